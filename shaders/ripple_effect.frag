@@ -1,0 +1,31 @@
+// RippleEffectSprite: one ring that reads the picture from further out.
+
+uniform sampler2D CC_Texture0;
+uniform float u_rippleDistance; // the ring's radius
+uniform float u_rippleRange;    // half of its width
+
+// Not in the listing, whose picture they give at (0.5, 0.5) and (1, 1).
+uniform vec2 u_center;
+uniform vec2 u_stretch;
+
+varying vec4 v_fragmentColor;
+varying vec2 v_texCoord;
+
+// A ridge with straight sides, highest on the ring itself.
+float waveHeight(vec2 p) {
+    const float ampFactor = 2.0;
+    const float distFactor = 2.0;
+    float behindRing = u_rippleDistance - length(p);
+    float delta = abs(behindRing);
+    return delta <= u_rippleRange
+        ? cos(behindRing * distFactor) * (u_rippleRange - delta) * ampFactor
+        : 0.0;
+}
+
+void main() {
+    vec2 p = (v_texCoord - u_center) * u_stretch;
+    // The very centre has no outward direction, and normalising it would give NaN.
+    vec2 normal = dot(p, p) > 0.0 ? normalize(p) : vec2(0.0);
+    vec2 bent = v_texCoord + normal * waveHeight(p) / u_stretch;
+    gl_FragColor = texture2D(CC_Texture0, bent) * v_fragmentColor;
+}

@@ -1,0 +1,98 @@
+//! The one error type of the crate.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Everything that can go wrong. Each message is whole: it names the cause and needs no chain.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is outside its allowed range, or is NaN or infinite.
+    #[error("`{name}` is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The setting or argument, as scene files spell it.
+        name: &'static str,
+        /// The refused value.
+        value: String,
+        /// What would have been accepted.
+        allowed: String,
+    },
+
+    /// A request that makes no sense, such as a misspelt key or an unreadable picture.
+    #[error("{0}")]
+    Invalid(String),
+
+    /// A file could not be read or written.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was being done.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: std::io::Error,
+    },
+
+    /// The driver refused a shader.
+    #[error("program `{program}` failed in {stage}:\n{log}")]
+    #[non_exhaustive]
+    Shader {
+        /// The name given to [`Program::new`](crate::render::Program::new).
+        program: &'static str,
+        /// The vertex shader, the fragment shader or linking.
+        stage: &'static str,
+        /// The driver's log. Its line numbers are those of the shader's own source.
+        log: String,
+    },
+
+    /// The GL driver or context is missing, or cannot do what was asked.
+    #[error("{0}")]
+    Driver(String),
+
+    /// There is no display to open a window on.
+    #[error("{0}")]
+    NoDisplay(String),
+
+    /// Another error, with the place where it arose.
+    #[error("{place}: {cause}")]
+    #[non_exhaustive]
+    At {
+        /// A file and line, a node or an event.
+        place: String,
+        /// What went wrong there.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    /// An [`Error::Invalid`] with this message.
+    pub fn invalid(message: impl Display) -> Self {
+        Self::Invalid(message.to_string())
+    }
+
+    /// An [`Error::OutOfRange`], for rules that a [`Limit`](crate::Limit) cannot express.
+    pub fn out_of_range(name: &'static str, value: impl Display, allowed: impl Display) -> Self {
+        Self::OutOfRange { name, value: value.to_string(), allowed: allowed.to_string() }
+    }
+
+    /// Puts a place in front of the message.
+    #[must_use]
+    pub fn at(self, place: impl Display) -> Self {
+        Self::At { place: place.to_string(), cause: Box::new(self) }
+    }
+
+    /// The key whose value was refused.
+    pub(crate) fn name(&self) -> Option<&'static str> {
+        if let Self::OutOfRange { name, .. } = self { Some(name) } else { None }
+    }
+
+    /// For `map_err`: turns an I/O error into one that names the file.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
+}

@@ -1,0 +1,166 @@
+//! The height field in its float textures, and the passes that work on it.
+
+use super::pace::Pace;
+use super::shore::beach_width;
+use cocos_water::render::{Attribute, BlendFactor, Pass, Primitive, Program, ProgramScope};
+use cocos_water::scene_file::Sheet;
+use cocos_water::{BlendFunc, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec4};
+
+const WHOLE_FIELD: &str = include_str!("../../../shaders/extras/gpu_field.vert");
+const STEP: Program =
+    Program::new("gpu_step", WHOLE_FIELD, include_str!("../../../shaders/extras/gpu_step.frag"));
+const SLOPES: Program = Program::new(
+    "gpu_slopes",
+    WHOLE_FIELD,
+    include_str!("../../../shaders/extras/gpu_slopes.frag"),
+);
+const DROP: Program = Program::new(
+    "gpu_drop",
+    include_str!("../../../shaders/extras/gpu_drop.vert"),
+    include_str!("../../../shaders/extras/gpu_drop.frag"),
+);
+
+const CORNERS: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE];
+/// A narrower drop could fall between the cells' centres.
+const SMALLEST_DROP_IN_CELLS: f32 = 1.5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Drop {
+    pub(super) at: Vec2,
+    pub(super) radius: f32,
+    pub(super) strength: f32,
+}
+
+/// The textures have a border of one cell, and their rows run from the bottom.
+#[derive(Debug)]
+pub(super) struct Field {
+    cells: [u32; 2],
+    /// The picture's size in points.
+    pub(super) size: Vec2,
+    /// Red is the height, and green the height a step ago.
+    current: Texture,
+    spare: Texture,
+    slopes: Texture,
+    /// Two triangles a drop: place, offset from its middle, and height. Kept to save allocations.
+    drop_vertices: (Vec<Vec2>, Vec<Vec2>, Vec<f32>),
+}
+
+impl Field {
+    pub(super) fn new(cells: [u32; 2], size: Vec2) -> Result<Self> {
+        let target = |sampling| {
+            Texture::target(cells[0] + 2, cells[1] + 2, TargetFormat::Rgba32F)
+                .map(|target| target.with_sampling(sampling))
+        };
+        Ok(Self {
+            cells,
+            size,
+            current: target(Sampling::Nearest)?,
+            spare: target(Sampling::Nearest)?,
+            slopes: target(Sampling::Linear)?,
+            drop_vertices: Default::default(),
+        })
+    }
+
+    pub(super) fn slopes(&self) -> &Texture {
+        &self.slopes
+    }
+
+    /// The scale and then the offset from a picture's texture coordinates to the field's.
+    pub(super) fn picture_to_field(&self) -> Vec4 {
+        let (texel, inner) = (self.texel(), Vec2::ONE - 2.0 * self.texel());
+        Vec4::new(inner.x, -inner.y, texel.x, 1.0 - texel.y)
+    }
+
+    /// Adds all the drops in one draw. Only the height changes, which makes each a kick.
+    pub(super) fn add_drops(
+        &mut self,
+        painter: &mut Painter<'_>,
+        shore: &Texture,
+        pace: &Pace,
+        drops: impl Iterator<Item = Drop>,
+    ) -> Result<()> {
+        let (cell_size, texel) = (self.cell_size(), self.texel());
+        let (places, offsets, kicks) = &mut self.drop_vertices;
+        places.clear();
+        offsets.clear();
+        kicks.clear();
+        for Drop { at, radius, strength } in drops {
+            let radius = radius.max(SMALLEST_DROP_IN_CELLS * cell_size.max_element());
+            for corner in [0, 1, 2, 3, 2, 1].map(|index| CORNERS[index]) {
+                places.push(((at + corner * radius) / cell_size + 1.0) * texel);
+                offsets.push(corner);
+                kicks.push(-strength * pace.points_a_step);
+            }
+        }
+        if places.is_empty() {
+            return Ok(());
+        }
+        painter.draw_into(Pass::onto(&self.current), |painter| {
+            let mut gl = painter.use_program(&DROP)?;
+            gl.blend_func(BlendFunc::new(BlendFactor::One, BlendFactor::One));
+            gl.bind_texture_2d(shore)?;
+            gl.vertex_attrib_pointer(Attribute::Position, places);
+            gl.vertex_attrib_pointer(Attribute::TexCoord, offsets);
+            gl.vertex_attrib_pointer(Attribute::Color, kicks);
+            gl.draw_arrays(Primitive::Triangles, 0, places.len())
+        })
+    }
+
+    pub(super) fn step(
+        &mut self,
+        painter: &mut Painter<'_>,
+        shore: &Texture,
+        pace: &Pace,
+    ) -> Result<()> {
+        // This much drag takes some 98% off a wave that crosses the beach and comes back.
+        let drag = 6.0 * pace.cells_a_step / beach_width(self.cells);
+        self.run(painter, &STEP, &self.spare, shore, |gl| {
+            gl.set_uniform("u_weights", Vec4::new(pace.own, pace.neighbours, pace.past, drag));
+        })?;
+        std::mem::swap(&mut self.current, &mut self.spare);
+        Ok(())
+    }
+
+    /// Once for each cell here, so that each pixel of the picture needs only one look-up.
+    pub(super) fn find_slopes(&self, painter: &mut Painter<'_>, shore: &Texture) -> Result<()> {
+        self.run(painter, &SLOPES, &self.slopes, shore, |gl| {
+            gl.set_uniform("u_cellSize", self.cell_size())
+        })
+    }
+
+    pub(super) fn read_heights(&self, painter: &mut Painter<'_>) -> Result<Option<Sheet<f32>>> {
+        let columns = self.cells[0] as usize + 2;
+        Ok(painter
+            .read_target(&self.current)?
+            .map(|cells| Sheet::new(columns, cells.iter().map(|cell| cell.x).collect())))
+    }
+
+    /// Runs `program` once for each cell of `target`, reading the current heights.
+    fn run(
+        &self,
+        painter: &mut Painter<'_>,
+        program: &Program,
+        target: &Texture,
+        shore: &Texture,
+        set_uniforms: impl FnOnce(&mut ProgramScope<'_, '_, '_>),
+    ) -> Result<()> {
+        painter.draw_into(Pass::onto(target), |painter| {
+            let mut gl = painter.use_program(program)?;
+            gl.blend_func(BlendFunc::DISABLE);
+            gl.bind_texture_2d(&self.current)?;
+            gl.bind_texture_2d_n(1, shore)?;
+            gl.set_uniform("u_texel", self.texel());
+            set_uniforms(&mut gl);
+            gl.vertex_attrib_pointer(Attribute::Position, &CORNERS);
+            gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
+        })
+    }
+
+    fn cell_size(&self) -> Vec2 {
+        self.size / Vec2::from(self.cells.map(|side| side as f32))
+    }
+
+    fn texel(&self) -> Vec2 {
+        Vec2::from(self.cells.map(|side| 1.0 / (side + 2) as f32))
+    }
+}

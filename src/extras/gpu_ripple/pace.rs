@@ -1,0 +1,47 @@
+//! From settings in points and seconds to the coefficients of one step, which are always stable.
+
+use super::settings::Settings;
+use std::f32::consts::FRAC_1_SQRT_2;
+
+/// One step is `next = own * height + neighbours * laplacian - past * previous`.
+pub(super) struct Pace {
+    /// Steps a second.
+    pub(super) rate: f32,
+    pub(super) own: f32,
+    pub(super) neighbours: f32,
+    pub(super) past: f32,
+    /// How far a wave moves in a step, in cells and in points.
+    pub(super) cells_a_step: f32,
+    pub(super) points_a_step: f32,
+}
+
+impl Pace {
+    /// Rates are multiples of this, so at 60 Hz every frame has the same number of steps.
+    pub(super) const BASE_RATE: f32 = 60.0;
+    /// Beyond this, waves go slower than asked, and a frame's cost stays bounded.
+    const MAX_RATE: f32 = 16.0 * Self::BASE_RATE;
+
+    pub(super) fn new(settings: &Settings, cell_size: f32) -> Self {
+        // A wave may cross at most 1 / sqrt(2) of a cell in a step. The slack keeps a speed that
+        // is exactly at that limit from being rounded into the next rate.
+        let cells_a_second = settings.speed / cell_size;
+        let multiple = (cells_a_second / FRAC_1_SQRT_2 / Self::BASE_RATE - 1e-3).ceil();
+        let rate = (multiple * Self::BASE_RATE).clamp(Self::BASE_RATE, Self::MAX_RATE);
+        let cells_a_step = (cells_a_second / rate).min(FRAC_1_SQRT_2);
+
+        let past = (-2.0 * settings.damping / rate).exp();
+        let spring = (settings.spring / rate).powi(2).min(1.0);
+        // The finest wave, a chessboard, has a Laplacian of -8 times its height. It grows unless
+        // `own - 8 * neighbours` stays above `-(1 + past)`.
+        let neighbours =
+            (past * cells_a_step.powi(2)).min((2.0 * (1.0 + past) - spring) / 8.0 - 1e-5);
+        Self {
+            rate,
+            own: 1.0 + past - spring,
+            neighbours,
+            past,
+            cells_a_step,
+            points_a_step: cells_a_step * cell_size,
+        }
+    }
+}

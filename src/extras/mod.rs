@@ -1,0 +1,30 @@
+//! Nodes that are **not** among the four translated classes.
+//!
+//! They use only the crate's public API, as a node of yours would; a test compiles this folder from
+//! outside the crate to keep it so.
+
+mod gpu_ripple;
+mod node_grid;
+mod swimming_sprite;
+mod water_effect;
+
+pub use gpu_ripple::{Edges, GpuRippleSprite};
+pub use node_grid::{NodeGrid, Ripple3D};
+pub use swimming_sprite::SwimmingSprite;
+pub use water_effect::{WaterEffectSprite, WaterMethod};
+
+const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);
+
+/// Writes `base` and `base_mut` for a node whose `sprite` field is its base class.
+macro_rules! base_of_sprite {
+    () => {
+        fn base(&self) -> &cocos_water::NodeBase {
+            self.sprite.base()
+        }
+
+        fn base_mut(&mut self) -> &mut cocos_water::NodeBase {
+            self.sprite.base_mut()
+        }
+    };
+}
+use base_of_sprite;

@@ -1,0 +1,213 @@
+//! The water that never stops, from part one of the article.
+
+mod normal_map;
+
+use super::{DT, base_of_sprite};
+use cocos_water::render::Program;
+use cocos_water::scene_file::{Call, Key, NodeType, TouchKind};
+use cocos_water::{
+    BlendFunc, Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2,
+};
+use std::f64::consts::TAU;
+
+const CIRCLING: Program = Program::for_sprite(
+    "water_circling",
+    include_str!("../../../shaders/extras/water_circling.frag"),
+);
+const RADIAL: Program =
+    Program::for_sprite("water_radial", include_str!("../../../shaders/extras/water_radial.frag"));
+const REFRACTION: Program = Program::for_sprite(
+    "water_refraction",
+    include_str!("../../../shaders/extras/water_refraction.frag"),
+);
+
+const SPEED: Limit = Limit::new("speed", -1000.0, 1000.0);
+const AMPLITUDE: Limit = Limit::new("amplitude", 0.0, 100.0);
+const CENTER: Limit = Limit::new("center", -1e9, 1e9);
+
+/// How a [`WaterEffectSprite`] bends its picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WaterMethod {
+    /// Every point sways on a small circle.
+    Circling,
+    /// Rings around the centre.
+    Radial,
+    /// The same rings, lit from one side.
+    RadialLit,
+    /// The picture is seen through a drifting normal map.
+    #[default]
+    Refraction,
+}
+
+/// A sprite under water that never stops. It follows the article's formulas as readers copied
+/// them, and has not been checked against the original.
+///
+/// ```
+/// use cocos_water::extras::{WaterEffectSprite, WaterMethod};
+/// use cocos_water::{Scene, Stage, Texture};
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let water = scene.add(WaterEffectSprite::create_with_texture(Texture::from_rgb(1, 1, &[0, 90, 160])?)?)?;
+/// scene[water].set_method(WaterMethod::RadialLit);
+/// scene[water].set_speed(0.5)?;
+/// scene.update(2.0)?;
+/// assert_eq!(scene[water].time(), 1.0);
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct WaterEffectSprite {
+    sprite: Sprite,
+    method: WaterMethod,
+    speed: f32,
+    amplitude: f32,
+    center: Option<Vec2>,
+    normal_map: Texture,
+    /// A double, so that it still counts single frames after days.
+    time: f64,
+}
+
+impl WaterEffectSprite {
+    /// Refraction through the built-in normal map, at the formulas' own speed and strength.
+    pub fn create_with_texture(texture: Texture) -> Result<Self> {
+        Ok(Self {
+            sprite: Sprite::create_with_texture(texture),
+            method: WaterMethod::default(),
+            speed: 1.0,
+            amplitude: 1.0,
+            center: None,
+            normal_map: normal_map::built_in()?,
+            time: 0.0,
+        })
+    }
+
+    /// The sprite underneath, to set its colour and opacity.
+    pub fn sprite_mut(&mut self) -> &mut Sprite {
+        &mut self.sprite
+    }
+
+    /// The `t` of the formulas: seconds so far, times the speed.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Chooses the formula.
+    pub fn set_method(&mut self, method: WaterMethod) {
+        self.method = method;
+    }
+
+    /// Scales time. A negative speed runs it backwards.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.speed = SPEED.check(speed)?;
+        Ok(())
+    }
+
+    /// Scales how far the picture moves.
+    pub fn set_amplitude(&mut self, amplitude: f32) -> Result<()> {
+        self.amplitude = AMPLITUDE.check(amplitude)?;
+        Ok(())
+    }
+
+    /// Moves the rings' centre and the eye to a point in node space. `None` is the middle.
+    pub fn set_center(&mut self, center: Option<Vec2>) -> Result<()> {
+        self.center = center.map(|center| CENTER.check_pair(center)).transpose()?;
+        Ok(())
+    }
+
+    /// The normal map in use.
+    pub fn normal_map(&self) -> &Texture {
+        &self.normal_map
+    }
+
+    /// Replaces the normal map: x, y and z as red, green and blue. It should tile.
+    pub fn set_normal_map(&mut self, normal_map: Texture) {
+        self.normal_map = normal_map.with_sampling(Sampling::Repeating);
+    }
+
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let method = Key::choice("method", &["circling", "radial", "radial_lit", "refraction"])
+            .default("refraction");
+        NodeType::new(
+            "WaterEffectSprite",
+            "Water that never stops, from a fragment shader.",
+            |args, _| Self::create_with_texture(args.get("image")?),
+        )
+        .textured()
+        .tinted(Self::sprite_mut)
+        .setter(method, |node, method: String| {
+            node.set_method(match method.as_str() {
+                "circling" => WaterMethod::Circling,
+                "radial" => WaterMethod::Radial,
+                "radial_lit" => WaterMethod::RadialLit,
+                _ => WaterMethod::Refraction,
+            });
+        })
+        .setting(
+            Key::number(SPEED).default(1).slider(-4.0, 4.0).help("scales time"),
+            Self::set_speed,
+        )
+        .setting(
+            Key::number(AMPLITUDE).default(1).slider(0.0, 4.0).help("scales the movement"),
+            Self::set_amplitude,
+        )
+        .setting(
+            Key::numbers(CENTER, 2).optional().help("in points; the middle if left out"),
+            |node, center| node.set_center(Some(center)),
+        )
+        .setter(
+            Key::picture("normal_map").optional().help("for refraction; built in if left out"),
+            Self::set_normal_map,
+        )
+        .command("reset", |node| node.time = 0.0)
+        .on_touch(|_, touch| {
+            (touch.kind != TouchKind::Rain).then(|| Call::new("set").with("center", touch.at))
+        })
+        .drag_interval(0.0)
+    }
+}
+
+impl Node for WaterEffectSprite {
+    base_of_sprite!();
+
+    fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
+        self.time += f64::from(DT.check(dt)?) * f64::from(self.speed);
+        Ok(())
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        // Each formula repeats, so the shader only needs the time within one period.
+        let (program, period) = match self.method {
+            WaterMethod::Circling => (&CIRCLING, TAU),
+            WaterMethod::Radial | WaterMethod::RadialLit => (&RADIAL, TAU),
+            WaterMethod::Refraction => (&REFRACTION, 10.0),
+        };
+        let center =
+            self.center.map_or(Vec2::splat(0.5), |center| center / self.texture().content_size());
+        self.sprite.draw_with(painter, program, |gl| {
+            gl.set_uniform("u_time", self.time.rem_euclid(period) as f32);
+            gl.set_uniform("u_amplitude", self.amplitude);
+            gl.set_uniform("u_center", Vec2::new(center.x, 1.0 - center.y));
+            gl.set_uniform("u_lit", f32::from(self.method == WaterMethod::RadialLit));
+            gl.bind_texture_2d_n(1, &self.normal_map)
+        })
+    }
+}
+
+impl Textured for WaterEffectSprite {
+    fn texture(&self) -> &Texture {
+        self.sprite.texture()
+    }
+
+    fn set_texture(&mut self, texture: Texture) {
+        self.sprite.set_texture(texture);
+    }
+
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.sprite.set_blend_func(blend_func);
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.speed == 0.0 || self.amplitude == 0.0
+    }
+}

@@ -1,0 +1,46 @@
+//! Rectangles, and the two matrix routines whose rounding the original's pictures depend on.
+
+use glam::{Mat4, Vec2, Vec4};
+
+/// A rectangle in points, from its bottom-left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The bottom-left corner.
+    pub origin: Vec2,
+    /// Width and height.
+    pub size: Vec2,
+}
+
+impl Rect {
+    /// The rectangle with this corner and size.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { origin: Vec2::new(x, y), size: Vec2::new(width, height) }
+    }
+}
+
+/// `a * b` with each entry summed in pairs, as cocos2d-x sums it.
+#[inline]
+pub(crate) fn multiply(a: &Mat4, b: &Mat4) -> Mat4 {
+    let column = |c: Vec4| (a.x_axis * c.x + a.y_axis * c.y) + (a.z_axis * c.z + a.w_axis * c.w);
+    Mat4::from_cols(column(b.x_axis), column(b.y_axis), column(b.z_axis), column(b.w_axis))
+}
+
+/// From a node's space to its parent's. `pivot` is the anchor in points; `rotation` is clockwise.
+pub(crate) fn node_to_parent(position: Vec2, pivot: Vec2, scale: Vec2, rotation: f32) -> Mat4 {
+    // The engine turns the axes by a quaternion, hence the half angle, and the anchor by the whole.
+    let (half_sin, half_cos) = (-(rotation / 2.0).to_radians()).sin_cos();
+    let cos = 1.0 - half_sin * (2.0 * half_sin);
+    let sin = half_cos * (2.0 * half_sin);
+
+    let (whole_sin, whole_cos) = (-rotation.to_radians()).sin_cos();
+    let pivot = pivot * scale;
+    let x = position.x + (whole_cos * -pivot.x + whole_sin * pivot.y);
+    let y = position.y + (whole_sin * -pivot.x + whole_cos * -pivot.y);
+
+    Mat4::from_cols(
+        Vec4::new(cos * scale.x, sin * scale.x, 0.0, 0.0),
+        Vec4::new(-sin * scale.y, cos * scale.y, 0.0, 0.0),
+        Vec4::Z,
+        Vec4::new(x, y, 0.0, 1.0),
+    )
+}

@@ -1,0 +1,98 @@
+//! The mesh that the tuned kernels draw: each vertex once, where the listings' strips hold the
+//! inner ones twice. The triangles are the same.
+
+use crate::render::{Attribute, Indices, Primitive, Program};
+use crate::{BlendFunc, Error, Limit, Painter, Result, Texture};
+use glam::Vec2;
+
+pub(crate) const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);
+const MAX_CELLS: usize = 4096 * 4096;
+
+/// The listings check neither count, and crash on zero or on an overflow.
+pub(crate) fn check_quad_count(quad_count_x: usize, quad_count_y: usize) -> Result<()> {
+    let cells =
+        QUAD_COUNT.check_count(quad_count_x)?.saturating_mul(QUAD_COUNT.check_count(quad_count_y)?);
+    if cells > MAX_CELLS {
+        let value = format!("{quad_count_x} x {quad_count_y}");
+        return Err(Error::out_of_range(
+            "quad_count",
+            value,
+            format!("at most {MAX_CELLS} cells in all"),
+        ));
+    }
+    Ok(())
+}
+
+/// The shape of a grid of vertices, stored row by row from the bottom.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+}
+
+impl Grid {
+    pub(crate) fn of_quads(quad_count_x: usize, quad_count_y: usize) -> Self {
+        Self { columns: quad_count_x + 1, rows: quad_count_y + 1 }
+    }
+
+    /// Picks each vertex once from an array in strip order.
+    pub(crate) fn gather(self, strips: &[Vec2]) -> Vec<Vec2> {
+        let mut grid = Vec::with_capacity(self.columns * self.rows);
+        grid.extend(strips.iter().step_by(2));
+        grid.extend(strips[strips.len() - 2 * self.columns..].iter().skip(1).step_by(2));
+        grid
+    }
+
+    /// The reverse of [`Self::gather`].
+    pub(super) fn to_strips(self, grid: &[Vec2]) -> Vec<Vec2> {
+        let mut strips = Vec::with_capacity(2 * self.columns * (self.rows - 1));
+        strips.extend(
+            grid.iter().zip(&grid[self.columns..]).flat_map(|(&below, &above)| [below, above]),
+        );
+        strips
+    }
+
+    /// All the strips as one. Repeating the vertices at each join adds only triangles of no area.
+    fn indices(self) -> Indices {
+        let columns = self.columns as u32;
+        let mut indices = Vec::with_capacity((2 * self.columns + 2) * (self.rows - 1));
+        for start in (0..self.rows as u32 - 1).map(|row| row * columns) {
+            indices.push(start);
+            indices.extend((start..start + columns).flat_map(|below| [below, below + columns]));
+            indices.push(start + 2 * columns - 1);
+        }
+        Indices::new(indices)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct GridMesh {
+    pub(super) grid: Grid,
+    pub(super) vertices: Vec<Vec2>,
+    indices: Indices,
+}
+
+impl GridMesh {
+    pub(super) fn new(grid: Grid, vertices: Vec<Vec2>) -> Self {
+        Self { grid, vertices, indices: grid.indices() }
+    }
+
+    pub(super) fn draw(
+        &self,
+        painter: &mut Painter<'_>,
+        texture: &Texture,
+        blend_func: Option<BlendFunc>,
+        tex_coords: &[Vec2],
+    ) -> Result<()> {
+        let transform = painter.transform();
+        let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
+        gl.set_uniforms_for_builtins(&transform);
+        gl.bind_texture_2d(texture)?;
+        if let Some(blend_func) = blend_func {
+            gl.blend_func(blend_func);
+        }
+        gl.vertex_attrib_pointer(Attribute::Position, &self.vertices);
+        gl.vertex_attrib_pointer(Attribute::TexCoord, tex_coords);
+        gl.draw_elements(Primitive::TriangleStrip, &self.indices)
+    }
+}

@@ -1,0 +1,33 @@
+//! Noticing that water has settled.
+//!
+//! Damping never takes the heights to zero: they stall as denormals, which are slow to compute
+//! with. The tuned kernels round them to zero shortly before that, and stop stepping.
+
+/// Some 20 orders of magnitude below anything visible, and too small to tip the rounding of a
+/// later wave; yet large enough that no intermediate result is denormal.
+const NEGLIGIBLE: f32 = 1e-25;
+const STEPS_BETWEEN_CHECKS: u32 = 64;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Settling {
+    steps: u32,
+    asleep: bool,
+}
+
+impl Settling {
+    pub(super) fn is_asleep(self) -> bool {
+        self.asleep
+    }
+
+    pub(super) fn wake(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Counts a step. On `true` the caller zeroes the heights.
+    pub(super) fn falls_asleep(&mut self, heights: [&[f32]; 2]) -> bool {
+        self.steps = (self.steps + 1) % STEPS_BETWEEN_CHECKS;
+        self.asleep = self.steps == 0
+            && heights.into_iter().flatten().all(|height| height.abs() < NEGLIGIBLE);
+        self.asleep
+    }
+}

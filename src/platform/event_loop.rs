@@ -1,0 +1,222 @@
+//! Opens one window and ticks an [`App`] sixty times a second, whatever the monitor's rate.
+
+use super::gl_window::GlWindow;
+use crate::{Error, Result};
+use glam::Vec2;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Window, WindowId};
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// After a longer stall the lost time is dropped, not made up for.
+const MAX_TICKS: u32 = 15;
+
+pub(crate) trait App {
+    fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()>;
+
+    /// `ticks` sixtieths of a second have passed. Returns whether to go on.
+    fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool>;
+
+    fn paint(&mut self, window: &mut GlWindow) -> Result<()>;
+
+    /// The last call, also after an error.
+    fn close(&mut self, _window: &mut GlWindow) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Runs until the window is closed or Escape is pressed. `size` gives the window's logical size
+/// for a display's scale.
+pub(crate) fn run<A: App>(
+    title: &str,
+    size: impl Fn(f32) -> Vec2,
+    start: impl FnOnce(&mut GlWindow) -> Result<A>,
+) -> Result<()> {
+    crate::render::refuse_inside_frame()?;
+    let event_loop = make_event_loop()?;
+    let mut runner = Runner {
+        title,
+        size,
+        start: Some(start),
+        open: None,
+        next_tick: Instant::now(),
+        outcome: Ok(()),
+    };
+    let ran = event_loop.run_app(&mut runner);
+    runner
+        .outcome
+        .and(ran.map_err(|_| Error::Driver("the connection to the display was lost".to_owned())))
+}
+
+fn make_event_loop() -> Result<EventLoop<()>> {
+    let mut builder = EventLoop::builder();
+    #[cfg(not(any(target_os = "macos", windows)))]
+    {
+        unix::check_what_winit_would_panic_at()?;
+        winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+    }
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    #[cfg(target_os = "macos")]
+    objc2::MainThreadMarker::new()
+        .ok_or_else(|| Error::invalid("a window needs the main thread"))?;
+
+    builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => Error::invalid("a process can only open its window once"),
+        // winit's own text starts with a path into its source.
+        error => Error::NoDisplay(format!(
+            "cannot open the display ({}). Check DISPLAY or WAYLAND_DISPLAY; on Debian or Ubuntu, X11 \
+             needs: sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6",
+            error.to_string().splitn(2, ": ").last().unwrap_or_default()
+        )),
+    })
+}
+
+#[cfg(not(any(target_os = "macos", windows)))]
+mod unix {
+    use crate::{Error, Result};
+    use std::env;
+
+    pub(super) fn check_what_winit_would_panic_at() -> Result<()> {
+        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+        let (library, package) = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
+            ("libxkbcommon.so.0", "libxkbcommon0")
+        } else if is_set("DISPLAY") {
+            ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0")
+        } else {
+            return Err(Error::NoDisplay(
+                "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this on a desktop, \
+                 or use `render`, which needs none"
+                    .to_owned(),
+            ));
+        };
+        // SAFETY: winit is about to load the same system library, which runs no code as it loads.
+        if unsafe { libloading::Library::new(library) }.is_err() {
+            return Err(Error::Driver(format!(
+                "cannot load {library}. On Debian or Ubuntu: sudo apt install {package}"
+            )));
+        }
+
+        let scale = env::var("WINIT_X11_SCALE_FACTOR").unwrap_or_default();
+        let is_number = scale.parse().is_ok_and(|scale: f64| scale.is_normal() && scale > 0.0);
+        if is_number || scale.is_empty() || scale.eq_ignore_ascii_case("randr") {
+            return Ok(());
+        }
+        Err(Error::out_of_range("WINIT_X11_SCALE_FACTOR", scale, "a positive number or `randr`"))
+    }
+}
+
+struct Runner<'a, A, Size, Start> {
+    title: &'a str,
+    size: Size,
+    start: Option<Start>,
+    open: Option<(A, GlWindow)>,
+    next_tick: Instant,
+    outcome: Result<()>,
+}
+
+impl<A: App, Size: Fn(f32) -> Vec2, Start: FnOnce(&mut GlWindow) -> Result<A>>
+    Runner<'_, A, Size, Start>
+{
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
+        let Some(start) = self.start.take() else { return Ok(true) };
+        let monitor =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor() as f32);
+        let room = monitor
+            .map_or(Vec2::ZERO, |monitor| Vec2::from(<[f32; 2]>::from(monitor.size())) / scale);
+        let room = if room.min_element() > 64.0 { room } else { Vec2::new(1920.0, 1080.0) };
+        let wanted = (self.size)(scale);
+        let size = (wanted * (room / wanted).min_element().min(1.0)).max(Vec2::splat(16.0));
+
+        let attributes = Window::default_attributes()
+            .with_title(self.title)
+            .with_inner_size(LogicalSize::new(size.x, size.y));
+        let mut window = GlWindow::open(event_loop, attributes)?;
+        self.open = Some((start(&mut window)?, window));
+        self.next_tick = Instant::now();
+        Ok(true)
+    }
+
+    fn handle(&mut self, event: &WindowEvent) -> Result<bool> {
+        let Some((app, window)) = &mut self.open else { return Ok(true) };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(false),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if event.state.is_pressed()
+                    && event.logical_key == Key::Named(NamedKey::Escape) =>
+            {
+                return Ok(false);
+            }
+            // A minimised window has no size.
+            WindowEvent::RedrawRequested if window.size().min_element() >= 1.0 => {
+                app.paint(window)?;
+                window.window().pre_present_notify();
+                window.context.swap_buffers()?;
+            }
+            WindowEvent::RedrawRequested => {}
+            WindowEvent::Resized(_) => {
+                window.context.fit_to_window();
+                app.event(window, event)?;
+            }
+            _ => app.event(window, event)?,
+        }
+        Ok(true)
+    }
+
+    fn tick(&mut self) -> Result<bool> {
+        let late = Instant::now().checked_duration_since(self.next_tick);
+        let (Some((app, window)), Some(late)) = (&mut self.open, late) else { return Ok(true) };
+        let ticks = (late.as_nanos() / TICK.as_nanos()) as u32 + 1;
+        self.next_tick += TICK * ticks;
+        window.window().request_redraw();
+        app.tick(window, ticks.min(MAX_TICKS))
+    }
+
+    fn settle(&mut self, event_loop: &ActiveEventLoop, go_on: Result<bool>) {
+        if !matches!(go_on, Ok(true)) && !event_loop.exiting() {
+            self.outcome = go_on.map(drop);
+            event_loop.exit();
+        }
+    }
+}
+
+impl<A: App, Size: Fn(f32) -> Vec2, Start: FnOnce(&mut GlWindow) -> Result<A>> ApplicationHandler
+    for Runner<'_, A, Size, Start>
+{
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let go_on = self.open(event_loop);
+        self.settle(event_loop, go_on);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if !event_loop.exiting() {
+            let go_on = self.handle(&event);
+            self.settle(event_loop, go_on);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if !event_loop.exiting() {
+            let go_on = self.tick();
+            self.settle(event_loop, go_on);
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
+        }
+    }
+
+    /// The context must go while its display is still connected.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some((mut app, mut window)) = self.open.take() {
+            let closed = app.close(&mut window);
+            drop(app);
+            if self.outcome.is_ok() {
+                self.outcome = closed;
+            }
+        }
+    }
+}

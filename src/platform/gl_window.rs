@@ -1,0 +1,86 @@
+//! A window that shows a canvas.
+
+use super::WindowContext;
+use super::canvas::Canvas;
+use crate::{Result, Scene};
+use glam::Vec2;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Window, WindowAttributes};
+
+/// Where in a window the scene appears, in pixels from the top-left corner.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View {
+    pub(crate) origin: Vec2,
+    pub(crate) size: Vec2,
+}
+
+impl View {
+    /// The largest rectangle of the picture's shape, in the middle of `area`.
+    pub(crate) fn fit(picture: [u32; 2], area: Vec2) -> Self {
+        let picture = Vec2::from(picture.map(|side| side as f32));
+        let scale = (area / picture).min_element().max(0.0);
+        // A pixel lost to the rounding of a window's size is not worth blurring everything for.
+        let size = if (picture * (scale - 1.0)).abs().max_element() <= 2.0 {
+            picture
+        } else {
+            (picture * scale).round()
+        };
+        Self { origin: ((area - size) / 2.0).floor().max(Vec2::ZERO), size }
+    }
+
+    /// How far across and down the view a pixel is, if it is inside.
+    pub(crate) fn fraction(self, pixel: Vec2) -> Option<Vec2> {
+        let fraction = (pixel - self.origin) / self.size;
+        (fraction.cmpge(Vec2::ZERO).all() && fraction.cmple(Vec2::ONE).all()).then_some(fraction)
+    }
+}
+
+pub(crate) struct GlWindow {
+    canvas: Canvas,
+    pub(super) context: WindowContext,
+}
+
+impl GlWindow {
+    pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        let context = WindowContext::open(event_loop, attributes)?;
+        // SAFETY: a new context is current, and `current` makes it so before each later use.
+        let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
+        Ok(Self { canvas, context })
+    }
+
+    pub(crate) fn window(&self) -> &Window {
+        self.context.window()
+    }
+
+    /// In pixels.
+    pub(crate) fn size(&self) -> Vec2 {
+        let size = self.window().inner_size();
+        Vec2::new(size.width as f32, size.height as f32)
+    }
+
+    /// Draws the scene on the canvas; see [`Canvas::draw`].
+    pub(crate) fn draw(&mut self, scene: &mut Scene, unseen: bool) -> Result<()> {
+        self.current()?.draw(scene, unseen)
+    }
+
+    /// The last frame drawn.
+    #[cfg(feature = "cli")]
+    pub(crate) fn read(&mut self) -> Result<super::Frame> {
+        self.current()?.read()
+    }
+
+    /// Clears the window, and copies the canvas to `view` if there is one.
+    pub(crate) fn present(&mut self, view: Option<View>) -> Result<()> {
+        let window_height = self.size().y;
+        let Canvas { renderer, texture, .. } = self.current()?;
+        renderer.clear_window();
+        let (Some(texture), Some(View { origin, size })) = (texture, view) else { return Ok(()) };
+        let bottom = window_height - origin.y - size.y;
+        renderer.present(texture, [origin.x, bottom, size.x, size.y].map(|pixels| pixels as i32))
+    }
+
+    pub(super) fn current(&mut self) -> Result<&mut Canvas> {
+        self.context.make_current()?;
+        Ok(&mut self.canvas)
+    }
+}

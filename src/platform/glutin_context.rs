@@ -1,0 +1,120 @@
+//! A window's context through glutin: GLX or EGL on Linux, WGL on Windows.
+
+use super::no_driver;
+use crate::Result;
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
+use glutin::context::{
+    ContextApi, ContextAttributes, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext,
+    Version,
+};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SwapInterval, WindowSurface};
+use glutin_winit::{DisplayBuilder, GlWindow};
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Window, WindowAttributes};
+
+/// glutin's default is a core context, in which client arrays silently draw nothing.
+pub(super) fn compatibility_attributes(window: Option<RawWindowHandle>) -> ContextAttributes {
+    ContextAttributesBuilder::new()
+        .with_profile(GlProfile::Compatibility)
+        .with_context_api(ContextApi::OpenGl(Some(Version::new(2, 1))))
+        .build(window)
+}
+
+/// A window, and the pixel format to draw into it with.
+pub(super) fn open_window(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+) -> Result<(Window, Config)> {
+    // Samples would change edge pixels, a compositor may honour alpha, and Wayland lists 10-bit
+    // formats first.
+    let drawbacks = |config: &Config| {
+        let eight_bit =
+            matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
+        (
+            config.num_samples(),
+            !eight_bit,
+            !config.hardware_accelerated(),
+            config.alpha_size(),
+            config.depth_size(),
+        )
+    };
+    let template =
+        ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+    let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+    // The picker cannot return an error, so it leaves an empty list by a silent unwind.
+    let built = catch_unwind(AssertUnwindSafe(|| {
+        builder.build(event_loop, template, |configs| {
+            configs.min_by_key(drawbacks).unwrap_or_else(|| resume_unwind(Box::new(())))
+        })
+    }));
+    let (window, config) =
+        built.map_err(|_| no_driver("it offers no pixel format"))?.map_err(no_driver)?;
+    Ok((window.ok_or_else(|| no_driver("it made no window"))?, config))
+}
+
+pub(super) struct WindowContext {
+    // The window is last, so it is dropped after what refers to it.
+    surface: Surface<WindowSurface>,
+    context: PossiblyCurrentContext,
+    window: Window,
+}
+
+impl WindowContext {
+    pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        let (window, config) = open_window(event_loop, attributes)?;
+        Self::attach(window, &config)
+    }
+
+    pub(super) fn attach(window: Window, config: &Config) -> Result<Self> {
+        let handle = window.window_handle().map_err(no_driver)?.as_raw();
+        let attributes = window.build_surface_attributes(Default::default()).map_err(no_driver)?;
+        // SAFETY: both refer to `window`, which `Self` keeps for longer than them.
+        let (context, surface) = unsafe {
+            (
+                config.display().create_context(config, &compatibility_attributes(Some(handle))),
+                config.display().create_window_surface(config, &attributes),
+            )
+        };
+        let surface = surface.map_err(no_driver)?;
+        let context =
+            context.and_then(|context| context.make_current(&surface)).map_err(no_driver)?;
+
+        // Wayland never tears, and there a wait would block for as long as the window is hidden.
+        let is_wayland = matches!(handle, RawWindowHandle::Wayland(_));
+        let interval =
+            if is_wayland { SwapInterval::DontWait } else { SwapInterval::Wait(NonZeroU32::MIN) };
+        // Frames are paced by the clock, so a driver that refuses this does no harm.
+        let _ = surface.set_swap_interval(&context, interval);
+        Ok(Self { surface, context, window })
+    }
+
+    pub(super) fn window(&self) -> &Window {
+        &self.window
+    }
+
+    pub(super) fn make_current(&self) -> Result<()> {
+        if self.context.is_current() {
+            Ok(())
+        } else {
+            self.context.make_current(&self.surface).map_err(no_driver)
+        }
+    }
+
+    pub(super) fn get_proc_address(&self, name: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(name)
+    }
+
+    pub(super) fn fit_to_window(&self) {
+        self.window.resize_surface(&self.surface, &self.context);
+    }
+
+    pub(super) fn swap_buffers(&self) -> Result<()> {
+        self.surface.swap_buffers(&self.context).map_err(no_driver)
+    }
+}

@@ -1,0 +1,64 @@
+//! Rendering with no window.
+
+use super::canvas::Canvas;
+use super::{Frame, OffscreenContext};
+use crate::render::{DriverInfo, refuse_inside_frame};
+use crate::{Result, Scene};
+
+/// A GL context with no window. On Linux it needs no display either.
+///
+/// It makes its context current on this thread whenever it is used.
+///
+/// ```
+/// use cocos_water::{Headless, Rect, Scene, Stage, Waves1DNode};
+///
+/// let mut scene = Scene::new(Stage::new([64.0, 64.0], 1.0)?);
+/// scene.add(Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, 64.0, 32.0), 8, 0.99, 0.8)?)?;
+/// let frame = Headless::new()?.render(&mut scene)?;
+/// assert_eq!(frame.pixel(32, 8), Some([0, 0, 0]));
+/// assert_ne!(frame.pixel(32, 56), Some([0, 0, 0]));
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+pub struct Headless {
+    canvas: Canvas,
+    context: OffscreenContext,
+}
+
+impl Headless {
+    /// Opens a context, or says which driver packages are missing.
+    pub fn new() -> Result<Self> {
+        refuse_inside_frame()?;
+        let context = OffscreenContext::new()?;
+        // SAFETY: a new context is current, and `current` makes it so before each later use.
+        let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
+        Ok(Self { canvas, context })
+    }
+
+    /// What the driver says of itself.
+    pub fn driver(&self) -> &DriverInfo {
+        &self.canvas.driver
+    }
+
+    /// Draws the scene and returns the picture. Any GL error is reported.
+    pub fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
+        self.draw(scene)?;
+        self.canvas.read()
+    }
+
+    /// Draws the scene and waits for the driver, without reading the picture back.
+    pub fn draw(&mut self, scene: &mut Scene) -> Result<()> {
+        self.current()?.draw(scene, false)
+    }
+
+    /// Stands in for a draw whose picture is not wanted. Waves step and passes into textures run,
+    /// so later frames are the same as if it had been drawn.
+    pub fn skip(&mut self, scene: &mut Scene) -> Result<()> {
+        self.current()?.draw(scene, true)
+    }
+
+    fn current(&mut self) -> Result<&mut Canvas> {
+        refuse_inside_frame()?;
+        self.context.make_current()?;
+        Ok(&mut self.canvas)
+    }
+}

@@ -1,0 +1,57 @@
+//! GL contexts of our own, in a window or headless. This is the other module with `unsafe` code.
+//!
+//! Each system has a `WindowContext` and an `OffscreenContext` with the same few methods. They go
+//! through [`Renderer::from_loader`](crate::Renderer::from_loader) like any host, and keep its
+//! promise by making the context current before each use.
+
+#![expect(unsafe_code, reason = "contexts are made through C APIs")]
+
+mod canvas;
+mod event_loop;
+mod frame;
+mod gl_window;
+mod headless;
+#[cfg(feature = "cli")]
+mod overlay;
+mod window;
+
+#[cfg(not(any(target_os = "macos", windows)))]
+mod egl;
+#[cfg(not(target_os = "macos"))]
+mod glutin_context;
+#[cfg(windows)]
+mod hidden_window;
+#[cfg(target_os = "macos")]
+mod macos;
+
+#[cfg(not(any(target_os = "macos", windows)))]
+use egl::OffscreenContext;
+#[cfg(not(target_os = "macos"))]
+use glutin_context::WindowContext;
+#[cfg(windows)]
+use hidden_window::OffscreenContext;
+#[cfg(target_os = "macos")]
+use macos::{OffscreenContext, WindowContext};
+
+pub use frame::Frame;
+pub use headless::Headless;
+pub use window::{Input, Window};
+
+#[cfg(feature = "cli")]
+pub(crate) use {
+    event_loop::{App, run},
+    gl_window::{GlWindow, View},
+    overlay::Overlay,
+};
+
+use crate::Error;
+
+const REMEDY: &str = if cfg!(any(target_os = "macos", windows)) {
+    "Install or update the graphics driver."
+} else {
+    "On Debian or Ubuntu: sudo apt install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
+};
+
+fn no_driver(cause: impl std::fmt::Display) -> Error {
+    Error::Driver(format!("no usable OpenGL driver ({cause}). {REMEDY}"))
+}

@@ -1,0 +1,73 @@
+//! egui on a window. It paints after the canvas has been copied, so it never touches the scene.
+
+use super::gl_window::GlWindow;
+use super::no_driver;
+use crate::Result;
+use egui_glow::{Painter, glow};
+use std::sync::Arc;
+use winit::event::WindowEvent;
+
+pub(crate) struct Overlay {
+    input: egui_winit::State,
+    painter: Painter,
+}
+
+impl Overlay {
+    pub(crate) fn new(window: &mut GlWindow) -> Result<Self> {
+        window.current()?;
+        // SAFETY: the context is current, and each method below makes it so again before painting.
+        let gl = unsafe {
+            glow::Context::from_loader_function_cstr(|name| window.context.get_proc_address(name))
+        };
+        let painter = Painter::new(Arc::new(gl), "", None, false).map_err(no_driver)?;
+
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        // The window's layout is in the display's points.
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        let (scale, max_side) = (window.window().scale_factor() as f32, painter.max_texture_side());
+        let input = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            window.window(),
+            Some(scale),
+            None,
+            Some(max_side),
+        );
+        Ok(Self { input, painter })
+    }
+
+    pub(crate) fn context(&self) -> &egui::Context {
+        self.input.egui_ctx()
+    }
+
+    pub(crate) fn event(&mut self, window: &GlWindow, event: &WindowEvent) {
+        let _repainted_every_tick = self.input.on_window_event(window.window(), event);
+    }
+
+    pub(crate) fn paint(
+        &mut self,
+        window: &mut GlWindow,
+        build: impl FnMut(&mut egui::Ui),
+    ) -> Result<()> {
+        let context = self.context().clone();
+        let mut output = context.run_ui(self.input.take_egui_input(window.window()), build);
+        self.input.handle_platform_output(window.window(), output.platform_output);
+        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        window.current()?;
+        let size = window.window().inner_size().into();
+        self.painter.paint_and_update_textures(
+            size,
+            output.pixels_per_point,
+            &primitives,
+            &mut output.textures_delta,
+        );
+        Ok(())
+    }
+
+    pub(crate) fn destroy(&mut self, window: &mut GlWindow) -> Result<()> {
+        window.current()?;
+        self.painter.destroy();
+        Ok(())
+    }
+}

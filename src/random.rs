@@ -1,0 +1,58 @@
+//! glibc's `random()`, so that a seed gives the original's splashes on every platform.
+
+const DEGREE: usize = 31;
+const LAG: usize = 3;
+const WARM_UP: usize = 310;
+
+/// The additive-feedback generator behind `CCRANDOM_MINUS1_1`.
+#[derive(Clone, Debug)]
+pub struct Random {
+    ring: [u32; DEGREE],
+    front: usize,
+}
+
+impl Random {
+    /// The sequence that follows `srandom(seed)`. An engine that never seeds it has seed 1.
+    pub fn new(seed: u32) -> Self {
+        let mut ring = [seed.max(1); DEGREE];
+        for i in 1..DEGREE {
+            let previous = i64::from(ring[i - 1].cast_signed());
+            ring[i] = (16_807 * previous).rem_euclid(2_147_483_647) as u32;
+        }
+        let mut random = Self { ring, front: LAG };
+        for _ in 0..WARM_UP {
+            random.next();
+        }
+        random
+    }
+
+    /// A number from -1 to 1: cocos2d-iphone's `CCRANDOM_MINUS1_1()`.
+    pub fn minus1_1(&mut self) -> f32 {
+        self.next() as f32 / 1_073_741_824.0 - 1.0
+    }
+
+    fn next(&mut self) -> u32 {
+        let lagged = self.ring[(self.front + DEGREE - LAG) % DEGREE];
+        let sum = self.ring[self.front].wrapping_add(lagged);
+        self.ring[self.front] = sum;
+        self.front = (self.front + 1) % DEGREE;
+        sum >> 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_four(seed: u32) -> [u32; 4] {
+        let mut random = Random::new(seed);
+        std::array::from_fn(|_| random.next())
+    }
+
+    #[test]
+    fn the_sequence_is_glibcs() {
+        assert_eq!(first_four(1), [1804289383, 846930886, 1681692777, 1714636915]);
+        assert_eq!(first_four(7), [1045618677, 1863967299, 1272579899, 461085871]);
+        assert_eq!(first_four(0), first_four(1));
+    }
+}

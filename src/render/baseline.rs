@@ -1,0 +1,133 @@
+//! The GL state that every frame starts from, whatever the host left.
+
+use super::compat;
+use super::driver::{Extras, get};
+use gl::types::GLenum;
+
+const VERTEX_PROGRAM_ARB: GLenum = 0x8620;
+const FRAGMENT_PROGRAM_ARB: GLenum = 0x8804;
+const CLAMP_FRAGMENT_COLOR: GLenum = 0x891B;
+
+/// Sets everything that the attribute stacks cover and a picture depends on.
+///
+/// # Safety
+/// The context that `extras` describes is current.
+pub(super) unsafe fn set(extras: Extras) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        disable_arrays();
+        reset_pixel_transfers();
+        disable_texturing(extras);
+        reset_pipeline(extras);
+    }
+}
+
+/// An array that the host left enabled may point at freed memory, and our draws would read it.
+unsafe fn disable_arrays() {
+    // SAFETY: the context is current; no pointers are involved.
+    unsafe {
+        for array in [
+            gl::VERTEX_ARRAY,
+            compat::NORMAL_ARRAY,
+            compat::COLOR_ARRAY,
+            compat::SECONDARY_COLOR_ARRAY,
+            compat::INDEX_ARRAY,
+            compat::EDGE_FLAG_ARRAY,
+            compat::FOG_COORD_ARRAY,
+        ] {
+            compat::DisableClientState(array);
+        }
+        for unit in 0..get(compat::MAX_TEXTURE_COORDS) {
+            compat::ClientActiveTexture(gl::TEXTURE0 + unit);
+            compat::DisableClientState(compat::TEXTURE_COORD_ARRAY);
+        }
+        for index in 0..get(gl::MAX_VERTEX_ATTRIBS) {
+            gl::DisableVertexAttribArray(index);
+        }
+    }
+}
+
+/// Uploads and read-backs size their buffers for tightly packed, unconverted pixels.
+unsafe fn reset_pixel_transfers() {
+    // SAFETY: the context is current; no pointers are involved.
+    unsafe {
+        for (pack, unpack, value) in [
+            (gl::PACK_ALIGNMENT, gl::UNPACK_ALIGNMENT, 1),
+            (gl::PACK_ROW_LENGTH, gl::UNPACK_ROW_LENGTH, 0),
+            (gl::PACK_SKIP_ROWS, gl::UNPACK_SKIP_ROWS, 0),
+            (gl::PACK_SKIP_PIXELS, gl::UNPACK_SKIP_PIXELS, 0),
+            (gl::PACK_SKIP_IMAGES, gl::UNPACK_SKIP_IMAGES, 0),
+            (gl::PACK_IMAGE_HEIGHT, gl::UNPACK_IMAGE_HEIGHT, 0),
+            (gl::PACK_SWAP_BYTES, gl::UNPACK_SWAP_BYTES, 0),
+        ] {
+            gl::PixelStorei(pack, value);
+            gl::PixelStorei(unpack, value);
+        }
+        for (scale, bias) in [
+            (compat::RED_SCALE, compat::RED_BIAS),
+            (compat::GREEN_SCALE, compat::GREEN_BIAS),
+            (compat::BLUE_SCALE, compat::BLUE_BIAS),
+            (compat::ALPHA_SCALE, compat::ALPHA_BIAS),
+        ] {
+            compat::PixelTransferf(scale, 1.0);
+            compat::PixelTransferf(bias, 0.0);
+        }
+        compat::PixelTransferi(compat::MAP_COLOR, 0);
+    }
+}
+
+unsafe fn disable_texturing(extras: Extras) {
+    // SAFETY: the context is current; no pointers are involved.
+    unsafe {
+        for unit in (0..get(compat::MAX_TEXTURE_UNITS)).rev() {
+            gl::ActiveTexture(gl::TEXTURE0 + unit);
+            for target in [gl::TEXTURE_1D, gl::TEXTURE_2D, gl::TEXTURE_3D, gl::TEXTURE_CUBE_MAP] {
+                gl::Disable(target);
+            }
+            if extras.rectangle_textures {
+                gl::Disable(gl::TEXTURE_RECTANGLE);
+            }
+        }
+    }
+}
+
+unsafe fn reset_pipeline(extras: Extras) {
+    // SAFETY: the context is current, and `extras` says which of these calls it has.
+    unsafe {
+        for capability in [
+            gl::COLOR_LOGIC_OP,
+            gl::CULL_FACE,
+            gl::DEPTH_TEST,
+            gl::DITHER,
+            gl::LINE_SMOOTH,
+            gl::MULTISAMPLE,
+            gl::POLYGON_SMOOTH,
+            gl::SCISSOR_TEST,
+            gl::STENCIL_TEST,
+            compat::ALPHA_TEST,
+            compat::COLOR_SUM,
+            compat::FOG,
+            compat::LIGHTING,
+            compat::LINE_STIPPLE,
+            compat::POLYGON_STIPPLE,
+        ] {
+            gl::Disable(capability);
+        }
+        for plane in 0..get(compat::MAX_CLIP_PLANES) {
+            gl::Disable(compat::CLIP_PLANE0 + plane);
+        }
+        if extras.assembly_programs {
+            gl::Disable(VERTEX_PROGRAM_ARB);
+            gl::Disable(FRAGMENT_PROGRAM_ARB);
+        }
+        if extras.color_clamp {
+            gl::ClampColor(CLAMP_FRAGMENT_COLOR, gl::FIXED_ONLY);
+            gl::ClampColor(gl::CLAMP_READ_COLOR, gl::FIXED_ONLY);
+        }
+        gl::ColorMask(gl::TRUE, gl::TRUE, gl::TRUE, gl::TRUE);
+        gl::PolygonMode(gl::FRONT_AND_BACK, gl::FILL);
+        gl::BlendEquation(gl::FUNC_ADD);
+        gl::LineWidth(1.0);
+        compat::ShadeModel(compat::SMOOTH);
+    }
+}

@@ -1,0 +1,89 @@
+//! Blend functions.
+
+use crate::Texture;
+use gl::types::GLenum;
+
+/// A factor of `glBlendFunc`, under its GL name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum BlendFactor {
+    /// `GL_ZERO`
+    Zero = gl::ZERO,
+    /// `GL_ONE`
+    One = gl::ONE,
+    /// `GL_SRC_COLOR`
+    SrcColor = gl::SRC_COLOR,
+    /// `GL_ONE_MINUS_SRC_COLOR`
+    OneMinusSrcColor = gl::ONE_MINUS_SRC_COLOR,
+    /// `GL_SRC_ALPHA`
+    SrcAlpha = gl::SRC_ALPHA,
+    /// `GL_ONE_MINUS_SRC_ALPHA`
+    OneMinusSrcAlpha = gl::ONE_MINUS_SRC_ALPHA,
+    /// `GL_DST_COLOR`
+    DstColor = gl::DST_COLOR,
+    /// `GL_ONE_MINUS_DST_COLOR`
+    OneMinusDstColor = gl::ONE_MINUS_DST_COLOR,
+    /// `GL_DST_ALPHA`
+    DstAlpha = gl::DST_ALPHA,
+    /// `GL_ONE_MINUS_DST_ALPHA`
+    OneMinusDstAlpha = gl::ONE_MINUS_DST_ALPHA,
+}
+
+/// How a fragment is mixed with what is already there: cocos2d's `BlendFunc`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlendFunc {
+    src: BlendFactor,
+    dst: BlendFactor,
+}
+
+impl BlendFunc {
+    /// The fragment replaces the pixel.
+    pub const DISABLE: Self = Self::new(BlendFactor::One, BlendFactor::Zero);
+    /// For premultiplied colour. A scene starts with this one.
+    pub const ALPHA_PREMULTIPLIED: Self =
+        Self::new(BlendFactor::One, BlendFactor::OneMinusSrcAlpha);
+    /// For straight alpha.
+    pub const ALPHA_NON_PREMULTIPLIED: Self =
+        Self::new(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
+    /// The fragment adds light.
+    pub const ADDITIVE: Self = Self::new(BlendFactor::SrcAlpha, BlendFactor::One);
+
+    /// `glBlendFunc(src, dst)`.
+    pub const fn new(src: BlendFactor, dst: BlendFactor) -> Self {
+        Self { src, dst }
+    }
+
+    /// The source and the destination factor.
+    pub const fn factors(self) -> [BlendFactor; 2] {
+        [self.src, self.dst]
+    }
+
+    /// The function that a sprite picks for this texture.
+    pub fn for_texture(texture: &Texture) -> Self {
+        if texture.has_premultiplied_alpha() {
+            Self::ALPHA_PREMULTIPLIED
+        } else {
+            Self::ALPHA_NON_PREMULTIPLIED
+        }
+    }
+
+    /// With `as_layer`, alpha accumulates as coverage, so the target can be blended again later.
+    ///
+    /// # Safety
+    /// The context is current.
+    pub(super) unsafe fn apply(self, as_layer: bool) {
+        let (src, dst) = (self.src as GLenum, self.dst as GLenum);
+        let src_alpha =
+            if as_layer && self == Self::ALPHA_NON_PREMULTIPLIED { gl::ONE } else { src };
+        // SAFETY: the caller's promise; no pointers are involved.
+        unsafe {
+            if self == Self::DISABLE {
+                gl::Disable(gl::BLEND);
+            } else {
+                gl::Enable(gl::BLEND);
+                gl::BlendFuncSeparate(src, dst, src_alpha, dst);
+            }
+        }
+    }
+}

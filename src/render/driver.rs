@@ -1,0 +1,187 @@
+//! Loading GL, and finding out what the context really is.
+
+use super::compat;
+use crate::{Error, Result};
+use gl::types::{GLenum, GLint};
+use std::ffi::{CStr, CString, c_void};
+use std::sync::Once;
+
+const WHAT_TO_ASK_FOR: &str = "ask for a desktop OpenGL 2.1 context with the compatibility profile \
+    (in glutin: `with_profile(GlProfile::Compatibility)` and \
+    `with_context_api(ContextApi::OpenGl(Some(Version::new(2, 1))))`)";
+
+/// What a driver says of itself.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DriverInfo {
+    /// `GL_VENDOR`.
+    pub vendor: String,
+    /// `GL_RENDERER`.
+    pub renderer: String,
+    /// `GL_VERSION`.
+    pub version: String,
+    /// `GL_SHADING_LANGUAGE_VERSION`.
+    pub shading_language: String,
+    /// Whether shaders compile as GLSL ES 1.00. If not, the same sources compile as GLSL 1.20.
+    pub glsl_es: bool,
+    /// The longest side of a texture, in pixels.
+    pub max_texture_size: u32,
+    /// Whether it can draw into textures.
+    pub render_targets: bool,
+    /// Whether it has textures of 32-bit floats.
+    pub float_targets: bool,
+}
+
+/// Features past OpenGL 2.1. We use none of them, but a host may have left them on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extras {
+    pub(super) version: (u32, u32),
+    pub(super) framebuffers: bool,
+    pub(super) vertex_array_objects: bool,
+    pub(super) samplers: bool,
+    pub(super) divisors: bool,
+    pub(super) pipelines: bool,
+    pub(super) clip_control: bool,
+    pub(super) srgb: bool,
+    pub(super) depth_clamp: bool,
+    pub(super) rectangle_textures: bool,
+    pub(super) assembly_programs: bool,
+    pub(super) color_clamp: bool,
+}
+
+/// Loads both sets of entry points and refuses a context that has no client arrays.
+///
+/// # Safety
+/// A context is current, and `loader` returns its entry points or null.
+pub(super) unsafe fn load(
+    mut loader: impl FnMut(&CStr) -> *const c_void,
+) -> Result<(DriverInfo, Extras)> {
+    // Loading happens once per process, so an unfit context must be turned away before it.
+    let get_string = loader(c"glGetString");
+    if get_string.is_null() {
+        return Err(Error::Driver(format!("the loader has no glGetString; {WHAT_TO_ASK_FOR}")));
+    }
+    type GetString = unsafe extern "system" fn(GLenum) -> *const u8;
+    // SAFETY: the loader returned glGetString, which has this signature.
+    let get_string = unsafe { std::mem::transmute::<*const c_void, GetString>(get_string) };
+    let text = |name| {
+        // SAFETY: the result is null or a terminated string that lives as long as the context.
+        unsafe {
+            let text = get_string(name);
+            if text.is_null() {
+                String::new()
+            } else {
+                CStr::from_ptr(text.cast()).to_string_lossy().into()
+            }
+        }
+    };
+    let version_text = text(gl::VERSION);
+    let version = parse_version(&version_text)?;
+    if version >= (3, 1) {
+        let get_integers = loader(c"glGetIntegerv");
+        type GetIntegers = unsafe extern "system" fn(GLenum, *mut GLint);
+        let mut profile = 0;
+        if version >= (3, 2) && !get_integers.is_null() {
+            // SAFETY: the loader returned glGetIntegerv, and this query writes one integer.
+            unsafe {
+                let get_integers = std::mem::transmute::<*const c_void, GetIntegers>(get_integers);
+                get_integers(gl::CONTEXT_PROFILE_MASK, &mut profile);
+            }
+        }
+        let core = profile.cast_unsigned() & gl::CONTEXT_CORE_PROFILE_BIT != 0;
+        if core || version == (3, 1) && !text(gl::EXTENSIONS).contains("GL_ARB_compatibility") {
+            return Err(unfit(&format!("a core-profile context ({version_text})")));
+        }
+    }
+    let extensions = text(gl::EXTENSIONS);
+    if extensions.is_empty() {
+        return Err(unfit(&format!("a forward-compatible context ({version_text})")));
+    }
+
+    // Both sets keep their pointers in `static mut`, which other threads may be reading.
+    static LOADED: Once = Once::new();
+    LOADED.call_once(|| {
+        let mut by_name =
+            |name: &str| CString::new(name).map_or(std::ptr::null(), |name| loader(&name));
+        gl::load_with(&mut by_name);
+        compat::load_with(&mut by_name);
+    });
+    if !(compat::PushClientAttrib::is_loaded()
+        && gl::UseProgram::is_loaded()
+        && gl::Clear::is_loaded())
+    {
+        return Err(Error::Driver("the loader lacks entry points of OpenGL 2.1".to_owned()));
+    }
+
+    let has = |name: &str| extensions.split(' ').any(|extension| extension == name);
+    let since = |core: (u32, u32), extension: &str| version >= core || has(extension);
+    let extras = Extras {
+        version,
+        framebuffers: since((3, 0), "GL_ARB_framebuffer_object"),
+        vertex_array_objects: since((3, 0), "GL_ARB_vertex_array_object"),
+        samplers: since((3, 3), "GL_ARB_sampler_objects"),
+        divisors: since((3, 3), "GL_ARB_instanced_arrays") && gl::VertexAttribDivisor::is_loaded(),
+        pipelines: since((4, 1), "GL_ARB_separate_shader_objects"),
+        clip_control: since((4, 5), "GL_ARB_clip_control"),
+        srgb: since((3, 0), "GL_ARB_framebuffer_sRGB") || has("GL_EXT_framebuffer_sRGB"),
+        depth_clamp: since((3, 2), "GL_ARB_depth_clamp"),
+        rectangle_textures: since((3, 1), "GL_ARB_texture_rectangle"),
+        assembly_programs: has("GL_ARB_vertex_program") && has("GL_ARB_fragment_program"),
+        color_clamp: since((3, 0), "GL_ARB_color_buffer_float") && gl::ClampColor::is_loaded(),
+    };
+    let info = DriverInfo {
+        vendor: text(gl::VENDOR),
+        renderer: text(gl::RENDERER),
+        version: version_text,
+        shading_language: text(gl::SHADING_LANGUAGE_VERSION),
+        glsl_es: since((4, 1), "GL_ARB_ES2_compatibility"),
+        // SAFETY: the caller's promise, and the entry points are loaded now.
+        max_texture_size: unsafe { get(gl::MAX_TEXTURE_SIZE) },
+        render_targets: extras.framebuffers,
+        float_targets: extras.framebuffers && since((3, 0), "GL_ARB_texture_float"),
+    };
+    Ok((info, extras))
+}
+
+/// `glGetIntegerv` of one number.
+///
+/// # Safety
+/// The context is current, and `name` is a query with a single value.
+pub(super) unsafe fn get(name: GLenum) -> u32 {
+    let mut value = 0;
+    // SAFETY: the caller's promise.
+    unsafe { gl::GetIntegerv(name, &mut value) };
+    value.cast_unsigned()
+}
+
+fn unfit(what: &str) -> Error {
+    Error::Driver(format!("this is {what}, which cannot draw the water; {WHAT_TO_ASK_FOR}"))
+}
+
+fn parse_version(text: &str) -> Result<(u32, u32)> {
+    if text.is_empty() {
+        return Err(Error::Driver(format!("no GL context is current; {WHAT_TO_ASK_FOR}")));
+    }
+    if text.starts_with("OpenGL ES") {
+        return Err(unfit(&format!("an OpenGL ES context ({text})")));
+    }
+    let mut numbers = text.split(['.', ' ']).map(|number| number.parse().unwrap_or(0));
+    let version = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
+    if version < (2, 1) { Err(unfit(&format!("OpenGL {text}"))) } else { Ok(version) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_desktop_gl_from_2_1_passes() {
+        assert_eq!(parse_version("4.5 (Compatibility Profile) Mesa 22.3.6").unwrap(), (4, 5));
+        assert_eq!(parse_version("2.1 Metal - 88").unwrap(), (2, 1));
+        for unfit in ["", "1.1.0", "OpenGL ES 3.2 Mesa", "OpenGL ES-CM 1.1"] {
+            assert!(
+                parse_version(unfit).unwrap_err().to_string().contains("compatibility profile")
+            );
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The OpenGL ES 1.1 calls that `Waves1DNode` makes.
+
+use super::arrays::Enabled;
+use super::host_state::MATRIX_DEPTH;
+use super::{Attribute, BlendFunc, Indices, Painter, Primitive, compat};
+use crate::{Error, Result};
+use glam::{Mat4, Vec2, Vec3};
+use std::marker::PhantomData;
+
+/// A scope of fixed-function drawing, with no texture and no colour array.
+///
+/// As in cocos2d-iphone 1.x, the modelview matrix is in **pixels**: a node that works in points
+/// scales by the content scale itself. The scope borrows its arrays until it ends.
+pub struct FixedFunction<'painter, 'frame, 'arrays> {
+    painter: &'painter mut Painter<'frame>,
+    enabled: Enabled,
+    pushed: u32,
+    arrays: PhantomData<&'arrays ()>,
+}
+
+impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
+    #[inline]
+    pub(super) fn open(painter: &'painter mut Painter<'frame>) -> Self {
+        painter.begin_scope();
+        if painter.is_live() {
+            let scale = painter.stage.content_scale();
+            let projection =
+                painter.projection * Mat4::from_scale(Vec3::new(1.0 / scale, 1.0 / scale, 1.0));
+            let mut modelview = painter.transform;
+            modelview.w_axis.x *= scale;
+            modelview.w_axis.y *= scale;
+            // SAFETY: live means that the context is current; each matrix is 16 floats.
+            unsafe {
+                gl::UseProgram(0);
+                compat::MatrixMode(compat::PROJECTION);
+                compat::LoadMatrixf(projection.as_ref().as_ptr());
+                compat::MatrixMode(compat::MODELVIEW);
+                compat::LoadMatrixf(modelview.as_ref().as_ptr());
+                compat::Color4f(1.0, 1.0, 1.0, 1.0);
+            }
+        }
+        Self { painter, enabled: Enabled::default(), pushed: 0, arrays: PhantomData }
+    }
+
+    /// `glBlendFunc`, until the scope ends.
+    pub fn blend_func(&mut self, blend_func: BlendFunc) {
+        self.painter.apply_blend_func(blend_func);
+    }
+
+    /// `glColor4f`.
+    pub fn color4f(&mut self, red: f32, green: f32, blue: f32, alpha: f32) {
+        if self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { compat::Color4f(red, green, blue, alpha) };
+        }
+    }
+
+    /// `glVertexPointer`, and enables the array.
+    pub fn vertex_pointer(&mut self, vertices: &'arrays [Vec2]) {
+        self.enabled.set(Attribute::Position, vertices.len());
+        if self.painter.is_live() {
+            // SAFETY: the context is current with no array buffer, and the slice stays borrowed
+            // for as long as this scope can draw.
+            unsafe {
+                compat::VertexPointer(2, gl::FLOAT, 0, vertices.as_ptr().cast());
+                compat::EnableClientState(gl::VERTEX_ARRAY);
+            }
+        }
+    }
+
+    /// `glPushMatrix`, up to eight deep.
+    pub fn push_matrix(&mut self) -> Result<()> {
+        if self.pushed == MATRIX_DEPTH {
+            return Err(Error::invalid(format!("at most {MATRIX_DEPTH} matrices can be pushed")));
+        }
+        self.pushed += 1;
+        if self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { compat::PushMatrix() };
+        }
+        Ok(())
+    }
+
+    /// `glPopMatrix`. It does nothing if this scope has pushed none.
+    pub fn pop_matrix(&mut self) {
+        if self.pushed > 0 && self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { compat::PopMatrix() };
+        }
+        self.pushed = self.pushed.saturating_sub(1);
+    }
+
+    /// `glScalef`.
+    pub fn scalef(&mut self, x: f32, y: f32, z: f32) {
+        if self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { compat::Scalef(x, y, z) };
+        }
+    }
+
+    /// `glTranslatef`.
+    pub fn translatef(&mut self, x: f32, y: f32, z: f32) {
+        if self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { compat::Translatef(x, y, z) };
+        }
+    }
+
+    /// `glDrawArrays`. A range past the end of the array is an error.
+    pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
+        // SAFETY: the scope opened with every array disabled and still borrows the one it enabled.
+        unsafe { self.enabled.draw_arrays(self.painter.is_live(), mode, first, count) }
+    }
+
+    /// `glDrawElements`. An index past the end of the array is an error.
+    pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
+        // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
+        unsafe { self.enabled.draw_elements(self.painter.is_live(), mode, indices) }
+    }
+}
+
+impl Drop for FixedFunction<'_, '_, '_> {
+    fn drop(&mut self) {
+        while self.pushed > 0 {
+            self.pop_matrix();
+        }
+        self.painter.end_scope();
+    }
+}

@@ -1,0 +1,239 @@
+//! Being a good guest: save the host's GL state, set the state we rely on, and put it all back.
+
+use super::driver::{Extras, get};
+use super::{baseline, compat};
+use crate::{Error, Result};
+use gl::types::{GLenum, GLint, GLuint};
+use std::cell::Cell;
+
+/// The texture units that a program may use.
+pub(super) const TEXTURE_UNITS: usize = 4;
+/// How deep a node may push the modelview matrix.
+pub(super) const MATRIX_DEPTH: u32 = 8;
+
+thread_local! {
+    static FRAME_OPEN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A second frame, or another context made current, would pull the state from under an open one.
+pub(crate) fn refuse_inside_frame() -> Result<()> {
+    if FRAME_OPEN.get() {
+        return Err(Error::invalid("a frame is already being drawn on this thread"));
+    }
+    Ok(())
+}
+
+/// The state that the attribute stacks miss, or that drivers disagree about.
+#[derive(Clone, Copy)]
+struct Unstacked {
+    program: GLuint,
+    pipeline: GLuint,
+    buffers: [(GLenum, GLuint); 4],
+    samplers: [GLuint; TEXTURE_UNITS],
+    divisors: [GLuint; 3],
+    clip_control: [GLenum; 2],
+    /// `None` where the driver has no such switch.
+    switches: [(GLenum, Option<bool>); 5],
+}
+
+impl Unstacked {
+    /// Changes the active texture unit.
+    unsafe fn read(extras: Extras) -> Self {
+        // SAFETY: the context is current, and each of these queries has one value.
+        unsafe {
+            let switch = |present: bool, name| (name, present.then(|| gl::IsEnabled(name) != 0));
+            Self {
+                program: get(gl::CURRENT_PROGRAM),
+                pipeline: get_if(extras.pipelines, gl::PROGRAM_PIPELINE_BINDING),
+                buffers: [
+                    (gl::ARRAY_BUFFER, get(gl::ARRAY_BUFFER_BINDING)),
+                    (gl::ELEMENT_ARRAY_BUFFER, get(gl::ELEMENT_ARRAY_BUFFER_BINDING)),
+                    (gl::PIXEL_PACK_BUFFER, get(gl::PIXEL_PACK_BUFFER_BINDING)),
+                    (gl::PIXEL_UNPACK_BUFFER, get(gl::PIXEL_UNPACK_BUFFER_BINDING)),
+                ],
+                samplers: std::array::from_fn(|unit| {
+                    gl::ActiveTexture(gl::TEXTURE0 + unit as GLenum);
+                    get_if(extras.samplers, gl::SAMPLER_BINDING)
+                }),
+                divisors: [0, 1, 2].map(|index| {
+                    let mut divisor = 0;
+                    if extras.divisors {
+                        gl::GetVertexAttribiv(index, gl::VERTEX_ATTRIB_ARRAY_DIVISOR, &mut divisor);
+                    }
+                    divisor.cast_unsigned()
+                }),
+                clip_control: [gl::CLIP_ORIGIN, gl::CLIP_DEPTH_MODE]
+                    .map(|name| get_if(extras.clip_control, name)),
+                switches: [
+                    switch(extras.version >= (3, 0), gl::RASTERIZER_DISCARD),
+                    switch(extras.version >= (3, 1), gl::PRIMITIVE_RESTART),
+                    switch(extras.version >= (3, 2), gl::SAMPLE_MASK),
+                    switch(extras.srgb, gl::FRAMEBUFFER_SRGB),
+                    switch(extras.depth_clamp, gl::DEPTH_CLAMP),
+                ],
+            }
+        }
+    }
+
+    /// The same state as a new context has it.
+    fn defaults(&self) -> Self {
+        Self {
+            program: 0,
+            pipeline: 0,
+            buffers: self.buffers.map(|(target, _)| (target, 0)),
+            samplers: [0; TEXTURE_UNITS],
+            divisors: [0; 3],
+            clip_control: [gl::LOWER_LEFT, gl::NEGATIVE_ONE_TO_ONE],
+            switches: self.switches.map(|(name, on)| (name, on.map(|_| false))),
+        }
+    }
+
+    unsafe fn write(&self, extras: Extras) {
+        // SAFETY: the context is current, and `extras` says which of these calls it has.
+        unsafe {
+            // A program that the host deleted while in use is gone once another has been used.
+            gl::UseProgram(if gl::IsProgram(self.program) != 0 { self.program } else { 0 });
+            if extras.pipelines {
+                gl::BindProgramPipeline(self.pipeline);
+            }
+            for (target, buffer) in self.buffers {
+                gl::BindBuffer(target, buffer);
+            }
+            for (unit, sampler) in (0..).zip(self.samplers).filter(|_| extras.samplers) {
+                gl::BindSampler(unit, sampler);
+            }
+            for (index, divisor) in (0..).zip(self.divisors).filter(|_| extras.divisors) {
+                gl::VertexAttribDivisor(index, divisor);
+            }
+            if extras.clip_control {
+                gl::ClipControl(self.clip_control[0], self.clip_control[1]);
+            }
+            for (name, on) in self.switches {
+                match on {
+                    Some(true) => gl::Enable(name),
+                    Some(false) => gl::Disable(name),
+                    None => {}
+                }
+            }
+        }
+    }
+}
+
+/// The host's state. Dropping it restores that state.
+pub(super) struct HostState {
+    extras: Extras,
+    pub(super) draw_framebuffer: GLuint,
+    pub(super) viewport: [GLint; 4],
+    read_framebuffer: GLuint,
+    vertex_array: GLuint,
+    matrices: [(GLenum, [f32; 16]); 2],
+    matrix_depth: u32,
+    unstacked: Unstacked,
+}
+
+impl HostState {
+    /// Saves the host's state and sets ours.
+    ///
+    /// # Safety
+    /// The context that `extras` describes is current until the result is dropped.
+    pub(super) unsafe fn enter(extras: Extras) -> Result<Self> {
+        refuse_inside_frame()?;
+        // SAFETY: the caller's promise, and each query gets room for all of its values.
+        unsafe {
+            check_stacks()?;
+            let matrix = |name| {
+                let mut matrix = [0.0; 16];
+                gl::GetFloatv(name, matrix.as_mut_ptr());
+                matrix
+            };
+            let mut viewport = [0; 4];
+            gl::GetIntegerv(gl::VIEWPORT, viewport.as_mut_ptr());
+
+            // Client arrays live in vertex array 0, so that is the one whose state is pushed.
+            let vertex_array = get_if(extras.vertex_array_objects, gl::VERTEX_ARRAY_BINDING);
+            if extras.vertex_array_objects {
+                gl::BindVertexArray(0);
+            }
+            compat::PushAttrib(compat::ALL_ATTRIB_BITS);
+            compat::PushClientAttrib(compat::CLIENT_ALL_ATTRIB_BITS);
+
+            let host = Self {
+                extras,
+                draw_framebuffer: get_if(extras.framebuffers, gl::DRAW_FRAMEBUFFER_BINDING),
+                viewport,
+                read_framebuffer: get_if(extras.framebuffers, gl::READ_FRAMEBUFFER_BINDING),
+                vertex_array,
+                matrices: [
+                    (compat::PROJECTION, matrix(compat::PROJECTION_MATRIX)),
+                    (compat::MODELVIEW, matrix(compat::MODELVIEW_MATRIX)),
+                ],
+                matrix_depth: get(compat::MODELVIEW_STACK_DEPTH),
+                unstacked: Unstacked::read(extras),
+            };
+            FRAME_OPEN.set(true);
+            host.unstacked.defaults().write(extras);
+            baseline::set(extras);
+            Ok(host)
+        }
+    }
+}
+
+impl Drop for HostState {
+    fn drop(&mut self) {
+        // SAFETY: `enter`'s caller keeps the context current, and `enter` pushed what is popped.
+        unsafe {
+            // The attribute stack holds draw and read buffers, which belong to these framebuffers.
+            if self.extras.framebuffers {
+                gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, self.draw_framebuffer);
+                gl::BindFramebuffer(gl::READ_FRAMEBUFFER, self.read_framebuffer);
+            }
+            compat::MatrixMode(compat::MODELVIEW);
+            for _ in self.matrix_depth..get(compat::MODELVIEW_STACK_DEPTH) {
+                compat::PopMatrix();
+            }
+            for (mode, matrix) in &self.matrices {
+                compat::MatrixMode(*mode);
+                compat::LoadMatrixf(matrix.as_ptr());
+            }
+            compat::PopClientAttrib();
+            compat::PopAttrib();
+            self.unstacked.write(self.extras);
+            if self.extras.vertex_array_objects {
+                gl::BindVertexArray(self.vertex_array);
+            }
+        }
+        FRAME_OPEN.set(false);
+    }
+}
+
+unsafe fn get_if(present: bool, name: GLenum) -> u32 {
+    // SAFETY: the context is current, and callers name single values.
+    if present { unsafe { get(name) } } else { 0 }
+}
+
+/// A push onto a full stack does nothing, and the matching pop would then take the host's entry.
+unsafe fn check_stacks() -> Result<()> {
+    for (what, depth, max, needed) in [
+        ("attribute", compat::ATTRIB_STACK_DEPTH, compat::MAX_ATTRIB_STACK_DEPTH, 1),
+        (
+            "client attribute",
+            compat::CLIENT_ATTRIB_STACK_DEPTH,
+            compat::MAX_CLIENT_ATTRIB_STACK_DEPTH,
+            1,
+        ),
+        (
+            "modelview",
+            compat::MODELVIEW_STACK_DEPTH,
+            compat::MAX_MODELVIEW_STACK_DEPTH,
+            MATRIX_DEPTH,
+        ),
+    ] {
+        // SAFETY: the context is current, and both queries have one value.
+        if unsafe { get(depth) + needed > get(max) } {
+            return Err(Error::Driver(format!(
+                "the GL {what} stack needs room for {needed} more, or the context has been lost"
+            )));
+        }
+    }
+    Ok(())
+}

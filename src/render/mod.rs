@@ -1,0 +1,44 @@
+//! All drawing. This is one of the two modules with `unsafe` code; no pointer or GL name leaves it.
+//!
+//! - A [`Renderer`] stands for one GL context and owns the GL objects made in it.
+//! - During a frame it lends a [`Painter`] to each node in turn.
+//! - A node opens a scope on the painter, [`FixedFunction`] or [`ProgramScope`], with one safe
+//!   method for each GL call. The scope borrows the client arrays, checks every draw against their
+//!   lengths, and disables them when it ends.
+//!
+//! Every `unsafe` block rests on one fact: GL is called only with the renderer's context current
+//! and its entry points loaded, which [`Renderer::from_loader`] makes the host promise.
+
+#![expect(unsafe_code, reason = "GL is a C API")]
+
+mod arrays;
+mod baseline;
+mod blend;
+#[cfg(feature = "platform")]
+mod canvas;
+mod compat;
+mod compile;
+mod driver;
+mod fixed_function;
+mod host_state;
+mod objects;
+mod painter;
+mod pass;
+mod program;
+mod program_scope;
+mod renderer;
+
+pub use crate::stage::orthographic;
+pub use arrays::{Attribute, Indices, Primitive, VertexData};
+pub use blend::{BlendFactor, BlendFunc};
+pub use driver::DriverInfo;
+pub use fixed_function::FixedFunction;
+pub use painter::Painter;
+pub use pass::Pass;
+pub use program::{Program, Uniform};
+pub use program_scope::ProgramScope;
+pub use renderer::Renderer;
+
+#[cfg(feature = "platform")]
+pub(crate) use host_state::refuse_inside_frame;
+pub(crate) use renderer::FrameSetup;

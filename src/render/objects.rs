@@ -1,0 +1,169 @@
+//! The GL objects of one context, made on first use. Nothing else holds a GL name, which is why a
+//! scene survives the loss of its context.
+
+use super::Program;
+use super::compile::Linked;
+use super::driver::{DriverInfo, Extras};
+use crate::texture::{Content, Storage};
+use crate::{Error, Result, TargetFormat, Texture};
+use gl::types::{GLint, GLsizei, GLuint};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+/// A texture in the driver.
+#[derive(Clone, Copy)]
+pub(super) struct Names {
+    pub(super) texture: GLuint,
+    /// 0 unless it is a render target.
+    pub(super) framebuffer: GLuint,
+}
+
+pub(super) struct Objects {
+    pub(super) info: DriverInfo,
+    pub(super) extras: Extras,
+    /// The weak reference also keeps the key, an address, from being reused.
+    textures: HashMap<usize, (Weak<Storage>, Names)>,
+    programs: HashMap<[usize; 4], Linked>,
+}
+
+// Every `unsafe fn` here needs the context current and in the state that `HostState` sets.
+impl Objects {
+    pub(super) fn new(info: DriverInfo, extras: Extras) -> Self {
+        Self { info, extras, textures: HashMap::new(), programs: HashMap::new() }
+    }
+
+    pub(super) unsafe fn program(&mut self, program: &Program) -> Result<&mut Linked> {
+        Ok(match self.programs.entry(program.identity()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            // SAFETY: the caller's promise.
+            Entry::Vacant(entry) => {
+                entry.insert(unsafe { Linked::new(program, self.info.glsl_es) }?)
+            }
+        })
+    }
+
+    /// May change the texture bound to the active unit.
+    pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
+        if let Some((_, names)) = self.textures.get(&texture.identity()) {
+            return Ok(*names);
+        }
+        self.check_supported(texture.storage())?;
+        // SAFETY: the caller's promise.
+        let names = unsafe { create(texture.storage()) }?;
+        self.textures.insert(texture.identity(), (Arc::downgrade(texture.storage()), names));
+        Ok(names)
+    }
+
+    /// Frees the textures that no `Texture` refers to any more.
+    pub(super) unsafe fn collect_garbage(&mut self) {
+        for (_, (_, names)) in self.textures.extract_if(|_, (owner, _)| owner.strong_count() == 0) {
+            // SAFETY: the caller's promise.
+            unsafe { delete(names) };
+        }
+    }
+
+    pub(super) unsafe fn delete_all(self) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.textures.into_values().for_each(|(_, names)| delete(names));
+            self.programs.into_values().for_each(|linked| gl::DeleteProgram(linked.name));
+        }
+    }
+
+    fn check_supported(&self, storage: &Storage) -> Result<()> {
+        let DriverInfo { renderer, max_texture_size: limit, .. } = &self.info;
+        let [width, height] = storage.size;
+        let problem = match storage.content {
+            _ if width.max(height) > *limit => format!(
+                "a picture or framebuffer of {width} x {height} pixels is past the driver's limit of {limit} a side"
+            ),
+            Content::Target(_) if !self.info.render_targets => {
+                "the driver cannot draw into textures: it needs OpenGL 3.0 or GL_ARB_framebuffer_object".into()
+            }
+            Content::Target(TargetFormat::Rgba32F) if !self.info.float_targets => {
+                "the driver has no float render targets: it needs OpenGL 3.0 or GL_ARB_texture_float".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Driver(format!("{problem} ({renderer})")))
+    }
+}
+
+unsafe fn create(storage: &Storage) -> Result<Names> {
+    let [width, height] = storage.size.map(|side| side as GLsizei);
+    let (format, pixels) = match &storage.content {
+        Content::Pixels(pixels) => (gl::RGBA8, pixels.as_ptr()),
+        Content::Target(TargetFormat::Rgba8) => (gl::RGBA8, std::ptr::null()),
+        Content::Target(TargetFormat::Rgba32F) => (gl::RGBA32F, std::ptr::null()),
+    };
+    let mut names = Names { texture: 0, framebuffer: 0 };
+    // SAFETY: `pixels` is null or holds width x height packed RGBA pixels, as `Texture` ensures,
+    // and the unpack state is the baseline's.
+    unsafe {
+        gl::GenTextures(1, &mut names.texture);
+        gl::BindTexture(gl::TEXTURE_2D, names.texture);
+        gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, gl::NEAREST as GLint);
+        let (format, pixels) = (format as GLint, pixels.cast());
+        gl::TexImage2D(
+            gl::TEXTURE_2D,
+            0,
+            format,
+            width,
+            height,
+            0,
+            gl::RGBA,
+            gl::UNSIGNED_BYTE,
+            pixels,
+        );
+
+        // Asked this way because glGetError would swallow an error that the host has yet to read.
+        let mut allocated = 0;
+        gl::GetTexLevelParameteriv(gl::TEXTURE_2D, 0, gl::TEXTURE_WIDTH, &mut allocated);
+        let is_target = matches!(storage.content, Content::Target(_));
+        if allocated == width && (!is_target || attach_framebuffer(&mut names)) {
+            return Ok(names);
+        }
+        delete(names);
+    }
+    let kind = if is_float(storage) { "float render target" } else { "texture" };
+    Err(Error::Driver(format!("the driver could not make a {kind} of {width} x {height} pixels")))
+}
+
+fn is_float(storage: &Storage) -> bool {
+    matches!(storage.content, Content::Target(TargetFormat::Rgba32F))
+}
+
+/// Gives the texture a framebuffer and clears it. Returns whether the driver can draw into it.
+unsafe fn attach_framebuffer(names: &mut Names) -> bool {
+    // SAFETY: the context is current and has framebuffer objects.
+    unsafe {
+        let previous = super::driver::get(gl::DRAW_FRAMEBUFFER_BINDING);
+        gl::GenFramebuffers(1, &mut names.framebuffer);
+        gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, names.framebuffer);
+        gl::FramebufferTexture2D(
+            gl::DRAW_FRAMEBUFFER,
+            gl::COLOR_ATTACHMENT0,
+            gl::TEXTURE_2D,
+            names.texture,
+            0,
+        );
+        let complete = gl::CheckFramebufferStatus(gl::DRAW_FRAMEBUFFER) == gl::FRAMEBUFFER_COMPLETE;
+        if complete {
+            gl::ClearColor(0.0, 0.0, 0.0, 0.0);
+            gl::Clear(gl::COLOR_BUFFER_BIT);
+        }
+        gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, previous);
+        complete
+    }
+}
+
+unsafe fn delete(names: Names) {
+    // SAFETY: the context that made these names is current.
+    unsafe {
+        if names.framebuffer != 0 {
+            gl::DeleteFramebuffers(1, &names.framebuffer);
+        }
+        gl::DeleteTextures(1, &names.texture);
+    }
+}

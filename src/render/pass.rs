@@ -1,0 +1,45 @@
+//! The description of a pass into a texture.
+
+use crate::{Stage, Texture};
+use glam::Mat4;
+
+/// Where and how [`Painter::draw_into`](super::Painter::draw_into) draws.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Pass<'a> {
+    pub(super) target: &'a Texture,
+    pub(super) viewport: [u32; 2],
+    pub(super) projection: Mat4,
+    pub(super) clear_color: Option<[f32; 4]>,
+    pub(super) layer: Option<Stage>,
+}
+
+impl<'a> Pass<'a> {
+    /// A pass over the whole of a [`Texture::target`], in clip space, with no clearing.
+    pub fn onto(target: &'a Texture) -> Self {
+        let viewport = target.size_in_pixels();
+        Self { target, viewport, projection: Mat4::IDENTITY, clear_color: None, layer: None }
+    }
+
+    /// Draws into this many pixels from the target's origin.
+    pub fn viewport(self, viewport: [u32; 2]) -> Self {
+        Self { viewport, ..self }
+    }
+
+    /// Draws under this projection.
+    pub fn projection(self, projection: Mat4) -> Self {
+        Self { projection, ..self }
+    }
+
+    /// Clears the whole target first.
+    pub fn clear(self, color: [f32; 4]) -> Self {
+        Self { clear_color: Some(color), ..self }
+    }
+
+    /// Draws a small scene of its own on `stage`, from its origin. The result is a premultiplied
+    /// picture, top row first, and blend functions set inside do not leak out.
+    pub fn layer(self, stage: Stage) -> Self {
+        let stage = stage.for_texture();
+        Self { layer: Some(stage), projection: stage.matrix(), ..self }
+    }
+}

@@ -1,0 +1,138 @@
+//! One GL context, or none.
+
+use super::driver::{self, DriverInfo};
+use super::host_state::HostState;
+use super::objects::Objects;
+use super::painter::Surface;
+use super::{BlendFunc, Painter};
+use crate::{Result, Stage, Texture};
+use gl::types::GLsizei;
+use glam::Mat4;
+use std::ffi::{CStr, c_void};
+use std::marker::PhantomData;
+
+/// What a frame is drawn on, and with.
+pub(crate) struct FrameSetup<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) clear_color: Option<[f32; 4]>,
+    /// The function left by the frame before, updated for the frame after.
+    pub(crate) blend_func: &'a mut BlendFunc,
+    /// In place of the host's framebuffer and viewport.
+    pub(crate) canvas: Option<&'a Texture>,
+    /// Skips the picture, but no pass into a texture, since later frames may build on those.
+    pub(crate) unseen: bool,
+}
+
+/// Draws scenes in one GL context, through [`Scene::draw`](crate::Scene::draw).
+///
+/// It owns every GL object it needs and makes each on first use. So after a lost context, drop the
+/// renderer, make another and keep the scene. Dropping it makes no GL call; to free its objects in
+/// a context that lives on, call [`destroy`](Self::destroy).
+pub struct Renderer {
+    pub(super) objects: Option<Objects>,
+    open_targets: Vec<usize>,
+    stays_on_this_thread: PhantomData<*const ()>,
+}
+
+impl Renderer {
+    /// A renderer for the host's own context, which must be desktop OpenGL 2.1 or later with the
+    /// compatibility profile. Any other gets an error that says what to ask for.
+    ///
+    /// Frames go to the framebuffer and viewport that the host has bound. They work whatever state
+    /// the host left, and restore it.
+    ///
+    /// # Safety
+    /// - The context is current on this thread now, and throughout every use of the renderer.
+    /// - `get_proc_address` returns that context's entry points, or null. They are loaded once per
+    ///   process, into the `gl` crate's globals, so they must stay valid and serve later contexts.
+    pub unsafe fn from_loader(
+        get_proc_address: impl FnMut(&CStr) -> *const c_void,
+    ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let (info, extras) = unsafe { driver::load(get_proc_address) }?;
+        Ok(Self { objects: Some(Objects::new(info, extras)), ..Self::null() })
+    }
+
+    /// A renderer with no GL behind it. Nodes draw as usual and every call is checked, so a scene
+    /// yields its state arrays with no driver.
+    pub fn null() -> Self {
+        Self { objects: None, open_targets: Vec::new(), stays_on_this_thread: PhantomData }
+    }
+
+    /// What the driver says of itself. The null renderer has none.
+    pub fn driver(&self) -> Option<&DriverInfo> {
+        self.objects.as_ref().map(|objects| &objects.info)
+    }
+
+    /// Deletes the renderer's GL objects.
+    pub fn destroy(self) {
+        if let Some(objects) = self.objects {
+            // SAFETY: `from_loader`'s caller keeps the context current; deleting needs no more.
+            unsafe { objects.delete_all() };
+        }
+    }
+
+    /// Saves the host's state and sets ours, until the result is dropped.
+    #[inline]
+    pub(super) fn enter(&mut self) -> Result<Option<HostState>> {
+        let Some(objects) = &mut self.objects else { return Ok(None) };
+        // SAFETY: `from_loader`'s caller keeps the context current.
+        unsafe {
+            objects.collect_garbage();
+            HostState::enter(objects.extras).map(Some)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn frame(
+        &mut self,
+        setup: FrameSetup<'_>,
+        draw: impl FnOnce(&mut Painter<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let host = self.enter()?;
+        // A panic in a node may have left some open.
+        self.open_targets.clear();
+        let mut painter = Painter {
+            objects: self.objects.as_mut(),
+            open_targets: &mut self.open_targets,
+            surface: Surface { unseen: setup.unseen, ..Surface::default() },
+            stage: *setup.stage,
+            projection: setup.stage.matrix(),
+            transform: Mat4::IDENTITY,
+            blend_func: *setup.blend_func,
+            stays_on_this_thread: PhantomData,
+        };
+        if let Some(canvas) = setup.canvas {
+            let [width, height] = canvas.size_in_pixels().map(|side| side as GLsizei);
+            let framebuffer = painter.framebuffer_of(canvas)?;
+            painter.bind(Surface {
+                framebuffer,
+                viewport: [0, 0, width, height],
+                ..painter.surface
+            });
+            painter.clear(setup.clear_color.unwrap_or([0.0, 0.0, 0.0, 1.0]));
+        } else if let Some(host) = &host {
+            painter.surface.framebuffer = host.draw_framebuffer;
+            painter.surface.viewport = host.viewport;
+            if let Some(color) = setup.clear_color {
+                clear_viewport(&painter, color);
+            }
+        }
+
+        let drawn = draw(&mut painter);
+        *setup.blend_func = painter.blend_func;
+        drawn
+    }
+}
+
+/// The rest of the host's framebuffer is not ours to clear.
+fn clear_viewport(painter: &Painter<'_>, color: [f32; 4]) {
+    let [x, y, width, height] = painter.surface.viewport;
+    // SAFETY: only called in a frame with a context, which is current.
+    unsafe {
+        gl::Scissor(x, y, width, height);
+        gl::Enable(gl::SCISSOR_TEST);
+        painter.clear(color);
+        gl::Disable(gl::SCISSOR_TEST);
+    }
+}

@@ -1,0 +1,56 @@
+//! What nodes ask cocos2d's `Director` singleton for, as a plain value.
+
+use crate::{Random, Stage};
+
+/// Which code runs the simulations. Both give the same state arrays and the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The translation of the listings, which is the specification.
+    Literal,
+    /// The same arithmetic rearranged for speed.
+    #[default]
+    Tuned,
+}
+
+/// The stage, the random sequence and the kernel that a scene's nodes share.
+///
+/// A [`Scene`](crate::Scene) has one. To run a simulation without a scene, make your own.
+#[derive(Clone, Debug)]
+pub struct Director {
+    stage: Stage,
+    random: Random,
+    kernel: Kernel,
+}
+
+impl Director {
+    /// A director with seed 1 and the tuned kernel.
+    pub fn new(stage: Stage) -> Self {
+        Self { stage, random: Random::new(1), kernel: Kernel::default() }
+    }
+
+    /// The window's size, content scale and projection.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// Replaces the stage, as when a window is resized. Nodes keep their places in points.
+    pub fn set_stage(&mut self, stage: Stage) {
+        self.stage = stage;
+    }
+
+    /// The one random sequence of the scene. Assign to it to seed it.
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.random
+    }
+
+    /// The kernel in use.
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    /// Chooses the kernel. Nodes change over at their next update and keep their state.
+    pub fn set_kernel(&mut self, kernel: Kernel) {
+        self.kernel = kernel;
+    }
+}

@@ -1,0 +1,277 @@
+//! The scene: who owns the nodes, and the order in which they update and draw.
+
+use super::node::{Arena, Key, Slot};
+use super::{Children, Director, Node};
+use crate::geometry::multiply;
+use crate::limit::DT;
+use crate::render::{BlendFunc, FrameSetup};
+use crate::{Error, Limit, Renderer, Result, Stage, Texture};
+use glam::{Mat4, Vec2};
+use std::any::Any;
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub(crate) const MAX_NODES: usize = 100_000;
+/// Drawing recurses, so depth costs stack.
+pub(crate) const MAX_DEPTH: usize = 256;
+pub(crate) const CLEAR_COLOR: Limit = Limit::new("clear_color", 0.0, 1.0);
+
+/// Names a node of type `T` in one scene. It goes stale when the node is removed.
+pub struct Handle<T: ?Sized = dyn Node> {
+    scene: u64,
+    key: Key,
+    node: PhantomData<fn() -> Box<T>>,
+}
+
+impl<T: ?Sized> Handle<T> {
+    /// The same node, with its type forgotten.
+    pub fn erased(self) -> Handle {
+        self.cast()
+    }
+
+    fn cast<U: ?Sized>(self) -> Handle<U> {
+        Handle { scene: self.scene, key: self.key, node: PhantomData }
+    }
+}
+
+impl<T: ?Sized> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Handle<T> {}
+
+impl<T: ?Sized> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.scene, self.key) == (other.scene, other.key)
+    }
+}
+
+impl<T: ?Sized> Eq for Handle<T> {}
+
+impl<T: ?Sized> std::fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Handle({:?} in scene {})", self.key, self.scene)
+    }
+}
+
+/// A tree of nodes. Each frame, call [`update`](Self::update) and then [`draw`](Self::draw).
+///
+/// `scene[handle]` gives a node, and **panics if the handle is stale** or from another scene;
+/// [`get`](Self::get) and [`get_mut`](Self::get_mut) give `None` instead.
+pub struct Scene {
+    id: u64,
+    director: Director,
+    clear_color: Option<[f32; 4]>,
+    /// In cocos2d this is GL state, and outlives the frame. Kept here, it outlives the context too.
+    blend_func: BlendFunc,
+    arena: Arena,
+    top_level: Vec<Key>,
+    update_order: Vec<Key>,
+    arrivals: u64,
+}
+
+impl Scene {
+    /// An empty scene on `stage`.
+    pub fn new(stage: Stage) -> Self {
+        static SCENES: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: SCENES.fetch_add(1, Ordering::Relaxed),
+            director: Director::new(stage),
+            clear_color: None,
+            blend_func: BlendFunc::ALPHA_PREMULTIPLIED,
+            arena: Arena::default(),
+            top_level: Vec::new(),
+            update_order: Vec::new(),
+            arrivals: 0,
+        }
+    }
+
+    /// The stage, the random sequence and the kernel.
+    pub fn director(&self) -> &Director {
+        &self.director
+    }
+
+    /// The same, to change.
+    pub fn director_mut(&mut self) -> &mut Director {
+        &mut self.director
+    }
+
+    /// The RGBA colour that a frame starts from. With `None`, the default, the scene draws over
+    /// whatever the host has drawn, or over black in a window of ours.
+    pub fn set_clear_color(&mut self, color: Option<[f32; 4]>) -> Result<()> {
+        color.iter().flatten().try_for_each(|&channel| CLEAR_COLOR.check(channel).map(drop))?;
+        self.clear_color = color;
+        Ok(())
+    }
+
+    /// Adds a node at the top level.
+    pub fn add<T: Node>(&mut self, node: T) -> Result<Handle<T>> {
+        Ok(self.add_boxed(None, Box::new(node))?.cast())
+    }
+
+    /// Adds a node under `parent`.
+    pub fn add_child<T: Node>(
+        &mut self,
+        parent: Handle<impl ?Sized>,
+        node: T,
+    ) -> Result<Handle<T>> {
+        Ok(self.add_boxed(Some(parent.erased()), Box::new(node))?.cast())
+    }
+
+    pub(crate) fn add_boxed(
+        &mut self,
+        parent: Option<Handle>,
+        mut node: Box<dyn Node>,
+    ) -> Result<Handle> {
+        let depth = match parent {
+            Some(parent) => self.slot(parent).ok_or_else(stale)?.depth + 1,
+            None => 1,
+        };
+        Limit::new("nesting", 1.0, MAX_DEPTH as f32).check_count(depth)?;
+        Limit::new("nodes", 1.0, MAX_NODES as f32).check_count(self.arena.len() + 1)?;
+
+        node.on_enter(&self.director);
+        self.arrivals += 1;
+        let parent = parent.map(|parent| parent.key);
+        let slot =
+            Slot { node: Some(node), parent, children: Vec::new(), arrival: self.arrivals, depth };
+        let key = self.arena.insert(slot);
+        self.children_of(parent).push(key);
+        self.update_order.push(key);
+        Ok(Handle { scene: self.id, key, node: PhantomData })
+    }
+
+    /// Removes a node and everything under it. Returns whether it was there.
+    pub fn remove(&mut self, handle: Handle<impl ?Sized>) -> bool {
+        let Some(parent) = self.slot(handle).map(|slot| slot.parent) else { return false };
+        self.children_of(parent).retain(|&key| key != handle.key);
+        let mut doomed = vec![handle.key];
+        while let Some(key) = doomed.pop() {
+            doomed.extend(self.arena.remove(key).into_iter().flat_map(|slot| slot.children));
+        }
+        self.update_order.retain(|&key| self.arena.contains_key(key));
+        true
+    }
+
+    /// The node, unless the handle is stale.
+    pub fn get<T: Node>(&self, handle: Handle<T>) -> Option<&T> {
+        (self.node(handle.erased())? as &dyn Any).downcast_ref()
+    }
+
+    /// The node to change, unless the handle is stale.
+    pub fn get_mut<T: Node>(&mut self, handle: Handle<T>) -> Option<&mut T> {
+        (self.node_and_director(handle.erased())?.0 as &mut dyn Any).downcast_mut()
+    }
+
+    /// A typed handle to the same node, if it is a `T`.
+    pub fn downcast<T: Node>(&self, handle: Handle) -> Option<Handle<T>> {
+        self.get(handle.cast::<T>()).map(|_| handle.cast())
+    }
+
+    /// From a node's space to the scene's, unless the handle is stale.
+    pub fn node_to_world_transform(&self, handle: Handle<impl ?Sized>) -> Option<Mat4> {
+        let slot = self.slot(handle)?;
+        let parent = match slot.parent {
+            Some(key) => self.node_to_world_transform(Handle { key, ..handle.erased() })?,
+            None => Mat4::IDENTITY,
+        };
+        Some(multiply(&parent, slot.node.as_ref()?.base().node_to_parent_transform()))
+    }
+
+    /// A scene point, such as a touch, in a node's own space. `None` if the handle is stale, the
+    /// node is scaled to nothing, or the point is not finite.
+    pub fn convert_to_node_space(
+        &self,
+        handle: Handle<impl ?Sized>,
+        point: impl Into<Vec2>,
+    ) -> Option<Vec2> {
+        let to_node = self.node_to_world_transform(handle)?.inverse();
+        Some(to_node.transform_point3(point.into().extend(0.0)).truncate())
+            .filter(|point| point.is_finite())
+    }
+
+    /// Lets `dt` seconds pass for every node. Like cocos2d-x, it skips a `dt` below `f32::EPSILON`.
+    pub fn update(&mut self, dt: f32) -> Result<()> {
+        if DT.check(dt)? < f32::EPSILON {
+            return Ok(());
+        }
+        for &key in &self.update_order {
+            if let Some(node) = &mut self.arena[key].node {
+                node.update(dt, &mut self.director)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws the visible nodes into the framebuffer and viewport that are bound.
+    ///
+    /// A [`Waves1DNode`](crate::Waves1DNode) steps as it draws, so a second draw is a second step.
+    pub fn draw(&mut self, renderer: &mut Renderer) -> Result<()> {
+        self.draw_on(renderer, None, false)
+    }
+
+    /// See [`FrameSetup`] for `canvas` and `unseen`.
+    pub(crate) fn draw_on(
+        &mut self,
+        renderer: &mut Renderer,
+        canvas: Option<&Texture>,
+        unseen: bool,
+    ) -> Result<()> {
+        let setup = FrameSetup {
+            stage: self.director.stage(),
+            clear_color: self.clear_color,
+            blend_func: &mut self.blend_func,
+            canvas,
+            unseen,
+        };
+        renderer.frame(setup, |painter| {
+            Children::sorted(&mut self.arena, &mut self.top_level).draw_rest(painter)
+        })
+    }
+
+    pub(crate) fn node(&self, handle: Handle) -> Option<&dyn Node> {
+        self.slot(handle)?.node.as_deref()
+    }
+
+    pub(crate) fn node_and_director(
+        &mut self,
+        handle: Handle,
+    ) -> Option<(&mut dyn Node, &mut Director)> {
+        let slot = self.arena.get_mut(handle.key).filter(|_| handle.scene == self.id)?;
+        Some((slot.node.as_deref_mut()?, &mut self.director))
+    }
+
+    fn slot(&self, handle: Handle<impl ?Sized>) -> Option<&Slot> {
+        self.arena.get(handle.key).filter(|_| handle.scene == self.id)
+    }
+
+    fn children_of(&mut self, parent: Option<Key>) -> &mut Vec<Key> {
+        match parent {
+            Some(parent) => &mut self.arena[parent].children,
+            None => &mut self.top_level,
+        }
+    }
+}
+
+const STALE: &str = "the handle's node has been removed, or is in another scene";
+
+fn stale() -> Error {
+    Error::invalid(STALE)
+}
+
+impl<T: Node> Index<Handle<T>> for Scene {
+    type Output = T;
+
+    fn index(&self, handle: Handle<T>) -> &T {
+        self.get(handle).expect(STALE)
+    }
+}
+
+impl<T: Node> IndexMut<Handle<T>> for Scene {
+    fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
+        self.get_mut(handle).expect(STALE)
+    }
+}

@@ -1,0 +1,14 @@
+//! As much of cocos2d's scene graph as the water needs.
+
+mod base;
+mod director;
+mod graph;
+mod node;
+
+pub use base::NodeBase;
+pub use director::{Director, Kernel};
+pub use graph::{Handle, Scene};
+pub use node::{Children, Node};
+
+pub(crate) use base::{ANCHOR_POINT, POSITION, ROTATION, SCALE};
+pub(crate) use graph::{CLEAR_COLOR, MAX_DEPTH, MAX_NODES};

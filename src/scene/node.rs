@@ -1,0 +1,116 @@
+//! The trait that every node implements, and the walk that draws a tree of them.
+
+use super::{Director, NodeBase};
+use crate::geometry::multiply;
+use crate::{Painter, Result};
+use std::any::Any;
+
+/// Something in a [`Scene`](crate::Scene). Only `base` and `base_mut` must be written.
+pub trait Node: Any + Send {
+    /// The position, anchor and so on.
+    fn base(&self) -> &NodeBase;
+
+    /// The same, to change.
+    fn base_mut(&mut self) -> &mut NodeBase;
+
+    /// Called once, when the node is added to a scene.
+    fn on_enter(&mut self, _director: &Director) {}
+
+    /// Lets `dt` seconds pass. Called once a frame, in the order nodes were added, hidden or not.
+    fn update(&mut self, _dt: f32, _director: &mut Director) -> Result<()> {
+        Ok(())
+    }
+
+    /// Draws the node alone, under [`Painter::transform`].
+    fn draw(&mut self, _painter: &mut Painter<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Draws the node and its children. Override it to send the children somewhere else.
+    fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
+        children.draw_behind(painter)?;
+        self.draw(painter)?;
+        children.draw_rest(painter)
+    }
+}
+
+impl Node for NodeBase {
+    fn base(&self) -> &NodeBase {
+        self
+    }
+
+    fn base_mut(&mut self) -> &mut NodeBase {
+        self
+    }
+}
+
+slotmap::new_key_type! {
+    pub(super) struct Key;
+}
+
+/// A node and its links.
+pub(super) struct Slot {
+    /// Out of its slot only while it is being visited.
+    pub(super) node: Option<Box<dyn Node>>,
+    pub(super) parent: Option<Key>,
+    pub(super) children: Vec<Key>,
+    /// Breaks ties in z-order.
+    pub(super) arrival: u64,
+    pub(super) depth: usize,
+}
+
+pub(super) type Arena = slotmap::SlotMap<Key, Slot>;
+
+/// The children of the node being visited that have yet to be drawn, in z-order.
+pub struct Children<'a> {
+    arena: &'a mut Arena,
+    waiting: &'a [Key],
+}
+
+impl<'a> Children<'a> {
+    #[inline]
+    pub(super) fn sorted(arena: &'a mut Arena, keys: &'a mut [Key]) -> Self {
+        keys.sort_unstable_by_key(|&key| (z_order(arena, key), arena[key].arrival));
+        Self { arena, waiting: keys }
+    }
+
+    /// Draws those with a negative z-order.
+    #[inline]
+    pub fn draw_behind(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let behind = self.waiting.partition_point(|&key| z_order(self.arena, key) < 0);
+        self.draw_first(behind, painter)
+    }
+
+    /// Draws all that have not been drawn.
+    #[inline]
+    pub fn draw_rest(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw_first(self.waiting.len(), painter)
+    }
+
+    #[inline]
+    fn draw_first(&mut self, count: usize, painter: &mut Painter<'_>) -> Result<()> {
+        let (now, later) = self.waiting.split_at(count);
+        self.waiting = later;
+        now.iter().try_for_each(|&key| visit(self.arena, key, painter))
+    }
+}
+
+fn z_order(arena: &Arena, key: Key) -> i32 {
+    arena[key].node.as_ref().map_or(0, |node| node.base().z_order())
+}
+
+fn visit(arena: &mut Arena, key: Key, painter: &mut Painter<'_>) -> Result<()> {
+    // Taking the node out lets it and its children be borrowed at once.
+    let slot = &mut arena[key];
+    let Some(mut node) = slot.node.take_if(|node| node.base().is_visible()) else { return Ok(()) };
+    let mut keys = std::mem::take(&mut slot.children);
+
+    let parent = painter.transform();
+    painter.set_transform(multiply(&parent, node.base().node_to_parent_transform()));
+    let drawn = node.visit(painter, &mut Children::sorted(arena, &mut keys));
+    painter.set_transform(parent);
+
+    let slot = &mut arena[key];
+    (slot.node, slot.children) = (Some(node), keys);
+    drawn
+}

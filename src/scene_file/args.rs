@@ -1,0 +1,94 @@
+//! Keys with their values.
+
+use super::spelling::unknown;
+use super::{FromValue, Key, Value};
+use crate::{Error, Result};
+
+/// The keys of a node or the arguments of a call: checked, and with defaults filled in.
+#[derive(Clone, Debug, Default)]
+pub struct Args {
+    pub(super) values: Vec<(&'static str, Value)>,
+}
+
+impl Args {
+    /// The value of a key that is required or has a default.
+    pub fn get<T: FromValue>(&self, name: &str) -> Result<T> {
+        self.optional(name)?.ok_or_else(|| Error::invalid(format!("`{name}` is missing")))
+    }
+
+    /// The value of an [optional](Key::optional) key.
+    pub fn optional<T: FromValue>(&self, name: &str) -> Result<Option<T>> {
+        self.value(name).map(|value| read(name, value)).transpose()
+    }
+
+    pub(crate) fn value(&self, name: &str) -> Option<&Value> {
+        self.values.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    pub(crate) fn set(&mut self, name: &'static str, value: Value) {
+        match self.values.iter_mut().find(|(key, _)| *key == name) {
+            Some((_, old)) => *old = value,
+            None => self.values.push((name, value)),
+        }
+    }
+
+    /// Checks values that did not come from a file.
+    pub(super) fn checked(self, keys: &[Key]) -> Result<Self> {
+        let check = |(name, value)| Ok((name, find_key(keys, name)?.check(value)?));
+        let checked = Self { values: self.values.into_iter().map(check).collect::<Result<_>>()? };
+        checked.require(keys)?;
+        Ok(checked)
+    }
+
+    pub(super) fn require(&self, keys: &[Key]) -> Result<()> {
+        match keys.iter().find(|key| key.required && self.value(key.name).is_none()) {
+            Some(key) => Err(Error::invalid(format!(
+                "`{}` is missing: it must be {}",
+                key.name,
+                key.expects()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn fill_defaults(&mut self, keys: &[Key]) {
+        for key in keys {
+            if let (None, Some(default)) = (self.value(key.name), &key.default) {
+                self.values.push((key.name, default.clone()));
+            }
+        }
+    }
+}
+
+pub(super) fn read<T: FromValue>(name: &str, value: &Value) -> Result<T> {
+    let wanted = std::any::type_name::<T>();
+    T::from_value(value)
+        .ok_or_else(|| Error::invalid(format!("`{name}` cannot be read as {wanted}")))
+}
+
+fn find_key<'a>(keys: &'a [Key], name: &str) -> Result<&'a Key> {
+    keys.iter()
+        .find(|key| key.name == name)
+        .ok_or_else(|| unknown("key", name, keys.iter().map(|key| key.name)))
+}
+
+/// A call on a node, as an event in a scene file makes it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Call {
+    pub(crate) name: &'static str,
+    pub(crate) args: Args,
+}
+
+impl Call {
+    /// The call of this name, with no arguments yet.
+    pub fn new(name: &'static str) -> Self {
+        Self { name, args: Args::default() }
+    }
+
+    /// Adds an argument.
+    pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
+        self.args.set(name, value.into());
+        self
+    }
+}

@@ -1,0 +1,198 @@
+//! The description of one key: what it may hold, and what it holds by default.
+
+use super::spelling::{same_name, unknown};
+use super::value::{Data, Value};
+use crate::render::BlendFactor;
+use crate::{BlendFunc, Error, Limit, Result};
+
+pub(crate) const BLEND_PRESETS: [(&str, Option<BlendFunc>); 5] = [
+    ("default", None),
+    ("premultiplied", Some(BlendFunc::ALPHA_PREMULTIPLIED)),
+    ("straight", Some(BlendFunc::ALPHA_NON_PREMULTIPLIED)),
+    ("additive", Some(BlendFunc::ADDITIVE)),
+    ("replace", Some(BlendFunc::DISABLE)),
+];
+
+pub(super) const BLEND_FACTORS: [(&str, BlendFactor); 10] = [
+    ("zero", BlendFactor::Zero),
+    ("one", BlendFactor::One),
+    ("src_color", BlendFactor::SrcColor),
+    ("one_minus_src_color", BlendFactor::OneMinusSrcColor),
+    ("src_alpha", BlendFactor::SrcAlpha),
+    ("one_minus_src_alpha", BlendFactor::OneMinusSrcAlpha),
+    ("dst_color", BlendFactor::DstColor),
+    ("one_minus_dst_color", BlendFactor::OneMinusDstColor),
+    ("dst_alpha", BlendFactor::DstAlpha),
+    ("one_minus_dst_alpha", BlendFactor::OneMinusDstAlpha),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Flag,
+    /// One number, or a list of exactly `length`.
+    Number {
+        limit: Limit,
+        whole: bool,
+        length: Option<usize>,
+    },
+    Choice(&'static [&'static str]),
+    Blend,
+    Picture,
+}
+
+/// A key of a node or an argument of a call. It is required unless given a default or made optional.
+///
+/// From this one description come the checks at load time, the listing of `cocos-water nodes` and
+/// the control in the viewer's panel.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Key {
+    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) default: Option<Value>,
+    pub(crate) required: bool,
+    pub(crate) help: &'static str,
+    pub(crate) slider: Option<[f32; 2]>,
+}
+
+impl Key {
+    fn new(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, default: None, required: true, help: "", slider: None }
+    }
+
+    /// A number, with the limit's name and range.
+    pub fn number(limit: Limit) -> Self {
+        Self::new(limit.name(), Kind::Number { limit, whole: false, length: None })
+    }
+
+    /// A list of `length` numbers, each within the limit.
+    pub fn numbers(limit: Limit, length: usize) -> Self {
+        Self::new(limit.name(), Kind::Number { limit, whole: false, length: Some(length) })
+    }
+
+    /// `true` or `false`.
+    pub fn flag(name: &'static str) -> Self {
+        Self::new(name, Kind::Flag)
+    }
+
+    /// One of these names, in any letter case. It reads as a `String`, spelt as here.
+    pub fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
+        Self::new(name, Kind::Choice(choices))
+    }
+
+    /// A file, or `{ node = "name" }` for another node's live picture. It reads as a `Texture`.
+    pub fn picture(name: &'static str) -> Self {
+        Self::new(name, Kind::Picture)
+    }
+
+    /// `blend_func`: a preset or a pair of factors. It reads as an `Option<BlendFunc>`.
+    pub fn blend_func() -> Self {
+        Self::new("blend_func", Kind::Blend)
+            .default(Value(Data::Blend(None)))
+            .help("how it blends with what is behind")
+    }
+
+    /// Refuses numbers with a fraction.
+    pub fn whole(mut self) -> Self {
+        if let Kind::Number { whole, .. } = &mut self.kind {
+            *whole = true;
+        }
+        self
+    }
+
+    /// The value when a file gives none.
+    pub fn default(self, value: impl Into<Value>) -> Self {
+        Self { default: Some(value.into()), required: false, ..self }
+    }
+
+    /// Lets a file leave it out, with no default.
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+
+    /// A few words for `cocos-water nodes` and the panel.
+    pub fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    /// The useful part of the range, for the panel's slider.
+    pub fn slider(self, min: f32, max: f32) -> Self {
+        Self { slider: Some([min, max]), ..self }
+    }
+
+    /// What the key takes, in words.
+    pub(crate) fn expects(&self) -> String {
+        match self.kind {
+            Kind::Flag => "true or false".to_owned(),
+            Kind::Number { limit, whole, length } => {
+                let noun = if whole { "whole number" } else { "number" };
+                let shape = length
+                    .map_or(format!("a {noun}"), |length| format!("a list of {length} {noun}s"));
+                if limit == Limit::finite(self.name) {
+                    shape
+                } else {
+                    format!("{shape}, {}", limit.allowed())
+                }
+            }
+            Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Kind::Blend => {
+                format!(
+                    "one of {}, or a list of two GL factors",
+                    BLEND_PRESETS.map(|(name, _)| name).join(", ")
+                )
+            }
+            Kind::Picture => "a file name, or { node = \"name\" }".to_owned(),
+        }
+    }
+
+    pub(super) fn wrong_kind(&self) -> Error {
+        Error::invalid(format!("`{}` must be {}", self.name, self.expects()))
+    }
+
+    /// Returns the value, in its proper spelling, if the key can hold it.
+    pub(super) fn check(&self, Value(data): Value) -> Result<Value> {
+        match (self.kind, &data) {
+            (Kind::Flag, Data::Flag(_))
+            | (Kind::Blend, Data::Blend(_))
+            | (Kind::Picture, Data::Picture(_) | Data::Output(_)) => {}
+            (Kind::Number { limit, whole, length: None }, Data::Number(number)) => {
+                check_number(limit, whole, *number)?
+            }
+            (Kind::Number { limit, whole, length }, Data::Numbers(numbers))
+                if length == Some(numbers.len()) =>
+            {
+                numbers.iter().try_for_each(|&number| check_number(limit, whole, number))?;
+            }
+            (Kind::Choice(choices), Data::Text(text)) => {
+                return look_up(self.name, text, choices.iter().map(|&choice| (choice, choice)))
+                    .map(Value::from);
+            }
+            (Kind::Blend, Data::Text(text)) => {
+                return look_up(self.name, text, BLEND_PRESETS.into_iter())
+                    .map(|preset| Value(Data::Blend(preset)));
+            }
+            _ => return Err(self.wrong_kind()),
+        }
+        Ok(Value(data))
+    }
+}
+
+pub(super) fn check_number(limit: Limit, whole: bool, number: f64) -> Result<()> {
+    if limit.check(number as f32).is_err() {
+        return Err(limit.refuse(format!("{number:?}").trim_end_matches(".0")));
+    }
+    if whole && number.fract() != 0.0 {
+        return Err(Error::out_of_range(limit.name(), number, "a whole number"));
+    }
+    Ok(())
+}
+
+/// The entry of `table` that has this name in any letter case.
+pub(super) fn look_up<'a, T>(
+    what: &str,
+    name: &str,
+    table: impl Iterator<Item = (&'a str, T)> + Clone,
+) -> Result<T> {
+    let found = table.clone().find(|(known, _)| same_name(known, name));
+    found.map(|(_, item)| item).ok_or_else(|| unknown(what, name, table.map(|(known, _)| known)))
+}

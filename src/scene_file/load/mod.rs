@@ -1,0 +1,262 @@
+//! Reading a scene file. Everything that can be checked without running it is checked here, so a
+//! typo fails before frame 0.
+
+mod header;
+mod pictures;
+mod table;
+mod text;
+
+use super::file::{Event, MAX_EVENTS, NodeEntry};
+use super::key::{check_number, look_up};
+use super::picture::Picture;
+use super::registry::{EVENT_HEADER, NODE_HEADER};
+use super::spelling::unknown;
+use super::value::Data;
+use super::{Args, Key, Registry, SceneFile};
+use crate::scene::{MAX_DEPTH, MAX_NODES};
+use crate::{Error, Limit, Result, files};
+use pictures::Pictures;
+use std::collections::HashMap;
+use std::path::Path;
+use table::{Item, Table, check_count, number};
+use text::Source;
+use toml::de::{DeTable, DeValue};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Parsing takes some 200 bytes for each of these, so a small file of commas could take gigabytes.
+const MAX_PUNCTUATION: usize = 6_000_000;
+const MAX_CELLS_IN_ALL: usize = 1 << 26;
+/// A name is part of the file names in a capture.
+const MAX_NAME_BYTES: usize = 200;
+const FRAME: Limit = Limit::new("frame", 0.0, 4e9);
+
+impl SceneFile {
+    /// Reads a scene and its pictures.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let path = path.as_ref();
+        let text = text::decode(files::read(path, MAX_FILE_BYTES)?)
+            .map_err(|error| error.at(path.display()))?;
+        Self::parse(&text, path, registry)
+    }
+
+    /// Reads a scene from `text` as if it stood at `path`, which pictures are relative to.
+    pub fn parse(text: &str, path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        Self::parse_with(text, path.as_ref(), registry, &[])
+    }
+
+    /// The same, with some pictures `given` by name in place of files.
+    pub(crate) fn parse_with(
+        text: &str,
+        path: &Path,
+        registry: &Registry,
+        given: &[(&str, Picture)],
+    ) -> Result<Self> {
+        check_bulk(text).map_err(|error| error.at(path.display()))?;
+        let source = Source::new(path, text);
+        let (document, errors) = DeTable::parse_recoverable(source.text);
+        let offset_of = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
+        let refuse =
+            |error: &toml::de::Error| Err(source.syntax_error(offset_of(error), error.message()));
+
+        // A Windows path with bare backslashes is not TOML, but only one thing can be meant by it.
+        let is_escape = |error: &toml::de::Error| {
+            ["escape", "unicode"].iter().any(|word| error.message().contains(word))
+        };
+        if let Some(error) =
+            errors.iter().filter(|error| !is_escape(error)).min_by_key(|error| offset_of(error))
+        {
+            return refuse(error);
+        }
+
+        let top = Table { source: &source, entries: document.get_ref(), offset: 0, node: None };
+        let mut file = header::read(&top)?;
+        let pictures = Pictures::new(given, file.stage.content_scale());
+        let mut loader = Loader {
+            registry,
+            pictures,
+            nodes: Vec::new(),
+            depths: Vec::new(),
+            by_name: HashMap::new(),
+            cells: 0,
+        };
+        for table in top.tables("node", MAX_NODES)? {
+            loader.add_node(table)?;
+        }
+        let events =
+            top.tables("event", MAX_EVENTS)?.into_iter().map(|table| loader.read_event(table));
+        let mut events = events.collect::<Result<Vec<_>>>()?;
+        events.sort_by_key(|event| event.frame);
+
+        let (picture_paths, is_in_a_file_name) = loader.pictures.finish();
+        if let Some(error) = errors.iter().find(|error| !is_in_a_file_name(offset_of(error))) {
+            return refuse(error);
+        }
+        file.warnings.extend(late_events(&file, &events));
+        Ok(Self { nodes: loader.nodes.into(), events: events.into(), picture_paths, ..file })
+    }
+}
+
+/// Refuses what is plainly too much, before the parser spends time and memory on it.
+fn check_bulk(text: &str) -> Result<()> {
+    for (key, header, limit) in
+        [("node", "\n[[node]]", MAX_NODES), ("event", "\n[[event]]", MAX_EVENTS)]
+    {
+        check_count(key, text.matches(header).count(), limit)?;
+    }
+    let punctuation = text.bytes().filter(|byte| b"=,.[]{}\n\"'#".contains(byte)).count();
+    check_count("punctuation mark", punctuation, MAX_PUNCTUATION)
+}
+
+fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
+    let late = &events[events.partition_point(|event| event.frame < file.frames)..];
+    let (first, last_frame) = (late.first()?, file.frames - 1);
+    let others = if late.len() > 1 {
+        format!(" (and so are {} more)", late.len() - 1)
+    } else {
+        String::new()
+    };
+    Some(format!(
+        "{}: the event at frame {} is after the last frame, {last_frame}, and is not rendered{others}",
+        file.place(first.line),
+        first.frame
+    ))
+}
+
+struct Loader<'a> {
+    registry: &'a Registry,
+    pictures: Pictures<'a>,
+    nodes: Vec<NodeEntry>,
+    depths: Vec<usize>,
+    by_name: HashMap<&'a str, usize>,
+    cells: usize,
+}
+
+impl<'a> Loader<'a> {
+    fn add_node(&mut self, mut table: Table<'a>) -> Result<()> {
+        let name = table.text("name")?;
+        self.check_name(name).map_err(|error| table.blame("name", error))?;
+        table.node = Some(name);
+        let description =
+            self.registry.find(table.text("type")?).map_err(|error| table.blame("type", error))?;
+
+        let parent = match table.item("parent") {
+            Some(_) => Some(
+                self.find("earlier node", table.text("parent")?)
+                    .map_err(|error| table.blame("parent", error))?,
+            ),
+            None => None,
+        };
+        let depth = parent.map_or(1, |parent| self.depths[parent] + 1);
+        Limit::new("nesting", 1.0, MAX_DEPTH as f32)
+            .check_count(depth)
+            .map_err(|error| table.blame("parent", error))?;
+
+        let args = self.read_args(&table, &NODE_HEADER, &description.keys, parent)?;
+        let mut complete = args.clone();
+        complete.fill_defaults(&description.keys);
+        self.count_cells((description.cells)(&complete))
+            .map_err(|error| table.blame_by_name(error))?;
+
+        let line_of =
+            |key: &'static str| Some((key, table.source.line(table.item(key)?.span().start)));
+        let key_lines = args.values.iter().filter_map(|(key, _)| line_of(key)).collect();
+        let line = table.source.line(table.offset);
+        self.by_name.insert(name, self.nodes.len());
+        self.depths.push(depth);
+        self.nodes.push(NodeEntry {
+            name: name.to_owned(),
+            description: description.clone(),
+            parent,
+            args,
+            line,
+            key_lines,
+        });
+        Ok(())
+    }
+
+    fn check_name(&self, name: &str) -> Result<()> {
+        if !(1..=MAX_NAME_BYTES).contains(&name.len()) {
+            return Err(Error::invalid(format!(
+                "`name` has {} bytes, but must have 1 to {MAX_NAME_BYTES}",
+                name.len()
+            )));
+        }
+        match self.by_name.get(name) {
+            Some(&other) => Err(Error::invalid(format!(
+                "`name` `{}` is taken by the node on line {}",
+                name.escape_debug(),
+                self.nodes[other].line
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn count_cells(&mut self, cells: Result<usize>) -> Result<()> {
+        self.cells = self.cells.saturating_add(cells?);
+        check_count("grid cell", self.cells, MAX_CELLS_IN_ALL)
+    }
+
+    fn read_event(&mut self, mut table: Table<'a>) -> Result<Event> {
+        let frame = number(table.required("frame")?.get_ref());
+        let frame = frame.ok_or_else(|| Key::number(FRAME).whole().wrong_kind());
+        let frame = frame.and_then(|frame| check_number(FRAME, true, frame).map(|()| frame as u32));
+        let frame = frame.map_err(|error| table.blame("frame", error))?;
+
+        let name = table.text("node")?;
+        let node = self.find("node", name).map_err(|error| table.blame("node", error))?;
+        table.node = Some(name);
+        let description = self.nodes[node].description.clone();
+        let calls = description.calls.iter().enumerate().map(|(index, call)| (call.name, index));
+        let call = look_up("call", table.text("call")?, calls)
+            .map_err(|error| table.blame("call", error))?;
+
+        let args =
+            self.read_args(&table, &EVENT_HEADER, &description.calls[call].keys, Some(node))?;
+        Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
+    }
+
+    /// `within` is the innermost node that the pictures will be drawn inside.
+    fn read_args(
+        &mut self,
+        table: &Table<'a>,
+        header: &[&'static str],
+        keys: &[Key],
+        within: Option<usize>,
+    ) -> Result<Args> {
+        table.args(header, keys, |key, item: &Item<'_>| match item.get_ref() {
+            DeValue::String(name) => {
+                let picture = self.pictures.load(table.source, item, name);
+                picture.map(Data::Picture).map_err(|error| error.at(format_args!("`{}`", key.name)))
+            }
+            DeValue::Table(entries) if entries.len() == 1 => {
+                let name = entries.get("node").and_then(|name| name.get_ref().as_str());
+                self.output(name.ok_or_else(|| key.wrong_kind())?, within)
+            }
+            _ => Err(key.wrong_kind()),
+        })
+    }
+
+    fn output(&self, name: &str, within: Option<usize>) -> Result<Data> {
+        let source = self.find("earlier node", name)?;
+        let NodeEntry { description, name, .. } = &self.nodes[source];
+        if description.output.is_none() {
+            return Err(Error::invalid(format!(
+                "`{name}` is a {}, which has no picture to give",
+                description.name
+            )));
+        }
+        if std::iter::successors(within, |&node| self.nodes[node].parent)
+            .any(|ancestor| ancestor == source)
+        {
+            return Err(Error::invalid(format!(
+                "it is inside `{name}`, so it would draw into its own texture"
+            )));
+        }
+        Ok(Data::Output(name.clone()))
+    }
+
+    fn find(&self, what: &str, name: &str) -> Result<usize> {
+        let names = || self.nodes.iter().map(|node| node.name.as_str());
+        self.by_name.get(name).copied().ok_or_else(|| unknown(what, name, names()))
+    }
+}

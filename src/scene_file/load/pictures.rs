@@ -1,0 +1,78 @@
+//! Finding and decoding a scene's pictures, each file once.
+
+use super::table::Item;
+use super::text::Source;
+use crate::scene_file::picture::Picture;
+use crate::{Error, Result};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const MAX_PIXELS_IN_ALL: u64 = 1 << 28;
+
+pub(super) struct Pictures<'a> {
+    /// Pictures that need no file, by name.
+    given: &'a [(&'a str, Picture)],
+    content_scale: f32,
+    loaded: BTreeMap<PathBuf, Picture>,
+    pixels: u64,
+    /// Where file names stand in the text, in order.
+    spans: Vec<Range<usize>>,
+}
+
+impl<'a> Pictures<'a> {
+    pub(super) fn new(given: &'a [(&'a str, Picture)], content_scale: f32) -> Self {
+        Self { given, content_scale, loaded: BTreeMap::new(), pixels: 0, spans: Vec::new() }
+    }
+
+    pub(super) fn load(
+        &mut self,
+        source: &Source<'_>,
+        item: &Item<'_>,
+        name: &str,
+    ) -> Result<Picture> {
+        if let Some((_, picture)) = self.given.iter().find(|(given, _)| *given == name) {
+            return Ok(picture.clone());
+        }
+        self.spans.push(item.span());
+        let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
+        let path = locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed);
+        if let Some(picture) = self.loaded.get(&path) {
+            return Ok(picture.clone());
+        }
+
+        let picture = Picture::open(&path, self.content_scale)?;
+        self.pixels += picture.texture.size_in_pixels().map(u64::from).iter().product::<u64>();
+        if self.pixels > MAX_PIXELS_IN_ALL {
+            let pixels = self.pixels;
+            return Err(Error::invalid(format!(
+                "the scene's pictures have {pixels} pixels, but the limit is {MAX_PIXELS_IN_ALL}"
+            )));
+        }
+        self.loaded.insert(path, picture.clone());
+        Ok(picture)
+    }
+
+    /// The files that were read, and a test for whether an offset in the text is in a file name.
+    pub(super) fn finish(mut self) -> (Vec<PathBuf>, impl Fn(usize) -> bool) {
+        self.spans.sort_by_key(|span| span.start);
+        let spans = self.spans;
+        let is_in_a_name = move |offset| {
+            spans
+                .get(spans.partition_point(|span| span.end <= offset))
+                .is_some_and(|span| span.contains(&offset))
+        };
+        (self.loaded.into_keys().collect(), is_in_a_name)
+    }
+}
+
+/// A Windows path may have its backslashes escaped, or pasted as they are: TOML then reads the
+/// `\b` of `images\badge.png` as a control character. The first reading that exists is taken.
+fn locate(folder: &Path, name: &str, as_typed: &str) -> PathBuf {
+    let forward = folder.join(name.replace('\\', "/"));
+    if !as_typed.contains('\\') {
+        return forward;
+    }
+    let pasted = folder.join(as_typed.replace("\\\\", "/").replace('\\', "/"));
+    [folder.join(name), forward].into_iter().find(|path| path.is_file()).unwrap_or(pasted)
+}

@@ -1,0 +1,159 @@
+//! Reading one TOML table against a list of keys, with errors that name the line.
+
+use super::text::Source;
+use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
+use crate::scene_file::spelling::unknown;
+use crate::scene_file::value::Data;
+use crate::scene_file::{Args, Key, Value};
+use crate::{BlendFunc, Error, Result};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+pub(super) type Item<'a> = Spanned<DeValue<'a>>;
+
+pub(super) struct Table<'a> {
+    pub(super) source: &'a Source<'a>,
+    pub(super) entries: &'a DeTable<'a>,
+    pub(super) offset: usize,
+    /// The node that errors are about, once it is known.
+    pub(super) node: Option<&'a str>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn item(&self, key: &str) -> Option<&'a Item<'a>> {
+        self.entries.get(key)
+    }
+
+    /// Puts the line of `key` in front of an error, or the table's own if it has no such key.
+    pub(super) fn blame(&self, key: &str, error: Error) -> Error {
+        let offset = self.item(key).map_or(self.offset, |item| item.span().start);
+        let error = match self.node {
+            Some(name) => error.at(format_args!("node `{}`", name.escape_debug())),
+            None => error,
+        };
+        error.at(self.source.place(offset))
+    }
+
+    /// The same, for the key that the error itself names.
+    pub(super) fn blame_by_name(&self, error: Error) -> Error {
+        self.blame(error.name().unwrap_or_default(), error)
+    }
+
+    pub(super) fn required(&self, key: &str) -> Result<&'a Item<'a>> {
+        self.item(key).ok_or_else(|| {
+            let typed = || self.entries.keys().map(|typed| typed.get_ref().as_ref());
+            match typed().find(|typed| {
+                typed.len() < 32 && strsim::osa_distance(&typed.to_lowercase(), key) <= 1
+            }) {
+                Some(typed) => self.blame(typed, unknown("key", typed, [key])),
+                None => self.blame(key, Error::invalid(format!("`{key}` is missing"))),
+            }
+        })
+    }
+
+    pub(super) fn text(&self, key: &str) -> Result<&'a str> {
+        let text = self.required(key)?.get_ref().as_str();
+        text.ok_or_else(|| {
+            self.blame(key, Error::invalid(format!("`{key}` must be text in quotes")))
+        })
+    }
+
+    /// The tables of `[[key]]`, or of an inline list.
+    pub(super) fn tables(&self, key: &str, limit: usize) -> Result<Vec<Table<'a>>> {
+        let not_tables = || {
+            self.blame(
+                key,
+                Error::invalid(format!("`{key}` must be a list of tables: write [[{key}]]")),
+            )
+        };
+        let Some(item) = self.item(key) else { return Ok(Vec::new()) };
+        let items = item.get_ref().as_array().ok_or_else(not_tables)?;
+        check_count(key, items.len(), limit).map_err(|error| self.blame(key, error))?;
+        let table = |item: &'a Item<'a>| {
+            let entries = item.get_ref().as_table().ok_or_else(not_tables)?;
+            Ok(Table { source: self.source, entries, offset: item.span().start, node: None })
+        };
+        items.iter().map(table).collect()
+    }
+
+    /// Reads every key but those of the `header`. `picture` reads the value of a picture key.
+    pub(super) fn args(
+        &self,
+        header: &[&'static str],
+        keys: &[Key],
+        mut picture: impl FnMut(&Key, &Item<'_>) -> Result<Data>,
+    ) -> Result<Args> {
+        let names = || header.iter().copied().chain(keys.iter().map(|key| key.name));
+        for typed in self.entries.keys().map(|typed| typed.get_ref().as_ref()) {
+            if !names().any(|name| name == typed) {
+                return Err(self.blame(typed, unknown("key", typed, names())));
+            }
+        }
+        let mut args = Args::default();
+        for (key, item) in keys.iter().filter_map(|key| Some((key, self.item(key.name)?))) {
+            let data = if let Kind::Picture = key.kind {
+                picture(key, item)
+            } else {
+                plain(key, item.get_ref())
+            };
+            let value = data
+                .and_then(|data| key.check(Value(data)))
+                .map_err(|error| self.blame(key.name, error))?;
+            args.set(key.name, value);
+        }
+        args.require(keys).map_err(|error| self.blame("", error))?;
+        Ok(args)
+    }
+}
+
+pub(super) fn check_count(key: &str, count: usize, limit: usize) -> Result<()> {
+    if count > limit {
+        return Err(Error::invalid(format!(
+            "the scene has {count} {key}s, but the limit is {limit}"
+        )));
+    }
+    Ok(())
+}
+
+pub(super) fn integer(value: &DeValue<'_>) -> Option<i64> {
+    match value {
+        DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix()).ok(),
+        _ => number(value)
+            .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+            .map(|number| number as i64),
+    }
+}
+
+pub(super) fn number(value: &DeValue<'_>) -> Option<f64> {
+    match value {
+        DeValue::Integer(digits) if digits.radix() == 10 => digits.as_str().parse().ok(),
+        DeValue::Integer(_) => integer(value).map(|integer| integer as f64),
+        DeValue::Float(float) => float.as_str().parse().ok(),
+        _ => None,
+    }
+}
+
+fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
+    let data = match value {
+        DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
+        DeValue::String(text) => Some(Data::Text(text.to_string())),
+        DeValue::Array(items) if matches!(key.kind, Kind::Blend) => {
+            let factor = |item: &Item<'_>| {
+                let name =
+                    item.get_ref().as_str().ok_or_else(|| key.wrong_kind())?.to_ascii_lowercase();
+                look_up("blend factor", name.trim_start_matches("gl_"), BLEND_FACTORS.into_iter())
+            };
+            match &items[..] {
+                [src, dst] => Some(Data::Blend(Some(BlendFunc::new(factor(src)?, factor(dst)?)))),
+                _ => None,
+            }
+        }
+        DeValue::Array(items) => items
+            .iter()
+            .map(|item| number(item.get_ref()))
+            .collect::<Option<_>>()
+            .map(Data::Numbers),
+        _ => number(value).map(Data::Number),
+    };
+    data.ok_or_else(|| key.wrong_kind())
+}

@@ -1,0 +1,243 @@
+//! The description of a kind of node.
+
+use super::args::read;
+use super::{Args, Call, FromValue, Key, Sheet, Touch, Value};
+use crate::scene::{ANCHOR_POINT, POSITION, ROTATION, SCALE};
+use crate::{Director, Error, Limit, Node, NodeBase, Result, Sprite, Texture, Textured};
+use glam::Vec2;
+use std::any::Any;
+use std::marker::PhantomData;
+
+type Create = Box<dyn Fn(&Args, &Director) -> Result<Box<dyn Node>> + Send + Sync>;
+type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
+type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
+type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
+type OnTouch = Box<dyn Fn(&dyn Node, &Touch) -> Option<Call> + Send + Sync>;
+
+pub(crate) struct CallType {
+    pub(crate) name: &'static str,
+    pub(crate) keys: Vec<Key>,
+    /// `None` for `set`, which the player runs itself.
+    pub(super) run: Option<Run>,
+}
+
+/// A [`NodeType`] with the Rust type erased.
+pub(crate) struct Description {
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    pub(super) create: Create,
+    /// The common keys, then the type's own.
+    pub(crate) keys: Vec<Key>,
+    pub(super) settings: Vec<(&'static str, Apply)>,
+    /// `set` comes first.
+    pub(crate) calls: Vec<CallType>,
+    pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
+    pub(super) output: Option<Read<Texture>>,
+    pub(super) cells: fn(&Args) -> Result<usize>,
+    pub(crate) on_touch: Option<OnTouch>,
+    pub(crate) drag_interval: f32,
+    pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
+    pub(crate) height_field: Option<Read<Sheet<f32>>>,
+}
+
+impl Description {
+    pub(crate) fn is_setting(&self, name: &str) -> bool {
+        self.settings.iter().any(|(setting, _)| *setting == name)
+    }
+
+    /// The keys that the type adds to the common ones.
+    pub(crate) fn own_keys(&self) -> &[Key] {
+        &self.keys[COMMON_KEYS..]
+    }
+}
+
+/// Makes nodes of type `T` usable from scene files, and so from every command.
+/// `docs/new-node.md` walks through one.
+#[must_use]
+pub struct NodeType<T> {
+    pub(super) description: Description,
+    node: PhantomData<fn() -> T>,
+}
+
+impl<T: Node> NodeType<T> {
+    /// A type that files call `name`. `create` makes a node from its keys; the settings are applied
+    /// after that, in the order declared.
+    pub fn new(
+        name: &'static str,
+        summary: &'static str,
+        create: impl Fn(&Args, &Director) -> Result<T> + Send + Sync + 'static,
+    ) -> Self {
+        let description = Description {
+            name,
+            summary,
+            create: Box::new(move |args, director| Ok(Box::new(create(args, director)?))),
+            keys: Vec::new(),
+            settings: Vec::new(),
+            calls: vec![CallType { name: "set", keys: Vec::new(), run: None }],
+            arrays: Vec::new(),
+            output: None,
+            cells: |_| Ok(0),
+            on_touch: None,
+            drag_interval: 0.1,
+            wireframe: None,
+            height_field: None,
+        };
+        Self { description, node: PhantomData }.with_common_keys()
+    }
+
+    fn with_common_keys(self) -> Self {
+        let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
+        self.setting(position, |node, at: Vec2| node.base_mut().set_position(at))
+            .setting(anchor_point, |node, at: Vec2| node.base_mut().set_anchor_point(at))
+            .setting(scale, |node, scale: Vec2| node.base_mut().set_scale(scale))
+            .setting(rotation, |node, degrees| node.base_mut().set_rotation(degrees))
+            .setter(z_order, |node, z_order| node.base_mut().set_z_order(z_order))
+            .setter(visible, |node, visible| NodeBase::set_visible(node.base_mut(), visible))
+    }
+
+    /// A key that only `create` reads.
+    pub fn key(mut self, key: Key) -> Self {
+        self.description.keys.push(key);
+        self
+    }
+
+    /// A key that can also change later, through a `set` event or the viewer's panel.
+    pub fn setting<V: FromValue>(
+        mut self,
+        key: Key,
+        apply: impl Fn(&mut T, V) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        let name = key.name;
+        let apply: Apply = Box::new(move |node, value| apply(typed(node)?, read(name, value)?));
+        self.description.settings.push((name, apply));
+        self.description.calls[0].keys.push(Key { default: None, ..key.clone().optional() });
+        self.key(key)
+    }
+
+    /// A [`setting`](Self::setting) that cannot fail.
+    pub fn setter<V: FromValue>(
+        self,
+        key: Key,
+        apply: impl Fn(&mut T, V) + Send + Sync + 'static,
+    ) -> Self {
+        self.setting(key, move |node, value| {
+            apply(node, value);
+            Ok(())
+        })
+    }
+
+    /// The `color` and `opacity` settings of a node that is built on a [`Sprite`].
+    pub fn tinted(self, sprite: fn(&mut T) -> &mut Sprite) -> Self {
+        let color = Key::numbers(Limit::new("color", 0.0, 255.0), 3)
+            .whole()
+            .default([255; 3])
+            .help("the tint");
+        let opacity = Key::number(Limit::new("opacity", 0.0, 255.0)).whole().default(255);
+        self.setter(color, move |node, color| sprite(node).set_color(color))
+            .setter(opacity, move |node, opacity| sprite(node).set_opacity(opacity))
+    }
+
+    /// A call that events can make. The viewer's reset key makes one named `reset`.
+    pub fn call(
+        mut self,
+        name: &'static str,
+        keys: impl IntoIterator<Item = Key>,
+        run: impl Fn(&mut T, &Args, &mut Director) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        let run: Run = Box::new(move |node, args, director| run(typed(node)?, args, director));
+        self.description.calls.push(CallType {
+            name,
+            keys: keys.into_iter().collect(),
+            run: Some(run),
+        });
+        self
+    }
+
+    /// A [`call`](Self::call) that takes nothing and cannot fail.
+    pub fn command(self, name: &'static str, run: fn(&mut T)) -> Self {
+        self.call(name, [], move |node, _, _| {
+            run(node);
+            Ok(())
+        })
+    }
+
+    /// A state array, which `render --state` saves and `compare` checks. `None` means that the node
+    /// does not have it at the moment.
+    pub fn array(mut self, name: &'static str, read: fn(&T) -> Option<Sheet<f32>>) -> Self {
+        self.description.arrays.push((name, reader(read)));
+        self
+    }
+
+    /// A live picture, which later nodes can name as `{ node = "name" }`.
+    pub fn output(mut self, texture: fn(&T) -> Texture) -> Self {
+        self.description.output = Some(reader(move |node| Some(texture(node))));
+        self
+    }
+
+    /// How many grid cells or pixels a node with these keys allocates. A scene is refused before
+    /// any node is made if they add up to too many.
+    pub fn cells(mut self, cells: fn(&Args) -> Result<usize>) -> Self {
+        self.description.cells = cells;
+        self
+    }
+
+    /// The call that a touch in the viewer makes, if any. A node with a content size only gets
+    /// the touches inside it.
+    pub fn on_touch(mut self, call: fn(&T, &Touch) -> Option<Call>) -> Self {
+        let on_touch: OnTouch =
+            Box::new(move |node, touch| call((node as &dyn Any).downcast_ref()?, touch));
+        self.description.on_touch = Some(on_touch);
+        self
+    }
+
+    /// The least time between two touches of a drag, in seconds. The default is 0.1.
+    pub fn drag_interval(mut self, seconds: f32) -> Self {
+        self.description.drag_interval = seconds;
+        self
+    }
+
+    /// The points of the viewer's wireframe, in node space.
+    pub fn wireframe(mut self, read: fn(&T) -> Option<Sheet<Vec2>>) -> Self {
+        self.description.wireframe = Some(reader(read));
+        self
+    }
+
+    /// What the viewer shows as the node's height field.
+    pub fn height_field(mut self, read: fn(&T) -> Option<Sheet<f32>>) -> Self {
+        self.description.height_field = Some(reader(read));
+        self
+    }
+}
+
+impl<T: Textured> NodeType<T> {
+    /// The `image` and `blend_func` settings. `create` reads `image` too.
+    pub fn textured(self) -> Self {
+        self.setter(Key::picture("image").help("the picture"), T::set_texture)
+            .setter(Key::blend_func(), T::set_blend_func)
+    }
+}
+
+const COMMON_KEYS: usize = 6;
+
+/// The keys that every node takes. Their defaults are the node's own.
+pub(crate) fn common_keys() -> [Key; COMMON_KEYS] {
+    [
+        Key::numbers(POSITION, 2).help("of the anchor, in the parent's points"),
+        Key::numbers(ANCHOR_POINT, 2).help("as a fraction of the content size"),
+        Key::numbers(SCALE, 2),
+        Key::number(ROTATION).help("degrees, clockwise"),
+        Key::number(Limit::new("z_order", i32::MIN as f32, i32::MAX as f32)).whole(),
+        Key::flag("visible"),
+    ]
+    .map(Key::optional)
+}
+
+fn typed<T: Node>(node: &mut dyn Node) -> Result<&mut T> {
+    (node as &mut dyn Any)
+        .downcast_mut()
+        .ok_or_else(|| Error::invalid("the node is of another type"))
+}
+
+fn reader<T: Node, R>(read: impl Fn(&T) -> Option<R> + Send + Sync + 'static) -> Read<R> {
+    Box::new(move |node| read((node as &dyn Any).downcast_ref()?))
+}

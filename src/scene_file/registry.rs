@@ -1,0 +1,73 @@
+//! The node types that a program knows.
+
+use super::key::look_up;
+use super::node_type::Description;
+use super::spelling::same_name;
+use super::{Key, NodeType};
+use crate::{Error, Node, Result};
+use std::sync::Arc;
+
+/// The keys that say which node or event a table is.
+pub(super) const NODE_HEADER: [&str; 3] = ["name", "type", "parent"];
+pub(super) const EVENT_HEADER: [&str; 3] = ["frame", "node", "call"];
+
+/// The node types that scene files may use. Start from [`Registry::builtin`].
+#[derive(Clone, Default)]
+pub struct Registry {
+    pub(crate) types: Vec<Arc<Description>>,
+}
+
+impl Registry {
+    /// Adds a type. A name that is taken, a key declared twice or a bad default is an error.
+    pub fn register<T: Node>(&mut self, node_type: NodeType<T>) -> Result<()> {
+        let description = &node_type.description;
+        let place = format!("node type `{}`", description.name);
+        if self.types.iter().any(|known| same_name(known.name, description.name)) {
+            return Err(Error::invalid("that name is already registered").at(place));
+        }
+        Self::check(description).map_err(|error| error.at(place))?;
+        self.insert(node_type);
+        Ok(())
+    }
+
+    pub(crate) fn insert<T>(&mut self, node_type: NodeType<T>) {
+        self.types.push(Arc::new(node_type.description));
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<&Arc<Description>> {
+        look_up("type", name, self.types.iter().map(|known| (known.name, known)))
+    }
+
+    pub(crate) fn check(description: &Description) -> Result<()> {
+        check_keys(&description.keys, NODE_HEADER)?;
+        description.calls.iter().try_for_each(|call| check_keys(&call.keys, EVENT_HEADER))?;
+        check_names("call", description.calls.iter().map(|call| call.name))?;
+        check_names("array", description.arrays.iter().map(|(name, _)| *name))
+    }
+}
+
+fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
+    check_names("key", header.into_iter().chain(keys.iter().map(|key| key.name)))?;
+    keys.iter().try_for_each(|key| {
+        key.default.clone().map_or(Ok(()), |default| key.check(default).map(drop))
+    })
+}
+
+/// These names go unquoted into TOML and into file names.
+fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<()> {
+    let mut seen = Vec::new();
+    for name in names {
+        if name.is_empty()
+            || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        {
+            return Err(Error::invalid(format!(
+                "{what} `{name}` may only have letters, digits and underscores"
+            )));
+        }
+        if seen.contains(&name) {
+            return Err(Error::invalid(format!("{what} `{name}` is reserved, or declared twice")));
+        }
+        seen.push(name);
+    }
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! Matching the names that people type.
+
+use crate::Error;
+
+/// Lower case, without separators: `addRipple` and `ADD_RIPPLE` are both `add_ripple`.
+fn plain(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|letter| !matches!(letter, '_' | '-'))
+        .map(|letter| letter.to_ascii_lowercase())
+}
+
+pub(super) fn same_name(a: &str, b: &str) -> bool {
+    a == b || plain(a).eq(plain(b))
+}
+
+/// The error for a `what` called `name` that is none of `known`, with the likely spelling.
+pub(crate) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Error {
+    const MOST_LISTED: usize = 30;
+    let known: Vec<&str> = known.into_iter().collect();
+    let name: String = name.chars().take(80).collect();
+    let typed: String = plain(&name).collect();
+
+    let distance = |known: &str| strsim::osa_distance(&typed, &plain(known).collect::<String>());
+    let nearest = known.iter().map(|known| (distance(known), known)).min();
+    let hint = match nearest {
+        Some((distance, nearest)) if distance <= (typed.len() / 3).clamp(1, 3) => {
+            format!("; did you mean `{nearest}`?")
+        }
+        Some(_) if known.len() <= MOST_LISTED => format!("; expected one of: {}", known.join(", ")),
+        _ => String::new(),
+    };
+    Error::invalid(format!("unknown {what} `{}`{hint}", name.escape_debug()))
+}

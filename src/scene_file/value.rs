@@ -1,0 +1,98 @@
+//! The values that keys take.
+
+use super::picture::Picture;
+use crate::{BlendFunc, Rect, Texture};
+use glam::{Vec2, Vec3};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Data {
+    Flag(bool),
+    Number(f64),
+    Numbers(Vec<f64>),
+    Text(String),
+    Blend(Option<BlendFunc>),
+    Picture(Picture),
+    /// The live picture of the node with this name. A player swaps it for a `Texture`.
+    Output(String),
+    Texture(Texture),
+}
+
+/// The value of a [`Key`](super::Key). It converts from numbers, arrays of them, `bool` and `&str`.
+#[derive(Clone, Debug)]
+pub struct Value(pub(crate) Data);
+
+/// The shortest decimal that reads back as `number`, so a saved scene says 0.1 and not 0.10000000149.
+fn widen(number: f32) -> f64 {
+    number
+        .to_string()
+        .parse()
+        .ok()
+        .filter(|&short: &f64| short as f32 == number)
+        .unwrap_or(number.into())
+}
+
+macro_rules! value_from {
+    ($($([$size:ident])? |$from:ident: $source:ty| $data:expr;)*) => {$(
+        impl$(<const $size: usize>)? From<$source> for Value {
+            fn from($from: $source) -> Self {
+                Self($data)
+            }
+        }
+    )*};
+}
+value_from! {
+    |flag: bool| Data::Flag(flag);
+    |number: f32| Data::Number(widen(number));
+    |number: f64| Data::Number(number);
+    |number: i32| Data::Number(number.into());
+    |text: &str| Data::Text(text.to_owned());
+    |pair: Vec2| Data::Numbers(pair.to_array().map(widen).into());
+    [N] |numbers: [f32; N]| Data::Numbers(numbers.map(widen).into());
+    [N] |numbers: [i32; N]| Data::Numbers(numbers.map(f64::from).into());
+}
+
+/// A type that a [`Value`] can be read as. The key has already checked the range.
+pub trait FromValue: Sized {
+    /// `None` if the value is of another kind.
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+macro_rules! from_value {
+    ($($target:ty: $pattern:pat => $result:expr;)*) => {$(
+        impl FromValue for $target {
+            fn from_value(value: &Value) -> Option<Self> {
+                match &value.0 {
+                    $pattern => $result,
+                    _ => None,
+                }
+            }
+        }
+    )*};
+}
+from_value! {
+    bool: Data::Flag(flag) => Some(*flag);
+    f64: Data::Number(number) => Some(*number);
+    f32: Data::Number(number) => Some(*number as f32);
+    i32: Data::Number(number) => Some(*number as i32);
+    u8: Data::Number(number) => Some(*number as u8);
+    u32: Data::Number(number) => Some(*number as u32);
+    usize: Data::Number(number) => Some(*number as usize);
+    String: Data::Text(text) => Some(text.clone());
+    Option<BlendFunc>: Data::Blend(blend_func) => Some(*blend_func);
+    Vec2: Data::Numbers(numbers) => list(numbers).map(Vec2::from_array);
+    Vec3: Data::Numbers(numbers) => list(numbers).map(Vec3::from_array);
+    Rect: Data::Numbers(numbers) => list(numbers).map(|[x, y, width, height]| Rect::new(x, y, width, height));
+    Texture: Data::Texture(texture) | Data::Picture(Picture { texture, .. }) => Some(texture.clone());
+}
+
+impl<T: FromValue, const N: usize> FromValue for [T; N] {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Data::Numbers(numbers) = &value.0 { list(numbers) } else { None }
+    }
+}
+
+fn list<T: FromValue, const N: usize>(numbers: &[f64]) -> Option<[T; N]> {
+    let items: Option<Vec<T>> =
+        numbers.iter().map(|&number| T::from_value(&number.into())).collect();
+    items?.try_into().ok()
+}

@@ -1,0 +1,132 @@
+//! A scene as TOML. Every number reads back with the same bits.
+
+use super::file::VERSION;
+use super::key::{BLEND_FACTORS, BLEND_PRESETS, Kind};
+use super::picture::Picture;
+use super::value::Data;
+use super::{Args, Key, SceneFile, Value};
+use crate::Projection;
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+impl SceneFile {
+    /// The text of the scene. Each picture is named by `prefix` and its own `file_name`.
+    pub(crate) fn to_toml(&self, prefix: &str) -> String {
+        Document { file: self, prefix }.to_string()
+    }
+
+    /// Every picture that the text names, once.
+    pub(crate) fn pictures(&self) -> Vec<&Picture> {
+        let all_args = self
+            .nodes
+            .iter()
+            .map(|node| &node.args)
+            .chain(self.events.iter().map(|event| &event.args));
+        let pictures =
+            all_args.flat_map(|args| &args.values).filter_map(|(_, value)| match &value.0 {
+                Data::Picture(picture) => Some((&picture.file_name, picture)),
+                _ => None,
+            });
+        pictures.collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+}
+
+struct Document<'a> {
+    file: &'a SceneFile,
+    prefix: &'a str,
+}
+
+impl Display for Document<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let SceneFile { stage, clear_color, frames, dt, seed, nodes, events, .. } = self.file;
+        let floats = |value: Value| value.to_toml(false, "");
+        let projection = if stage.projection() == Projection::Orthographic { "2d" } else { "3d" };
+        let dt: Vec<String> = dt.iter().map(|&dt| floats(dt.into())).collect();
+        let dt = if let [only] = &dt[..] { only.clone() } else { format!("[{}]", dt.join(", ")) };
+
+        writeln!(f, "version = {VERSION}")?;
+        writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, ""))?;
+        writeln!(f, "content_scale = {}", floats(stage.content_scale().into()))?;
+        writeln!(f, "projection = \"{projection}\"")?;
+        writeln!(f, "clear_color = {}", floats((*clear_color).into()))?;
+        writeln!(f, "frames = {frames}\ndt = {dt}\nseed = {seed}")?;
+
+        for node in nodes.iter() {
+            writeln!(
+                f,
+                "\n[[node]]\nname = {}\ntype = {}",
+                quoted(&node.name),
+                quoted(node.description.name)
+            )?;
+            if let Some(parent) = node.parent {
+                writeln!(f, "parent = {}", quoted(&nodes[parent].name))?;
+            }
+            self.write_args(f, &node.args, &node.description.keys)?;
+        }
+        for event in events.iter() {
+            let node = &nodes[event.node];
+            let call = &node.description.calls[event.call];
+            writeln!(
+                f,
+                "\n[[event]]\nframe = {}\nnode = {}\ncall = \"{}\"",
+                event.frame,
+                quoted(&node.name),
+                call.name
+            )?;
+            self.write_args(f, &event.args, &call.keys)?;
+        }
+        Ok(())
+    }
+}
+
+impl Document<'_> {
+    fn write_args(&self, f: &mut Formatter<'_>, args: &Args, keys: &[Key]) -> fmt::Result {
+        for (key, value) in keys.iter().filter_map(|key| Some((key, args.value(key.name)?))) {
+            writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), self.prefix))?;
+        }
+        Ok(())
+    }
+}
+
+impl Key {
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(self.kind, Kind::Number { whole: true, .. })
+    }
+}
+
+impl Value {
+    /// With `whole`, a number that has no fraction is written without one.
+    pub(crate) fn to_toml(&self, whole: bool, picture_prefix: &str) -> String {
+        let number = |number: &f64| if whole { number.to_string() } else { format!("{number:?}") };
+        match &self.0 {
+            Data::Flag(flag) => flag.to_string(),
+            Data::Number(single) => number(single),
+            Data::Numbers(numbers) => {
+                format!("[{}]", numbers.iter().map(number).collect::<Vec<_>>().join(", "))
+            }
+            Data::Text(text) => quoted(text),
+            Data::Blend(blend_func) => {
+                match BLEND_PRESETS.iter().find(|(_, preset)| preset == blend_func) {
+                    Some((name, _)) => quoted(name),
+                    None => {
+                        let factors = blend_func.iter().flat_map(|blend_func| blend_func.factors());
+                        let names = factors.filter_map(|factor| {
+                            BLEND_FACTORS.iter().find(|(_, known)| *known == factor)
+                        });
+                        format!(
+                            "[{}]",
+                            names.map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", ")
+                        )
+                    }
+                }
+            }
+            Data::Picture(picture) => quoted(&format!("{picture_prefix}{}", picture.file_name)),
+            Data::Output(name) => format!("{{ node = {} }}", quoted(name)),
+            Data::Texture(texture) => quoted(&format!("{texture:?}")),
+        }
+    }
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
