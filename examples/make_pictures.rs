@@ -1,0 +1,209 @@
+//! Paints the pictures in `assets/pictures`, at 1x and 2x: `cargo run --release --example make_pictures`.
+//! An argument names another folder to write to.
+
+use cocos_water::{Random, Vec2, Vec3, Vec4};
+use image::codecs::jpeg::JpegEncoder;
+use image::{DynamicImage, Rgba, RgbaImage};
+use std::{error::Error, f32::consts::PI, fs::File, path::PathBuf};
+
+const STAGE: Vec2 = Vec2::new(720.0, 480.0);
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = std::env::args_os().nth(1).map_or(PathBuf::from("assets/pictures"), PathBuf::from);
+    let pebbles = scatter_pebbles();
+    for (suffix, scale) in [("", 1.0), ("@2x", 2.0)] {
+        let save_jpeg = |name: &str, picture: RgbaImage| -> Result<(), Box<dyn Error>> {
+            let file = File::create(folder.join(format!("{name}{suffix}.jpg")))?;
+            Ok(JpegEncoder::new_with_quality(file, 84)
+                .encode_image(&DynamicImage::from(picture).into_rgb8())?)
+        };
+        save_jpeg("pool", paint(STAGE, scale, |at| pool(&pebbles, at).extend(1.0)))?;
+        save_jpeg("shore", paint(STAGE, scale, |at| shore(at).extend(1.0)))?;
+        paint(Vec2::new(128.0, 64.0), scale, fish)
+            .save(folder.join(format!("fish{suffix}.png")))?;
+    }
+    Ok(())
+}
+
+/// Samples `color`, a function of a place in points with y down, three by three times a point.
+fn paint(size: Vec2, scale: f32, color: impl Fn(Vec2) -> Vec4) -> RgbaImage {
+    let side = (3.0 / scale).ceil() as u32;
+    RgbaImage::from_fn((size.x * scale) as u32, (size.y * scale) as u32, |x, y| {
+        let within = |sample| {
+            (Vec2::new((sample % side) as f32, (sample / side) as f32) + 0.5) / side as f32
+        };
+        let samples = (0..side * side)
+            .map(|sample| color((Vec2::new(x as f32, y as f32) + within(sample)) / scale));
+        let mean = samples.sum::<Vec4>() / (side * side) as f32;
+        Rgba(mean.to_array().map(|channel| (channel * 255.0).round() as u8))
+    })
+}
+
+fn rgb(hex: u32) -> Vec3 {
+    Vec3::from([16, 8, 0].map(|shift| ((hex >> shift) & 255) as f32 / 255.0))
+}
+
+/// 0 at `from`, 1 at `to`, and smooth between.
+fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+fn hash(cell: Vec2) -> f32 {
+    let seed = (cell.x as i32)
+        .wrapping_mul(374_761_393)
+        .wrapping_add((cell.y as i32).wrapping_mul(668_265_263));
+    let mixed = (seed.cast_unsigned() ^ (seed.cast_unsigned() >> 13)).wrapping_mul(1_274_126_177);
+    (mixed ^ (mixed >> 16)) as f32 / u32::MAX as f32
+}
+
+/// Smooth noise from 0 to 1, with features about one unit wide.
+fn noise(at: Vec2) -> f32 {
+    let (cell, within) = (at.floor(), (at - at.floor()).map(|t| ramp(0.0, 1.0, t)));
+    let row = |y: f32| {
+        hash(cell + Vec2::new(0.0, y)) * (1.0 - within.x)
+            + hash(cell + Vec2::new(1.0, y)) * within.x
+    };
+    row(0.0) * (1.0 - within.y) + row(1.0) * within.y
+}
+
+fn rough(at: Vec2) -> f32 {
+    (4.0 * noise(at) + 2.0 * noise(at * 2.1 + 7.0) + noise(at * 4.3 + 19.0)) / 7.0
+}
+
+struct Pebble {
+    center: Vec2,
+    axis: Vec2,
+    radii: Vec2,
+    color: Vec3,
+}
+
+/// Largest first, each where it hardly overlaps an earlier one.
+fn scatter_pebbles() -> Vec<Pebble> {
+    const COLORS: [u32; 9] =
+        [0xe6dcc8, 0xc9b79a, 0x9fa8ab, 0x6d7b84, 0xd9a877, 0xf2efe6, 0xb58a6a, 0x8d9c8a, 0xd8cfbf];
+    const TRIES: usize = 60_000;
+    let mut random = Random::new(11);
+    let mut unit = || (random.minus1_1() + 1.0) / 2.0;
+    let mut pebbles: Vec<Pebble> = Vec::new();
+    for attempt in 0..TRIES {
+        let radius =
+            5.0 + 25.0 * (1.0 - attempt as f32 / TRIES as f32).powi(6) * (0.5 + 0.5 * unit());
+        let center = Vec2::new(unit(), unit()) * (STAGE + 40.0) - 20.0;
+        let is_clear = |other: &Pebble| {
+            other.center.distance(center) > 0.94 * (other.radii.element_sum() / 2.0 + radius)
+        };
+        if pebbles.iter().all(is_clear) {
+            let (stretch, color) = (1.05 + 0.22 * unit(), rgb(COLORS[(unit() * 8.99) as usize]));
+            let radii = Vec2::new(radius * stretch, radius / stretch);
+            pebbles.push(Pebble { center, axis: Vec2::from_angle(unit() * PI), radii, color });
+        }
+    }
+    pebbles
+}
+
+/// Pebbles on sand, under clear water with a net of sunlight.
+fn pool(pebbles: &[Pebble], at: Vec2) -> Vec3 {
+    let light = Vec3::new(-0.45, -0.55, 0.7);
+    let (mut shadow, mut top) = (1.0_f32, None);
+    for pebble in pebbles
+        .iter()
+        .filter(|pebble| pebble.center.distance_squared(at) < (pebble.radii.x + 12.0).powi(2))
+    {
+        let local = |at: Vec2| {
+            Vec2::new(pebble.axis.dot(at - pebble.center), pebble.axis.perp_dot(at - pebble.center))
+                / pebble.radii
+        };
+        let inside = local(at) * (0.92 + 0.16 * noise(at / pebble.radii.x + pebble.center));
+        if inside.length() < 1.0 && top.is_none() {
+            let normal = pebble
+                .axis
+                .rotate(inside)
+                .extend(1.25 * (1.0 - inside.length_squared()).sqrt())
+                .normalize();
+            let grain = 0.84 + 0.2 * rough(at / 7.0 + pebble.center) + 0.1 * noise(at * 0.9);
+            top = Some(
+                pebble.color * grain * (0.45 + 0.68 * normal.dot(light).max(0.0)) * shadow.sqrt(),
+            );
+        }
+        shadow *= 0.62
+            + 0.38
+                * ramp(0.8, 1.0 + 5.0 / pebble.radii.x, local(at - Vec2::new(2.0, 2.5)).length());
+    }
+    let floor = top.unwrap_or(rgb(0xb8a888) * (0.6 + 0.3 * noise(at * 0.7)) * shadow);
+
+    let depth = 0.16 + 0.2 * (at / STAGE).element_sum() / 2.0 + 0.1 * noise(at / 190.0);
+    let sunlight = 0.5 * caustic(at / 64.0) + 0.22 * caustic(at / 37.0 + 9.0);
+    (floor * Vec3::new(0.66, 0.98, 1.04) * (1.04 + sunlight)).lerp(rgb(0x0b8fae), depth)
+        + 0.1 * sunlight
+}
+
+/// Bright along the warped borders between scattered points.
+fn caustic(at: Vec2) -> f32 {
+    let at = at + 0.75 * Vec2::new(noise(at * 1.4), noise(at * 1.4 + 31.0));
+    let mut distances = [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|neighbour| {
+        let cell = at.floor() + Vec2::new((neighbour % 3) as f32, (neighbour / 3) as f32) - 1.0;
+        at.distance(cell + Vec2::new(hash(cell), hash(cell + 57.0)))
+    });
+    distances.sort_by(f32::total_cmp);
+    (-(distances[1] - distances[0]) * 11.0).exp() * (0.35 + 0.65 * noise(at * 0.8))
+}
+
+/// Dusk over hills, and a sea bed with weed, for water that is seen from the side.
+fn shore(at: Vec2) -> Vec3 {
+    let mut color = rgb(0x1b2452)
+        .lerp(rgb(0x9a5b86), ramp(-20.0, 130.0, at.y))
+        .lerp(rgb(0xffb277), ramp(70.0, 190.0, at.y));
+    color += rgb(0xffd9b0)
+        * 0.22
+        * ramp(0.52, 0.8, rough(at / Vec2::new(130.0, 15.0)))
+        * ramp(170.0, 60.0, at.y);
+    let to_sun = at.distance(Vec2::new(520.0, 128.0));
+    color = (color + rgb(0xff9c55) * 0.5 * (-to_sun / 70.0).exp())
+        .lerp(rgb(0xfff3d0), ramp(25.0, 23.5, to_sun));
+
+    for (layer, (level, tint)) in
+        [(128.0, 0x7a4f78), (150.0, 0x45365f), (176.0, 0x1c2140)].into_iter().enumerate()
+    {
+        if at.y > level + 62.0 * rough(Vec2::new(at.x / 120.0, 5.0 * layer as f32)) - 20.0 {
+            color = rgb(tint);
+        }
+    }
+    color = color.lerp(rgb(0x02101f), ramp(200.0, 420.0, at.y));
+
+    let swayed = at.x + 7.0 * (at.y / 21.0 + at.x / 60.0).sin();
+    let stalk = Vec2::new((swayed / 11.0).floor(), 3.0);
+    let tip = 480.0 - 260.0 * hash(stalk) * ramp(0.4, 0.8, noise(stalk / 5.0));
+    if ((swayed / 11.0).rem_euclid(1.0) - 0.5).abs() < 0.36 * ramp(tip, tip + 70.0, at.y) {
+        color = rgb(0x1f7a4a) * (0.5 + 0.6 * hash(stalk + 9.0));
+    }
+    let bed = 418.0 + 46.0 * rough(Vec2::new(at.x / 90.0, 40.0));
+    if at.y > bed {
+        color = rgb(0x9a7c50)
+            * (0.62 + 0.3 * rough(at / Vec2::new(9.0, 4.0)))
+            * (1.0 - (at.y - bed) / 130.0);
+    }
+    color
+}
+
+/// A koi from above, facing right.
+fn fish(at: Vec2) -> Vec4 {
+    let (along, off) = ((at.x - 26.0) / 96.0, (at.y - 32.0).abs());
+    let girth = 12.5 * (along.clamp(0.0, 1.0).powf(1.55) * PI).sin().max(0.0).powf(0.55)
+        + 1.6 * ramp(0.5, 0.0, along);
+    if (0.0..1.0).contains(&along) && off < girth {
+        let skin = rgb(0xfff4e6).lerp(rgb(0xff5a14), ramp(0.42, 0.5, noise(at / 13.0 + 3.0)));
+        let eye = ramp(1.0, 2.0, Vec2::new(at.x, off).distance(Vec2::new(113.0, 5.6)));
+        return (skin * (1.0 - 0.42 * (off / girth).powi(2)) * (0.15 + 0.85 * eye)).extend(1.0);
+    }
+    // Each fin is a fan: its root, direction, length and half angle.
+    let fins =
+        [(30.0, 0.0, 2.85, 27.0, 0.32), (98.0, 9.0, 2.2, 17.0, 0.42), (64.0, 7.0, 2.6, 12.0, 0.3)];
+    let cover = fins.map(|(x, y, direction, length, spread): (f32, f32, f32, f32, f32)| {
+        let ray = Vec2::new(at.x - x, off - y);
+        let turn = (ray.to_angle() - direction) / spread;
+        let inside = turn.abs() < 1.0 && ray.length() < length * (1.0 - 0.25 * turn * turn);
+        f32::from(inside) * (0.72 + 0.14 * (turn * 11.0).cos() - 0.25 * ray.length() / length)
+    });
+    rgb(0xffd9b8).extend(cover.into_iter().fold(0.0, f32::max))
+}
