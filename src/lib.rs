@@ -4,6 +4,8 @@
 extern crate self as cocos_water;
 
 mod builtin;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod clock;
 mod error;
 pub mod extras;

@@ -63,6 +63,19 @@ impl GlWindow {
         self.current()?.draw(scene, unseen)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn driver(&self) -> &crate::render::DriverInfo {
+        &self.canvas.driver
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn request_size(&self, size: winit::dpi::PhysicalSize<f32>) {
+        // Where the size changes at once, as on Wayland, no event follows.
+        if self.window().request_inner_size(size).is_some() {
+            self.context.fit_to_window();
+        }
+    }
+
     /// The last frame drawn.
     #[cfg(feature = "cli")]
     pub(crate) fn read(&mut self) -> Result<super::Frame> {

@@ -78,6 +78,10 @@ impl SceneFile {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
     }
 
+    pub(crate) fn without_events(self) -> Self {
+        Self { events: Arc::new([]), ..self }
+    }
+
     /// The length of every frame, if they all have the same.
     pub(crate) fn even_dt(&self) -> Option<f32> {
         self.dt.iter().all(|&dt| dt == self.dt[0]).then_some(self.dt[0])

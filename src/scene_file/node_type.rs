@@ -32,7 +32,7 @@ pub(crate) struct Description {
     /// `set` comes first.
     pub(crate) calls: Vec<CallType>,
     pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
-    pub(super) output: Option<Read<Texture>>,
+    pub(crate) output: Option<Read<Texture>>,
     pub(super) cells: fn(&Args) -> Result<usize>,
     pub(crate) on_touch: Option<OnTouch>,
     pub(crate) drag_interval: f32,

@@ -34,7 +34,7 @@ impl Registry {
         self.types.push(Arc::new(node_type.description));
     }
 
-    pub(super) fn find(&self, name: &str) -> Result<&Arc<Description>> {
+    pub(crate) fn find(&self, name: &str) -> Result<&Arc<Description>> {
         look_up("type", name, self.types.iter().map(|known| (known.name, known)))
     }
 

@@ -45,6 +45,7 @@ value_from! {
     |number: f32| Data::Number(widen(number));
     |number: f64| Data::Number(number);
     |number: i32| Data::Number(number.into());
+    |picture: Picture| Data::Picture(picture);
     |text: &str| Data::Text(text.to_owned());
     |pair: Vec2| Data::Numbers(pair.to_array().map(widen).into());
     [N] |numbers: [f32; N]| Data::Numbers(numbers.map(widen).into());

@@ -1,0 +1,212 @@
+//! The command line.
+
+use crate::Kernel;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  cocos-water                                    rain on a pool; click and drag
+  cocos-water demo pge --image photo.jpg         ripples on your own picture
+  cocos-water play scene.toml                    a scene file, reloaded as you edit it
+  cocos-water render scene.toml --out water.gif  an animation, with no display
+  cocos-water compare captures --report report   hold the port to the original
+
+Exit status: 0 on success, 1 when `compare` finds a difference, 2 on any error.";
+
+/// The classic cocos2d water effects, translated to Rust.
+#[derive(Parser)]
+#[command(name = "cocos-water", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) demo: DemoOptions,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Open a built-in demo in a window (the default)
+    #[command(
+        after_help = "Example:\n  cocos-water demo gpu --image photo.jpg --record session.toml"
+    )]
+    Demo {
+        /// Which one; with none, it rains on `physics`
+        #[arg(ignore_case = true)]
+        name: Option<DemoName>,
+        #[command(flatten)]
+        options: DemoOptions,
+    },
+    /// Play a scene file in a window, and reload it when it changes
+    #[command(after_help = "Example:\n  cocos-water play assets/scenes/fish.toml")]
+    Play {
+        /// A scene file, or a capture's folder
+        scene: PathBuf,
+        #[command(flatten)]
+        options: WindowOptions,
+    },
+    /// Render a scene file to a capture or an animation, with no display
+    #[command(
+        after_help = "Examples:\n  cocos-water render scene.toml --out capture --frames 0,30,59 --state\n  \
+        cocos-water render scene.toml --out water.mp4"
+    )]
+    Render(RenderOptions),
+    /// Hold the port to captures of the original
+    #[command(after_help = "Examples:\n  cocos-water compare captures --report report\n  \
+        cocos-water compare captures/film-pge --window\n\n\
+        Exit status: 0 when all match, 1 when any differs, 2 when it could not compare.")]
+    Compare(CompareOptions),
+    /// Time a scene
+    #[command(
+        after_help = "Example:\n  cocos-water bench benches/scenes/pge-crowd.toml --kernel literal"
+    )]
+    Bench(BenchOptions),
+    /// List the node types, with their keys, defaults and calls
+    Nodes {
+        /// Only this type
+        #[arg(value_name = "TYPE")]
+        name: Option<String>,
+    },
+    /// Show the GL driver, its profile and its limits
+    Info,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(cocos-water completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum DemoName {
+    /// Waves1DNode: water from the side
+    Waves,
+    /// RippleEffectSprite: one ring from a shader
+    Effect,
+    /// PgeRippleSprite: sine ripples on a mesh
+    Pge,
+    /// PhysicsRippleSprite: a grid of heights
+    Physics,
+    /// NodeGrid with Ripple3D
+    #[value(alias = "grid", alias = "ripple-3d")]
+    Ripple3d,
+    /// WaterEffectSprite: water that never stops
+    Water,
+    /// GpuRippleSprite: simulated and lit on the GPU
+    Gpu,
+    /// RenderTexture: fish under the ripples
+    Fish,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum KernelName {
+    /// The translation of the listings
+    Literal,
+    /// The same arithmetic, rearranged for speed
+    Tuned,
+}
+
+impl KernelName {
+    pub(super) fn kernel(self) -> Kernel {
+        match self {
+            Self::Literal => Kernel::Literal,
+            Self::Tuned => Kernel::Tuned,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Literal => "literal",
+            Self::Tuned => "tuned",
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct DemoOptions {
+    /// Your own picture
+    #[arg(long, value_name = "FILE")]
+    pub(super) image: Option<PathBuf>,
+    /// Pixels to a point [default: the display's scale]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) content_scale: Option<f32>,
+    #[command(flatten)]
+    pub(super) window: WindowOptions,
+}
+
+#[derive(Args)]
+pub(super) struct WindowOptions {
+    /// Save what is done in the window as a scene file
+    #[arg(long, value_name = "FILE.toml")]
+    pub(super) record: Option<PathBuf>,
+    /// Start with the panel hidden
+    #[arg(long)]
+    pub(super) no_panel: bool,
+    /// Which code runs the simulations
+    #[arg(long, default_value = "tuned", ignore_case = true)]
+    pub(super) kernel: KernelName,
+}
+
+#[derive(Args)]
+pub(super) struct RenderOptions {
+    /// A scene file, or a capture's folder
+    pub(super) scene: PathBuf,
+    /// A folder for a capture, or a .gif, .apng or .mp4 file
+    #[arg(long, value_name = "DIR|FILE")]
+    pub(super) out: PathBuf,
+    /// Which frames, counted from 0
+    #[arg(long, value_name = "0,30,50-59|all", default_value = "all", allow_hyphen_values = true)]
+    pub(super) frames: String,
+    /// Also write the state arrays
+    #[arg(long)]
+    pub(super) state: bool,
+    /// Write only the state arrays, which needs no GL driver
+    #[arg(long, conflicts_with = "state")]
+    pub(super) state_only: bool,
+    /// Which code runs the simulations
+    #[arg(long, default_value = "tuned", ignore_case = true)]
+    pub(super) kernel: KernelName,
+}
+
+#[derive(Args)]
+pub(super) struct CompareOptions {
+    /// Captures, or folders of them
+    #[arg(required = true, value_name = "CAPTURE")]
+    pub(super) captures: Vec<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Write index.html and its pictures into this folder
+    #[arg(long, value_name = "DIR")]
+    pub(super) report: Option<PathBuf>,
+    /// Play the original and the port in step
+    #[arg(long)]
+    pub(super) window: bool,
+    /// The largest difference allowed in a state array
+    #[arg(long, value_name = "X", default_value_t = 1e-4, allow_negative_numbers = true)]
+    pub(super) state_limit: f64,
+    /// A pixel is over when a channel is off by more than this
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    pub(super) levels: u8,
+    /// The percentage of a frame's pixels that may be over
+    #[arg(long, value_name = "P", default_value_t = 0.05, allow_negative_numbers = true)]
+    pub(super) percent: f64,
+    /// Allow no difference at all
+    #[arg(long, conflicts_with_all = ["state_limit", "levels", "percent"])]
+    pub(super) exact: bool,
+    /// Which code runs the simulations
+    #[arg(long, default_value = "literal", ignore_case = true)]
+    pub(super) kernel: KernelName,
+}
+
+#[derive(Args)]
+pub(super) struct BenchOptions {
+    /// A scene file, or a capture's folder
+    pub(super) scene: PathBuf,
+    /// Print one line of JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Time the update alone, even where there is a driver
+    #[arg(long)]
+    pub(super) update_only: bool,
+    /// Which code runs the simulations
+    #[arg(long, default_value = "tuned", ignore_case = true)]
+    pub(super) kernel: KernelName,
+}

@@ -1,0 +1,72 @@
+//! `cocos-water bench`.
+
+use super::args::BenchOptions;
+use super::screen::load_scene;
+use super::{console, interrupt};
+use crate::scene_file::{Player, Registry, SceneFile};
+use crate::{Headless, Kernel, Renderer, Result, Scene};
+use std::time::{Duration, Instant};
+
+/// Runs go on for about this long, within the two counts.
+const BUDGET: Duration = Duration::from_secs(2);
+const MOST_RUNS: u32 = 25;
+
+pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
+    let (file, kernel) = (load_scene(&options.scene, registry)?, options.kernel.kernel());
+    let mut null = Renderer::null();
+    let (update_ms, runs) = best_ms_per_frame(&file, kernel, 3, |scene| scene.draw(&mut null))?;
+
+    let mut headless = match (!options.update_only).then(Headless::new) {
+        Some(Err(error)) => {
+            console::note(format_args!("note: drawing is not timed: {error}"));
+            None
+        }
+        opened => opened.transpose()?,
+    };
+    // The first run compiles shaders, but is long enough to drown that when it is the only one.
+    let frame_ms = headless
+        .as_mut()
+        .map(|headless| best_ms_per_frame(&file, kernel, 1, |scene| headless.draw(scene)));
+    let frame_ms = frame_ms.transpose()?.map(|(milliseconds, _)| milliseconds);
+    let renderer = headless.as_ref().map(|headless| &headless.driver().renderer);
+
+    let (scene, kernel) =
+        (options.scene.file_stem().unwrap_or_default().to_string_lossy(), options.kernel.name());
+    if options.json {
+        return console::print(serde_json::json!({
+            "scene": scene, "kernel": kernel, "frames": file.frames(), "runs": runs,
+            "update_ms_per_frame": update_ms, "frame_ms": frame_ms, "renderer": renderer,
+        }));
+    }
+    console::print(format_args!(
+        "{scene}: {} frames, {kernel} kernel, best of {runs} runs",
+        file.frames()
+    ))?;
+    console::print(format_args!("update_ms_per_frame  {update_ms}"))?;
+    frame_ms.zip(renderer).map_or(Ok(()), |(ms, renderer)| {
+        console::print(format_args!("frame_ms             {ms}  on {renderer}"))
+    })
+}
+
+/// The fastest run's wall time, without building the scene, and the number of runs.
+fn best_ms_per_frame(
+    file: &SceneFile,
+    kernel: Kernel,
+    fewest_runs: u32,
+    mut draw: impl FnMut(&mut Scene) -> Result<()>,
+) -> Result<(f64, u32)> {
+    let (mut best, mut spent, mut runs) = (Duration::MAX, Duration::ZERO, 0);
+    while runs < fewest_runs || runs < MOST_RUNS && spent < BUDGET {
+        let mut player = Player::new(file, kernel)?;
+        let start = Instant::now();
+        for _ in 0..file.frames() {
+            interrupt::check()?;
+            player.update()?;
+            draw(player.scene_mut())?;
+        }
+        let time = start.elapsed();
+        (best, spent, runs) = (best.min(time), spent + time, runs + 1);
+    }
+    let milliseconds = best.as_secs_f64() * 1e3 / f64::from(file.frames());
+    Ok((format!("{milliseconds:.3e}").parse().unwrap_or(milliseconds), runs))
+}

@@ -1,0 +1,150 @@
+//! Finding captures, and listing what is in one. A file that makes no sense is an error, since
+//! skipping it would let a capture pass unchecked.
+
+use super::{SCENE, names};
+use crate::cli::screen::load_scene;
+use crate::scene_file::{Registry, SceneFile, unknown};
+use crate::{Error, Result, files};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+const MAX_ARRAY_BYTES: u64 = 512 << 20;
+
+pub(in crate::cli) struct ArrayFile {
+    pub(in crate::cli) path: PathBuf,
+    /// Indices into the scene's nodes, and into that node's arrays.
+    pub(in crate::cli) node: usize,
+    pub(in crate::cli) array: usize,
+}
+
+impl ArrayFile {
+    pub(in crate::cli) fn read(&self) -> Result<Vec<f32>> {
+        let bytes = files::read(&self.path, MAX_ARRAY_BYTES)?;
+        // Stray bytes at the end count as one more value, so that they show as a wrong size.
+        Ok(bytes
+            .chunks(4)
+            .map(|value| value.try_into().map_or(f32::NAN, f32::from_le_bytes))
+            .collect())
+    }
+}
+
+/// What a capture holds of one frame.
+#[derive(Default)]
+pub(in crate::cli) struct Moment {
+    pub(in crate::cli) picture: Option<PathBuf>,
+    pub(in crate::cli) arrays: Vec<ArrayFile>,
+}
+
+pub(in crate::cli) struct Capture {
+    pub(in crate::cli) scene: SceneFile,
+    /// Never empty.
+    pub(in crate::cli) moments: BTreeMap<u32, Moment>,
+}
+
+impl Capture {
+    pub(in crate::cli) fn open(folder: &Path, registry: &Registry) -> Result<Self> {
+        let mut capture =
+            Self { scene: load_scene(&folder.join(SCENE), registry)?, moments: BTreeMap::new() };
+        for path in entries(&folder.join("frames"))? {
+            capture.add_picture(&path).map_err(|error| error.at(path.display()))?;
+        }
+        let nodes = capture.scene.nodes.iter().enumerate();
+        let by_name = nodes.clone().map(|(index, node)| (node.name.clone(), index));
+        let by_name =
+            by_name.chain(nodes.map(|(index, node)| (names::escape(&node.name), index))).collect();
+        for path in entries(&folder.join("state"))? {
+            capture.add_array(&path, &by_name).map_err(|error| error.at(path.display()))?;
+        }
+        if capture.moments.is_empty() {
+            return Err(Error::invalid(
+                "the capture is empty: it has no frames and no state arrays",
+            )
+            .at(folder.display()));
+        }
+        Ok(capture)
+    }
+
+    fn add_picture(&mut self, path: &Path) -> Result<()> {
+        let (frame, _) = self.frame_of(&file_name(path), "0030.png")?;
+        match self.moments.entry(frame).or_default().picture.replace(path.to_owned()) {
+            Some(other) => {
+                Err(Error::invalid(format!("frame {frame} is also in {}", other.display())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn add_array(&mut self, path: &Path, by_name: &HashMap<String, usize>) -> Result<()> {
+        const EXAMPLE: &str = "0030.pool.heights.f32";
+        let name = file_name(path);
+        let (frame, rest) = self.frame_of(&name, EXAMPLE)?;
+        let (node, array) = names::split_array(rest).ok_or_else(|| misnamed(EXAMPLE))?;
+        let known_nodes = self.scene.nodes.iter().map(|node| node.name.as_str());
+        let node = *by_name.get(node).ok_or_else(|| unknown("node", node, known_nodes))?;
+        let known_arrays = self.scene.nodes[node].description.arrays.iter().map(|(name, _)| *name);
+        let array = known_arrays
+            .clone()
+            .position(|known| known == array)
+            .ok_or_else(|| unknown("array", array, known_arrays))?;
+        self.moments.entry(frame).or_default().arrays.push(ArrayFile {
+            path: path.to_owned(),
+            node,
+            array,
+        });
+        Ok(())
+    }
+
+    fn frame_of<'a>(&self, name: &'a str, example: &str) -> Result<(u32, &'a str)> {
+        let (frame, rest) = names::split_frame(name).ok_or_else(|| misnamed(example))?;
+        let frames = self.scene.frames();
+        if frame >= frames.into() {
+            return Err(Error::invalid(format!(
+                "frame {frame} is past the scene's end: it has {frames}, counted from 0"
+            )));
+        }
+        Ok((frame as u32, rest))
+    }
+}
+
+/// The captures that a path stands for: itself, or the folders in it.
+pub(in crate::cli) fn find_captures(path: &Path) -> Result<Vec<PathBuf>> {
+    let is_capture =
+        |folder: &Path| [SCENE, "frames", "state"].iter().any(|part| folder.join(part).exists());
+    if path.ends_with(SCENE) && path.is_file() {
+        return Ok(vec![path.with_file_name(".").components().collect()]);
+    }
+    if is_capture(path) {
+        return Ok(vec![path.to_owned()]);
+    }
+    path.read_dir().map_err(Error::io("read the capture", path))?;
+    let inside: Vec<PathBuf> =
+        entries(path)?.into_iter().filter(|folder| is_capture(folder)).collect();
+    if inside.is_empty() {
+        return Err(Error::invalid(format!(
+            "{} is not a capture and holds none: there is no {SCENE}",
+            path.display()
+        )));
+    }
+    Ok(inside)
+}
+
+/// In order, without clutter. A folder that is not there has none.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    if folder.symlink_metadata().is_err() {
+        return Ok(Vec::new());
+    }
+    let listed =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(Error::io("read", folder))?;
+    paths.retain(|path| !names::is_clutter(&file_name(path)));
+    paths.sort();
+    Ok(paths)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn misnamed(example: &str) -> Error {
+    Error::invalid(format!("a file in this folder must be named like {example}"))
+}

@@ -1,0 +1,71 @@
+//! One capture as a film: the original's frames, and the port's, made on demand.
+
+use crate::cli::capture::Capture;
+use crate::cli::screen::Screen;
+use crate::scene_file::Player;
+use crate::texture::decode;
+use crate::{Error, Kernel, Result};
+use image::RgbImage;
+use std::path::PathBuf;
+
+pub(super) struct Reel {
+    pub(super) name: String,
+    /// The frames that have a picture, in order. Never empty.
+    shots: Vec<(u32, PathBuf)>,
+    capture: Capture,
+    kernel: Kernel,
+    player: Option<Player>,
+}
+
+impl Reel {
+    /// `None` for a capture of state alone.
+    pub(super) fn new(name: String, capture: Capture, kernel: Kernel) -> Option<Self> {
+        let shots: Vec<_> = capture
+            .moments
+            .iter()
+            .filter_map(|(&frame, moment)| Some((frame, moment.picture.clone()?)))
+            .collect();
+        (!shots.is_empty()).then_some(Self { name, shots, capture, kernel, player: None })
+    }
+
+    pub(super) fn last(&self) -> usize {
+        self.shots.len() - 1
+    }
+
+    pub(super) fn frame_number(&self, shot: usize) -> u32 {
+        self.shots[shot].0
+    }
+
+    /// How long a shot stays up when playing. A sparse capture's long gaps are cut short.
+    pub(super) fn seconds(&self, shot: usize) -> f32 {
+        let frame = self.frame_number(shot);
+        let next = self.shots.get(shot + 1).map_or(frame + 1, |(next, _)| *next);
+        let is_sparse = self.shots.len() * 4 < self.capture.scene.frames() as usize;
+        (frame..next)
+            .map(|frame| self.capture.scene.dt(frame))
+            .sum::<f32>()
+            .clamp(if is_sparse { 0.5 } else { 1e-3 }, 1.0)
+    }
+
+    /// The original and the port. Going back replays the scene, so memory stays flat.
+    pub(super) fn pictures(
+        &mut self,
+        shot: usize,
+        screen: &mut dyn Screen,
+    ) -> Result<[RgbImage; 2]> {
+        let (frame, path) = &self.shots[shot];
+        let player = match self.player.take().filter(|player| player.next_frame() <= *frame) {
+            Some(player) => self.player.insert(player),
+            None => self.player.insert(Player::new(&self.capture.scene, self.kernel)?),
+        };
+        let port = screen
+            .play_to(player, *frame, true, &|| ())?
+            .ok_or_else(|| Error::invalid("the frame was not drawn"))?;
+        Ok([decode::open(path)?.into_rgb8(), port.0])
+    }
+
+    /// Frees the scene.
+    pub(super) fn put_away(&mut self) {
+        self.player = None;
+    }
+}

@@ -1,0 +1,41 @@
+//! The terminal. Unlike `println!`, nothing here panics at a closed pipe or a full disk.
+
+use crate::{Error, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::fmt::Display;
+use std::io::{ErrorKind, Write, stderr, stdout};
+use std::path::Path;
+
+/// A line of output. A reader that has gone away, such as `head`, is no error.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    match writeln!(stdout(), "{}", printable(text)) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::io("write", Path::new("standard output"))(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A line on standard error.
+pub(super) fn note(text: impl Display) {
+    let _nowhere_left_to_say_so = writeln!(stderr(), "{}", printable(text));
+}
+
+/// A name from a file must not be able to steer the terminal.
+fn printable(text: impl Display) -> String {
+    text.to_string()
+        .replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
+}
+
+/// A bar that shows only on a terminal, and clears itself.
+pub(super) fn progress(steps: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left");
+    ProgressBar::new(steps.into())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// `1 frame` or `2 frames`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

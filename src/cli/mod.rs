@@ -1,0 +1,57 @@
+//! The `cocos-water` command. A program with node types of its own calls [`run`] from its `main`.
+
+mod animation;
+mod args;
+mod bench;
+mod capture;
+mod compare;
+mod console;
+mod demo;
+mod info;
+mod interrupt;
+mod nodes;
+mod output;
+mod plot;
+mod render;
+mod screen;
+mod viewer;
+
+use crate::Result;
+use crate::scene_file::Registry;
+use args::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use std::process::ExitCode;
+
+const FAILED: u8 = 2;
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+/// Runs the command in the process's arguments, with the node types of `registry`.
+pub fn run(registry: Registry) -> ExitCode {
+    let arguments = Arguments::parse();
+    interrupt::watch();
+    dispatch(arguments, &registry).unwrap_or_else(|error| {
+        console::note(format_args!("error: {error}"));
+        ExitCode::from(if interrupt::requested() { INTERRUPTED } else { FAILED })
+    })
+}
+
+fn dispatch(arguments: Arguments, registry: &Registry) -> Result<ExitCode> {
+    match arguments.command {
+        Some(Command::Compare(options)) => return compare::run(&options, registry),
+        None if std::env::args_os().len() == 1 => demo::run_or_render(&arguments.demo),
+        None => demo::run(None, &arguments.demo),
+        Some(Command::Demo { name, options }) => demo::run(name, &options),
+        Some(Command::Play { scene, options }) => viewer::play(&scene, &options, registry),
+        Some(Command::Render(options)) => render::run(&options, registry),
+        Some(Command::Bench(options)) => bench::run(&options, registry),
+        Some(Command::Nodes { name }) => nodes::run(name.as_deref(), registry),
+        Some(Command::Info) => info::run(),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cocos-water", &mut script);
+            console::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

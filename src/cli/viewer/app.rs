@@ -1,0 +1,200 @@
+//! The viewer's window: input, frames and painting.
+
+use super::inspect::Inspector;
+use super::panel::{self, Action};
+use super::session::Session;
+use super::touches::RIPPLE_TYPES;
+use super::{PANEL_WIDTH, key_pressed};
+use crate::cli::args::DemoName;
+use crate::cli::output::PendingFile;
+use crate::cli::{console, interrupt};
+use crate::platform::{App, GlWindow, Overlay, View};
+use crate::scene_file::TouchKind;
+use crate::{Result, Vec2};
+use clap::ValueEnum;
+use egui::Key;
+use std::path::Path;
+use std::time::Instant;
+use winit::dpi::PhysicalSize;
+use winit::event::{MouseButton, WindowEvent};
+
+const SLOW_MOTION: f32 = 0.2;
+
+pub(super) struct Viewer {
+    overlay: Overlay,
+    session: Session,
+    inspector: Inspector,
+    panel_shown: bool,
+    /// In pixels.
+    pointer: Vec2,
+    /// Whether the button went down on the scene, and is still down.
+    dragging: bool,
+    has_drawn: bool,
+}
+
+impl Viewer {
+    pub(super) fn new(window: &mut GlWindow, session: Session, panel_shown: bool) -> Result<Self> {
+        let overlay = Overlay::new(window)?;
+        let inspector = Inspector::default();
+        Ok(Self {
+            overlay,
+            session,
+            inspector,
+            panel_shown,
+            pointer: Vec2::NEG_ONE,
+            dragging: false,
+            has_drawn: false,
+        })
+    }
+
+    fn panel_pixels(window: &GlWindow) -> f32 {
+        (PANEL_WIDTH * window.window().scale_factor() as f32).round()
+    }
+
+    /// The scene takes what the panel leaves.
+    fn view(&self, window: &GlWindow) -> View {
+        let panel = if self.panel_shown { Self::panel_pixels(window) } else { 0.0 };
+        View::fit(
+            self.session.player.file().stage().size_in_pixels(),
+            window.size() - Vec2::new(panel, 0.0),
+        )
+    }
+
+    fn touch(&mut self, window: &GlWindow, kind: TouchKind) -> bool {
+        let Some(fraction) = self.view(window).fraction(self.pointer) else { return false };
+        self.session.touch(self.session.player.file().stage().point_at(fraction), kind);
+        true
+    }
+
+    fn act(&mut self, window: &mut GlWindow, action: Action) {
+        let outcome = self.try_to(window, action);
+        self.session.report(outcome);
+    }
+
+    fn try_to(&mut self, window: &mut GlWindow, action: Action) -> Result<()> {
+        let session = &mut self.session;
+        match action {
+            Action::Demo(name) => session.switch_demo(name)?,
+            Action::Pause => session.paused ^= true,
+            Action::Step => session.step(),
+            Action::Reset => session.reset()?,
+            Action::Rain => session.touches.rain ^= true,
+            Action::RippleType => {
+                session.touches.ripple_type = (session.touches.ripple_type + 1) % RIPPLE_TYPES.len()
+            }
+            Action::SlowMotion => {
+                session.speed = if session.speed == 1.0 { SLOW_MOTION } else { 1.0 }
+            }
+            Action::Wireframe => self.inspector.wireframe ^= true,
+            Action::Heights => self.inspector.heights ^= true,
+            Action::Screenshot => {
+                let png = window.read()?.to_png()?;
+                let path =
+                    PendingFile::create_new(Path::new("cocos-water.png"))?.finish_with(&png)?;
+                self.inspector.notice = Some(format!("Saved {}", path.display()));
+                console::print(format_args!("wrote {}", path.display()))?;
+            }
+            Action::Panel => {
+                self.panel_shown ^= true;
+                // The window grows and shrinks, so the scene stays as it is.
+                let change = if self.panel_shown { 1.0 } else { -1.0 } * Self::panel_pixels(window);
+                window.request_size(PhysicalSize::new(
+                    (window.size().x + change).max(16.0),
+                    window.size().y,
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn action_for(key: Key) -> Option<Action> {
+    let numbered = |number: usize| DemoName::value_variants().get(number.checked_sub(1)?).copied();
+    Some(match key {
+        Key::Space | Key::P => Action::Pause,
+        Key::Period | Key::ArrowRight => Action::Step,
+        Key::R => Action::Reset,
+        Key::N => Action::Rain,
+        Key::T => Action::RippleType,
+        Key::M => Action::SlowMotion,
+        Key::W => Action::Wireframe,
+        Key::F => Action::Heights,
+        Key::S => Action::Screenshot,
+        Key::H | Key::Tab => Action::Panel,
+        _ => Action::Demo(numbered(key.name().parse().ok()?)?),
+    })
+}
+
+impl App for Viewer {
+    fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
+        let is_typing = self.overlay.context().text_edit_focused();
+        if let Some(action) = key_pressed(event).and_then(action_for).filter(|_| !is_typing) {
+            self.act(window, action);
+            return Ok(());
+        }
+        self.overlay.event(window, event);
+        match event {
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = Vec2::new(position.x as f32, position.y as f32);
+                if self.dragging {
+                    self.touch(window, TouchKind::Drag);
+                }
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                let is_for_a_menu = self.overlay.context().any_popup_open();
+                self.dragging =
+                    state.is_pressed() && !is_for_a_menu && self.touch(window, TouchKind::Press);
+            }
+            WindowEvent::DroppedFile(path) => {
+                let outcome = self.session.drop_file(path);
+                self.session.report(outcome);
+            }
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                let outcome = self.session.set_display_scale(*scale_factor as f32);
+                self.session.report(outcome);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
+        let reloaded = self.session.reload_if_changed(|scene| window.draw(scene, true));
+        self.session.report(reloaded);
+
+        let (start, mut drew) = (Instant::now(), false);
+        let played = self.session.advance(ticks as f32 / 60.0, |scene, unseen| {
+            drew = true;
+            window.draw(scene, unseen)
+        });
+        // With nothing on the screen yet, there is no last good scene to keep.
+        if played.is_err() && !self.has_drawn {
+            return played.map(|()| false);
+        }
+        self.session.report(played);
+        self.has_drawn |= drew;
+        self.inspector.time_frame(drew.then(|| start.elapsed()), ticks);
+        Ok(!interrupt::requested())
+    }
+
+    fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
+        let view = self.view(window);
+        window.present(Some(view))?;
+        let Self { overlay, session, inspector, panel_shown, .. } = self;
+        let mut actions = Vec::new();
+        overlay.paint(window, |ui| {
+            inspector.draw_wireframe(ui, session, view);
+            if *panel_shown {
+                panel::show(ui, session, inspector, &mut actions);
+            } else {
+                panel::show_error_alone(ui, session);
+            }
+        })?;
+        actions.into_iter().for_each(|action| self.act(window, action));
+        Ok(())
+    }
+
+    fn close(&mut self, window: &mut GlWindow) -> Result<()> {
+        self.session.finish_recording().and(self.overlay.destroy(window))
+    }
+}

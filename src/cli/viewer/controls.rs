@@ -1,0 +1,80 @@
+//! The control for one key.
+
+use crate::scene_file::{BLEND_PRESETS, Data, Key, Kind, Value};
+use crate::{Limit, Vec2};
+use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
+
+pub(super) fn exists_for(key: &Key) -> bool {
+    !matches!(key.kind, Kind::Picture)
+}
+
+/// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`.
+pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
+    let mut data =
+        current.map_or_else(|| placeholder(key, middle), |value| Some(value.0.clone()))?;
+    let changed = match (key.kind, &mut data) {
+        (Kind::Flag, Data::Flag(flag)) => ui.checkbox(flag, "").changed(),
+        (Kind::Number { limit, .. }, Data::Number(number)) => {
+            number_control(ui, key, limit, number, true)
+        }
+        (Kind::Number { limit, .. }, Data::Numbers(numbers)) => {
+            numbers
+                .iter_mut()
+                .map(|number| number_control(ui, key, limit, number, false))
+                .filter(|&changed| changed)
+                .count()
+                > 0
+        }
+        (Kind::Choice(choices), Data::Text(text)) => return choose(ui, key, text, choices),
+        (Kind::Blend, Data::Blend(blend_func)) => {
+            let name = BLEND_PRESETS
+                .iter()
+                .find(|(_, preset)| preset == blend_func)
+                .map_or("custom", |(name, _)| name);
+            return choose(ui, key, name, &BLEND_PRESETS.map(|(name, _)| name));
+        }
+        _ => false,
+    };
+    changed.then_some(Value(data))
+}
+
+/// What the control of an optional key shows until it is first set.
+fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
+    Some(match key.kind {
+        Kind::Flag => Data::Flag(false),
+        Kind::Number { length: Some(2), .. } => Value::from(middle).0,
+        Kind::Number { length: Some(length), .. } => Data::Numbers(vec![0.0; length]),
+        Kind::Number { .. } => Data::Number(0.0),
+        Kind::Choice(_) => Data::Text(String::new()),
+        Kind::Blend | Kind::Picture => return None,
+    })
+}
+
+fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_room: bool) -> bool {
+    let [min, max] = key.slider.unwrap_or([limit.min(), limit.max()]).map(f64::from);
+    let (before, is_short) = (*number, max - min <= 10_000.0);
+    let response = if has_room && is_short {
+        // A value from the file may lie outside the slider's range, and must stay there.
+        let slider = Slider::new(number, min..=max).clamping(SliderClamping::Never).max_decimals(4);
+        ui.add(if key.is_whole() { slider.fixed_decimals(0) } else { slider })
+    } else {
+        let speed = if is_short { (max - min) / 300.0 } else { 1.0 };
+        ui.add(DragValue::new(number).speed(speed).max_decimals(if key.is_whole() { 0 } else { 3 }))
+    };
+    if key.is_whole() {
+        *number = number.round();
+    }
+    if response.dragged() {
+        *number = number.max(limit.min().into()).min(limit.max().into());
+    }
+    response.changed() && *number != before
+}
+
+fn choose(ui: &mut Ui, key: &Key, current: &str, choices: &[&str]) -> Option<Value> {
+    let menu = ComboBox::from_id_salt(key.name).selected_text(current).show_ui(ui, |ui| {
+        choices.iter().fold(None, |chosen, &choice| {
+            ui.selectable_label(choice == current, choice).clicked().then_some(choice).or(chosen)
+        })
+    });
+    menu.inner.flatten().map(Value::from)
+}

@@ -1,0 +1,132 @@
+//! Ways to look inside the selected node: its mesh, its heights, and what a frame costs.
+
+use super::session::Session;
+use super::upload;
+use crate::Vec2;
+use crate::cli::plot;
+use crate::platform::View;
+use crate::scene_file::Sheet;
+use egui::{Color32, Pos2, Rect, Sense, Shape, TextureHandle, Ui, pos2, vec2};
+use std::time::Duration;
+
+/// A finer mesh is drawn with every second line, or third, as it would otherwise be solid.
+const MOST_LINES: usize = 128;
+const HEIGHT_OF_VIEW: f32 = 150.0;
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    pub(super) wireframe: bool,
+    pub(super) heights: bool,
+    pub(super) notice: Option<String>,
+    /// Running means: milliseconds to update and draw, and sixtieths of a second between frames.
+    frame_ms: f32,
+    ticks: f32,
+    /// The height at full colour. It falls slowly, so that dying waves are seen to die.
+    scale: f32,
+    heat_map: Option<TextureHandle>,
+}
+
+impl Inspector {
+    pub(super) fn time_frame(&mut self, spent: Option<Duration>, ticks: u32) {
+        if let Some(spent) = spent {
+            self.frame_ms += 0.05 * (spent.as_secs_f32() * 1e3 - self.frame_ms);
+        }
+        self.ticks += 0.05 * (ticks as f32 - self.ticks);
+    }
+
+    pub(super) fn timing(&self) -> String {
+        format!("{:.1} ms, {:.0} Hz", self.frame_ms, 60.0 / self.ticks.max(1.0))
+    }
+
+    pub(super) fn draw_wireframe(&self, ui: &Ui, session: &Session, view: View) -> Option<()> {
+        let (player, index) = (&session.player, session.selected);
+        let read = player
+            .file()
+            .nodes
+            .get(index)?
+            .description
+            .wireframe
+            .as_ref()
+            .filter(|_| self.wireframe)?;
+        let mesh = read(player.node(index)?)?;
+        let to_clip = player.file().stage().matrix()
+            * player.scene().node_to_world_transform(player.handle(index))?;
+
+        let in_points = |pixels: Vec2| Pos2::from((pixels / ui.pixels_per_point()).to_array());
+        let place = |column: usize, row: usize| {
+            let clip =
+                to_clip.project_point3(mesh.values()[row * mesh.columns() + column].extend(0.0));
+            in_points(view.origin + view.size * Vec2::new(1.0 + clip.x, 1.0 - clip.y) / 2.0)
+        };
+        let thinned = |count: usize| {
+            (0..count).filter(move |i| i % count.div_ceil(MOST_LINES) == 0 || i + 1 == count)
+        };
+        let (columns, rows) = (thinned(mesh.columns()), thinned(mesh.rows()));
+
+        let painter = ui.painter().with_clip_rect(Rect::from_min_max(
+            in_points(view.origin),
+            in_points(view.origin + view.size),
+        ));
+        let line = |points: Vec<Pos2>| Shape::line(points, (1.0, Color32::from_white_alpha(110)));
+        painter.extend(
+            rows.clone()
+                .map(|row| line(columns.clone().map(|column| place(column, row)).collect())),
+        );
+        painter.extend(
+            columns.map(|column| line(rows.clone().map(|row| place(column, row)).collect())),
+        );
+        Some(())
+    }
+
+    pub(super) fn show_heights(&mut self, ui: &mut Ui, session: &Session) {
+        let (player, index) = (&session.player, session.selected);
+        let Some(entry) = player.file().nodes.get(index).filter(|_| self.heights) else { return };
+        let Some(sheet) = entry
+            .description
+            .height_field
+            .as_ref()
+            .zip(player.node(index))
+            .and_then(|(read, node)| read(node))
+        else {
+            let needs_read_back = entry.description.is_setting("read_back");
+            ui.weak(if needs_read_back {
+                "Turn on read_back to see the heights."
+            } else {
+                "This node has no heights now."
+            });
+            return;
+        };
+        self.scale = plot::peak(sheet.values()).max(self.scale * 0.99);
+        let (area, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT_OF_VIEW), Sense::hover());
+        if sheet.rows() == 1 {
+            self.draw_curve(ui, area, &sheet);
+        } else {
+            let heat_map =
+                self.heat_map.insert(upload(ui.ctx(), &plot::heat_map(&sheet, self.scale)));
+            ui.painter().image(
+                heat_map.id(),
+                area,
+                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+        ui.weak(format!("full scale: {:.3}", self.scale));
+    }
+
+    fn draw_curve(&self, ui: &Ui, area: Rect, sheet: &Sheet<f32>) {
+        let last = (sheet.columns() - 1).max(1) as f32;
+        let point = |(column, height): (usize, &f32)| {
+            area.lerp_inside(vec2(column as f32 / last, 0.5 - 0.48 * height / self.scale.max(1e-6)))
+        };
+        let points = sheet
+            .values()
+            .iter()
+            .enumerate()
+            .step_by(sheet.columns().div_ceil(1024))
+            .map(point)
+            .collect();
+        ui.painter().rect_filled(area, 0.0, Color32::from_gray(16));
+        ui.painter().add(Shape::line(points, (1.5, Color32::LIGHT_BLUE)));
+    }
+}

@@ -1,0 +1,99 @@
+//! The window of `demo` and `play`.
+//!
+//! Whatever the user does to the scene goes through the player as an event. That is what makes a
+//! recording exact, and what gives a node type from outside the crate its clicks and its panel.
+
+mod app;
+mod controls;
+mod demos;
+mod inspect;
+mod panel;
+mod recorder;
+mod session;
+mod source;
+mod touches;
+
+pub(super) use demos::Demo;
+
+use super::args::WindowOptions;
+use super::screen::load_scene;
+use crate::platform;
+use crate::scene_file::{Player, Registry};
+use crate::{Result, Vec2};
+use app::Viewer;
+use egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
+use image::RgbImage;
+use recorder::Recorder;
+use session::Session;
+use source::{Source, Watched};
+use std::path::Path;
+use winit::event::WindowEvent;
+use winit::keyboard::Key;
+
+/// In the display's points.
+const PANEL_WIDTH: f32 = 270.0;
+const PANEL_HEIGHT: f32 = 320.0;
+
+pub(super) fn show_demo(demo: Demo, rain: bool, options: &WindowOptions) -> Result<()> {
+    show(Source::Demo(demo), rain, options)
+}
+
+pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) -> Result<()> {
+    let file = load_scene(path, registry)?;
+    // A bad value is reported before any window opens, and where none can.
+    Player::new(&file, options.kernel.kernel())?;
+    show(Source::File(Watched::new(file, registry.clone())), false, options)
+}
+
+fn show(source: Source, rain: bool, options: &WindowOptions) -> Result<()> {
+    let recorder =
+        options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
+    let (title, size_at) = (source.title(), source.size_on_display());
+    let size = |display_scale: f32| {
+        let scene = size_at(display_scale);
+        if options.no_panel {
+            scene
+        } else {
+            Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT))
+        }
+    };
+    platform::run(&title, size, |window| {
+        let display_scale = window.window().scale_factor() as f32;
+        let mut session = Session::new(source, display_scale, options.kernel.kernel(), recorder)?;
+        session.touches.rain = rain;
+        Viewer::new(window, session, !options.no_panel)
+    })
+}
+
+/// The key that has just gone down, whatever the layout or the state of Shift.
+pub(super) fn key_pressed(event: &WindowEvent) -> Option<egui::Key> {
+    let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
+    match &event.logical_key {
+        _ if !event.state.is_pressed() => None,
+        Key::Character(text) => egui::Key::from_name(text),
+        Key::Named(name) => egui::Key::from_name(&format!("{name:?}")),
+        _ => None,
+    }
+}
+
+/// A picture for egui to draw, with square pixels when it is enlarged.
+pub(super) fn upload(context: &egui::Context, picture: &RgbImage) -> TextureHandle {
+    let largest = context.input(|input| input.max_texture_side) as u32;
+    if picture.width().max(picture.height()) > largest {
+        return upload(
+            context,
+            &image::imageops::thumbnail(
+                picture,
+                picture.width().min(largest),
+                picture.height().min(largest),
+            ),
+        );
+    }
+    let image =
+        ColorImage::from_rgb([picture.width() as usize, picture.height() as usize], picture);
+    context.load_texture(
+        "picture",
+        image,
+        TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR },
+    )
+}

@@ -1,0 +1,251 @@
+//! What the viewer is playing, and how. It has no window in it.
+
+use super::demos::Demo;
+use super::recorder::Recorder;
+use super::source::Source;
+use super::touches::Touches;
+use crate::cli::args::DemoName;
+use crate::cli::console;
+use crate::scene_file::{Call, MAX_EVENTS, MAX_FRAMES, Player, SceneFile, TouchKind};
+use crate::{Error, Kernel, Result, Scene, Vec2};
+use std::path::Path;
+
+/// A scene with a tiny `dt` runs slowly, and does not freeze the window.
+const MOST_FRAMES_A_TICK: u32 = 64;
+
+pub(super) struct Session {
+    pub(super) source: Source,
+    pub(super) player: Player,
+    pub(super) touches: Touches,
+    /// The node that the panel shows.
+    pub(super) selected: usize,
+    pub(super) paused: bool,
+    pub(super) speed: f32,
+    pub(super) looping: bool,
+    /// The last thing that went wrong. The scene plays on.
+    pub(super) error: Option<String>,
+    display_scale: f32,
+    recorder: Option<Recorder>,
+    user_has_acted: bool,
+    /// Scene time that has passed and not been played, and single steps asked for.
+    owed_seconds: f32,
+    owed_steps: u32,
+}
+
+impl Session {
+    pub(super) fn new(
+        source: Source,
+        display_scale: f32,
+        kernel: Kernel,
+        recorder: Option<Recorder>,
+    ) -> Result<Self> {
+        let player = cast(&source, &source.scene(display_scale)?, kernel, recorder.is_some())?;
+        Ok(Self {
+            selected: most_watery(&player),
+            source,
+            player,
+            touches: Touches::default(),
+            paused: false,
+            speed: 1.0,
+            looping: false,
+            error: None,
+            display_scale,
+            recorder,
+            user_has_acted: false,
+            owed_seconds: 0.0,
+            owed_steps: 1,
+        })
+    }
+
+    /// Shows a failure in the window, and once on the terminal.
+    pub(super) fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        let noted = outcome.map_err(|error| {
+            let message = error.to_string();
+            if self.error.as_ref() != Some(&message) {
+                console::note(format_args!("error: {message}"));
+            }
+            self.error = Some(message);
+        });
+        noted.ok()
+    }
+
+    /// Plays the frames that fall into `seconds`. `draw` is told which of them will not be seen.
+    pub(super) fn advance(
+        &mut self,
+        seconds: f32,
+        mut draw: impl FnMut(&mut Scene, bool) -> Result<()>,
+    ) -> Result<()> {
+        self.owed_seconds =
+            if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
+        let (file, first) = (self.player.file(), self.player.next_frame());
+        let mut frames = std::mem::take(&mut self.owed_steps);
+        // The slack keeps rounding from making one tick play no frame and the next two.
+        while frames < MOST_FRAMES_A_TICK
+            && self.owed_seconds >= 0.999 * file.dt(first.wrapping_add(frames))
+        {
+            self.owed_seconds -= file.dt(first.wrapping_add(frames));
+            frames += 1;
+        }
+        if frames >= MOST_FRAMES_A_TICK {
+            self.owed_seconds = 0.0;
+        }
+
+        for frames_left in (0..frames).rev() {
+            let dt = self.player.file().dt(self.player.next_frame());
+            let rained = self.touches.advance(&mut self.player, dt);
+            self.report(rained);
+            self.player.update()?;
+            draw(self.player.scene_mut(), frames_left > 0)?;
+        }
+        if self.looping && !self.paused && self.player.next_frame() >= self.player.file().frames() {
+            self.start(&self.player.file().clone())?;
+        }
+        self.stop_recording_when_full()
+    }
+
+    /// Pauses, and plays one frame.
+    pub(super) fn step(&mut self) {
+        self.paused = true;
+        self.owed_steps += 1;
+    }
+
+    pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
+        let touched = self.touches.touch(&mut self.player, in_scene, kind);
+        self.user_has_acted |= matches!(self.report(touched), Some(Some(_)));
+    }
+
+    /// A call on the selected node.
+    pub(super) fn call(&mut self, call: Call) {
+        self.error = None;
+        let called = self.player.call_at(self.selected, call);
+        self.user_has_acted |= self.report(called).is_some();
+    }
+
+    /// Calms a demo's water, or plays a file from its start.
+    pub(super) fn reset(&mut self) -> Result<()> {
+        if let Source::File(_) = self.source {
+            return self.start(&self.player.file().clone());
+        }
+        for (index, entry) in self.player.file().nodes.clone().iter().enumerate() {
+            if entry.description.calls.iter().any(|call| call.name == "reset") {
+                self.player.call_at(index, Call::new("reset"))?;
+            }
+        }
+        // Enough for the calm to show while paused.
+        self.owed_steps += 2 * u32::from(self.paused);
+        Ok(())
+    }
+
+    pub(super) fn switch_demo(&mut self, name: DemoName) -> Result<()> {
+        let Source::Demo(demo) = &mut self.source else { return Ok(()) };
+        demo.name = name;
+        self.start(&self.source.scene(self.display_scale)?)?;
+        self.selected = most_watery(&self.player);
+        Ok(())
+    }
+
+    /// A dropped file becomes a demo's picture, or that of a file's selected node.
+    pub(super) fn drop_file(&mut self, path: &Path) -> Result<()> {
+        if let Source::Demo(demo) = &mut self.source {
+            demo.use_picture(path)?;
+            return self.start(&self.source.scene(self.display_scale)?);
+        }
+        if self
+            .player
+            .file()
+            .nodes
+            .get(self.selected)
+            .is_none_or(|entry| !entry.description.is_setting("image"))
+        {
+            return Err(Error::invalid("the node in the panel shows no picture"));
+        }
+        let picture =
+            crate::scene_file::Picture::open(path, self.player.file().stage().content_scale())?;
+        self.call(Call::new("set").with("image", picture));
+        Ok(())
+    }
+
+    pub(super) fn set_display_scale(&mut self, scale: f32) -> Result<()> {
+        let changed = std::mem::replace(&mut self.display_scale, scale) != scale;
+        match &self.source {
+            Source::Demo(demo) if changed && demo.content_scale.is_none() => {
+                self.start(&self.source.scene(scale)?)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Restarts on an edited file. A broken one leaves the last good scene playing.
+    pub(super) fn reload_if_changed(
+        &mut self,
+        mut try_draw: impl FnMut(&mut Scene) -> Result<()>,
+    ) -> Result<()> {
+        let Source::File(watched) = &mut self.source else { return Ok(()) };
+        let Some(file) = watched.changed().transpose()? else { return Ok(()) };
+        // Some faults, such as a picture past the driver's limit, only show in a draw.
+        try_draw(Player::new(&file, Kernel::default())?.scene_mut())?;
+        watched.accept(file.clone());
+        file.warnings()
+            .iter()
+            .for_each(|warning| console::note(format_args!("warning: {warning}")));
+        self.start(&file)
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    pub(super) fn finish_recording(&mut self) -> Result<()> {
+        match self.recorder.take().zip(self.player.take_recording()) {
+            Some((recorder, take)) => recorder.save(&take, true).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    fn start(&mut self, file: &SceneFile) -> Result<()> {
+        let player =
+            cast(&self.source, file, self.player.scene().director().kernel(), self.is_recording())?;
+        let ended = std::mem::replace(&mut self.player, player).take_recording();
+        (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
+        if self.selected >= file.nodes.len() {
+            self.selected = most_watery(&self.player);
+        }
+        match (&self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
+            (Some(recorder), Some(take), true) => recorder.save(&take, false).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Stops with room to spare, so that the file can still be loaded.
+    fn stop_recording_when_full(&mut self) -> Result<()> {
+        let is_full = self.player.recorded_events() > MAX_EVENTS / 10 * 9
+            || self.player.next_frame() > MAX_FRAMES / 10 * 9;
+        if is_full && self.is_recording() {
+            self.finish_recording()?;
+            self.report::<()>(Err(Error::invalid("the recording was full, and has been saved")));
+        }
+        Ok(())
+    }
+}
+
+fn cast(source: &Source, file: &SceneFile, kernel: Kernel, recording: bool) -> Result<Player> {
+    let mut player = Player::new(file, kernel)?;
+    if recording {
+        player.start_recording();
+    }
+    for index in (0..file.nodes.len()).filter(|_| matches!(source, Source::Demo(_))) {
+        let quad_count = player.settings(index).optional("quad_count")?;
+        let size = player.node(index).map(|node| node.base().content_size());
+        if let Some(call) =
+            quad_count.zip(size).and_then(|(quad_count, size)| Demo::fit_mesh(quad_count, size))
+        {
+            player.call_at(index, call)?;
+        }
+    }
+    Ok(player)
+}
+
+/// The last node that can be touched, or else the first of any kind.
+fn most_watery(player: &Player) -> usize {
+    player.file().nodes.iter().rposition(|entry| entry.description.on_touch.is_some()).unwrap_or(0)
+}
