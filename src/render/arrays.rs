@@ -91,20 +91,23 @@ impl Indices {
 }
 
 /// The lengths of the arrays that a scope has enabled, by [`Attribute`].
-#[derive(Default)]
-pub(super) struct Enabled([Option<usize>; 3]);
+pub(super) struct Enabled([usize; 3]);
+
+impl Default for Enabled {
+    /// Without positions nothing can be drawn; the other two need not be there.
+    fn default() -> Self {
+        Self([0, GLsizei::MAX as usize, GLsizei::MAX as usize])
+    }
+}
 
 impl Enabled {
     pub(super) fn set(&mut self, attribute: Attribute, length: usize) {
-        self.0[attribute as usize] = Some(length);
+        self.0[attribute as usize] = length.min(GLsizei::MAX as usize);
     }
 
     #[inline]
     fn check(&self, vertices_needed: u64, count: usize) -> Result<()> {
-        if self.0[Attribute::Position as usize].is_none() {
-            return Err(Error::invalid("a draw needs an array of positions"));
-        }
-        let shortest = self.0.iter().flatten().copied().fold(GLsizei::MAX as usize, usize::min);
+        let shortest = self.0[0].min(self.0[1]).min(self.0[2]);
         if vertices_needed > shortest as u64 || count > GLsizei::MAX as usize {
             return Err(overrun(vertices_needed, shortest));
         }

@@ -5,6 +5,7 @@ mod tile;
 use super::PgeRippleSprite;
 use crate::nodes::grid_mesh::{Grid, GridMesh};
 use crate::{Kernel, Painter, Result};
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use rayon::prelude::*;
 use tile::{Push, TILE_HEIGHT, Tile, push_band};
@@ -37,8 +38,9 @@ impl Tuned {
         let (columns, pushes) = (self.mesh.grid.columns, &self.pushes);
         let threads = self.rippled.len() * pushes.len() >= THREADS_FROM;
         let inner_rows = &mut self.rippled[columns..self.still.len() - columns];
-        let run =
-            |(rows, tiles): (&mut [Vec2], &Vec<Tile>)| push_band(tiles, pushes, rows, columns);
+        let run = |(rows, tiles): (&mut [Vec2], &Vec<Tile>)| {
+            dispatch!(Level::new(), simd => push_band(simd, tiles, pushes, rows, columns));
+        };
         if threads {
             inner_rows.par_chunks_mut(TILE_HEIGHT * columns).zip(&self.bands).for_each(run);
         } else {

@@ -241,30 +241,30 @@ impl PhysicsRippleSprite {
     fn update_tex_coords(&mut self) {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, .. } = self.config;
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
+        let fix_quirks = self.options.fix_quirks;
 
         for (y, strip) in self.tex_coords.chunks_exact_mut(2 * (quad_count_x + 1)).enumerate() {
             let around = Neighbours::of_row(&self.ripple_dest, y, quad_count_x);
             let t_tc = [0, 1].map(|z| max_t - (y + z) as f32 / quad_count_y as f32 * max_t);
-            for x in 0..quad_count_x {
+            let shifted = |x: usize, s_tc: f32| {
                 let [a, b, c, d] = around.at(x);
                 // The slope along y goes to s, and that along x to t: crossed, and part of the look.
-                let mut s_offset = ((b - a) / OFFSET_FACTOR).clamp(-0.5, 0.5);
-                let mut t_offset = ((c - d) / OFFSET_FACTOR).clamp(-0.5, 0.5);
-                if self.options.fix_quirks {
-                    std::mem::swap(&mut s_offset, &mut t_offset);
-                }
+                let s_offset = ((b - a) / OFFSET_FACTOR).clamp(-0.5, 0.5);
+                let t_offset = ((c - d) / OFFSET_FACTOR).clamp(-0.5, 0.5);
+                let (s_offset, t_offset) =
+                    if fix_quirks { (t_offset, s_offset) } else { (s_offset, t_offset) };
+                [
+                    Vec2::new(s_tc + s_offset, t_tc[0] + t_offset),
+                    Vec2::new(s_tc + s_offset, t_tc[1] + t_offset),
+                ]
+            };
 
-                let s_tc = x as i32 as f32 / quad_count_x as f32 * max_s;
-                for z in 0..2 {
-                    strip[2 * x + z] = Vec2::new(s_tc + s_offset, t_tc[z] + t_offset);
-                }
-                // A row has one more pair of vertices than cells; the last cell serves it too.
-                if x == quad_count_x - 1 {
-                    for z in 0..2 {
-                        strip[2 * x + 2 + z] = Vec2::new(max_s + s_offset, t_tc[z] + t_offset);
-                    }
-                }
+            let pairs = strip.as_chunks_mut().0;
+            for (x, pair) in pairs[..quad_count_x].iter_mut().enumerate() {
+                *pair = shifted(x, x as i32 as f32 / quad_count_x as f32 * max_s);
             }
+            // A row has one more pair of vertices than cells; the last cell serves it too.
+            pairs[quad_count_x] = shifted(quad_count_x - 1, max_s);
         }
     }
 
@@ -272,8 +272,11 @@ impl PhysicsRippleSprite {
     fn join_strips(&mut self) {
         let stride = (self.config.quad_count_x + 1) * 2;
         for y in 1..self.config.quad_count_y {
-            for x in (1..stride).step_by(2) {
-                self.tex_coords[(y - 1) * stride + x] = self.tex_coords[y * stride + x - 1];
+            let (lower, upper) = self.tex_coords[(y - 1) * stride..].split_at_mut(stride);
+            for ([_, top], [bottom, _]) in
+                lower.as_chunks_mut().0.iter_mut().zip(upper.as_chunks().0)
+            {
+                *top = *bottom;
             }
         }
     }

@@ -7,8 +7,8 @@ use super::{Waves1DNode, diffuse};
 use crate::nodes::settling::Settling;
 use crate::render::{Indices, Primitive};
 use crate::{BlendFunc, Kernel, Painter, Result};
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
-use multiversion::multiversion;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tuned {
@@ -55,7 +55,8 @@ impl Waves1DNode {
         let Some(tuned) = self.tuned.as_mut().filter(|tuned| !tuned.settling.is_asleep()) else {
             return;
         };
-        step(&mut self.h1, &self.h2, &mut tuned.coasted, self.diffusion, self.damping);
+        let (diffusion, damping) = (self.diffusion, self.damping);
+        dispatch!(Level::new(), _ => step(&mut self.h1, &self.h2, &mut tuned.coasted, diffusion, damping));
         std::mem::swap(&mut self.h1, &mut self.h2);
         if tuned.settling.falls_asleep([&self.h1, &self.h2]) {
             self.reset();
@@ -67,12 +68,8 @@ impl Waves1DNode {
             self.step();
         }
         let Some(tuned) = &mut self.tuned else { return Ok(()) };
-        place_surface(
-            &mut tuned.vertices[self.count..],
-            &tuned.column_x,
-            &self.h2,
-            self.bounds.size.y,
-        );
+        let (surface, top) = (&mut tuned.vertices[self.count..], self.bounds.size.y);
+        dispatch!(Level::new(), _ => place_surface(surface, &tuned.column_x, &self.h2, top));
 
         let (scale, origin) = (painter.stage().content_scale(), self.bounds.origin);
         let [red, green, blue, alpha] = self.options.rgba();
@@ -87,7 +84,7 @@ impl Waves1DNode {
 }
 
 /// Overwrites `previous` with the next heights.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512vbmi2", "x86_64+avx2"))]
+#[inline(always)]
 fn step(previous: &mut [f32], current: &[f32], coasted: &mut [f32], diffusion: f32, damping: f32) {
     let count = current.len();
     for ((coasted, previous), current) in coasted[1..].iter_mut().zip(&*previous).zip(current) {
@@ -102,7 +99,7 @@ fn step(previous: &mut [f32], current: &[f32], coasted: &mut [f32], diffusion: f
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512vbmi2", "x86_64+avx2"))]
+#[inline(always)]
 fn place_surface(surface: &mut [Vec2], column_x: &[f32], heights: &[f32], top: f32) {
     for ((vertex, &x), height) in surface.iter_mut().zip(column_x).zip(heights) {
         *vertex = Vec2::new(x, top + height);

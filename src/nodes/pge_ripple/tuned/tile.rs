@@ -1,4 +1,4 @@
-//! The listing's inner loop on a tile of vertices at a time, written so that it vectorises.
+//! The listing's inner loop on a tile of vertices at a time, in vectors.
 //!
 //! Ripples feed each other's output, and near a centre that magnifies an error many times over.
 //! So every `f32` operation is the listing's, in its order, and the sine is still a double: only
@@ -7,14 +7,16 @@
 use crate::nodes::grid_mesh::Grid;
 use crate::nodes::pge_ripple::RIPPLE_BASE_GAIN;
 use crate::nodes::pge_ripple::ripple::{RippleData, RippleType, ccp_distance, clampf};
+use fearless_simd::{f32x16, f64x8, prelude::*};
 use glam::Vec2;
-use multiversion::multiversion;
 use std::array::from_fn;
 use std::f64::consts::PI;
 
 const TILE_WIDTH: usize = 8;
 pub(super) const TILE_HEIGHT: usize = 8;
 const LANES: usize = TILE_WIDTH * TILE_HEIGHT;
+
+const VECTORS: usize = LANES / 16;
 
 type Lanes = [f32; LANES];
 
@@ -90,68 +92,83 @@ impl Push {
         }
     }
 
+    /// Each stage runs on all of the tile's vectors, so that their long chains of divisions overlap.
     #[inline(always)]
-    fn apply(&self, tile: &Tile, s: &mut Lanes, t: &mut Lanes) {
-        let RippleData { center, center_coordinate, current_radius, strength, .. } = self.ripple;
+    fn apply<S: Simd>(&self, simd: S, tile: &Tile, pos: &mut [[f32x16<S>; 2]; VECTORS]) {
+        let RippleData { center, center_coordinate, current_radius, strength, ripple_type, .. } =
+            self.ripple;
+        let one = f32x16::splat(simd, 1.0);
 
-        let mut distance = [0.0; LANES];
-        for (lane, distance) in distance.iter_mut().enumerate() {
-            *distance = ccp_distance(center, Vec2::new(tile.x[lane], tile.y[lane]));
+        let mut distance = [one; VECTORS];
+        for (vector, distance) in distance.iter_mut().enumerate() {
+            *distance = length(
+                load(simd, &tile.x, vector) - center.x,
+                load(simd, &tile.y, vector) - center.y,
+            );
         }
 
-        let mut wave = [self.rubber_sine; LANES];
-        let sine = |behind_front: f32| sin_pi(f64::from(behind_front) * self.half_turns_per_point);
-        match self.ripple.ripple_type {
-            RippleType::Rubber => {}
-            RippleType::Gel => {
-                for (wave, distance) in wave.iter_mut().zip(&distance) {
-                    *wave = sine(current_radius - distance) as f32;
+        let mut wave = [f32x16::splat(simd, self.rubber_sine); VECTORS];
+        if ripple_type != RippleType::Rubber {
+            for (wave, &distance) in wave.iter_mut().zip(&distance) {
+                let behind_front = one * current_radius - distance;
+                let (low, high) = behind_front.widen();
+                let (mut low, mut high) = (
+                    sin_pi(low * self.half_turns_per_point),
+                    sin_pi(high * self.half_turns_per_point),
+                );
+                if ripple_type == RippleType::Water {
+                    let fade = (one * self.wavelength / behind_front).min(1.0);
+                    let (fade_low, fade_high) = (fade * fade).widen();
+                    (low, high) = (low * fade_low, high * fade_high);
                 }
-            }
-            RippleType::Water => {
-                for (wave, distance) in wave.iter_mut().zip(&distance) {
-                    let fade = self.wavelength / (current_radius - distance);
-                    let fade = if fade < 1.0 { fade } else { 1.0 };
-                    *wave = (f64::from(fade * fade) * sine(current_radius - distance)) as f32;
-                }
+                *wave = low.narrow(high);
             }
         }
 
-        for lane in 0..LANES {
-            let (distance, pos) = (distance[lane], Vec2::new(s[lane], t[lane]));
-            let from_center = ccp_distance(center_coordinate, pos);
-            let correction = wave[lane]
-                * (1.0 - distance / current_radius)
-                * self.youth
-                * RIPPLE_BASE_GAIN
-                * strength
-                / from_center;
-            let pushed = pos + (pos - center_coordinate) * correction;
-            let moves = (distance <= current_radius)
-                & (distance != self.spared)
-                & (from_center != self.spared);
-            s[lane] = if moves { clampf(pushed.x, 0.0, 1.0) } else { pos.x };
-            t[lane] = if moves { clampf(pushed.y, 0.0, 1.0) } else { pos.y };
+        for (([s, t], wave), distance) in pos.iter_mut().zip(wave).zip(distance) {
+            let (ray_s, ray_t) = (*s - center_coordinate.x, *t - center_coordinate.y);
+            let from_center = length(ray_s, ray_t);
+            let correction =
+                wave * (one - distance / current_radius) * self.youth * RIPPLE_BASE_GAIN * strength
+                    / from_center;
+            let moves = distance.simd_le(current_radius)
+                & distance.simd_ne(self.spared)
+                & from_center.simd_ne(self.spared);
+            *s = moves.select(clamp_to_picture(*s + ray_s * correction), *s);
+            *t = moves.select(clamp_to_picture(*t + ray_t * correction), *t);
         }
     }
 }
 
 /// Applies every push to one band of tiles, and writes the result into its `rows` of the grid.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512vbmi2", "x86_64+avx2"))]
-pub(super) fn push_band(tiles: &[Tile], pushes: &[Push], rows: &mut [Vec2], columns: usize) {
+/// Like all that it calls, it is inlined into a `dispatch!`, which compiles it for each CPU.
+#[inline(always)]
+pub(super) fn push_band<S: Simd>(
+    simd: S,
+    tiles: &[Tile],
+    pushes: &[Push],
+    rows: &mut [Vec2],
+    columns: usize,
+) {
     for (tile, first) in tiles.iter().zip((1..).step_by(TILE_WIDTH)) {
-        let (mut s, mut t) = (tile.still_s, tile.still_t);
+        let mut pos = [[f32x16::splat(simd, 0.0); 2]; VECTORS];
+        for (vector, pos) in pos.iter_mut().enumerate() {
+            *pos = [load(simd, &tile.still_s, vector), load(simd, &tile.still_t, vector)];
+        }
         for push in pushes {
             if tile.is_within(&push.ripple) {
-                push.apply(tile, &mut s, &mut t);
+                push.apply(simd, tile, &mut pos);
             }
         }
 
-        let mut pairs = [Vec2::ZERO; LANES];
-        for (lane, pair) in pairs.iter_mut().enumerate() {
-            *pair = Vec2::new(s[lane], t[lane]);
+        // Interleaved, a vector of s and one of t are two rows of the tile.
+        let mut tile_rows = [[Vec2::ZERO; TILE_WIDTH]; TILE_HEIGHT];
+        for ([lower, upper], [s, t]) in tile_rows.as_chunks_mut().0.iter_mut().zip(pos) {
+            let (first, second) = s.interleave(t);
+            (*lower, *upper) =
+                (bytemuck::cast(first.to_array()), bytemuck::cast(second.to_array()));
         }
-        for (row, pairs) in rows.chunks_exact_mut(columns).zip(pairs.as_chunks::<TILE_WIDTH>().0) {
+        for (row, pairs) in rows.chunks_exact_mut(columns).zip(&tile_rows) {
             let inner = &mut row[first..columns - 1];
             match inner.first_chunk_mut() {
                 Some(whole) => *whole = *pairs,
@@ -161,14 +178,30 @@ pub(super) fn push_band(tiles: &[Tile], pushes: &[Push], rows: &mut [Vec2], colu
     }
 }
 
-/// `sin(pi * x)` to within 1e-13, with no branch and no fused multiply-add, so every CPU agrees.
 #[inline(always)]
-fn sin_pi(x: f64) -> f64 {
+fn load<S: Simd>(simd: S, lanes: &Lanes, vector: usize) -> f32x16<S> {
+    f32x16::load_array_ref(simd, &lanes.as_chunks().0[vector])
+}
+
+#[inline(always)]
+fn length<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
+    (x * x + y * y).sqrt()
+}
+
+/// As in `ccpClamp`, NaN becomes 1.
+#[inline(always)]
+fn clamp_to_picture<S: Simd>(coordinate: f32x16<S>) -> f32x16<S> {
+    coordinate.min_precise(1.0).max(0.0)
+}
+
+/// `sin(pi * x)` to within 1e-13.
+#[inline(always)]
+fn sin_pi<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     // Adding this rounds to a whole number, whose parity lands in the lowest bit.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
     // A Chebyshev fit of sin(pi r) / r in r squared, for r within a half of zero.
     const C: [f64; 7] = [
-        3.141_592_653_589_636,
+        PI - 1.572e-13,
         -5.167_712_779_988_052,
         2.550_164_035_911_053,
         -0.599_264_434_009_144_2,
@@ -178,10 +211,12 @@ fn sin_pi(x: f64) -> f64 {
     ];
     let rounded = x + ROUNDER;
     let r = x - (rounded - ROUNDER);
-    let signed = f64::from_bits(r.to_bits() ^ (rounded.to_bits() << 63));
-    let (r2, r4) = (r * r, (r * r) * (r * r));
-    signed
-        * ((C[0] + C[1] * r2) + r4 * ((C[2] + C[3] * r2) + r4 * ((C[4] + C[5] * r2) + r4 * C[6])))
+    let (signed, r2) = (f64x8::from_bits(r.to_bits() ^ (rounded.to_bits() << 63)), r * r);
+    let mut sum = r2.mul_add(C[6], C[5]);
+    for &coefficient in C[..5].iter().rev() {
+        sum = sum.mul_add(r2, coefficient);
+    }
+    signed * sum
 }
 
 #[cfg(test)]
@@ -191,7 +226,8 @@ mod tests {
     #[test]
     fn the_polynomial_is_a_sine() {
         for x in (-30_000..30_000).map(|i| f64::from(i) * 0.001_037) {
-            assert!((sin_pi(x) - (PI * x).sin()).abs() < 1e-13, "at {x}");
+            let sine = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sin_pi(f64x8::splat(simd, x))[0]);
+            assert!((sine - (PI * x).sin()).abs() < 1e-13, "at {x}");
         }
     }
 }

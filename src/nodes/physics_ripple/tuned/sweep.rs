@@ -1,14 +1,16 @@
 //! One step over the grid: heights and texture coordinates in a single pass, in bands of rows.
+//!
+//! Everything under `dispatch!` is inlined into it, which is what compiles it for each CPU.
 
 use super::reach::Reach;
 use crate::nodes::physics_ripple::OFFSET_FACTOR;
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec2;
-use multiversion::multiversion;
 use rayon::prelude::*;
 use std::ops::Range;
 
 /// Reached cells. Below this, waking other threads costs more than it saves.
-const THREADS_FROM: usize = 400_000;
+const THREADS_FROM: usize = 150_000;
 const ROWS_IN_A_BAND: usize = 64;
 /// Cells in one go: an AVX-512 register, or two or four smaller ones.
 const LANES: usize = 16;
@@ -25,7 +27,8 @@ pub(super) struct Sweep<'a> {
 
 impl Sweep<'_> {
     pub(super) fn run(&self, dest: &mut [f32], tex_coords: &mut [Vec2]) {
-        let (rows, stride, vertices) = (self.still_t.len() - 1, self.stride(), self.still_s.len());
+        let (rows, stride, vertices, level) =
+            (self.rows(), self.stride(), self.still_s.len(), Level::new());
         let inner = &mut dest[stride..][..rows * stride];
         let band_rows = if self.reach.cells() >= THREADS_FROM { ROWS_IN_A_BAND } else { rows };
         if band_rows < rows {
@@ -33,20 +36,122 @@ impl Sweep<'_> {
                 .par_chunks_mut(band_rows * stride)
                 .zip(tex_coords.par_chunks_mut(band_rows * vertices));
             bands.enumerate().for_each(|(band, (dest, tex_coords))| {
-                sweep_band(self, band * band_rows, dest, tex_coords)
+                dispatch!(level, simd => self.sweep_band(simd, band * band_rows, dest, tex_coords));
             });
         } else {
-            sweep_band(self, 0, inner, tex_coords);
+            dispatch!(level, simd => self.sweep_band(simd, 0, inner, tex_coords));
         }
-        finish_seams(self, band_rows, dest, tex_coords);
+        dispatch!(level, simd => self.finish_seams(simd, band_rows, dest, tex_coords));
     }
 
-    fn columns(&self) -> usize {
-        self.still_s.len() - 1
+    /// Steps the rows from `first_row` that `dest` holds, and shifts all but the first and the
+    /// last, whose slopes depend on other bands.
+    #[inline(always)]
+    fn sweep_band<S: Simd>(
+        &self,
+        simd: S,
+        first_row: usize,
+        dest: &mut [f32],
+        tex_coords: &mut [Vec2],
+    ) {
+        let (stride, vertices) = (self.stride(), self.still_s.len());
+        for row in 0..dest.len() / stride {
+            self.step_row(simd, first_row + row, &mut dest[row * stride..]);
+            if row >= 2 {
+                let y = first_row + row - 1;
+                self.shift_row(
+                    simd,
+                    y,
+                    y,
+                    &dest[(row - 2) * stride..],
+                    &mut tex_coords[(row - 1) * vertices..],
+                );
+            }
+        }
     }
 
-    fn stride(&self) -> usize {
-        self.columns() + 2
+    /// Shifts the rows that the bands left, and the top row of vertices, which has no cells.
+    #[inline(always)]
+    fn finish_seams<S: Simd>(
+        &self,
+        simd: S,
+        band_rows: usize,
+        dest: &[f32],
+        tex_coords: &mut [Vec2],
+    ) {
+        let rows = self.rows();
+        let seams = (0..rows)
+            .step_by(band_rows)
+            .flat_map(|first| [first, (first + band_rows).min(rows) - 1]);
+        for vertex_y in seams.chain([rows]) {
+            let y = vertex_y.min(rows - 1);
+            self.shift_row(
+                simd,
+                y,
+                vertex_y,
+                &dest[y * self.stride()..],
+                &mut tex_coords[vertex_y * self.still_s.len()..],
+            );
+        }
+    }
+
+    /// `dest` starts at row `y`, with its border.
+    #[inline(always)]
+    fn step_row<S: Simd>(&self, simd: S, y: usize, dest: &mut [f32]) {
+        let (cells, loss) = (self.cells_of(y), self.loss);
+        let [a, b, c, d] = self.neighbours(&self.source[y * self.stride()..], &cells);
+        let dest = &mut dest[1..][cells];
+        let whole = dest.len() / LANES * LANES;
+        for vector in 0..whole / LANES {
+            let sum = load(simd, a, vector)
+                + load(simd, b, vector)
+                + load(simd, c, vector)
+                + load(simd, d, vector);
+            let result = sum * 0.5 - load(simd, dest, vector);
+            (result - result * loss).store_array(&mut dest.as_chunks_mut().0[vector]);
+        }
+        for x in whole..dest.len() {
+            let result = (a[x] + b[x] + c[x] + d[x]) * 0.5 - dest[x];
+            dest[x] = result - result * loss;
+        }
+    }
+
+    /// Shifts the vertices of row `vertex_y` by the slopes of cell row `y`. `heights` starts at
+    /// the row below that one.
+    #[inline(always)]
+    fn shift_row<S: Simd>(
+        &self,
+        simd: S,
+        y: usize,
+        vertex_y: usize,
+        heights: &[f32],
+        tex_coords: &mut [Vec2],
+    ) {
+        const SCALE: f32 = 1.0 / OFFSET_FACTOR;
+        let cells = self.cells_of(y);
+        let [a, b, c, d] = self.neighbours(heights, &cells);
+        let [a, b, c, d] = if self.along_slope { [d, c, b, a] } else { [a, b, c, d] };
+        let (still_s, still_t) = (&self.still_s[cells.clone()], self.still_t[vertex_y]);
+
+        let whole = cells.len() / LANES;
+        let pairs: &mut [f32] = bytemuck::cast_slice_mut(&mut tex_coords[cells.clone()]);
+        for (vector, [low, high]) in (0..whole).zip(pairs.as_chunks_mut().0.as_chunks_mut().0) {
+            let s = ((load(simd, b, vector) - load(simd, a, vector)) * SCALE).max(-0.5).min(0.5);
+            let t = ((load(simd, c, vector) - load(simd, d, vector)) * SCALE).max(-0.5).min(0.5);
+            let (first, second) = (s + load(simd, still_s, vector)).interleave(t + still_t);
+            first.store_array(low);
+            second.store_array(high);
+        }
+
+        let offset = |x: usize| {
+            Vec2::new(b[x] - a[x], c[x] - d[x]).map(|slope| (slope * SCALE).clamp(-0.5, 0.5))
+        };
+        for x in whole * LANES..cells.len() {
+            tex_coords[cells.start + x] = Vec2::new(still_s[x], still_t) + offset(x);
+        }
+        if cells.end == self.columns() && !cells.is_empty() {
+            tex_coords[cells.end] = Vec2::new(1.0, still_t) + offset(cells.len() - 1);
+        }
     }
 
     /// The reached cells of a row, rounded outwards to whole vectors.
@@ -56,127 +161,27 @@ impl Sweep<'_> {
         reached.start / LANES * LANES..reached.end.next_multiple_of(LANES).min(self.columns())
     }
 
-    /// `dest` is row `y` with its border.
+    /// The heights below, above, left of and right of a run of cells.
     #[inline(always)]
-    fn step_row(&self, y: usize, dest: &mut [f32]) {
-        let cells = self.cells_of(y);
-        let around = Around::new(&self.source[y * self.stride()..], self.stride(), &cells);
-        let (vectors, rest) = dest[1..][cells].as_chunks_mut::<LANES>();
-        let step = |[a, b, c, d]: [f32; 4], past: f32| {
-            let result = (a + b + c + d) / 2.0 - past;
-            result - result * self.loss
-        };
-        for (dest, [a, b, c, d]) in vectors.iter_mut().zip(around.vectors()) {
-            let mut next = *dest;
-            for lane in 0..LANES {
-                next[lane] = step([a[lane], b[lane], c[lane], d[lane]], next[lane]);
-            }
-            *dest = next;
-        }
-        for (dest, around) in rest.iter_mut().zip(around.rest()) {
-            *dest = step(around, *dest);
-        }
+    fn neighbours<'a>(&self, from_row_below: &'a [f32], cells: &Range<usize>) -> [&'a [f32]; 4] {
+        let run = |offset: usize| &from_row_below[offset + cells.start..][..cells.len()];
+        [run(1), run(2 * self.stride() + 1), run(self.stride()), run(self.stride() + 2)]
     }
 
-    /// Shifts the vertices of row `vertex_y` by the slopes of cell row `y`. `heights` starts at
-    /// the row below that one.
-    #[inline(always)]
-    fn shift_row(&self, y: usize, vertex_y: usize, heights: &[f32], tex_coords: &mut [Vec2]) {
-        let (cells, columns, t) = (self.cells_of(y), self.columns(), self.still_t[vertex_y]);
-        let mut around = Around::new(heights, self.stride(), &cells);
-        if self.along_slope {
-            let [a, b, c, d] = around.0;
-            around.0 = [d, c, b, a];
-        }
-        let shift = |[a, b, c, d]: [f32; 4], s: f32| {
-            Vec2::new(
-                s + ((b - a) / OFFSET_FACTOR).clamp(-0.5, 0.5),
-                t + ((c - d) / OFFSET_FACTOR).clamp(-0.5, 0.5),
-            )
-        };
-        if cells.end == columns && !cells.is_empty() {
-            let [a, b, c, d] = around.0;
-            let last = cells.len() - 1;
-            tex_coords[columns] = shift([a[last], b[last], c[last], d[last]], 1.0);
-        }
+    fn rows(&self) -> usize {
+        self.still_t.len() - 1
+    }
 
-        let (still, still_rest) = self.still_s[cells.clone()].as_chunks::<LANES>();
-        let (vectors, rest) = tex_coords[cells].as_chunks_mut::<LANES>();
-        for ((out, s), [a, b, c, d]) in vectors.iter_mut().zip(still).zip(around.vectors()) {
-            shift_vector(out, [a, b, c, d], s, &shift);
-        }
-        for ((out, &s), around) in rest.iter_mut().zip(still_rest).zip(around.rest()) {
-            *out = shift(around, s);
-        }
+    fn columns(&self) -> usize {
+        self.still_s.len() - 1
+    }
+
+    fn stride(&self) -> usize {
+        self.columns() + 2
     }
 }
 
 #[inline(always)]
-fn shift_vector(
-    out: &mut [Vec2; LANES],
-    [a, b, c, d]: [&[f32; LANES]; 4],
-    s: &[f32; LANES],
-    shift: &impl Fn([f32; 4], f32) -> Vec2,
-) {
-    let mut shifted = [Vec2::ZERO; LANES];
-    for lane in 0..LANES {
-        shifted[lane] = shift([a[lane], b[lane], c[lane], d[lane]], s[lane]);
-    }
-    *out = shifted;
-}
-
-/// The heights below, above, left of and right of a run of cells.
-struct Around<'a>([&'a [f32]; 4]);
-
-impl<'a> Around<'a> {
-    #[inline(always)]
-    fn new(from_row_below: &'a [f32], stride: usize, cells: &Range<usize>) -> Self {
-        let run = |offset: usize| &from_row_below[offset + cells.start..][..cells.len()];
-        Self([run(1), run(2 * stride + 1), run(stride), run(stride + 2)])
-    }
-
-    #[inline(always)]
-    fn vectors(&self) -> impl Iterator<Item = [&'a [f32; LANES]; 4]> {
-        let [a, b, c, d] = self.0;
-        let whole = |run: &'a [f32]| run.as_chunks::<LANES>().0.iter();
-        whole(a).zip(whole(b)).zip(whole(c)).zip(whole(d)).map(|(((a, b), c), d)| [a, b, c, d])
-    }
-
-    #[inline(always)]
-    fn rest(&self) -> impl Iterator<Item = [f32; 4]> {
-        let [a, b, c, d] = self.0;
-        let rest = |run: &'a [f32]| run.as_chunks::<LANES>().1.iter().copied();
-        rest(a).zip(rest(b)).zip(rest(c)).zip(rest(d)).map(|(((a, b), c), d)| [a, b, c, d])
-    }
-}
-
-/// Steps the rows from `first_row` that `dest` holds, and shifts all but the first and the last,
-/// whose slopes depend on other bands.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512vbmi2", "x86_64+avx2"))]
-fn sweep_band(sweep: &Sweep<'_>, first_row: usize, dest: &mut [f32], tex_coords: &mut [Vec2]) {
-    let (stride, vertices) = (sweep.stride(), sweep.still_s.len());
-    for row in 0..dest.len() / stride {
-        sweep.step_row(first_row + row, &mut dest[row * stride..]);
-        if row >= 2 {
-            let y = first_row + row - 1;
-            sweep.shift_row(
-                y,
-                y,
-                &dest[(row - 2) * stride..],
-                &mut tex_coords[(row - 1) * vertices..],
-            );
-        }
-    }
-}
-
-/// Shifts the rows that the bands left, and the top row of vertices, which has no cells of its own.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512vbmi2", "x86_64+avx2"))]
-fn finish_seams(sweep: &Sweep<'_>, band_rows: usize, dest: &[f32], tex_coords: &mut [Vec2]) {
-    let (rows, stride, vertices) = (sweep.still_t.len() - 1, sweep.stride(), sweep.still_s.len());
-    let seams =
-        (0..rows).step_by(band_rows).flat_map(|first| [first, (first + band_rows).min(rows) - 1]);
-    for vertex_y in seams.chain([rows]) {
-        let y = vertex_y.min(rows - 1);
-        sweep.shift_row(y, vertex_y, &dest[y * stride..], &mut tex_coords[vertex_y * vertices..]);
-    }
+fn load<S: Simd>(simd: S, run: &[f32], vector: usize) -> f32x16<S> {
+    f32x16::load_array_ref(simd, &run.as_chunks().0[vector])
 }
