@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             Ok(JpegEncoder::new_with_quality(file, 84)
                 .encode_image(&DynamicImage::from(picture).into_rgb8())?)
         };
-        save_jpeg("pool", paint(STAGE, scale, |at| pool(&pebbles, at).extend(1.0)))?;
+        save_jpeg("pool", paint(STAGE, scale, |at| pool(at).extend(1.0)))?;
+        save_jpeg("pond", paint(STAGE, scale, |at| pond(&pebbles, at).extend(1.0)))?;
         save_jpeg("shore", paint(STAGE, scale, |at| shore(at).extend(1.0)))?;
         paint(Vec2::new(128.0, 64.0), scale, fish)
             .save(folder.join(format!("fish{suffix}.png")))?;
@@ -103,7 +104,7 @@ fn scatter_pebbles() -> Vec<Pebble> {
 }
 
 /// Pebbles on sand, under clear water with a net of sunlight.
-fn pool(pebbles: &[Pebble], at: Vec2) -> Vec3 {
+fn pond(pebbles: &[Pebble], at: Vec2) -> Vec3 {
     let light = Vec3::new(-0.45, -0.55, 0.7);
     let (mut shadow, mut top) = (1.0_f32, None);
     for pebble in pebbles
@@ -136,6 +137,35 @@ fn pool(pebbles: &[Pebble], at: Vec2) -> Vec3 {
     let sunlight = 0.5 * caustic(at / 64.0) + 0.22 * caustic(at / 37.0 + 9.0);
     (floor * Vec3::new(0.66, 0.98, 1.04) * (1.04 + sunlight)).lerp(rgb(0x0b8fae), depth)
         + 0.1 * sunlight
+}
+
+/// The tiled floor of a swimming pool. Straight joints show the slightest ripple.
+fn pool(at: Vec2) -> Vec3 {
+    const TILE: f32 = 24.0;
+    // No joint along the border, where clamping would smear it.
+    let at = at.clamp(Vec2::splat(4.0), STAGE - 4.0);
+    let tile = (at / TILE).floor();
+    let from_middle = ((tile + 0.5) - STAGE / TILE / 2.0).abs();
+    let glaze = match (
+        from_middle.element_sum() as u32,
+        (STAGE / TILE / 2.0 - from_middle).min_element() as u32,
+    ) {
+        (_, 1) | (7, _) => rgb(0x12518f),
+        (1, _) => rgb(0xf2c14e),
+        (2, _) => rgb(0xf08a4b),
+        (3, _) => rgb(0xe6f4f1),
+        (4, _) => rgb(0x1a6fae),
+        _ => rgb(0x1c9cc8).lerp(rgb(0x52c6dc), hash(tile)),
+    };
+    let to_joint = (TILE / 2.0 - (at - (tile + 0.5) * TILE).abs()).min_element();
+    let glazed = glaze
+        * (0.9 + 0.08 * rough(at / 9.0) + 0.06 * hash(tile + 99.0))
+        * (0.86 + 0.14 * ramp(1.0, 3.5, to_joint));
+    let floor = rgb(0xc9ecef).lerp(glazed, ramp(0.7, 1.3, to_joint));
+
+    let depth = 0.04 + 0.3 * ramp(0.2, 1.9, (at / STAGE).element_sum());
+    let sunlight = 0.3 * caustic(at / 78.0) + 0.14 * caustic(at / 43.0 + 9.0);
+    floor.lerp(rgb(0x07689c), depth) + rgb(0xd8ffff) * 0.75 * sunlight
 }
 
 /// Bright along the warped borders between scattered points.

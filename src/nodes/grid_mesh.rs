@@ -4,9 +4,13 @@
 use crate::render::{Attribute, Indices, Primitive, Program};
 use crate::{BlendFunc, Error, Limit, Painter, Result, Texture};
 use glam::Vec2;
+use std::ops::Range;
 
 pub(crate) const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);
 const MAX_CELLS: usize = 4096 * 4096;
+/// A fine mesh goes in a few batches, so that llvmpipe can fill one while it sets up the next.
+const QUADS_IN_A_BATCH: usize = 2000;
+const MOST_BATCHES: usize = 12;
 
 /// The listings check neither count, and crash on zero or on an overflow.
 pub(crate) fn check_quad_count(quad_count_x: usize, quad_count_y: usize) -> Result<()> {
@@ -52,16 +56,27 @@ impl Grid {
         strips
     }
 
-    /// All the strips as one. Repeating the vertices at each join adds only triangles of no area.
-    fn indices(self) -> Indices {
+    /// The strips of these rows as one. Repeating the vertices at each join adds only triangles of
+    /// no area.
+    fn indices(self, rows: Range<usize>) -> Indices {
         let columns = self.columns as u32;
-        let mut indices = Vec::with_capacity((2 * self.columns + 2) * (self.rows - 1));
-        for start in (0..self.rows as u32 - 1).map(|row| row * columns) {
+        let mut indices = Vec::with_capacity((2 * self.columns + 2) * rows.len());
+        for start in rows.map(|row| row as u32 * columns) {
             indices.push(start);
             indices.extend((start..start + columns).flat_map(|below| [below, below + columns]));
             indices.push(start + 2 * columns - 1);
         }
         Indices::new(indices)
+    }
+
+    /// One draw for each batch of rows.
+    fn batches(self) -> Vec<Indices> {
+        let quad_rows = self.rows - 1;
+        let count =
+            (self.columns * quad_rows / QUADS_IN_A_BATCH).clamp(1, MOST_BATCHES.min(quad_rows));
+        (0..count)
+            .map(|batch| self.indices(batch * quad_rows / count..(batch + 1) * quad_rows / count))
+            .collect()
     }
 }
 
@@ -69,12 +84,12 @@ impl Grid {
 pub(super) struct GridMesh {
     pub(super) grid: Grid,
     pub(super) vertices: Vec<Vec2>,
-    indices: Indices,
+    batches: Vec<Indices>,
 }
 
 impl GridMesh {
     pub(super) fn new(grid: Grid, vertices: Vec<Vec2>) -> Self {
-        Self { grid, vertices, indices: grid.indices() }
+        Self { grid, vertices, batches: grid.batches() }
     }
 
     pub(super) fn draw(
@@ -93,6 +108,12 @@ impl GridMesh {
         }
         gl.vertex_attrib_pointer(Attribute::Position, &self.vertices);
         gl.vertex_attrib_pointer(Attribute::TexCoord, tex_coords);
-        gl.draw_elements(Primitive::TriangleStrip, &self.indices)
+        for (number, batch) in self.batches.iter().enumerate() {
+            if number > 0 {
+                gl.let_rasteriser_start();
+            }
+            gl.draw_elements(Primitive::TriangleStrip, batch)?;
+        }
+        Ok(())
     }
 }

@@ -70,10 +70,11 @@ vertex_data!(
     [u8; 4] => 4 x gl::UNSIGNED_BYTE
 );
 
-/// Vertex indices that remember their largest, so that a draw can be checked without reading them.
+/// Vertex indices that remember their range, so that a draw can be checked without reading them.
 #[derive(Clone, Debug, Default)]
 pub struct Indices {
     indices: Vec<u32>,
+    smallest: u32,
     vertices_needed: u64,
 }
 
@@ -81,7 +82,7 @@ impl Indices {
     /// Takes the indices, in drawing order.
     pub fn new(indices: Vec<u32>) -> Self {
         let vertices_needed = indices.iter().max().map_or(0, |&largest| u64::from(largest) + 1);
-        Self { indices, vertices_needed }
+        Self { smallest: indices.iter().copied().min().unwrap_or(0), indices, vertices_needed }
     }
 
     /// The indices.
@@ -144,7 +145,7 @@ impl Enabled {
         mode: Primitive,
         indices: &Indices,
     ) -> Result<()> {
-        let Indices { indices, vertices_needed } = indices;
+        let Indices { indices, smallest, vertices_needed } = indices;
         self.check(*vertices_needed, indices.len())?;
         if issue && !indices.is_empty() {
             // Giving the range spares the driver a scan for it.
@@ -152,7 +153,14 @@ impl Enabled {
             let pointer = indices.as_ptr().cast();
             // SAFETY: the largest index was just checked, and `indices` outlives the call.
             unsafe {
-                gl::DrawRangeElements(mode as GLenum, 0, last, count, gl::UNSIGNED_INT, pointer)
+                gl::DrawRangeElements(
+                    mode as GLenum,
+                    *smallest,
+                    last,
+                    count,
+                    gl::UNSIGNED_INT,
+                    pointer,
+                )
             };
         }
         Ok(())

@@ -32,7 +32,7 @@ pub struct DriverInfo {
     pub float_targets: bool,
 }
 
-/// Features past OpenGL 2.1. We use none of them, but a host may have left them on.
+/// Features past OpenGL 2.1. Most matter only because a host may have left them on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extras {
     pub(super) version: (u32, u32),
@@ -47,6 +47,7 @@ pub(super) struct Extras {
     pub(super) rectangle_textures: bool,
     pub(super) assembly_programs: bool,
     pub(super) color_clamp: bool,
+    pub(super) software: bool,
 }
 
 /// Loads both sets of entry points and refuses a context that has no client arrays.
@@ -127,6 +128,7 @@ pub(super) unsafe fn load(
         depth_clamp: since((3, 2), "GL_ARB_depth_clamp"),
         rectangle_textures: since((3, 1), "GL_ARB_texture_rectangle"),
         assembly_programs: has("GL_ARB_vertex_program") && has("GL_ARB_fragment_program"),
+        software: text(gl::RENDERER).contains("llvmpipe"),
         color_clamp: since((3, 0), "GL_ARB_color_buffer_float") && gl::ClampColor::is_loaded(),
     };
     let info = DriverInfo {

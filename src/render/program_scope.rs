@@ -134,6 +134,17 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
         unsafe { self.enabled.draw_elements(self.painter.is_live(), mode, indices) }
     }
+
+    /// Lets a software renderer start filling the triangles so far, on its other threads, while this
+    /// one sets up the next. A GPU needs no such nudge, and some pay for it.
+    pub(crate) fn let_rasteriser_start(&mut self) {
+        if self.painter.is_live()
+            && self.painter.objects.as_ref().is_some_and(|objects| objects.extras.software)
+        {
+            // SAFETY: live means that the context is current.
+            unsafe { gl::Flush() };
+        }
+    }
 }
 
 impl Drop for ProgramScope<'_, '_, '_> {

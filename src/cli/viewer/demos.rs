@@ -32,8 +32,9 @@ macro_rules! built_in {
         }
     };
 }
-static PICTURES: [BuiltIn; 3] = [
+static PICTURES: [BuiltIn; 4] = [
     built_in!("pool" . "jpg", true),
+    built_in!("pond"."jpg", true),
     built_in!("shore" . "jpg", true),
     built_in!("fish" . "png", false),
 ];

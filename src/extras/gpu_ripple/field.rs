@@ -1,6 +1,7 @@
 //! The height field in its float textures, and the passes that work on it.
 
 use super::pace::Pace;
+use super::rain::Drop;
 use super::shore::beach_width;
 use cocos_water::render::{Attribute, BlendFactor, Pass, Primitive, Program, ProgramScope};
 use cocos_water::scene_file::Sheet;
@@ -23,13 +24,8 @@ const DROP: Program = Program::new(
 const CORNERS: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE];
 /// A narrower drop could fall between the cells' centres.
 const SMALLEST_DROP_IN_CELLS: f32 = 1.5;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Drop {
-    pub(super) at: Vec2,
-    pub(super) radius: f32,
-    pub(super) strength: f32,
-}
+/// The speed that a drop of strength 1 gives the surface, in wave speeds.
+const KICK: f32 = 4.0;
 
 /// The textures have a border of one cell, and their rows run from the bottom.
 #[derive(Debug)]
@@ -77,7 +73,7 @@ impl Field {
         painter: &mut Painter<'_>,
         shore: &Texture,
         pace: &Pace,
-        drops: impl Iterator<Item = Drop>,
+        drops: Vec<Drop>,
     ) -> Result<()> {
         let (cell_size, texel) = (self.cell_size(), self.texel());
         let (places, offsets, kicks) = &mut self.drop_vertices;
@@ -89,7 +85,7 @@ impl Field {
             for corner in [0, 1, 2, 3, 2, 1].map(|index| CORNERS[index]) {
                 places.push(((at + corner * radius) / cell_size + 1.0) * texel);
                 offsets.push(corner);
-                kicks.push(-strength * pace.points_a_step);
+                kicks.push(-strength * KICK * pace.points_a_step);
             }
         }
         if places.is_empty() {

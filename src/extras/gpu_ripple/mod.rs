@@ -3,6 +3,7 @@
 mod field;
 mod node_type;
 mod pace;
+mod rain;
 mod settings;
 mod shore;
 
@@ -14,17 +15,16 @@ use cocos_water::scene_file::Sheet;
 use cocos_water::{
     BlendFunc, Director, Limit, Node, Painter, Result, Sprite, StepClock, Texture, Textured, Vec2,
 };
-use field::{Drop, Field};
+use field::Field;
 use pace::Pace;
+use rain::{Drop, Rain};
 use settings::{DEFAULT_RESOLUTION, DEFAULTS, RADIUS, Settings};
-use std::collections::VecDeque;
 
 const PROGRAM: Program =
     Program::for_sprite("gpu_ripple", include_str!("../../../shaders/extras/gpu_ripple.frag"));
 
 const AT: Limit = Limit::new("at", -1e9, 1e9);
 const STRENGTH: Limit = Limit::new("strength", -1000.0, 1000.0);
-const WAITING_DROPS: Limit = Limit::new("drops waiting to be drawn", 0.0, 1_000_000.0);
 
 /// A picture under a height field that lives in float textures. Each pixel is refracted along the
 /// slope and lit, and the water behaves the same at any frame rate.
@@ -57,8 +57,7 @@ pub struct GpuRippleSprite {
     /// Steps since the start: those that time has asked for, and those that have run.
     steps_due: u64,
     steps_run: u64,
-    /// Each with the number of the step that it precedes.
-    drops: VecDeque<(u64, Drop)>,
+    rain: Rain,
     /// The drops' strengths, decaying as their waves do. It saves reading the heights back.
     unrest: f32,
     read_back: bool,
@@ -79,15 +78,15 @@ impl GpuRippleSprite {
             clock: StepClock::new(Pace::BASE_RATE)?,
             steps_due: 0,
             steps_run: 0,
-            drops: VecDeque::new(),
+            rain: Rain::default(),
             unrest: 0.0,
             read_back: false,
             heights: None,
         })
     }
 
-    /// A drop at `at` in node space. It knocks the surface down at `strength` times the wave speed,
-    /// over `radius` points or the node's own radius.
+    /// A drop at `at` in node space. It knocks the surface down at `4 * strength` times the wave
+    /// speed, over `radius` points or the node's own radius.
     pub fn add_ripple(
         &mut self,
         at: impl Into<Vec2>,
@@ -96,8 +95,12 @@ impl GpuRippleSprite {
     ) -> Result<()> {
         let (at, strength) = (AT.check_pair(at)?, STRENGTH.check(strength)?);
         let radius = RADIUS.check(radius.unwrap_or(self.settings.radius))?;
-        WAITING_DROPS.check_count(self.drops.len() + 1)?;
-        self.drops.push_back((self.steps_due, Drop { at, radius, strength }));
+        self.rain.add(
+            Drop { at, radius, strength },
+            self.steps_due,
+            self.settings.rebounds,
+            self.pace().points_a_step,
+        )?;
         self.unrest += strength.abs();
         Ok(())
     }
@@ -105,7 +108,7 @@ impl GpuRippleSprite {
     /// Calms the water at once.
     pub fn reset(&mut self) {
         self.field = None;
-        self.drops.clear();
+        self.rain = Rain::default();
         self.unrest = 0.0;
     }
 
@@ -133,13 +136,7 @@ impl GpuRippleSprite {
     ) -> Result<()> {
         let pace = self.pace();
         while self.steps_run < self.steps_due {
-            let falling = self.drops.partition_point(|(step, _)| *step <= self.steps_run);
-            field.add_drops(
-                painter,
-                shore,
-                &pace,
-                self.drops.drain(..falling).map(|(_, drop)| drop),
-            )?;
+            field.add_drops(painter, shore, &pace, self.rain.take_before(self.steps_run + 1))?;
             field.step(painter, shore, &pace)?;
             self.steps_run += 1;
         }
@@ -161,7 +158,7 @@ impl Node for GpuRippleSprite {
         }
         // A hidden node is not drawn; it forgets all but the last second of what it owes.
         self.steps_run = self.steps_run.max(self.steps_due.saturating_sub(rate as u64));
-        self.drops.drain(..self.drops.partition_point(|(step, _)| *step < self.steps_run));
+        self.rain.take_before(self.steps_run);
         self.steps_due += u64::from(self.clock.advance(dt)?);
         Ok(())
     }

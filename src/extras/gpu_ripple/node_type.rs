@@ -1,8 +1,8 @@
 //! `GpuRippleSprite` in scene files.
 
 use super::settings::{
-    DAMPING, DEFAULT_RESOLUTION, DEFAULTS, HIGHLIGHT, LIGHT, RADIUS, REFRACTION, RESOLUTION, SPEED,
-    SPRING,
+    DAMPING, DEFAULT_RESOLUTION, DEFAULTS, HIGHLIGHT, LIGHT, RADIUS, REBOUNDS, REFRACTION,
+    RESOLUTION, SPEED, SPRING,
 };
 use super::{AT, Edges, GpuRippleSprite, STRENGTH};
 use cocos_water::scene_file::{Call, Key, NodeType, TouchKind};
@@ -46,6 +46,10 @@ impl GpuRippleSprite {
         )
         .setting(number(RADIUS, DEFAULTS.radius, 50.0, "of a drop, in points"), Self::set_radius)
         .setting(
+            number(REBOUNDS, DEFAULTS.rebounds as f32, 16.0, "of a drop; two make a ring").whole(),
+            Self::set_rebounds,
+        )
+        .setting(
             number(REFRACTION, DEFAULTS.refraction, 200.0, "points of shift at slope 1"),
             Self::set_refraction,
         )
@@ -80,9 +84,9 @@ impl GpuRippleSprite {
         .cells(|args| Ok(args.get::<usize>("resolution")?.pow(2)))
         .on_touch(|node, touch| {
             let (strength, size) = match touch.kind {
-                TouchKind::Press => (3.0, 1.3),
-                TouchKind::Drag => (0.8, 1.0),
-                _ => (2.2, 0.8),
+                TouchKind::Press => (1.3, 1.15),
+                TouchKind::Drag => (0.3, 1.0),
+                _ => (0.8, 0.9),
             };
             let radius = (node.settings.radius * size).clamp(RADIUS.min(), RADIUS.max());
             Some(

@@ -8,6 +8,7 @@ pub(super) const RESOLUTION: Limit = Limit::new("resolution", 64.0, 4096.0);
 pub(super) const SPEED: Limit = Limit::new("speed", 1.0, 10_000.0);
 pub(super) const DAMPING: Limit = Limit::new("damping", 0.0, 100.0);
 pub(super) const SPRING: Limit = Limit::new("spring", 0.0, 100.0);
+pub(super) const REBOUNDS: Limit = Limit::new("rebounds", 0.0, 16.0);
 pub(super) const REFRACTION: Limit = Limit::new("refraction", -1000.0, 1000.0);
 pub(super) const HIGHLIGHT: Limit = Limit::new("highlight", 0.0, 10.0);
 pub(super) const LIGHT: Limit = Limit::new("light", -1000.0, 1000.0);
@@ -20,18 +21,20 @@ pub(super) struct Settings {
     pub(super) damping: f32,
     pub(super) spring: f32,
     pub(super) radius: f32,
+    pub(super) rebounds: usize,
     pub(super) refraction: f32,
     pub(super) highlight: f32,
     pub(super) light: Vec3,
 }
 
-pub(super) const DEFAULT_RESOLUTION: usize = 320;
+pub(super) const DEFAULT_RESOLUTION: usize = 352;
 pub(super) const DEFAULTS: Settings = Settings {
     speed: 110.0,
-    damping: 0.7,
-    spring: 14.0,
-    radius: 11.0,
-    refraction: 60.0,
+    damping: 0.6,
+    spring: 8.0,
+    radius: 12.0,
+    rebounds: 6,
+    refraction: 36.0,
     highlight: 1.0,
     light: Vec3::new(-0.35, 0.45, 1.0),
 };
@@ -61,8 +64,7 @@ impl GpuRippleSprite {
         DAMPING.check(damping).map(|damping| self.settings.damping = damping)
     }
 
-    /// Sets how fast the surface swings back to level, in radians a second. This is what turns one
-    /// drop into a train of rings.
+    /// Sets how fast the surface swings back to level, in radians a second.
     pub fn set_spring(&mut self, spring: f32) -> Result<()> {
         SPRING.check(spring).map(|spring| self.settings.spring = spring)
     }
@@ -70,6 +72,11 @@ impl GpuRippleSprite {
     /// Sets the radius of a drop that is given none, in points.
     pub fn set_radius(&mut self, radius: f32) -> Result<()> {
         RADIUS.check(radius).map(|radius| self.settings.radius = radius)
+    }
+
+    /// Sets how many times a drop bounces, up and down by turns. Two bounces make one more ring.
+    pub fn set_rebounds(&mut self, rebounds: usize) -> Result<()> {
+        REBOUNDS.check_count(rebounds).map(|rebounds| self.settings.rebounds = rebounds)
     }
 
     /// Sets how many points a slope of 1 shifts the picture by.

@@ -4,7 +4,7 @@ use cocos_water::{Random, Result, Sampling, Texture, Vec2};
 use std::f32::consts::{PI, TAU};
 use std::sync::OnceLock;
 
-const SIDE: u32 = 256;
+const SIDE: u32 = 96;
 const WAVES: usize = 28;
 /// The refraction formula moves the picture by 0.15 of the slope, so the swell must be gentle.
 const SLOPE_OF_A_WAVE: f32 = 0.017;

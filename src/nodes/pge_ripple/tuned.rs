@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use tile::{Push, TILE_HEIGHT, Tile, push_band};
 
 /// Vertices times ripples. Below this, waking other threads costs more than it saves.
-const THREADS_FROM: usize = 200_000;
+const THREADS_FROM: usize = 60_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tuned {

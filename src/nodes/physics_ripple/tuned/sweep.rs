@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// Reached cells. Below this, waking other threads costs more than it saves.
-const THREADS_FROM: usize = 150_000;
+const THREADS_FROM: usize = 120_000;
 const ROWS_IN_A_BAND: usize = 64;
 /// Cells in one go: an AVX-512 register, or two or four smaller ones.
 const LANES: usize = 16;
