@@ -118,7 +118,8 @@ impl Stage {
         // The engine's near plane is at 10, which would hide a stage under 12 points high.
         let near = if eye > 10.0 { 10.0 } else { eye / 2.0 };
         let far = eye + height / 2.0;
-        let focal = 1.0 / (60.0_f32.to_radians() * 0.5).tan();
+        // The engine's tan(30 degrees). Its libm rounds it up, where the nearest float is the one below.
+        let focal = 1.0 / 0.577_350_3_f32;
         let depth = 1.0 / (far - near);
         let lens = Mat4::from_cols(
             Vec4::new((1.0 / (width / height)) * focal, 0.0, 0.0, 0.0),

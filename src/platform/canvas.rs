@@ -2,6 +2,7 @@
 //! that a capture holds, and can repaint without stepping the scene.
 
 use super::Frame;
+use super::turns::take_turn;
 use crate::render::DriverInfo;
 use crate::{Error, Renderer, Result, Scene, TargetFormat, Texture};
 use std::ffi::{CStr, c_void};
@@ -30,6 +31,7 @@ impl Canvas {
         if self.texture.as_ref().is_none_or(|texture| texture.size_in_pixels() != [width, height]) {
             self.texture = Some(Texture::target(width, height, TargetFormat::Rgba8)?);
         }
+        let _turn = take_turn();
         let drawn = scene.draw_on(&mut self.renderer, self.texture.as_ref(), unseen);
         // Also after a failure, so that its GL error is not blamed on the next frame.
         drawn.and(self.renderer.finish())
@@ -38,6 +40,7 @@ impl Canvas {
     pub(super) fn read(&mut self) -> Result<Frame> {
         let texture =
             self.texture.as_ref().ok_or_else(|| Error::invalid("no frame has been drawn yet"))?;
+        let _turn = take_turn();
         self.renderer.read_canvas(texture).map(Frame)
     }
 }

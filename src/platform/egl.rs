@@ -8,17 +8,12 @@ use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use std::ffi::{CStr, c_void};
-use std::sync::{Mutex, PoisonError};
 
 pub(super) struct OffscreenContext(PossiblyCurrentContext);
 
 impl OffscreenContext {
     /// Tries the GPUs first and the software renderer last, unless `LIBGL_ALWAYS_SOFTWARE` is set.
     pub(super) fn new() -> Result<Self> {
-        // Mesa builds its list of devices without a lock.
-        static OPENING: Mutex<()> = Mutex::new(());
-        let _one_at_a_time = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
-
         let mut devices: Vec<_> = Device::query_devices().map_err(no_driver)?.collect();
         let software_first =
             std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some_and(|value| value != "0");

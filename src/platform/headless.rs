@@ -1,13 +1,15 @@
 //! Rendering with no window.
 
 use super::canvas::Canvas;
+use super::turns::take_turn;
 use super::{Frame, OffscreenContext};
 use crate::render::{DriverInfo, refuse_inside_frame};
 use crate::{Result, Scene};
 
 /// A GL context with no window. On Linux it needs no display either.
 ///
-/// It makes its context current on this thread whenever it is used.
+/// It makes its context current on this thread whenever it is used. Several may be open on
+/// different threads, but they draw one at a time.
 ///
 /// ```
 /// use cocos_water::{Headless, Rect, Scene, Stage, Waves1DNode};
@@ -21,17 +23,19 @@ use crate::{Result, Scene};
 /// ```
 pub struct Headless {
     canvas: Canvas,
-    context: OffscreenContext,
+    /// `None` only while being dropped.
+    context: Option<OffscreenContext>,
 }
 
 impl Headless {
     /// Opens a context, or says which driver packages are missing.
     pub fn new() -> Result<Self> {
         refuse_inside_frame()?;
+        let _turn = take_turn();
         let context = OffscreenContext::new()?;
         // SAFETY: a new context is current, and `current` makes it so before each later use.
         let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
-        Ok(Self { canvas, context })
+        Ok(Self { canvas, context: Some(context) })
     }
 
     /// What the driver says of itself.
@@ -58,7 +62,15 @@ impl Headless {
 
     fn current(&mut self) -> Result<&mut Canvas> {
         refuse_inside_frame()?;
-        self.context.make_current()?;
+        let _turn = take_turn();
+        self.context.iter().try_for_each(OffscreenContext::make_current)?;
         Ok(&mut self.canvas)
+    }
+}
+
+impl Drop for Headless {
+    fn drop(&mut self) {
+        let _turn = take_turn();
+        self.context = None;
     }
 }

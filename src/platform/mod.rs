@@ -13,6 +13,7 @@ mod gl_window;
 mod headless;
 #[cfg(feature = "cli")]
 mod overlay;
+mod turns;
 mod window;
 
 #[cfg(not(any(target_os = "macos", windows)))]

@@ -23,6 +23,9 @@ impl Overlay {
 
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
+        context.all_styles_mut(|style| {
+            style.visuals.override_text_color = Some(egui::Color32::from_gray(215))
+        });
         // The window's layout is in the display's points.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let (scale, max_side) = (window.window().scale_factor() as f32, painter.max_texture_side());

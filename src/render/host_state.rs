@@ -33,7 +33,7 @@ struct Unstacked {
     divisors: [GLuint; 3],
     clip_control: [GLenum; 2],
     /// `None` where the driver has no such switch.
-    switches: [(GLenum, Option<bool>); 5],
+    switches: [(GLenum, Option<bool>); 7],
 }
 
 impl Unstacked {
@@ -65,7 +65,8 @@ impl Unstacked {
                 clip_control: [gl::CLIP_ORIGIN, gl::CLIP_DEPTH_MODE]
                     .map(|name| get_if(extras.clip_control, name)),
                 switches: [
-                    switch(extras.version >= (3, 0), gl::RASTERIZER_DISCARD),
+ switch(true, compat::COLOR_SUM), switch(true, gl::MULTISAMPLE),
+ switch(extras.version >= (3, 0), gl::RASTERIZER_DISCARD),
                     switch(extras.version >= (3, 1), gl::PRIMITIVE_RESTART),
                     switch(extras.version >= (3, 2), gl::SAMPLE_MASK),
                     switch(extras.srgb, gl::FRAMEBUFFER_SRGB),

@@ -36,8 +36,8 @@ impl Objects {
     pub(super) unsafe fn program(&mut self, program: &Program) -> Result<&mut Linked> {
         Ok(match self.programs.entry(program.identity()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            // SAFETY: the caller's promise.
             Entry::Vacant(entry) => {
+                // SAFETY: the caller's promise.
                 entry.insert(unsafe { Linked::new(program, self.info.glsl_es) }?)
             }
         })

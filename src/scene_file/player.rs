@@ -200,11 +200,26 @@ impl Cast {
         if let Some(run) = &call.run {
             return run(node, &args, director);
         }
-        apply_settings(description, node, &args)?;
+        if let Err(error) = apply_settings(description, node, &args) {
+            return self.restore(event, entries).and(Err(error));
+        }
         for (name, value) in &event.args.values {
             self.settings[event.node].set(name, value.clone());
         }
         Ok(())
+    }
+
+    /// Takes back the part of a `set` that went through before another part was refused.
+    fn restore(&mut self, event: &Event, entries: &[NodeEntry]) -> Result<()> {
+        let mut before = self.settings[event.node].clone();
+        before
+            .values
+            .retain(|(name, _)| event.args.values.len() > 1 && event.args.value(name).is_some());
+        let before = self.with_textures(before, entries)?;
+        let node = self.scene.node_and_director(self.handles[event.node]);
+        node.map_or(Ok(()), |(node, _)| {
+            apply_settings(&entries[event.node].description, node, &before)
+        })
     }
 
     /// Swaps each `{ node = "name" }` for that node's texture.
@@ -226,11 +241,12 @@ impl Cast {
     }
 }
 
+/// A value may only be valid together with a later one, so a refused one gets a second try.
 fn apply_settings(description: &Description, node: &mut dyn Node, args: &Args) -> Result<()> {
-    description
-        .settings
-        .iter()
-        .try_for_each(|(name, apply)| args.value(name).map_or(Ok(()), |value| apply(node, value)))
+    let given =
+        description.settings.iter().filter_map(|(name, apply)| Some((apply, args.value(name)?)));
+    let refused: Vec<_> = given.filter(|(apply, value)| apply(node, value).is_err()).collect();
+    refused.into_iter().try_for_each(|(apply, value)| apply(node, value))
 }
 
 fn blame(file: &SceneFile, entry: &NodeEntry, line: usize, error: Error) -> Error {

@@ -79,14 +79,23 @@ impl Outcome {
 
     /// A line for the frames and a line for the state.
     pub(super) fn details(&self) -> Vec<String> {
-        let frames = self
-            .worst_frame
-            .iter()
-            .map(|worst| format!("{}: {worst}", counted(self.frames_compared, "frame")));
-        let arrays = self
-            .worst_array
-            .iter()
-            .map(|worst| format!("{}: {worst}", counted(self.arrays_compared, "state array")));
+        let line = |count, noun, frame, is_perfect: bool, worst: &dyn Display| {
+            let place =
+                if is_perfect { String::new() } else { format!(", worst in frame {frame}") };
+            format!("{}{place}: {worst}", counted(count, noun))
+        };
+        let frames = self.worst_frame.iter().map(|worst| {
+            line(
+                self.frames_compared,
+                "frame",
+                worst.frame,
+                !worst.differs && worst.largest_difference == 0,
+                worst,
+            )
+        });
+        let arrays = self.worst_array.iter().map(|worst| {
+            line(self.arrays_compared, "state array", worst.frame, worst.bit_for_bit, worst)
+        });
         frames.chain(arrays).collect()
     }
 }
@@ -106,18 +115,18 @@ impl Display for Outcome {
 
 impl Display for FrameDifference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { frame, largest_difference, x, y, pixels_over, percent_over, .. } = self;
+        let Self { largest_difference, x, y, pixels_over, percent_over, .. } = self;
         match self.wrong_size {
             Some([[width, height], [our_width, our_height]]) => {
                 write!(
                     f,
-                    "frame {frame} is {width} x {height} pixels, but the port's is {our_width} x {our_height}"
+                    "it is {width} x {height} pixels, but the port's is {our_width} x {our_height}"
                 )
             }
             None if *largest_difference == 0 => write!(f, "identical"),
             None => write!(
                 f,
-                "largest difference {} at ({x}, {y}) in frame {frame}, with {} over ({percent_over:.4}%)",
+                "largest difference {} at ({x}, {y}), with {} over ({percent_over:.4}%)",
                 counted((*largest_difference).into(), "level"),
                 counted(*pixels_over as usize, "pixel"),
             ),
@@ -127,16 +136,15 @@ impl Display for FrameDifference {
 
 impl Display for ArrayDifference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { frame, node, array, largest_difference: gap, index, values_over, .. } = self;
+        let Self { node, array, largest_difference: gap, index, values_over, .. } = self;
         match self.wrong_size {
-            Some([length, ours]) => write!(
-                f,
-                "{node}.{array} has {length} values in frame {frame}, but the port's has {ours}"
-            ),
+            Some([length, ours]) => {
+                write!(f, "{node}.{array} has {length} values, but the port's has {ours}")
+            }
             None if self.bit_for_bit => write!(f, "bit for bit"),
             None => write!(
                 f,
-                "not bit for bit; largest difference {} at {node}.{array}[{index}] in frame {frame}, with {} over",
+                "not bit for bit; largest difference {} at {node}.{array}[{index}], with {} over",
                 if gap.is_finite() { format!("{gap:.2e}") } else { "NaN or infinite".to_owned() },
                 counted(*values_over, "value"),
             ),

@@ -173,6 +173,7 @@ impl App for Viewer {
         }
         self.session.report(played);
         self.has_drawn |= drew;
+        self.inspector.look(&self.session, drew);
         self.inspector.time_frame(drew.then(|| start.elapsed()), ticks);
         Ok(!interrupt::requested())
     }

@@ -24,6 +24,10 @@ pub(super) struct Inspector {
     /// The height at full colour. It falls slowly, so that dying waves are seen to die.
     scale: f32,
     heat_map: Option<TextureHandle>,
+    /// What was looked at last, and what was seen: the node's index and the two switches.
+    looked_at: (usize, bool, bool),
+    mesh: Option<Sheet<Vec2>>,
+    height_field: Option<Sheet<f32>>,
 }
 
 impl Inspector {
@@ -34,21 +38,40 @@ impl Inspector {
         self.ticks += 0.05 * (ticks as f32 - self.ticks);
     }
 
+    /// Reads the node straight after a frame, since a touch can leave it in a state never drawn.
+    pub(super) fn look(&mut self, session: &Session, is_new_frame: bool) {
+        let (player, wanted) = (&session.player, (session.selected, self.wireframe, self.heights));
+        let is_new_view = std::mem::replace(&mut self.looked_at, wanted) != wanted;
+        if is_new_view || player.next_frame() <= 1 {
+            self.scale = 0.0;
+        } else if !is_new_frame {
+            return;
+        }
+        let found = player
+            .file()
+            .nodes
+            .get(wanted.0)
+            .and_then(|entry| Some((&entry.description, player.node(wanted.0)?)));
+        self.mesh = found
+            .filter(|_| self.wireframe)
+            .and_then(|(kind, node)| kind.wireframe.as_ref()?(node));
+        self.height_field = found
+            .filter(|_| self.heights)
+            .and_then(|(kind, node)| kind.height_field.as_ref()?(node));
+        self.scale = self
+            .height_field
+            .as_ref()
+            .map_or(0.0, |sheet| plot::peak(sheet.values()))
+            .max(self.scale * 0.99);
+    }
+
     pub(super) fn timing(&self) -> String {
         format!("{:.1} ms, {:.0} Hz", self.frame_ms, 60.0 / self.ticks.max(1.0))
     }
 
     pub(super) fn draw_wireframe(&self, ui: &Ui, session: &Session, view: View) -> Option<()> {
         let (player, index) = (&session.player, session.selected);
-        let read = player
-            .file()
-            .nodes
-            .get(index)?
-            .description
-            .wireframe
-            .as_ref()
-            .filter(|_| self.wireframe)?;
-        let mesh = read(player.node(index)?)?;
+        let mesh = self.mesh.as_ref().filter(|_| index < player.file().nodes.len())?;
         let to_clip = player.file().stage().matrix()
             * player.scene().node_to_world_transform(player.handle(index))?;
 
@@ -67,7 +90,9 @@ impl Inspector {
             in_points(view.origin),
             in_points(view.origin + view.size),
         ));
-        let line = |points: Vec<Pos2>| Shape::line(points, (1.0, Color32::from_white_alpha(110)));
+        let line = |points: Vec<Pos2>| {
+            Shape::line(points, (1.0, Color32::from_rgba_unmultiplied(255, 60, 160, 190)))
+        };
         painter.extend(
             rows.clone()
                 .map(|row| line(columns.clone().map(|column| place(column, row)).collect())),
@@ -81,13 +106,7 @@ impl Inspector {
     pub(super) fn show_heights(&mut self, ui: &mut Ui, session: &Session) {
         let (player, index) = (&session.player, session.selected);
         let Some(entry) = player.file().nodes.get(index).filter(|_| self.heights) else { return };
-        let Some(sheet) = entry
-            .description
-            .height_field
-            .as_ref()
-            .zip(player.node(index))
-            .and_then(|(read, node)| read(node))
-        else {
+        let Some(sheet) = &self.height_field else {
             let needs_read_back = entry.description.is_setting("read_back");
             ui.weak(if needs_read_back {
                 "Turn on read_back to see the heights."
@@ -96,14 +115,13 @@ impl Inspector {
             });
             return;
         };
-        self.scale = plot::peak(sheet.values()).max(self.scale * 0.99);
         let (area, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT_OF_VIEW), Sense::hover());
         if sheet.rows() == 1 {
-            self.draw_curve(ui, area, &sheet);
+            self.draw_curve(ui, area, sheet);
         } else {
             let heat_map =
-                self.heat_map.insert(upload(ui.ctx(), &plot::heat_map(&sheet, self.scale)));
+                self.heat_map.insert(upload(ui.ctx(), &plot::heat_map(sheet, self.scale)));
             ui.painter().image(
                 heat_map.id(),
                 area,

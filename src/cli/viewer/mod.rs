@@ -42,7 +42,7 @@ pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) ->
     let file = load_scene(path, registry)?;
     // A bad value is reported before any window opens, and where none can.
     Player::new(&file, options.kernel.kernel())?;
-    show(Source::File(Watched::new(file, registry.clone())), false, options)
+    show(Source::File(Box::new(Watched::new(file, registry.clone()))), false, options)
 }
 
 fn show(source: Source, rain: bool, options: &WindowOptions) -> Result<()> {

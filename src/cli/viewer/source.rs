@@ -12,7 +12,7 @@ const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) enum Source {
     Demo(Demo),
-    File(Watched),
+    File(Box<Watched>),
 }
 
 impl Source {

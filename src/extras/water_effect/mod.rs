@@ -189,7 +189,10 @@ impl Node for WaterEffectSprite {
             gl.set_uniform("u_amplitude", self.amplitude);
             gl.set_uniform("u_center", Vec2::new(center.x, 1.0 - center.y));
             gl.set_uniform("u_lit", f32::from(self.method == WaterMethod::RadialLit));
-            gl.set_uniform("u_mapSize", Vec2::from(self.normal_map.size_in_pixels().map(|side| side as f32)));
+            gl.set_uniform(
+                "u_mapSize",
+                Vec2::from(self.normal_map.size_in_pixels().map(|side| side as f32)),
+            );
             gl.bind_texture_2d_n(1, &self.normal_map)
         })
     }

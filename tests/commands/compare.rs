@@ -1,0 +1,141 @@
+//! `compare`: it passes the port, and nothing else.
+
+use crate::support::*;
+use crate::{Desk, Ran};
+use std::fs;
+
+const FILMS: [&str; 4] = ["film-waves", "film-effect", "film-pge", "film-physics"];
+
+/// A film without its state arrays, so that the verdict rests on the pictures.
+fn pictures_of(film: &str) -> Desk {
+    let desk = Desk::with_capture(film);
+    fs::remove_dir_all(desk.path("cap/state")).unwrap();
+    desk.run("compare cap").exits(0);
+    desk
+}
+
+#[test]
+fn every_capture_matches() {
+    let result =
+        Ran::of(Desk::new().command("compare --json").arg(project("captures"))).exits(0).json();
+    assert_eq!(result["captures"].as_array().unwrap().len(), 36);
+    assert_eq!(
+        result["limits"],
+        serde_json::json!({ "exact": false, "state": 1e-4, "levels": 4, "percent": 0.05 })
+    );
+    assert_eq!(result["renderer"], headless().driver().renderer);
+}
+
+#[test]
+fn a_port_with_the_effect_off_fails() {
+    for film in FILMS {
+        let desk = pictures_of(film);
+        let scene = desk.read("cap/scene.toml").replace("RippleEffectSprite", "Sprite");
+        desk.write("cap/scene.toml", scene.split("[[event]]").next().unwrap());
+        desk.run("compare cap").exits(1);
+    }
+}
+
+#[test]
+fn a_port_that_is_a_frame_late_fails() {
+    for film in FILMS {
+        let desk = pictures_of(film);
+        for pair in desk.list("cap/frames").windows(2) {
+            fs::rename(
+                desk.path("cap/frames").join(&pair[1]),
+                desk.path("cap/frames").join(&pair[0]),
+            )
+            .unwrap();
+        }
+        desk.run("compare cap").exits(1);
+    }
+}
+
+#[test]
+fn a_port_that_is_upside_down_fails() {
+    for film in FILMS {
+        let desk = pictures_of(film);
+        let path = desk.path("cap/frames/0020.png");
+        image::open(&path).unwrap().flipv().save(&path).unwrap();
+        assert_mentions(desk.run("compare cap").exits(1).stdout, &["DIFFERS", "first at frame 20"]);
+    }
+}
+
+#[test]
+fn a_difference_is_located_and_the_flags_move_the_limits() {
+    let desk = Desk::with_capture("pge-gel");
+    desk.run("render cap --out own --frames 5,9 --state --kernel literal").exits(0);
+    let mut frame = image::open(desk.path("own/frames/0009.png")).unwrap().into_rgb8();
+    frame[(17, 33)][1] ^= 8;
+    fs::remove_file(desk.path("own/frames/0009.png")).unwrap();
+    frame.save(desk.path("own/frames/0009.bmp")).unwrap();
+
+    desk.run("compare own").exits(0);
+    desk.run("compare own --percent 0 --levels 8").exits(0);
+    desk.run("compare own --percent 0").exits(1);
+    let result = desk.run("compare own --exact --json").exits(1).json()["captures"][0].take();
+    assert_eq!(
+        (&result["first_differing_frame"], &result["state_bit_for_bit"]),
+        (&9.into(), &true.into())
+    );
+    assert_eq!(
+        ["x", "y", "largest_difference", "pixels_over"]
+            .map(|key| result["worst_frame"][key].as_u64().unwrap()),
+        [17, 33, 8, 1]
+    );
+    desk.run("compare own --state-limit NaN").fails_with(&["--state-limit"]);
+}
+
+#[test]
+fn a_wrong_size_or_a_nan_is_a_difference() {
+    const ARRAY: &str = "cap/state/0030.pool.tex_coords.f32";
+    let with_array = |change: fn(&mut Vec<u8>), flags: &str| {
+        let desk = Desk::with_capture("pge-gel");
+        let mut bytes = fs::read(desk.path(ARRAY)).unwrap();
+        change(&mut bytes);
+        desk.write(ARRAY, bytes);
+        desk.run(&format!("compare cap {flags}"))
+    };
+    assert_mentions(
+        with_array(|bytes| bytes[400] ^= 1, "").exits(0).stdout,
+        &["not bit for bit", "[100]"],
+    );
+    with_array(|bytes| bytes[400] ^= 1, "--state-limit 0").exits(1);
+    assert_mentions(
+        with_array(|bytes| bytes[..4].fill(255), "--state-limit 1e30").exits(1).stdout,
+        &["NaN"],
+    );
+    assert_mentions(with_array(Vec::clear, "").exits(1).stdout, &["has 0 values"]);
+    with_array(|bytes| bytes.push(0), "").exits(1);
+
+    let desk = Desk::with_capture("pge-gel");
+    fs::copy(desk.path("images/odd.png"), desk.path("cap/frames/0030.png")).unwrap();
+    assert_mentions(desk.run("compare cap --percent 100").exits(1).stdout, &["333 x 217"]);
+}
+
+#[test]
+fn what_cannot_be_compared_is_an_error() {
+    for (file, parts) in [
+        ("frames/0007.png", &["0007.png", "not a PNG"]),
+        ("frames/0091.png", &["frame 91", "past the scene's end"]),
+        ("frames/last.png", &["last.png", "named like"]),
+        ("frames/30.ppm", &["frame 30", "also in"]),
+        ("state/0030.pol.tex_coords.f32", &["unknown node `pol`", "`pool`"]),
+        ("state/0030.pool.heights.f32", &["unknown array `heights`", "tex_coords"]),
+    ] {
+        let desk = Desk::with_capture("pge-gel");
+        desk.write(&format!("cap/{file}"), "junk");
+        desk.run("compare cap").fails_with(parts);
+    }
+
+    let desk = Desk::with_capture("pge-gel");
+    desk.write("cap/frames/.DS_Store", "junk");
+    desk.run("compare cap/scene.toml").exits(0);
+    desk.run("compare images").fails_with(&["not a capture"]);
+    desk.write("empty/scene.toml", desk.read("cap/scene.toml"));
+    desk.run("compare empty").fails_with(&["empty"]);
+    assert_mentions(
+        desk.run("compare . missing").exits(2).stdout,
+        &["1 of 3 captures match, 2 not compared"],
+    );
+}

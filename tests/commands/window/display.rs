@@ -1,0 +1,90 @@
+//! A private X server, and a program's window on it.
+
+use crate::{Desk, Ran, wait_for};
+use image::RgbImage;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+/// Ends with the test, also when that fails.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _it_may_have_ended = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub struct OpenWindow<'a> {
+    program: Running,
+    desk: &'a Desk,
+    display: String,
+    id: String,
+    _server: Running,
+}
+
+impl<'a> OpenWindow<'a> {
+    pub fn of(command: &mut Command, desk: &'a Desk) -> Self {
+        let mut server =
+            desk.program("Xvfb", "-displayfd 1 -screen 0 2200x1200x24 -nolisten tcp -noreset");
+        let mut server = Running(
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"),
+        );
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+        );
+        let log = std::fs::File::create(desk.path("stderr")).unwrap();
+        let program = Running(
+            command.env("DISPLAY", &display).stdout(Stdio::null()).stderr(log).spawn().unwrap(),
+        );
+
+        let mut window = Self { program, desk, display, id: String::new(), _server: server };
+        let search = || {
+            window
+                .tool("xdotool", "search --onlyvisible --name .")
+                .stdout
+                .lines()
+                .next()
+                .map(str::to_owned)
+        };
+        window.id = wait_for("the window", search);
+        window.xdotool("windowfocus --sync ID");
+        window.wait_until("a first frame", |shot| {
+            shot.pixels().filter(|pixel| pixel[2] > 100).count() > 9000
+        });
+        window
+    }
+
+    fn tool(&self, program: &str, arguments: &str) -> Ran {
+        Ran::of(
+            self.desk
+                .program(program, &arguments.replace("ID", &self.id))
+                .env("DISPLAY", &self.display),
+        )
+    }
+
+    /// `ID` stands for the window.
+    pub fn xdotool(&self, arguments: &str) {
+        self.tool("xdotool", arguments).exits(0);
+    }
+
+    pub fn click(&self, x: u32, y: u32) {
+        self.xdotool(&format!("mousemove --window ID {x} {y} click 1"));
+    }
+
+    pub fn shot(&self) -> RgbImage {
+        self.tool("import", "-silent -window ID -depth 8 shot.ppm").exits(0);
+        image::open(self.desk.path("shot.ppm")).unwrap().into_rgb8()
+    }
+
+    #[track_caller]
+    pub fn wait_until(&self, what: &str, ready: impl Fn(&RgbImage) -> bool) -> RgbImage {
+        wait_for(what, || Some(self.shot()).filter(&ready))
+    }
+
+    /// Presses Escape, and returns the exit status.
+    pub fn close(mut self) -> Option<i32> {
+        self.xdotool("key Escape");
+        wait_for("the program to end", || self.program.0.try_wait().unwrap()).code()
+    }
+}

@@ -1,0 +1,193 @@
+//! The real windows, clicked and looked at.
+
+mod display;
+
+use crate::support::*;
+use crate::{Desk, Ran, example, wait_for};
+use display::{OpenWindow, Running};
+use image::RgbImage;
+use image::imageops::crop_imm;
+
+/// Where two shots differ, within the scene's part of the window.
+fn changes(a: &RgbImage, b: &RgbImage, [width, height]: [u32; 2]) -> Vec<[f32; 2]> {
+    let [a, b] = [a, b].map(|shot| crop_imm(shot, 0, 0, width, height).to_image());
+    pixels_over(&a, &b, 8)
+        .into_iter()
+        .map(|index| [index as u32 % width, index as u32 / width].map(|at| at as f32))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_click_moves_the_water_under_the_pointer() {
+    for (demo, scale) in
+        [("physics", 1), ("physics", 2), ("pge", 1), ("pge", 2), ("gpu", 1), ("waves", 2)]
+    {
+        let (desk, scene) = (Desk::new(), [720 * scale, 480 * scale]);
+        let window = OpenWindow::of(
+            desk.command(&format!("demo {demo}")).env("WINIT_X11_SCALE_FACTOR", scale.to_string()),
+            &desk,
+        );
+        let still = window.shot();
+        assert_eq!(still.dimensions(), (990 * scale, 480 * scale));
+        assert!(changes(&still, &window.shot(), scene).is_empty(), "{demo} is still until touched");
+
+        // Stepping by hand keeps the ripple small, however slow the machine.
+        let (x, y) = (187 * scale, if demo == "waves" { 230 } else { 131 } * scale);
+        window.xdotool("key space");
+        window.click(x, y);
+        window.xdotool(&format!("key {}", "period ".repeat(12)));
+        let moved = changes(
+            &still,
+            &window.wait_until("a ripple", |shot| changes(&still, shot, scene).len() > 200),
+            scene,
+        );
+        let farthest =
+            moved.iter().map(|at| (at[0] - x as f32).hypot(at[1] - y as f32)).fold(0.0, f32::max);
+        assert!(
+            farthest < 110.0 * scale as f32,
+            "{demo} at scale {scale} moved {farthest} pixels away"
+        );
+        assert_eq!(window.close(), Some(0));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_recording_renders_what_the_window_showed_beside_its_panel() {
+    let desk = Desk::new();
+    RgbImage::from_fn(4000, 3000, |x, y| image::Rgb([x as u8, y as u8, 200]))
+        .save(desk.path("photo.bmp"))
+        .unwrap();
+    let window = OpenWindow::of(
+        &mut desk.command("demo physics --image photo.bmp --record take.toml"),
+        &desk,
+    );
+    let still = window.shot();
+    window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
+    // The slider of `depth`, and the box of `fix_quirks`.
+    window.click(890, 393);
+    window.click(835, 414);
+    window.wait_until("ripples", |shot| changes(&still, shot, [720, 480]).len() > 9000);
+    window.xdotool("sleep 0.5 key space sleep 0.5 key s");
+    wait_for("the screenshot", || desk.path("cocos-water.png").exists().then_some(()));
+    let shown = crop_imm(&window.shot(), 0, 0, 720, 480).to_image();
+    assert_eq!(window.close(), Some(0));
+
+    let take = desk.read("take.toml");
+    assert_mentions(&take, &["quad_count = [107, 80]", "fix_quirks = true", "depth = "]);
+    let frames: u32 =
+        take.lines().find_map(|line| line.strip_prefix("frames = ")).unwrap().parse().unwrap();
+    std::fs::remove_file(desk.path("photo.bmp")).unwrap();
+    desk.run(&format!("render take.toml --out out --frames {}", frames - 1)).exits(0);
+    for path in [format!("out/frames/{:04}.png", frames - 1), "cocos-water.png".to_owned()] {
+        assert!(image::open(desk.path(&path)).unwrap().into_rgb8() == shown, "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn play_reloads_and_keeps_the_last_good_scene() {
+    let desk = Desk::new();
+    let paint =
+        |color| RgbImage::from_pixel(480, 320, image::Rgb(color)).save(desk.path("p.png")).unwrap();
+    paint([0, 0, 200]);
+    desk.write(
+        "s.toml",
+        scene_text(
+            &["name = 'n', type = 'RippleEffectSprite', image = 'p.png', position = [240, 160]"],
+            &[],
+        ),
+    );
+    let window = OpenWindow::of(&mut desk.command("play s.toml"), &desk);
+
+    paint([200, 0, 200]);
+    window.wait_until("the new picture", |shot| shot[(99, 99)].0 == [200, 0, 200]);
+    desk.edit("s.toml", "position", "colour = [255, 0, 0], position");
+    let is_error_text = |pixel: &image::Rgb<u8>| pixel[0] > 200 && pixel[1] < 150 && pixel[2] < 150;
+    let broken = window.wait_until("the error", |shot| shot.pixels().any(is_error_text));
+    assert_eq!(broken[(99, 99)].0, [200, 0, 200]);
+    assert_mentions(desk.read("stderr"), &["s.toml:6", "did you mean `color`"]);
+    desk.edit("s.toml", "colour", "color");
+    window.wait_until("the mended scene", |shot| shot[(99, 99)].0 == [200, 0, 0]);
+
+    window.xdotool("windowsize ID 1 1 sleep 0.2 windowunmap ID sleep 0.2 windowmap --sync ID windowsize --sync ID 1230 640 windowfocus --sync ID");
+    window.wait_until("the scene at twice the size", |shot| {
+        shot.get_pixel_checked(950, 630).is_some_and(|pixel| pixel.0 == [200, 0, 0])
+    });
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_compare_window_steps_both_ways_and_shows_the_difference() {
+    let desk = Desk::with_capture("film-pge");
+    std::fs::copy(desk.path("images/small.png"), desk.path("cap/frames/0043.png")).unwrap();
+    let window = OpenWindow::of(&mut desk.command("compare cap --window"), &desk);
+    let red =
+        |shot: &RgbImage| shot.pixels().filter(|pixel| pixel[0] == 255 && pixel[2] == 0).count();
+    window.xdotool("key space End Left 3");
+    window.wait_until("the wrong frame", |shot| red(shot) > 5000);
+    window.xdotool("key Left");
+    window.wait_until("the frame before", |shot| red(shot) == 0);
+    window.xdotool("key Right");
+    window.wait_until("the wrong frame again", |shot| red(shot) > 5000);
+    assert_eq!(window.close(), Some(1));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_examples_run_and_move() {
+    for (name, arguments) in [("pool", ""), ("crates", ""), ("host", ""), ("custom_node", "play")] {
+        let desk = Desk::new();
+        let mut command = desk.program(example(name), arguments);
+        command.args((name == "custom_node").then(|| project("examples/whirlpool.toml")));
+        let window = OpenWindow::of(&mut command, &desk);
+        let before = window.shot();
+        window.click(560, 100);
+        window.wait_until(name, |shot| {
+            changes(&before, shot, [720, 480]).iter().filter(|at| at[0] > 500.0).count() > 900
+        });
+        assert_eq!(window.close(), Some(0), "{name}: {}", desk.read("stderr"));
+    }
+}
+
+#[test]
+#[ignore = "needs Weston"]
+fn the_demo_runs_on_wayland() {
+    let desk = Desk::new();
+    let on_wayland = |mut command: std::process::Command| {
+        command.env("XDG_RUNTIME_DIR", desk.path("")).env("WAYLAND_DISPLAY", "socket");
+        command
+    };
+    let weston = "--backend=headless-backend.so --use-pixman --debug --socket=socket --log=log --idle-time=0 --width=1280 --height=720";
+    let _weston = Running(
+        on_wayland(desk.program("weston", weston)).env_remove("WAYLAND_DISPLAY").spawn().unwrap(),
+    );
+    wait_for("Weston", || desk.path("socket").exists().then_some(()));
+    let mut demo = Running(on_wayland(desk.command("demo --record take.toml")).spawn().unwrap());
+
+    wait_for("the pool on the screen", || {
+        Ran::of(&mut on_wayland(desk.program("weston-screenshooter", "")));
+        let path = desk
+            .path(&desk.list("").into_iter().find(|name| name.starts_with("wayland-screenshot"))?);
+        let shot = image::open(&path).unwrap().into_rgb8();
+        std::fs::remove_file(path).unwrap();
+        (shot.pixels().filter(|pixel| pixel[2] > 150 && pixel[0] < 70).count() > 50_000)
+            .then_some(())
+    });
+    Ran::of(desk.program("sh", "-c").arg(format!("kill {}", demo.0.id()))).exits(0);
+    assert_eq!(demo.0.wait().unwrap().code(), Some(0));
+    assert_mentions(desk.read("take.toml"), &["add_ripple"]);
+}
+
+#[test]
+fn a_missing_library_or_a_dead_display_is_named() {
+    let desk = Desk::new();
+    desk.write("broken/libxkbcommon-x11.so.0", "");
+    let mut command = desk.command("demo");
+    command.env("DISPLAY", ":none");
+    Ran::of(&mut command).fails_with(&["sudo apt install"]);
+    Ran::of(command.env("LD_LIBRARY_PATH", desk.path("broken")))
+        .fails_with(&["libxkbcommon-x11-0"]);
+}

@@ -1,0 +1,175 @@
+//! Scene files as people write and save them.
+
+use crate::support::*;
+use cocos_water::Kernel;
+use cocos_water::scene_file::{Player, Registry, SceneFile};
+use std::fs;
+
+const SCENE: &str = r#"version = 1
+size = [480, 320]
+frames = 20
+
+[[node]]
+name = "pool"
+type = "PgeRippleSprite"
+image = "images/badge.png"
+
+[[event]]
+frame = 2
+node = "pool"
+call = "add_ripple"
+at = [101.0, 70.0]
+ripple_type = "gel"
+
+[[event]]
+frame = 5
+node = "pool"
+call = "set_inverse"
+inverse = true
+"#;
+
+fn load(bytes: impl AsRef<[u8]>) -> cocos_water::Result<SceneFile> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("images")).unwrap();
+    for name in ["badge.png", "pool.png"] {
+        fs::copy(project("captures/images/badge.png"), folder.path().join("images").join(name))
+            .unwrap();
+    }
+    fs::write(folder.path().join("scene.toml"), bytes).unwrap();
+    SceneFile::load(folder.path().join("scene.toml"), &Registry::builtin())
+}
+
+fn result(bytes: impl AsRef<[u8]>) -> Vec<f32> {
+    let mut player = Player::new(&load(bytes).unwrap(), Kernel::Literal).unwrap();
+    run(&mut player, 20);
+    array(&player, "tex_coords")
+}
+
+#[test]
+fn other_spellings_mean_the_same() {
+    let (head, events) = SCENE.split_at(SCENE.find("[[event]]").unwrap());
+    let (first, second) = events.split_at(events.rfind("[[event]]").unwrap());
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(unit).collect::<Vec<u8>>()
+    };
+    let marked = format!("\u{feff}{}", SCENE.replace('\n', "\r\n"));
+    let replaced = [
+        ("101.0, 70.0", "101, 7e1"),
+        ("frame = 2", "frame = 2.0"),
+        ("PgeRippleSprite", "pgeRippleSprite"),
+        ("add_ripple", "ADD_RIPPLE"),
+        ("add_ripple", "addRipple"),
+        ("gel", "Gel"),
+        ("\"images/badge.png\"", r"'images\badge.png'"),
+        ("images/badge.png", r"images\\badge.png"),
+        ("images/badge.png", r"images\badge.png"),
+        ("images/badge.png", r".\images\pool.png"),
+    ];
+    let mut variants = replaced.map(|(from, to)| SCENE.replace(from, to).into_bytes()).to_vec();
+    variants.extend([
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(SCENE, u16::to_le_bytes),
+    ]);
+    variants.extend([marked.into_bytes(), format!("{head}{second}{first}").into_bytes()]);
+    for variant in variants {
+        assert!(result(&variant) == result(SCENE), "{}", String::from_utf8_lossy(&variant));
+    }
+}
+
+#[test]
+fn mistakes_are_named_with_their_line() {
+    let cases: [(&str, &str, &[&str]); 20] = [
+        ("frames", "frams", &[":3:", "`frams`", "did you mean `frames`"]),
+        ("ripple_type", "ripple_typ", &[":15:", "node `pool`", "did you mean `ripple_type`"]),
+        ("image =", "Image =", &[":8:", "did you mean `image`"]),
+        ("name =", "nmae =", &[":6:", "did you mean `name`"]),
+        ("PgeRippleSprite", "PgeRipleSprite", &[":7:", "did you mean `PgeRippleSprite`"]),
+        ("add_ripple", "splash", &[":13:", "expected one of: set, add_ripple"]),
+        ("\"gel\"", "\"jel\"", &[":15:", "did you mean `gel`"]),
+        ("node = \"pool\"", "node = \"pol\"", &[":12:", "did you mean `pool`"]),
+        ("version = 1", "version = 2\nnew_key = 1", &[":1:", "`version` 2", "up to version 1"]),
+        ("101.0", "nan", &[":14:", "`at` is NaN"]),
+        ("101.0", "1e39", &[":14:", "`at` is 1e39"]),
+        ("101.0, 70.0", "101.0", &[":14:", "a list of 2 numbers"]),
+        ("at = [101.0, 70.0]", "", &[":10:", "`at` is missing"]),
+        ("frame = 2", "frame = 2.5", &[":11:", "whole number"]),
+        ("frames = 20", "frames = 20\ndt = [0.1, 0]", &[":4:", "`dt` is 0"]),
+        ("badge", "missing", &[":8:", "`image`", "missing.png"]),
+        ("inverse = true", "inverse = yes", &[":21:", "not valid TOML"]),
+        ("\"gel\"", "\"g\\el\\q\"", &[":15:"]),
+        (
+            "[[event]]",
+            "[[node]]\nname = 'pool'\n[[event]]",
+            &[":11:", "taken by the node on line 5"],
+        ),
+        ("image =", "parent = 'pool'\nimage =", &[":8:", "unknown earlier node `pool`"]),
+    ];
+    for (from, to, parts) in cases {
+        assert_refused(load(SCENE.replacen(from, to, 1)), &[parts, &["scene.toml"]].concat());
+    }
+    assert_refused(load(b"version = 1\n# caf\xe9"), &["line 2", "UTF-8"]);
+}
+
+#[test]
+fn a_value_that_only_its_node_can_judge_still_has_its_line() {
+    let text = "version = 1\nsize = [9, 9]\nframes = 1\n[[node]]\nname = 'sea'\ntype = 'Waves1DNode'\n\
+        bounds = [0, 0, 9, 9]\ncount = 9\ndamping = 0.99\ndiffusion = 0.1";
+    assert_refused(
+        Player::new(&parse(text).unwrap(), Kernel::Tuned),
+        &["test.toml:10: node `sea`: `diffusion` is 0.1"],
+    );
+}
+
+#[test]
+fn an_event_after_the_end_gets_a_warning() {
+    assert_eq!(load(SCENE).unwrap().warnings(), [""; 0]);
+    assert_mentions(
+        &load(SCENE.replace("frame = 5", "frame = 20")).unwrap().warnings()[0],
+        &[":17:", "frame 20", "last frame, 19"],
+    );
+}
+
+#[test]
+fn limits_are_refused_with_the_value_and_the_limit() {
+    let head = "version = 1\nsize = [480, 320]\nframes = 1\n";
+    let grid = |index| {
+        format!(
+            "[[node]]\nname = '{index}'\ntype = 'PgeRippleSprite'\nimage = 'small.png'\nquad_count = [4096, 4096]\n"
+        )
+    };
+    let chain = |index: u32| {
+        format!("[[node]]\nname = '{}'\ntype = 'Node'\nparent = '{index}'\n", index + 1)
+    };
+    let cases: [(String, &[&str]); 7] = [
+        (head.replace("480", "20000"), &["20000 x 320", "16384"]),
+        (head.replace("frames = 1", "frames = 10000001"), &["10000001", "10000000"]),
+        (format!("{head}{}", "[[event]]\n".repeat(250_001)), &["250001 events", "250000"]),
+        (format!("{head}{}", "[[node]]\n".repeat(100_001)), &["100001 nodes", "100000"]),
+        (format!("{head}dt = [{}]", "1,".repeat(7_000_000)), &["punctuation", "6000000"]),
+        (
+            format!("{head}{}", (0..5).map(grid).collect::<String>()),
+            &["83886080 grid cells", "67108864"],
+        ),
+        (
+            format!(
+                "{head}[[node]]\nname = '0'\ntype = 'Node'\n{}",
+                (0..300).map(chain).collect::<String>()
+            ),
+            &["`nesting` is 257"],
+        ),
+    ];
+    cases.iter().for_each(|(text, parts)| assert_refused(parse(text), parts));
+}
+
+#[test]
+fn the_built_in_scenes_play_and_move() {
+    let mut headless = headless();
+    for path in fs::read_dir(project("assets/scenes")).unwrap().map(|entry| entry.unwrap().path()) {
+        let mut player =
+            Player::new(&SceneFile::load(&path, &Registry::builtin()).unwrap(), Kernel::Tuned)
+                .unwrap();
+        let [early, later] = [(); 2].map(|()| render(&mut player, 15, &mut headless));
+        assert!(pixels_over(early.pixels(), later.pixels(), 8).len() > 500, "{}", path.display());
+    }
+}
