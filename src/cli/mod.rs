@@ -20,6 +20,7 @@ use crate::Result;
 use crate::scene_file::Registry;
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 const FAILED: u8 = 2;
@@ -28,18 +29,33 @@ const INTERRUPTED: u8 = 130;
 
 /// Runs the command in the process's arguments, with the node types of `registry`.
 pub fn run(registry: Registry) -> ExitCode {
-    let arguments = Arguments::parse();
+    run_with(std::env::args_os(), registry)
+}
+
+/// The same with other arguments, of which the first is the program's name.
+pub fn run_with(
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    registry: Registry,
+) -> ExitCode {
+    let words: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let arguments = match Arguments::try_parse_from(&words) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            let _the_pipe_may_be_closed = usage.print();
+            return ExitCode::from(if usage.use_stderr() { FAILED } else { 0 });
+        }
+    };
     interrupt::watch();
-    dispatch(arguments, &registry).unwrap_or_else(|error| {
+    dispatch(arguments, words.len() <= 1, &registry).unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
         ExitCode::from(if interrupt::requested() { INTERRUPTED } else { FAILED })
     })
 }
 
-fn dispatch(arguments: Arguments, registry: &Registry) -> Result<ExitCode> {
+fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<ExitCode> {
     match arguments.command {
         Some(Command::Compare(options)) => return compare::run(&options, registry),
-        None if std::env::args_os().len() == 1 => demo::run_or_render(&arguments.demo),
+        None if is_bare => demo::run_or_render(&arguments.demo),
         None => demo::run(None, &arguments.demo),
         Some(Command::Demo { name, options }) => demo::run(name, &options),
         Some(Command::Play { scene, options }) => viewer::play(&scene, &options, registry),

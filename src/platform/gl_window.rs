@@ -82,14 +82,23 @@ impl GlWindow {
         self.current()?.read()
     }
 
-    /// Clears the window, and copies the canvas to `view` if there is one.
+    /// Copies the canvas to `view`, if there is one, and clears the rest of the window.
     pub(crate) fn present(&mut self, view: Option<View>) -> Result<()> {
-        let window_height = self.size().y;
+        let [width, height] = self.size().to_array().map(|pixels| pixels as i32);
         let Canvas { renderer, texture, .. } = self.current()?;
-        renderer.clear_window();
-        let (Some(texture), Some(View { origin, size })) = (texture, view) else { return Ok(()) };
-        let bottom = window_height - origin.y - size.y;
-        renderer.present(texture, [origin.x, bottom, size.x, size.y].map(|pixels| pixels as i32))
+        let (Some(texture), Some(View { origin, size })) = (texture, view) else {
+            renderer.clear_window(&[[0, 0, width, height]]);
+            return Ok(());
+        };
+        let [x, top, w, h] = [origin.x, origin.y, size.x, size.y].map(|pixels| pixels as i32);
+        let y = height - top - h;
+        renderer.clear_window(&[
+            [0, 0, width, y],
+            [0, y + h, width, top],
+            [0, y, x, h],
+            [x + w, y, width - x - w, h],
+        ]);
+        renderer.present(texture, [x, y, w, h])
     }
 
     pub(super) fn current(&mut self) -> Result<&mut Canvas> {

@@ -69,14 +69,17 @@ impl Renderer {
         })
     }
 
-    /// Fills the window with a dark grey. For a context of our own, where no state needs saving.
-    pub(crate) fn clear_window(&mut self) {
-        if self.objects.is_some() {
+    /// Fills rectangles of the window, y up, with a dark grey. For a context of our own, where no
+    /// state needs saving.
+    pub(crate) fn clear_window(&mut self, rectangles: &[[GLint; 4]]) {
+        for &[x, y, width, height] in rectangles.iter().filter(|_| self.objects.is_some()) {
             // SAFETY: `from_loader`'s caller keeps the context current.
             unsafe {
-                gl::Disable(gl::SCISSOR_TEST);
+                gl::Enable(gl::SCISSOR_TEST);
+                gl::Scissor(x, y, width.max(0), height.max(0));
                 gl::ClearColor(0.06, 0.06, 0.06, 1.0);
                 gl::Clear(gl::COLOR_BUFFER_BIT);
+                gl::Disable(gl::SCISSOR_TEST);
             }
         }
     }

@@ -47,6 +47,7 @@ pub(super) struct Extras {
     pub(super) rectangle_textures: bool,
     pub(super) assembly_programs: bool,
     pub(super) color_clamp: bool,
+    pub(super) flip_y: bool,
     pub(super) software: bool,
 }
 
@@ -129,6 +130,7 @@ pub(super) unsafe fn load(
         rectangle_textures: since((3, 1), "GL_ARB_texture_rectangle"),
         assembly_programs: has("GL_ARB_vertex_program") && has("GL_ARB_fragment_program"),
         software: text(gl::RENDERER).contains("llvmpipe"),
+        flip_y: has("GL_MESA_framebuffer_flip_y") && gl::FramebufferParameteri::is_loaded(),
         color_clamp: since((3, 0), "GL_ARB_color_buffer_float") && gl::ClampColor::is_loaded(),
     };
     let info = DriverInfo {

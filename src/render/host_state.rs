@@ -65,8 +65,9 @@ impl Unstacked {
                 clip_control: [gl::CLIP_ORIGIN, gl::CLIP_DEPTH_MODE]
                     .map(|name| get_if(extras.clip_control, name)),
                 switches: [
- switch(true, compat::COLOR_SUM), switch(true, gl::MULTISAMPLE),
- switch(extras.version >= (3, 0), gl::RASTERIZER_DISCARD),
+                    switch(true, compat::COLOR_SUM),
+                    switch(true, gl::MULTISAMPLE),
+                    switch(extras.version >= (3, 0), gl::RASTERIZER_DISCARD),
                     switch(extras.version >= (3, 1), gl::PRIMITIVE_RESTART),
                     switch(extras.version >= (3, 2), gl::SAMPLE_MASK),
                     switch(extras.srgb, gl::FRAMEBUFFER_SRGB),

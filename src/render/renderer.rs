@@ -110,6 +110,7 @@ impl Renderer {
                 viewport: [0, 0, width, height],
                 ..painter.surface
             });
+            rasterise_like_a_window(&painter);
             painter.clear(setup.clear_color.unwrap_or([0.0, 0.0, 0.0, 1.0]));
         } else if let Some(host) = &host {
             painter.surface.framebuffer = host.draw_framebuffer;
@@ -134,5 +135,15 @@ fn clear_viewport(painter: &Painter<'_>, color: [f32; 4]) {
         gl::Enable(gl::SCISSOR_TEST);
         painter.clear(color);
         gl::Disable(gl::SCISSOR_TEST);
+    }
+}
+
+/// Mesa stores a window top row first and a texture bottom row first, and the two round
+/// differently. The captures come from a window; stored like one, the canvas gets their very pixels.
+fn rasterise_like_a_window(painter: &Painter<'_>) {
+    const FRAMEBUFFER_FLIP_Y_MESA: u32 = 0x8BBB;
+    if painter.objects.as_ref().is_some_and(|objects| objects.extras.flip_y) {
+        // SAFETY: the context is current and has the extension. Reads and blits allow for the flip.
+        unsafe { gl::FramebufferParameteri(gl::DRAW_FRAMEBUFFER, FRAMEBUFFER_FLIP_Y_MESA, 1) };
     }
 }

@@ -162,5 +162,5 @@ fn node(ui: &mut Ui, session: &mut Session) {
             ui.end_row();
         }
     });
-    ui.weak("Click or drag the water, or drop a picture on it.");
+    ui.weak("Click the water, or drop a picture on it.");
 }

@@ -66,7 +66,9 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     let still = window.shot();
     window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
     // The slider of `depth`, and the box of `fix_quirks`.
-    window.click(890, 393);
+    window.xdotool(
+        "mousemove --window ID 890 391 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
+    );
     window.click(835, 414);
     window.wait_until("ripples", |shot| changes(&still, shot, [720, 480]).len() > 9000);
     window.xdotool("sleep 0.5 key space sleep 0.5 key s");
