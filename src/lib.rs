@@ -1,4 +1,33 @@
 //! The classic cocos2d water effects, translated to Rust and checked against the original's frames.
+//!
+//! | Node | Water |
+//! | --- | --- |
+//! | [`Waves1DNode`] | Seen from the side |
+//! | [`RippleEffectSprite`] | One ring, from a shader |
+//! | [`PgeRippleSprite`] | Sine ripples on a mesh |
+//! | [`PhysicsRippleSprite`] | A grid of heights under the wave equation |
+//! | [`extras`] | More kinds, which are not translations of those listings |
+//!
+//! Put nodes in a [`Scene`], and each frame update it and draw it with a [`Renderer`]:
+//!
+//! ```
+//! use cocos_water::{PgeRippleSprite, Renderer, RippleType, Scene, Stage, Texture};
+//!
+//! let mut scene = Scene::new(Stage::new([720.0, 480.0], 1.0)?);
+//! let picture = Texture::from_file("assets/pictures/pool.jpg")?;
+//! let pool = scene.add(PgeRippleSprite::create_with_texture(picture))?;
+//! scene[pool].add_ripple([200.0, 130.0], RippleType::Water, 2.0)?;
+//!
+//! // Or `Renderer::from_loader`, for your own GL context.
+//! let mut renderer = Renderer::null();
+//! scene.update(1.0 / 60.0)?;
+//! scene.draw(&mut renderer)?;
+//! # Ok::<(), cocos_water::Error>(())
+//! ```
+//!
+//! Places are in points with y up, and times in seconds. [`scene_file`] reads scenes from TOML, and
+//! is where new node types plug in. The `platform` feature adds `Window` and `Headless`, and `cli`
+//! the commands; both are on by default.
 
 // Lets the extras name the crate as an outside program does.
 extern crate self as cocos_water;
@@ -39,3 +68,9 @@ pub use render::{BlendFunc, Painter, Renderer};
 pub use scene::{Children, Director, Handle, Kernel, Node, NodeBase, Scene};
 pub use stage::{Projection, Stage};
 pub use texture::{Sampling, TargetFormat, Texture};
+
+/// Compiles the code in the manual.
+#[cfg(all(doctest, feature = "platform"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;
