@@ -16,9 +16,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let name = String::from_utf8_lossy(&bytes[..line_end]).replace(['/', '\\'], "");
     let capture = tempfile::tempdir().unwrap();
     let folder = capture.path().join(if name.ends_with("32") { "state" } else { "frames" });
-    fs::create_dir(&folder).and_then(|()| fs::write(capture.path().join("scene.toml"), SCENE)).unwrap();
+    fs::create_dir(&folder)
+        .and_then(|()| fs::write(capture.path().join("scene.toml"), SCENE))
+        .unwrap();
     if fs::write(folder.join(name), &bytes[line_end + 1..]).is_ok() {
-        let arguments = [OsStr::new("cocos-water"), OsStr::new("compare"), capture.path().as_os_str()];
+        let arguments =
+            [OsStr::new("cocos-water"), OsStr::new("compare"), capture.path().as_os_str()];
         cocos_water::cli::run_with(arguments, Registry::builtin());
     }
 });

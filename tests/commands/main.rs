@@ -3,6 +3,8 @@
 
 mod animations;
 mod compare;
+#[cfg(target_os = "linux")]
+mod environment;
 mod extension;
 mod outputs;
 #[cfg(target_os = "linux")]
@@ -148,7 +150,7 @@ fn example(name: &str) -> PathBuf {
 }
 
 /// Polls for up to a minute.
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[track_caller]
 fn wait_for<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
     let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);

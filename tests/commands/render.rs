@@ -1,8 +1,7 @@
 //! `render`, and the small commands.
 
 use crate::support::*;
-use crate::{Desk, Ran, copy_folder};
-use std::fs;
+use crate::{Desk, copy_folder};
 
 #[test]
 fn a_capture_can_be_moved_and_played_again() {
@@ -29,41 +28,6 @@ fn a_capture_of_format_version_1_with_every_key_still_matches() {
     desk.run("compare new --exact --kernel tuned").exits(0);
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn state_needs_no_driver_and_frames_say_which_to_install() {
-    let desk = Desk::with_capture("physics-default");
-    let without_driver = |arguments| {
-        Ran::of(desk.command(arguments).env("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent"))
-    };
-    without_driver("render cap --out out --state-only --frames 3 --kernel literal").exits(0);
-    let name = "state/0003.pool.heights.f32";
-    assert_eq!(
-        fs::read(desk.path("out").join(name)).unwrap(),
-        fs::read(desk.path("cap").join(name)).unwrap()
-    );
-    without_driver("compare out").exits(0);
-    assert!(without_driver("bench cap --json").exits(0).json()["frame_ms"].is_null());
-
-    for arguments in ["render cap --out other", "info", "compare cap"] {
-        without_driver(arguments).fails_with(&["no usable OpenGL driver", "libegl-mesa0"]);
-    }
-    assert!(!desk.path("other").exists());
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn without_float_targets_the_gpu_node_says_so() {
-    let desk = Desk::new();
-    let mut command = desk.command("render --out out");
-    command
-        .arg(project("assets/scenes/gpu.toml"))
-        .env("LIBGL_ALWAYS_SOFTWARE", "1")
-        .env("MESA_GL_VERSION_OVERRIDE", "2.1");
-    Ran::of(command.env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_texture_float"))
-        .fails_with(&["GpuRippleSprite", "float render targets"]);
-}
-
 #[test]
 fn bad_input_is_found_before_anything_is_written() {
     let desk = Desk::with_capture("pge-gel");
@@ -79,17 +43,6 @@ fn bad_input_is_found_before_anything_is_written() {
         "did you mean `strength`",
     ]);
     assert_eq!(desk.list(""), ["cap", "images"]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn with_no_display_the_plain_run_writes_a_gif_and_a_named_demo_fails() {
-    let desk = Desk::new();
-    desk.run("demo pge").fails_with(&["no display", "DISPLAY"]);
-    desk.write("cocos-water.gif", "mine");
-    assert_mentions(desk.run("").exits(0).stderr, &["no display"]);
-    assert_eq!(desk.read("cocos-water.gif"), "mine");
-    assert_eq!(image::image_dimensions(desk.path("cocos-water-2.gif")).unwrap(), (720, 480));
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl<'a> OpenWindow<'a> {
         window.xdotool("windowfocus --sync ID");
         // A large frame reaches the server in pieces, and the last pixel comes last.
         window.wait_until("a first frame", |shot| {
-            shot.pixels().last().is_some_and(|pixel| pixel.0 != [0; 3])
+            shot.pixels().next_back().is_some_and(|pixel| pixel.0 != [0; 3])
                 && shot.pixels().filter(|pixel| pixel[2] > 100).count() > 9000
         });
         window
