@@ -140,7 +140,8 @@ impl<A: App, Size: Fn(f32) -> Vec2, Start: FnOnce(&mut GlWindow) -> Result<A>>
         let mut window = GlWindow::open(event_loop, attributes)?;
         self.open = Some((start(&mut window)?, window));
         self.next_tick = Instant::now();
-        Ok(true)
+        // Now, or the first paint could come before there is a frame, and flash black.
+        self.tick()
     }
 
     fn handle(&mut self, event: &WindowEvent) -> Result<bool> {

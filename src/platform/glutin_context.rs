@@ -9,7 +9,7 @@ use glutin::context::{
 };
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
-use glutin::surface::{Surface, SwapInterval, WindowSurface};
+use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use std::ffi::{CStr, c_void};
@@ -68,12 +68,24 @@ pub(super) struct WindowContext {
 impl WindowContext {
     pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
         let (window, config) = open_window(event_loop, attributes)?;
-        Self::attach(window, &config)
+        let handle = window.window_handle().map_err(no_driver)?.as_raw();
+        // SAFETY: it is this window's handle.
+        unsafe { Self::attach(window, handle, &config) }
     }
 
-    pub(super) fn attach(window: Window, config: &Config) -> Result<Self> {
-        let handle = window.window_handle().map_err(no_driver)?.as_raw();
-        let attributes = window.build_surface_attributes(Default::default()).map_err(no_driver)?;
+    /// # Safety
+    ///
+    /// `handle` must be that of `window`.
+    pub(super) unsafe fn attach(
+        window: Window,
+        handle: RawWindowHandle,
+        config: &Config,
+    ) -> Result<Self> {
+        let size = window.inner_size();
+        let [width, height] =
+            [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+        let attributes =
+            SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
         // SAFETY: both refer to `window`, which `Self` keeps for longer than them.
         let (context, surface) = unsafe {
             (

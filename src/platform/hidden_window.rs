@@ -13,7 +13,7 @@ use std::sync::mpsc::{Sender, channel};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
-use winit::platform::windows::EventLoopBuilderExtWindows;
+use winit::platform::windows::{EventLoopBuilderExtWindows, WindowExtWindows};
 use winit::window::{Window, WindowId};
 
 type Request = Sender<Result<(Window, Config)>>;
@@ -52,7 +52,12 @@ impl OffscreenContext {
         let (request, reply) = channel();
         maker.send_event(request).map_err(no_driver)?;
         let (window, config) = reply.recv().map_err(no_driver)??;
-        WindowContext::attach(window, &config).map(Self)
+        // SAFETY: it is this window's handle. winit withholds it from other threads, but WGL only
+        // takes a device context from it, which any thread may do.
+        unsafe {
+            let handle = window.window_handle_any_thread().map_err(no_driver)?.as_raw();
+            WindowContext::attach(window, handle, &config).map(Self)
+        }
     }
 
     pub(super) fn make_current(&self) -> Result<()> {
