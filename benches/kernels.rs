@@ -44,18 +44,20 @@ fn ours(scene: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-/// The best value of `field` in each command's line of JSON.
-fn race(commands: &mut [Command], field: &str, rounds: usize) -> Outcome<Vec<f64>> {
+/// The command's line of JSON.
+fn figures(command: &mut Command) -> Outcome<Value> {
+    let output = command.output()?;
+    serde_json::from_slice(&output.stdout)
+        .map_err(|_| format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into())
+}
+
+/// The best value of `field` from each command.
+fn race(commands: &mut [Command], field: &str) -> Outcome<Vec<f64>> {
     let mut best = vec![f64::INFINITY; commands.len()];
-    for _ in 0..rounds {
+    for _ in 0..ROUNDS {
         for (command, best) in commands.iter_mut().zip(&mut best) {
-            let output = command.output()?;
-            let time = serde_json::from_slice::<Value>(&output.stdout)
-                .ok()
-                .and_then(|line| line[field].as_f64());
-            *best = best.min(time.ok_or_else(|| {
-                format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr))
-            })?);
+            let figure = figures(command)?[field].as_f64();
+            *best = best.min(figure.ok_or_else(|| format!("{command:?} gave no {field}"))?);
         }
     }
     Ok(best)
@@ -77,10 +79,11 @@ fn updates() -> Outcome {
             .iter()
             .flat_map(|program| [(program, &["--time"][..]), (program, &["--time", "--native"])])
         {
-            commands.push(Command::new(program));
-            commands.last_mut().into_iter().for_each(|command| _ = command.arg(&path).args(flags));
+            let mut command = Command::new(program);
+            command.arg(&path).args(flags);
+            commands.push(command);
         }
-        let times = race(&mut commands, "update_ms_per_frame", ROUNDS)?;
+        let times = race(&mut commands, "update_ms_per_frame")?;
         print!(
             "{name:16}{:>11.6}{:>11.6}{:>11.6}{:>9.1}",
             times[0],
@@ -108,7 +111,6 @@ fn frames() -> Outcome {
         let times = race(
             &mut ["literal", "tuned"].map(|kernel| ours(&scene(name), &["--kernel", kernel])),
             "frame_ms",
-            1,
         )?;
         println!("{name:16}{:>11.3}{:>11.3}{:>9.2}", times[0], times[1], times[1] / times[0]);
     }
@@ -149,8 +151,8 @@ fn growth() -> Outcome {
     };
 
     println!(
-        "update_ms_per_frame, tuned\n{:28}{:>11}{:>11}{:>9}",
-        "", "once", "ten times", "ratio"
+        "update_ms_per_frame, tuned\n{:28}{:>11}{:>11}{:>9}{:>22}",
+        "", "once", "ten times", "ratio", "peak MB of each"
     );
     let folder = tempfile::tempdir()?;
     for (name, frames, sizes) in [
@@ -169,8 +171,12 @@ fn growth() -> Outcome {
             )?;
             commands.push(ours(&path, &["--update-only"]));
         }
-        let times = race(&mut commands, "update_ms_per_frame", 1)?;
-        println!("{name:28}{:>11.4}{:>11.4}{:>9.1}", times[0], times[1], times[1] / times[0]);
+        let times = race(&mut commands, "update_ms_per_frame")?;
+        print!("{name:28}{:>11.4}{:>11.4}{:>9.1}", times[0], times[1], times[1] / times[0]);
+        for command in &mut commands {
+            print!("{:>11}", figures(command)?["update_peak_mb"].to_string());
+        }
+        println!();
     }
     Ok(())
 }

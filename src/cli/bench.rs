@@ -16,6 +16,8 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     let mut null = Renderer::null();
     let (update_ms, runs) = best_ms_per_frame(&file, kernel, 3, |scene| scene.draw(&mut null))?;
 
+    let peak_mb = peak_memory_mb();
+
     let mut headless = match (!options.update_only).then(Headless::new) {
         Some(Err(error)) => {
             console::note(format_args!("note: drawing is not timed: {error}"));
@@ -35,7 +37,8 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     if options.json {
         return console::print(serde_json::json!({
             "scene": scene, "kernel": kernel, "frames": file.frames(), "runs": runs,
-            "update_ms_per_frame": update_ms, "frame_ms": frame_ms, "renderer": renderer,
+            "update_ms_per_frame": update_ms, "update_peak_mb": peak_mb,
+            "frame_ms": frame_ms, "renderer": renderer,
         }));
     }
     console::print(format_args!(
@@ -43,9 +46,20 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
         file.frames()
     ))?;
     console::print(format_args!("update_ms_per_frame  {update_ms}"))?;
+    if let Some(peak_mb) = peak_mb {
+        console::print(format_args!("update_peak_mb       {peak_mb}"))?;
+    }
     frame_ms.zip(renderer).map_or(Ok(()), |(ms, renderer)| {
         console::print(format_args!("frame_ms             {ms}  on {renderer}"))
     })
+}
+
+/// The most that the process has had resident so far, which only Linux tells this way.
+fn peak_memory_mb() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kibibytes: f64 = peak.trim().strip_suffix(" kB")?.parse().ok()?;
+    Some((kibibytes * 1024.0 / 1e5).round() / 10.0)
 }
 
 /// The fastest run's wall time, without building the scene, and the number of runs.
