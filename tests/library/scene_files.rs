@@ -96,6 +96,7 @@ fn mistakes_are_named_with_their_line() {
         ("frame = 2", "frame = 2.5", &[":11:", "whole number"]),
         ("frames = 20", "frames = 20\ndt = [0.1, 0]", &[":4:", "`dt` is 0"]),
         ("badge", "missing", &[":8:", "`image`", "missing.png"]),
+        ("frames = 20", "frames =\u{a0}20", &[":3:", r"`frames =\u{a0}20`"]),
         ("inverse = true", "inverse = yes", &[":21:", "not valid TOML"]),
         ("\"gel\"", "\"g\\el\\q\"", &[":15:"]),
         (
@@ -141,12 +142,15 @@ fn limits_are_refused_with_the_value_and_the_limit() {
     let chain = |index: u32| {
         format!("[[node]]\nname = '{}'\ntype = 'Node'\nparent = '{index}'\n", index + 1)
     };
-    let cases: [(String, &[&str]); 7] = [
+    let cases: [(String, &[&str]); _] = [
         (head.replace("480", "20000"), &["20000 x 320", "16384"]),
         (head.replace("frames = 1", "frames = 10000001"), &["10000001", "10000000"]),
         (format!("{head}{}", "[[event]]\n".repeat(250_001)), &["250001 events", "250000"]),
         (format!("{head}{}", "[[node]]\n".repeat(100_001)), &["100001 nodes", "100000"]),
-        (format!("{head}dt = [{}]", "1,".repeat(7_000_000)), &["punctuation", "6000000"]),
+        (format!("{head}dt = [{}]", "1,".repeat(7_000_000)), &["TOML tokens", "14000000"]),
+        (format!("{head}x = [{}]", "{a=1},".repeat(400_001)), &["400001 TOML tables", "400000"]),
+        (format!("{head}{}", "a.b.c.d.e = 1.5\n".repeat(100_001)), &["400004 TOML tables"]),
+        (format!("{head}{}", "[a.b.c.d]\n".repeat(100_001)), &["400004 TOML tables"]),
         (
             format!("{head}{}", (0..5).map(grid).collect::<String>()),
             &["83886080 grid cells", "67108864"],

@@ -58,7 +58,7 @@ fn check_version(top: &Table<'_>) -> Result<()> {
                 "the file has `version` {newer}, but this cocos-water reads up to version {VERSION}: update it"
             )
         }
-        _ => format!("`version` must be {VERSION}"),
+        _ => format!("`version` must be the number {VERSION}"),
     };
     Err(top.blame("version", Error::invalid(problem)))
 }

@@ -3,6 +3,7 @@
 
 mod header;
 mod pictures;
+mod scan;
 mod table;
 mod text;
 
@@ -23,8 +24,6 @@ use text::Source;
 use toml::de::{DeTable, DeValue};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// Parsing takes some 200 bytes for each of these, so a small file of commas could take gigabytes.
-const MAX_PUNCTUATION: usize = 6_000_000;
 const MAX_CELLS_IN_ALL: usize = 1 << 26;
 /// A name is part of the file names in a capture.
 const MAX_NAME_BYTES: usize = 200;
@@ -51,22 +50,12 @@ impl SceneFile {
         registry: &Registry,
         given: &[(&str, Picture)],
     ) -> Result<Self> {
-        check_bulk(text).map_err(|error| error.at(path.display()))?;
         let source = Source::new(path, text);
-        let (document, errors) = DeTable::parse_recoverable(source.text);
-        let offset_of = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
-        let refuse =
-            |error: &toml::de::Error| Err(source.syntax_error(offset_of(error), error.message()));
-
-        // A Windows path with bare backslashes is not TOML, but only one thing can be meant by it.
-        let is_escape = |error: &toml::de::Error| {
-            ["escape", "unicode"].iter().any(|word| error.message().contains(word))
-        };
-        if let Some(error) =
-            errors.iter().filter(|error| !is_escape(error)).min_by_key(|error| offset_of(error))
-        {
-            return refuse(error);
-        }
+        scan::check_bulk(source.text).map_err(|error| error.at(path.display()))?;
+        let (mended, mended_strings) = scan::mend_paths(source.text);
+        let document = DeTable::parse(&mended).map_err(|error| {
+            source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
+        })?;
 
         let top = Table { source: &source, entries: document.get_ref(), offset: 0, node: None };
         let mut file = header::read(&top)?;
@@ -88,23 +77,12 @@ impl SceneFile {
         events.sort_by_key(|event| event.frame);
 
         let (picture_paths, is_in_a_file_name) = loader.pictures.finish();
-        if let Some(error) = errors.iter().find(|error| !is_in_a_file_name(offset_of(error))) {
-            return refuse(error);
+        if let Some(&offset) = mended_strings.iter().find(|&&offset| !is_in_a_file_name(offset)) {
+            return Err(source.syntax_error(offset, "a backslash that is not an escape"));
         }
         file.warnings.extend(late_events(&file, &events));
         Ok(Self { nodes: loader.nodes.into(), events: events.into(), picture_paths, ..file })
     }
-}
-
-/// Refuses what is plainly too much, before the parser spends time and memory on it.
-fn check_bulk(text: &str) -> Result<()> {
-    for (key, header, limit) in
-        [("node", "\n[[node]]", MAX_NODES), ("event", "\n[[event]]", MAX_EVENTS)]
-    {
-        check_count(key, text.matches(header).count(), limit)?;
-    }
-    let punctuation = text.bytes().filter(|byte| b"=,.[]{}\n\"'#".contains(byte)).count();
-    check_count("punctuation mark", punctuation, MAX_PUNCTUATION)
 }
 
 fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {

@@ -51,8 +51,15 @@ impl<'a> Source<'a> {
     /// A syntax error, with the line that it is on.
     pub(super) fn syntax_error(&self, offset: usize, message: impl Display) -> Error {
         let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
-        let line: String =
-            line.trim().chars().filter(|letter| !letter.is_control()).take(100).collect();
+        // Text pasted from a web page can have spaces that TOML does not take for spaces.
+        let shown = |letter: char| match letter {
+            ' ' | '\t' => letter.to_string(),
+            _ if letter.is_control() || letter.is_whitespace() => {
+                letter.escape_unicode().to_string()
+            }
+            _ => letter.to_string(),
+        };
+        let line: String = line.trim_ascii().chars().take(100).map(shown).collect();
         Error::invalid(format!("not valid TOML: {message}, in `{line}`")).at(self.place(offset))
     }
 }
