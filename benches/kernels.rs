@@ -8,6 +8,7 @@ use serde_json::Value;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -20,8 +21,10 @@ const SCENES: [&str; 7] = [
     "waves-4096",
     "physics-default",
 ];
-/// The contestants take turns this often and each keeps its best, which evens out a noisy machine.
+/// The contestants take turns, at least this often and for this long, and each keeps its best.
+/// That evens out a noisy machine.
 const ROUNDS: usize = 3;
+const DURATION: Duration = Duration::from_secs(8);
 
 fn main() -> Outcome {
     let asked = |word: &str| std::env::args().any(|argument| argument == word);
@@ -54,7 +57,8 @@ fn figures(command: &mut Command) -> Outcome<Value> {
 /// The best value of `field` from each command.
 fn race(commands: &mut [Command], field: &str) -> Outcome<Vec<f64>> {
     let mut best = vec![f64::INFINITY; commands.len()];
-    for _ in 0..ROUNDS {
+    let start = Instant::now();
+    for _ in (0..).take_while(|&round| round < ROUNDS || start.elapsed() < DURATION) {
         for (command, best) in commands.iter_mut().zip(&mut best) {
             let figure = figures(command)?[field].as_f64();
             *best = best.min(figure.ok_or_else(|| format!("{command:?} gave no {field}"))?);

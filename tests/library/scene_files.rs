@@ -79,7 +79,7 @@ fn other_spellings_mean_the_same() {
 
 #[test]
 fn mistakes_are_named_with_their_line() {
-    let cases: [(&str, &str, &[&str]); 20] = [
+    let cases: [(&str, &str, &[&str]); _] = [
         ("frames", "frams", &[":3:", "`frams`", "did you mean `frames`"]),
         ("ripple_type", "ripple_typ", &[":15:", "node `pool`", "did you mean `ripple_type`"]),
         ("image =", "Image =", &[":8:", "did you mean `image`"]),

@@ -125,17 +125,32 @@ impl Push {
             }
         }
 
-        for (([s, t], wave), distance) in pos.iter_mut().zip(wave).zip(distance) {
-            let (ray_s, ray_t) = (*s - center_coordinate.x, *t - center_coordinate.y);
-            let from_center = length(ray_s, ray_t);
-            let correction =
-                wave * (one - distance / current_radius) * self.youth * RIPPLE_BASE_GAIN * strength
-                    / from_center;
+        let mut from_center = [one; VECTORS];
+        for (from_center, [s, t]) in from_center.iter_mut().zip(&*pos) {
+            *from_center = length(*s - center_coordinate.x, *t - center_coordinate.y);
+        }
+
+        let mut correction = wave;
+        for (correction, &distance) in correction.iter_mut().zip(&distance) {
+            *correction = *correction
+                * (one - distance / current_radius)
+                * self.youth
+                * RIPPLE_BASE_GAIN
+                * strength;
+        }
+        for ((correction, &distance), &from_center) in
+            correction.iter_mut().zip(&distance).zip(&from_center)
+        {
             let moves = distance.simd_le(current_radius)
                 & distance.simd_ne(self.spared)
                 & from_center.simd_ne(self.spared);
-            *s = moves.select(clamp_to_picture(*s + ray_s * correction), *s);
-            *t = moves.select(clamp_to_picture(*t + ray_t * correction), *t);
+            // Selecting the coordinates would compile to masked stores, which are slow on some CPUs.
+            *correction = moves.select(*correction / from_center, f32x16::splat(simd, 0.0));
+        }
+
+        for ([s, t], &correction) in pos.iter_mut().zip(&correction) {
+            *s = clamp_to_picture(*s + (*s - center_coordinate.x) * correction);
+            *t = clamp_to_picture(*t + (*t - center_coordinate.y) * correction);
         }
     }
 }
@@ -163,7 +178,7 @@ pub(super) fn push_band<S: Simd>(
 
         // Interleaved, a vector of s and one of t are two rows of the tile.
         let mut tile_rows = [[Vec2::ZERO; TILE_WIDTH]; TILE_HEIGHT];
-        for ([lower, upper], [s, t]) in tile_rows.as_chunks_mut().0.iter_mut().zip(pos) {
+        for ([lower, upper], &[s, t]) in tile_rows.as_chunks_mut().0.iter_mut().zip(&pos) {
             let (first, second) = s.interleave(t);
             (*lower, *upper) =
                 (bytemuck::cast(first.to_array()), bytemuck::cast(second.to_array()));
@@ -188,10 +203,10 @@ fn length<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
     (x * x + y * y).sqrt()
 }
 
-/// As in `ccpClamp`, NaN becomes 1.
+/// As in `ccpClamp`, NaN becomes 1. A still coordinate is inside already, and comes back as it is.
 #[inline(always)]
 fn clamp_to_picture<S: Simd>(coordinate: f32x16<S>) -> f32x16<S> {
-    coordinate.min_precise(1.0).max(0.0)
+    coordinate.simd_lt(1.0).select(coordinate, f32x16::splat(coordinate.simd, 1.0)).max(0.0)
 }
 
 /// `sin(pi * x)` to within 1e-13.
