@@ -162,6 +162,7 @@ fn growth() -> Outcome {
     for (name, frames, sizes) in [
         ("physics cells, from 240", 600, [flood(240), flood(759)]),
         ("physics cells, from 1024", 200, [flood(1024), flood(3238)]),
+        ("the same x 4, from 2048", 100, [flood(2048), flood(4096)]),
         ("pge vertices", 48, [crowd([128, 64], 100), crowd([405, 202], 100)]),
         ("pge ripples", 48, [crowd([128, 64], 100), crowd([128, 64], 1000)]),
         ("waves columns", 1200, [waves(4096), waves(40_960)]),

@@ -92,11 +92,10 @@ impl Push {
         }
     }
 
-    /// Each stage runs on all of the tile's vectors, so that their long chains of divisions overlap.
+    /// Each short stage runs on all of the tile's vectors, so that the CPU can overlap them.
     #[inline(always)]
     fn apply<S: Simd>(&self, simd: S, tile: &Tile, pos: &mut [[f32x16<S>; 2]; VECTORS]) {
-        let RippleData { center, center_coordinate, current_radius, strength, ripple_type, .. } =
-            self.ripple;
+        let RippleData { center, center_coordinate, current_radius, strength, .. } = self.ripple;
         let one = f32x16::splat(simd, 1.0);
 
         let mut distance = [one; VECTORS];
@@ -107,30 +106,13 @@ impl Push {
             );
         }
 
-        let mut wave = [f32x16::splat(simd, self.rubber_sine); VECTORS];
-        if ripple_type != RippleType::Rubber {
-            for (wave, &distance) in wave.iter_mut().zip(&distance) {
-                let behind_front = one * current_radius - distance;
-                let (low, high) = behind_front.widen();
-                let (mut low, mut high) = (
-                    sin_pi(low * self.half_turns_per_point),
-                    sin_pi(high * self.half_turns_per_point),
-                );
-                if ripple_type == RippleType::Water {
-                    let fade = (one * self.wavelength / behind_front).min(1.0);
-                    let (fade_low, fade_high) = (fade * fade).widen();
-                    (low, high) = (low * fade_low, high * fade_high);
-                }
-                *wave = low.narrow(high);
-            }
-        }
+        let mut correction = self.wave(simd, &distance);
 
         let mut from_center = [one; VECTORS];
         for (from_center, [s, t]) in from_center.iter_mut().zip(&*pos) {
             *from_center = length(*s - center_coordinate.x, *t - center_coordinate.y);
         }
 
-        let mut correction = wave;
         for (correction, &distance) in correction.iter_mut().zip(&distance) {
             *correction = *correction
                 * (one - distance / current_radius)
@@ -152,6 +134,36 @@ impl Push {
             *s = clamp_to_picture(*s + (*s - center_coordinate.x) * correction);
             *t = clamp_to_picture(*t + (*t - center_coordinate.y) * correction);
         }
+    }
+
+    /// The height of the wave at each distance from the centre.
+    #[inline(always)]
+    fn wave<S: Simd>(&self, simd: S, distance: &[f32x16<S>; VECTORS]) -> [f32x16<S>; VECTORS] {
+        let mut wave = [f32x16::splat(simd, self.rubber_sine); VECTORS];
+        if self.ripple.ripple_type == RippleType::Rubber {
+            return wave;
+        }
+        let front = f32x16::splat(simd, self.ripple.current_radius);
+
+        let mut sine = [[f64x8::splat(simd, 0.0); 2]; VECTORS];
+        for (sine, &distance) in sine.iter_mut().zip(distance) {
+            let (low, high) = (front - distance).widen();
+            *sine = [fold(low * self.half_turns_per_point), fold(high * self.half_turns_per_point)];
+        }
+        for sine in sine.as_flattened_mut() {
+            *sine = sin_pi(*sine);
+        }
+        if self.ripple.ripple_type == RippleType::Water {
+            for ([low, high], &distance) in sine.iter_mut().zip(distance) {
+                let fade = (f32x16::splat(simd, self.wavelength) / (front - distance)).min(1.0);
+                let (fade_low, fade_high) = (fade * fade).widen();
+                (*low, *high) = (*low * fade_low, *high * fade_high);
+            }
+        }
+        for (wave, &[low, high]) in wave.iter_mut().zip(&sine) {
+            *wave = low.narrow(high);
+        }
+        wave
     }
 }
 
@@ -209,12 +221,19 @@ fn clamp_to_picture<S: Simd>(coordinate: f32x16<S>) -> f32x16<S> {
     coordinate.simd_lt(1.0).select(coordinate, f32x16::splat(coordinate.simd, 1.0)).max(0.0)
 }
 
-/// `sin(pi * x)` to within 1e-13.
+/// The number within a half of zero whose `sin(pi * x)` is the same.
 #[inline(always)]
-fn sin_pi<S: Simd>(x: f64x8<S>) -> f64x8<S> {
+fn fold<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     // Adding this rounds to a whole number, whose parity lands in the lowest bit.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
-    // A Chebyshev fit of sin(pi r) / r in r squared, for r within a half of zero.
+    let rounded = x + ROUNDER;
+    f64x8::from_bits((x - (rounded - ROUNDER)).to_bits() ^ (rounded.to_bits() << 63))
+}
+
+/// `sin(pi * r)` to within 1e-13, for `r` within a half of zero.
+#[inline(always)]
+fn sin_pi<S: Simd>(r: f64x8<S>) -> f64x8<S> {
+    // A Chebyshev fit of sin(pi r) / r in r squared.
     const C: [f64; 7] = [
         PI - 1.572e-13,
         -5.167_712_779_988_052,
@@ -224,14 +243,12 @@ fn sin_pi<S: Simd>(x: f64x8<S>) -> f64x8<S> {
         -0.007_364_007_514_569_213,
         0.000_447_494_838_976_945_6,
     ];
-    let rounded = x + ROUNDER;
-    let r = x - (rounded - ROUNDER);
-    let (signed, r2) = (f64x8::from_bits(r.to_bits() ^ (rounded.to_bits() << 63)), r * r);
+    let r2 = r * r;
     let mut sum = r2.mul_add(C[6], C[5]);
     for &coefficient in C[..5].iter().rev() {
         sum = sum.mul_add(r2, coefficient);
     }
-    signed * sum
+    r * sum
 }
 
 #[cfg(test)]
@@ -241,7 +258,7 @@ mod tests {
     #[test]
     fn the_polynomial_is_a_sine() {
         for x in (-30_000..30_000).map(|i| f64::from(i) * 0.001_037) {
-            let sine = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sin_pi(f64x8::splat(simd, x))[0]);
+            let sine = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sin_pi(fold(f64x8::splat(simd, x)))[0]);
             assert!((sine - (PI * x).sin()).abs() < 1e-13, "at {x}");
         }
     }
