@@ -14,14 +14,14 @@ const MOST_CRATES: usize = 24;
 struct Crate {
     sprite: Handle<Sprite>,
     velocity: Vec2,
-    was_wet: bool,
+    has_landed: bool,
 }
 
 impl Crate {
     fn drop_at(scene: &mut Scene, picture: &Texture, at: Vec2) -> Result<Self> {
         let mut sprite = Sprite::create_with_texture(picture.clone());
         sprite.base_mut().set_position(at)?;
-        Ok(Self { sprite: scene.add(sprite)?, velocity: Vec2::ZERO, was_wet: false })
+        Ok(Self { sprite: scene.add(sprite)?, velocity: Vec2::ZERO, has_landed: false })
     }
 
     fn update(&mut self, scene: &mut Scene, sea: Handle<Waves1DNode>, dt: f32) -> Result<()> {
@@ -29,10 +29,12 @@ impl Crate {
         let slope = scene[sea].slope_at(at.x)?;
         let under = ((scene[sea].height_at(at.x)? - at.y) / SIDE + 0.5).clamp(0.0, 1.0);
 
-        if under > 0.0 && !self.was_wet {
+        // Only once: a splash pulls the water from under the crate, which would splash again.
+        if under > 0.0 && !self.has_landed {
             scene[sea].make_splash(at.x, f64::from(self.velocity.y) * 0.014, 1.5 * SIDE)?;
+            self.velocity *= 0.5;
         }
-        self.was_wet = under > 0.0;
+        self.has_landed |= under > 0.0;
 
         // Buoyancy acts along the surface's normal, so a crate also slides down a wave.
         let buoyancy = Vec2::new(-0.3 * slope, 1.0) * GRAVITY * under / DENSITY;
