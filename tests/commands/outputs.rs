@@ -107,6 +107,22 @@ mod when_the_system_interferes {
         }
     }
 
+    /// So short a film is only written out as ffmpeg ends.
+    #[test]
+    #[ignore = "needs ffmpeg"]
+    fn an_mp4_whose_end_cannot_be_written_leaves_the_old_one() {
+        let desk = Desk::with_capture("film-pge");
+        desk.write("x.mp4", "old");
+        let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" render cap --out x.mp4 --frames 0-9";
+        Ran::of(
+            desk.program("sh", "-c")
+                .args([script, BINARY])
+                .env("MESA_SHADER_CACHE_DISABLE", "true"),
+        )
+        .fails_with(&["x.mp4", "File too large"]);
+        assert_eq!(desk.read("x.mp4"), "old");
+    }
+
     /// A limit on file size fails a write part-way, as a full disk does.
     #[test]
     fn a_failed_write_leaves_the_old_result() {

@@ -4,18 +4,19 @@
 use super::{Encoder, Plan};
 use crate::Frame;
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, Write};
+
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 /// An hour at 60 frames a second.
 const MOST_REPEATS: u64 = 216_000;
 
 pub(super) struct Mp4 {
     ffmpeg: Child,
-    /// A file, where a pipe could fill up and stall both sides.
-    log: File,
+    /// A thread drains its messages, or a full pipe would stall both sides.
+    log: Option<JoinHandle<Vec<u8>>>,
     rate: f64,
     written: u64,
 }
@@ -25,10 +26,11 @@ impl Mp4 {
         // The prefix keeps a name with a colon or a leading dash from being a protocol or an option.
         let mut output = OsString::from("file:");
         output.push(path);
-        let log = tempfile::tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+
         let [width, height] = plan.size;
         let spawned = Command::new("ffmpeg")
-            .args(["-v", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24"])
+            // Without -xerror, it reports success after failing to write the end of the file.
+            .args(["-v", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgb24"])
             .args([
                 "-video_size",
                 &format!("{width}x{height}"),
@@ -50,14 +52,24 @@ impl Mp4 {
             .arg(output)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(log.try_clone()?)
+            .stderr(Stdio::piped())
             .spawn();
-        let ffmpeg = spawned.map_err(|error| match error.kind() {
+        let mut ffmpeg = spawned.map_err(|error| match error.kind() {
             ErrorKind::NotFound => io::Error::other(
                 "an .mp4 needs `ffmpeg` on the PATH. Install it (sudo apt install ffmpeg), or write a .gif or an .apng",
             ),
             _ => io::Error::other(format!("cannot run ffmpeg: {error}")),
         })?;
+        let log = ffmpeg.stderr.take().map(|mut messages| {
+            std::thread::spawn(move || {
+                let mut start = Vec::new();
+                let _an_error_only_shortens_it = (&mut messages)
+                    .take(2000)
+                    .read_to_end(&mut start)
+                    .and_then(|_| io::copy(&mut messages, &mut io::sink()));
+                start
+            })
+        });
         Ok(Self { ffmpeg, log, rate: plan.rate, written: 0 })
     }
 
@@ -66,9 +78,7 @@ impl Mp4 {
         if status.success() {
             return Ok(());
         }
-        let mut log = Vec::new();
-        self.log.rewind()?;
-        (&self.log).take(2000).read_to_end(&mut log)?;
+        let log = self.log.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
         Err(io::Error::other(format!(
             "ffmpeg failed ({status}): {}",
             String::from_utf8_lossy(&log).trim()
