@@ -102,6 +102,40 @@ fn no_setting_is_unstable() {
 }
 
 #[test]
+fn a_setting_that_swings_pumps_no_waves_up() {
+    let mut headless = headless();
+    let keys = ", damping = 0, rebounds = 0";
+    let mut peak_after = |key: &str, values: [f32; 2], period: usize| {
+        let set = |turn: usize| {
+            format!(
+                "frame = {}, node = 'n', call = 'set', {key} = {}",
+                10 + turn * period,
+                values[turn % 2]
+            )
+        };
+        let sets: Vec<String> = (0..290 / period).map(set).collect();
+        let events: Vec<&str> = sets.iter().map(String::as_str).chain([DROP]).collect();
+        let mut player = water(keys, &events, 60);
+        render(&mut player, 300, &mut headless);
+        peak(&array(&player, "heights"))
+    };
+    let steady = peak_after("speed", [110.0; 2], 5);
+    for (key, values, period) in [
+        ("speed", [120.0, 100.0], 5),
+        ("speed", [169.7, 150.0], 1),
+        ("speed", [400.0, 20.0], 7),
+        ("spring", [30.0, 10.0], 5),
+    ] {
+        let swung = peak_after(key, values, period);
+        assert!(swung < 2.0 * steady, "{key} {values:?}: {swung} against {steady}");
+    }
+    assert!(
+        peak_after("speed", [120.0; 2], 200) > 0.5 * steady,
+        "one small change keeps the waves"
+    );
+}
+
+#[test]
 fn edges_reflect_or_absorb() {
     let mut headless = headless();
     let [wall, beach] = ["reflect", "absorb"].map(|edges| {

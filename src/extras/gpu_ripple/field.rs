@@ -15,6 +15,11 @@ const SLOPES: Program = Program::new(
     WHOLE_FIELD,
     include_str!("../../../shaders/extras/gpu_slopes.frag"),
 );
+const CARRY_OVER: Program = Program::new(
+    "gpu_carry_over",
+    WHOLE_FIELD,
+    include_str!("../../../shaders/extras/gpu_carry_over.frag"),
+);
 const DROP: Program = Program::new(
     "gpu_drop",
     include_str!("../../../shaders/extras/gpu_drop.vert"),
@@ -37,6 +42,8 @@ pub(super) struct Field {
     current: Texture,
     spare: Texture,
     slopes: Texture,
+    /// What the heights were last stepped at.
+    pace: Option<Pace>,
     /// Two triangles a drop: place, offset from its middle, and height. Kept to save allocations.
     drop_vertices: (Vec<Vec2>, Vec<Vec2>, Vec<f32>),
 }
@@ -53,6 +60,7 @@ impl Field {
             current: target(Sampling::Nearest)?,
             spare: target(Sampling::Nearest)?,
             slopes: target(Sampling::Linear)?,
+            pace: None,
             drop_vertices: Default::default(),
         })
     }
@@ -65,6 +73,21 @@ impl Field {
     pub(super) fn picture_to_field(&self) -> Vec4 {
         let (texel, inner) = (self.texel(), Vec2::ONE - 2.0 * self.texel());
         Vec4::new(inner.x, -inner.y, texel.x, 1.0 - texel.y)
+    }
+
+    /// Fits the water to `pace`, if that has changed.
+    pub(super) fn carry_over(
+        &mut self,
+        painter: &mut Painter<'_>,
+        shore: &Texture,
+        pace: &Pace,
+    ) -> Result<()> {
+        let Some(old) = self.pace.replace(*pace).filter(|old| old != pace) else { return Ok(()) };
+        self.run(painter, &CARRY_OVER, &self.spare, shore, |gl| {
+            gl.set_uniform("u_shares", old.shares_for(pace));
+        })?;
+        std::mem::swap(&mut self.current, &mut self.spare);
+        Ok(())
     }
 
     /// Adds all the drops in one draw. Only the height changes, which makes each a kick.

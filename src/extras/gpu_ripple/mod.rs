@@ -135,6 +135,7 @@ impl GpuRippleSprite {
         painter: &mut Painter<'_>,
     ) -> Result<()> {
         let pace = self.pace();
+        field.carry_over(painter, shore, &pace)?;
         while self.steps_run < self.steps_due {
             field.add_drops(painter, shore, &pace, self.rain.take_before(self.steps_run + 1))?;
             field.step(painter, shore, &pace)?;

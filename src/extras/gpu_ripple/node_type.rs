@@ -64,9 +64,10 @@ impl GpuRippleSprite {
                 node.set_edges(if edges == "absorb" { Edges::Absorb } else { Edges::Reflect });
             },
         )
-        .setting(Key::picture("mask").optional().help("water where it is white"), |node, mask| {
-            node.set_mask(Some(mask))
-        })
+        .setting(
+            Key::picture("mask").optional().help("water where it is white; files only"),
+            |node, mask| node.set_mask(Some(mask)),
+        )
         .setter(
             Key::flag("read_back").default(false).help("keeps `heights`, slowly"),
             Self::set_read_back,

@@ -1,9 +1,11 @@
 //! From settings in points and seconds to the coefficients of one step, which are always stable.
 
 use super::settings::Settings;
+use cocos_water::Vec2;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 /// One step is `next = own * height + neighbours * laplacian - past * previous`.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pace {
     /// Steps a second.
     pub(super) rate: f32,
@@ -43,5 +45,23 @@ impl Pace {
             cells_a_step,
             points_a_step: cells_a_step * cell_size,
         }
+    }
+
+    /// What to multiply the water's level and its motion in a step by, on changing to `next`, so
+    /// that no wave gains energy. Else a setting that swings would pump waves up, like a child on a swing.
+    pub(super) fn shares_for(&self, next: &Self) -> Vec2 {
+        let share = |old: f32, new: f32| if new > old { (old.max(0.0) / new).sqrt() } else { 1.0 };
+        // Every other wave lies between the longest and the finest.
+        let [longest, finest] = [0.0, 8.0].map(|laplacian| {
+            let (old, new) = (self.energy(laplacian), next.energy(laplacian));
+            Vec2::new(share(old.x, new.x), share(old.y, new.y))
+        });
+        longest.min(finest) * Vec2::new(1.0, self.rate / next.rate)
+    }
+
+    /// A wave's energy for each square of its level, and of its velocity. No step adds to their sum.
+    fn energy(&self, laplacian: f32) -> Vec2 {
+        let pull = (1.0 + self.past - self.own).max(0.0) + self.neighbours * laplacian;
+        Vec2::new(pull * self.rate.powi(2), ((1.0 + self.past) / 2.0 - pull / 4.0).max(0.0))
     }
 }

@@ -54,7 +54,8 @@ impl GpuRippleSprite {
         Ok(())
     }
 
-    /// Sets how fast waves travel, in points a second. No value can make the water unstable.
+    /// Sets how fast waves travel, in points a second. No value can make the water unstable, and
+    /// no change: that takes a little out of the waves that there are, and never adds to them.
     pub fn set_speed(&mut self, speed: f32) -> Result<()> {
         SPEED.check(speed).map(|speed| self.settings.speed = speed)
     }
