@@ -58,6 +58,9 @@ fn write_capture(player: &mut Player, frames: &Selection, options: &RenderOption
     }
     capture.finish()?;
     drop(progress);
+    if options.state_only && arrays == 0 {
+        console::note("warning: the capture is empty, since no node has state without being drawn");
+    }
     let (pictures, arrays) = (counted(pictures, "frame"), counted(arrays, "state array"));
     console::print(format_args!("wrote {pictures} and {arrays} to {}", options.out.display()))
 }

@@ -26,11 +26,17 @@ pub(crate) fn unknown<'a>(
 
     let distance = |known: &str| strsim::osa_distance(&typed, &plain(known).collect::<String>());
     let nearest = known.iter().map(|known| (distance(known), known)).min();
-    let hint = match nearest {
-        Some((distance, nearest)) if distance <= (typed.len() / 3).clamp(1, 3) => {
-            format!("; did you mean `{nearest}`?")
+    let near = nearest.filter(|(distance, _)| *distance <= (typed.len() / 3).clamp(1, 3));
+    let begun = || {
+        known
+            .iter()
+            .find(|known| typed.len() >= 4 && plain(known).collect::<String>().starts_with(&typed))
+    };
+    let hint = match near.map(|(_, known)| known).or_else(begun) {
+        Some(likely) => format!("; did you mean `{likely}`?"),
+        None if (1..=MOST_LISTED).contains(&known.len()) => {
+            format!("; expected one of: {}", known.join(", "))
         }
-        Some(_) if known.len() <= MOST_LISTED => format!("; expected one of: {}", known.join(", ")),
         _ => String::new(),
     };
     Error::invalid(format!("unknown {what} `{}`{hint}", name.escape_debug()))

@@ -41,6 +41,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     let (width, height) = decoder.dimensions();
     check_pixels("picture", width, height)?;
 
+    if format == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
+        return Err(Error::invalid("cannot decode the picture: the JPEG file ends too early"));
+    }
+
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
     image.apply_orientation(orientation);
@@ -51,4 +55,18 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
         return Ok(image.into_rgb8().into());
     }
     Ok(image)
+}
+
+/// The decoder would fill in what is missing with grey, and say nothing.
+fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    // The segments before the scan are skipped, since a thumbnail in one has an end of its own.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xFF, marker @ 0xC0..=0xFE, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == END_OF_IMAGE)
 }

@@ -60,6 +60,14 @@ fn a_photo_is_turned_by_its_exif_orientation() {
 }
 
 #[test]
+fn a_jpeg_that_is_cut_short_is_refused_and_one_with_a_tail_is_not() {
+    let whole = std::fs::read(project("assets/pictures/pool.jpg")).unwrap();
+    assert_refused(Texture::from_encoded(&whole[..whole.len() / 2]), &["ends too early"]);
+    let with_tail = Texture::from_encoded(&[&whole[..], b"as phones append"].concat()).unwrap();
+    assert_eq!(with_tail.pixels(), Texture::from_encoded(&whole).unwrap().pixels());
+}
+
+#[test]
 fn the_content_decides_the_format() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("-wässer 水.jpg");

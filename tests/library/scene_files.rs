@@ -85,6 +85,7 @@ fn mistakes_are_named_with_their_line() {
         ("image =", "Image =", &[":8:", "did you mean `image`"]),
         ("name =", "nmae =", &[":6:", "did you mean `name`"]),
         ("PgeRippleSprite", "PgeRipleSprite", &[":7:", "did you mean `PgeRippleSprite`"]),
+        ("PgeRippleSprite", "PgeRipple", &[":7:", "did you mean `PgeRippleSprite`"]),
         ("add_ripple", "splash", &[":13:", "expected one of: set, add_ripple"]),
         ("\"gel\"", "\"jel\"", &[":15:", "did you mean `gel`"]),
         ("node = \"pool\"", "node = \"pol\"", &[":12:", "did you mean `pool`"]),

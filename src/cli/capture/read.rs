@@ -116,6 +116,12 @@ pub(in crate::cli) fn find_captures(path: &Path) -> Result<Vec<PathBuf>> {
     if is_capture(path) {
         return Ok(vec![path.to_owned()]);
     }
+    if path.is_file() {
+        return Err(Error::invalid(format!(
+            "{} is a file, but a capture is a folder with a {SCENE}; `render --out` makes one from a scene",
+            path.display()
+        )));
+    }
     path.read_dir().map_err(Error::io("read the capture", path))?;
     let inside: Vec<PathBuf> =
         entries(path)?.into_iter().filter(|folder| is_capture(folder)).collect();

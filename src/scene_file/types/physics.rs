@@ -8,12 +8,15 @@ use crate::{Director, Node, PhysicsRippleSprite, PhysicsRippleSpriteConfig as Co
 use glam::Vec2;
 
 pub(crate) fn node_type() -> NodeType<PhysicsRippleSprite> {
-    let touch_radius =
-        Key::number(TOUCH_RADIUS).whole().default(5).slider(1.0, 20.0).help("cells, at strength 1");
+    let touch_radius = Key::number(TOUCH_RADIUS)
+        .whole()
+        .default(5)
+        .slider(1.0, 20.0)
+        .help("cells, at strength 1; not 0");
     let interval = Key::number(UPDATE_INTERVAL)
         .default(1.0_f32 / 30.0)
         .slider(0.004, 0.1)
-        .help("seconds between steps");
+        .help("seconds between steps; not 0");
     let depth = Key::number(DEPTH).slider(0.0, 2048.0).help("how deep a drop dents the water");
     let drop = [
         Key::numbers(AT, 2),

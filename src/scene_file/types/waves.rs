@@ -8,10 +8,10 @@ use crate::{Director, Limit, Result, Waves1DNode};
 pub(crate) fn node_type() -> NodeType<Waves1DNode> {
     let damping = Key::number(Limit::finite("damping"))
         .slider(0.9, 1.0)
-        .help("the share of a height that survives a step");
+        .help("the share of a height that survives a step, up to 1");
     let diffusion = Key::number(Limit::finite("diffusion"))
         .slider(0.4, 1.0)
-        .help("the share that a column keeps; lower is faster");
+        .help("the share that a column keeps, from 1/3 (fast) to 1");
     let step_rate = Key::number(Limit::new("step_rate", 0.0, 1e6)).default(0).slider(0.0, 240.0);
     let splash = [
         Key::number(SPLASH_X),
