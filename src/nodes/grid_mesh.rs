@@ -62,7 +62,10 @@ impl Grid {
         let columns = self.columns as u32;
         let mut indices = Vec::with_capacity((2 * self.columns + 2) * rows.len());
         for start in rows.map(|row| row as u32 * columns) {
-            indices.push(start);
+            // Each strip starts at an even place, so its triangles keep their corners' order and rounding.
+            if !indices.is_empty() {
+                indices.push(start);
+            }
             indices.extend((start..start + columns).flat_map(|below| [below, below + columns]));
             indices.push(start + 2 * columns - 1);
         }
