@@ -46,8 +46,10 @@ impl Mp4 {
                 "-colorspace",
                 "bt709",
             ])
-            // Few threads and a short look-ahead keep the encoder's memory small.
-            .args(["-pix_fmt", "yuv420p", "-crf", "18", "-preset", "veryfast", "-threads", "4"])
+            .args(["-pix_fmt", "yuv420p", "-crf", "18", "-preset", "veryfast"])
+            // Few frames in flight keep the encoder's memory small; with none, files are thrice the size.
+            .args(["-threads", "4", "-tune", "zerolatency"])
+            .args(["-bf", "1", "-mbtree", "1", "-rc-lookahead", "2"])
             .args(["-movflags", "+faststart", "-f", "mp4"])
             .arg(output)
             .stdin(Stdio::piped())
