@@ -4,7 +4,6 @@
 use super::{Encoder, Plan};
 use crate::Frame;
 use std::ffi::OsString;
-
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};

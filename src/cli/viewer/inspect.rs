@@ -24,7 +24,7 @@ pub(super) struct Inspector {
     /// The height at full colour. It falls slowly, so that dying waves are seen to die.
     scale: f32,
     heat_map: Option<TextureHandle>,
-    /// What was looked at last, and what was seen: the node's index and the two switches.
+    /// The node's index and the two switches, as of the last look.
     looked_at: (usize, bool, bool),
     mesh: Option<Sheet<Vec2>>,
     height_field: Option<Sheet<f32>>,

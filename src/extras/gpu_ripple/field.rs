@@ -83,11 +83,9 @@ impl Field {
         pace: &Pace,
     ) -> Result<()> {
         let Some(old) = self.pace.replace(*pace).filter(|old| old != pace) else { return Ok(()) };
-        self.run(painter, &CARRY_OVER, &self.spare, shore, |gl| {
+        self.rewrite(painter, &CARRY_OVER, shore, |gl| {
             gl.set_uniform("u_shares", old.shares_for(pace));
-        })?;
-        std::mem::swap(&mut self.current, &mut self.spare);
-        Ok(())
+        })
     }
 
     /// Adds all the drops in one draw. Only the height changes, which makes each a kick.
@@ -133,11 +131,9 @@ impl Field {
     ) -> Result<()> {
         // This much drag takes some 98% off a wave that crosses the beach and comes back.
         let drag = 6.0 * pace.cells_a_step / beach_width(self.cells);
-        self.run(painter, &STEP, &self.spare, shore, |gl| {
+        self.rewrite(painter, &STEP, shore, |gl| {
             gl.set_uniform("u_weights", Vec4::new(pace.own, pace.neighbours, pace.past, drag));
-        })?;
-        std::mem::swap(&mut self.current, &mut self.spare);
-        Ok(())
+        })
     }
 
     /// Once for each cell here, so that each pixel of the picture needs only one look-up.
@@ -152,6 +148,19 @@ impl Field {
         Ok(painter
             .read_target(&self.current)?
             .map(|cells| Sheet::new(columns, cells.iter().map(|cell| cell.x).collect())))
+    }
+
+    /// Replaces the heights with what `program` makes of them.
+    fn rewrite(
+        &mut self,
+        painter: &mut Painter<'_>,
+        program: &Program,
+        shore: &Texture,
+        set_uniforms: impl FnOnce(&mut ProgramScope<'_, '_, '_>),
+    ) -> Result<()> {
+        self.run(painter, program, &self.spare, shore, set_uniforms)?;
+        std::mem::swap(&mut self.current, &mut self.spare);
+        Ok(())
     }
 
     /// Runs `program` once for each cell of `target`, reading the current heights.

@@ -50,7 +50,7 @@ impl Pace {
     /// What to multiply the water's level and its motion in a step by, on changing to `next`, so
     /// that no wave gains energy. Else a setting that swings would pump waves up, like a child on a swing.
     pub(super) fn shares_for(&self, next: &Self) -> Vec2 {
-        let share = |old: f32, new: f32| if new > old { (old.max(0.0) / new).sqrt() } else { 1.0 };
+        let share = |old: f32, new: f32| if new > old { (old / new).sqrt() } else { 1.0 };
         // Every other wave lies between the longest and the finest.
         let [longest, finest] = [0.0, 8.0].map(|laplacian| {
             let (old, new) = (self.energy(laplacian), next.energy(laplacian));
