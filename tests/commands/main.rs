@@ -9,6 +9,8 @@ mod extension;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod recorder;
+#[path = "../released/mod.rs"]
+mod released;
 mod render;
 #[path = "../support/mod.rs"]
 mod support;

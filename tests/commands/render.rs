@@ -20,15 +20,6 @@ fn a_capture_can_be_moved_and_played_again() {
 }
 
 #[test]
-fn a_capture_of_format_version_1_with_every_key_still_matches() {
-    let desk = Desk::new();
-    copy_folder(&project("tests/formats/version-1"), &desk.path("old"));
-    desk.run("compare old").exits(0);
-    desk.run("render old --out new --frames 11 --state").exits(0);
-    desk.run("compare new --exact --kernel tuned").exits(0);
-}
-
-#[test]
 fn bad_input_is_found_before_anything_is_written() {
     let desk = Desk::with_capture("pge-gel");
     desk.run("render cap --out out --frames 91").fails_with(&["--frames", "91", "0 to 90"]);
