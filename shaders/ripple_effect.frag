@@ -13,13 +13,15 @@ varying vec2 v_texCoord;
 
 // A ridge with straight sides, highest on the ring itself.
 float waveHeight(vec2 p) {
-    const float ampFactor = 2.0;
-    const float distFactor = 2.0;
-    float behindRing = u_rippleDistance - length(p);
-    float delta = abs(behindRing);
-    return delta <= u_rippleRange
-        ? cos(behindRing * distFactor) * (u_rippleRange - delta) * ampFactor
-        : 0.0;
+    float ampFactor = 2.0;
+    float distFactor = 2.0;
+    float dist = length(p);
+    float delta = abs(u_rippleDistance - dist);
+    if (delta <= u_rippleRange) {
+        return cos((u_rippleDistance - dist) * distFactor) * (u_rippleRange - delta) * ampFactor;
+    } else {
+        return 0.0;
+    }
 }
 
 void main() {

@@ -1,19 +1,20 @@
 //! The registry of every node type in the crate.
 
 use crate::extras::{GpuRippleSprite, NodeGrid, SwimmingSprite, WaterEffectSprite};
-use crate::scene_file::{Registry, types};
+use crate::nodes::{pge_ripple, physics_ripple, plain, render_texture, ripple_effect, waves_1d};
+use crate::scene_file::Registry;
 
 impl Registry {
     /// The four translated classes, the cocos2d nodes around them, and the [extras](crate::extras).
     pub fn builtin() -> Self {
         let mut registry = Self::default();
-        registry.insert(types::waves::node_type());
-        registry.insert(types::effect::node_type());
-        registry.insert(types::pge::node_type());
-        registry.insert(types::physics::node_type());
-        registry.insert(types::node());
-        registry.insert(types::sprite());
-        registry.insert(types::render_texture());
+        registry.insert(waves_1d::node_type());
+        registry.insert(ripple_effect::node_type());
+        registry.insert(pge_ripple::node_type());
+        registry.insert(physics_ripple::node_type());
+        registry.insert(plain::node());
+        registry.insert(plain::sprite());
+        registry.insert(render_texture::node_type());
         registry.insert(NodeGrid::node_type());
         registry.insert(WaterEffectSprite::node_type());
         registry.insert(GpuRippleSprite::node_type());

@@ -1,8 +1,9 @@
 //! Turns frames of any length into steps of one length.
 
-use crate::{Limit, Result};
+use crate::error::Result;
+use crate::limit::Limit;
 
-pub(crate) const STEP_RATE: Limit = Limit::new("step_rate", 0.001, 1e6);
+pub(crate) const STEP_RATE: Limit = Limit::new("step_rate", f32::from_bits(1), 1e6);
 
 /// Counts the fixed steps that fall into each frame.
 #[derive(Clone, Copy, Debug)]

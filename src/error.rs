@@ -27,7 +27,7 @@ pub enum Error {
     Invalid(String),
 
     /// A file could not be read or written.
-    #[error("cannot {action} {}: {cause}", path.display())]
+    #[error("cannot {action} {}: {cause}", one_line(path.display()))]
     #[non_exhaustive]
     Io {
         /// What was being done.
@@ -83,7 +83,7 @@ impl Error {
     /// Puts a place in front of the message.
     #[must_use]
     pub fn at(self, place: impl Display) -> Self {
-        Self::At { place: place.to_string(), cause: Box::new(self) }
+        Self::At { place: one_line(place), cause: Box::new(self) }
     }
 
     /// The key whose value was refused.
@@ -95,4 +95,12 @@ impl Error {
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
+}
+
+/// A name with its line breaks and other control characters spelt out, so that it stays on its line.
+pub(crate) fn one_line(name: impl Display) -> String {
+    let spell = |letter: char| {
+        if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() }
+    };
+    name.to_string().chars().map(spell).collect()
 }

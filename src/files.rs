@@ -1,6 +1,6 @@
 //! Reading a file without trusting its size.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;

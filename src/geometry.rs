@@ -1,4 +1,4 @@
-//! Rectangles, and the two matrix routines whose rounding the original's pictures depend on.
+//! Rectangles, and the engine's routines whose rounding the original's frames depend on.
 
 use glam::{Mat4, Vec2, Vec4};
 
@@ -15,6 +15,11 @@ impl Rect {
     /// The rectangle with this corner and size.
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { origin: Vec2::new(x, y), size: Vec2::new(width, height) }
+    }
+
+    /// Its x, y, width and height.
+    pub const fn to_array(&self) -> [f32; 4] {
+        [self.origin.x, self.origin.y, self.size.x, self.size.y]
     }
 }
 
@@ -43,4 +48,21 @@ pub(crate) fn node_to_parent(position: Vec2, pivot: Vec2, scale: Vec2, rotation:
         Vec4::Z,
         Vec4::new(x, y, 0.0, 1.0),
     )
+}
+
+/// `ccpDistance`. `hypot` would round differently.
+#[inline(always)]
+pub(crate) fn ccp_distance(a: Vec2, b: Vec2) -> f32 {
+    let d = a - b;
+    (d.x * d.x + d.y * d.y).sqrt()
+}
+
+/// `ccpClamp`. NaN fails both tests and so becomes `high`, which can be seen.
+#[inline(always)]
+pub(crate) fn ccp_clamp(point: Vec2, low: Vec2, high: Vec2) -> Vec2 {
+    let clampf = |value: f32, low: f32, high: f32| {
+        let at_most_high = if value < high { value } else { high };
+        if at_most_high < low { low } else { at_most_high }
+    };
+    Vec2::new(clampf(point.x, low.x, high.x), clampf(point.y, low.y, high.y))
 }

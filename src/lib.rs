@@ -33,13 +33,17 @@
 extern crate self as cocos_water;
 
 mod builtin;
+#[cfg(feature = "platform")]
+pub mod capture;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod clock;
+mod engine;
 mod error;
 pub mod extras;
 mod files;
 mod geometry;
+mod interrupt;
 mod limit;
 mod nodes;
 #[cfg(feature = "platform")]
@@ -50,24 +54,30 @@ mod scene;
 pub mod scene_file;
 mod stage;
 mod texture;
+mod translation;
+mod tuned;
 
 pub use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub use clock::StepClock;
+pub use engine::Engine;
 pub use error::{Error, Result};
 pub use geometry::Rect;
 pub use limit::Limit;
-pub use nodes::{
-    PgeRippleSprite, PhysicsRippleSprite, PhysicsRippleSpriteConfig, RenderTexture,
-    RippleEffectSprite, RippleShape, RippleType, Sprite, Textured, Waves1DNode,
-};
+pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};
+pub use nodes::physics_ripple::PhysicsRippleSprite;
+pub use nodes::render_texture::RenderTexture;
+pub use nodes::ripple_effect::RippleEffectSprite;
+pub use nodes::waves_1d::Waves1DNode;
 #[cfg(feature = "platform")]
 pub use platform::{Frame, Headless, Input, Window};
 pub use random::Random;
 pub use render::{BlendFunc, Painter, Renderer};
-pub use scene::{Children, Director, Handle, Kernel, Node, NodeBase, Scene};
+pub use scene::{Children, Director, Handle, Kernel, Node, NodeBase, Scene, Sprite, Textured};
 pub use stage::{Projection, Stage};
 pub use texture::{Sampling, TargetFormat, Texture};
+pub use translation::pge_ripple_sprite::RippleType;
+pub use translation::physics_ripple_sprite::PhysicsRippleSpriteConfig;
 
 /// Compiles the code in the manual.
 #[cfg(all(doctest, feature = "platform"))]

@@ -1,11 +1,14 @@
 //! The rectangle that a scene is laid out in, and cocos2d's two projections of it.
 
+use crate::engine::Engine;
+use crate::error::{Error, Result};
 use crate::geometry::multiply;
-use crate::limit::{CONTENT_SCALE, check_pixels};
-use crate::{Limit, Result};
+use crate::limit::{CONTENT_SCALE, Limit, MAX_SIDE, check_pixels};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
+
+pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MAX_SIDE as f32);
 
 /// How points become pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,12 +21,16 @@ pub enum Projection {
     Orthographic,
 }
 
-/// A size in points, a content scale and a projection.
+/// What a scene is laid out on: a size in points, a content scale, a projection, an engine, and
+/// where all that lies in the frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stage {
     size: Vec2,
     content_scale: f32,
     projection: Projection,
+    engine: Engine,
+    framebuffer: Option<[u32; 2]>,
+    viewport: Option<[i32; 4]>,
     top_row_first: bool,
     matrix: Mat4,
 }
@@ -35,6 +42,9 @@ impl Stage {
             size: SIZE.check_pair(size)?,
             content_scale: CONTENT_SCALE.check(content_scale)?,
             projection: Projection::default(),
+            engine: Engine::default(),
+            framebuffer: None,
+            viewport: None,
             top_row_first: false,
             matrix: Mat4::IDENTITY,
         };
@@ -49,6 +59,41 @@ impl Stage {
         self.projection = projection;
         self.matrix = self.project(1.0);
         self
+    }
+
+    /// The same stage with another content scale.
+    pub fn with_content_scale(self, content_scale: f32) -> Result<Self> {
+        Self::new(self.size, content_scale).map(|_| Self { content_scale, ..self })
+    }
+
+    /// The same stage on another engine.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// The same stage in a frame of this many pixels, as when a window is not of the design size.
+    /// The content scale then applies to images alone.
+    pub fn with_framebuffer(self, [width, height]: [u32; 2]) -> Result<Self> {
+        check_pixels("`framebuffer`", width, height)?;
+        Ok(Self { framebuffer: Some([width, height]), ..self })
+    }
+
+    /// The same stage in the rectangle `[x, y, width, height]` of the frame, in pixels from its
+    /// bottom-left corner. The rectangle may stick out.
+    pub fn with_viewport(self, viewport: [i32; 4]) -> Result<Self> {
+        viewport.iter().try_for_each(|&pixels| VIEWPORT.check(pixels as f32).map(drop))?;
+        let [.., width, height] = viewport;
+        if width.min(height) < 1 {
+            let size = format!("{width} x {height} pixels");
+            return Err(Error::out_of_range("viewport", size, "at least 1 wide and high"));
+        }
+        Ok(Self { viewport: Some(viewport), ..self })
+    }
+
+    /// The engine that nodes behave as on.
+    pub fn engine(&self) -> Engine {
+        self.engine
     }
 
     /// The size in points: cocos2d's `winSize`.
@@ -66,8 +111,32 @@ impl Stage {
         self.projection
     }
 
-    /// The size of the framebuffer, to the nearest pixel.
+    /// The size of a frame.
     pub fn size_in_pixels(&self) -> [u32; 2] {
+        self.framebuffer.unwrap_or_else(|| self.win_size_in_pixels())
+    }
+
+    /// Where the stage lies in the frame: x, y, width and height in pixels, with y up.
+    pub fn viewport(&self) -> [i32; 4] {
+        let [width, height] = self.size_in_pixels().map(|side| side as i32);
+        self.viewport.unwrap_or([0, 0, width, height])
+    }
+
+    /// The viewport when the frame fills the rectangle `frame` of some framebuffer.
+    #[inline]
+    pub(crate) fn viewport_in(&self, frame: [i32; 4]) -> [i32; 4] {
+        let Some(viewport) = self.viewport else { return frame };
+        let zoom =
+            |axis: usize| f64::from(frame[2 + axis]) / f64::from(self.size_in_pixels()[axis]);
+        let [x, y, width, height] =
+            std::array::from_fn(|i| (f64::from(viewport[i]) * zoom(i % 2)).round() as i32);
+        [frame[0].saturating_add(x), frame[1].saturating_add(y), width, height]
+    }
+
+    /// The size times the content scale, to the nearest pixel. The engine makes its render textures
+    /// this large, whatever the size of the frame.
+    #[doc(alias = "getWinSizeInPixels")]
+    pub fn win_size_in_pixels(&self) -> [u32; 2] {
         (self.size * self.content_scale).round().to_array().map(|side| side as u32)
     }
 
@@ -82,11 +151,27 @@ impl Stage {
         self.project(self.eye_distance() * (1.0 / self.eye_distance()))
     }
 
-    /// The scene point shown at `fraction` of the view, from its top-left corner as in a window.
+    /// The stage point shown at `fraction` of the frame, from its top-left corner as in a window.
     pub fn point_at(&self, fraction: Vec2) -> Vec2 {
+        let (corner, share) = self.viewport_shares();
+        let fraction = (fraction - corner) / share;
         let clip = Vec2::new(2.0 * fraction.x - 1.0, 1.0 - 2.0 * fraction.y);
         let Mat4 { x_axis, y_axis, w_axis, .. } = self.matrix;
         (clip * w_axis.w - Vec2::new(w_axis.x, w_axis.y)) / Vec2::new(x_axis.x, y_axis.y)
+    }
+
+    /// The reverse of [`point_at`](Self::point_at).
+    pub fn fraction_of(&self, point: Vec2) -> Vec2 {
+        let ((corner, share), clip) =
+            (self.viewport_shares(), self.matrix.project_point3(point.extend(0.0)));
+        corner + share * Vec2::new(1.0 + clip.x, 1.0 - clip.y) / 2.0
+    }
+
+    /// The viewport's top-left corner and its size, as shares of the frame.
+    fn viewport_shares(&self) -> (Vec2, Vec2) {
+        let [x, y, width, height] = self.viewport().map(|pixels| pixels as f32);
+        let frame = Vec2::from(self.size_in_pixels().map(|side| side as f32));
+        (Vec2::new(x, frame.y - y - height) / frame, Vec2::new(width, height) / frame)
     }
 
     /// The stage mirrored so that its top lands at t = 0, where pictures have theirs.

@@ -1,6 +1,10 @@
 //! The command line.
 
-use crate::Kernel;
+use crate::engine::Engine;
+use crate::scene::Kernel;
+use crate::scene_file::Choice;
+use crate::scene_file::key::look_up;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -95,28 +99,18 @@ pub(super) enum DemoName {
     Fish,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum KernelName {
-    /// The translation of the listings
-    Literal,
-    /// The same arithmetic, rearranged for speed
-    Tuned,
+impl Choice for Kernel {
+    const NAMES: &[(&str, Self)] = &[("literal", Self::Literal), ("tuned", Self::Tuned)];
 }
 
-impl KernelName {
-    pub(super) fn kernel(self) -> Kernel {
-        match self {
-            Self::Literal => Kernel::Literal,
-            Self::Tuned => Kernel::Tuned,
-        }
-    }
+/// Takes the names that scene files use.
+fn one_of<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| name))
+        .try_map(|name| look_up("value", &name, T::NAMES.iter().copied()))
+}
 
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Literal => "literal",
-            Self::Tuned => "tuned",
-        }
-    }
+pub(super) fn name_of<T: Choice>(choice: T) -> &'static str {
+    T::NAMES.iter().find(|(_, known)| *known == choice).map_or("", |(name, _)| name)
 }
 
 #[derive(Args)]
@@ -127,6 +121,9 @@ pub(super) struct DemoOptions {
     /// Pixels to a point [default: the display's scale]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) content_scale: Option<f32>,
+    /// Which cocos2d to behave like [default: cocos2d-x]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Engine>())]
+    pub(super) engine: Option<Engine>,
     #[command(flatten)]
     pub(super) window: WindowOptions,
 }
@@ -139,9 +136,9 @@ pub(super) struct WindowOptions {
     /// Start with the panel hidden
     #[arg(long)]
     pub(super) no_panel: bool,
-    /// Which code runs the simulations
-    #[arg(long, default_value = "tuned", ignore_case = true)]
-    pub(super) kernel: KernelName,
+    /// Which code runs the simulations [default: literal in a demo, tuned in `play`]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Kernel>())]
+    pub(super) kernel: Option<Kernel>,
 }
 
 #[derive(Args)]
@@ -160,9 +157,9 @@ pub(super) struct RenderOptions {
     /// Write only the state arrays, which needs no GL driver
     #[arg(long, conflicts_with = "state")]
     pub(super) state_only: bool,
-    /// Which code runs the simulations
-    #[arg(long, default_value = "tuned", ignore_case = true)]
-    pub(super) kernel: KernelName,
+    /// Which code runs the simulations: the translation, or the same rearranged for speed
+    #[arg(long, default_value = "tuned", ignore_case = true, value_parser = one_of::<Kernel>())]
+    pub(super) kernel: Kernel,
 }
 
 #[derive(Args)]
@@ -191,9 +188,9 @@ pub(super) struct CompareOptions {
     /// Allow no difference at all
     #[arg(long, conflicts_with_all = ["state_limit", "levels", "percent"])]
     pub(super) exact: bool,
-    /// Which code runs the simulations
-    #[arg(long, default_value = "literal", ignore_case = true)]
-    pub(super) kernel: KernelName,
+    /// Which code runs the simulations: the translation, or the same rearranged for speed
+    #[arg(long, default_value = "literal", ignore_case = true, value_parser = one_of::<Kernel>())]
+    pub(super) kernel: Kernel,
 }
 
 #[derive(Args)]
@@ -206,7 +203,7 @@ pub(super) struct BenchOptions {
     /// Time the update alone, even where there is a driver
     #[arg(long)]
     pub(super) update_only: bool,
-    /// Which code runs the simulations
-    #[arg(long, default_value = "tuned", ignore_case = true)]
-    pub(super) kernel: KernelName,
+    /// Which code runs the simulations: the translation, or the same rearranged for speed
+    #[arg(long, default_value = "tuned", ignore_case = true, value_parser = one_of::<Kernel>())]
+    pub(super) kernel: Kernel,
 }

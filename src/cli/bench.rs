@@ -1,10 +1,13 @@
 //! `cocos-water bench`.
 
-use super::args::BenchOptions;
-use super::screen::load_scene;
-use super::{console, interrupt};
+use super::args::{BenchOptions, name_of};
+use super::{console, load_scene};
+use crate::error::Result;
+use crate::interrupt;
+use crate::platform::Headless;
+use crate::render::Renderer;
+use crate::scene::{Kernel, Scene};
 use crate::scene_file::{Player, Registry, SceneFile};
-use crate::{Headless, Kernel, Renderer, Result, Scene};
 use std::time::{Duration, Instant};
 
 /// Runs go on for about this long, within the two counts.
@@ -12,7 +15,7 @@ const BUDGET: Duration = Duration::from_secs(2);
 const MOST_RUNS: u32 = 25;
 
 pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
-    let (file, kernel) = (load_scene(&options.scene, registry)?, options.kernel.kernel());
+    let (file, kernel) = (load_scene(&options.scene, registry)?, options.kernel);
     let mut null = Renderer::null();
     let (update_ms, runs) = best_ms_per_frame(&file, kernel, 3, |scene| scene.draw(&mut null))?;
 
@@ -33,7 +36,7 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     let renderer = headless.as_ref().map(|headless| &headless.driver().renderer);
 
     let (scene, kernel) =
-        (options.scene.file_stem().unwrap_or_default().to_string_lossy(), options.kernel.name());
+        (options.scene.file_stem().unwrap_or_default().to_string_lossy(), name_of(kernel));
     if options.json {
         return console::print(serde_json::json!({
             "scene": scene, "kernel": kernel, "frames": file.frames(), "runs": runs,

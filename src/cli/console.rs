@@ -1,6 +1,7 @@
 //! The terminal. Unlike `println!`, nothing here panics at a closed pipe or a full disk.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result, one_line};
+use crate::scene_file::SceneFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
@@ -35,7 +36,6 @@ pub(super) fn progress(steps: u32) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// `1 frame` or `2 frames`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub(super) fn warn_of(file: &SceneFile) {
+    file.warnings().iter().for_each(|warning| note(format_args!("warning: {}", one_line(warning))));
 }

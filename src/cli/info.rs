@@ -1,7 +1,8 @@
 //! `cocos-water info`.
 
 use super::console;
-use crate::{Headless, Result};
+use crate::error::Result;
+use crate::platform::Headless;
 
 pub(super) fn run() -> Result<()> {
     let headless = Headless::new()?;

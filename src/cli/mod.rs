@@ -3,25 +3,28 @@
 mod animation;
 mod args;
 mod bench;
-mod capture;
+mod capture_writer;
 mod compare;
 mod console;
 mod demo;
+mod demos;
 mod info;
-mod interrupt;
 mod nodes;
 mod output;
 mod plot;
 mod render;
-mod screen;
 mod viewer;
 
-use crate::Result;
-use crate::scene_file::Registry;
+use crate::capture::names::SCENE;
+use crate::error::Result;
+use crate::interrupt;
+use crate::scene_file::{Registry, SceneFile};
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
 const FAILED: u8 = 2;
 /// What a shell reports for a command that Ctrl-C ended.
@@ -45,7 +48,7 @@ pub fn run_with(
             return ExitCode::from(if usage.use_stderr() { FAILED } else { 0 });
         }
     };
-    interrupt::watch();
+    watch_for_ctrl_c();
     dispatch(arguments, words.len() <= 1, &registry).unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
         ExitCode::from(if interrupt::requested() { INTERRUPTED } else { FAILED })
@@ -70,4 +73,22 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
         }
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Ctrl-C becomes an ordinary error, so that temporary files are removed on the way out. A second
+/// one ends the process at once.
+fn watch_for_ctrl_c() {
+    let _the_program_may_have_its_own = ctrlc::set_handler(|| {
+        if interrupt::REQUESTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
+}
+
+/// Loads a scene file, or the one in a capture's folder, and prints its warnings.
+fn load_scene(path: &Path, registry: &Registry) -> Result<SceneFile> {
+    let file =
+        SceneFile::load(if path.is_dir() { path.join(SCENE) } else { path.to_owned() }, registry)?;
+    console::warn_of(&file);
+    Ok(file)
 }

@@ -1,14 +1,15 @@
 //! `cocos-water nodes`.
 
 use super::console;
-use crate::Result;
-use crate::scene_file::{Description, Key, Registry, common_keys};
+use crate::error::Result;
+use crate::scene_file::node_type::{COMMON_KEYS, Description, common_keys};
+use crate::scene_file::{Key, Registry};
 
 pub(super) fn run(name: Option<&str>, registry: &Registry) -> Result<()> {
     if let Some(name) = name {
         return console::print(describe(registry.find(name)?).join("\n"));
     }
-    let mut lines = vec!["Every node takes name, type, parent and:".to_owned()];
+    let mut lines = vec!["Every node takes name, type, parent, added, removed and:".to_owned()];
     lines.extend(common_keys().iter().map(|key| key_line(key, 2, true)));
     lines.push(
         "Keys marked * can change later: every node has a call `set` that takes them.".to_owned(),
@@ -21,7 +22,7 @@ pub(super) fn run(name: Option<&str>, registry: &Registry) -> Result<()> {
 }
 
 fn describe(description: &Description) -> Vec<String> {
-    let mut lines = vec![format!("{}: {}", description.name, description.summary)];
+    let mut lines = vec![format!("{}: {}", description.name, description.hints.summary)];
     lines.extend(
         description.own_keys().iter().map(|key| key_line(key, 2, description.is_setting(key.name))),
     );
@@ -45,5 +46,20 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
     } else {
         format!("{} ({})", key.help, key.expects())
     };
-    format!("{name:<19} {default:<18} {help}")
+    let on_iphone = key
+        .iphone_default
+        .iter()
+        .map(|value| format!("; {} on cocos2d-iphone", value.to_toml(true, "")));
+    format!("{name:<19} {default:<18} {help}{}", String::from_iter(on_iphone))
+}
+
+impl Description {
+    pub(super) fn is_setting(&self, name: &str) -> bool {
+        self.settings.iter().any(|(setting, _)| *setting == name)
+    }
+
+    /// The keys that the type adds to the common ones.
+    pub(super) fn own_keys(&self) -> &[Key] {
+        &self.keys[COMMON_KEYS..]
+    }
 }

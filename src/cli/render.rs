@@ -2,12 +2,14 @@
 
 use super::animation::{Animation, Format, Plan};
 use super::args::RenderOptions;
-use super::capture::CaptureWriter;
-use super::console::{self, counted};
+use super::capture_writer::CaptureWriter;
 use super::output::{PendingFile, spare_inputs};
-use super::screen::{NoScreen, Screen, load_scene};
+use super::{console, load_scene};
+use crate::capture::report::counted;
+use crate::capture::screen::{NoScreen, Screen};
+use crate::error::{Error, Result};
+use crate::platform::Headless;
 use crate::scene_file::{Player, Registry};
-use crate::{Error, Headless, Result};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -15,7 +17,7 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     let file = load_scene(&options.scene, registry)?;
     let frames = Selection::parse(&options.frames, file.frames())?;
     spare_inputs(&options.out, file.files())?;
-    let mut player = Player::new(&file, options.kernel.kernel())?;
+    let mut player = Player::new(&file, options.kernel)?;
 
     let Some(format) = Format::of(&options.out)? else {
         return write_capture(&mut player, &frames, options);
@@ -44,7 +46,7 @@ fn write_capture(player: &mut Player, frames: &Selection, options: &RenderOption
     let (progress, mut pictures, mut arrays) = (console::progress(frames.end()), 0, 0);
     for frame in frames.iter() {
         if let Some(picture) =
-            screen.play_to(player, frame, !options.state_only, &|| progress.inc(1))?
+            screen.play_to(player, frame, !options.state_only, &mut || progress.inc(1))?
         {
             capture.add_frame(frame, &picture)?;
             pictures += 1;
@@ -74,14 +76,18 @@ pub(super) fn write_animation(
     output: PendingFile,
 ) -> Result<PathBuf> {
     let file = player.file().clone();
-    let rate = file.even_dt().map_or(60.0, |dt| (1.0 / f64::from(dt)).clamp(1.0, 240.0));
+    let rate = if file.dt.iter().all(|&dt| dt == file.dt(0)) {
+        (1.0 / f64::from(file.dt(0))).clamp(1.0, 240.0)
+    } else {
+        60.0
+    };
     let plan =
         Plan { size: file.stage().size_in_pixels(), frames: frames.iter().count() as u32, rate };
     let mut animation = Animation::start(format, output, &plan)?;
 
     let progress = console::progress(frames.end());
     for (frame, next) in frames.iter().zip(frames.iter().skip(1).chain([frames.end()])) {
-        if let Some(picture) = screen.play_to(player, frame, true, &|| progress.inc(1))? {
+        if let Some(picture) = screen.play_to(player, frame, true, &mut || progress.inc(1))? {
             animation.add(picture, (frame..next).map(|frame| f64::from(file.dt(frame))).sum())?;
         }
     }

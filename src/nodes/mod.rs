@@ -1,24 +1,19 @@
-//! The four translated classes, and the cocos2d nodes around them.
+//! The public structs of the four classes, and the cocos2d nodes around them.
 //!
-//! In each class's folder, `mod.rs` is the translation, in the listing's order. `options.rs` holds
-//! what the listing lacks, and `tuned.rs` the fast kernel.
+//! A class's file has all that its listing lacks: the checks, the options, `fix_quirks`, the choice
+//! of kernel, and the keys and calls that scene files know it by.
 
-mod grid_mesh;
+mod mesh;
 pub(crate) mod pge_ripple;
 pub(crate) mod physics_ripple;
-mod render_texture;
+pub(crate) mod plain;
+pub(crate) mod render_texture;
 pub(crate) mod ripple_effect;
-mod settling;
-mod sprite;
-mod textured;
+mod running;
 pub(crate) mod waves_1d;
 
-pub use pge_ripple::{PgeRippleSprite, RippleShape, RippleType};
-pub use physics_ripple::{PhysicsRippleSprite, PhysicsRippleSpriteConfig};
-pub use render_texture::RenderTexture;
-pub use ripple_effect::RippleEffectSprite;
-pub use sprite::Sprite;
-pub use textured::Textured;
-pub use waves_1d::Waves1DNode;
+use crate::scene_file::Key;
 
-pub(crate) use grid_mesh::{Grid, QUAD_COUNT, check_quad_count};
+fn fix_quirks_key() -> Key {
+    Key::flag("fix_quirks").default(false).help("the effect without the original's accidents")
+}

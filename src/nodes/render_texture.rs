@@ -1,14 +1,16 @@
 //! A subtree drawn into a texture.
 
-use crate::render::Pass;
-use crate::scene::CLEAR_COLOR;
-use crate::{Children, Node, NodeBase, Painter, Result, Stage, TargetFormat, Texture};
+use crate::error::Result;
+use crate::render::{Painter, Pass};
+use crate::scene::{CLEAR_COLOR, Children, Node, NodeBase};
+use crate::scene_file::{Choice, Key, NodeType};
+use crate::stage::{Projection, SIZE, Stage};
+use crate::texture::{Sampling, TargetFormat, Texture};
 
 /// Draws its children into a texture each frame, for any [`Textured`](crate::Textured) node to show.
 ///
-/// It puts nothing on the screen itself, and its own transform is ignored: children are laid out
-/// on its stage. Its z-order starts at the lowest possible, so that it draws before the siblings
-/// that show it. A node that draws earlier still shows the frame before.
+/// It puts nothing on the screen itself, and its own transform is ignored: its children are laid
+/// out on its own stage. A node that is drawn before it shows the texture of the frame before.
 ///
 /// ```
 /// use cocos_water::{PgeRippleSprite, RenderTexture, Renderer, Scene, Sprite, Stage, Texture};
@@ -31,29 +33,53 @@ pub struct RenderTexture {
     stage: Stage,
     texture: Texture,
     clear_color: [f32; 4],
+    bottom_up: bool,
 }
 
 impl RenderTexture {
-    /// A texture of the stage's size and content scale, drawn under its projection.
+    /// Makes a texture of the stage's size and content scale, the right way up and premultiplied.
+    /// Its z-order starts at the lowest possible, so that it is drawn before the siblings that show it.
     pub fn create(stage: Stage) -> Result<Self> {
-        let [width, height] = stage.size_in_pixels();
+        let [width, height] = stage.win_size_in_pixels();
         let texture = Texture::target(width, height, TargetFormat::Rgba8)?
-            .with_content_scale(stage.content_scale())?;
+            .with_content_scale(stage.content_scale())?
+            .made_for(stage.engine());
         let mut base = NodeBase::default();
         base.set_z_order(i32::MIN);
-        Ok(Self { base, stage, texture, clear_color: [0.0; 4] })
+        Ok(Self { base, stage, texture, clear_color: [0.0; 4], bottom_up: false })
     }
 
-    /// The live picture, the right way up.
+    /// Makes the engine's own kind of render texture.
+    ///
+    /// Its bottom row comes first, so a mesh shows it upside down until it is inverted. It is not
+    /// marked as premultiplied, its z-order starts at 0, and the blend function of the last sprite
+    /// in it passes to the nodes that follow. The engine also reads it with [`Sampling::Nearest`].
+    pub fn create_bottom_up(stage: Stage) -> Result<Self> {
+        let upright = Self::create(stage)?;
+        let texture = upright.texture.not_premultiplied();
+        Ok(Self { base: NodeBase::default(), texture, bottom_up: true, ..upright })
+    }
+
+    /// The same node, with its texture read another way.
+    #[must_use]
+    pub fn with_sampling(self, sampling: Sampling) -> Self {
+        Self { texture: self.texture.with_sampling(sampling), ..self }
+    }
+
+    /// The live texture.
     pub fn texture(&self) -> &Texture {
         &self.texture
     }
 
-    /// The RGBA colour that each frame starts from. The default is transparent.
+    /// The RGBA colour that each frame starts from.
+    pub fn clear_color(&self) -> [f32; 4] {
+        self.clear_color
+    }
+
+    /// Sets the RGBA colour that each frame starts from. The default is transparent.
     pub fn set_clear_color(&mut self, color: [f32; 4]) -> Result<()> {
         color.iter().try_for_each(|&channel| CLEAR_COLOR.check(channel).map(drop))?;
-        let [red, green, blue, alpha] = color;
-        self.clear_color = [red * alpha, green * alpha, blue * alpha, alpha];
+        self.clear_color = color;
         Ok(())
     }
 }
@@ -68,7 +94,44 @@ impl Node for RenderTexture {
     }
 
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        let pass = Pass::onto(&self.texture).layer(self.stage).clear(self.clear_color);
+        let (pass, [red, green, blue, alpha]) = (Pass::onto(&self.texture), self.clear_color);
+        let pass = if self.bottom_up {
+            pass.on_stage(self.stage).clear(self.clear_color)
+        } else {
+            pass.layer(self.stage).clear([red * alpha, green * alpha, blue * alpha, alpha])
+        };
         painter.draw_into(pass, |painter| children.draw_rest(painter))
     }
+}
+
+impl Choice for Sampling {
+    const NAMES: &[(&str, Self)] = &[("linear", Self::Linear), ("nearest", Self::Nearest)];
+}
+
+pub(crate) fn node_type() -> NodeType<RenderTexture> {
+    let summary = "Draws its children into a texture that later nodes show as { node = \"name\" }.";
+    NodeType::new("RenderTexture", summary, |args, director| {
+        let scene = director.stage();
+        let stage =
+            Stage::new(args.optional("size")?.unwrap_or(scene.size()), scene.content_scale())?
+                .with_projection(args.get("projection")?)
+                .with_engine(scene.engine());
+        let create = if args.get("bottom_up")? {
+            RenderTexture::create_bottom_up
+        } else {
+            RenderTexture::create
+        };
+        Ok(create(stage)?.with_sampling(args.get("filter")?))
+    })
+    .key(Key::numbers(SIZE, 2).optional().help("in points; the scene's if left out"))
+    .key(Key::one_of::<Projection>("projection").default(Projection::Orthographic))
+    .key(
+        Key::one_of::<Sampling>("filter").default(Sampling::Linear).help("the engine's is nearest"),
+    )
+    .key(Key::flag("bottom_up").default(false).help("the engine's own kind, which is upside down"))
+    .setting(
+        Key::rgba("clear_color").default([0; 4]).help("what each frame starts from"),
+        RenderTexture::set_clear_color,
+    )
+    .output(|node| node.texture().clone())
 }

@@ -3,8 +3,10 @@
 
 use super::Frame;
 use super::turns::take_turn;
-use crate::render::DriverInfo;
-use crate::{Error, Renderer, Result, Scene, TargetFormat, Texture};
+use crate::error::{Error, Result};
+use crate::render::{DriverInfo, Renderer};
+use crate::scene::Scene;
+use crate::texture::{TargetFormat, Texture};
 use std::ffi::{CStr, c_void};
 
 /// Its owner makes the context current before every call.

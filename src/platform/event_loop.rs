@@ -1,7 +1,7 @@
 //! Opens one window and ticks an [`App`] sixty times a second, whatever the monitor's rate.
 
 use super::gl_window::GlWindow;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use glam::Vec2;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -79,7 +79,7 @@ fn make_event_loop() -> Result<EventLoop<()>> {
 
 #[cfg(not(any(target_os = "macos", windows)))]
 mod unix {
-    use crate::{Error, Result};
+    use crate::error::{Error, Result};
     use std::env;
 
     pub(super) fn check_what_winit_would_panic_at() -> Result<()> {

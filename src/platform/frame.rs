@@ -1,6 +1,6 @@
 //! A rendered picture.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use image::{ImageFormat, RgbImage};
 use std::io::Cursor;
 

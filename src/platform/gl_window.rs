@@ -2,7 +2,8 @@
 
 use super::WindowContext;
 use super::canvas::Canvas;
-use crate::{Result, Scene};
+use crate::error::Result;
+use crate::scene::Scene;
 use glam::Vec2;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};

@@ -3,8 +3,9 @@
 use super::canvas::Canvas;
 use super::turns::take_turn;
 use super::{Frame, OffscreenContext};
+use crate::error::Result;
 use crate::render::{DriverInfo, refuse_inside_frame};
-use crate::{Result, Scene};
+use crate::scene::Scene;
 
 /// A GL context with no window. On Linux it needs no display either.
 ///

@@ -5,7 +5,7 @@
 
 use super::glutin_context::{WindowContext, open_window};
 use super::no_driver;
-use crate::Result;
+use crate::error::Result;
 use glutin::config::Config;
 use std::ffi::{CStr, c_void};
 use std::sync::OnceLock;

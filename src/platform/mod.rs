@@ -45,7 +45,7 @@ pub(crate) use {
     overlay::Overlay,
 };
 
-use crate::Error;
+use crate::error::Error;
 
 const REMEDY: &str = if cfg!(any(target_os = "macos", windows)) {
     "Install or update the graphics driver."

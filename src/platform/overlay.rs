@@ -2,7 +2,7 @@
 
 use super::gl_window::GlWindow;
 use super::no_driver;
-use crate::Result;
+use crate::error::Result;
 use egui_glow::{Painter, glow};
 use std::sync::Arc;
 use winit::event::WindowEvent;

@@ -2,7 +2,8 @@
 
 use super::event_loop::{App, run};
 use super::gl_window::{GlWindow, View};
-use crate::{Result, Scene, Stage};
+use crate::error::Result;
+use crate::scene::Scene;
 use glam::Vec2;
 use winit::event::{MouseButton, WindowEvent};
 
@@ -46,8 +47,9 @@ impl Window {
     ) -> Result<()> {
         let stage = *scene.director().stage();
         let start = |window: &mut GlWindow| {
-            let sharp = Stage::new(stage.size(), window.window().scale_factor() as f32)?;
-            scene.director_mut().set_stage(sharp.with_projection(stage.projection()));
+            scene
+                .director_mut()
+                .set_stage(stage.with_content_scale(window.window().scale_factor() as f32)?);
             Ok(Running { scene, handler, pointer: None, pressed: false })
         };
         run(&self.title, |_| stage.size(), start)

@@ -1,7 +1,7 @@
 //! What client arrays may hold, and the checks that keep a draw inside them.
 
 use super::compat;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::{Vec2, Vec3, Vec4};
 use std::ffi::CStr;

@@ -1,6 +1,6 @@
 //! Blend functions.
 
-use crate::Texture;
+use crate::texture::Texture;
 use gl::types::GLenum;
 
 /// A factor of `glBlendFunc`, under its GL name.

@@ -1,7 +1,8 @@
 //! Getting a finished frame out of its texture: into memory, or onto the screen.
 
 use super::Renderer;
-use crate::{Error, Result, Texture};
+use crate::error::{Error, Result};
+use crate::texture::Texture;
 use gl::types::{GLint, GLsizei};
 use image::RgbImage;
 

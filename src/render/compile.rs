@@ -1,7 +1,7 @@
 //! Compiling and linking a [`Program`] in the dialect that the driver has.
 
 use super::{Attribute, Program};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::HashMap;
 use std::ffi::CString;

@@ -1,7 +1,7 @@
 //! Loading GL, and finding out what the context really is.
 
 use super::compat;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use gl::types::{GLenum, GLint};
 use std::ffi::{CStr, CString, c_void};
 use std::sync::Once;

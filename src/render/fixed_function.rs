@@ -3,7 +3,7 @@
 use super::arrays::Enabled;
 use super::host_state::MATRIX_DEPTH;
 use super::{Attribute, BlendFunc, Indices, Painter, Primitive, compat};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use glam::{Mat4, Vec2, Vec3};
 use std::marker::PhantomData;
 

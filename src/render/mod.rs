@@ -6,6 +6,31 @@
 //!   method for each GL call. The scope borrows the client arrays, checks every draw against their
 //!   lengths, and disables them when it ends.
 //!
+//! A scope can draw from an array for as long as that lives:
+//!
+//! ```
+//! # use cocos_water::{Painter, Result, Vec2, render::Primitive};
+//! # fn draw(painter: &mut Painter<'_>) -> Result<()> {
+//! let vertices = vec![Vec2::ZERO; 3];
+//! let mut gl = painter.fixed_function();
+//! gl.vertex_pointer(&vertices);
+//! gl.draw_arrays(Primitive::Triangles, 0, 3)
+//! # }
+//! ```
+//!
+//! With one more line it does not compile, where C would read freed memory:
+//!
+//! ```compile_fail,E0505
+//! # use cocos_water::{Painter, Result, Vec2, render::Primitive};
+//! # fn draw(painter: &mut Painter<'_>) -> Result<()> {
+//! let vertices = vec![Vec2::ZERO; 3];
+//! let mut gl = painter.fixed_function();
+//! gl.vertex_pointer(&vertices);
+//! drop(vertices);
+//! gl.draw_arrays(Primitive::Triangles, 0, 3)
+//! # }
+//! ```
+//!
 //! Every `unsafe` block rests on one fact: GL is called only with the renderer's context current
 //! and its entry points loaded, which [`Renderer::from_loader`] makes the host promise.
 

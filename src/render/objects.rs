@@ -4,9 +4,10 @@
 use super::Program;
 use super::compile::Linked;
 use super::driver::{DriverInfo, Extras};
-use crate::texture::{Content, Storage};
-use crate::{Error, Result, TargetFormat, Texture};
+use crate::error::{Error, Result};
+use crate::texture::{Content, Storage, TargetFormat, Texture};
 use gl::types::{GLint, GLsizei, GLuint};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
@@ -22,8 +23,8 @@ pub(super) struct Names {
 pub(super) struct Objects {
     pub(super) info: DriverInfo,
     pub(super) extras: Extras,
-    /// The weak reference also keeps the key, an address, from being reused.
-    textures: HashMap<usize, (Weak<Storage>, Names)>,
+    /// By address and padded size. The weak reference keeps the address from being reused.
+    textures: HashMap<(usize, [u32; 2]), (Weak<Storage>, Names)>,
     programs: HashMap<[usize; 4], Linked>,
 }
 
@@ -45,13 +46,14 @@ impl Objects {
 
     /// May change the texture bound to the active unit.
     pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
-        if let Some((_, names)) = self.textures.get(&texture.identity()) {
+        let key = (texture.identity(), texture.padded_size());
+        if let Some((_, names)) = self.textures.get(&key) {
             return Ok(*names);
         }
-        self.check_supported(texture.storage())?;
+        self.check_supported(texture)?;
         // SAFETY: the caller's promise.
-        let names = unsafe { create(texture.storage()) }?;
-        self.textures.insert(texture.identity(), (Arc::downgrade(texture.storage()), names));
+        let names = unsafe { create(texture) }?;
+        self.textures.insert(key, (Arc::downgrade(texture.storage()), names));
         Ok(names)
     }
 
@@ -71,10 +73,10 @@ impl Objects {
         }
     }
 
-    fn check_supported(&self, storage: &Storage) -> Result<()> {
+    fn check_supported(&self, texture: &Texture) -> Result<()> {
         let DriverInfo { renderer, max_texture_size: limit, .. } = &self.info;
-        let [width, height] = storage.size;
-        let problem = match storage.content {
+        let [width, height] = texture.padded_size();
+        let problem = match texture.storage().content {
             _ if width.max(height) > *limit => format!(
                 "a picture or framebuffer of {width} x {height} pixels is past the driver's limit of {limit} a side"
             ),
@@ -90,13 +92,12 @@ impl Objects {
     }
 }
 
-unsafe fn create(storage: &Storage) -> Result<Names> {
-    let [width, height] = storage.size.map(|side| side as GLsizei);
-    let (format, pixels) = match &storage.content {
-        Content::Pixels(pixels) => (gl::RGBA8, pixels.as_ptr()),
-        Content::Target(TargetFormat::Rgba8) => (gl::RGBA8, std::ptr::null()),
-        Content::Target(TargetFormat::Rgba32F) => (gl::RGBA32F, std::ptr::null()),
-    };
+unsafe fn create(texture: &Texture) -> Result<Names> {
+    let [width, height] = texture.padded_size().map(|side| side as GLsizei);
+    let is_float = matches!(texture.storage().content, Content::Target(TargetFormat::Rgba32F));
+    let format = if is_float { gl::RGBA32F } else { gl::RGBA8 };
+    let pixels = texture.pixels().map(|pixels| pad(texture, pixels));
+    let pixels = pixels.as_ref().map_or(std::ptr::null(), |pixels| pixels.as_ptr());
     let mut names = Names { texture: 0, framebuffer: 0 };
     // SAFETY: `pixels` is null or holds width x height packed RGBA pixels, as `Texture` ensures,
     // and the unpack state is the baseline's.
@@ -120,18 +121,28 @@ unsafe fn create(storage: &Storage) -> Result<Names> {
         // Asked this way because glGetError would swallow an error that the host has yet to read.
         let mut allocated = 0;
         gl::GetTexLevelParameteriv(gl::TEXTURE_2D, 0, gl::TEXTURE_WIDTH, &mut allocated);
-        let is_target = matches!(storage.content, Content::Target(_));
-        if allocated == width && (!is_target || attach_framebuffer(&mut names)) {
+        if allocated == width && (!texture.is_target() || attach_framebuffer(&mut names)) {
             return Ok(names);
         }
         delete(names);
     }
-    let kind = if is_float(storage) { "float render target" } else { "texture" };
+    let kind = if is_float { "float render target" } else { "texture" };
     Err(Error::Driver(format!("the driver could not make a {kind} of {width} x {height} pixels")))
 }
 
-fn is_float(storage: &Storage) -> bool {
-    matches!(storage.content, Content::Target(TargetFormat::Rgba32F))
+/// The pixels, with zeros to the right and below up to the texture's padded size.
+fn pad<'a>(texture: &Texture, pixels: &'a [u8]) -> Cow<'a, [u8]> {
+    let ([width, _], [padded_width, padded_height]) =
+        (texture.size_in_pixels(), texture.padded_size());
+    if texture.size_in_pixels() == texture.padded_size() {
+        return Cow::Borrowed(pixels);
+    }
+    let mut padded = vec![0; 4 * padded_width as usize * padded_height as usize];
+    let rows = padded.chunks_exact_mut(4 * padded_width as usize);
+    for (row, source) in rows.zip(pixels.chunks_exact(4 * width as usize)) {
+        row[..source.len()].copy_from_slice(source);
+    }
+    Cow::Owned(padded)
 }
 
 /// Gives the texture a framebuffer and clears it. Returns whether the driver can draw into it.
@@ -151,7 +162,13 @@ unsafe fn attach_framebuffer(names: &mut Names) -> bool {
         let complete = gl::CheckFramebufferStatus(gl::DRAW_FRAMEBUFFER) == gl::FRAMEBUFFER_COMPLETE;
         if complete {
             gl::ClearColor(0.0, 0.0, 0.0, 0.0);
+            // A frame in a host's context keeps to its viewport with the scissor test.
+            let scissor = gl::IsEnabled(gl::SCISSOR_TEST) != 0;
+            gl::Disable(gl::SCISSOR_TEST);
             gl::Clear(gl::COLOR_BUFFER_BIT);
+            if scissor {
+                gl::Enable(gl::SCISSOR_TEST);
+            }
         }
         gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, previous);
         complete

@@ -2,10 +2,12 @@
 
 use super::objects::Objects;
 use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, arrays};
+use crate::error::{Error, Result};
 use crate::limit::MAX_SIDE;
-use crate::{Error, Result, Stage, Texture};
+use crate::stage::Stage;
+use crate::texture::Texture;
 use gl::types::{GLint, GLsizei, GLuint};
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
 
 /// Where draws land.
@@ -13,6 +15,8 @@ use std::marker::PhantomData;
 pub(super) struct Surface {
     pub(super) framebuffer: GLuint,
     pub(super) viewport: [GLint; 4],
+    /// The part of a host's framebuffer that is ours.
+    pub(super) scissor: Option<[GLint; 4]>,
     /// Nobody will look at it, so draws are checked and skipped.
     pub(super) unseen: bool,
     /// It will be blended again as a picture; see [`Pass::layer`].
@@ -30,6 +34,8 @@ pub struct Painter<'frame> {
     pub(super) surface: Surface,
     pub(super) stage: Stage,
     pub(super) projection: Mat4,
+    /// Whether sprites are culled by the stage alone, as the engine does whatever the projection.
+    pub(super) culls_by_stage: bool,
     pub(super) transform: Mat4,
     pub(super) blend_func: BlendFunc,
     pub(super) stays_on_this_thread: PhantomData<*const ()>,
@@ -50,9 +56,45 @@ impl<'frame> Painter<'frame> {
         self.transform = transform;
     }
 
+    /// The projection in force.
+    pub fn projection(&self) -> Mat4 {
+        self.projection
+    }
+
     /// Replaces the projection until the frame or the enclosing pass ends.
     pub fn set_projection(&mut self, projection: Mat4) {
-        self.projection = projection;
+        (self.projection, self.culls_by_stage) = (projection, false);
+    }
+
+    /// Whether a quad with these corners on the stage cannot be seen.
+    pub(crate) fn is_out_of_view(&self, corners: &[Vec2; 4]) -> bool {
+        let misses = |corners: [Vec2; 4], low: Vec2, high: Vec2| {
+            let [least, most] =
+                [Vec2::min, Vec2::max].map(|pick| corners.into_iter().fold(corners[0], pick));
+            most.cmple(low).any() || least.cmpge(high).any()
+        };
+        let project = |corner: Vec2| self.projection.project_point3(corner.extend(0.0)).truncate();
+        misses(*corners, Vec2::ZERO, self.stage.size())
+            && (self.culls_by_stage || misses(corners.map(project), Vec2::NEG_ONE, Vec2::ONE))
+    }
+
+    /// The blend function that a new scope starts with.
+    pub fn blend_func(&self) -> BlendFunc {
+        self.blend_func
+    }
+
+    /// Runs `draw` under `blend_func`, if there is one, and then goes back to the one before.
+    #[inline]
+    pub(crate) fn with_blend_func(
+        &mut self,
+        blend_func: Option<BlendFunc>,
+        draw: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let inherited = self.blend_func;
+        self.blend_func = blend_func.unwrap_or(inherited);
+        let drawn = draw(self);
+        self.blend_func = inherited;
+        drawn
     }
 
     /// cocos2d's `GL::blendFunc`. It stays in force for later nodes, and into the next frame;
@@ -87,17 +129,19 @@ impl<'frame> Painter<'frame> {
         let inner = Surface {
             framebuffer: self.framebuffer_of(pass.target)?,
             viewport: [0, 0, width, height],
+            scissor: None,
             unseen: false,
-            is_layer: pass.layer.is_some(),
+            is_layer: pass.is_layer,
         };
 
-        let Self { surface, stage, projection, transform, blend_func, .. } = *self;
+        let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
         self.open_targets.push(pass.target.identity());
         self.bind(inner);
-        self.projection = pass.projection;
-        if let Some(layer) = pass.layer {
-            self.stage = layer;
-            self.transform = Mat4::IDENTITY;
+        (self.projection, self.culls_by_stage) = (pass.projection, pass.culls_by_stage);
+        if let Some(stage) = pass.stage {
+            (self.stage, self.transform) = (stage, Mat4::IDENTITY);
+        }
+        if pass.is_layer {
             self.blend_func = BlendFunc::ALPHA_PREMULTIPLIED;
         }
         if let Some(color) = pass.clear_color {
@@ -109,7 +153,8 @@ impl<'frame> Painter<'frame> {
         self.open_targets.pop();
         self.bind(surface);
         (self.stage, self.projection, self.transform) = (stage, projection, transform);
-        if pass.layer.is_some() {
+        self.culls_by_stage = culls_by_stage;
+        if pass.is_layer {
             self.blend_func = blend_func;
         }
         drawn
@@ -171,7 +216,7 @@ impl<'frame> Painter<'frame> {
     }
 
     pub(super) fn framebuffer_of(&mut self, target: &Texture) -> Result<GLuint> {
-        if target.pixels().is_some() {
+        if !target.is_target() {
             return Err(Error::invalid("only a `Texture::target` can be drawn into or read back"));
         }
         // SAFETY: with `objects`, the context is current and in the baseline state.
@@ -182,12 +227,21 @@ impl<'frame> Painter<'frame> {
 
     pub(super) fn bind(&mut self, surface: Surface) {
         self.surface = surface;
-        if self.objects.is_some() {
+        if let Some(objects) = &self.objects {
             let [x, y, width, height] = surface.viewport;
-            // SAFETY: the context is current, and had framebuffer objects to make this surface.
+            // SAFETY: the context is current.
             unsafe {
-                gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, surface.framebuffer);
+                if objects.extras.framebuffers {
+                    gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, surface.framebuffer);
+                }
                 gl::Viewport(x, y, width, height);
+                match surface.scissor {
+                    Some([x, y, width, height]) => {
+                        gl::Scissor(x, y, width, height);
+                        gl::Enable(gl::SCISSOR_TEST);
+                    }
+                    None => gl::Disable(gl::SCISSOR_TEST),
+                }
             }
         }
     }

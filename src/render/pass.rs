@@ -1,6 +1,7 @@
 //! The description of a pass into a texture.
 
-use crate::{Stage, Texture};
+use crate::stage::Stage;
+use crate::texture::Texture;
 use glam::Mat4;
 
 /// Where and how [`Painter::draw_into`](super::Painter::draw_into) draws.
@@ -11,14 +12,24 @@ pub struct Pass<'a> {
     pub(super) viewport: [u32; 2],
     pub(super) projection: Mat4,
     pub(super) clear_color: Option<[f32; 4]>,
-    pub(super) layer: Option<Stage>,
+    pub(super) stage: Option<Stage>,
+    pub(super) is_layer: bool,
+    pub(super) culls_by_stage: bool,
 }
 
 impl<'a> Pass<'a> {
     /// A pass over the whole of a [`Texture::target`], in clip space, with no clearing.
     pub fn onto(target: &'a Texture) -> Self {
         let viewport = target.size_in_pixels();
-        Self { target, viewport, projection: Mat4::IDENTITY, clear_color: None, layer: None }
+        Self {
+            target,
+            viewport,
+            projection: Mat4::IDENTITY,
+            clear_color: None,
+            stage: None,
+            is_layer: false,
+            culls_by_stage: false,
+        }
     }
 
     /// Draws into this many pixels from the target's origin.
@@ -39,7 +50,16 @@ impl<'a> Pass<'a> {
     /// Draws a small scene of its own on `stage`, from its origin. The result is a premultiplied
     /// picture, top row first, and blend functions set inside do not leak out.
     pub fn layer(self, stage: Stage) -> Self {
-        let stage = stage.for_texture();
-        Self { layer: Some(stage), projection: stage.matrix(), ..self }
+        Self { is_layer: true, ..self.on_stage(stage.for_texture()) }
+    }
+
+    /// Skips every sprite that is off the stage, as cocos2d-x does, even if the projection shows it.
+    pub fn cull_by_stage(self) -> Self {
+        Self { culls_by_stage: true, ..self }
+    }
+
+    /// Draws on `stage`, from its origin, as the engine's own render texture does.
+    pub(crate) fn on_stage(self, stage: Stage) -> Self {
+        Self { stage: Some(stage), projection: stage.matrix(), ..self }
     }
 }

@@ -3,8 +3,9 @@
 use super::arrays::Enabled;
 use super::host_state::TEXTURE_UNITS;
 use super::{Attribute, BlendFunc, Indices, Painter, Primitive, Program, Uniform, VertexData};
+use crate::error::{Error, Result};
 use crate::geometry::multiply;
-use crate::{Error, Result, Sampling, Texture};
+use crate::texture::{Sampling, Texture};
 use gl::types::{GLenum, GLint, GLuint};
 use glam::Mat4;
 use std::marker::PhantomData;
@@ -12,7 +13,19 @@ use std::marker::PhantomData;
 const SAMPLERS: [&str; TEXTURE_UNITS] =
     ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Texture3"];
 
-/// A scope of drawing with one [`Program`]. It borrows its arrays until it ends.
+/// A scope of drawing with one [`Program`]. It borrows its arrays until it ends, so this does not
+/// compile:
+///
+/// ```compile_fail,E0505
+/// # use cocos_water::{Painter, Result, Vec2, render::{Attribute, Primitive, Program}};
+/// # fn draw(painter: &mut Painter<'_>) -> Result<()> {
+/// let vertices = vec![Vec2::ZERO; 3];
+/// let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
+/// gl.vertex_attrib_pointer(Attribute::Position, &vertices);
+/// drop(vertices);
+/// gl.draw_arrays(Primitive::Triangles, 0, 3)
+/// # }
+/// ```
 pub struct ProgramScope<'painter, 'frame, 'arrays> {
     painter: &'painter mut Painter<'frame>,
     program: Program,

@@ -5,7 +5,9 @@ use super::host_state::HostState;
 use super::objects::Objects;
 use super::painter::Surface;
 use super::{BlendFunc, Painter};
-use crate::{Result, Stage, Texture};
+use crate::error::Result;
+use crate::stage::Stage;
+use crate::texture::Texture;
 use gl::types::GLsizei;
 use glam::Mat4;
 use std::ffi::{CStr, c_void};
@@ -98,6 +100,7 @@ impl Renderer {
             surface: Surface { unseen: setup.unseen, ..Surface::default() },
             stage: *setup.stage,
             projection: setup.stage.matrix(),
+            culls_by_stage: false,
             transform: Mat4::IDENTITY,
             blend_func: *setup.blend_func,
             stays_on_this_thread: PhantomData,
@@ -105,36 +108,24 @@ impl Renderer {
         if let Some(canvas) = setup.canvas {
             let [width, height] = canvas.size_in_pixels().map(|side| side as GLsizei);
             let framebuffer = painter.framebuffer_of(canvas)?;
-            painter.bind(Surface {
-                framebuffer,
-                viewport: [0, 0, width, height],
-                ..painter.surface
-            });
+            let viewport = setup.stage.viewport_in([0, 0, width, height]);
+            painter.bind(Surface { framebuffer, viewport, ..painter.surface });
             rasterise_like_a_window(&painter);
             painter.clear(setup.clear_color.unwrap_or([0.0, 0.0, 0.0, 1.0]));
         } else if let Some(host) = &host {
-            painter.surface.framebuffer = host.draw_framebuffer;
-            painter.surface.viewport = host.viewport;
-            if let Some(color) = setup.clear_color {
-                clear_viewport(&painter, color);
-            }
+            // The host's viewport is the frame, and the rest of its framebuffer is not ours to touch.
+            painter.bind(Surface {
+                framebuffer: host.draw_framebuffer,
+                viewport: setup.stage.viewport_in(host.viewport),
+                scissor: Some(host.viewport),
+                ..painter.surface
+            });
+            setup.clear_color.into_iter().for_each(|color| painter.clear(color));
         }
 
         let drawn = draw(&mut painter);
         *setup.blend_func = painter.blend_func;
         drawn
-    }
-}
-
-/// The rest of the host's framebuffer is not ours to clear.
-fn clear_viewport(painter: &Painter<'_>, color: [f32; 4]) {
-    let [x, y, width, height] = painter.surface.viewport;
-    // SAFETY: only called in a frame with a context, which is current.
-    unsafe {
-        gl::Scissor(x, y, width, height);
-        gl::Enable(gl::SCISSOR_TEST);
-        painter.clear(color);
-        gl::Disable(gl::SCISSOR_TEST);
     }
 }
 

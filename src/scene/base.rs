@@ -1,8 +1,8 @@
 //! What every node has.
 
+use crate::error::Result;
 use crate::geometry::node_to_parent;
-use crate::limit::FAR;
-use crate::{Limit, Result};
+use crate::limit::{FAR, Limit};
 use glam::{Mat4, Vec2};
 
 pub(crate) const POSITION: Limit = Limit::new("position", -FAR, FAR);

@@ -1,8 +1,13 @@
 //! What nodes ask cocos2d's `Director` singleton for, as a plain value.
 
-use crate::{Random, Stage};
+use crate::error::Result;
+use crate::random::Random;
+use crate::stage::Stage;
+use crate::texture::Texture;
+use std::path::Path;
 
-/// Which code runs the simulations. Both give the same state arrays and the same picture.
+/// Which code runs the simulations. Their state arrays agree to the bit, except that those of
+/// `PgeRippleSprite` agree within 1e-4.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kernel {
@@ -37,6 +42,13 @@ impl Director {
     /// Replaces the stage, as when a window is resized. Nodes keep their places in points.
     pub fn set_stage(&mut self, stage: Stage) {
         self.stage = stage;
+    }
+
+    /// Loads an image file for the stage's engine and content scale.
+    #[doc(alias = "addImage")]
+    pub fn add_image(&self, path: impl AsRef<Path>) -> Result<Texture> {
+        Texture::from_file_for(self.stage.engine(), path)?
+            .with_content_scale(self.stage.content_scale())
     }
 
     /// The one random sequence of the scene. Assign to it to seed it.

@@ -2,12 +2,16 @@
 
 use super::node::{Arena, Key, Slot};
 use super::{Children, Director, Node};
+use crate::error::{Error, Result};
 use crate::geometry::multiply;
-use crate::limit::DT;
-use crate::render::{BlendFunc, FrameSetup};
-use crate::{Error, Limit, Renderer, Result, Stage, Texture};
+use crate::interrupt;
+use crate::limit::{DT, Limit};
+use crate::render::{BlendFunc, FrameSetup, Renderer};
+use crate::stage::Stage;
+use crate::texture::Texture;
 use glam::{Mat4, Vec2};
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -146,14 +150,27 @@ impl Scene {
 
     /// Removes a node and everything under it. Returns whether it was there.
     pub fn remove(&mut self, handle: Handle<impl ?Sized>) -> bool {
-        let Some(parent) = self.slot(handle).map(|slot| slot.parent) else { return false };
-        self.children_of(parent).retain(|&key| key != handle.key);
-        let mut doomed = vec![handle.key];
+        let was_there = self.slot(handle).is_some();
+        self.remove_all(&[handle.erased()]);
+        was_there
+    }
+
+    /// Each list of nodes is gone through once, however many leave it.
+    pub(crate) fn remove_all(&mut self, handles: &[Handle]) {
+        let present =
+            handles.iter().filter_map(|&handle| Some((handle.key, self.slot(handle)?.parent)));
+        let (mut doomed, parents): (Vec<Key>, BTreeSet<Option<Key>>) = present.unzip();
         while let Some(key) = doomed.pop() {
             doomed.extend(self.arena.remove(key).into_iter().flat_map(|slot| slot.children));
         }
+        for parent in parents {
+            if parent.is_none_or(|parent| self.arena.contains_key(parent)) {
+                let mut children = std::mem::take(self.children_of(parent));
+                children.retain(|&key| self.arena.contains_key(key));
+                *self.children_of(parent) = children;
+            }
+        }
         self.update_order.retain(|&key| self.arena.contains_key(key));
-        true
     }
 
     /// The node, unless the handle is stale.
@@ -200,6 +217,7 @@ impl Scene {
         }
         for &key in &self.update_order {
             if let Some(node) = &mut self.arena[key].node {
+                interrupt::check()?;
                 node.update(dt, &mut self.director)?;
             }
         }

@@ -4,11 +4,16 @@ mod base;
 mod director;
 mod graph;
 mod node;
+mod sprite;
+mod textured;
 
 pub use base::NodeBase;
 pub use director::{Director, Kernel};
 pub use graph::{Handle, Scene};
 pub use node::{Children, Node};
+pub use sprite::Sprite;
+pub use textured::Textured;
 
 pub(crate) use base::{ANCHOR_POINT, POSITION, ROTATION, SCALE};
 pub(crate) use graph::{CLEAR_COLOR, MAX_DEPTH, MAX_NODES};
+pub(crate) use sprite::RECT;

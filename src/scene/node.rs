@@ -1,8 +1,9 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
 use super::{Director, NodeBase};
+use crate::error::Result;
 use crate::geometry::multiply;
-use crate::{Painter, Result};
+use crate::render::Painter;
 use std::any::Any;
 
 /// Something in a [`Scene`](crate::Scene). Only `base` and `base_mut` must be written.

@@ -2,12 +2,13 @@
 
 use super::spelling::unknown;
 use super::{FromValue, Key, Value};
-use crate::{Error, Result};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
 
 /// The keys of a node or the arguments of a call: checked, and with defaults filled in.
 #[derive(Clone, Debug, Default)]
 pub struct Args {
-    pub(super) values: Vec<(&'static str, Value)>,
+    pub(crate) values: Vec<(&'static str, Value)>,
 }
 
 impl Args {
@@ -51,9 +52,11 @@ impl Args {
         }
     }
 
-    pub(super) fn fill_defaults(&mut self, keys: &[Key]) {
+    pub(super) fn fill_defaults(&mut self, keys: &[Key], engine: Engine) {
         for key in keys {
-            if let (None, Some(default)) = (self.value(key.name), &key.default) {
+            let special = key.iphone_default.as_ref().filter(|_| engine == Engine::Cocos2dIphone);
+            if let (None, Some(default)) = (self.value(key.name), special.or(key.default.as_ref()))
+            {
                 self.values.push((key.name, default.clone()));
             }
         }

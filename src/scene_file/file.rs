@@ -2,11 +2,13 @@
 
 use super::Args;
 use super::node_type::Description;
-use crate::Stage;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::stage::Stage;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) const VERSION: i64 = 1;
+pub(crate) const VERSION: i64 = 1;
 pub(crate) const MAX_FRAMES: u32 = 10_000_000;
 pub(crate) const MAX_EVENTS: usize = 250_000;
 
@@ -16,37 +18,43 @@ pub(crate) struct NodeEntry {
     pub(crate) description: Arc<Description>,
     /// An index into the file's nodes, before this one.
     pub(crate) parent: Option<usize>,
+    /// The frames in which it comes and goes.
+    pub(crate) added: u32,
+    pub(crate) removed: Option<u32>,
     /// As the file gives them, without defaults.
     pub(crate) args: Args,
-    pub(super) line: usize,
-    pub(super) key_lines: Vec<(&'static str, usize)>,
+    pub(crate) line: usize,
+    pub(crate) key_lines: Vec<(&'static str, usize)>,
 }
 
 #[derive(Clone)]
-pub(super) struct Event {
-    pub(super) frame: u32,
+pub(crate) struct Event {
+    pub(crate) frame: u32,
     /// Indices into the file's nodes, and into that node's calls.
-    pub(super) node: usize,
-    pub(super) call: usize,
-    pub(super) args: Args,
-    pub(super) line: usize,
+    pub(crate) node: usize,
+    pub(crate) call: usize,
+    pub(crate) args: Args,
+    pub(crate) line: usize,
 }
 
 /// A scene that has been read and checked, with its pictures decoded. Cloning one is cheap.
 #[derive(Clone)]
 pub struct SceneFile {
-    pub(super) path: PathBuf,
-    pub(super) stage: Stage,
-    pub(super) clear_color: [f32; 4],
-    pub(super) frames: u32,
+    pub(crate) path: PathBuf,
+    pub(crate) stage: Stage,
+    pub(crate) clear_color: [f32; 4],
+    /// What a comparison leaves out: rectangles of the stage, and the low bits of each channel.
+    pub(crate) ignore: Vec<Rect>,
+    pub(crate) color_bits: Option<[u8; 3]>,
+    pub(crate) frames: u32,
     /// Never empty.
-    pub(super) dt: Arc<[f32]>,
-    pub(super) seed: u32,
+    pub(crate) dt: Arc<[f32]>,
+    pub(crate) seed: u32,
     pub(crate) nodes: Arc<[NodeEntry]>,
     /// By frame, and in file order within one.
-    pub(super) events: Arc<[Event]>,
-    pub(super) picture_paths: Vec<PathBuf>,
-    pub(super) warnings: Vec<String>,
+    pub(crate) events: Arc<[Event]>,
+    pub(crate) picture_paths: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl SceneFile {
@@ -68,6 +76,16 @@ impl SceneFile {
         }
     }
 
+    /// The rectangles of the stage that a comparison leaves out.
+    pub fn ignore(&self) -> &[Rect] {
+        &self.ignore
+    }
+
+    /// The bits of red, green and blue in the original's buffer, if the file gives them.
+    pub fn color_bits(&self) -> Option<[u8; 3]> {
+        self.color_bits
+    }
+
     /// What is allowed but probably a mistake, each with its file and line.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -78,18 +96,26 @@ impl SceneFile {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
     }
 
-    pub(crate) fn without_events(self) -> Self {
-        Self { events: Arc::new([]), ..self }
-    }
-
-    /// The length of every frame, if they all have the same.
-    pub(crate) fn even_dt(&self) -> Option<f32> {
-        self.dt.iter().all(|&dt| dt == self.dt[0]).then_some(self.dt[0])
-    }
-
-    pub(super) fn place(&self, line: usize) -> String {
+    pub(crate) fn place(&self, line: usize) -> String {
         format!("{}:{line}", self.path.display())
     }
+}
+
+/// The first frame without the node, which goes when it or any of its ancestors is removed.
+pub(crate) fn gone_at(nodes: &[NodeEntry], node: usize) -> Option<u32> {
+    let lineage = std::iter::successors(Some(node), |&node| nodes[node].parent);
+    lineage.filter_map(|node| nodes[node].removed).min()
+}
+
+/// Refuses a frame in which the node is not in the scene.
+pub(crate) fn check_present(nodes: &[NodeEntry], node: usize, frame: u32) -> Result<()> {
+    let problem = match (nodes[node].added, gone_at(nodes, node)) {
+        (added, _) if frame < added => format!("is only added in frame {added}"),
+        (_, Some(gone)) if frame >= gone => format!("has been removed in frame {gone}"),
+        _ => return Ok(()),
+    };
+    let name = nodes[node].name.escape_debug();
+    Err(Error::invalid(format!("`{name}` is needed in frame {frame}, but {problem}")))
 }
 
 impl std::fmt::Debug for SceneFile {

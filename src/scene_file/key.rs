@@ -1,9 +1,10 @@
 //! The description of one key: what it may hold, and what it holds by default.
 
 use super::spelling::{same_name, unknown};
-use super::value::{Data, Value};
-use crate::render::BlendFactor;
-use crate::{BlendFunc, Error, Limit, Result};
+use super::value::{Choice, Data, Value};
+use crate::error::{Error, Result};
+use crate::limit::Limit;
+use crate::render::{BlendFactor, BlendFunc};
 
 pub(crate) const BLEND_PRESETS: [(&str, Option<BlendFunc>); 5] = [
     ("default", None),
@@ -35,7 +36,7 @@ pub(crate) enum Kind {
         whole: bool,
         length: Option<usize>,
     },
-    Choice(&'static [&'static str]),
+    Choice,
     Blend,
     Picture,
 }
@@ -49,15 +50,28 @@ pub(crate) enum Kind {
 pub struct Key {
     pub(crate) name: &'static str,
     pub(crate) kind: Kind,
+    pub(crate) choices: Vec<&'static str>,
     pub(crate) default: Option<Value>,
+    pub(crate) iphone_default: Option<Value>,
     pub(crate) required: bool,
     pub(crate) help: &'static str,
     pub(crate) slider: Option<[f32; 2]>,
+    pub(crate) is_color: bool,
 }
 
 impl Key {
     fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, default: None, required: true, help: "", slider: None }
+        Self {
+            name,
+            kind,
+            choices: Vec::new(),
+            default: None,
+            iphone_default: None,
+            required: true,
+            help: "",
+            slider: None,
+            is_color: false,
+        }
     }
 
     /// A number, with the limit's name and range.
@@ -77,7 +91,23 @@ impl Key {
 
     /// One of these names, in any letter case. It reads as a `String`, spelt as here.
     pub fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
-        Self::new(name, Kind::Choice(choices))
+        Self { choices: choices.to_vec(), ..Self::new(name, Kind::Choice) }
+    }
+
+    /// One of the names of `T`, in any letter case. It reads as a `T`.
+    pub fn one_of<T: Choice>(name: &'static str) -> Self {
+        let choices = T::NAMES.iter().map(|(name, _)| *name).collect();
+        Self { choices, ..Self::new(name, Kind::Choice) }
+    }
+
+    /// Red, green and blue, each from 0 to 255. It reads as a `[u8; 3]`, and gets a colour picker.
+    pub fn color(name: &'static str) -> Self {
+        Self { is_color: true, ..Self::numbers(Limit::new(name, 0.0, 255.0), 3).whole() }
+    }
+
+    /// Red, green, blue and alpha, each from 0 to 1. It reads as a `[f32; 4]`, and gets a colour picker.
+    pub fn rgba(name: &'static str) -> Self {
+        Self { is_color: true, ..Self::numbers(Limit::new(name, 0.0, 1.0), 4) }
     }
 
     /// A file, or `{ node = "name" }` for another node's live picture. It reads as a `Texture`.
@@ -103,6 +133,11 @@ impl Key {
     /// The value when a file gives none.
     pub fn default(self, value: impl Into<Value>) -> Self {
         Self { default: Some(value.into()), required: false, ..self }
+    }
+
+    /// Another default for scenes on cocos2d-iphone.
+    pub(crate) fn default_on_iphone(self, value: impl Into<Value>) -> Self {
+        Self { iphone_default: Some(value.into()), ..self }
     }
 
     /// Lets a file leave it out, with no default.
@@ -134,7 +169,7 @@ impl Key {
                     format!("{shape}, {}", limit.allowed())
                 }
             }
-            Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Kind::Choice => format!("one of {}", self.choices.join(", ")),
             Kind::Blend => {
                 format!(
                     "one of {}, or a list of two GL factors",
@@ -163,9 +198,13 @@ impl Key {
             {
                 numbers.iter().try_for_each(|&number| check_number(limit, whole, number))?;
             }
-            (Kind::Choice(choices), Data::Text(text)) => {
-                return look_up(self.name, text, choices.iter().map(|&choice| (choice, choice)))
-                    .map(Value::from);
+            (Kind::Choice, Data::Text(text)) => {
+                return look_up(
+                    self.name,
+                    text,
+                    self.choices.iter().map(|&choice| (choice, choice)),
+                )
+                .map(Value::from);
             }
             (Kind::Blend, Data::Text(text)) => {
                 return look_up(self.name, text, BLEND_PRESETS.into_iter())
@@ -188,7 +227,7 @@ pub(super) fn check_number(limit: Limit, whole: bool, number: f64) -> Result<()>
 }
 
 /// The entry of `table` that has this name in any letter case.
-pub(super) fn look_up<'a, T>(
+pub(crate) fn look_up<'a, T>(
     what: &str,
     name: &str,
     table: impl Iterator<Item = (&'a str, T)> + Clone,

@@ -27,42 +27,27 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, reason = "the viewer and the writer are the only users of some parts")
-)]
-
 mod args;
-mod file;
-mod key;
+pub(crate) mod file;
+mod hints;
+pub(crate) mod key;
 mod load;
-mod node_type;
-mod picture;
+pub(crate) mod node_type;
+pub(crate) mod picture;
 mod player;
 mod registry;
 mod sheet;
-mod spelling;
-mod touch;
-pub(crate) mod types;
-mod value;
+pub(crate) mod spelling;
+pub(crate) mod value;
+#[cfg(feature = "cli")]
 mod write;
 
 pub use args::{Args, Call};
 pub use file::SceneFile;
+pub use hints::{Touch, TouchKind};
 pub use key::Key;
 pub use node_type::NodeType;
 pub use player::{Player, StateArray};
 pub use registry::Registry;
 pub use sheet::Sheet;
-pub use touch::{Touch, TouchKind};
-pub use value::{FromValue, Value};
-
-#[cfg(feature = "cli")]
-pub(crate) use {
-    file::{MAX_EVENTS, MAX_FRAMES},
-    key::{BLEND_PRESETS, Kind},
-    node_type::{Description, common_keys},
-    picture::Picture,
-    spelling::unknown,
-    value::Data,
-};
+pub use value::{Choice, FromValue, Value};

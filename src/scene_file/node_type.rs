@@ -1,9 +1,14 @@
 //! The description of a kind of node.
 
 use super::args::read;
-use super::{Args, Call, FromValue, Key, Sheet, Touch, Value};
-use crate::scene::{ANCHOR_POINT, POSITION, ROTATION, SCALE};
-use crate::{Director, Error, Limit, Node, NodeBase, Result, Sprite, Texture, Textured};
+use super::hints::Hints;
+use super::{Args, FromValue, Key, Sheet, Value};
+use crate::error::{Error, Result};
+use crate::limit::Limit;
+use crate::scene::{
+    ANCHOR_POINT, Director, Node, NodeBase, POSITION, RECT, ROTATION, SCALE, Sprite, Textured,
+};
+use crate::texture::Texture;
 use glam::Vec2;
 use std::any::Any;
 use std::marker::PhantomData;
@@ -11,8 +16,7 @@ use std::marker::PhantomData;
 type Create = Box<dyn Fn(&Args, &Director) -> Result<Box<dyn Node>> + Send + Sync>;
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
-type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
-type OnTouch = Box<dyn Fn(&dyn Node, &Touch) -> Option<Call> + Send + Sync>;
+pub(super) type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 
 pub(crate) struct CallType {
     pub(crate) name: &'static str,
@@ -24,31 +28,16 @@ pub(crate) struct CallType {
 /// A [`NodeType`] with the Rust type erased.
 pub(crate) struct Description {
     pub(crate) name: &'static str,
-    pub(crate) summary: &'static str,
     pub(super) create: Create,
     /// The common keys, then the type's own.
     pub(crate) keys: Vec<Key>,
-    pub(super) settings: Vec<(&'static str, Apply)>,
+    pub(crate) settings: Vec<(&'static str, Apply)>,
     /// `set` comes first.
     pub(crate) calls: Vec<CallType>,
     pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
     pub(crate) output: Option<Read<Texture>>,
     pub(super) cells: fn(&Args) -> Result<usize>,
-    pub(crate) on_touch: Option<OnTouch>,
-    pub(crate) drag_interval: f32,
-    pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
-    pub(crate) height_field: Option<Read<Sheet<f32>>>,
-}
-
-impl Description {
-    pub(crate) fn is_setting(&self, name: &str) -> bool {
-        self.settings.iter().any(|(setting, _)| *setting == name)
-    }
-
-    /// The keys that the type adds to the common ones.
-    pub(crate) fn own_keys(&self) -> &[Key] {
-        &self.keys[COMMON_KEYS..]
-    }
+    pub(crate) hints: Hints,
 }
 
 /// Makes nodes of type `T` usable from scene files, and so from every command.
@@ -69,7 +58,6 @@ impl<T: Node> NodeType<T> {
     ) -> Self {
         let description = Description {
             name,
-            summary,
             create: Box::new(move |args, director| Ok(Box::new(create(args, director)?))),
             keys: Vec::new(),
             settings: Vec::new(),
@@ -77,10 +65,7 @@ impl<T: Node> NodeType<T> {
             arrays: Vec::new(),
             output: None,
             cells: |_| Ok(0),
-            on_touch: None,
-            drag_interval: 0.1,
-            wireframe: None,
-            height_field: None,
+            hints: Hints::new(summary),
         };
         Self { description, node: PhantomData }.with_common_keys()
     }
@@ -110,7 +95,11 @@ impl<T: Node> NodeType<T> {
         let name = key.name;
         let apply: Apply = Box::new(move |node, value| apply(typed(node)?, read(name, value)?));
         self.description.settings.push((name, apply));
-        self.description.calls[0].keys.push(Key { default: None, ..key.clone().optional() });
+        self.description.calls[0].keys.push(Key {
+            default: None,
+            iphone_default: None,
+            ..key.clone().optional()
+        });
         self.key(key)
     }
 
@@ -128,13 +117,27 @@ impl<T: Node> NodeType<T> {
 
     /// The `color` and `opacity` settings of a node that is built on a [`Sprite`].
     pub fn tinted(self, sprite: fn(&mut T) -> &mut Sprite) -> Self {
-        let color = Key::numbers(Limit::new("color", 0.0, 255.0), 3)
-            .whole()
-            .default([255; 3])
-            .help("the tint");
-        let opacity = Key::number(Limit::new("opacity", 0.0, 255.0)).whole().default(255);
+        let color = Key::color("color").default([255; 3]).help("the tint");
+        let opacity =
+            Key::number(Limit::new("opacity", 0.0, 255.0)).whole().default(255).help("0 is clear");
         self.setter(color, move |node, color| sprite(node).set_color(color))
             .setter(opacity, move |node, opacity| sprite(node).set_opacity(opacity))
+    }
+
+    /// The `rect`, `flipped_x` and `flipped_y` settings of a node that is built on a [`Sprite`].
+    /// Declare them after `image`, since a new image resets the rectangle.
+    pub fn cropped(self, sprite: fn(&mut T) -> &mut Sprite) -> Self {
+        let rect = Key::numbers(RECT, 4)
+            .optional()
+            .help("x, y, width and height in points, from the image's top left");
+        let flip = |name, help| Key::flag(name).default(false).help(help);
+        self.setting(rect, move |node, rect| sprite(node).set_texture_rect(Some(rect)))
+            .setter(flip("flipped_x", "exchanges left and right"), move |node, on| {
+                sprite(node).set_flipped_x(on)
+            })
+            .setter(flip("flipped_y", "exchanges top and bottom"), move |node, on| {
+                sprite(node).set_flipped_y(on)
+            })
     }
 
     /// A call that events can make. The viewer's reset key makes one named `reset`.
@@ -180,33 +183,6 @@ impl<T: Node> NodeType<T> {
         self.description.cells = cells;
         self
     }
-
-    /// The call that a touch in the viewer makes, if any. A node with a content size only gets
-    /// the touches inside it.
-    pub fn on_touch(mut self, call: fn(&T, &Touch) -> Option<Call>) -> Self {
-        let on_touch: OnTouch =
-            Box::new(move |node, touch| call((node as &dyn Any).downcast_ref()?, touch));
-        self.description.on_touch = Some(on_touch);
-        self
-    }
-
-    /// The least time between two touches of a drag, in seconds. The default is 0.1.
-    pub fn drag_interval(mut self, seconds: f32) -> Self {
-        self.description.drag_interval = seconds;
-        self
-    }
-
-    /// The points of the viewer's wireframe, in node space.
-    pub fn wireframe(mut self, read: fn(&T) -> Option<Sheet<Vec2>>) -> Self {
-        self.description.wireframe = Some(reader(read));
-        self
-    }
-
-    /// What the viewer shows as the node's height field.
-    pub fn height_field(mut self, read: fn(&T) -> Option<Sheet<f32>>) -> Self {
-        self.description.height_field = Some(reader(read));
-        self
-    }
 }
 
 impl<T: Textured> NodeType<T> {
@@ -217,7 +193,7 @@ impl<T: Textured> NodeType<T> {
     }
 }
 
-const COMMON_KEYS: usize = 6;
+pub(crate) const COMMON_KEYS: usize = 6;
 
 /// The keys that every node takes. Their defaults are the node's own.
 pub(crate) fn common_keys() -> [Key; COMMON_KEYS] {
@@ -238,6 +214,8 @@ fn typed<T: Node>(node: &mut dyn Node) -> Result<&mut T> {
         .ok_or_else(|| Error::invalid("the node is of another type"))
 }
 
-fn reader<T: Node, R>(read: impl Fn(&T) -> Option<R> + Send + Sync + 'static) -> Read<R> {
+pub(super) fn reader<T: Node, R>(
+    read: impl Fn(&T) -> Option<R> + Send + Sync + 'static,
+) -> Read<R> {
     Box::new(move |node| read((node as &dyn Any).downcast_ref()?))
 }

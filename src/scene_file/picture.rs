@@ -1,37 +1,49 @@
 //! A picture that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
-use crate::texture::decode;
-use crate::{Result, Texture, files};
+use crate::error::Result;
+use crate::files;
+use crate::stage::Stage;
+use crate::texture::{Texture, decode};
 use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub(crate) struct Picture {
     pub(crate) texture: Texture,
+    pub(crate) file: Carried,
+}
+
+/// A file that a saved scene takes along.
+#[derive(Clone)]
+pub(crate) struct Carried {
+    #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
     pub(crate) bytes: Arc<Vec<u8>>,
-    /// The original name, made safe for any system, and a hash of the content: two different
-    /// pictures never share it.
-    pub(crate) file_name: Arc<str>,
+    /// The original name, made safe for any system, and a hash of the content. Two different files
+    /// never share it.
+    pub(crate) name: Arc<str>,
+}
+
+impl Carried {
+    pub(super) fn new(path: &Path, extension: &str, bytes: Arc<Vec<u8>>) -> Self {
+        let hash = format!("-{:016x}", fnv1a(&bytes));
+        let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem: String = stem.trim_end_matches(&hash).chars().take(40).map(safe).collect();
+        Self { bytes, name: format!("{stem}{hash}.{extension}").into() }
+    }
 }
 
 impl Picture {
-    pub(crate) fn open(path: &Path, content_scale: f32) -> Result<Self> {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::decode(&stem, files::read(path, decode::MAX_FILE_BYTES)?, content_scale)
-            .map_err(|error| error.at(path.display()))
+    pub(crate) fn open(path: &Path, stage: &Stage) -> Result<Self> {
+        Self::decode(path, Arc::new(files::read(path, decode::MAX_FILE_BYTES)?), stage)
     }
 
-    pub(crate) fn decode(stem: &str, bytes: Vec<u8>, content_scale: f32) -> Result<Self> {
-        let texture = Texture::from_encoded(&bytes)?.with_content_scale(content_scale)?;
-        let hash = format!("-{:016x}", fnv1a(&bytes));
-        let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-        let stem: String = stem.trim_end_matches(&hash).chars().take(40).map(safe).collect();
+    pub(crate) fn decode(path: &Path, bytes: Arc<Vec<u8>>, stage: &Stage) -> Result<Self> {
+        let texture = Texture::from_encoded_for(stage.engine(), &bytes)
+            .map_err(|error| error.at(path.display()))?
+            .with_content_scale(stage.content_scale())?;
         let extension = decode::format_of(&bytes)?.extensions_str().first().unwrap_or(&"img");
-        Ok(Self {
-            texture,
-            bytes: Arc::new(bytes),
-            file_name: format!("{stem}{hash}.{extension}").into(),
-        })
+        Ok(Self { texture, file: Carried::new(path, extension, bytes) })
     }
 }
 
@@ -44,6 +56,6 @@ fn fnv1a(bytes: &[u8]) -> u64 {
 
 impl std::fmt::Debug for Picture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Picture({})", self.file_name)
+        write!(f, "Picture({})", self.file.name)
     }
 }

@@ -1,12 +1,14 @@
 //! Running a scene file.
 
-use super::file::{Event, MAX_EVENTS, NodeEntry};
+use super::file::{Event, NodeEntry, check_present};
 use super::key::look_up;
 use super::node_type::Description;
 use super::spelling::unknown;
 use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
-use crate::{Error, Handle, Kernel, Node, Random, Result, Scene};
+use crate::error::{Error, Result};
+use crate::random::Random;
+use crate::scene::{Director, Handle, Kernel, Node, Scene};
 use std::collections::HashMap;
 
 /// One of a node's state arrays.
@@ -28,14 +30,22 @@ pub struct Player {
     cast: Cast,
     next_frame: u32,
     next_event: usize,
-    /// Every event so far, from the file or not, while recording.
-    recording: Option<Vec<Event>>,
+    /// The additions and removals that are still to come, with the next one last.
+    changes: Vec<(u32, Change, usize)>,
+}
+
+/// Within a frame, they happen in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Add,
+    Remove,
 }
 
 /// The scene, and which of its nodes plays which entry of the file.
 struct Cast {
     scene: Scene,
-    handles: Vec<Handle>,
+    /// `None` until the node is added.
+    handles: Vec<Option<Handle>>,
     by_name: HashMap<String, usize>,
     /// Each node's keys as they were last set.
     settings: Vec<Args>,
@@ -49,15 +59,22 @@ impl Player {
         scene.director_mut().set_kernel(kernel);
         *scene.director_mut().random() = Random::new(file.seed);
 
-        let mut cast =
-            Cast { scene, handles: Vec::new(), by_name: HashMap::new(), settings: Vec::new() };
-        for entry in file.nodes.iter() {
-            cast.add(entry, &file.nodes).map_err(|error| {
-                let key_line = entry.key_lines.iter().find(|(key, _)| Some(*key) == error.name());
-                blame(file, entry, key_line.map_or(entry.line, |&(_, line)| line), error)
-            })?;
-        }
-        Ok(Self { file: file.clone(), cast, next_frame: 0, next_event: 0, recording: None })
+        let nodes = || file.nodes.iter().enumerate();
+        let cast = Cast {
+            scene,
+            handles: vec![None; file.nodes.len()],
+            by_name: nodes().map(|(index, entry)| (entry.name.clone(), index)).collect(),
+            settings: vec![Args::default(); file.nodes.len()],
+        };
+        let additions = nodes().map(|(index, entry)| (entry.added, Change::Add, index));
+        let removals =
+            nodes().filter_map(|(index, entry)| Some((entry.removed?, Change::Remove, index)));
+        let mut changes: Vec<_> = additions.chain(removals).collect();
+        changes.sort_unstable_by(|a, b| b.cmp(a));
+
+        let mut player = Self { file: file.clone(), cast, next_frame: 0, next_event: 0, changes };
+        player.add_and_remove_nodes()?;
+        Ok(player)
     }
 
     /// The file being played.
@@ -75,9 +92,21 @@ impl Player {
         &mut self.cast.scene
     }
 
+    /// The node of this name, while it is in the scene.
+    pub fn handle(&self, name: &str) -> Option<Handle> {
+        self.cast.handles[*self.cast.by_name.get(name)?]
+            .filter(|&handle| self.scene().node(handle).is_some())
+    }
+
     /// The node of this name, if it is a `T`.
     pub fn find<T: Node>(&self, name: &str) -> Option<Handle<T>> {
-        self.scene().downcast(self.handle(self.index_of(name).ok()?))
+        self.scene().downcast(self.handle(name)?)
+    }
+
+    /// The keys of the node of this name, with their defaults, as they now stand.
+    pub fn settings(&self, name: &str) -> Option<Args> {
+        self.handle(name)?;
+        Some(self.cast.settings[self.cast.by_name[name]].clone())
     }
 
     /// The number of the frame that the next update belongs to.
@@ -85,8 +114,9 @@ impl Player {
         self.next_frame
     }
 
-    /// Applies the next frame's events, then updates the scene by that frame's `dt`.
+    /// Adds and removes the next frame's nodes, applies its events, and updates the scene by its `dt`.
     pub fn update(&mut self) -> Result<()> {
+        self.add_and_remove_nodes()?;
         while let Some(event) =
             self.file.events.get(self.next_event).filter(|event| event.frame == self.next_frame)
         {
@@ -95,9 +125,6 @@ impl Player {
             self.cast
                 .apply(event, &self.file.nodes)
                 .map_err(|error| blame(&self.file, entry, event.line, error))?;
-            if let Some(recording) = &mut self.recording {
-                recording.push(event.clone());
-            }
         }
         let dt = self.file.dt(self.next_frame);
         self.next_frame = self.next_frame.saturating_add(1);
@@ -106,7 +133,9 @@ impl Player {
 
     /// Makes a call on the node of this name now, as an event of the next frame would.
     pub fn call(&mut self, node: &str, call: Call) -> Result<()> {
-        self.call_at(self.index_of(node)?, call)
+        let names = || self.file.nodes.iter().map(|node| node.name.as_str());
+        let index = self.cast.by_name.get(node).ok_or_else(|| unknown("node", node, names()))?;
+        self.call_at(*index, call).map(drop)
     }
 
     /// Every state array of every node, as it is now.
@@ -118,24 +147,14 @@ impl Player {
         })
     }
 
-    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
-        let names = || self.file.nodes.iter().map(|node| node.name.as_str());
-        self.cast.by_name.get(name).copied().ok_or_else(|| unknown("node", name, names()))
-    }
-
-    pub(crate) fn handle(&self, index: usize) -> Handle {
-        self.cast.handles[index]
-    }
-
     pub(crate) fn node(&self, index: usize) -> Option<&dyn Node> {
-        self.scene().node(self.handle(index))
+        self.scene().node(self.cast.handles[index]?)
     }
 
-    pub(crate) fn settings(&self, index: usize) -> &Args {
-        &self.cast.settings[index]
-    }
-
-    pub(crate) fn call_at(&mut self, node: usize, Call { name, args }: Call) -> Result<()> {
+    /// Makes the call, and returns the event that would make it again.
+    pub(crate) fn call_at(&mut self, node: usize, Call { name, args }: Call) -> Result<Event> {
+        check_present(&self.file.nodes, node, self.next_frame)?;
+        self.add_and_remove_nodes()?;
         let calls = &self.file.nodes[node].description.calls;
         let call = look_up(
             "call",
@@ -150,42 +169,51 @@ impl Player {
             line: 0,
         };
         self.cast.apply(&event, &self.file.nodes)?;
-        self.recording.iter_mut().for_each(|recording| recording.push(event.clone()));
+        Ok(event)
+    }
+
+    #[inline]
+    fn add_and_remove_nodes(&mut self) -> Result<()> {
+        let (file, cast) = (&self.file, &mut self.cast);
+        let mut leaving = Vec::new();
+        while let Some((_, change, index)) =
+            self.changes.pop_if(|(frame, ..)| *frame <= self.next_frame)
+        {
+            let entry = &file.nodes[index];
+            match change {
+                Change::Add => cast.add(index, &file.nodes).map_err(|error| {
+                    let key_line =
+                        entry.key_lines.iter().find(|(key, _)| Some(*key) == error.name());
+                    blame(file, entry, key_line.map_or(entry.line, |&(_, line)| line), error)
+                })?,
+                Change::Remove => leaving.extend(cast.handles[index]),
+            }
+        }
+        if !leaving.is_empty() {
+            cast.scene.remove_all(&leaving);
+        }
         Ok(())
     }
+}
 
-    /// Call before frame 0.
-    pub(crate) fn start_recording(&mut self) {
-        self.recording = Some(Vec::new());
-    }
-
-    /// How many events have been recorded.
-    pub(crate) fn recorded_events(&self) -> usize {
-        self.recording.as_ref().map_or(0, Vec::len)
-    }
-
-    /// Ends the recording, and returns a scene that repeats the frames played so far.
-    pub(crate) fn take_recording(&mut self) -> Option<SceneFile> {
-        let mut events = self.recording.take().filter(|_| self.next_frame > 0)?;
-        events.retain(|event| event.frame < self.next_frame);
-        events.truncate(MAX_EVENTS);
-        Some(SceneFile { frames: self.next_frame, events: events.into(), ..self.file.clone() })
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Player({:?} before frame {})", self.file, self.next_frame)
     }
 }
 
 impl Cast {
-    fn add(&mut self, entry: &NodeEntry, entries: &[NodeEntry]) -> Result<()> {
-        let NodeEntry { description, .. } = entry;
-        let mut settings = entry.args.clone();
-        settings.fill_defaults(&description.keys);
+    fn add(&mut self, index: usize, entries: &[NodeEntry]) -> Result<()> {
+        let NodeEntry { description, parent, args, .. } = &entries[index];
+        let mut settings = args.clone();
+        settings.fill_defaults(&description.keys, self.scene.director().stage().engine());
         let args = self.with_textures(settings.clone(), entries)?;
 
         let mut node = (description.create)(&args, self.scene.director())?;
         apply_settings(description, node.as_mut(), &args)?;
-        let handle = self.scene.add_boxed(entry.parent.map(|parent| self.handles[parent]), node)?;
-        self.by_name.insert(entry.name.clone(), self.handles.len());
-        self.handles.push(handle);
-        self.settings.push(settings);
+        let parent = parent.and_then(|parent| self.handles[parent]);
+        self.handles[index] = Some(self.scene.add_boxed(parent, node)?);
+        self.settings[index] = settings;
         Ok(())
     }
 
@@ -193,20 +221,27 @@ impl Cast {
         let description = &entries[event.node].description;
         let call = &description.calls[event.call];
         let mut args = self.with_textures(event.args.clone(), entries)?;
-        args.fill_defaults(&call.keys);
+        args.fill_defaults(&call.keys, self.scene.director().stage().engine());
 
-        let found = self.scene.node_and_director(self.handles[event.node]);
-        let (node, director) = found.ok_or_else(|| Error::invalid("the node has been removed"))?;
+        let (node, director) = self.node_and_director(event.node)?;
         if let Some(run) = &call.run {
             return run(node, &args, director);
         }
+        let base = node.base().clone();
         if let Err(error) = apply_settings(description, node, &args) {
-            return self.restore(event, entries).and(Err(error));
+            self.restore(event, entries)?;
+            *self.node_and_director(event.node)?.0.base_mut() = base;
+            return Err(error);
         }
         for (name, value) in &event.args.values {
             self.settings[event.node].set(name, value.clone());
         }
         Ok(())
+    }
+
+    fn node_and_director(&mut self, index: usize) -> Result<(&mut dyn Node, &mut Director)> {
+        let found = self.handles[index].and_then(|handle| self.scene.node_and_director(handle));
+        found.ok_or_else(|| Error::invalid("the node has been removed"))
     }
 
     /// Takes back the part of a `set` that went through before another part was refused.
@@ -216,10 +251,11 @@ impl Cast {
             .values
             .retain(|(name, _)| event.args.values.len() > 1 && event.args.value(name).is_some());
         let before = self.with_textures(before, entries)?;
-        let node = self.scene.node_and_director(self.handles[event.node]);
-        node.map_or(Ok(()), |(node, _)| {
-            apply_settings(&entries[event.node].description, node, &before)
-        })
+        apply_settings(
+            &entries[event.node].description,
+            self.node_and_director(event.node)?.0,
+            &before,
+        )
     }
 
     /// Swaps each `{ node = "name" }` for that node's texture.
@@ -228,7 +264,7 @@ impl Cast {
             if let Data::Output(name) = &value.0 {
                 let texture = self.by_name.get(name).and_then(|&index| {
                     entries[index].description.output.as_ref()?(
-                        self.scene.node(self.handles[index])?,
+                        self.scene.node(self.handles[index]?)?,
                     )
                 });
                 value.0 =

@@ -4,12 +4,16 @@ use super::key::look_up;
 use super::node_type::Description;
 use super::spelling::same_name;
 use super::{Key, NodeType};
-use crate::{Error, Node, Result};
+use crate::error::{Error, Result};
+use crate::scene::Node;
 use std::sync::Arc;
 
 /// The keys that say which node or event a table is.
 pub(super) const NODE_HEADER: [&str; 3] = ["name", "type", "parent"];
 pub(super) const EVENT_HEADER: [&str; 3] = ["frame", "node", "call"];
+
+/// Every node takes these too, unless its type has a key of its own by that name.
+pub(super) const LIFETIME: [&str; 2] = ["added", "removed"];
 
 /// The node types that scene files may use. Start from [`Registry::builtin`].
 #[derive(Clone, Default)]
@@ -55,7 +59,7 @@ fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
 
 /// These names go unquoted into TOML and into file names.
 fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<()> {
-    let mut seen = Vec::new();
+    let mut seen: Vec<&str> = Vec::new();
     for name in names {
         if name.is_empty()
             || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
@@ -64,7 +68,7 @@ fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<
                 "{what} `{name}` may only have letters, digits and underscores"
             )));
         }
-        if seen.contains(&name) {
+        if seen.iter().any(|&seen| seen == name || what == "call" && same_name(seen, name)) {
             return Err(Error::invalid(format!("{what} `{name}` is reserved, or declared twice")));
         }
         seen.push(name);

@@ -1,7 +1,11 @@
 //! The values that keys take.
 
 use super::picture::Picture;
-use crate::{BlendFunc, Rect, Texture};
+use crate::engine::Engine;
+use crate::geometry::Rect;
+use crate::render::BlendFunc;
+use crate::stage::Projection;
+use crate::texture::Texture;
 use glam::{Vec2, Vec3};
 
 #[derive(Clone, Debug)]
@@ -48,8 +52,37 @@ value_from! {
     |picture: Picture| Data::Picture(picture);
     |text: &str| Data::Text(text.to_owned());
     |pair: Vec2| Data::Numbers(pair.to_array().map(widen).into());
+    |rect: Rect| Data::Numbers(rect.to_array().map(widen).into());
     [N] |numbers: [f32; N]| Data::Numbers(numbers.map(widen).into());
     [N] |numbers: [i32; N]| Data::Numbers(numbers.map(f64::from).into());
+}
+
+/// An enum whose variants a scene file names; see [`Key::one_of`](super::Key::one_of).
+pub trait Choice: Copy + PartialEq + 'static {
+    /// Each name, with the variant that it stands for.
+    const NAMES: &[(&str, Self)];
+}
+
+impl<T: Choice> From<T> for Value {
+    fn from(choice: T) -> Self {
+        T::NAMES.iter().find(|(_, known)| *known == choice).map_or("", |(name, _)| name).into()
+    }
+}
+
+impl<T: Choice> FromValue for T {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Text(text) = &value.0 else { return None };
+        T::NAMES.iter().find(|(name, _)| name == text).map(|(_, choice)| *choice)
+    }
+}
+
+impl Choice for Projection {
+    const NAMES: &[(&str, Self)] = &[("3d", Self::Perspective), ("2d", Self::Orthographic)];
+}
+
+impl Choice for Engine {
+    const NAMES: &[(&str, Self)] =
+        &[("cocos2d-x", Self::Cocos2dX), ("cocos2d-iphone", Self::Cocos2dIphone)];
 }
 
 /// A type that a [`Value`] can be read as. The key has already checked the range.

@@ -2,21 +2,22 @@
 
 use super::file::VERSION;
 use super::key::{BLEND_FACTORS, BLEND_PRESETS, Kind};
-use super::picture::Picture;
+use super::picture::Carried;
 use super::value::Data;
 use super::{Args, Key, SceneFile, Value};
-use crate::Projection;
+use crate::engine::Engine;
+use crate::geometry::Rect;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 impl SceneFile {
-    /// The text of the scene. Each picture is named by `prefix` and its own `file_name`.
+    /// The text of the scene. Each file that it carries is named by `prefix` and its own name.
     pub(crate) fn to_toml(&self, prefix: &str) -> String {
         Document { file: self, prefix }.to_string()
     }
 
-    /// Every picture that the text names, once.
-    pub(crate) fn pictures(&self) -> Vec<&Picture> {
+    /// Every file that the text names, once.
+    pub(crate) fn carried_files(&self) -> Vec<&Carried> {
         let all_args = self
             .nodes
             .iter()
@@ -24,7 +25,7 @@ impl SceneFile {
             .chain(self.events.iter().map(|event| &event.args));
         let pictures =
             all_args.flat_map(|args| &args.values).filter_map(|(_, value)| match &value.0 {
-                Data::Picture(picture) => Some((&picture.file_name, picture)),
+                Data::Picture(picture) => Some((&picture.file.name, &picture.file)),
                 _ => None,
             });
         pictures.collect::<BTreeMap<_, _>>().into_values().collect()
@@ -40,14 +41,35 @@ impl Display for Document<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let SceneFile { stage, clear_color, frames, dt, seed, nodes, events, .. } = self.file;
         let floats = |value: Value| value.to_toml(false, "");
-        let projection = if stage.projection() == Projection::Orthographic { "2d" } else { "3d" };
+        let whole = |value: Value| value.to_toml(true, "");
         let dt: Vec<String> = dt.iter().map(|&dt| floats(dt.into())).collect();
         let dt = if let [only] = &dt[..] { only.clone() } else { format!("[{}]", dt.join(", ")) };
 
         writeln!(f, "version = {VERSION}")?;
         writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, ""))?;
         writeln!(f, "content_scale = {}", floats(stage.content_scale().into()))?;
-        writeln!(f, "projection = \"{projection}\"")?;
+        writeln!(f, "projection = {}", whole(stage.projection().into()))?;
+        // Keys that are at their defaults are left out, so that earlier releases can read the rest.
+        if stage.engine() != Engine::default() {
+            writeln!(f, "engine = {}", whole(stage.engine().into()))?;
+        }
+        let [width, height] = stage.size_in_pixels().map(|side| side as i32);
+        if stage.size_in_pixels() != stage.win_size_in_pixels() {
+            writeln!(f, "framebuffer = [{width}, {height}]")?;
+        }
+        if stage.viewport() != [0, 0, width, height] {
+            writeln!(f, "viewport = {:?}", stage.viewport())?;
+        }
+        if let Some(bits) = self.file.color_bits {
+            writeln!(f, "color_bits = {bits:?}")?;
+        }
+        if !self.file.ignore.is_empty() {
+            writeln!(
+                f,
+                "ignore = {:?}",
+                Vec::from_iter(self.file.ignore.iter().map(Rect::to_array))
+            )?;
+        }
         writeln!(f, "clear_color = {}", floats((*clear_color).into()))?;
         writeln!(f, "frames = {frames}\ndt = {dt}\nseed = {seed}")?;
 
@@ -60,6 +82,12 @@ impl Display for Document<'_> {
             )?;
             if let Some(parent) = node.parent {
                 writeln!(f, "parent = {}", quoted(&nodes[parent].name))?;
+            }
+            if node.added > 0 {
+                writeln!(f, "added = {}", node.added)?;
+            }
+            if let Some(removed) = node.removed {
+                writeln!(f, "removed = {removed}")?;
             }
             self.write_args(f, &node.args, &node.description.keys)?;
         }
@@ -120,7 +148,7 @@ impl Value {
                     }
                 }
             }
-            Data::Picture(picture) => quoted(&format!("{picture_prefix}{}", picture.file_name)),
+            Data::Picture(picture) => quoted(&format!("{picture_prefix}{}", picture.file.name)),
             Data::Output(name) => format!("{{ node = {} }}", quoted(name)),
             Data::Texture(texture) => quoted(&format!("{texture:?}")),
         }

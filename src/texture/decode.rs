@@ -1,7 +1,8 @@
 //! Picture files to pixels: by content, the right way up, and within the limits.
 
+use crate::error::{Error, Result};
+use crate::files;
 use crate::limit::check_pixels;
-use crate::{Error, Result, files};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use std::io::Cursor;

@@ -2,8 +2,9 @@
 
 pub(crate) mod decode;
 
+use crate::engine::Engine;
+use crate::error::{Error, Result};
 use crate::limit::{CONTENT_SCALE, check_pixels};
-use crate::{Error, Result};
 use glam::Vec2;
 use image::DynamicImage;
 use std::path::Path;
@@ -52,30 +53,53 @@ pub struct Texture {
     content_scale: f32,
     premultiplied: bool,
     sampling: Sampling,
+    engine: Engine,
+    /// Whether the driver gets it in the corner of a texture whose sides are powers of two.
+    padded: bool,
 }
 
 impl Texture {
     /// Reads a PNG, JPEG, WebP, BMP, TGA, GIF or PNM file. Its content decides the format.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::from_image(decode::open(path.as_ref())?))
+        Self::from_file_for(Engine::default(), path)
     }
 
-    /// Decodes the bytes of a picture file.
+    /// Decodes the bytes of an image file.
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
-        Ok(Self::from_image(decode::decode(bytes)?))
+        Self::from_encoded_for(Engine::default(), bytes)
     }
 
     /// Takes three bytes a pixel, top row first.
     pub fn from_rgb(width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
-        check_length(width, height, 3, pixels)?;
-        let rgba = pixels.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect();
-        Ok(Self::new([width, height], Content::Pixels(rgba), false))
+        Self::from_rgb_for(Engine::default(), width, height, pixels)
     }
 
     /// Takes four bytes a pixel with straight alpha, top row first, and premultiplies them.
     pub fn from_rgba(width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
+        Self::from_rgba_for(Engine::default(), width, height, pixels)
+    }
+
+    /// [`from_file`](Self::from_file), with the padding and the rounding of `engine`.
+    pub fn from_file_for(engine: Engine, path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::from_image(engine, decode::open(path.as_ref())?))
+    }
+
+    /// [`from_encoded`](Self::from_encoded), with the padding and the rounding of `engine`.
+    pub fn from_encoded_for(engine: Engine, bytes: &[u8]) -> Result<Self> {
+        Ok(Self::from_image(engine, decode::decode(bytes)?))
+    }
+
+    /// [`from_rgb`](Self::from_rgb), with the padding of `engine`.
+    pub fn from_rgb_for(engine: Engine, width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
+        check_length(width, height, 3, pixels)?;
+        Ok(Self::new([width, height], Content::Pixels(make_opaque(pixels)), false).made_for(engine))
+    }
+
+    /// [`from_rgba`](Self::from_rgba), with the padding and the rounding of `engine`.
+    pub fn from_rgba_for(engine: Engine, width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
         check_length(width, height, 4, pixels)?;
-        Ok(Self::new([width, height], Content::Pixels(premultiply(pixels.to_vec())), true))
+        let pixels = premultiply(engine, pixels.to_vec());
+        Ok(Self::new([width, height], Content::Pixels(pixels), true).made_for(engine))
     }
 
     /// A texture to draw into with [`Painter::draw_into`](crate::Painter::draw_into).
@@ -85,17 +109,35 @@ impl Texture {
         Ok(Self::new([width, height], Content::Target(format), true))
     }
 
-    pub(crate) fn from_image(image: DynamicImage) -> Self {
+    fn from_image(engine: Engine, image: DynamicImage) -> Self {
         let size = [image.width(), image.height()];
         let has_alpha = image.color().has_alpha();
         let rgba = image.into_rgba8().into_raw();
-        let rgba = if has_alpha { premultiply(rgba) } else { rgba };
-        Self::new(size, Content::Pixels(rgba), has_alpha)
+        let rgba = if has_alpha { premultiply(engine, rgba) } else { rgba };
+        Self::new(size, Content::Pixels(rgba), has_alpha).made_for(engine)
     }
 
     fn new(size: [u32; 2], content: Content, premultiplied: bool) -> Self {
-        let storage = Arc::new(Storage { size, content });
-        Self { storage, content_scale: 1.0, premultiplied, sampling: Sampling::default() }
+        Self {
+            storage: Arc::new(Storage { size, content }),
+            content_scale: 1.0,
+            premultiplied,
+            sampling: Sampling::default(),
+            engine: Engine::default(),
+            padded: false,
+        }
+    }
+
+    pub(crate) fn made_for(self, engine: Engine) -> Self {
+        Self { engine, padded: engine == Engine::Cocos2dIphone && !self.is_target(), ..self }
+    }
+
+    pub(crate) fn unpadded(self) -> Self {
+        Self { padded: false, ..self }
+    }
+
+    pub(crate) fn not_premultiplied(self) -> Self {
+        Self { premultiplied: false, ..self }
     }
 
     /// The same pixels with `content_scale` of them to a point, in place of 1.
@@ -104,10 +146,11 @@ impl Texture {
         Ok(self)
     }
 
-    /// The same pixels, read another way.
+    /// The same pixels, read another way. A texture that repeats loses its padding.
     #[must_use]
     pub fn with_sampling(mut self, sampling: Sampling) -> Self {
         self.sampling = sampling;
+        self.padded &= sampling != Sampling::Repeating;
         self
     }
 
@@ -121,14 +164,35 @@ impl Texture {
         Vec2::from(self.storage.size.map(|side| side as f32)) / self.content_scale
     }
 
-    /// The s coordinate of the right edge. Always 1, as nothing is padded to a power of two.
-    pub fn max_s(&self) -> f32 {
-        1.0
+    /// The number of its pixels to a point.
+    pub fn content_scale(&self) -> f32 {
+        self.content_scale
     }
 
-    /// The t coordinate of the bottom edge. Always 1.
+    /// The engine that it was made for.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The s coordinate of the image's right edge. It is 1 unless the texture is padded.
+    #[doc(alias("maxS", "getMaxS"))]
+    pub fn max_s(&self) -> f32 {
+        self.storage.size[0] as f32 / self.padded_size()[0] as f32
+    }
+
+    /// The t coordinate of the image's bottom edge. It is 1 unless the texture is padded.
+    #[doc(alias("maxT", "getMaxT"))]
     pub fn max_t(&self) -> f32 {
-        1.0
+        self.storage.size[1] as f32 / self.padded_size()[1] as f32
+    }
+
+    /// The size of the texture in the driver.
+    pub(crate) fn padded_size(&self) -> [u32; 2] {
+        if self.padded { self.storage.size.map(u32::next_power_of_two) } else { self.storage.size }
+    }
+
+    pub(crate) fn is_target(&self) -> bool {
+        matches!(self.storage.content, Content::Target(_))
     }
 
     /// Whether the picture came with an alpha channel, which decides a sprite's blend function.
@@ -144,7 +208,8 @@ impl Texture {
         }
     }
 
-    pub(crate) fn sampling(&self) -> Sampling {
+    /// How it is read between and beyond its pixels.
+    pub fn sampling(&self) -> Sampling {
         self.sampling
     }
 
@@ -175,13 +240,18 @@ fn check_length(width: u32, height: u32, channels: usize, pixels: &[u8]) -> Resu
     Err(Error::invalid(format!("{width} x {height} pixels take {needed} bytes, not {given}")))
 }
 
-/// The engine's shift in place of a division by 255; the two differ by a level here and there.
-fn premultiply(mut rgba: Vec<u8>) -> Vec<u8> {
-    for pixel in rgba.chunks_exact_mut(4) {
-        let weight = u16::from(pixel[3]) + 1;
-        for channel in &mut pixel[..3] {
-            *channel = ((u16::from(*channel) * weight) >> 8) as u8;
-        }
+fn make_opaque(rgb: &[u8]) -> Vec<u8> {
+    rgb.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect()
+}
+
+/// cocos2d-x shifts where cocos2d-iphone divides and rounds. They differ by a level here and there.
+fn premultiply(engine: Engine, mut rgba: Vec<u8>) -> Vec<u8> {
+    for [color @ .., alpha] in rgba.as_chunks_mut::<4>().0 {
+        let alpha = u16::from(*alpha);
+        *color = color.map(|channel| match engine {
+            Engine::Cocos2dX => (u16::from(channel) * (alpha + 1)) >> 8,
+            Engine::Cocos2dIphone => (u16::from(channel) * alpha + 127) / 255,
+        } as u8);
     }
     rgba
 }

@@ -6,6 +6,7 @@ mod compare;
 #[cfg(target_os = "linux")]
 mod environment;
 mod extension;
+mod hints;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod recorder;

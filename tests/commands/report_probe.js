@@ -7,7 +7,7 @@ window.addEventListener("load", async () => {
     slider.value = value;
     slider.dispatchEvent(new window.Event("input"));
   };
-  const seen = { startsAt: scrubber.value, canvases: document.querySelectorAll("canvas").length };
+  const seen = { startsAt: scrubber.value, curves: document.querySelectorAll(".curves").length, thumbnails: document.querySelectorAll(".thumbnail img").length };
 
   const before = section.querySelector("img").src;
   slide(scrubber, 3);

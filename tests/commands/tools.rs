@@ -41,8 +41,9 @@ fn the_report_works_in_a_browser() {
         serde_json::json!(["z<marquee>: differs from frame 20", "named: match"])
     );
     assert_eq!(
-        ["injected", "brokenImages", "heatMaps", "canvases"].map(|key| seen[key].as_u64().unwrap()),
-        [0, 0, 1, 1]
+        ["injected", "brokenImages", "heatMaps", "curves", "thumbnails"]
+            .map(|key| seen[key].as_u64().unwrap()),
+        [0, 0, 1, 1, 2]
     );
     assert_eq!((&seen["startsAt"], &seen["played"]), (&"20".into(), &true.into()));
     assert_mentions(&seen["scrubbed"], &["frame 3"]);

@@ -3,15 +3,41 @@
 
 use crate::support::*;
 use cocos_water::scene_file::{Player, Registry, SceneFile};
-use cocos_water::{Kernel, Renderer};
+use cocos_water::{Kernel, Renderer, Vec2};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// The captures with a frame that is not the original's in every pixel on llvmpipe. The README
+/// claims all the others.
+const NOT_IDENTICAL: &[&str] = &[
+    "effect-hd",
+    "effect-odd-tinted",
+    "graph-set",
+    "graph-transforms",
+    "iphone-alpha",
+    "iphone-demo",
+    "iphone-demo-565",
+    "iphone-hd",
+    "iphone-reflections-odd",
+    "iphone-types-edges",
+    "iphone-waves-sprite",
+    "pge-render-texture",
+    "ripple3d-siblings",
+    "sprite-rect-flip",
+];
+
 fn captures() -> Vec<PathBuf> {
     let folders = fs::read_dir(project("captures")).unwrap().map(|entry| entry.unwrap().path());
-    let captures: Vec<_> = folders.filter(|folder| folder.join("scene.toml").exists()).collect();
-    assert_eq!(captures.len(), 36);
+    let mut captures: Vec<_> =
+        folders.filter(|folder| folder.join("scene.toml").exists()).collect();
+    assert_eq!(captures.len(), 53);
+    captures.retain(|capture| !name_of(capture).starts_with("grid-"));
+    captures.sort();
     captures
+}
+
+fn name_of(capture: &Path) -> &str {
+    capture.file_name().unwrap().to_str().unwrap()
 }
 
 fn open(capture: &Path, kernel: Kernel) -> Player {
@@ -20,10 +46,11 @@ fn open(capture: &Path, kernel: Kernel) -> Player {
 }
 
 fn check_state(kernel: Kernel) {
-    // Elsewhere, another libm moves the last bits.
-    let same_bits = kernel == Kernel::Literal
-        && cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
     for capture in captures() {
+        // Elsewhere, another libm moves the last bits. So does the tuned kernel's sine, which is
+        // closer to the true one than the `sinf` that cocos2d-iphone calls.
+        let same_bits = IS_GLIBC_ON_X86_64
+            && (kernel == Kernel::Literal || !name_of(&capture).starts_with("iphone-"));
         let (mut player, mut checked) = (open(&capture, kernel), 0);
         for frame in 0..player.file().frames() {
             player.update().unwrap();
@@ -43,17 +70,43 @@ fn check_state(kernel: Kernel) {
         }
         assert_eq!(
             checked,
-            fs::read_dir(capture.join("state")).unwrap().count(),
+            fs::read_dir(capture.join("state")).map_or(0, Iterator::count),
             "{}",
             capture.display()
         );
     }
 }
 
+/// Allows for the scene's `color_bits` and `ignore`.
+fn pixels_off(file: &SceneFile, original: &image::RgbImage, ours: &[u8], levels: u8) -> usize {
+    let over = match file.color_bits() {
+        Some(bits) => {
+            let top = |pixels: &[u8]| {
+                Vec::from_iter(
+                    pixels.iter().zip(bits.iter().cycle()).map(|(level, bits)| level >> (8 - bits)),
+                )
+            };
+            pixels_over(&top(original), &top(ours), 1)
+        }
+        None => pixels_over(original, ours, levels),
+    };
+    let is_ignored = |&index: &usize| {
+        let (width, height) = (original.width() as usize, original.height() as f32);
+        let pixel = Vec2::new((index % width) as f32, (index / width) as f32) + 0.5;
+        let at = file.stage().point_at(pixel / Vec2::new(width as f32, height));
+        file.ignore().iter().any(|rect| at == at.clamp(rect.origin, rect.origin + rect.size))
+    };
+    over.iter().filter(|index| !is_ignored(index)).count()
+}
+
 fn check_frames(kernel: Kernel) {
     let mut headless = headless();
-    let (levels, share) =
-        if headless.driver().renderer.contains("llvmpipe") { (2, 0.0001) } else { (4, 0.0005) };
+    let renderer = headless.driver().renderer.clone();
+    let (levels, share) = if renderer.contains("llvmpipe") { (2, 0.0001) } else { (4, 0.0005) };
+    // The captures' own driver. Another version, or another vector width, rounds differently.
+    let is_the_same_driver = IS_GLIBC_ON_X86_64
+        && renderer == "llvmpipe (LLVM 15.0.6, 256 bits)"
+        && headless.driver().version.contains("Mesa 22.3.6");
     for capture in captures() {
         let mut player = open(&capture, kernel);
         let mut paths: Vec<_> = fs::read_dir(capture.join("frames"))
@@ -68,7 +121,9 @@ fn check_frames(kernel: Kernel) {
             let ours = render(&mut player, frames, &mut headless);
             let original = image::open(&path).unwrap().into_rgb8();
             assert_eq!(ours.size(), <[u32; 2]>::from(original.dimensions()));
-            let over = pixels_over(&original, ours.pixels(), levels).len();
+            let is_identical = is_the_same_driver && !NOT_IDENTICAL.contains(&name_of(&capture));
+            let (levels, share) = if is_identical { (0, 0.0) } else { (levels, share) };
+            let over = pixels_off(player.file(), &original, ours.pixels(), levels);
             assert!(
                 over as f64 <= share * original.pixels().len() as f64,
                 "{}: {over} pixels are off; see them with `cocos-water compare {} --window`",

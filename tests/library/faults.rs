@@ -147,7 +147,7 @@ fn a_drop_under_one_cell_does_nothing() {
         pool.add_ripple([200.0, 130.0], strength).unwrap();
     }
     assert_eq!(peak(pool.heights()), 0.0);
-    assert_refused(physics(16, 10, 0, 0.1), &["`touch_radius` is 0", "from 1"]);
+    assert_refused(physics(16, 10, 0, 0.1), &["`touch_radius` is 0", "not 0"]);
 }
 
 #[test]
@@ -162,13 +162,18 @@ fn a_huge_drop_needs_no_huge_table() {
 
 #[test]
 fn the_step_clock_cannot_overflow() {
-    for interval in [0.0, 1e-12, f32::NAN] {
+    for interval in [0.0, f32::NAN] {
         assert_refused(physics(16, 10, 5, interval), &["`update_interval`"]);
     }
-    let mut pool = physics(16, 10, 5, 1.0 / 30.0).unwrap();
-    pool.add_ripple([200.0, 130.0], 1.0).unwrap();
+    let [mut hasty, mut pool] =
+        [1e-12, 1.0 / 30.0].map(|interval| physics(16, 10, 5, interval).unwrap());
+    for pool in [&mut hasty, &mut pool] {
+        pool.add_ripple([200.0, 130.0], 1.0).unwrap();
+    }
+    hasty.update(DT, &director()).unwrap();
     pool.update(1e8, &director()).unwrap();
     let after_the_long_frame = pool.heights().to_vec();
+    assert_eq!(hasty.heights(), after_the_long_frame, "each took one step");
     pool.update(DT, &director()).unwrap();
     assert_eq!(pool.heights(), after_the_long_frame, "half an interval is no step");
     pool.update(DT, &director()).unwrap();

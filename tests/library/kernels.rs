@@ -14,7 +14,10 @@ fn build(node: &str, events: &[String], dt: &[f32], kernel: Kernel) -> Player {
         &[&format!("name = 'n', {node}")],
         &events.iter().map(String::as_str).collect::<Vec<_>>(),
     );
-    Player::new(&parse(&format!("dt = {dt:?}\n{text}")).unwrap(), kernel).unwrap()
+    // Each case gets one engine or the other, by a number that is random already.
+    let engine = ["cocos2d-x", "cocos2d-iphone"][events.len() % 2];
+    Player::new(&parse(&format!("engine = '{engine}'\ndt = {dt:?}\n{text}")).unwrap(), kernel)
+        .unwrap()
 }
 
 /// Compares every frame. A third player changes its kernel every few frames.

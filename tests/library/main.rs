@@ -1,10 +1,13 @@
 //! The library, as a program that depends on it sees it.
 
 mod captures;
+mod defaults;
+mod engines;
 mod faults;
 mod gpu_ripple;
 mod kernels;
 mod looks;
+mod manual;
 mod memory;
 mod options;
 mod painter;

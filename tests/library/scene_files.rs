@@ -66,11 +66,7 @@ fn other_spellings_mean_the_same() {
         ("images/badge.png", r".\images\pool.png"),
     ];
     let mut variants = replaced.map(|(from, to)| SCENE.replace(from, to).into_bytes()).to_vec();
-    variants.extend([
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(SCENE, u16::to_le_bytes),
-    ]);
+    variants.extend([utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)]);
     variants.extend([marked.into_bytes(), format!("{head}{second}{first}").into_bytes()]);
     for variant in variants {
         assert!(result(&variant) == result(SCENE), "{}", String::from_utf8_lossy(&variant));
@@ -111,6 +107,7 @@ fn mistakes_are_named_with_their_line() {
         assert_refused(load(SCENE.replacen(from, to, 1)), &[parts, &["scene.toml"]].concat());
     }
     assert_refused(load(b"version = 1\n# caf\xe9"), &["line 2", "UTF-8"]);
+    assert_refused(load(b"v\0e\0r\0"), &["line 1", "UTF-16 with a byte-order mark"]);
 }
 
 #[test]

@@ -9,6 +9,9 @@ use cocos_water::{Frame, Headless, Kernel, Renderer, Result, Texture};
 use std::path::{Path, PathBuf};
 
 pub const KERNELS: [Kernel; 2] = [Kernel::Literal, Kernel::Tuned];
+/// Where the captures were made, and so where `sin` has their very bits.
+pub const IS_GLIBC_ON_X86_64: bool =
+    cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
 pub const DT: f32 = 1.0 / 60.0;
 
 pub fn project(path: &str) -> PathBuf {

@@ -1,7 +1,7 @@
 //! Animated PNG: every frame, with every pixel exact.
 
 use super::{Encoder, Plan};
-use crate::Frame;
+use crate::platform::Frame;
 use std::fs::File;
 use std::io;
 

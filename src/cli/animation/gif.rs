@@ -3,7 +3,7 @@
 
 use super::palette::{Palette, UNCHANGED};
 use super::{Encoder, Plan};
-use crate::Frame;
+use crate::platform::Frame;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 

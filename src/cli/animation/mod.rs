@@ -6,7 +6,8 @@ mod mp4;
 mod palette;
 
 use super::output::PendingFile;
-use crate::{Error, Frame, Result};
+use crate::error::{Error, Result};
+use crate::platform::Frame;
 use std::io;
 use std::path::{Path, PathBuf};
 

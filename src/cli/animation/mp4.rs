@@ -2,7 +2,7 @@
 //! to keep an uneven scene's time.
 
 use super::{Encoder, Plan};
-use crate::Frame;
+use crate::platform::Frame;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;

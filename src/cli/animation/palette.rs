@@ -1,6 +1,6 @@
 //! A GIF's colours. One palette serves for as long as it suits, which is fast and does not flicker.
 
-use crate::Frame;
+use crate::platform::Frame;
 use color_quant::NeuQuant;
 
 /// The index that no colour has, for pixels that stay as they were.

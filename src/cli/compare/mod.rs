@@ -1,28 +1,30 @@
 //! `cocos-water compare`.
 
-mod difference;
-mod outcome;
 mod report;
 mod summary;
 mod window;
 
-use super::args::CompareOptions;
-use super::capture::{Capture, find_captures};
+use super::args::{CompareOptions, name_of};
+use super::console;
 use super::output::spare_inputs;
-use super::screen::{NoScreen, Screen};
-use super::{console, interrupt};
-use crate::scene_file::{Player, Registry};
-use crate::texture::decode;
-use crate::{Headless, Result};
-use difference::{ArrayDifference, FrameDifference, Limits};
-use outcome::{Outcome, Verdict};
-use report::Report;
+use crate::capture::compare::{Bench, Step};
+use crate::capture::screen::{NoScreen, Screen};
+use crate::capture::{Capture, Limits, Report};
+use crate::error::Result;
+use crate::interrupt;
+use crate::limit::Limit;
+use crate::platform::Headless;
+use crate::scene_file::Registry;
+use report::Page;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use summary::Summary;
+use summary::{Outcome, Summary, Verdict};
 
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
-    let job = Job { options, registry, limits: Limits::from_options(options)? };
+    Limit::new("--state-limit", 0.0, f32::MAX).check(options.state_limit as f32)?;
+    Limit::new("--percent", 0.0, 100.0).check(options.percent as f32)?;
+    let limits = Limits::new(options.state_limit, options.levels, options.percent)?;
+    let job = Job { options, registry, limits: if options.exact { Limits::EXACT } else { limits } };
     let verdict = if options.window {
         window::run(&job)?
     } else {
@@ -49,38 +51,33 @@ struct Job<'a> {
 impl Job<'_> {
     /// Compares every capture, and prints and reports the result.
     fn run(&self, renderer: Option<String>, screen: &mut dyn Screen) -> Result<Summary> {
-        let CompareOptions { captures, json, report, kernel, .. } = self.options;
-        let found: Vec<(&PathBuf, Result<Vec<PathBuf>>)> =
-            captures.iter().map(|path| (path, find_captures(path))).collect();
-        let folders = || found.iter().flat_map(|(_, folders)| folders.iter().flatten());
-        let mut report =
-            report.as_deref().map(|path| start_report(path, folders(), self.limits)).transpose()?;
+        let &CompareOptions { ref captures, json, ref report, kernel, .. } = self.options;
+        let found = captures.iter().flat_map(|path| match Capture::find(path) {
+            Ok(folders) => folders.into_iter().map(|folder| (folder, Ok(()))).collect(),
+            Err(error) => vec![(path.clone(), Err(error))],
+        });
+        let found: Vec<(PathBuf, Result<()>)> = found.collect();
+        let folders = found.iter().filter(|(_, found)| found.is_ok()).map(|(folder, _)| folder);
+        let mut page = report.as_deref().map(|path| start_report(path, folders)).transpose()?;
 
-        let mut summary = Summary::new(self.limits, kernel.name(), renderer);
-        let mut conclude = |outcome: Outcome| {
-            if let Some(error) = &outcome.error {
-                console::note(format_args!("error: {error}"));
+        let mut summary = Summary::new(self.limits, name_of(kernel), renderer);
+        let mut bench = Bench { limits: self.limits, kernel, screen };
+        for (folder, found) in found {
+            let compared = found.and_then(|()| self.compare(&folder, &mut bench, page.as_mut()));
+            interrupt::check()?;
+            let mut outcome = Outcome::new(folder, compared);
+            // The images go with it, or memory would grow with the number of captures.
+            let images = outcome.report.images.take();
+            page.as_mut().map_or(Ok(()), |page| page.end_capture(&outcome, images))?;
+            outcome.error.iter().for_each(|error| console::note(format_args!("error: {error}")));
+            if !json {
+                console::print(&outcome)?;
             }
-            let printed = if *json { Ok(()) } else { console::print(&outcome) };
             summary.add(outcome);
-            printed
-        };
-        for (path, folders) in &found {
-            match folders {
-                Ok(folders) => {
-                    for folder in folders {
-                        let mut outcome = Outcome::new(folder);
-                        let compared = self.compare(folder, screen, &mut outcome, report.as_mut());
-                        interrupt::check()?;
-                        conclude(compared.err().iter().fold(outcome, Outcome::failed))?;
-                    }
-                }
-                Err(error) => conclude(Outcome::new(path).failed(error))?,
-            }
         }
 
-        let written = report.map(|report| report.finish(&summary)).transpose()?;
-        console::print(if *json { summary.to_json()? } else { summary.to_string() })?;
+        let written = page.map(|page| page.finish(&summary)).transpose()?;
+        console::print(if json { summary.to_json()? } else { summary.to_string() })?;
         written.iter().for_each(|path| console::note(format_args!("wrote {}", path.display())));
         Ok(summary)
     }
@@ -88,58 +85,25 @@ impl Job<'_> {
     fn compare(
         &self,
         folder: &Path,
-        screen: &mut dyn Screen,
-        outcome: &mut Outcome,
-        mut report: Option<&mut Report>,
-    ) -> Result<()> {
-        let Capture { scene, moments } = Capture::open(folder, self.registry)?;
-        let mut player = Player::new(&scene, self.options.kernel.kernel())?;
-        report.iter_mut().for_each(|report| report.begin(outcome, &scene));
-        let progress = console::progress(moments.keys().last().map_or(0, |last| last + 1));
-
-        for (&frame, moment) in &moments {
-            let original = moment
-                .picture
-                .as_deref()
-                .map(decode::open)
-                .transpose()?
-                .map(|image| image.into_rgb8());
-            let port =
-                screen.play_to(&mut player, frame, original.is_some(), &|| progress.inc(1))?;
-            if let Some((original, port)) = original.zip(port) {
-                let difference = FrameDifference::between(frame, &original, &port.0, self.limits);
-                report
-                    .as_mut()
-                    .map_or(Ok(()), |report| report.add_frame(&original, &port.0, &difference))?;
-                outcome.add_frame(difference);
+        bench: &mut Bench<'_>,
+        mut page: Option<&mut Page>,
+    ) -> Result<Report> {
+        let capture = Capture::open(folder, self.registry)?;
+        console::warn_of(capture.scene());
+        let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
+        bench.compare(&capture, &mut |judge, step| {
+            if let Step::Played = step {
+                progress.inc(1);
             }
-            for file in &moment.arrays {
-                let entry = &scene.nodes[file.node];
-                let (name, read) = &entry.description.arrays[file.array];
-                let (original, port) = (file.read()?, player.node(file.node).and_then(read));
-                let values = port.as_ref().map(|sheet| sheet.values());
-                let difference = ArrayDifference::between(
-                    frame,
-                    [&entry.name, name],
-                    &original,
-                    values,
-                    self.limits,
-                );
-                report.as_mut().map_or(Ok(()), |report| {
-                    report.add_array(&original, port.as_ref(), &difference)
-                })?;
-                outcome.add_array(difference);
-            }
-        }
-        Ok(())
+            page.as_mut().map_or(Ok(()), |page| page.add(capture.scene(), judge, step))
+        })
     }
 }
 
 fn start_report<'a>(
     path: &Path,
     captures: impl Iterator<Item = &'a PathBuf> + Clone,
-    limits: Limits,
-) -> Result<Report> {
+) -> Result<Page> {
     spare_inputs(path, captures.clone().map(PathBuf::as_path))?;
     // Inside these two folders, a report would be mistaken for part of the capture.
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or_default();
@@ -150,5 +114,5 @@ fn start_report<'a>(
             part.display()
         )));
     }
-    Report::create(path, limits)
+    Page::create(path)
 }

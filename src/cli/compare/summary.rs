@@ -1,10 +1,52 @@
 //! The verdict on all captures, with what is said only once: the limits and the renderer.
 
-use super::difference::Limits;
-use super::outcome::{Outcome, Verdict};
-use crate::{Error, Result};
+use crate::capture::{Limits, Report};
+use crate::error::{Error, Result, one_line};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Verdict {
+    Match,
+    Differs,
+    Error,
+}
+
+/// The report on one capture, or why there is none.
+#[derive(Serialize)]
+pub(super) struct Outcome {
+    #[serde(skip)]
+    pub(super) folder: PathBuf,
+    pub(super) verdict: Verdict,
+    pub(super) error: Option<String>,
+    #[serde(flatten)]
+    pub(super) report: Report,
+}
+
+impl Outcome {
+    pub(super) fn new(folder: PathBuf, compared: Result<Report>) -> Self {
+        let (verdict, error, report) = match compared {
+            Ok(report) if report.matches() => (Verdict::Match, None, report),
+            Ok(report) => (Verdict::Differs, None, report),
+            Err(error) => (Verdict::Error, Some(error.to_string()), Report::new(&folder)),
+        };
+        Self { folder, verdict, error, report }
+    }
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.verdict {
+            Verdict::Error => {
+                write!(f, "ERROR    {}: could not compare", one_line(&self.report.capture))
+            }
+            Verdict::Match | Verdict::Differs => self.report.fmt(f),
+        }
+    }
+}
 
 #[derive(Serialize)]
 pub(super) struct Summary {
@@ -50,21 +92,10 @@ impl Summary {
     }
 
     pub(super) fn conditions(&self) -> [String; 2] {
-        let Limits { exact, state, levels, percent } = self.limits;
-        let limits = if exact {
-            "limits: exact; the same bits and the same pixels".to_owned()
-        } else {
-            format!(
-                "limits: state within {state:e}; at most {percent}% of a frame's pixels off by more than {levels} levels"
-            )
-        };
+        let renderer = self.renderer.as_deref().unwrap_or("none");
         [
-            limits,
-            format!(
-                "renderer: {}; {} kernel",
-                self.renderer.as_deref().unwrap_or("none"),
-                self.kernel
-            ),
+            format!("limits: {}", self.limits),
+            format!("renderer: {renderer}; {} kernel", self.kernel),
         ]
     }
 }

@@ -1,7 +1,7 @@
 //! One file, replaced in a single step.
 
 use super::TEMPORARY_PREFIX;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 //! The folder's marker lists every file that a run wrote. A later run deletes only those.
 
 use super::TEMPORARY_PREFIX;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
@@ -58,14 +58,20 @@ impl PendingFolder {
     }
 
     /// `name` is relative, with `/` after a folder.
-    pub(in crate::cli) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub(in crate::cli) fn create_file(&mut self, name: &str) -> Result<File> {
         let path = self.staging.path().join(name);
-        let mut write = || {
+        let mut create = || {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            File::create_new(&path)?.write_all(bytes)?;
-            writeln!(self.list, "{name}")
+            writeln!(self.list, "{name}")?;
+            File::create_new(&path)
         };
-        write().map_err(Error::io("write", &self.destination.path.join(name)))
+        create().map_err(Error::io("write", &self.destination.path.join(name)))
+    }
+
+    pub(in crate::cli) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.create_file(name)?
+            .write_all(bytes)
+            .map_err(Error::io("write", &self.destination.path.join(name)))
     }
 
     pub(in crate::cli) fn finish(mut self) -> Result<()> {

@@ -6,7 +6,7 @@ mod folder;
 pub(super) use file::PendingFile;
 pub(super) use folder::PendingFolder;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::path::Path;
 
 /// Temporary files are hidden, and say whose they are.

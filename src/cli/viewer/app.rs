@@ -3,16 +3,17 @@
 use super::inspect::Inspector;
 use super::panel::{self, Action};
 use super::session::Session;
-use super::touches::RIPPLE_TYPES;
 use super::{PANEL_WIDTH, key_pressed};
 use crate::cli::args::DemoName;
+use crate::cli::console;
 use crate::cli::output::PendingFile;
-use crate::cli::{console, interrupt};
+use crate::error::Result;
+use crate::interrupt;
 use crate::platform::{App, GlWindow, Overlay, View};
 use crate::scene_file::TouchKind;
-use crate::{Result, Vec2};
 use clap::ValueEnum;
 use egui::Key;
+use glam::Vec2;
 use std::path::Path;
 use std::time::Instant;
 use winit::dpi::PhysicalSize;
@@ -55,14 +56,14 @@ impl Viewer {
     fn view(&self, window: &GlWindow) -> View {
         let panel = if self.panel_shown { Self::panel_pixels(window) } else { 0.0 };
         View::fit(
-            self.session.player.file().stage().size_in_pixels(),
+            self.session.show.player.file().stage().size_in_pixels(),
             window.size() - Vec2::new(panel, 0.0),
         )
     }
 
     fn touch(&mut self, window: &GlWindow, kind: TouchKind) -> bool {
         let Some(fraction) = self.view(window).fraction(self.pointer) else { return false };
-        self.session.touch(self.session.player.file().stage().point_at(fraction), kind);
+        self.session.touch(self.session.show.player.file().stage().point_at(fraction), kind);
         true
     }
 
@@ -79,9 +80,7 @@ impl Viewer {
             Action::Step => session.step(),
             Action::Reset => session.reset()?,
             Action::Rain => session.touches.rain ^= true,
-            Action::RippleType => {
-                session.touches.ripple_type = (session.touches.ripple_type + 1) % RIPPLE_TYPES.len()
-            }
+            Action::Variant => session.touches.variant += 1,
             Action::SlowMotion => {
                 session.speed = if session.speed == 1.0 { SLOW_MOTION } else { 1.0 }
             }
@@ -115,7 +114,7 @@ fn action_for(key: Key) -> Option<Action> {
         Key::Period | Key::ArrowRight => Action::Step,
         Key::R => Action::Reset,
         Key::N => Action::Rain,
-        Key::T => Action::RippleType,
+        Key::T => Action::Variant,
         Key::M => Action::SlowMotion,
         Key::W => Action::Wireframe,
         Key::F => Action::Heights,

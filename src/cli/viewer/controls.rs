@@ -1,8 +1,11 @@
 //! The control for one key.
 
-use crate::scene_file::{BLEND_PRESETS, Data, Key, Kind, Value};
-use crate::{Limit, Vec2};
+use crate::limit::Limit;
+use crate::scene_file::key::{BLEND_PRESETS, Kind};
+use crate::scene_file::value::Data;
+use crate::scene_file::{Key, Value};
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
+use glam::Vec2;
 
 pub(super) fn exists_for(key: &Key) -> bool {
     !matches!(key.kind, Kind::Picture)
@@ -17,6 +20,9 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
         (Kind::Number { limit, .. }, Data::Number(number)) => {
             number_control(ui, key, limit, number, true)
         }
+        (Kind::Number { limit, .. }, Data::Numbers(numbers)) if key.is_color => {
+            pick_color(ui, limit, numbers)
+        }
         (Kind::Number { limit, .. }, Data::Numbers(numbers)) => {
             numbers
                 .iter_mut()
@@ -25,7 +31,7 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
                 .count()
                 > 0
         }
-        (Kind::Choice(choices), Data::Text(text)) => return choose(ui, key, text, choices),
+        (Kind::Choice, Data::Text(text)) => return choose(ui, key, text, &key.choices),
         (Kind::Blend, Data::Blend(blend_func)) => {
             let name = BLEND_PRESETS
                 .iter()
@@ -45,7 +51,7 @@ fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
         Kind::Number { length: Some(2), .. } => Value::from(middle).0,
         Kind::Number { length: Some(length), .. } => Data::Numbers(vec![0.0; length]),
         Kind::Number { .. } => Data::Number(0.0),
-        Kind::Choice(_) => Data::Text(String::new()),
+        Kind::Choice => Data::Text(String::new()),
         Kind::Blend | Kind::Picture => return None,
     })
 }
@@ -68,6 +74,22 @@ fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_ro
         *number = number.max(limit.min().into()).min(limit.max().into());
     }
     response.changed() && *number != before
+}
+
+/// `channels` run from 0 to the limit's maximum. There are three, or four with alpha.
+fn pick_color(ui: &mut Ui, limit: Limit, channels: &mut [f64]) -> bool {
+    let full = f64::from(limit.max());
+    let before: [u8; 4] =
+        std::array::from_fn(|i| channels.get(i).map_or(255, |c| (c / full * 255.0).round() as u8));
+    let mut picked = before;
+    match (channels.len(), &mut picked) {
+        (3, [rgb @ .., _]) => ui.color_edit_button_srgb(rgb),
+        (_, rgba) => ui.color_edit_button_srgba_unmultiplied(rgba),
+    };
+    for (channel, level) in channels.iter_mut().zip(picked) {
+        *channel = (f64::from(level) * full / 0.255).round() / 1000.0;
+    }
+    picked != before
 }
 
 fn choose(ui: &mut Ui, key: &Key, current: &str, choices: &[&str]) -> Option<Value> {

@@ -2,11 +2,11 @@
 
 use super::session::Session;
 use super::upload;
-use crate::Vec2;
 use crate::cli::plot;
 use crate::platform::View;
 use crate::scene_file::Sheet;
 use egui::{Color32, Pos2, Rect, Sense, Shape, TextureHandle, Ui, pos2, vec2};
+use glam::Vec2;
 use std::time::Duration;
 
 /// A finer mesh is drawn with every second line, or third, as it would otherwise be solid.
@@ -40,7 +40,8 @@ impl Inspector {
 
     /// Reads the node straight after a frame, since a touch can leave it in a state never drawn.
     pub(super) fn look(&mut self, session: &Session, is_new_frame: bool) {
-        let (player, wanted) = (&session.player, (session.selected, self.wireframe, self.heights));
+        let (player, wanted) =
+            (&session.show.player, (session.selected, self.wireframe, self.heights));
         let is_new_view = std::mem::replace(&mut self.looked_at, wanted) != wanted;
         if is_new_view || player.next_frame() <= 1 {
             self.scale = 0.0;
@@ -54,10 +55,10 @@ impl Inspector {
             .and_then(|entry| Some((&entry.description, player.node(wanted.0)?)));
         self.mesh = found
             .filter(|_| self.wireframe)
-            .and_then(|(kind, node)| kind.wireframe.as_ref()?(node));
+            .and_then(|(kind, node)| kind.hints.wireframe.as_ref()?(node));
         self.height_field = found
             .filter(|_| self.heights)
-            .and_then(|(kind, node)| kind.height_field.as_ref()?(node));
+            .and_then(|(kind, node)| kind.hints.height_field.as_ref()?(node));
         self.scale = self
             .height_field
             .as_ref()
@@ -70,16 +71,15 @@ impl Inspector {
     }
 
     pub(super) fn draw_wireframe(&self, ui: &Ui, session: &Session, view: View) -> Option<()> {
-        let (player, index) = (&session.player, session.selected);
-        let mesh = self.mesh.as_ref().filter(|_| index < player.file().nodes.len())?;
-        let to_clip = player.file().stage().matrix()
-            * player.scene().node_to_world_transform(player.handle(index))?;
+        let (player, mesh) = (&session.show.player, self.mesh.as_ref()?);
+        let to_world =
+            player.scene().node_to_world_transform(session.show.node(session.selected)?.0)?;
 
         let in_points = |pixels: Vec2| Pos2::from((pixels / ui.pixels_per_point()).to_array());
         let place = |column: usize, row: usize| {
-            let clip =
-                to_clip.project_point3(mesh.values()[row * mesh.columns() + column].extend(0.0));
-            in_points(view.origin + view.size * Vec2::new(1.0 + clip.x, 1.0 - clip.y) / 2.0)
+            let point =
+                to_world.transform_point3(mesh.values()[row * mesh.columns() + column].extend(0.0));
+            in_points(view.origin + view.size * player.file().stage().fraction_of(point.truncate()))
         };
         let thinned = |count: usize| {
             (0..count).filter(move |i| i % count.div_ceil(MOST_LINES) == 0 || i + 1 == count)
@@ -103,16 +103,12 @@ impl Inspector {
         Some(())
     }
 
-    pub(super) fn show_heights(&mut self, ui: &mut Ui, session: &Session) {
-        let (player, index) = (&session.player, session.selected);
-        let Some(entry) = player.file().nodes.get(index).filter(|_| self.heights) else { return };
+    pub(super) fn show_heights(&mut self, ui: &mut Ui) {
+        if !self.heights {
+            return;
+        }
         let Some(sheet) = &self.height_field else {
-            let needs_read_back = entry.description.is_setting("read_back");
-            ui.weak(if needs_read_back {
-                "Turn on read_back to see the heights."
-            } else {
-                "This node has no heights now."
-            });
+            ui.weak("This node has no heights now. One of its settings may turn them on.");
             return;
         };
         let (area, _) =

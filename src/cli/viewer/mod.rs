@@ -5,23 +5,24 @@
 
 mod app;
 mod controls;
-mod demos;
 mod inspect;
 mod panel;
+mod performance;
 mod recorder;
 mod session;
 mod source;
 mod touches;
 
-pub(super) use demos::Demo;
-
 use super::args::WindowOptions;
-use super::screen::load_scene;
+use super::demos::Demo;
+use super::load_scene;
+use crate::error::Result;
 use crate::platform;
+use crate::scene::Kernel;
 use crate::scene_file::{Player, Registry};
-use crate::{Result, Vec2};
 use app::Viewer;
 use egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
+use glam::Vec2;
 use image::RgbImage;
 use recorder::Recorder;
 use session::Session;
@@ -35,17 +36,19 @@ const PANEL_WIDTH: f32 = 270.0;
 const PANEL_HEIGHT: f32 = 320.0;
 
 pub(super) fn show_demo(demo: Demo, rain: bool, options: &WindowOptions) -> Result<()> {
-    show(Source::Demo(demo), rain, options)
+    // A demo runs the translation itself, so that an edit to it shows at once.
+    show(Source::Demo(demo), options.kernel.unwrap_or(Kernel::Literal), rain, options)
 }
 
 pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) -> Result<()> {
     let file = load_scene(path, registry)?;
     // A bad value is reported before any window opens, and where none can.
-    Player::new(&file, options.kernel.kernel())?;
-    show(Source::File(Box::new(Watched::new(file, registry.clone()))), false, options)
+    let kernel = options.kernel.unwrap_or_default();
+    Player::new(&file, kernel)?;
+    show(Source::File(Box::new(Watched::new(file, registry.clone()))), kernel, false, options)
 }
 
-fn show(source: Source, rain: bool, options: &WindowOptions) -> Result<()> {
+fn show(source: Source, kernel: Kernel, rain: bool, options: &WindowOptions) -> Result<()> {
     let recorder =
         options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
     let (title, size_at) = (source.title(), source.size_on_display());
@@ -59,7 +62,7 @@ fn show(source: Source, rain: bool, options: &WindowOptions) -> Result<()> {
     };
     platform::run(&title, size, |window| {
         let display_scale = window.window().scale_factor() as f32;
-        let mut session = Session::new(source, display_scale, options.kernel.kernel(), recorder)?;
+        let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
         Viewer::new(window, session, !options.no_panel)
     })

@@ -3,13 +3,13 @@
 use super::inspect::Inspector;
 use super::session::Session;
 use super::source::Source;
-use super::touches::RIPPLE_TYPES;
 use super::{PANEL_WIDTH, controls};
 use crate::cli::args::DemoName;
+use crate::scene::Kernel;
 use crate::scene_file::Call;
-use crate::{Kernel, Vec2};
 use clap::ValueEnum;
 use egui::{Color32, Ui};
+use glam::Vec2;
 
 /// What a key or a button asks for.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub(super) enum Action {
     Step,
     Reset,
     Rain,
-    RippleType,
+    Variant,
     SlowMotion,
     Wireframe,
     Heights,
@@ -48,7 +48,7 @@ pub(super) fn show(
                 buttons(ui, session, inspector, actions);
                 pace(ui, session, inspector);
                 ui.separator();
-                inspector.show_heights(ui, session);
+                inspector.show_heights(ui);
                 node(ui, session);
             });
         });
@@ -80,14 +80,15 @@ fn demo_choice(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
 }
 
 fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut Vec<Action>) {
-    let ripple_type = format!("T {}", RIPPLE_TYPES[session.touches.ripple_type]);
+    let choice = session.touches.choice_for(&session.show, session.selected);
+    let variant = format!("T {}", choice.unwrap_or("type"));
     let buttons = [
         (Action::Pause, "Space pause", session.paused),
         (Action::Step, ". step", false),
         (Action::Reset, "R reset", false),
         (Action::Rain, "N rain", session.touches.rain),
         (Action::SlowMotion, "M slow", session.speed < 1.0),
-        (Action::RippleType, &ripple_type, false),
+        (Action::Variant, &variant, false),
         (Action::Wireframe, "W mesh", inspector.wireframe),
         (Action::Heights, "F heights", inspector.heights),
         (Action::Screenshot, "S screenshot", false),
@@ -105,7 +106,7 @@ fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut 
 fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
     ui.add(egui::Slider::new(&mut session.speed, 0.02..=1.0).logarithmic(true).text("speed"));
     ui.horizontal(|ui| {
-        let director = session.player.scene_mut().director_mut();
+        let director = session.show.player.scene_mut().director_mut();
         for (kernel, label) in [(Kernel::Literal, "literal"), (Kernel::Tuned, "tuned")] {
             if ui.radio(director.kernel() == kernel, label).clicked() {
                 director.set_kernel(kernel);
@@ -114,14 +115,14 @@ fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
         if let Source::File(_) = session.source {
             ui.checkbox(
                 &mut session.looping,
-                format!("loop at {}", session.player.file().frames()),
+                format!("loop at {}", session.show.player.file().frames()),
             );
         }
     });
     let recording = if session.is_recording() { ", recording" } else { "" };
     ui.label(format!(
         "frame {}, {}{recording}",
-        session.player.next_frame().saturating_sub(1),
+        session.show.player.next_frame().saturating_sub(1),
         inspector.timing()
     ));
     if let Some(notice) = &inspector.notice {
@@ -131,7 +132,7 @@ fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
 
 /// The settings of the selected node, each as the control that its key calls for.
 fn node(ui: &mut Ui, session: &mut Session) {
-    let nodes = session.player.file().nodes.clone();
+    let nodes = session.show.player.file().nodes.clone();
     if nodes.is_empty() {
         return;
     }
@@ -145,7 +146,11 @@ fn node(ui: &mut Ui, session: &mut Session) {
 
     let (index, description) = (session.selected, &nodes[session.selected].description);
     let middle =
-        session.player.node(index).map_or(Vec2::ZERO, |node| node.base().content_size() / 2.0);
+        session.show.player.node(index).map_or(Vec2::ZERO, |node| node.base().content_size() / 2.0);
+    let Some(settings) = session.show.player.settings(&nodes[index].name) else {
+        ui.weak("It is not in the scene now.");
+        return;
+    };
     egui::Grid::new(("settings", index)).num_columns(2).show(ui, |ui| {
         ui.spacing_mut().slider_width = 84.0;
         for key in description
@@ -154,7 +159,7 @@ fn node(ui: &mut Ui, session: &mut Session) {
             .filter(|key| description.is_setting(key.name) && controls::exists_for(key))
         {
             ui.label(key.name).on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
-            let current = session.player.settings(index).value(key.name);
+            let current = settings.value(key.name);
             if let Some(value) = ui.horizontal(|ui| controls::edit(ui, key, current, middle)).inner
             {
                 session.call(Call::new("set").with(key.name, value));

@@ -2,8 +2,8 @@
 
 use crate::cli::console;
 use crate::cli::output::{PendingFile, spare_inputs};
+use crate::error::{Error, Result};
 use crate::scene_file::SceneFile;
-use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
 /// A take lasts from one start of a scene to the next. The named file gets the last take, and each
@@ -28,8 +28,8 @@ impl Recorder {
             PendingFile::create_new(&self.path.with_file_name(format!("{stem}-take.toml")))?
         };
         let folder = format!("{stem}-images/");
-        for picture in take.pictures() {
-            let path = output.destination().with_file_name(&folder).join(&*picture.file_name);
+        for picture in take.carried_files() {
+            let path = output.destination().with_file_name(&folder).join(&*picture.name);
             match std::fs::read(&path) {
                 Ok(bytes) if bytes == *picture.bytes => {}
                 Ok(_) => {
@@ -44,7 +44,7 @@ impl Recorder {
         let path = output.finish_with(take.to_toml(&folder).as_bytes())?;
         console::print(format_args!(
             "recorded {} to {}",
-            console::counted(take.frames() as usize, "frame"),
+            crate::capture::report::counted(take.frames() as usize, "frame"),
             path.display()
         ))?;
         Ok(path)

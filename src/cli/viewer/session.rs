@@ -1,13 +1,17 @@
 //! What the viewer is playing, and how. It has no window in it.
 
-use super::demos::Demo;
+use super::performance::Performance;
 use super::recorder::Recorder;
 use super::source::Source;
 use super::touches::Touches;
 use crate::cli::args::DemoName;
 use crate::cli::console;
-use crate::scene_file::{Call, MAX_EVENTS, MAX_FRAMES, Player, SceneFile, TouchKind};
-use crate::{Error, Kernel, Result, Scene, Vec2};
+use crate::error::{Error, Result};
+use crate::scene::{Kernel, Scene};
+use crate::scene_file::key::Kind;
+use crate::scene_file::picture::Picture;
+use crate::scene_file::{Call, Player, SceneFile, TouchKind};
+use glam::Vec2;
 use std::path::Path;
 
 /// A scene with a tiny `dt` runs slowly, and does not freeze the window.
@@ -15,7 +19,7 @@ const MOST_FRAMES_A_TICK: u32 = 64;
 
 pub(super) struct Session {
     pub(super) source: Source,
-    pub(super) player: Player,
+    pub(super) show: Performance,
     pub(super) touches: Touches,
     /// The node that the panel shows.
     pub(super) selected: usize,
@@ -39,11 +43,11 @@ impl Session {
         kernel: Kernel,
         recorder: Option<Recorder>,
     ) -> Result<Self> {
-        let player = cast(&source, &source.scene(display_scale)?, kernel, recorder.is_some())?;
+        let show = Performance::start(&source.scene(display_scale)?, kernel, recorder.is_some())?;
         Ok(Self {
-            selected: most_watery(&player),
+            selected: most_watery(&show.player),
             source,
-            player,
+            show,
             touches: Touches::default(),
             paused: false,
             speed: 1.0,
@@ -77,7 +81,7 @@ impl Session {
     ) -> Result<()> {
         self.owed_seconds =
             if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
-        let (file, first) = (self.player.file(), self.player.next_frame());
+        let (file, first) = (self.show.player.file(), self.show.player.next_frame());
         let mut frames = std::mem::take(&mut self.owed_steps);
         // The slack keeps rounding from making one tick play no frame and the next two.
         while frames < MOST_FRAMES_A_TICK
@@ -91,14 +95,17 @@ impl Session {
         }
 
         for frames_left in (0..frames).rev() {
-            let dt = self.player.file().dt(self.player.next_frame());
-            let rained = self.touches.advance(&mut self.player, dt);
+            let dt = self.show.player.file().dt(self.show.player.next_frame());
+            let rained = self.touches.advance(&mut self.show, dt);
             self.report(rained);
-            self.player.update()?;
-            draw(self.player.scene_mut(), frames_left > 0)?;
+            self.show.player.update()?;
+            draw(self.show.player.scene_mut(), frames_left > 0)?;
         }
-        if self.looping && !self.paused && self.player.next_frame() >= self.player.file().frames() {
-            self.start(&self.player.file().clone())?;
+        if self.looping
+            && !self.paused
+            && self.show.player.next_frame() >= self.show.player.file().frames()
+        {
+            self.start(&self.show.player.file().clone())?;
         }
         self.stop_recording_when_full()
     }
@@ -110,25 +117,25 @@ impl Session {
     }
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
-        let touched = self.touches.touch(&mut self.player, in_scene, kind);
+        let touched = self.touches.touch(&mut self.show, in_scene, kind);
         self.user_has_acted |= matches!(self.report(touched), Some(Some(_)));
     }
 
     /// A call on the selected node.
     pub(super) fn call(&mut self, call: Call) {
         self.error = None;
-        let called = self.player.call_at(self.selected, call);
+        let called = self.show.call(self.selected, call);
         self.user_has_acted |= self.report(called).is_some();
     }
 
     /// Calms a demo's water, or plays a file from its start.
     pub(super) fn reset(&mut self) -> Result<()> {
         if let Source::File(_) = self.source {
-            return self.start(&self.player.file().clone());
+            return self.start(&self.show.player.file().clone());
         }
-        for (index, entry) in self.player.file().nodes.clone().iter().enumerate() {
+        for (index, entry) in self.show.player.file().nodes.clone().iter().enumerate() {
             if entry.description.calls.iter().any(|call| call.name == "reset") {
-                self.player.call_at(index, Call::new("reset"))?;
+                self.show.call(index, Call::new("reset"))?;
             }
         }
         // Enough for the calm to show while paused.
@@ -140,7 +147,7 @@ impl Session {
         let Source::Demo(demo) = &mut self.source else { return Ok(()) };
         demo.name = name;
         self.start(&self.source.scene(self.display_scale)?)?;
-        self.selected = most_watery(&self.player);
+        self.selected = most_watery(&self.show.player);
         Ok(())
     }
 
@@ -150,18 +157,12 @@ impl Session {
             demo.use_picture(path)?;
             return self.start(&self.source.scene(self.display_scale)?);
         }
-        if self
-            .player
-            .file()
-            .nodes
-            .get(self.selected)
-            .is_none_or(|entry| !entry.description.is_setting("image"))
-        {
-            return Err(Error::invalid("the node in the panel shows no picture"));
-        }
-        let picture =
-            crate::scene_file::Picture::open(path, self.player.file().stage().content_scale())?;
-        self.call(Call::new("set").with("image", picture));
+        let file = self.show.player.file();
+        let settable =
+            file.nodes.get(self.selected).map_or(&[][..], |entry| &entry.description.calls[0].keys);
+        let key = settable.iter().find(|key| matches!(key.kind, Kind::Picture));
+        let key = key.ok_or_else(|| Error::invalid("the node in the panel shows no image"))?;
+        self.call(Call::new("set").with(key.name, Picture::open(path, file.stage())?));
         Ok(())
     }
 
@@ -185,9 +186,7 @@ impl Session {
         // Some faults, such as a picture past the driver's limit, only show in a draw.
         try_draw(Player::new(&file, Kernel::default())?.scene_mut())?;
         watched.accept(file.clone());
-        file.warnings()
-            .iter()
-            .for_each(|warning| console::note(format_args!("warning: {warning}")));
+        console::warn_of(&file);
         self.start(&file)
     }
 
@@ -196,19 +195,19 @@ impl Session {
     }
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {
-        match self.recorder.take().zip(self.player.take_recording()) {
+        match self.recorder.take().zip(self.show.take_recording()) {
             Some((recorder, take)) => recorder.save(&take, true).map(drop),
             None => Ok(()),
         }
     }
 
     fn start(&mut self, file: &SceneFile) -> Result<()> {
-        let player =
-            cast(&self.source, file, self.player.scene().director().kernel(), self.is_recording())?;
-        let ended = std::mem::replace(&mut self.player, player).take_recording();
+        let kernel = self.show.player.scene().director().kernel();
+        let show = Performance::start(file, kernel, self.is_recording())?;
+        let ended = std::mem::replace(&mut self.show, show).take_recording();
         (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
         if self.selected >= file.nodes.len() {
-            self.selected = most_watery(&self.player);
+            self.selected = most_watery(&self.show.player);
         }
         match (&self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
             (Some(recorder), Some(take), true) => recorder.save(&take, false).map(drop),
@@ -216,11 +215,8 @@ impl Session {
         }
     }
 
-    /// Stops with room to spare, so that the file can still be loaded.
     fn stop_recording_when_full(&mut self) -> Result<()> {
-        let is_full = self.player.recorded_events() > MAX_EVENTS / 10 * 9
-            || self.player.next_frame() > MAX_FRAMES / 10 * 9;
-        if is_full && self.is_recording() {
+        if self.show.is_full() {
             self.finish_recording()?;
             self.report::<()>(Err(Error::invalid("the recording was full, and has been saved")));
         }
@@ -228,24 +224,12 @@ impl Session {
     }
 }
 
-fn cast(source: &Source, file: &SceneFile, kernel: Kernel, recording: bool) -> Result<Player> {
-    let mut player = Player::new(file, kernel)?;
-    if recording {
-        player.start_recording();
-    }
-    for index in (0..file.nodes.len()).filter(|_| matches!(source, Source::Demo(_))) {
-        let quad_count = player.settings(index).optional("quad_count")?;
-        let size = player.node(index).map(|node| node.base().content_size());
-        if let Some(call) =
-            quad_count.zip(size).and_then(|(quad_count, size)| Demo::fit_mesh(quad_count, size))
-        {
-            player.call_at(index, call)?;
-        }
-    }
-    Ok(player)
-}
-
 /// The last node that can be touched, or else the first of any kind.
 fn most_watery(player: &Player) -> usize {
-    player.file().nodes.iter().rposition(|entry| entry.description.on_touch.is_some()).unwrap_or(0)
+    player
+        .file()
+        .nodes
+        .iter()
+        .rposition(|entry| entry.description.hints.on_touch.is_some())
+        .unwrap_or(0)
 }

@@ -1,8 +1,9 @@
 //! Where the viewer's scene comes from.
 
-use super::demos::{self, Demo};
+use crate::cli::demos::Demo;
+use crate::error::Result;
 use crate::scene_file::{Registry, SceneFile};
-use crate::{Result, Vec2};
+use glam::Vec2;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -18,7 +19,9 @@ pub(super) enum Source {
 impl Source {
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
         match self {
-            Self::Demo(demo) => Ok(demo.scene_with_events(display_scale)?.without_events()),
+            Self::Demo(demo) => {
+                Ok(SceneFile { events: Default::default(), ..demo.scene(display_scale)? })
+            }
             Self::File(watched) => Ok(watched.file.clone()),
         }
     }
@@ -42,9 +45,11 @@ impl Source {
     /// enlarged where the scene's own scale is the lower.
     pub(super) fn size_on_display(&self) -> impl Fn(f32) -> Vec2 + use<> {
         let (size, content_scale) = match self {
-            Self::Demo(demo) => (demos::SIZE, demo.content_scale),
+            Self::Demo(demo) => (demo.size(), demo.content_scale),
             Self::File(watched) => {
-                (watched.file.stage().size(), Some(watched.file.stage().content_scale()))
+                let stage = watched.file.stage();
+                let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+                (frame / stage.content_scale(), Some(stage.content_scale()))
             }
         };
         move |display_scale| {

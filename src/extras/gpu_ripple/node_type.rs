@@ -5,8 +5,12 @@ use super::settings::{
     RESOLUTION, SPEED, SPRING,
 };
 use super::{AT, Edges, GpuRippleSprite, STRENGTH};
-use cocos_water::scene_file::{Call, Key, NodeType, TouchKind};
+use cocos_water::scene_file::{Call, Choice, Key, NodeType, TouchKind};
 use cocos_water::{Limit, Vec2, Vec3};
+
+impl Choice for Edges {
+    const NAMES: &[(&str, Self)] = &[("reflect", Self::Reflect), ("absorb", Self::Absorb)];
+}
 
 impl GpuRippleSprite {
     /// Its description for scene files.
@@ -59,17 +63,17 @@ impl GpuRippleSprite {
         )
         .setting(light, |node, direction: Vec3| node.set_light(direction))
         .setter(
-            Key::choice("edges", &["reflect", "absorb"]).default("reflect"),
-            |node, edges: String| {
-                node.set_edges(if edges == "absorb" { Edges::Absorb } else { Edges::Reflect });
-            },
+            Key::one_of::<Edges>("edges").default(Edges::default()).help("what they do to a wave"),
+            Self::set_edges,
         )
         .setting(
             Key::picture("mask").optional().help("water where it is white; files only"),
             |node, mask| node.set_mask(Some(mask)),
         )
         .setter(
-            Key::flag("read_back").default(false).help("keeps `heights`, slowly"),
+            Key::flag("read_back")
+                .default(false)
+                .help("keeps the heights for the viewer and for captures, slowly"),
             Self::set_read_back,
         )
         .call("add_ripple", drop, |node, args, _| {

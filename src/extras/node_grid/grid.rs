@@ -23,7 +23,7 @@ pub(super) struct Grid3D {
 impl Grid3D {
     /// The texture is a power of two a side, and the grid spans all of it, past the window's edge.
     pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<&Self>) -> Result<Self> {
-        let framebuffer = stage.size_in_pixels();
+        let framebuffer = stage.win_size_in_pixels();
         let [width, height] = framebuffer.map(u32::next_power_of_two);
         let texture = match previous.filter(|previous| previous.framebuffer == framebuffer) {
             Some(previous) => previous.texture.clone(),
@@ -65,7 +65,11 @@ impl Grid3D {
     /// at half resolution, as in the engine.
     pub(super) fn pass(&self) -> Pass<'_> {
         let projection = orthographic(Vec2::from(self.framebuffer.map(|side| side as f32)), 1.0);
-        Pass::onto(&self.texture).viewport(self.framebuffer).projection(projection).clear([0.0; 4])
+        Pass::onto(&self.texture)
+            .viewport(self.framebuffer)
+            .projection(projection)
+            .cull_by_stage()
+            .clear([0.0; 4])
     }
 
     /// Draws the grid in scene space, wherever its node is.

@@ -4,7 +4,7 @@ mod normal_map;
 
 use super::{DT, base_of_sprite};
 use cocos_water::render::Program;
-use cocos_water::scene_file::{Call, Key, NodeType, TouchKind};
+use cocos_water::scene_file::{Call, Choice, Key, NodeType, TouchKind};
 use cocos_water::{
     BlendFunc, Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2,
 };
@@ -38,6 +38,15 @@ pub enum WaterMethod {
     /// The picture is seen through a drifting normal map.
     #[default]
     Refraction,
+}
+
+impl Choice for WaterMethod {
+    const NAMES: &[(&str, Self)] = &[
+        ("circling", Self::Circling),
+        ("radial", Self::Radial),
+        ("radial_lit", Self::RadialLit),
+        ("refraction", Self::Refraction),
+    ];
 }
 
 /// A sprite under water that never stops. It follows the article's formulas as readers copied
@@ -126,8 +135,7 @@ impl WaterEffectSprite {
 
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
-        let method = Key::choice("method", &["circling", "radial", "radial_lit", "refraction"])
-            .default("refraction");
+        let method = Key::one_of::<WaterMethod>("method").default(WaterMethod::default());
         NodeType::new(
             "WaterEffectSprite",
             "Water that never stops, from a fragment shader.",
@@ -135,14 +143,7 @@ impl WaterEffectSprite {
         )
         .textured()
         .tinted(Self::sprite_mut)
-        .setter(method, |node, method: String| {
-            node.set_method(match method.as_str() {
-                "circling" => WaterMethod::Circling,
-                "radial" => WaterMethod::Radial,
-                "radial_lit" => WaterMethod::RadialLit,
-                _ => WaterMethod::Refraction,
-            });
-        })
+        .setter(method.help("the formula"), Self::set_method)
         .setting(
             Key::number(SPEED).default(1).slider(-4.0, 4.0).help("scales time"),
             Self::set_speed,

@@ -1,18 +1,23 @@
 //! The keys at the top of a scene file.
 
-use super::table::{Table, integer, number};
-use crate::limit::CONTENT_SCALE;
-use crate::scene::CLEAR_COLOR;
+use super::table::{Item, Table, check_count, integer, number, plain};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::limit::{CONTENT_SCALE, FAR, Limit, MAX_SIDE};
 use crate::scene_file::file::{MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;
-use crate::scene_file::types::{projection_key, projection_of};
-use crate::scene_file::{Key, SceneFile};
-use crate::stage::SIZE;
-use crate::{Error, Limit, Result, Stage, Vec2};
+use crate::scene_file::{Args, Key, SceneFile, Value, args};
+use crate::stage::{Projection, SIZE, Stage, VIEWPORT};
+use glam::Vec2;
 use std::sync::Arc;
 
 /// Below this, cocos2d-x skips a frame that cocos2d-iphone draws.
 const DT: Limit = Limit::new("dt", f32::EPSILON, f32::MAX);
+
+/// With fewer bits than this, a frame with no effect in it could pass a comparison.
+const COLOR_BITS: Limit = Limit::new("color_bits", 4.0, 8.0);
+const MAX_IGNORED: usize = 1000;
 
 /// The scene, with no nodes or events yet.
 pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
@@ -22,20 +27,26 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
     let keys = [
         Key::numbers(SIZE, 2),
         Key::number(CONTENT_SCALE).default(1),
-        projection_key().default("3d"),
-        Key::numbers(CLEAR_COLOR, 4).default([0, 0, 0, 1]),
+        Key::one_of::<Projection>("projection").default(Projection::default()),
+        Key::one_of::<Engine>("engine").default(Engine::default()),
+        Key::numbers(Limit::new("framebuffer", 1.0, MAX_SIDE as f32), 2).whole().optional(),
+        Key::numbers(VIEWPORT, 4).whole().optional(),
+        Key::numbers(COLOR_BITS, 3).whole().optional(),
+        Key::rgba("clear_color").default([0, 0, 0, 1]),
         Key::number(Limit::new("frames", 1.0, MAX_FRAMES as f32)).whole(),
     ];
-    let mut args = top
-        .args(&["version", "dt", "seed", "node", "event"], &keys, |key, _| Err(key.wrong_kind()))?;
-    args.fill_defaults(&keys);
-    let stage = Stage::new(args.get::<Vec2>("size")?, args.get("content_scale")?)
-        .map_err(|error| top.blame("size", error))?;
+    let mut args =
+        top.args(&["version", "dt", "seed", "ignore", "node", "event"], &keys, |key, _| {
+            Err(key.wrong_kind())
+        })?;
+    args.fill_defaults(&keys, Engine::default());
 
     let seed = top.item("seed").map_or(Some(1), |seed| integer(seed.get_ref()));
     Ok(SceneFile {
         path: top.source.path.to_owned(),
-        stage: stage.with_projection(projection_of(&args)?),
+        stage: read_stage(top, &args)?,
+        ignore: read_ignore(top).map_err(|error| top.blame("ignore", error))?,
+        color_bits: args.optional("color_bits")?,
         clear_color: args.get("clear_color")?,
         frames: args.get("frames")?,
         dt: read_dt(top).map_err(|error| top.blame("dt", error))?,
@@ -48,6 +59,40 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         picture_paths: Vec::new(),
         warnings: Vec::new(),
     })
+}
+
+fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
+    let mut stage = Stage::new(args.get::<Vec2>("size")?, args.get("content_scale")?)
+        .map_err(|error| top.blame("size", error))?;
+    if let Some(size) = args.optional("framebuffer")? {
+        stage = stage.with_framebuffer(size).map_err(|error| top.blame("framebuffer", error))?;
+    }
+    if let Some(viewport) = args.optional("viewport")? {
+        stage = stage.with_viewport(viewport).map_err(|error| top.blame("viewport", error))?;
+    }
+    Ok(stage.with_projection(args.get("projection")?).with_engine(args.get("engine")?))
+}
+
+fn read_ignore(top: &Table<'_>) -> Result<Vec<Rect>> {
+    let Some(item) = top.item("ignore") else { return Ok(Vec::new()) };
+    let items = item
+        .get_ref()
+        .as_array()
+        .filter(|items| items.iter().all(|item| item.get_ref().is_array()));
+    let items = items.ok_or_else(|| {
+        Error::invalid("`ignore` must be a list of rectangles, such as [[0, 0, 200, 70]]")
+    })?;
+    check_count("ignored rectangle", items.len(), MAX_IGNORED)?;
+    let key = Key::numbers(Limit::new("ignore", -FAR, FAR), 4);
+    let rectangle = |item: &Item<'_>| {
+        let rect: Rect = args::read(key.name, &key.check(Value(plain(&key, item.get_ref())?))?)?;
+        if rect.size.min_element() < 0.0 {
+            let size = format!("{} x {} points", rect.size.x, rect.size.y);
+            return Err(Error::out_of_range("ignore", size, "at least 0 wide and high"));
+        }
+        Ok(rect)
+    };
+    items.iter().map(rectangle).collect()
 }
 
 fn check_version(top: &Table<'_>) -> Result<()> {

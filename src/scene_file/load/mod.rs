@@ -7,15 +7,17 @@ mod scan;
 mod table;
 mod text;
 
-use super::file::{Event, MAX_EVENTS, NodeEntry};
+use super::file::{Event, MAX_EVENTS, NodeEntry, check_present};
 use super::key::{check_number, look_up};
-use super::picture::Picture;
-use super::registry::{EVENT_HEADER, NODE_HEADER};
+use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::spelling::unknown;
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::limit::Limit;
 use crate::scene::{MAX_DEPTH, MAX_NODES};
-use crate::{Error, Limit, Result, files};
 use pictures::Pictures;
 use std::collections::HashMap;
 use std::path::Path;
@@ -27,15 +29,17 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_CELLS_IN_ALL: usize = 1 << 26;
 /// A name is part of the file names in a capture.
 const MAX_NAME_BYTES: usize = 200;
-const FRAME: Limit = Limit::new("frame", 0.0, 4e9);
 
 impl SceneFile {
     /// Reads a scene and its pictures.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
-        let text = text::decode(files::read(path, MAX_FILE_BYTES)?)
-            .map_err(|error| error.at(path.display()))?;
-        Self::parse(&text, path, registry)
+        let bytes = files::read(path, MAX_FILE_BYTES)?;
+        Self::parse(
+            &text::decode(&bytes).map_err(|error| error.at(path.display()))?,
+            path,
+            registry,
+        )
     }
 
     /// Reads a scene from `text` as if it stood at `path`, which pictures are relative to.
@@ -43,12 +47,12 @@ impl SceneFile {
         Self::parse_with(text, path.as_ref(), registry, &[])
     }
 
-    /// The same, with some pictures `given` by name in place of files.
+    /// The same, with the bytes of some files `given` by name, so that they need not be on disk.
     pub(crate) fn parse_with(
         text: &str,
         path: &Path,
         registry: &Registry,
-        given: &[(&str, Picture)],
+        given: &[(&str, Vec<u8>)],
     ) -> Result<Self> {
         let source = Source::new(path, text);
         scan::check_bulk(source.text).map_err(|error| error.at(path.display()))?;
@@ -59,9 +63,10 @@ impl SceneFile {
 
         let top = Table { source: &source, entries: document.get_ref(), offset: 0, node: None };
         let mut file = header::read(&top)?;
-        let pictures = Pictures::new(given, file.stage.content_scale());
+        let pictures = Pictures::new(given, file.stage);
         let mut loader = Loader {
             registry,
+            engine: file.stage.engine(),
             pictures,
             nodes: Vec::new(),
             depths: Vec::new(),
@@ -100,8 +105,17 @@ fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
     ))
 }
 
+fn read_frame(table: &Table<'_>, key: &'static str) -> Result<u32> {
+    let limit = Limit::new(key, 0.0, 4e9);
+    let frame = number(table.required(key)?.get_ref())
+        .ok_or_else(|| Key::number(limit).whole().wrong_kind());
+    let frame = frame.and_then(|frame| check_number(limit, true, frame).map(|()| frame as u32));
+    frame.map_err(|error| table.blame(key, error))
+}
+
 struct Loader<'a> {
     registry: &'a Registry,
+    engine: Engine,
     pictures: Pictures<'a>,
     nodes: Vec<NodeEntry>,
     depths: Vec<usize>,
@@ -129,9 +143,30 @@ impl<'a> Loader<'a> {
             .check_count(depth)
             .map_err(|error| table.blame("parent", error))?;
 
-        let args = self.read_args(&table, &NODE_HEADER, &description.keys, parent)?;
+        let is_common = |name: &&str| description.keys.iter().all(|key| key.name != *name);
+        let [added, removed] = LIFETIME.map(|key| {
+            (is_common(&key) && table.item(key).is_some())
+                .then(|| read_frame(&table, key))
+                .transpose()
+        });
+        // A child that says nothing comes with its parent.
+        let added = added?.unwrap_or(parent.map_or(0, |parent| self.nodes[parent].added));
+        let removed = removed?;
+        if let Some(removed) = removed.filter(|&removed| removed <= added) {
+            let error =
+                Error::out_of_range("removed", removed, format!("after `added`, which is {added}"));
+            return Err(table.blame_by_name(error));
+        }
+        if let Some(parent) = parent {
+            check_present(&self.nodes, parent, added)
+                .map_err(|error| table.blame("added", error))?;
+        }
+
+        let header: Vec<_> =
+            NODE_HEADER.into_iter().chain(LIFETIME.into_iter().filter(is_common)).collect();
+        let args = self.read_args(&table, &header, &description.keys, parent, added)?;
         let mut complete = args.clone();
-        complete.fill_defaults(&description.keys);
+        complete.fill_defaults(&description.keys, self.engine);
         self.count_cells((description.cells)(&complete))
             .map_err(|error| table.blame_by_name(error))?;
 
@@ -145,6 +180,8 @@ impl<'a> Loader<'a> {
             name: name.to_owned(),
             description: description.clone(),
             parent,
+            added,
+            removed,
             args,
             line,
             key_lines,
@@ -175,21 +212,23 @@ impl<'a> Loader<'a> {
     }
 
     fn read_event(&mut self, mut table: Table<'a>) -> Result<Event> {
-        let frame = number(table.required("frame")?.get_ref());
-        let frame = frame.ok_or_else(|| Key::number(FRAME).whole().wrong_kind());
-        let frame = frame.and_then(|frame| check_number(FRAME, true, frame).map(|()| frame as u32));
-        let frame = frame.map_err(|error| table.blame("frame", error))?;
-
+        let frame = read_frame(&table, "frame")?;
         let name = table.text("node")?;
         let node = self.find("node", name).map_err(|error| table.blame("node", error))?;
+        check_present(&self.nodes, node, frame).map_err(|error| table.blame("frame", error))?;
         table.node = Some(name);
         let description = self.nodes[node].description.clone();
         let calls = description.calls.iter().enumerate().map(|(index, call)| (call.name, index));
         let call = look_up("call", table.text("call")?, calls)
             .map_err(|error| table.blame("call", error))?;
 
-        let args =
-            self.read_args(&table, &EVENT_HEADER, &description.calls[call].keys, Some(node))?;
+        let args = self.read_args(
+            &table,
+            &EVENT_HEADER,
+            &description.calls[call].keys,
+            Some(node),
+            frame,
+        )?;
         Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
     }
 
@@ -200,6 +239,7 @@ impl<'a> Loader<'a> {
         header: &[&'static str],
         keys: &[Key],
         within: Option<usize>,
+        frame: u32,
     ) -> Result<Args> {
         table.args(header, keys, |key, item: &Item<'_>| match item.get_ref() {
             DeValue::String(name) => {
@@ -208,14 +248,15 @@ impl<'a> Loader<'a> {
             }
             DeValue::Table(entries) if entries.len() == 1 => {
                 let name = entries.get("node").and_then(|name| name.get_ref().as_str());
-                self.output(name.ok_or_else(|| key.wrong_kind())?, within)
+                self.output(name.ok_or_else(|| key.wrong_kind())?, within, frame)
             }
             _ => Err(key.wrong_kind()),
         })
     }
 
-    fn output(&self, name: &str, within: Option<usize>) -> Result<Data> {
+    fn output(&self, name: &str, within: Option<usize>, frame: u32) -> Result<Data> {
         let source = self.find("earlier node", name)?;
+        check_present(&self.nodes, source, frame)?;
         let NodeEntry { description, name, .. } = &self.nodes[source];
         if description.output.is_none() {
             return Err(Error::invalid(format!(

@@ -2,18 +2,20 @@
 
 use super::table::Item;
 use super::text::Source;
+use crate::error::{Error, Result};
 use crate::scene_file::picture::Picture;
-use crate::{Error, Result};
+use crate::stage::Stage;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const MAX_PIXELS_IN_ALL: u64 = 1 << 28;
 
 pub(super) struct Pictures<'a> {
     /// Pictures that need no file, by name.
-    given: &'a [(&'a str, Picture)],
-    content_scale: f32,
+    given: &'a [(&'a str, Vec<u8>)],
+    stage: Stage,
     loaded: BTreeMap<PathBuf, Picture>,
     pixels: u64,
     /// Where file names stand in the text, in order.
@@ -21,8 +23,8 @@ pub(super) struct Pictures<'a> {
 }
 
 impl<'a> Pictures<'a> {
-    pub(super) fn new(given: &'a [(&'a str, Picture)], content_scale: f32) -> Self {
-        Self { given, content_scale, loaded: BTreeMap::new(), pixels: 0, spans: Vec::new() }
+    pub(super) fn new(given: &'a [(&'a str, Vec<u8>)], stage: Stage) -> Self {
+        Self { given, stage, loaded: BTreeMap::new(), pixels: 0, spans: Vec::new() }
     }
 
     pub(super) fn load(
@@ -31,8 +33,8 @@ impl<'a> Pictures<'a> {
         item: &Item<'_>,
         name: &str,
     ) -> Result<Picture> {
-        if let Some((_, picture)) = self.given.iter().find(|(given, _)| *given == name) {
-            return Ok(picture.clone());
+        if let Some((_, bytes)) = self.given.iter().find(|(given, _)| *given == name) {
+            return Picture::decode(Path::new(name), Arc::new(bytes.clone()), &self.stage);
         }
         self.spans.push(item.span());
         let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
@@ -41,7 +43,7 @@ impl<'a> Pictures<'a> {
             return Ok(picture.clone());
         }
 
-        let picture = Picture::open(&path, self.content_scale)?;
+        let picture = Picture::open(&path, &self.stage)?;
         self.pixels += picture.texture.size_in_pixels().map(u64::from).iter().product::<u64>();
         if self.pixels > MAX_PIXELS_IN_ALL {
             let pixels = self.pixels;

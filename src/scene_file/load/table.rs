@@ -1,11 +1,12 @@
 //! Reading one TOML table against a list of keys, with errors that name the line.
 
 use super::text::Source;
+use crate::error::{Error, Result};
+use crate::render::BlendFunc;
 use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
 use crate::scene_file::spelling::unknown;
 use crate::scene_file::value::Data;
 use crate::scene_file::{Args, Key, Value};
-use crate::{BlendFunc, Error, Result};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -133,7 +134,7 @@ pub(super) fn number(value: &DeValue<'_>) -> Option<f64> {
     }
 }
 
-fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
+pub(super) fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
     let data = match value {
         DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
         DeValue::String(text) => Some(Data::Text(text.to_string())),

@@ -1,29 +1,20 @@
 //! A scene file's bytes as text, and places in that text.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
 
-/// UTF-8, or UTF-16 in either byte order, with or without a byte-order mark.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd_byte) = bytes.as_chunks();
-        let text =
-            char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-        text.ok()
-            .filter(|_| odd_byte.is_empty())
-            .ok_or_else(|| Error::invalid("the file is broken UTF-16"))
-    };
-    match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=127, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=127, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            Error::invalid(format!(
-                "line {line} is not UTF-8 or UTF-16 text; a scene is a TOML file saved as UTF-8"
-            ))
-        }),
+/// UTF-8, or UTF-16 that starts with its byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
+    // UTF-16 without its mark decodes as UTF-8 that is full of zeros.
+    match text.find(|letter| letter == '\0' || is_broken && letter == char::REPLACEMENT_CHARACTER) {
+        Some(offset) => Err(Error::invalid(format!(
+            "line {} is not text; save the file as UTF-8, or as UTF-16 with a byte-order mark",
+            text[..offset].matches('\n').count() + 1
+        ))),
+        None => Ok(text),
     }
 }
 

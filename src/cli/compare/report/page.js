@@ -3,9 +3,9 @@
 /**
  * @typedef {{ frame: number, differs: boolean, caption: string }} Compared
  * @typedef {Compared & { seconds: number, original: string, port: string, difference: string }} Shot
- * @typedef {Compared & { name: string, curves?: (number | null)[][], heatMap?: string, scale?: string }} StateArray
+ * @typedef {Compared & { name: string, plot: string, legend: string }} StateArray
  * @typedef {{ name: string, verdict: string, firstDifferingFrame: number | null, details: string[],
- *   frames: Shot[], arrays: StateArray[] }} Capture
+ *   thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
  * @typedef {{ tally: string, conditions: string[], captures: Capture[] }} Summary
  */
 
@@ -33,40 +33,12 @@ function figure(caption, ...content) {
 }
 
 /**
- * The original as a wide orange line, and the port as a thin blue one over it.
- * @param {(number | null)[][]} curves
- * @returns {HTMLCanvasElement}
- */
-function plotCurves(curves) {
-  const canvas = element("canvas", { width: 600, height: 400 });
-  const pen = canvas.getContext("2d");
-  if (!pen) return canvas;
-  const peak = Math.max(...curves.flat().map((value) => Math.abs(value ?? 0))) || 1;
-  curves.forEach((curve, side) => {
-    pen.beginPath();
-    curve.forEach((value, index) => {
-      if (value !== null) pen.lineTo(10 + (580 * index) / Math.max(curve.length - 1, 1), 200 - (170 * value) / peak);
-    });
-    pen.strokeStyle = side === 0 ? "#ffaa3c" : "#2a8cff";
-    pen.lineWidth = side === 0 ? 8 : 3;
-    pen.lineJoin = "round";
-    pen.stroke();
-  });
-  pen.fillStyle = "#9aa7b2";
-  pen.font = "20px sans-serif";
-  pen.fillText(`±${peak.toPrecision(3)}`, 10, 22);
-  return canvas;
-}
-
-/**
  * @param {StateArray} array
  * @returns {HTMLElement}
  */
 function plotArray(array) {
-  const legend = array.curves ? "original in orange, port in blue" : `port minus original, full colour at ${array.scale}`;
-  const plot = array.curves
-    ? plotCurves(array.curves)
-    : element("img", { className: "heat-map", src: array.heatMap, alt: legend });
+  const { legend } = array;
+  const plot = element("img", { className: array.plot.endsWith(".png") ? "heat-map" : "curves", src: array.plot, alt: legend, loading: "lazy" });
   const verdict = element("p", { className: array.differs ? "differs" : "" }, array.caption);
   return figure(`${array.name}, frame ${array.frame}: ${legend}`, plot, verdict);
 }
@@ -87,7 +59,7 @@ function frameViews() {
     { className: "views" },
     figure("original", original),
     figure("port", port),
-    figure("difference: grey within the limit, red over it", difference),
+    figure("difference: grey within the limit, red over it, blue stripes where left out", difference),
     figure("wipe: original on the left, port on the right", wipe, slider),
   );
   return {
@@ -166,10 +138,13 @@ function page({ tally, conditions, captures }) {
   /** @type {(capture: Capture) => HTMLElement} */
   const verdict = ({ verdict, firstDifferingFrame }) =>
     element("span", { className: verdict }, verdict === "differs" ? `differs from frame ${firstDifferingFrame}` : verdict);
+  /** @type {(src: string, index: number) => HTMLElement} */
+  const thumbnail = (src, index) => element("a", { href: `#capture-${index}` }, element("img", { src, alt: "its worst frame", loading: "lazy" }));
   const rows = captures.map((capture, index) =>
     element(
       "tr",
       {},
+      element("td", { className: "thumbnail" }, ...(capture.thumbnail ? [thumbnail(capture.thumbnail, index)] : [])),
       element("td", {}, verdict(capture)),
       element("td", {}, element("a", { href: `#capture-${index}` }, capture.name)),
       element("td", {}, capture.details.join("\n")),
@@ -187,4 +162,28 @@ function page({ tally, conditions, captures }) {
   return [element("h2", {}, tally), ...conditions.map((line) => element("p", {}, line)), element("table", {}, ...rows), ...sections];
 }
 
-document.querySelector("main")?.append(...page(JSON.parse(document.getElementById("data")?.textContent ?? "")));
+/**
+ * The data is one JSON object a line. A capture's line follows those of its frames and arrays.
+ * @param {string} text
+ * @returns {Summary}
+ */
+function read(text) {
+  /** @type {Summary} */
+  const summary = { tally: "", conditions: [], captures: [] };
+  /** @type {Pick<Capture, "frames" | "arrays">} */
+  let entries = { frames: [], arrays: [] };
+  for (const line of text.trim().split("\n").map((line) => JSON.parse(line))) {
+    if (line.shot) entries.frames.push(line.shot);
+    if (line.array) entries.arrays.push(line.array);
+    if (line.summary) Object.assign(summary, line.summary);
+    if (line.capture) {
+      summary.captures.push({ ...line.capture, ...entries });
+      entries = { frames: [], arrays: [] };
+    }
+  }
+  const order = ["error", "differs", "match"];
+  summary.captures.sort((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
+  return summary;
+}
+
+document.querySelector("main")?.append(...page(read(document.getElementById("data")?.textContent ?? "")));

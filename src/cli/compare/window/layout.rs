@@ -1,19 +1,26 @@
 //! What the compare window draws.
 
-use super::reel::Reel;
 use super::{Controls, Mode, Shown};
+use crate::cli::compare::summary::Outcome;
 use egui::{Align2, Color32, FontId, Rect, Sense, TextureHandle, Ui, pos2, vec2};
 
 const LABEL_HEIGHT: f32 = 24.0;
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, reels: &[Reel], shown: &Shown) {
+pub(super) fn show(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    outcomes: &[Outcome],
+    last: usize,
+    shown: &Shown,
+) {
     egui::Panel::bottom("controls").show(ui, |ui| {
         ui.add_space(4.0);
-        ui.horizontal(|ui| choices(ui, controls, reels));
-        ui.horizontal(|ui| transport(ui, controls, reels[controls.reel].last()));
+        ui.horizontal(|ui| transport(ui, controls, last));
+        ui.horizontal(|ui| choices(ui, controls, outcomes));
         let color =
             if shown.difference.differs { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
         ui.colored_label(color, format!("frame {}: {}", shown.difference.frame, shown.difference));
+        outcomes[shown.place.0].report.remarks().for_each(|remark| drop(ui.label(remark)));
     });
 
     let area = ui.available_rect_before_wrap().shrink(8.0);
@@ -39,12 +46,17 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, reels: &[Reel], shown: 
             ui.painter().vline(right.left(), place.y_range(), (1.0, Color32::WHITE));
         }
         Mode::Difference => {
-            labelled(ui, area, &shown.amplified, "difference: grey within the limit, red over it");
+            labelled(
+                ui,
+                area,
+                &shown.amplified,
+                "difference: grey within the limit, red over it, blue stripes where left out",
+            );
         }
     }
 }
 
-fn choices(ui: &mut Ui, controls: &mut Controls, reels: &[Reel]) {
+fn choices(ui: &mut Ui, controls: &mut Controls, outcomes: &[Outcome]) {
     for (mode, label) in [
         (Mode::SideBySide, "1 side by side"),
         (Mode::Wipe, "2 wipe"),
@@ -53,7 +65,11 @@ fn choices(ui: &mut Ui, controls: &mut Controls, reels: &[Reel]) {
         ui.selectable_value(&mut controls.mode, mode, label);
     }
     let chooser = egui::ComboBox::from_id_salt("capture");
-    if chooser.show_index(ui, &mut controls.reel, reels.len(), |reel| &reels[reel].name).changed() {
+    let name = |reel: usize| {
+        let report = &outcomes[reel].report;
+        format!("{}: {}", report.capture, if report.matches() { "match" } else { "DIFFERS" })
+    };
+    if chooser.show_index(ui, &mut controls.reel, outcomes.len(), name).changed() {
         controls.shot = 0;
     }
 }

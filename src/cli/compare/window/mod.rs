@@ -4,14 +4,14 @@ mod layout;
 mod reel;
 
 use super::Job;
-use super::difference::{FrameDifference, Limits, amplified};
-use super::outcome::Verdict;
-use crate::cli::capture::Capture;
-use crate::cli::interrupt;
+use super::summary::{Outcome, Verdict};
+use crate::capture::{Capture, FrameDifference};
 use crate::cli::viewer::{key_pressed, upload};
+use crate::error::{Error, Result};
+use crate::interrupt;
 use crate::platform::{self, App, GlWindow, Overlay};
-use crate::{Error, Result, Vec2};
 use egui::{Key, TextureHandle};
+use glam::Vec2;
 use reel::Reel;
 use winit::event::WindowEvent;
 
@@ -24,27 +24,17 @@ pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
             // The verdict comes from the window's own context, so it is about what is shown.
             let summary = job.run(Some(window.driver().renderer.clone()), window)?;
             verdict = summary.verdict;
-            let mut reels = Vec::new();
-            for outcome in
-                summary.captures.iter().filter(|outcome| outcome.verdict != Verdict::Error)
-            {
-                let capture = Capture::open(&outcome.folder, job.registry)?;
-                let word = if outcome.verdict == Verdict::Match { "match" } else { "DIFFERS" };
-                reels.extend(Reel::new(
-                    format!("{}: {word}", outcome.capture),
-                    capture,
-                    job.options.kernel.kernel(),
-                ));
-            }
-            if reels.is_empty() {
-                return Err(Error::invalid("there are no frames to show"));
-            }
+            let mut outcomes = summary.captures;
+            outcomes.retain(|outcome| outcome.report.worst_frame().is_some());
+            let first =
+                outcomes.first().ok_or_else(|| Error::invalid("there are no frames to show"))?;
             let controls =
                 Controls { reel: 0, shot: 0, mode: Mode::SideBySide, playing: true, wipe: 0.5 };
             Ok(SideBySide {
                 overlay: Overlay::new(window)?,
-                reels,
-                limits: job.limits,
+                reel: open(job, first)?,
+                job,
+                outcomes,
                 controls,
                 owed: 0.0,
                 shown: None,
@@ -52,6 +42,10 @@ pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
         },
     )?;
     Ok(verdict)
+}
+
+fn open(job: &Job<'_>, outcome: &Outcome) -> Result<Reel> {
+    Reel::new(Capture::open(&outcome.folder, job.registry)?, job.limits, job.options.kernel)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,35 +81,34 @@ struct Shown {
     difference: FrameDifference,
 }
 
-struct SideBySide {
+struct SideBySide<'a> {
     overlay: Overlay,
-    reels: Vec<Reel>,
-    limits: Limits,
+    job: &'a Job<'a>,
+    outcomes: Vec<Outcome>,
+    /// Only the capture that is shown is open.
+    reel: Reel,
     controls: Controls,
     /// Seconds that the current shot has been up.
     owed: f32,
     shown: Option<Shown>,
 }
 
-impl SideBySide {
+impl SideBySide<'_> {
     fn load(&mut self, window: &mut GlWindow) -> Result<()> {
         let place @ (reel, shot) = (self.controls.reel, self.controls.shot);
         match &self.shown {
             Some(shown) if shown.place == place => return Ok(()),
-            Some(shown) if shown.place.0 != reel => self.reels[shown.place.0].put_away(),
+            Some(shown) if shown.place.0 != reel => {
+                self.reel = open(self.job, &self.outcomes[reel])?
+            }
             _ => {}
         }
-        let [original, port] = self.reels[reel].pictures(shot, window)?;
+        let [original, port] = self.reel.pictures(shot, window)?;
         let context = self.overlay.context();
         self.shown = Some(Shown {
             place,
-            difference: FrameDifference::between(
-                self.reels[reel].frame_number(shot),
-                &original,
-                &port,
-                self.limits,
-            ),
-            amplified: upload(context, &amplified(&original, &port, self.limits.levels)),
+            difference: self.reel.judge.compare(self.reel.frame_number(shot), &original, &port),
+            amplified: upload(context, &self.reel.judge.amplified(&original, &port)),
             original: upload(context, &original),
             port: upload(context, &port),
         });
@@ -123,9 +116,9 @@ impl SideBySide {
     }
 }
 
-impl App for SideBySide {
+impl App for SideBySide<'_> {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        let (last, controls) = (self.reels[self.controls.reel].last(), &mut self.controls);
+        let (last, controls) = (self.reel.last(), &mut self.controls);
         match key_pressed(event) {
             Some(Key::Space) => controls.playing ^= true,
             Some(Key::ArrowRight | Key::Period) => controls.step(true, last),
@@ -141,7 +134,8 @@ impl App for SideBySide {
     }
 
     fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
-        let (reel, controls) = (&self.reels[self.controls.reel], &mut self.controls);
+        self.load(window)?;
+        let (reel, controls) = (&self.reel, &mut self.controls);
         self.owed = if controls.playing { self.owed + ticks as f32 / 60.0 } else { 0.0 };
         while self.owed + 1e-4 >= reel.seconds(controls.shot) {
             self.owed -= reel.seconds(controls.shot);
@@ -156,7 +150,9 @@ impl App for SideBySide {
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
         window.present(None)?;
         let Some(shown) = &self.shown else { return Ok(()) };
-        self.overlay.paint(window, |ui| layout::show(ui, &mut self.controls, &self.reels, shown))
+        self.overlay.paint(window, |ui| {
+            layout::show(ui, &mut self.controls, &self.outcomes, self.reel.last(), shown)
+        })
     }
 
     fn close(&mut self, window: &mut GlWindow) -> Result<()> {

@@ -1,15 +1,17 @@
 //! One capture as a film: the original's frames, and the port's, made on demand.
 
-use crate::cli::capture::Capture;
-use crate::cli::screen::Screen;
+use crate::capture::screen::Screen;
+use crate::capture::{Capture, Judge, Limits};
+use crate::error::{Error, Result};
+use crate::platform::{Frame, GlWindow};
+use crate::scene::{Kernel, Scene};
 use crate::scene_file::Player;
 use crate::texture::decode;
-use crate::{Error, Kernel, Result};
 use image::RgbImage;
 use std::path::PathBuf;
 
 pub(super) struct Reel {
-    pub(super) name: String,
+    pub(super) judge: Judge,
     /// The frames that have a picture, in order. Never empty.
     shots: Vec<(u32, PathBuf)>,
     capture: Capture,
@@ -18,14 +20,16 @@ pub(super) struct Reel {
 }
 
 impl Reel {
-    /// `None` for a capture of state alone.
-    pub(super) fn new(name: String, capture: Capture, kernel: Kernel) -> Option<Self> {
+    pub(super) fn new(capture: Capture, limits: Limits, kernel: Kernel) -> Result<Self> {
         let shots: Vec<_> = capture
             .moments
             .iter()
             .filter_map(|(&frame, moment)| Some((frame, moment.picture.clone()?)))
             .collect();
-        (!shots.is_empty()).then_some(Self { name, shots, capture, kernel, player: None })
+        if shots.is_empty() {
+            return Err(Error::invalid("its frames have gone").at(capture.folder.display()));
+        }
+        Ok(Self { judge: Judge::new(&capture.scene, limits), shots, capture, kernel, player: None })
     }
 
     pub(super) fn last(&self) -> usize {
@@ -59,13 +63,19 @@ impl Reel {
             None => self.player.insert(Player::new(&self.capture.scene, self.kernel)?),
         };
         let port = screen
-            .play_to(player, *frame, true, &|| ())?
+            .play_to(player, *frame, true, &mut || ())?
             .ok_or_else(|| Error::invalid("the frame was not drawn"))?;
         Ok([decode::open(path)?.into_rgb8(), port.0])
     }
+}
 
-    /// Frees the scene.
-    pub(super) fn put_away(&mut self) {
-        self.player = None;
+impl Screen for GlWindow {
+    fn skip(&mut self, scene: &mut Scene) -> Result<()> {
+        self.draw(scene, true)
+    }
+
+    fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
+        self.draw(scene, false)?;
+        self.read()
     }
 }

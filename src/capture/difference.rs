@@ -1,0 +1,150 @@
+//! How far apart two frames or two arrays are, and whether that is too far.
+
+use super::Limits;
+use super::report::counted;
+use std::fmt::{self, Display, Formatter};
+
+/// How one frame of the port differs from the capture's.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct FrameDifference {
+    /// The frame's number.
+    pub frame: u32,
+    /// Whether it is over the limits.
+    pub differs: bool,
+    /// The original's size and the port's, if they are not the same. Nothing else is then measured.
+    pub wrong_size: Option<[[u32; 2]; 2]>,
+    /// The largest difference in any channel, in levels.
+    pub largest_difference: u8,
+    /// The column of that difference.
+    pub x: u32,
+    /// Its row, from the top.
+    pub y: u32,
+    /// The number of pixels that are off by more than the limit.
+    pub pixels_over: u64,
+    /// The same as a percentage of the pixels that are not ignored.
+    pub percent_over: f64,
+}
+
+impl FrameDifference {
+    /// For picking the one to show: the greater, the worse.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        (self.differs, self.wrong_size.is_some(), self.largest_difference, self.pixels_over)
+    }
+}
+
+/// How one state array of the port differs from the capture's.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct ArrayDifference {
+    /// The frame after which it was saved.
+    pub frame: u32,
+    /// The node's name.
+    pub node: String,
+    /// The array's name.
+    pub array: String,
+    /// Whether it is over the limit.
+    pub differs: bool,
+    /// Whether every value has the same bits.
+    pub bit_for_bit: bool,
+    /// The original's length and the port's, if they are not the same.
+    pub wrong_size: Option<[usize; 2]>,
+    /// The largest difference. It is infinite where one side is not a number.
+    pub largest_difference: f64,
+    /// Where that difference is.
+    pub index: usize,
+    /// The number of values that are off by more than the limit.
+    pub values_over: usize,
+}
+
+impl ArrayDifference {
+    /// `port` is `None` if the port has no such array at this frame.
+    pub(super) fn between(
+        frame: u32,
+        [node, array]: [&str; 2],
+        original: &[f32],
+        port: Option<&[f32]>,
+        limits: Limits,
+    ) -> Self {
+        let lengths = [original.len(), port.map_or(0, <[f32]>::len)];
+        let wrong_size = (port.is_none() || lengths[0] != lengths[1]).then_some(lengths);
+        let mut found = Self {
+            frame,
+            node: node.to_owned(),
+            array: array.to_owned(),
+            differs: true,
+            bit_for_bit: wrong_size.is_none(),
+            wrong_size,
+            largest_difference: 0.0,
+            index: 0,
+            values_over: 0,
+        };
+        let Some(port) = port.filter(|_| wrong_size.is_none()) else { return found };
+        for (index, (&original, &port)) in original.iter().zip(port).enumerate() {
+            if original.to_bits() == port.to_bits() {
+                continue;
+            }
+            let gap = (f64::from(original) - f64::from(port)).abs();
+            let gap = if gap.is_nan() { f64::INFINITY } else { gap };
+            found.values_over += usize::from(limits.exact || gap > limits.state);
+            if gap > found.largest_difference || found.bit_for_bit {
+                (found.largest_difference, found.index) = (gap, index);
+            }
+            found.bit_for_bit = false;
+        }
+        found.differs = found.values_over > 0;
+        found
+    }
+
+    /// For picking the one to show. The bits of floats that are not negative sort as they do.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        (
+            self.differs,
+            self.wrong_size.is_some(),
+            self.largest_difference.to_bits(),
+            !self.bit_for_bit,
+        )
+    }
+}
+
+impl Display for FrameDifference {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { largest_difference, x, y, pixels_over, percent_over, .. } = self;
+        match self.wrong_size {
+            Some([[width, height], [our_width, our_height]]) => {
+                write!(
+                    f,
+                    "it is {width} x {height} pixels, but the port's is {our_width} x {our_height}"
+                )
+            }
+            None if *largest_difference == 0 => write!(f, "identical"),
+            None => write!(
+                f,
+                "largest difference {} at ({x}, {y}), with {} over ({percent_over:.4}%)",
+                counted((*largest_difference).into(), "level"),
+                counted(*pixels_over as usize, "pixel"),
+            ),
+        }
+    }
+}
+
+impl Display for ArrayDifference {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { array, largest_difference: gap, index, values_over, .. } = self;
+        let node = self.node.escape_debug();
+        match self.wrong_size {
+            Some([length, ours]) => {
+                write!(f, "{node}.{array} has {length} values, but the port's has {ours}")
+            }
+            None if self.bit_for_bit => write!(f, "bit for bit"),
+            None => write!(
+                f,
+                "not bit for bit; largest difference {} at {node}.{array}[{index}], with {} over",
+                if gap.is_finite() { format!("{gap:.2e}") } else { "NaN or infinite".to_owned() },
+                counted(*values_over, "value"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The rules by which a pixel counts as different.
+
+use super::FrameDifference;
+use crate::error::Result;
+use crate::limit::Limit;
+use crate::scene_file::SceneFile;
+use glam::Vec2;
+use image::{Rgb, RgbImage};
+
+/// How far the port may be from a capture. The defaults allow for another driver and another `sin`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+pub struct Limits {
+    pub(crate) exact: bool,
+    pub(crate) state: f64,
+    pub(crate) levels: u8,
+    pub(crate) percent: f64,
+}
+
+impl Default for Limits {
+    /// State within 1e-4, and at most 0.05% of a frame's pixels off by more than 4 levels.
+    fn default() -> Self {
+        Self { exact: false, state: 1e-4, levels: 4, percent: 0.05 }
+    }
+}
+
+impl Limits {
+    /// State must have the same bits, and frames the same pixels.
+    pub const EXACT: Self = Self { exact: true, state: 0.0, levels: 0, percent: 0.0 };
+
+    /// Allows a difference of `state` in an array, and `percent` of a frame's pixels to be off by
+    /// more than `levels` in a channel.
+    pub fn new(state: f64, levels: u8, percent: f64) -> Result<Self> {
+        Limit::new("state", 0.0, f32::MAX).check(state as f32)?;
+        Limit::new("percent", 0.0, 100.0).check(percent as f32)?;
+        Ok(Self { exact: false, state, levels, percent })
+    }
+}
+
+impl std::fmt::Display for Limits {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { state, levels, percent, .. } = self;
+        if self.exact {
+            return write!(f, "exact; the same bits and the same pixels");
+        }
+        write!(
+            f,
+            "state within {state:e}; at most {percent}% of a frame's pixels off by more than {levels} levels"
+        )
+    }
+}
+
+/// The limits, together with what one scene leaves out of its frames.
+pub(crate) struct Judge {
+    pub(crate) limits: Limits,
+    /// The low bits of each channel that the original's buffer lacked.
+    lost_bits: [u8; 3],
+    width: u32,
+    /// For each pixel, top row first. It is empty if none is ignored.
+    ignored: Vec<bool>,
+}
+
+impl Judge {
+    pub(crate) fn new(scene: &SceneFile, limits: Limits) -> Self {
+        let [width, height] = scene.stage().size_in_pixels();
+        let frame = Vec2::new(width as f32, height as f32);
+        let mut ignored = Vec::new();
+        for rect in scene.ignore() {
+            ignored.resize(width as usize * height as usize, false);
+            // The first pixel whose centre is past each side.
+            let [[left, bottom], [right, top]] =
+                [rect.origin, rect.origin + rect.size].map(|corner| {
+                    let pixel = (scene.stage().fraction_of(corner) * frame - 0.5).ceil();
+                    pixel.clamp(Vec2::ZERO, frame).to_array().map(|pixel| pixel as usize)
+                });
+            for y in top..bottom {
+                ignored[y * width as usize..][left..right.max(left)].fill(true);
+            }
+        }
+        let lost_bits = scene.color_bits().unwrap_or([8; 3]).map(|bits| 8 - bits);
+        Self { limits, lost_bits, width, ignored }
+    }
+
+    pub(crate) fn ignored_pixels(&self) -> usize {
+        self.ignored.iter().filter(|&&ignored| ignored).count()
+    }
+
+    pub(super) fn ignores(&self, x: u32, y: u32) -> bool {
+        !self.ignored.is_empty() && self.ignored[(y * self.width + x) as usize]
+    }
+
+    /// One step of a short channel covers dropped bits, rounding and an ordered dither.
+    pub(super) fn is_over(&self, a: &Rgb<u8>, b: &Rgb<u8>) -> bool {
+        (0..3).any(|channel| {
+            let (a, b, lost) = (a[channel], b[channel], self.lost_bits[channel]);
+            let allowed_steps = u8::from(lost > 0 && !self.limits.exact);
+            a.abs_diff(b) > self.limits.levels && (a >> lost).abs_diff(b >> lost) > allowed_steps
+        })
+    }
+
+    pub(crate) fn compare(
+        &self,
+        frame: u32,
+        original: &RgbImage,
+        port: &RgbImage,
+    ) -> FrameDifference {
+        let sizes = [original, port].map(|image| <[u32; 2]>::from(image.dimensions()));
+        let mut found = FrameDifference { frame, differs: true, ..FrameDifference::default() };
+        if sizes[0] != sizes[1] {
+            return FrameDifference { wrong_size: Some(sizes), ..found };
+        }
+        let mut compared = 0_u64;
+        for ((x, y, original), port) in original.enumerate_pixels().zip(port.pixels()) {
+            if self.ignores(x, y) {
+                continue;
+            }
+            compared += 1;
+            if original != port {
+                found.pixels_over += u64::from(self.is_over(original, port));
+                let levels = levels_between(original, port);
+                if levels > found.largest_difference {
+                    (found.largest_difference, found.x, found.y) = (levels, x, y);
+                }
+            }
+        }
+        found.percent_over = 100.0 * found.pixels_over as f64 / compared.max(1) as f64;
+        found.differs = found.percent_over > self.limits.percent;
+        found
+    }
+
+    /// Black where they are equal, grey within the limit, from red to yellow over it, and striped
+    /// blue where they are not compared.
+    pub(crate) fn amplified(&self, original: &RgbImage, port: &RgbImage) -> RgbImage {
+        RgbImage::from_fn(port.width(), port.height(), |x, y| {
+            let ours = &port[(x, y)];
+            Rgb(match original.get_pixel_checked(x, y) {
+                _ if self.ignores(x, y) => {
+                    if (x + y) % 8 < 3 {
+                        [60, 110, 220]
+                    } else {
+                        [20, 35, 80]
+                    }
+                }
+                Some(theirs) if !self.is_over(theirs, ours) => {
+                    [levels_between(theirs, ours).saturating_mul(40).min(160); 3]
+                }
+                theirs => [
+                    255,
+                    theirs.map_or(255, |theirs| levels_between(theirs, ours)).saturating_mul(3),
+                    0,
+                ],
+            })
+        })
+    }
+}
+
+pub(super) fn levels_between(a: &Rgb<u8>, b: &Rgb<u8>) -> u8 {
+    a.0.iter().zip(b.0).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+}

@@ -1,0 +1,30 @@
+//! Holding the port to captures. A capture is a scene, with some of the frames and state arrays
+//! that a run of it produced.
+//!
+//! A regression test for a node of your own takes three lines. Pass a registry that has its type.
+//!
+//! ```
+//! # use cocos_water::{capture::{Capture, Limits}, scene_file::Registry};
+//! let capture = Capture::open("captures/pge-gel", &Registry::builtin())?;
+//! let report = capture.compare(Limits::default())?;
+//! assert!(report.matches(), "{report}");
+//! # Ok::<(), cocos_water::Error>(())
+//! ```
+
+pub(crate) mod compare;
+pub(crate) mod difference;
+mod hints;
+mod judge;
+pub(crate) mod names;
+mod overlays;
+pub(crate) mod read;
+pub(crate) mod report;
+pub(crate) mod screen;
+
+pub use difference::{ArrayDifference, FrameDifference};
+pub use judge::Limits;
+pub use read::Capture;
+pub use report::Report;
+
+#[cfg(feature = "cli")]
+pub(crate) use judge::Judge;

@@ -1,0 +1,42 @@
+//! The file names inside a capture.
+
+pub(crate) const SCENE: &str = "scene.toml";
+
+/// A node's name with `%XX` for whatever could leave the folder or upset a file system.
+pub(super) fn escape(node: &str) -> String {
+    let is_unsafe = |letter: char| letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter);
+    node.chars()
+        .map(
+            |letter| {
+                if is_unsafe(letter) { format!("%{:02X}", letter as u8) } else { letter.into() }
+            },
+        )
+        .collect()
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn frame_file(frame: u32) -> String {
+    format!("frames/{frame:04}.png")
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn array_file(frame: u32, node: &str, array: &str) -> String {
+    format!("state/{frame:04}.{}.{array}.f32", escape(node))
+}
+
+/// The frame number that a file's name starts with, and what follows the dot.
+pub(super) fn split_frame(file_name: &str) -> Option<(u64, &str)> {
+    let (number, rest) = file_name.split_once('.').unwrap_or((file_name, ""));
+    number.bytes().all(|byte| byte.is_ascii_digit()).then_some((number.parse().ok()?, rest))
+}
+
+/// The node and the array of `node.array.f32`. A node's name may have dots; an array's may not.
+pub(super) fn split_array(rest: &str) -> Option<(&str, &str)> {
+    rest.strip_suffix(".f32")?.rsplit_once('.')
+}
+
+/// What a file manager, or a recorder that was killed, leaves lying around.
+pub(super) fn is_clutter(file_name: &str) -> bool {
+    file_name.starts_with('.')
+        || ["thumbs.db", "desktop.ini"].contains(&file_name.to_lowercase().as_str())
+}

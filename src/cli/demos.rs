@@ -1,0 +1,174 @@
+//! The built-in demos: the files of `assets/scenes`, with their pictures at the right scale.
+
+use super::args::DemoName;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::scene_file::{Registry, SceneFile};
+use crate::stage::Stage;
+use crate::texture::decode;
+use glam::Vec2;
+use image::DynamicImage;
+use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
+use image::imageops::FilterType;
+use std::path::{Path, PathBuf};
+
+/// A demo's file lists after these words the keys whose numbers follow the stage's shape.
+const STRETCHED: &str = "# With an image of another shape, the demo stretches these keys: ";
+/// The size of every demo in points, unless it shows an image of another shape.
+const SIZE: Vec2 = Vec2::new(720.0, 480.0);
+
+/// A picture as the demo scenes name it, at 1x and 2x.
+struct BuiltIn {
+    path: &'static str,
+    files: [&'static [u8]; 2],
+    /// Whether the user's picture takes its place.
+    is_backdrop: bool,
+}
+
+macro_rules! built_in {
+    ($name:literal . $extension:literal, $is_backdrop:literal) => {
+        BuiltIn {
+            path: concat!("../pictures/", $name, ".", $extension),
+            files: [
+                include_bytes!(concat!("../../assets/pictures/", $name, ".", $extension)),
+                include_bytes!(concat!("../../assets/pictures/", $name, "@2x.", $extension)),
+            ],
+            is_backdrop: $is_backdrop,
+        }
+    };
+}
+static PICTURES: [BuiltIn; 4] = [
+    built_in!("pool" . "jpg", true),
+    built_in!("pond"."jpg", true),
+    built_in!("shore" . "jpg", true),
+    built_in!("fish" . "png", false),
+];
+
+fn scene_text(name: DemoName) -> &'static str {
+    match name {
+        DemoName::Waves => include_str!("../../assets/scenes/waves.toml"),
+        DemoName::Effect => include_str!("../../assets/scenes/effect.toml"),
+        DemoName::Pge => include_str!("../../assets/scenes/pge.toml"),
+        DemoName::Physics => include_str!("../../assets/scenes/physics.toml"),
+        DemoName::Ripple3d => include_str!("../../assets/scenes/ripple3d.toml"),
+        DemoName::Water => include_str!("../../assets/scenes/water.toml"),
+        DemoName::Gpu => include_str!("../../assets/scenes/gpu.toml"),
+        DemoName::Fish => include_str!("../../assets/scenes/fish.toml"),
+    }
+}
+
+pub(super) struct Demo {
+    pub(super) name: DemoName,
+    /// `None` follows the display.
+    pub(super) content_scale: Option<f32>,
+    engine: Engine,
+    pub(super) own_picture: Option<(PathBuf, DynamicImage)>,
+}
+
+impl Demo {
+    pub(super) fn new(name: DemoName, content_scale: Option<f32>, engine: Engine) -> Result<Self> {
+        content_scale.map(|scale| Stage::new(SIZE, scale)).transpose()?;
+        // Birkemose's demo leaves Retina off, and with it on his mesh would be half the size.
+        let content_scale = content_scale.or((engine == Engine::Cocos2dIphone).then_some(1.0));
+        Ok(Self { name, content_scale, engine, own_picture: None })
+    }
+
+    pub(super) fn use_picture(&mut self, path: &Path) -> Result<()> {
+        self.own_picture = Some((path.to_owned(), decode::open(path)?));
+        Ok(())
+    }
+
+    /// The stage in points: the image's shape, as large as fits in the usual size.
+    pub(super) fn size(&self) -> Vec2 {
+        let Some((_, own)) = &self.own_picture else { return SIZE };
+        let shape = Vec2::new(own.width() as f32, own.height() as f32);
+        (shape * (SIZE / shape).min_element()).round().max(Vec2::ONE)
+    }
+
+    /// The demo as its file has it, events included.
+    pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
+        let (scale, text) = (self.content_scale.unwrap_or(display_scale), scene_text(self.name));
+        let used = PICTURES.iter().filter(|picture| text.contains(picture.path));
+        let pictures: Vec<_> = used
+            .map(|picture| Ok((picture.path, self.picture(picture, scale)?)))
+            .collect::<Result<_>>()?;
+
+        let mut scene = toml::Value::Table(text.parse().map_err(Error::invalid)?);
+        let keys = text.lines().find_map(|line| line.strip_prefix(STRETCHED)).unwrap_or_default();
+        stretch(&mut scene, &Vec::from_iter(keys.split(' ')), self.size() / SIZE, None);
+        let text = format!(
+            "content_scale = {scale:?}\nengine = \"{}\"\n{}",
+            super::args::name_of(self.engine),
+            toml::to_string(&scene).map_err(Error::invalid)?
+        );
+        SceneFile::parse_with(&text, Path::new("demo"), &Registry::builtin(), &pictures)
+    }
+
+    fn picture(&self, built_in: &BuiltIn, scale: f32) -> Result<Vec<u8>> {
+        match &self.own_picture {
+            Some((_, own)) if built_in.is_backdrop => resized(own, self.size() * scale),
+            _ if scale == 1.0 => Ok(built_in.files[0].to_vec()),
+            _ if scale == 2.0 => Ok(built_in.files[1].to_vec()),
+            _ => {
+                let double = decode::decode(built_in.files[1])?;
+                resized(
+                    &double,
+                    Vec2::new(double.width() as f32, double.height() as f32) * scale / 2.0,
+                )
+            }
+        }
+    }
+}
+
+/// Multiplies the numbers under `keys` by `factor`. A list is x and y by turns, and a lone number
+/// is an x. A whole number stays whole, and does not fall below 2, which every count allows.
+fn stretch(value: &mut toml::Value, keys: &[&str], factor: Vec2, axis: Option<usize>) {
+    use toml::Value::{Array, Integer, Table};
+    match (value, axis) {
+        (Table(table), _) => table.iter_mut().for_each(|(key, value)| {
+            stretch(value, keys, factor, keys.contains(&key.as_str()).then_some(0))
+        }),
+        (Array(items), _) => items
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(item, index)| stretch(item, keys, factor, axis.map(|_| index % 2))),
+        (Integer(number), Some(axis)) => {
+            *number = ((*number as f32 * factor[axis]).round() as i64).max((*number).min(2));
+        }
+        _ => {}
+    }
+}
+
+/// The image at another size, as a PNG file that a recording can take along.
+fn resized(image: &DynamicImage, size: Vec2) -> Result<Vec<u8>> {
+    let [width, height] = size.round().to_array().map(|side| (side as u32).max(1));
+    let resize = |image: &DynamicImage| {
+        // Averaging is many times faster than a filter, and as good when a photo shrinks this much.
+        if image.width() > 2 * width && image.height() > 2 * height {
+            image.thumbnail_exact(width, height)
+        } else {
+            image.resize_exact(width, height, FilterType::CatmullRom)
+        }
+    };
+    let resized: DynamicImage = if image.color().has_alpha() {
+        // Premultiplied, the colour that hides under clear pixels cannot bleed into the others.
+        let weighted = with_colors(image.to_rgba8(), |color, alpha| (color * alpha + 127) / 255);
+        with_colors(resize(&weighted).into_rgba8(), |color, alpha| {
+            (color * 255 + alpha / 2) / alpha.max(1)
+        })
+    } else {
+        resize(image).into_rgb8().into()
+    };
+
+    let mut png = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, PngFilter::Sub);
+    resized.write_with_encoder(encoder).map_err(Error::invalid)?;
+    Ok(png)
+}
+
+fn with_colors(mut image: image::RgbaImage, change: impl Fn(u32, u32) -> u32) -> DynamicImage {
+    for image::Rgba([color @ .., alpha]) in image.pixels_mut() {
+        *color = color.map(|channel| change(channel.into(), (*alpha).into()).min(255) as u8);
+    }
+    image.into()
+}

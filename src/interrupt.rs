@@ -1,0 +1,16 @@
+//! A request to stop, which long loops turn into an ordinary error. Only the commands make one.
+
+use crate::error::{Error, Result};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(crate) static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+pub(crate) fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
+
+#[inline]
+pub(crate) fn check() -> Result<()> {
+    if requested() { Err(Error::invalid("interrupted")) } else { Ok(()) }
+}

@@ -1,0 +1,75 @@
+//! What the two mesh nodes share.
+
+use crate::error::{Error, Result};
+use crate::limit::Limit;
+use crate::render::BlendFunc;
+use crate::scene_file::{Args, Key, Sheet};
+use crate::texture::Texture;
+use crate::tuned::grid_mesh::Grid;
+use glam::Vec2;
+
+const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);
+const MAX_CELLS: usize = 4096 * 4096;
+pub(super) const AT: Limit = Limit::finite("at");
+
+/// The listings check neither count, and crash on zero or on an overflow.
+pub(super) fn check_quad_count(across: usize, up: usize) -> Result<()> {
+    if QUAD_COUNT.check_count(across)?.saturating_mul(QUAD_COUNT.check_count(up)?) > MAX_CELLS {
+        let (value, allowed) =
+            (format!("{across} x {up}"), format!("at most {MAX_CELLS} cells in all"));
+        return Err(Error::out_of_range("quad_count", value, allowed));
+    }
+    Ok(())
+}
+
+/// The function that a mesh node sets, if any. The listings set none and inherit a sprite's.
+pub(super) fn blend_func(
+    chosen: Option<BlendFunc>,
+    fix_quirks: bool,
+    texture: &Texture,
+) -> Option<BlendFunc> {
+    chosen.or_else(|| fix_quirks.then(|| BlendFunc::for_texture(texture)))
+}
+
+/// The texture coordinates of the image's bottom-right corner.
+pub(super) fn max_coordinate(texture: &Texture) -> Vec2 {
+    Vec2::new(texture.max_s(), texture.max_t())
+}
+
+/// Whether a mesh that was built for one texture also fits the other.
+pub(super) fn same_shape(a: &Texture, b: &Texture) -> bool {
+    (a.content_size(), max_coordinate(a)) == (b.content_size(), max_coordinate(b))
+}
+
+pub(super) fn quad_count_key(default: [usize; 2]) -> Key {
+    let default = default.map(|count| count as i32);
+    Key::numbers(QUAD_COUNT, 2).whole().default(default).slider(1.0, 256.0).help("across and up")
+}
+
+pub(super) fn cells(args: &Args) -> Result<usize> {
+    let [across, up] = args.get("quad_count")?;
+    check_quad_count(across, up).map(|()| across * up)
+}
+
+/// One row for each strip.
+pub(super) fn tex_coord_array(tex_coords: &[Vec2], grid: Grid) -> Sheet<f32> {
+    Sheet::new(4 * grid.columns, bytemuck::cast_slice(tex_coords).to_vec())
+}
+
+/// For each vertex, `show` gets its place and how far from there it reads the image, in points.
+pub(super) fn shifts<T>(
+    grid: Grid,
+    tex_coords: &[Vec2],
+    texture: &Texture,
+    inverse: bool,
+    show: impl Fn(Vec2, Vec2) -> T,
+) -> Sheet<T> {
+    let quads = Vec2::new((grid.columns - 1) as f32, (grid.rows - 1) as f32);
+    let (size, max) = (texture.content_size(), max_coordinate(texture));
+    let shift = |(index, coordinate): (usize, Vec2)| {
+        let place = Vec2::new((index % grid.columns) as f32, (index / grid.columns) as f32) / quads;
+        let Vec2 { x: s, y: t } = coordinate / max;
+        show(place * size, (Vec2::new(s, if inverse { t } else { 1.0 - t }) - place) * size)
+    };
+    Sheet::new(grid.columns, grid.gather(tex_coords).into_iter().enumerate().map(shift).collect())
+}

@@ -1,0 +1,480 @@
+//! `PgeRippleSprite` as programs and scene files see it.
+
+use super::fix_quirks_key;
+use super::mesh::{self, AT};
+use super::running::{Running, simulated_node};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::geometry::ccp_distance;
+use crate::limit::{DT, Limit};
+use crate::render::{BlendFunc, Painter};
+use crate::scene::{Director, Node, NodeBase, Textured};
+use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, TouchKind};
+use crate::texture::Texture;
+use crate::translation::pge_ripple_sprite::{self as listing, RippleData, RippleType};
+use crate::tuned::grid_mesh::Grid;
+use crate::tuned::pge::Pge;
+use glam::{Mat4, Vec2, Vec3};
+use std::borrow::Cow;
+use std::path::Path;
+
+const STRENGTH: Limit = Limit::finite("strength");
+const RADIUS: Limit = Limit::new("radius", 0.001, 1e6);
+const CYCLE: Limit = Limit::new("cycle", 0.001, 1000.0);
+const LIFESPAN: Limit = Limit::new("lifespan", 0.001, 1000.0);
+const LIVE_RIPPLES: Limit = Limit::new("live ripples", 0.0, 131_072.0);
+
+/// An image on a mesh, with any number of ripples that each push its texture coordinates in and
+/// out along a sine. The vertices never move. Its anchor is its bottom-left corner.
+///
+/// Made with a texture for [`Engine::Cocos2dIphone`], it is Lars Birkemose's own class. That one
+/// has a finer mesh and no content size, so its anchor does nothing. It also takes its vertices,
+/// and the places of its ripples, as pixels: at content scale 2 it is half as wide as a sprite.
+///
+/// ```
+/// use cocos_water::{Director, PgeRippleSprite, RippleType, Stage, Texture};
+///
+/// // A simulation needs neither a scene nor GL.
+/// let director = Director::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let image = Texture::from_rgb(480, 320, &vec![90; 480 * 320 * 3])?;
+/// let mut pool = PgeRippleSprite::create_with_texture(image);
+/// let still = pool.tex_coords().into_owned();
+///
+/// pool.add_ripple([200.0, 130.0], RippleType::Water, 2.0)?;
+/// for _ in 0..30 {
+///     pool.update(1.0 / 60.0, &director)?;
+/// }
+/// assert_ne!(pool.tex_coords(), still);
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[doc(alias = "pgeRippleSprite")]
+#[derive(Clone, Debug)]
+pub struct PgeRippleSprite {
+    base: NodeBase,
+    water: Running<listing::PgeRippleSprite, Pge>,
+    blend_func: Option<BlendFunc>,
+    fix_quirks: bool,
+}
+
+simulated_node!(PgeRippleSprite);
+
+/// The listing's methods.
+impl PgeRippleSprite {
+    /// Loads an image for the director's engine and content scale.
+    #[doc(alias = "initWithFile")]
+    pub fn create(filename: impl AsRef<Path>, director: &Director) -> Result<Self> {
+        director.add_image(filename).map(Self::create_with_texture)
+    }
+
+    /// Makes still water on a mesh of 32 by 16 quads, or 60 by 40 on cocos2d-iphone.
+    #[doc(alias("create", "initWithTexture"))]
+    pub fn create_with_texture(texture: Texture) -> Self {
+        let water = Running::Literal(listing::PgeRippleSprite::init_with_texture(texture));
+        let mut node =
+            Self { base: NodeBase::default(), water, blend_func: None, fix_quirks: false };
+        node.fit_content_size();
+        node
+    }
+
+    /// Drops every ripple.
+    #[doc(alias = "clearRipples")]
+    pub fn reset(&mut self) {
+        self.water.listing_mut().reset();
+    }
+
+    /// Draws the mesh.
+    #[doc(alias = "onDraw")]
+    pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let transform = painter.transform();
+        if self.is_birkemoses() {
+            let point = 1.0 / painter.stage().content_scale();
+            painter.set_transform(transform * Mat4::from_scale(Vec3::new(point, point, 1.0)));
+        }
+        let blend_func = mesh::blend_func(self.blend_func, self.fix_quirks, self.texture());
+        let drawn = painter.with_blend_func(blend_func, |painter| match &self.water {
+            Running::Literal(listing) => listing.draw(painter),
+            Running::Tuned(tuned) => tuned.draw(painter),
+        });
+        painter.set_transform(transform);
+        drawn
+    }
+
+    /// Recomputes the texture coordinates, and ages the ripples by `dt` seconds.
+    pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
+        DT.check(dt)?;
+        self.water.choose(director.kernel());
+        let win_size = match (self.fix_quirks, self.is_birkemoses()) {
+            (true, _) => self.texture().content_size(),
+            (false, true) => listing::IPHONE_WIN_SIZE,
+            (false, false) => director.stage().size(),
+        };
+        let flip = (self.fix_quirks && self.get_inverse()).then(|| self.texture().max_t());
+        let adjust = |mut ripple: RippleData| {
+            if let Some(max_t) = flip {
+                ripple.center_coordinate.y = max_t - ripple.center_coordinate.y;
+            }
+            ripple
+        };
+        match &mut self.water {
+            Running::Literal(listing) if self.fix_quirks => {
+                update_fixed(listing, dt, win_size, adjust)
+            }
+            Running::Literal(listing) => listing.update(dt, win_size),
+            Running::Tuned(tuned) => tuned.update(dt, win_size, self.fix_quirks, adjust),
+        }
+        Ok(())
+    }
+
+    /// Starts a ripple at `pos` in node space. A `strength` of 1 or 2 is usual.
+    #[doc(alias = "addRipple")]
+    pub fn add_ripple(
+        &mut self,
+        pos: impl Into<Vec2>,
+        ripple_type: RippleType,
+        strength: f32,
+    ) -> Result<()> {
+        let (pos, strength) = (AT.check_pair(pos)?, STRENGTH.check(strength)?);
+        LIVE_RIPPLES.check_count(self.ripple_count() + 1)?;
+        self.water.listing_mut().add_ripple(pos, ripple_type, strength);
+        Ok(())
+    }
+
+    /// Whether the image is upside down.
+    #[doc(alias = "getInverse")]
+    pub fn get_inverse(&self) -> bool {
+        self.water.listing().inverse
+    }
+
+    /// Turns the image upside down, or back. The ripples' centres on the texture stay where they are.
+    #[doc(alias = "setInverse")]
+    pub fn set_inverse(&mut self, inverse: bool) {
+        if inverse != self.get_inverse() {
+            self.water.rebuild(|listing| listing.set_inverse(inverse));
+        }
+    }
+
+    /// The number of quads across.
+    #[doc(alias = "getQuadCountX")]
+    pub fn get_quad_count_x(&self) -> usize {
+        self.water.listing().quad_count_x
+    }
+
+    /// Sets the number of quads across. Unlike the listing's setter, it rebuilds the mesh to match.
+    #[doc(alias = "setQuadCountX")]
+    pub fn set_quad_count_x(&mut self, count: usize) -> Result<()> {
+        self.set_quad_count(count, self.get_quad_count_y())
+    }
+
+    /// The number of quads up, which is the number of strips.
+    #[doc(alias = "getQuadCountY")]
+    pub fn get_quad_count_y(&self) -> usize {
+        self.water.listing().quad_count_y
+    }
+
+    /// Sets the number of quads up, and rebuilds the mesh.
+    #[doc(alias = "setQuadCountY")]
+    pub fn set_quad_count_y(&mut self, count: usize) -> Result<()> {
+        self.set_quad_count(self.get_quad_count_x(), count)
+    }
+
+    /// Sets both counts, and rebuilds the mesh once.
+    #[doc(alias = "tesselate")]
+    pub fn set_quad_count(&mut self, count_x: usize, count_y: usize) -> Result<()> {
+        mesh::check_quad_count(count_x, count_y)?;
+        self.water.rebuild(|listing| {
+            (listing.quad_count_x, listing.quad_count_y) = (count_x, count_y);
+            tesselate_again(listing);
+        });
+        Ok(())
+    }
+
+    /// The number of vertices in each strip.
+    #[doc(alias = "getVerticesPrStrip")]
+    pub fn get_vertices_pr_strip(&self) -> usize {
+        self.water.listing().vertices_pr_strip
+    }
+
+    /// The number of vertices in all strips.
+    #[doc(alias = "getBuffSize")]
+    pub fn get_buff_size(&self) -> usize {
+        self.water.listing().buffer_size
+    }
+
+    /// The vertices in node space, as one triangle strip after another.
+    #[doc(alias("getVertice", "getEdgeVertice"))]
+    pub fn vertices(&self) -> Cow<'_, [Vec2]> {
+        Cow::Borrowed(&self.water.listing().vertice)
+    }
+
+    /// The texture coordinates that the next draw uses, in the order of [`vertices`](Self::vertices).
+    #[doc(alias("getTextureCoordinate", "getRippleCoordinate"))]
+    pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
+        match &self.water {
+            _ if self.is_at_rest() => Cow::Borrowed(&self.water.listing().texture_coordinate),
+            Running::Literal(listing) => Cow::Borrowed(&listing.ripple_coordinate),
+            Running::Tuned(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords())),
+        }
+    }
+
+    /// How many ripples are running, reflections included.
+    #[doc(alias = "getRippleList")]
+    pub fn ripple_count(&self) -> usize {
+        self.water.listing().ripple_list.len()
+    }
+}
+
+/// What games have had to add.
+impl PgeRippleSprite {
+    /// The shape that new ripples get.
+    pub fn ripple_shape(&self) -> RippleShape {
+        let listing = self.water.listing();
+        RippleShape {
+            radius: listing.radius,
+            cycle: listing.ripple_cycle,
+            lifespan: listing.lifespan,
+        }
+    }
+
+    /// Sets the shape that new ripples get.
+    pub fn set_ripple_shape(&mut self, shape: RippleShape) {
+        let listing = self.water.listing_mut();
+        (listing.radius, listing.ripple_cycle, listing.lifespan) =
+            (shape.radius, shape.cycle, shape.lifespan);
+    }
+
+    /// [`add_ripple`](Self::add_ripple), with a shape for this ripple alone.
+    pub fn add_ripple_with_shape(
+        &mut self,
+        pos: impl Into<Vec2>,
+        ripple_type: RippleType,
+        strength: f32,
+        shape: RippleShape,
+    ) -> Result<()> {
+        let usual = self.ripple_shape();
+        self.set_ripple_shape(shape);
+        let added = self.add_ripple(pos, ripple_type, strength);
+        self.set_ripple_shape(usual);
+        added
+    }
+
+    /// Whether ripples are reflected.
+    pub fn reflections(&self) -> bool {
+        self.water.listing().bounce
+    }
+
+    /// Turns on the reflections from the window's sides, which the listing comments out.
+    #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
+    pub fn set_reflections(&mut self, reflections: bool) {
+        self.water.listing_mut().bounce = reflections;
+    }
+
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
+    /// Reflections come from the image's own sides and cost their parent no extra step. The node
+    /// also sets its own blend function.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+        self.water.listing_mut().reverse_iterator = !fix_quirks && !self.is_birkemoses();
+    }
+
+    fn is_birkemoses(&self) -> bool {
+        self.water.listing().engine == Engine::Cocos2dIphone
+    }
+
+    fn fit_content_size(&mut self) {
+        self.base.resize(if self.is_birkemoses() {
+            Vec2::ZERO
+        } else {
+            self.texture().content_size()
+        });
+    }
+
+    fn grid(&self) -> Grid {
+        Grid::of_quads(self.get_quad_count_x(), self.get_quad_count_y())
+    }
+}
+
+/// The listing's `update`, in which a vertex at a ripple's very centre is pinned like an edge.
+fn update_fixed(
+    listing: &mut listing::PgeRippleSprite,
+    dt: f32,
+    win_size: Vec2,
+    adjust: impl Fn(RippleData) -> RippleData,
+) {
+    if !listing.ripple_list.is_empty() {
+        listing.ripple_coordinate.copy_from_slice(&listing.texture_coordinate);
+    }
+    listing.scan_ripples(dt, win_size, |listing, ripple| {
+        let ripple = adjust(ripple);
+        let is_centre = |&i: &usize| {
+            !listing.edge_vertice[i]
+                && (ccp_distance(ripple.center, listing.vertice[i]) == 0.0
+                    || ccp_distance(ripple.center_coordinate, listing.ripple_coordinate[i]) == 0.0)
+        };
+        let centres: Vec<usize> = (0..listing.buffer_size).filter(is_centre).collect();
+        centres.iter().for_each(|&i| listing.edge_vertice[i] = true);
+        listing.scan_coordinates(ripple);
+        centres.iter().for_each(|&i| listing.edge_vertice[i] = false);
+    });
+}
+
+/// Builds a new mesh that keeps the flip, and shows still water until the next update.
+fn tesselate_again(listing: &mut listing::PgeRippleSprite) {
+    let inverse = std::mem::take(&mut listing.inverse);
+    listing.tesselate();
+    listing.set_inverse(inverse);
+    if !listing.ripple_list.is_empty() {
+        listing.ripple_coordinate.copy_from_slice(&listing.texture_coordinate);
+    }
+}
+
+impl Textured for PgeRippleSprite {
+    fn texture(&self) -> &Texture {
+        &self.water.listing().texture
+    }
+
+    fn set_texture(&mut self, texture: Texture) {
+        let old = std::mem::replace(&mut self.water.listing_mut().texture, texture);
+        if !mesh::same_shape(&old, self.texture()) {
+            self.fit_content_size();
+            self.water.rebuild(|listing| {
+                for i in 0..listing.ripple_list.len() {
+                    listing.ripple_list[i].center_coordinate =
+                        listing.center_coordinate(listing.ripple_list[i].center);
+                }
+                tesselate_again(listing);
+            });
+        }
+    }
+
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.blend_func = blend_func;
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.ripple_count() == 0
+    }
+}
+
+/// How far and how long a ripple runs. The default is the original's: 500, 0.25 and 3.6.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RippleShape {
+    radius: f32,
+    cycle: f32,
+    lifespan: f32,
+}
+
+impl Default for RippleShape {
+    fn default() -> Self {
+        Self {
+            radius: listing::RIPPLE_DEFAULT_RADIUS,
+            cycle: listing::RIPPLE_DEFAULT_RIPPLE_CYCLE,
+            lifespan: listing::RIPPLE_DEFAULT_LIFESPAN,
+        }
+    }
+}
+
+impl RippleShape {
+    /// A ripple that reaches `radius` points in `lifespan` seconds, with a crest every `cycle` seconds.
+    pub fn new(radius: f32, cycle: f32, lifespan: f32) -> Result<Self> {
+        Ok(Self {
+            radius: RADIUS.check(radius)?,
+            cycle: CYCLE.check(cycle)?,
+            lifespan: LIFESPAN.check(lifespan)?,
+        })
+    }
+
+    /// The points that the front travels.
+    pub fn radius(self) -> f32 {
+        self.radius
+    }
+
+    /// The seconds from one crest to the next.
+    pub fn cycle(self) -> f32 {
+        self.cycle
+    }
+
+    /// The seconds until it is gone.
+    pub fn lifespan(self) -> f32 {
+        self.lifespan
+    }
+}
+
+impl Choice for RippleType {
+    const NAMES: &[(&str, Self)] =
+        &[("water", Self::Water), ("gel", Self::Gel), ("rubber", Self::Rubber)];
+}
+
+pub(crate) fn node_type() -> NodeType<PgeRippleSprite> {
+    let quad_count = mesh::quad_count_key([
+        listing::RIPPLE_DEFAULT_QUAD_COUNT_X,
+        listing::RIPPLE_DEFAULT_QUAD_COUNT_Y,
+    ])
+    .default_on_iphone(listing::IPHONE_QUAD_COUNT.map(|count| count as i32));
+    let reflections =
+        Key::flag("reflections").default(listing::RIPPLE_BOUNCE).help("from the window's sides");
+    let radius = Key::number(RADIUS).slider(20.0, 1000.0).help("points that a ripple travels");
+    let cycle = Key::number(CYCLE).slider(0.05, 1.0).help("seconds from crest to crest");
+    let lifespan = Key::number(LIFESPAN).slider(0.2, 8.0).help("seconds that a ripple lasts");
+    let ripple = [
+        Key::numbers(AT, 2),
+        Key::one_of::<RippleType>("ripple_type").default(RippleType::Water),
+        Key::number(STRENGTH).default(1),
+        radius.clone().optional(),
+        cycle.clone().optional(),
+        lifespan.clone().optional(),
+    ];
+    let usual = RippleShape::default();
+
+    NodeType::new("PgeRippleSprite", "Sine ripples on a mesh.", |args, _| {
+        Ok(PgeRippleSprite::create_with_texture(args.get("image")?))
+    })
+    .textured()
+    .setting(quad_count, |node, [across, up]: [usize; 2]| node.set_quad_count(across, up))
+    .setter(reflections, PgeRippleSprite::set_reflections)
+    .setter(radius.default(usual.radius), |node, radius| node.water.listing_mut().radius = radius)
+    .setter(cycle.default(usual.cycle), |node, cycle| node.water.listing_mut().ripple_cycle = cycle)
+    .setter(lifespan.default(usual.lifespan), |node, span| node.water.listing_mut().lifespan = span)
+    .setter(fix_quirks_key(), PgeRippleSprite::set_fix_quirks)
+    .call("add_ripple", ripple, add_ripple)
+    .call("set_inverse", [Key::flag("inverse")], |node, args, _| {
+        args.get("inverse").map(|inverse| node.set_inverse(inverse))
+    })
+    .command("reset", PgeRippleSprite::reset)
+    .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
+    // The vertices never move, so the wireframe shows where the image under each has gone.
+    .wireframe(|node| Some(shifts(node, |place, shift| (place - shift) / units_a_point(node))))
+    .height_field(|node| Some(shifts(node, |_, shift| shift.length())))
+    .cells(mesh::cells)
+    .on_touch(|node, touch| {
+        // Strength 2 is that of Birkemose's demo.
+        let strength = if touch.kind == TouchKind::Rain { 0.6 } else { 2.0 };
+        let at = touch.at * units_a_point(node);
+        let call = Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);
+        let is_inside = at == at.clamp(Vec2::ZERO, node.texture().content_size());
+        is_inside.then(|| call.with("strength", strength))
+    })
+}
+
+fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Result<()> {
+    let usual = node.ripple_shape();
+    let shape = RippleShape::new(
+        args.optional("radius")?.unwrap_or(usual.radius),
+        args.optional("cycle")?.unwrap_or(usual.cycle),
+        args.optional("lifespan")?.unwrap_or(usual.lifespan),
+    )?;
+    let at: Vec2 = args.get("at")?;
+    node.add_ripple_with_shape(at, args.get("ripple_type")?, args.get("strength")?, shape)
+}
+
+fn units_a_point(node: &PgeRippleSprite) -> f32 {
+    if node.is_birkemoses() { node.texture().content_scale() } else { 1.0 }
+}
+
+fn shifts<T>(node: &PgeRippleSprite, show: impl Fn(Vec2, Vec2) -> T) -> Sheet<T> {
+    mesh::shifts(node.grid(), &node.tex_coords(), node.texture(), node.get_inverse(), show)
+}

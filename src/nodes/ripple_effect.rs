@@ -1,0 +1,268 @@
+//! `RippleEffectSprite` as programs and scene files see it.
+
+use super::{fix_quirks_key, mesh};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::limit::{DT, FAR, Limit};
+use crate::render::{BlendFunc, Painter};
+use crate::scene::{Director, Node, NodeBase, Sprite, Textured};
+use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
+use crate::texture::Texture;
+use crate::translation::ripple_effect_sprite::{
+    self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
+};
+use glam::Vec2;
+use std::path::Path;
+
+const CENTER: Limit = Limit::new("center", -FAR, FAR);
+const SPEED: Limit = Limit::new("speed", 0.0, 1000.0);
+const RANGE: Limit = Limit::new("range", 0.0, 1.0);
+/// A longer frame could make the ring's radius infinite.
+const LONGEST_FRAME: f32 = 1e30;
+
+/// A sprite with one ring that runs out from its centre, once, drawn by a fragment shader.
+///
+/// ```
+/// use cocos_water::{RippleEffectSprite, Scene, Stage, Texture, Textured};
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let image = Texture::from_rgb(2, 1, &[0, 80, 160, 200, 230, 255])?;
+/// let ring = scene.add(RippleEffectSprite::create_with_texture(image))?;
+/// scene.update(5.0)?;
+/// assert!(scene[ring].is_at_rest());
+/// scene[ring].fire();
+/// assert!(!scene[ring].is_at_rest());
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RippleEffectSprite {
+    /// The shader does all the work, so there is no tuned kernel.
+    listing: listing::RippleEffectSprite,
+    center: Option<Vec2>,
+    fix_quirks: bool,
+}
+
+/// The listing's methods.
+impl RippleEffectSprite {
+    /// Loads an image for the director's engine and content scale.
+    pub fn create(file_name: impl AsRef<Path>, director: &Director) -> Result<Self> {
+        director.add_image(file_name).map(Self::create_with_texture)
+    }
+
+    /// Makes a ring that is about to start, on the whole texture.
+    #[doc(alias = "createWithTexture")]
+    pub fn create_with_texture(texture: Texture) -> Self {
+        let listing = listing::RippleEffectSprite::init_with_texture(texture, None);
+        Self { listing, center: None, fix_quirks: false }
+    }
+
+    /// The same as [`create_with_texture`](Self::create_with_texture).
+    #[doc(alias = "initWithTexture")]
+    pub fn init_with_texture(texture: Texture) -> Self {
+        Self::create_with_texture(texture)
+    }
+
+    /// Shows only `rect` of the texture; see [`Sprite::set_texture_rect`]. The ring is still centred
+    /// on the whole image, and measured across it.
+    #[doc(alias = "initWithTexture")]
+    pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
+        let listing = listing::RippleEffectSprite::init_with_texture(
+            texture,
+            Some(Sprite::check_rect(rect)?),
+        );
+        Ok(Self { listing, center: None, fix_quirks: false })
+    }
+
+    /// Widens the ring and thins it, until it has no width left.
+    pub fn update(&mut self, delta: f32) -> Result<()> {
+        DT.check(delta)?;
+        if self.listing.update_scheduled {
+            self.listing.update(delta.min(LONGEST_FRAME));
+        }
+        Ok(())
+    }
+
+    /// Draws the sprite through the ring's shader.
+    pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let max = mesh::max_coordinate(self.texture());
+        self.listing.u_center = self.center_coordinate() * max;
+        self.listing.u_stretch = self.stretch() / max;
+        self.listing.draw(painter)
+    }
+}
+
+/// What games have had to add.
+impl RippleEffectSprite {
+    /// The sprite underneath.
+    pub fn sprite(&self) -> &Sprite {
+        &self.listing.sprite
+    }
+
+    /// The sprite underneath, to set its colour, opacity, rectangle or flips.
+    pub fn sprite_mut(&mut self) -> &mut Sprite {
+        &mut self.listing.sprite
+    }
+
+    /// `u_rippleDistance` and `u_rippleRange`, as the next draw will set them.
+    pub fn uniforms(&self) -> [f32; 2] {
+        [self.listing.u_ripple_distance, self.listing.u_ripple_range]
+    }
+
+    /// Starts the ring again from its centre.
+    #[doc(alias = "initGLProgram")]
+    pub fn fire(&mut self) {
+        (self.listing.ripple_distance, self.listing.ripple_range) = (0.0, self.range());
+        self.listing.init_gl_program();
+    }
+
+    /// The ring's centre in node space, or `None` for the middle of the image.
+    pub fn center(&self) -> Option<Vec2> {
+        self.center
+    }
+
+    /// Moves the ring's centre to a point in node space. `None` is the middle of the image.
+    pub fn set_center(&mut self, center: Option<Vec2>) -> Result<()> {
+        self.center = center.map(|center| CENTER.check_pair(center)).transpose()?;
+        Ok(())
+    }
+
+    /// How fast the ring grows.
+    pub fn speed(&self) -> f32 {
+        self.listing.ripple_speed
+    }
+
+    /// Sets how fast the ring grows: it lasts `1 / speed` seconds. The original's is 0.25.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.listing.ripple_speed = SPEED.check(speed)?;
+        Ok(())
+    }
+
+    /// Half of the ring's width at its start.
+    pub fn range(&self) -> f32 {
+        self.listing.first_range
+    }
+
+    /// Sets half of the ring's width at its start, which is also its strength. The original's is 0.02.
+    pub fn set_range(&mut self, range: f32) -> Result<()> {
+        let listing = &mut self.listing;
+        listing.first_range = RANGE.check(range)?;
+        if listing.update_scheduled {
+            listing.ripple_range = (1.0 - listing.ripple_distance / MAX_RIPPLE_DISTANCE) * range;
+        }
+        Ok(())
+    }
+
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, the ring is round on any image, and ends as it leaves the farthest corner.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+    }
+
+    fn center_coordinate(&self) -> Vec2 {
+        self.center.map_or(listing::CENTER, |center| self.sprite().tex_coord_at(center))
+    }
+
+    /// From texture coordinates to the units that the ring is measured in.
+    fn stretch(&self) -> Vec2 {
+        if !self.fix_quirks {
+            return Vec2::ONE;
+        }
+        let (size, center) = (self.texture().content_size(), self.center_coordinate());
+        size / (center.max(1.0 - center) * size).length()
+    }
+}
+
+impl Node for RippleEffectSprite {
+    fn base(&self) -> &NodeBase {
+        self.sprite().base()
+    }
+
+    fn base_mut(&mut self) -> &mut NodeBase {
+        self.sprite_mut().base_mut()
+    }
+
+    fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
+        self.update(dt)
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw(painter)
+    }
+}
+
+impl Textured for RippleEffectSprite {
+    fn texture(&self) -> &Texture {
+        self.sprite().texture()
+    }
+
+    fn set_texture(&mut self, texture: Texture) {
+        self.sprite_mut().set_texture(texture);
+    }
+
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.sprite_mut().set_blend_func(blend_func);
+    }
+
+    fn is_at_rest(&self) -> bool {
+        !self.listing.update_scheduled
+    }
+}
+
+pub(crate) fn node_type() -> NodeType<RippleEffectSprite> {
+    let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
+    let speed = Key::number(SPEED).default(RIPPLE_SPEED).slider(0.0, 2.0);
+    let range = Key::number(RANGE).default(RIPPLE_RANGE).slider(0.0, 0.1);
+    let at = Key::numbers(Limit::new("at", -FAR, FAR), 2).optional().help("moves the centre first");
+
+    NodeType::new("RippleEffectSprite", "One ring from a fragment shader.", |args, _| {
+        Ok(RippleEffectSprite::create_with_texture(args.get("image")?))
+    })
+    .textured()
+    .tinted(RippleEffectSprite::sprite_mut)
+    .cropped(RippleEffectSprite::sprite_mut)
+    .setting(center, |node, center| node.set_center(Some(center)))
+    .setting(speed.help("the ring lasts 1 / speed seconds"), RippleEffectSprite::set_speed)
+    .setting(
+        range.help("half of the ring's width, and its strength"),
+        RippleEffectSprite::set_range,
+    )
+    .setter(fix_quirks_key(), RippleEffectSprite::set_fix_quirks)
+    .call("fire", [at], |node, args, _| {
+        node.set_center(args.optional("at")?.or(node.center))?;
+        node.fire();
+        Ok(())
+    })
+    .command("reset", RippleEffectSprite::fire)
+    .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
+    .wireframe(|node| {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+        Some(Sheet::new(2, corners.map(|corner| corner * node.base().content_size()).into()))
+    })
+    .height_field(|node| Some(ring_heights(node)))
+    .on_touch(|node, touch| {
+        let fires =
+            touch.kind == TouchKind::Press || touch.kind == TouchKind::Rain && node.is_at_rest();
+        fires.then(|| Call::new("fire").with("at", touch.at))
+    })
+}
+
+/// The shader's `waveHeight` on a coarse grid.
+fn ring_heights(node: &RippleEffectSprite) -> Sheet<f32> {
+    const COLUMNS: usize = 192;
+    const ROWS: usize = 128;
+    let ([distance, range], center, stretch) =
+        (node.uniforms(), node.center_coordinate(), node.stretch());
+    let height = |cell: usize| {
+        let coordinate = Vec2::new(
+            (cell % COLUMNS) as f32 / COLUMNS as f32,
+            1.0 - (cell / COLUMNS) as f32 / ROWS as f32,
+        );
+        let behind_ring = distance - ((coordinate - center) * stretch).length();
+        (behind_ring * 2.0).cos() * (range - behind_ring.abs()).max(0.0) * 2.0
+    };
+    Sheet::new(COLUMNS, (0..COLUMNS * ROWS).map(height).collect())
+}

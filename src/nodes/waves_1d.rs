@@ -1,0 +1,381 @@
+//! `Waves1DNode` as programs and scene files see it.
+
+use super::fix_quirks_key;
+use super::running::{Running, simulated_node};
+use crate::clock::{STEP_RATE, StepClock};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::limit::{DT, FAR, Limit};
+use crate::random::Random;
+use crate::render::Painter;
+use crate::scene::{Director, Node, NodeBase};
+use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
+use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
+use crate::tuned::waves::Waves;
+use glam::Vec2;
+use std::f64::consts::PI;
+
+const BOUNDS: Limit = Limit::new("bounds", -FAR, FAR);
+const COUNT: Limit = Limit::new("count", 2.0, 4_194_304.0);
+const DIFFUSION: Limit = Limit::new("diffusion", -1e3, 1e3);
+const OPACITY: Limit = Limit::new("opacity", 0.0, 255.0);
+const X: Limit = Limit::finite("x");
+const AMOUNT: Limit = Limit::new("amount", -1e6, 1e6);
+const WIDTH: Limit = Limit::new("width", 0.0, FAR);
+/// Below this many points, a wave cannot be seen.
+const AT_REST: f32 = 0.01;
+
+/// Water seen from the side: a row of columns that pull on their neighbours.
+///
+/// It steps once each time it is drawn, however much time has passed, unless it is given a
+/// [step rate](Self::set_step_rate).
+///
+/// ```
+/// use cocos_water::{Rect, Renderer, Scene, Stage, Waves1DNode};
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let bounds = Rect::new(0.0, 0.0, 480.0, 160.0);
+/// let sea = scene.add(Waves1DNode::init_with_bounds(bounds, 48, 0.99, 0.8)?)?;
+/// scene[sea].make_splash(240.0, -10.0, 40.0)?;
+/// scene.draw(&mut Renderer::null())?;
+/// assert!(scene[sea].height_at(240.0)? < 160.0);
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Waves1DNode {
+    base: NodeBase,
+    water: Running<listing::Waves1DNode, Waves>,
+    clock: Option<StepClock>,
+    fix_quirks: bool,
+}
+
+simulated_node!(Waves1DNode);
+
+/// The listing's methods.
+impl Waves1DNode {
+    /// Makes water that fills `bounds` with `count` columns. The top of the bounds is the rest level.
+    ///
+    /// `damping` is the share of each height that survives a step; 0.99 is usual. `diffusion` is
+    /// the share that a column keeps for itself, so lower values spread faster; 0.6 to 0.98 are
+    /// usual. A pair that would grow without bound is refused.
+    #[doc(alias("initWithBounds", "initWithBounds:count:damping:diffusion:"))]
+    pub fn init_with_bounds(
+        bounds: Rect,
+        count: usize,
+        damping: f32,
+        diffusion: f32,
+    ) -> Result<Self> {
+        BOUNDS.check_pair(bounds.origin)?;
+        BOUNDS.check_pair(bounds.size)?;
+        COUNT.check_count(count)?;
+        check_stable(damping, diffusion)?;
+        let water = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
+        let water = Running::Literal(water);
+        Ok(Self { base: NodeBase::default(), water, clock: None, fix_quirks: false })
+    }
+
+    /// The first half of a step: each column moves as far again as it did in the last one.
+    pub fn verlet(&mut self) {
+        self.water.listing_mut().verlet();
+    }
+
+    /// The second half of a step: each column is drawn towards its neighbours, and damped.
+    pub fn diffuse(&mut self) {
+        self.water.listing_mut().diffuse();
+    }
+
+    /// The distance between two columns, in points.
+    pub fn dx(&self) -> f32 {
+        self.water.listing().dx()
+    }
+
+    /// Takes one step, unless there is a step rate, and draws the water as one translucent strip.
+    pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let drawn = match (&mut self.water, self.clock.is_none()) {
+            (Running::Literal(listing), true) => listing.draw(painter),
+            (Running::Literal(listing), false) => listing.draw_strip(painter),
+            (Running::Tuned(tuned), steps) => {
+                if steps {
+                    tuned.step();
+                }
+                tuned.draw(painter)
+            }
+        };
+        self.recover_from_overflow();
+        drawn
+    }
+
+    /// Moves the column at `x` by a random amount, up to 20 points either way.
+    ///
+    /// `x` counts from the left of the bounds, and not from the node's origin, unless
+    /// [`set_fix_quirks`](Self::set_fix_quirks) is on. A splash beyond either end lands on that end.
+    #[doc(alias("makeSplashAt", "makeSplashAt:"))]
+    pub fn make_splash_at(&mut self, x: f32, random: &mut Random) -> Result<()> {
+        let x = self.splash_x(X.check(x)?);
+        self.water.listing_mut().make_splash_at(x, random);
+        Ok(())
+    }
+}
+
+/// What games have had to add.
+impl Waves1DNode {
+    /// Takes the steps that are due, if there is a [step rate](Self::set_step_rate).
+    pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
+        DT.check(dt)?;
+        self.water.choose(director.kernel());
+        let due = self.clock.as_mut().map_or(Ok(0), |clock| clock.advance(dt))?;
+        (0..due).for_each(|_| self.step());
+        Ok(())
+    }
+
+    /// Takes one step without drawing.
+    pub fn step(&mut self) {
+        match &mut self.water {
+            Running::Literal(listing) => {
+                listing.verlet();
+                listing.diffuse();
+            }
+            Running::Tuned(tuned) => tuned.step(),
+        }
+        self.recover_from_overflow();
+    }
+
+    /// Moves the surface at `x` by exactly `amount` points, and by less and less over `width`
+    /// points around it. It takes no random number.
+    ///
+    /// As in [`make_splash_at`](Self::make_splash_at), `x` counts from the left of the bounds unless
+    /// `fix_quirks` is on, whereas the `x` of [`height_at`](Self::height_at) is always in node space.
+    /// `amount` is a double because the original adds `random * 20.0` before it rounds.
+    pub fn make_splash(&mut self, x: f32, amount: f64, width: f32) -> Result<()> {
+        AMOUNT.check(amount as f32)?;
+        let reach = f64::from(WIDTH.check(width)? / 2.0 / self.dx().abs());
+        let last = self.heights().len() - 1;
+        let center = ((self.splash_x(X.check(x)?) / self.dx()) as usize).min(last);
+
+        let heights = &mut self.water.listing_mut().h2;
+        let side = (reach as usize).min(last);
+        for (index, height) in
+            heights.iter_mut().enumerate().take(center + side + 1).skip(center.saturating_sub(side))
+        {
+            let offset = index.abs_diff(center) as f64;
+            let share =
+                if index == center { 1.0 } else { ((offset / reach * PI).cos() + 1.0) / 2.0 };
+            *height = (f64::from(*height) + amount * share) as f32;
+        }
+        Ok(())
+    }
+
+    /// Calms the water at once.
+    pub fn reset(&mut self) {
+        let listing = self.water.listing_mut();
+        listing.h1.fill(0.0);
+        listing.h2.fill(0.0);
+    }
+
+    /// The rectangle of the water at rest.
+    pub fn bounds(&self) -> Rect {
+        self.water.listing().bounds
+    }
+
+    /// Each column's height over the rest level.
+    #[doc(alias = "_h2")]
+    pub fn heights(&self) -> &[f32] {
+        &self.water.listing().h2
+    }
+
+    /// The water as one triangle strip in node space, for drawing it some other way.
+    pub fn vertices(&self) -> Vec<Vec2> {
+        self.columns().flatten().collect()
+    }
+
+    /// The y of the surface above `x`, both in node space. Beyond an end, it is the y of that end.
+    pub fn height_at(&self, x: f32) -> Result<f32> {
+        let ((left, right, along), bounds) = (self.segment_at(x)?, self.bounds());
+        Ok(bounds.origin.y + bounds.size.y + left + (right - left) * along.clamp(0.0, 1.0))
+    }
+
+    /// How much the surface rises for each point to the right, at `x` in node space. Beyond the
+    /// ends it is 0.
+    pub fn slope_at(&self, x: f32) -> Result<f32> {
+        let (left, right, along) = self.segment_at(x)?;
+        let slope = (right - left) / self.dx();
+        Ok(if (0.0..=1.0).contains(&along) && slope.is_finite() { slope } else { 0.0 })
+    }
+
+    /// Whether no wave is left that could be seen.
+    pub fn is_at_rest(&self) -> bool {
+        let listing = self.water.listing();
+        listing.h1.iter().chain(&listing.h2).all(|height| height.abs() < AT_REST)
+    }
+
+    /// The water's red, green and blue.
+    pub fn color(&self) -> [u8; 3] {
+        self.water.listing().color.map(|channel| channel as u8)
+    }
+
+    /// Sets the colour, which starts as (105, 193, 212).
+    pub fn set_color(&mut self, color: [u8; 3]) {
+        self.water.listing_mut().color = color.map(f32::from);
+    }
+
+    /// The opacity, from 0 to 255.
+    pub fn opacity(&self) -> f32 {
+        self.water.listing().alpha * 255.0
+    }
+
+    /// Sets the opacity, from 0 to 255. It starts as 76.5, which is the original's 0.3.
+    pub fn set_opacity(&mut self, opacity: f32) -> Result<()> {
+        self.water.listing_mut().alpha = OPACITY.check(opacity)? / 255.0;
+        Ok(())
+    }
+
+    /// The share of each height that survives a step.
+    pub fn damping(&self) -> f32 {
+        self.water.listing().damping
+    }
+
+    /// The share of its height that a column keeps for itself.
+    pub fn diffusion(&self) -> f32 {
+        self.water.listing().diffusion
+    }
+
+    /// Sets both at once, since what is stable for one depends on the other.
+    pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
+        check_stable(damping, diffusion)?;
+        let listing = self.water.listing_mut();
+        (listing.damping, listing.diffusion) = (damping, diffusion);
+        Ok(())
+    }
+
+    /// The steps that it takes in a second, or `None` if it takes one in each draw.
+    pub fn step_rate(&self) -> Option<f32> {
+        self.clock.as_ref().map(StepClock::rate)
+    }
+
+    /// With a rate, [`update`](Self::update) takes that many steps a second and `draw` takes none.
+    /// 60 gives the original's speed at any frame rate.
+    pub fn set_step_rate(&mut self, steps_a_second: Option<f32>) -> Result<()> {
+        self.clock = steps_a_second.map(StepClock::new).transpose()?;
+        Ok(())
+    }
+
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, a splash's `x` is in node space, as the water on the screen is.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+    }
+
+    /// The bottom and the top of each column, in node space.
+    fn columns(&self) -> impl Iterator<Item = [Vec2; 2]> + Clone {
+        let (dx, Rect { origin, size }) = (self.dx(), self.bounds());
+        self.heights().iter().enumerate().map(move |(i, height)| {
+            [0.0, size.y + height].map(|y| origin + Vec2::new(i as f32 * dx, y))
+        })
+    }
+
+    /// The heights of the two columns nearest `x`, and how far `x` is from the first to the second.
+    fn segment_at(&self, x: f32) -> Result<(f32, f32, f32)> {
+        let column = (X.check(x)? - self.bounds().origin.x) / self.dx();
+        let (column, heights) = (if column.is_nan() { 0.0 } else { column }, self.heights());
+        let left = (column as usize).min(heights.len() - 2);
+        Ok((heights[left], heights[left + 1], column - left as f32))
+    }
+
+    fn splash_x(&self, x: f32) -> f32 {
+        if self.fix_quirks { x - self.bounds().origin.x } else { x }
+    }
+
+    /// At the very edge of stability, rounding can add up to an overflow. It reaches the first
+    /// column within `count` steps, so watching that one is enough to keep it from lasting.
+    fn recover_from_overflow(&mut self) {
+        if !self.heights()[0].is_finite() {
+            self.reset();
+        }
+    }
+}
+
+/// A step multiplies the longest wave by `damping`, and the shortest by `damping * (2 * diffusion -
+/// 1)`. With Verlet's extrapolation, a gain outside (-1/3, 1] grows until it is NaN.
+fn check_stable(damping: f32, diffusion: f32) -> Result<()> {
+    let stable = |gain: f32| gain > -1.0 / 3.0 && gain <= 1.0;
+    if !stable(damping) {
+        return Err(Error::out_of_range("damping", damping, "above -1/3 and at most 1"));
+    }
+    if !stable(damping * (2.0 * DIFFUSION.check(diffusion)? - 1.0)) {
+        let [a, b] = [-1.0 / 3.0, 1.0].map(|gain| (gain / damping + 1.0) / 2.0);
+        let allowed =
+            format!("between {:.4} and {:.4} when `damping` is {damping}", a.min(b), a.max(b));
+        return Err(Error::out_of_range("diffusion", diffusion, allowed));
+    }
+    Ok(())
+}
+
+pub(crate) fn node_type() -> NodeType<Waves1DNode> {
+    let damping = Key::number(Limit::new("damping", -1.0 / 3.0, 1.0))
+        .slider(0.9, 1.0)
+        .help("the share of a height that survives a step");
+    let diffusion = Key::number(DIFFUSION)
+        .slider(0.4, 1.0)
+        .help("the share that a column keeps; stable from about 1/3 (fast) to 1");
+    let color = Key::color("color").default(COLOR).help("of the water");
+    let opacity = Key::number(OPACITY).default(ALPHA * 255.0).help("0 is clear");
+    let step_rate = Key::number(Limit::new("step_rate", 0.0, STEP_RATE.max()))
+        .default(0)
+        .slider(0.0, 240.0)
+        .help("steps a second; 0 is one step in each draw");
+    let splash = [
+        Key::number(X).help("from the left of the bounds"),
+        Key::number(AMOUNT).optional().help("points up; random, from -20 to 20, if left out"),
+        Key::number(WIDTH).default(0).help("points to spread it over"),
+    ];
+    let heights = |node: &Waves1DNode| Some(Sheet::row(node.heights().to_vec()));
+
+    NodeType::new("Waves1DNode", "Water seen from the side.", |args, _| {
+        let (bounds, count) = (args.get("bounds")?, args.get("count")?);
+        Waves1DNode::init_with_bounds(bounds, count, args.get("damping")?, args.get("diffusion")?)
+    })
+    .key(Key::numbers(BOUNDS, 4).help("x, y, width and height of the water at rest"))
+    .key(Key::number(COUNT).whole().help("columns"))
+    .setting(damping, |node, damping| node.set_damping_and_diffusion(damping, node.diffusion()))
+    .setting(diffusion, |node, diffusion| node.set_damping_and_diffusion(node.damping(), diffusion))
+    .setter(color, Waves1DNode::set_color)
+    .setting(opacity, Waves1DNode::set_opacity)
+    .setting(step_rate, |node, rate: f32| node.set_step_rate((rate > 0.0).then_some(rate)))
+    .setter(fix_quirks_key(), Waves1DNode::set_fix_quirks)
+    .call("make_splash_at", splash, make_splash_at)
+    .command("reset", Waves1DNode::reset)
+    .array("heights", heights)
+    .height_field(heights)
+    .wireframe(|node| Some(Sheet::new(2, node.vertices())))
+    .cells(|args| args.get("count"))
+    .on_touch(on_touch)
+    .drag_interval(0.03)
+}
+
+fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) -> Result<()> {
+    let (x, width) = (args.get("x")?, args.get("width")?);
+    match args.optional("amount")? {
+        Some(amount) => node.make_splash(x, amount, width),
+        None if width == 0.0 => node.make_splash_at(x, director.random()),
+        None => node.make_splash(x, f64::from(director.random().minus1_1()) * SPLASH, width),
+    }
+}
+
+/// A random splash can be too small to see, so a touch makes an exact one.
+fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
+    let (bounds, dx) = (node.bounds(), node.dx());
+    let from_left = touch.at.x - bounds.origin.x;
+    let amount = match touch.kind {
+        TouchKind::Press => -9.0,
+        TouchKind::Drag => -2.0,
+        TouchKind::Rain => -3.0,
+    };
+    // Half a column more turns the listing's truncation into the nearest column.
+    let x = from_left + dx / 2.0 - node.splash_x(0.0);
+    let call = Call::new("make_splash_at").with("x", x).with("amount", amount);
+    (0.0..=1.0).contains(&(from_left / bounds.size.x)).then(|| call.with("width", 5.0 * dx.abs()))
+}

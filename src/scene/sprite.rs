@@ -1,0 +1,246 @@
+//! cocos2d's `Sprite`.
+
+use super::Textured;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::limit::{FAR, Limit};
+use crate::render::{Attribute, BlendFunc, Painter, Primitive, Program, ProgramScope};
+use crate::scene::{Node, NodeBase};
+use crate::texture::Texture;
+use glam::{Mat4, Vec2};
+
+const PROGRAM: Program = Program::for_sprite("sprite", include_str!("../../shaders/sprite.frag"));
+
+pub(crate) const RECT: Limit = Limit::new("rect", -FAR, FAR);
+
+/// Top left, bottom left, top right, bottom right.
+const CORNERS: [Vec2; 4] = [Vec2::Y, Vec2::ZERO, Vec2::ONE, Vec2::X];
+
+/// A picture with a tint and an opacity, anchored at its centre.
+///
+/// ```
+/// use cocos_water::{Node, Renderer, Scene, Sprite, Stage, Texture};
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let red = scene.add(Sprite::create_with_texture(Texture::from_rgb(1, 1, &[255, 0, 0])?))?;
+/// scene[red].base_mut().set_position([240.0, 160.0])?;
+/// scene.draw(&mut Renderer::null())?;
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    base: NodeBase,
+    texture: Texture,
+    color: [u8; 3],
+    opacity: u8,
+    blend_func: Option<BlendFunc>,
+    rect: Option<Rect>,
+    flipped: [bool; 2],
+}
+
+impl Sprite {
+    /// A sprite of the texture's size.
+    pub fn create_with_texture(texture: Texture) -> Self {
+        Self::init_with_texture(texture, None)
+    }
+
+    /// A sprite that shows a part of the texture, such as one frame of a sprite sheet; see
+    /// [`set_texture_rect`](Self::set_texture_rect).
+    pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
+        Ok(Self::init_with_texture(texture, Some(Self::check_rect(rect)?)))
+    }
+
+    pub(crate) fn init_with_texture(texture: Texture, rect: Option<Rect>) -> Self {
+        let size = rect.map_or(texture.content_size(), |rect| rect.size);
+        let base = NodeBase::sized(size, Vec2::splat(0.5));
+        Self {
+            base,
+            texture,
+            color: [255; 3],
+            opacity: 255,
+            blend_func: None,
+            rect,
+            flipped: [false; 2],
+        }
+    }
+
+    pub(crate) fn check_rect(rect: Rect) -> Result<Rect> {
+        RECT.check_pair(rect.origin)?;
+        if RECT.check_pair(rect.size)?.min_element() < 0.0 {
+            let size = format!("{} x {} points", rect.size.x, rect.size.y);
+            return Err(Error::out_of_range("rect", size, "at least 0 wide and high"));
+        }
+        Ok(rect)
+    }
+
+    /// The part of the texture that is shown, or `None` for all of it.
+    pub fn texture_rect(&self) -> Option<Rect> {
+        self.rect
+    }
+
+    /// Shows only `rect`, and takes its size. Unlike other rectangles, it is measured in points from
+    /// the image's **top-left** corner, with y down. Past the image's sides, the edge pixels repeat.
+    /// Setting another texture shows the whole of it again.
+    #[doc(alias = "setTextureRect")]
+    pub fn set_texture_rect(&mut self, rect: Option<Rect>) -> Result<()> {
+        self.rect = rect.map(Self::check_rect).transpose()?;
+        self.base.resize(rect.map_or(self.texture.content_size(), |rect| rect.size));
+        Ok(())
+    }
+
+    /// Whether left and right are exchanged.
+    pub fn is_flipped_x(&self) -> bool {
+        self.flipped[0]
+    }
+
+    /// Exchanges left and right. Unlike a negative scale, it moves neither the anchor nor the children.
+    pub fn set_flipped_x(&mut self, flipped: bool) {
+        self.flipped[0] = flipped;
+    }
+
+    /// Whether top and bottom are exchanged.
+    pub fn is_flipped_y(&self) -> bool {
+        self.flipped[1]
+    }
+
+    /// Exchanges top and bottom.
+    pub fn set_flipped_y(&mut self, flipped: bool) {
+        self.flipped[1] = flipped;
+    }
+
+    /// The texture coordinates that a shader of [`draw_with`](Self::draw_with) gets at a point in
+    /// node space. They allow for the rectangle and the flips.
+    pub fn tex_coord_at(&self, point: Vec2) -> Vec2 {
+        let size = self.rect.map_or(self.texture.content_size(), |rect| rect.size);
+        self.tex_coord_of(point / size.max(Vec2::splat(1e-9)))
+    }
+
+    /// The tint.
+    pub fn color(&self) -> [u8; 3] {
+        self.color
+    }
+
+    /// Sets the tint. It does not pass to children.
+    pub fn set_color(&mut self, color: [u8; 3]) {
+        self.color = color;
+    }
+
+    /// From 0, clear, to 255.
+    pub fn opacity(&self) -> u8 {
+        self.opacity
+    }
+
+    /// Sets the opacity. It does not pass to children.
+    pub fn set_opacity(&mut self, opacity: u8) {
+        self.opacity = opacity;
+    }
+
+    /// Draws the sprite through a [`Program::for_sprite`], whose own uniforms and textures
+    /// `prepare` sets. This is how a node with a fragment shader of its own draws.
+    ///
+    /// The shader gets the image without padding on either engine, so it spans 0 to 1.
+    pub fn draw_with(
+        &self,
+        painter: &mut Painter<'_>,
+        program: &Program,
+        prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
+    ) -> Result<()> {
+        Self { texture: self.texture.clone().unpadded(), ..self.clone() }
+            .draw_quad(painter, program, prepare)
+    }
+
+    /// The same, on the texture as the engine has it.
+    pub(crate) fn draw_quad(
+        &self,
+        painter: &mut Painter<'_>,
+        program: &Program,
+        prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
+    ) -> Result<()> {
+        let (corners, engine) = (self.corners(&painter.transform()), painter.stage().engine());
+        let blend_func = self.blend_func.unwrap_or(BlendFunc::for_texture(&self.texture));
+        // On cocos2d-x the function stays in force, and the mesh nodes after this one can tell
+        // whether it was set or the sprite was culled. cocos2d-iphone puts it back.
+        if engine == Engine::Cocos2dX {
+            if painter.is_out_of_view(&corners) {
+                return Ok(());
+            }
+            painter.set_blend_func(blend_func);
+        }
+        let colors = [self.vertex_color(engine); 4];
+        let max = Vec2::new(self.texture.max_s(), self.texture.max_t());
+        let tex_coords = CORNERS.map(|corner| self.tex_coord_of(corner) * max);
+
+        let mut gl = painter.use_program(program)?;
+        gl.blend_func(blend_func);
+        gl.set_uniforms_for_builtins(&Mat4::IDENTITY);
+        gl.bind_texture_2d(&self.texture)?;
+        prepare(&mut gl)?;
+        gl.vertex_attrib_pointer(Attribute::Position, &corners);
+        gl.vertex_attrib_pointer(Attribute::Color, &colors);
+        gl.vertex_attrib_pointer(Attribute::TexCoord, &tex_coords);
+        gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
+    }
+
+    /// The engine batches sprites, so it moves their corners to world space on the CPU.
+    fn corners(&self, world: &Mat4) -> [Vec2; 4] {
+        CORNERS.map(|corner| {
+            let corner = corner * self.base.content_size();
+            let moved = world.x_axis * corner.x + world.y_axis * corner.y + world.w_axis;
+            Vec2::new(moved.x, moved.y)
+        })
+    }
+
+    /// `share` is of the quad's width and height, from its bottom-left corner.
+    fn tex_coord_of(&self, share: Vec2) -> Vec2 {
+        let from_top_left = Vec2::new(
+            if self.is_flipped_x() { 1.0 - share.x } else { share.x },
+            if self.is_flipped_y() { share.y } else { 1.0 - share.y },
+        );
+        let Some(Rect { origin, size }) = self.rect else { return from_top_left };
+        let (scale, pixels) = (self.texture.content_scale(), self.texture.size_in_pixels());
+        (origin * scale + size * scale * from_top_left) / Vec2::from(pixels.map(|side| side as f32))
+    }
+
+    fn vertex_color(&self, engine: Engine) -> [u8; 4] {
+        let opacity = if self.texture.has_premultiplied_alpha() { self.opacity } else { 255 };
+        let [red, green, blue] = self.color.map(|channel| match engine {
+            Engine::Cocos2dX => (f32::from(channel) * (f32::from(opacity) / 255.0)) as u8,
+            Engine::Cocos2dIphone => (u16::from(channel) * u16::from(opacity) / 255) as u8,
+        });
+        [red, green, blue, self.opacity]
+    }
+}
+
+impl Node for Sprite {
+    fn base(&self) -> &NodeBase {
+        &self.base
+    }
+
+    fn base_mut(&mut self) -> &mut NodeBase {
+        &mut self.base
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw_quad(painter, &PROGRAM, |_| Ok(()))
+    }
+}
+
+impl Textured for Sprite {
+    fn texture(&self) -> &Texture {
+        &self.texture
+    }
+
+    fn set_texture(&mut self, texture: Texture) {
+        self.base.resize(texture.content_size());
+        (self.texture, self.rect) = (texture, None);
+    }
+
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.blend_func = blend_func;
+    }
+
+    fn is_at_rest(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,392 @@
+//! `pgeRippleSprite`, after Lars Birkemose's class as the article brought it to cocos2d-x 3.
+//!
+//! His own class, for cocos2d-iphone, differs in the four places that are marked "iPhone".
+
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::geometry::{ccp_clamp, ccp_distance};
+use crate::render::{Attribute, Painter, Primitive, Program};
+use crate::texture::Texture;
+use glam::{Mat4, Vec2};
+use std::f64::consts::PI;
+
+pub const RIPPLE_DEFAULT_QUAD_COUNT_X: usize = 32;
+pub const RIPPLE_DEFAULT_QUAD_COUNT_Y: usize = 16;
+pub const RIPPLE_BASE_GAIN: f32 = 0.1;
+pub const RIPPLE_DEFAULT_RADIUS: f32 = 500.0;
+pub const RIPPLE_DEFAULT_RIPPLE_CYCLE: f32 = 0.25;
+pub const RIPPLE_DEFAULT_LIFESPAN: f32 = 3.6;
+pub const RIPPLE_CHILD_MODIFIER: f32 = 2.0;
+/// Whether to run the block that the listing comments out.
+pub const RIPPLE_BOUNCE: bool = false;
+
+/// iPhone: the mesh is finer, and the size of the window is written into the code.
+pub const IPHONE_QUAD_COUNT: [usize; 2] = [60, 40];
+pub const IPHONE_WIN_SIZE: Vec2 = Vec2::new(480.0, 320.0);
+
+/// How a ripple moves the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RippleType {
+    /// The whole disc swells and shrinks in step.
+    Rubber,
+    /// Rings of equal strength travel outwards.
+    Gel,
+    /// Rings travel outwards, and only the leading ones are strong.
+    Water,
+}
+
+/// The side that a ripple is reflected from.
+#[derive(Clone, Copy)]
+enum RippleChildType {
+    Left,
+    Top,
+    Right,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RippleData {
+    /// True for a touch and false for a reflection, which makes no reflections of its own.
+    pub parent: bool,
+    pub child_created: [bool; 4],
+    pub ripple_type: RippleType,
+    /// In points.
+    pub center: Vec2,
+    /// The same place on the texture.
+    pub center_coordinate: Vec2,
+    /// How far the front gets in a lifespan.
+    pub radius: f32,
+    pub strength: f32,
+    /// Seconds so far.
+    pub runtime: f32,
+    /// Where the front is.
+    pub current_radius: f32,
+    /// Seconds from one crest to the next.
+    pub ripple_cycle: f32,
+    pub lifespan: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct PgeRippleSprite {
+    pub inverse: bool,
+    pub texture: Texture,
+    pub quad_count_x: usize,
+    pub quad_count_y: usize,
+    pub vertices_pr_strip: usize,
+    pub buffer_size: usize,
+    pub vertice: Vec<Vec2>,
+    /// The coordinates of still water.
+    pub texture_coordinate: Vec<Vec2>,
+    /// The same after this frame's ripples.
+    pub ripple_coordinate: Vec<Vec2>,
+    pub edge_vertice: Vec<bool>,
+    /// Oldest first.
+    pub ripple_list: Vec<RippleData>,
+
+    // The listing has these as constants.
+    pub radius: f32,
+    pub ripple_cycle: f32,
+    pub lifespan: f32,
+    pub bounce: bool,
+
+    pub engine: Engine,
+    /// Whether the list is walked by C++'s reverse iterator; see `scan_ripples`.
+    pub reverse_iterator: bool,
+}
+
+impl PgeRippleSprite {
+    pub fn reset(&mut self) {
+        self.clear_ripples();
+    }
+
+    /// The constructor and `initWithTexture`.
+    pub fn init_with_texture(texture: Texture) -> Self {
+        let engine = texture.engine();
+        let [quad_count_x, quad_count_y] = match engine {
+            Engine::Cocos2dX => [RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y],
+            Engine::Cocos2dIphone => IPHONE_QUAD_COUNT,
+        };
+        let mut this = Self {
+            texture,
+
+            vertice: Vec::new(),
+            texture_coordinate: Vec::new(),
+            ripple_coordinate: Vec::new(),
+            edge_vertice: Vec::new(),
+            quad_count_x,
+            quad_count_y,
+
+            inverse: false,
+
+            vertices_pr_strip: 0,
+            buffer_size: 0,
+            ripple_list: Vec::new(),
+            radius: RIPPLE_DEFAULT_RADIUS,
+            ripple_cycle: RIPPLE_DEFAULT_RIPPLE_CYCLE,
+            lifespan: RIPPLE_DEFAULT_LIFESPAN,
+            bounce: RIPPLE_BOUNCE,
+            engine,
+            reverse_iterator: engine == Engine::Cocos2dX,
+        };
+        this.tesselate();
+        this
+    }
+
+    /// No blend function is set here, so the mesh is drawn with the last sprite's.
+    fn on_draw(&self, painter: &mut Painter<'_>, transform: &Mat4) -> Result<()> {
+        let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
+        gl.set_uniforms_for_builtins(transform);
+        gl.bind_texture_2d(&self.texture)?;
+
+        let coord_source = if self.ripple_list.is_empty() {
+            &self.texture_coordinate
+        } else {
+            &self.ripple_coordinate
+        };
+
+        gl.vertex_attrib_pointer(Attribute::Position, &self.vertice);
+        gl.vertex_attrib_pointer(Attribute::TexCoord, coord_source);
+
+        for strip in 0..self.quad_count_y {
+            let first = strip * self.vertices_pr_strip;
+            gl.draw_arrays(Primitive::TriangleStrip, first, self.vertices_pr_strip)?;
+        }
+        Ok(())
+    }
+
+    fn clear_ripples(&mut self) {
+        self.ripple_list.clear();
+    }
+
+    /// Builds one triangle strip for each row of quads, so every inner vertex is stored twice.
+    pub fn tesselate(&mut self) {
+        self.vertices_pr_strip = 2 * (self.quad_count_x + 1);
+        self.buffer_size = self.vertices_pr_strip * self.quad_count_y;
+
+        self.vertice = vec![Vec2::ZERO; self.buffer_size];
+        self.texture_coordinate = vec![Vec2::ZERO; self.buffer_size];
+        self.ripple_coordinate = vec![Vec2::ZERO; self.buffer_size];
+        self.edge_vertice = vec![false; self.buffer_size];
+
+        let mut vertex_pos = 0;
+        let mut normalized = Vec2::ZERO;
+        let content_size = self.texture.content_size();
+        let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
+
+        for y in 0..self.quad_count_y {
+            for x in 0..self.quad_count_x + 1 {
+                for yy in 0..2 {
+                    normalized.x = x as f32 / self.quad_count_x as f32;
+                    normalized.y = (y + yy) as f32 / self.quad_count_y as f32;
+
+                    self.vertice[vertex_pos] =
+                        Vec2::new(normalized.x * content_size.x, normalized.y * content_size.y);
+
+                    // y runs up, but an image's rows run down.
+                    self.texture_coordinate[vertex_pos] =
+                        Vec2::new(normalized.x * max_s, max_t - (normalized.y * max_t));
+
+                    // The border is pinned, so the picture keeps its frame.
+                    self.edge_vertice[vertex_pos] = (x == 0)
+                        || (x == self.quad_count_x)
+                        || ((y == 0) && (yy == 0))
+                        || ((y == self.quad_count_y - 1) && (yy > 0));
+
+                    vertex_pos += 1;
+                }
+            }
+        }
+    }
+
+    pub fn add_ripple(&mut self, pos: Vec2, ripple_type: RippleType, strength: f32) {
+        let new_ripple = RippleData {
+            parent: true,
+            child_created: [false; 4],
+            ripple_type,
+            center: pos,
+            center_coordinate: self.center_coordinate(pos),
+            radius: self.radius,
+            strength,
+            runtime: 0.0,
+            current_radius: 0.0,
+            ripple_cycle: self.ripple_cycle,
+            lifespan: self.lifespan,
+        };
+
+        self.ripple_list.push(new_ripple);
+    }
+
+    /// The listing spells this out twice, in `addRipple` and in `addRippleChild`.
+    pub fn center_coordinate(&self, pos: Vec2) -> Vec2 {
+        let content_size = self.texture.content_size();
+        let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
+        Vec2::new(pos.x / content_size.x * max_s, max_t - (pos.y / content_size.y * max_t))
+    }
+
+    /// A reflection is its parent's mirror image beyond the wall, at the same age.
+    fn add_ripple_child(&mut self, parent: usize, child_type: RippleChildType, win_size: Vec2) {
+        let mut new_ripple = self.ripple_list[parent];
+
+        new_ripple.parent = false;
+
+        let center = self.ripple_list[parent].center;
+        let pos = match child_type {
+            RippleChildType::Left => Vec2::new(-center.x, center.y),
+            RippleChildType::Top => Vec2::new(center.x, win_size.y + (win_size.y - center.y)),
+            RippleChildType::Right => Vec2::new(win_size.x + (win_size.x - center.x), center.y),
+            RippleChildType::Bottom => Vec2::new(center.x, -center.y),
+        };
+
+        new_ripple.center = pos;
+        new_ripple.center_coordinate = self.center_coordinate(pos);
+        new_ripple.strength *= RIPPLE_CHILD_MODIFIER;
+
+        self.ripple_list[parent].child_created[child_type as usize] = true;
+
+        self.ripple_list.push(new_ripple);
+    }
+
+    pub fn update(&mut self, dt: f32, win_size: Vec2) {
+        if self.ripple_list.is_empty() {
+            return;
+        }
+
+        // Each frame starts from still water, so no error builds up.
+        self.ripple_coordinate.copy_from_slice(&self.texture_coordinate);
+
+        self.scan_ripples(dt, win_size, Self::scan_coordinates);
+    }
+
+    /// The outer loop of `update`, which takes the newest ripple first.
+    pub fn scan_ripples(
+        &mut self,
+        dt: f32,
+        win_size: Vec2,
+        mut scan_coordinates: impl FnMut(&mut Self, RippleData),
+    ) {
+        use RippleChildType::{Bottom, Left, Right, Top};
+
+        let mut iter_ripple = self.ripple_list.len();
+        while iter_ripple > 0 {
+            iter_ripple -= 1;
+
+            scan_coordinates(self, self.ripple_list[iter_ripple]);
+
+            // The radius comes from the time before it advances, so it trails by one update.
+            let ripple = &mut self.ripple_list[iter_ripple];
+            ripple.current_radius = ripple.radius * ripple.runtime / ripple.lifespan;
+
+            ripple.runtime += dt;
+            if ripple.runtime >= ripple.lifespan {
+                self.ripple_list.remove(iter_ripple);
+            } else if self.bounce && ripple.parent {
+                let RippleData { child_created, current_radius, center, .. } = *ripple;
+                let was_last = iter_ripple == self.ripple_list.len() - 1;
+
+                if !child_created[Left as usize] && current_radius > center.x {
+                    self.add_ripple_child(iter_ripple, Left, win_size);
+                }
+                if !child_created[Top as usize] && current_radius > win_size.y - center.y {
+                    self.add_ripple_child(iter_ripple, Top, win_size);
+                }
+                if !child_created[Right as usize] && current_radius > win_size.x - center.x {
+                    self.add_ripple_child(iter_ripple, Right, win_size);
+                }
+                if !child_created[Bottom as usize] && current_radius > center.y {
+                    self.add_ripple_child(iter_ripple, Bottom, win_size);
+                }
+
+                // A reverse iterator at the last element holds on to the list's end, and moves with
+                // it. So all new children but one run now, and then the parent runs again.
+                // iPhone: an index counts down, and each ripple runs once.
+                if self.reverse_iterator && was_last {
+                    iter_ripple = self.ripple_list.len() - 1;
+                }
+            }
+        }
+    }
+
+    /// The inner loop of `update`: one ripple, on top of those that came before it.
+    pub fn scan_coordinates(&mut self, ripple: RippleData) {
+        let max = Vec2::new(self.texture.max_s(), self.texture.max_t());
+        let RippleData { radius, runtime, current_radius, ripple_cycle, lifespan, .. } = ripple;
+
+        // `M_PI` makes each angle a double, and cocos2d-x's Linux headers turn `sinf` into `sin`.
+        // iPhone: it is the true `sinf`.
+        let sinf = |angle: f64| match self.engine {
+            Engine::Cocos2dX => angle.sin(),
+            Engine::Cocos2dIphone => (angle as f32).sin() as f64,
+        };
+
+        for count in 0..self.buffer_size {
+            if !self.edge_vertice[count] {
+                let distance = ccp_distance(ripple.center, self.vertice[count]);
+
+                if distance <= current_radius {
+                    let mut pos = self.ripple_coordinate[count];
+
+                    // Gel and water share this angle, which travels outwards with the front.
+                    let angle = || {
+                        2.0 * PI * (current_radius - distance) as f64 / radius as f64
+                            * lifespan as f64
+                            / ripple_cycle as f64
+                    };
+                    let mut correction;
+                    match ripple.ripple_type {
+                        RippleType::Rubber => {
+                            correction =
+                                sinf(2.0 * PI * runtime as f64 / ripple_cycle as f64) as f32;
+                        }
+                        RippleType::Gel => {
+                            correction = sinf(angle()) as f32;
+                        }
+                        RippleType::Water => {
+                            // Full strength for one wavelength behind the front, then an inverse square.
+                            correction =
+                                (radius * ripple_cycle / lifespan) / (current_radius - distance);
+                            if correction > 1.0 {
+                                correction = 1.0;
+                            }
+                            correction *= correction;
+                            correction = (correction as f64 * sinf(angle())) as f32;
+                        }
+                    }
+
+                    // It is weaker towards the front, and with age.
+                    correction *= 1.0 - (distance / current_radius);
+                    correction *= 1.0 - (runtime / lifespan);
+
+                    correction *= RIPPLE_BASE_GAIN;
+                    correction *= ripple.strength;
+
+                    // This makes the push a length along the ray from the centre. At the centre
+                    // itself it is 0/0, and the clamp turns that into the image's far corner.
+                    correction /= ccp_distance(ripple.center_coordinate, pos);
+                    pos += (pos - ripple.center_coordinate) * correction;
+
+                    pos = ccp_clamp(pos, Vec2::ZERO, max);
+
+                    self.ripple_coordinate[count] = pos;
+                }
+            }
+        }
+    }
+
+    pub fn set_inverse(&mut self, inverse: bool) {
+        if inverse != self.inverse {
+            self.inverse = inverse;
+
+            // The listing has 1.0, which `max_t` always is on cocos2d-x. iPhone: no such method.
+            let max_t = self.texture.max_t();
+            for i in 0..self.vertices_pr_strip * self.quad_count_y {
+                self.texture_coordinate[i].y = max_t - self.texture_coordinate[i].y;
+            }
+        }
+    }
+
+    /// The listing queues `on_draw` as a command. Here it runs at once.
+    pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.on_draw(painter, &painter.transform())
+    }
+}

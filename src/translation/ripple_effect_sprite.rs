@@ -1,0 +1,100 @@
+//! `RippleEffectSprite`, after the article's class for cocos2d-x 3. The other half of its listing
+//! is the fragment shader, `shaders/ripple_effect.frag`.
+
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::render::{Painter, Program};
+use crate::scene::Sprite;
+use crate::texture::Texture;
+use glam::Vec2;
+
+/// Half of the ring's width as it starts, in texture coordinates.
+pub const RIPPLE_RANGE: f32 = 0.02;
+/// How much the ring's radius grows in a second.
+pub const RIPPLE_SPEED: f32 = 0.25;
+pub const MAX_RIPPLE_DISTANCE: f32 = 1.0;
+pub const CENTER: Vec2 = Vec2::new(0.5, 0.5);
+
+const PROGRAM: Program =
+    Program::for_sprite("ripple_effect", include_str!("../../shaders/ripple_effect.frag"));
+
+#[derive(Clone, Debug)]
+pub struct RippleEffectSprite {
+    /// The base class.
+    pub sprite: Sprite,
+
+    pub ripple_distance: f32,
+    pub ripple_range: f32,
+
+    // The engine keeps these for the listing, in the program state and the scheduler.
+    pub u_ripple_distance: f32,
+    pub u_ripple_range: f32,
+    pub update_scheduled: bool,
+
+    // The listing and its shader have these as constants.
+    pub ripple_speed: f32,
+    pub first_range: f32,
+    pub u_center: Vec2,
+    pub u_stretch: Vec2,
+}
+
+impl RippleEffectSprite {
+    /// With no `rect`, the sprite shows its whole texture. The listing also listens for a lost
+    /// context here, which a node that holds no GL name does not need.
+    pub fn init_with_texture(texture: Texture, rect: Option<Rect>) -> Self {
+        let mut this = Self {
+            sprite: Sprite::init_with_texture(texture, rect),
+
+            ripple_distance: 0.0,
+            ripple_range: RIPPLE_RANGE,
+
+            u_ripple_distance: 0.0,
+            u_ripple_range: 0.0,
+            update_scheduled: false,
+
+            ripple_speed: RIPPLE_SPEED,
+            first_range: RIPPLE_RANGE,
+            u_center: CENTER,
+            u_stretch: Vec2::ONE,
+        };
+        this.init_gl_program();
+        this
+    }
+
+    /// The renderer compiles `PROGRAM` when it is first used, so only the last two steps are left.
+    pub fn init_gl_program(&mut self) {
+        self.update_ripple_params();
+
+        self.update_scheduled = true;
+    }
+
+    pub fn update(&mut self, delta: f32) {
+        // The uniforms are set before the ring moves, so the picture is always one update behind.
+        self.update_ripple_params();
+
+        self.ripple_distance += self.ripple_speed * delta;
+        self.ripple_range = (1.0 - self.ripple_distance / MAX_RIPPLE_DISTANCE) * self.first_range;
+
+        if self.ripple_distance > MAX_RIPPLE_DISTANCE {
+            // The range is negative by now, so no pixel is in the ring.
+            self.update_ripple_params();
+            self.update_scheduled = false;
+        }
+    }
+
+    fn update_ripple_params(&mut self) {
+        self.u_ripple_distance = self.ripple_distance;
+        self.u_ripple_range = self.ripple_range;
+    }
+
+    /// The listing inherits this: the sprite's quad, drawn with the program and its uniforms.
+    pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
+        self.sprite.draw_quad(painter, &PROGRAM, |gl| {
+            gl.set_uniform("u_rippleDistance", self.u_ripple_distance);
+            gl.set_uniform("u_rippleRange", self.u_ripple_range);
+            gl.set_uniform("u_center", self.u_center);
+            gl.set_uniform("u_stretch", self.u_stretch);
+            Ok(())
+        })
+    }
+}

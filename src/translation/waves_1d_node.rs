@@ -1,0 +1,153 @@
+//! `Waves1DNode`, after Scott Lembcke's class for cocos2d-iphone.
+
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::random::Random;
+use crate::render::{BlendFunc, FixedFunction, Painter, Primitive};
+use glam::Vec2;
+
+pub const COLOR: [f32; 3] = [105.0, 193.0, 212.0];
+pub const ALPHA: f32 = 0.3;
+/// The most that a splash moves a column, in points.
+pub const SPLASH: f64 = 20.0;
+
+#[derive(Clone, Debug)]
+pub struct Waves1DNode {
+    pub bounds: Rect,
+
+    pub diffusion: f32,
+    pub damping: f32,
+
+    pub count: usize,
+    /// The heights one step ago. Their difference from `h2` is each column's speed.
+    pub h1: Vec<f32>,
+    /// The heights now, measured from the rest level.
+    pub h2: Vec<f32>,
+
+    // The listing has these three inside `draw`.
+    pub verts: Vec<Vec2>,
+    pub color: [f32; 3],
+    pub alpha: f32,
+}
+
+impl Waves1DNode {
+    pub fn init_with_bounds(bounds: Rect, count: usize, damping: f32, diffusion: f32) -> Self {
+        Self {
+            bounds,
+            count,
+            damping,
+            diffusion,
+
+            h1: vec![0.0; count],
+            h2: vec![0.0; count],
+
+            verts: vec![Vec2::ZERO; count * 2],
+            color: COLOR,
+            alpha: ALPHA,
+        }
+    }
+
+    /// Each column moves as far again as it did in the last step.
+    pub fn verlet(&mut self) {
+        for i in 0..self.count {
+            self.h1[i] = (2.0 * self.h2[i] as f64 - self.h1[i] as f64) as f32;
+        }
+        std::mem::swap(&mut self.h1, &mut self.h2);
+    }
+}
+
+/// A blend of a column and the mean of its neighbours, shrunk towards the rest level.
+#[inline]
+pub fn diffuse(diff: f32, damp: f32, prev: f32, curr: f32, next: f32) -> f32 {
+    (curr * diff + ((prev + next) * 0.5) * (1.0 - diff)) * damp
+}
+
+impl Waves1DNode {
+    /// Only `h2` changes, so each column gains speed as well as height. That carries a wave along.
+    pub fn diffuse(&mut self) {
+        // An end column stands in for its missing neighbour, so waves bounce back upright.
+        let mut prev = self.h2[0];
+        let mut curr = self.h2[0];
+        let mut next = self.h2[1];
+
+        self.h2[0] = diffuse(self.diffusion, self.damping, prev, curr, next);
+
+        for i in 1..self.count - 1 {
+            prev = curr;
+            curr = next;
+            next = self.h2[i + 1];
+
+            self.h2[i] = diffuse(self.diffusion, self.damping, prev, curr, next);
+        }
+
+        prev = curr;
+        curr = next;
+        self.h2[self.count - 1] = diffuse(self.diffusion, self.damping, prev, curr, next);
+    }
+
+    /// The distance between two columns.
+    pub fn dx(&self) -> f32 {
+        self.bounds.size.x / (self.count - 1) as f32
+    }
+
+    /// The water takes a step each time it is drawn, however much time has passed.
+    pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.verlet();
+        self.diffuse();
+
+        self.draw_strip(painter)
+    }
+
+    /// `draw`, continued: one vertex on the floor and one on the surface for each column.
+    pub fn draw_strip(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let dx = self.dx();
+        let top = self.bounds.size.y;
+
+        for i in 0..self.count {
+            let x = i as f32 * dx;
+            self.verts[2 * i + 0] = Vec2::new(x, 0.0);
+            self.verts[2 * i + 1] = Vec2::new(x, top + self.h2[i]);
+        }
+
+        self.draw_verts(painter, &self.verts, |gl| {
+            gl.draw_arrays(Primitive::TriangleStrip, 0, self.count * 2)
+        })
+    }
+
+    /// The rest of `draw`: the GL calls on either side of the one that draws.
+    #[inline]
+    pub fn draw_verts(
+        &self,
+        painter: &mut Painter<'_>,
+        verts: &[Vec2],
+        draw_arrays: impl FnOnce(&mut FixedFunction<'_, '_, '_>) -> Result<()>,
+    ) -> Result<()> {
+        let content_scale_factor = painter.stage().content_scale();
+
+        // Opening the scope turns off texturing and the other arrays, and its end undoes that.
+        let mut gl = painter.fixed_function();
+        // The listing counts on cocos2d-iphone to have left this function in force.
+        gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
+
+        let r = self.color[0] / 255.0;
+        let g = self.color[1] / 255.0;
+        let b = self.color[2] / 255.0;
+        let a = self.alpha;
+        gl.color4f(r * a, g * a, b * a, a);
+
+        gl.vertex_pointer(verts);
+
+        gl.push_matrix()?;
+        // cocos2d-iphone projects pixels, and the vertices are in points.
+        gl.scalef(content_scale_factor, content_scale_factor, 1.0);
+        gl.translatef(self.bounds.origin.x, self.bounds.origin.y, 0.0);
+        draw_arrays(&mut gl)?;
+        gl.pop_matrix();
+        Ok(())
+    }
+
+    pub fn make_splash_at(&mut self, x: f32, random: &mut Random) {
+        let index = 0.max(((x / self.dx()) as i32).min(self.count as i32 - 1)) as usize;
+        self.h2[index] = (self.h2[index] as f64 + random.minus1_1() as f64 * SPLASH) as f32;
+    }
+}

@@ -1,0 +1,102 @@
+//! The mesh that the tuned kernels draw: each vertex once, where the listings' strips hold the
+//! inner ones twice. The triangles are the same.
+
+use crate::error::Result;
+use crate::render::{Attribute, Indices, Painter, Primitive, Program};
+use crate::texture::Texture;
+use glam::Vec2;
+use std::ops::Range;
+
+/// A fine mesh goes in a few batches, so that llvmpipe can fill one while it sets up the next.
+const QUADS_IN_A_BATCH: usize = 2000;
+const MOST_BATCHES: usize = 12;
+
+/// The shape of a grid of vertices, stored row by row from the bottom.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+}
+
+impl Grid {
+    pub(crate) fn of_quads(quad_count_x: usize, quad_count_y: usize) -> Self {
+        Self { columns: quad_count_x + 1, rows: quad_count_y + 1 }
+    }
+
+    /// Picks each vertex once from an array in strip order.
+    pub(crate) fn gather(self, strips: &[Vec2]) -> Vec<Vec2> {
+        let mut grid = Vec::with_capacity(self.columns * self.rows);
+        grid.extend(strips.iter().step_by(2));
+        grid.extend(strips[strips.len() - 2 * self.columns..].iter().skip(1).step_by(2));
+        grid
+    }
+
+    /// The reverse of [`Self::gather`].
+    pub(crate) fn to_strips(self, grid: &[Vec2]) -> Vec<Vec2> {
+        let mut strips = Vec::with_capacity(2 * self.columns * (self.rows - 1));
+        strips.extend(
+            grid.iter().zip(&grid[self.columns..]).flat_map(|(&below, &above)| [below, above]),
+        );
+        strips
+    }
+
+    /// The strips of these rows as one. Repeating the vertices at each join adds only triangles of
+    /// no area.
+    fn indices(self, rows: Range<usize>) -> Indices {
+        let columns = self.columns as u32;
+        let mut indices = Vec::with_capacity((2 * self.columns + 2) * rows.len());
+        for start in rows.map(|row| row as u32 * columns) {
+            // Each strip starts at an even place, so its triangles keep their corners' order and rounding.
+            if !indices.is_empty() {
+                indices.push(start);
+            }
+            indices.extend((start..start + columns).flat_map(|below| [below, below + columns]));
+            indices.push(start + 2 * columns - 1);
+        }
+        Indices::new(indices)
+    }
+
+    /// One draw for each batch of rows.
+    fn batches(self) -> Vec<Indices> {
+        let quad_rows = self.rows - 1;
+        let count =
+            (self.columns * quad_rows / QUADS_IN_A_BATCH).clamp(1, MOST_BATCHES.min(quad_rows));
+        (0..count)
+            .map(|batch| self.indices(batch * quad_rows / count..(batch + 1) * quad_rows / count))
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct GridMesh {
+    pub(super) grid: Grid,
+    pub(super) vertices: Vec<Vec2>,
+    batches: Vec<Indices>,
+}
+
+impl GridMesh {
+    pub(super) fn new(grid: Grid, vertices: Vec<Vec2>) -> Self {
+        Self { grid, vertices, batches: grid.batches() }
+    }
+
+    pub(super) fn draw(
+        &self,
+        painter: &mut Painter<'_>,
+        texture: &Texture,
+        tex_coords: &[Vec2],
+    ) -> Result<()> {
+        let transform = painter.transform();
+        let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
+        gl.set_uniforms_for_builtins(&transform);
+        gl.bind_texture_2d(texture)?;
+        gl.vertex_attrib_pointer(Attribute::Position, &self.vertices);
+        gl.vertex_attrib_pointer(Attribute::TexCoord, tex_coords);
+        for (number, batch) in self.batches.iter().enumerate() {
+            if number > 0 {
+                gl.let_rasteriser_start();
+            }
+            gl.draw_elements(Primitive::TriangleStrip, batch)?;
+        }
+        Ok(())
+    }
+}

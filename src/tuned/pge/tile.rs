@@ -1,0 +1,288 @@
+//! The listing's inner loop on a tile of vertices at a time, in vectors.
+//!
+//! Ripples feed each other's output, and near a centre that magnifies an error many times over.
+//! So every `f32` operation is the listing's, in its order, and the sine is still a double: only
+//! libm's call is replaced, by a polynomial that almost always rounds to the same `f32`.
+
+use crate::engine::Engine;
+use crate::geometry::{ccp_clamp, ccp_distance};
+use crate::translation::pge_ripple_sprite::{
+    PgeRippleSprite, RIPPLE_BASE_GAIN, RippleData, RippleType,
+};
+use crate::tuned::grid_mesh::Grid;
+use fearless_simd::{f32x16, f64x8, prelude::*};
+use glam::Vec2;
+use std::array::from_fn;
+use std::f64::consts::{FRAC_1_PI, PI};
+
+const TILE_WIDTH: usize = 8;
+pub(super) const TILE_HEIGHT: usize = 8;
+const LANES: usize = TILE_WIDTH * TILE_HEIGHT;
+
+const VECTORS: usize = LANES / 16;
+
+type Lanes = [f32; LANES];
+
+/// Inner vertices, row by row. Lanes past the mesh's edge repeat the last one inside it.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub(super) struct Tile {
+    x: Lanes,
+    y: Lanes,
+    still_s: Lanes,
+    still_t: Lanes,
+}
+
+impl Tile {
+    pub(super) fn cover(grid: Grid, vertices: &[Vec2], still: &[Vec2]) -> Vec<Vec<Self>> {
+        let tile = |column: usize, row: usize| {
+            let index = |lane: usize| {
+                (row + lane / TILE_WIDTH).min(grid.rows - 2) * grid.columns
+                    + (column + lane % TILE_WIDTH).min(grid.columns - 2)
+            };
+            Self {
+                x: from_fn(|lane| vertices[index(lane)].x),
+                y: from_fn(|lane| vertices[index(lane)].y),
+                still_s: from_fn(|lane| still[index(lane)].x),
+                still_t: from_fn(|lane| still[index(lane)].y),
+            }
+        };
+        let band = |row| {
+            (1..grid.columns - 1).step_by(TILE_WIDTH).map(|column| tile(column, row)).collect()
+        };
+        (1..grid.rows - 1).step_by(TILE_HEIGHT).map(band).collect()
+    }
+
+    /// Rounding is monotonic, so no vertex's computed distance is less than the box's.
+    #[inline(always)]
+    fn is_within(&self, ripple: &RippleData) -> bool {
+        let corner = |lane: usize| Vec2::new(self.x[lane], self.y[lane]);
+        let nearest = ccp_clamp(ripple.center, corner(0), corner(LANES - 1));
+        ccp_distance(ripple.center, nearest) <= ripple.current_radius
+    }
+}
+
+/// One ripple in one frame, with what is the same for all vertices worked out once.
+#[derive(Clone, Debug)]
+pub(super) struct Push {
+    ripple: RippleData,
+    rubber_sine: f32,
+    half_turns_per_point: f64,
+    wavelength: f32,
+    youth: f32,
+    max: Vec2,
+    /// Whether the angle and the sine are rounded to `f32`, as on cocos2d-iphone.
+    true_sinf: bool,
+    /// A vertex at exactly this distance from the centre is left alone.
+    spared: f32,
+}
+
+impl Push {
+    pub(super) fn new(listing: &PgeRippleSprite, ripple: RippleData, spare_centre: bool) -> Self {
+        let true_sinf = listing.engine == Engine::Cocos2dIphone;
+        let [radius, cycle, lifespan] =
+            [ripple.radius, ripple.ripple_cycle, ripple.lifespan].map(f64::from);
+        let angle = 2.0 * PI * f64::from(ripple.runtime) / cycle;
+        Self {
+            ripple,
+            rubber_sine: match ripple.ripple_type {
+                RippleType::Rubber if true_sinf => (angle as f32).sin(),
+                RippleType::Rubber => angle.sin() as f32,
+                RippleType::Gel | RippleType::Water => 0.0,
+            },
+            max: Vec2::new(listing.texture.max_s(), listing.texture.max_t()),
+            true_sinf,
+            half_turns_per_point: 2.0 * lifespan / (radius * cycle),
+            wavelength: ripple.radius * ripple.ripple_cycle / ripple.lifespan,
+            youth: 1.0 - ripple.runtime / ripple.lifespan,
+            spared: if spare_centre { 0.0 } else { -1.0 },
+        }
+    }
+
+    /// Each short stage runs on all of the tile's vectors, so that the CPU can overlap them.
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, tile: &Tile, pos: &mut [[f32x16<S>; 2]; VECTORS]) {
+        let RippleData { center, center_coordinate, current_radius, strength, .. } = self.ripple;
+        let one = f32x16::splat(simd, 1.0);
+
+        let mut distance = [one; VECTORS];
+        for (vector, distance) in distance.iter_mut().enumerate() {
+            *distance = length(
+                load(simd, &tile.x, vector) - center.x,
+                load(simd, &tile.y, vector) - center.y,
+            );
+        }
+
+        let mut correction = self.wave(simd, &distance);
+
+        let mut from_center = [one; VECTORS];
+        for (from_center, [s, t]) in from_center.iter_mut().zip(&*pos) {
+            *from_center = length(*s - center_coordinate.x, *t - center_coordinate.y);
+        }
+
+        for (correction, &distance) in correction.iter_mut().zip(&distance) {
+            *correction = *correction
+                * (one - distance / current_radius)
+                * self.youth
+                * RIPPLE_BASE_GAIN
+                * strength;
+        }
+        for ((correction, &distance), &from_center) in
+            correction.iter_mut().zip(&distance).zip(&from_center)
+        {
+            let moves = distance.simd_le(current_radius)
+                & distance.simd_ne(self.spared)
+                & from_center.simd_ne(self.spared);
+            // Selecting the coordinates would compile to masked stores, which are slow on some CPUs.
+            *correction = moves.select(*correction / from_center, f32x16::splat(simd, 0.0));
+        }
+
+        for ([s, t], &correction) in pos.iter_mut().zip(&correction) {
+            *s = clamp_to_picture(*s + (*s - center_coordinate.x) * correction, self.max.x);
+            *t = clamp_to_picture(*t + (*t - center_coordinate.y) * correction, self.max.y);
+        }
+    }
+
+    /// The height of the wave at each distance from the centre.
+    #[inline(always)]
+    fn wave<S: Simd>(&self, simd: S, distance: &[f32x16<S>; VECTORS]) -> [f32x16<S>; VECTORS] {
+        let mut wave = [f32x16::splat(simd, self.rubber_sine); VECTORS];
+        if self.ripple.ripple_type == RippleType::Rubber {
+            return wave;
+        }
+        let front = f32x16::splat(simd, self.ripple.current_radius);
+
+        let mut sine = [[f64x8::splat(simd, 0.0); 2]; VECTORS];
+        for (sine, &distance) in sine.iter_mut().zip(distance) {
+            let (low, high) = (front - distance).widen();
+            let (mut low, mut high) =
+                (low * self.half_turns_per_point, high * self.half_turns_per_point);
+            if self.true_sinf {
+                (low, high) = round_to_f32(low * PI, high * PI);
+                (low, high) = (low * FRAC_1_PI, high * FRAC_1_PI);
+            }
+            *sine = [fold(low), fold(high)];
+        }
+        for sine in sine.as_flattened_mut() {
+            *sine = sin_pi(*sine);
+        }
+        if self.true_sinf {
+            for [low, high] in &mut sine {
+                (*low, *high) = round_to_f32(*low, *high);
+            }
+        }
+        if self.ripple.ripple_type == RippleType::Water {
+            for ([low, high], &distance) in sine.iter_mut().zip(distance) {
+                let fade = (f32x16::splat(simd, self.wavelength) / (front - distance)).min(1.0);
+                let (fade_low, fade_high) = (fade * fade).widen();
+                (*low, *high) = (*low * fade_low, *high * fade_high);
+            }
+        }
+        for (wave, &[low, high]) in wave.iter_mut().zip(&sine) {
+            *wave = low.narrow(high);
+        }
+        wave
+    }
+}
+
+/// Applies every push to one band of tiles, and writes the result into its `rows` of the grid.
+/// Like all that it calls, it is inlined into a `dispatch!`, which compiles it for each CPU.
+#[inline(always)]
+pub(super) fn push_band<S: Simd>(
+    simd: S,
+    tiles: &[Tile],
+    pushes: &[Push],
+    rows: &mut [Vec2],
+    columns: usize,
+) {
+    for (tile, first) in tiles.iter().zip((1..).step_by(TILE_WIDTH)) {
+        let mut pos = [[f32x16::splat(simd, 0.0); 2]; VECTORS];
+        for (vector, pos) in pos.iter_mut().enumerate() {
+            *pos = [load(simd, &tile.still_s, vector), load(simd, &tile.still_t, vector)];
+        }
+        for push in pushes {
+            if tile.is_within(&push.ripple) {
+                push.apply(simd, tile, &mut pos);
+            }
+        }
+
+        // Interleaved, a vector of s and one of t are two rows of the tile.
+        let mut tile_rows = [[Vec2::ZERO; TILE_WIDTH]; TILE_HEIGHT];
+        for ([lower, upper], &[s, t]) in tile_rows.as_chunks_mut().0.iter_mut().zip(&pos) {
+            let (first, second) = s.interleave(t);
+            (*lower, *upper) =
+                (bytemuck::cast(first.to_array()), bytemuck::cast(second.to_array()));
+        }
+        for (row, pairs) in rows.chunks_exact_mut(columns).zip(&tile_rows) {
+            let inner = &mut row[first..columns - 1];
+            match inner.first_chunk_mut() {
+                Some(whole) => *whole = *pairs,
+                None => inner.copy_from_slice(&pairs[..inner.len()]),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes, vector: usize) -> f32x16<S> {
+    f32x16::load_array_ref(simd, &lanes.as_chunks().0[vector])
+}
+
+#[inline(always)]
+fn length<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
+    (x * x + y * y).sqrt()
+}
+
+/// As in `ccpClamp`, NaN becomes `max`. A still coordinate is inside already, and comes back as it is.
+#[inline(always)]
+fn clamp_to_picture<S: Simd>(coordinate: f32x16<S>, max: f32) -> f32x16<S> {
+    coordinate.simd_lt(max).select(coordinate, f32x16::splat(coordinate.simd, max)).max(0.0)
+}
+
+#[inline(always)]
+fn round_to_f32<S: Simd>(low: f64x8<S>, high: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+    low.narrow(high).widen()
+}
+
+/// The number within a half of zero whose `sin(pi * x)` is the same.
+#[inline(always)]
+fn fold<S: Simd>(x: f64x8<S>) -> f64x8<S> {
+    // Adding this rounds to a whole number, whose parity lands in the lowest bit.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let rounded = x + ROUNDER;
+    f64x8::from_bits((x - (rounded - ROUNDER)).to_bits() ^ (rounded.to_bits() << 63))
+}
+
+/// `sin(pi * r)` to within 1e-13, for `r` within a half of zero.
+#[inline(always)]
+fn sin_pi<S: Simd>(r: f64x8<S>) -> f64x8<S> {
+    // A Chebyshev fit of sin(pi r) / r in r squared.
+    const C: [f64; 7] = [
+        PI - 1.572e-13,
+        -5.167_712_779_988_052,
+        2.550_164_035_911_053,
+        -0.599_264_434_009_144_2,
+        0.082_144_795_239_814_27,
+        -0.007_364_007_514_569_213,
+        0.000_447_494_838_976_945_6,
+    ];
+    let r2 = r * r;
+    let mut sum = r2.mul_add(C[6], C[5]);
+    for &coefficient in C[..5].iter().rev() {
+        sum = sum.mul_add(r2, coefficient);
+    }
+    r * sum
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_polynomial_is_a_sine() {
+        for x in (-30_000..30_000).map(|i| f64::from(i) * 0.001_037) {
+            let sine = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sin_pi(fold(f64x8::splat(simd, x)))[0]);
+            assert!((sine - (PI * x).sin()).abs() < 1e-13, "at {x}");
+        }
+    }
+}

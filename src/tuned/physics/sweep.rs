@@ -1,0 +1,193 @@
+//! One step over the grid: heights and texture coordinates in a single pass, in bands of rows.
+//!
+//! Everything under `dispatch!` is inlined into it, which is what compiles it for each CPU.
+
+use super::reach::Reach;
+use crate::translation::physics_ripple_sprite::{MAX_OFFSET, OFFSET_FACTOR};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use glam::Vec2;
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Reached cells. Below this, waking other threads costs more than it saves.
+const THREADS_FROM: usize = 120_000;
+const ROWS_IN_A_BAND: usize = 64;
+/// Cells in one go: an AVX-512 register, or two or four smaller ones.
+const LANES: usize = 16;
+
+/// What a step reads.
+pub(super) struct Sweep<'a> {
+    pub(super) source: &'a [f32],
+    pub(super) reach: &'a Reach,
+    pub(super) still_s: &'a [f32],
+    pub(super) still_t: &'a [f32],
+    pub(super) loss: f32,
+    pub(super) along_slope: bool,
+}
+
+impl Sweep<'_> {
+    pub(super) fn run(&self, dest: &mut [f32], tex_coords: &mut [Vec2]) {
+        let (rows, stride, vertices, level) =
+            (self.rows(), self.stride(), self.still_s.len(), Level::new());
+        let inner = &mut dest[stride..][..rows * stride];
+        let band_rows = if self.reach.cells() >= THREADS_FROM { ROWS_IN_A_BAND } else { rows };
+        if band_rows < rows {
+            let bands = inner
+                .par_chunks_mut(band_rows * stride)
+                .zip(tex_coords.par_chunks_mut(band_rows * vertices));
+            bands.enumerate().for_each(|(band, (dest, tex_coords))| {
+                dispatch!(level, simd => self.sweep_band(simd, band * band_rows, dest, tex_coords));
+            });
+        } else {
+            dispatch!(level, simd => self.sweep_band(simd, 0, inner, tex_coords));
+        }
+        dispatch!(level, simd => self.finish_seams(simd, band_rows, dest, tex_coords));
+    }
+
+    /// Steps the rows from `first_row` that `dest` holds, and shifts all but the first and the
+    /// last, whose slopes depend on other bands.
+    #[inline(always)]
+    fn sweep_band<S: Simd>(
+        &self,
+        simd: S,
+        first_row: usize,
+        dest: &mut [f32],
+        tex_coords: &mut [Vec2],
+    ) {
+        let (stride, vertices) = (self.stride(), self.still_s.len());
+        for row in 0..dest.len() / stride {
+            self.step_row(simd, first_row + row, &mut dest[row * stride..]);
+            if row >= 2 {
+                let y = first_row + row - 1;
+                self.shift_row(
+                    simd,
+                    y,
+                    y,
+                    &dest[(row - 2) * stride..],
+                    &mut tex_coords[(row - 1) * vertices..],
+                );
+            }
+        }
+    }
+
+    /// Shifts the rows that the bands left, and the top row of vertices, which has no cells.
+    #[inline(always)]
+    fn finish_seams<S: Simd>(
+        &self,
+        simd: S,
+        band_rows: usize,
+        dest: &[f32],
+        tex_coords: &mut [Vec2],
+    ) {
+        let rows = self.rows();
+        let seams = (0..rows)
+            .step_by(band_rows)
+            .flat_map(|first| [first, (first + band_rows).min(rows) - 1]);
+        for vertex_y in seams.chain([rows]) {
+            let y = vertex_y.min(rows - 1);
+            self.shift_row(
+                simd,
+                y,
+                vertex_y,
+                &dest[y * self.stride()..],
+                &mut tex_coords[vertex_y * self.still_s.len()..],
+            );
+        }
+    }
+
+    /// `dest` starts at row `y`, with its border.
+    #[inline(always)]
+    fn step_row<S: Simd>(&self, simd: S, y: usize, dest: &mut [f32]) {
+        let (cells, loss) = (self.cells_of(y), self.loss);
+        let [a, b, c, d] = self.neighbours(&self.source[y * self.stride()..], &cells);
+        let dest = &mut dest[1..][cells];
+        let whole = dest.len() / LANES * LANES;
+        for vector in 0..whole / LANES {
+            let sum = load(simd, a, vector)
+                + load(simd, b, vector)
+                + load(simd, c, vector)
+                + load(simd, d, vector);
+            let result = sum * 0.5 - load(simd, dest, vector);
+            (result - result * loss).store_array(&mut dest.as_chunks_mut().0[vector]);
+        }
+        for x in whole..dest.len() {
+            let result = (a[x] + b[x] + c[x] + d[x]) * 0.5 - dest[x];
+            dest[x] = result - result * loss;
+        }
+    }
+
+    /// Shifts the vertices of row `vertex_y` by the slopes of cell row `y`. `heights` starts at
+    /// the row below that one.
+    #[inline(always)]
+    fn shift_row<S: Simd>(
+        &self,
+        simd: S,
+        y: usize,
+        vertex_y: usize,
+        heights: &[f32],
+        tex_coords: &mut [Vec2],
+    ) {
+        const SCALE: f32 = 1.0 / OFFSET_FACTOR;
+        let cells = self.cells_of(y);
+        let [a, b, c, d] = self.neighbours(heights, &cells);
+        let [a, b, c, d] = if self.along_slope { [d, c, b, a] } else { [a, b, c, d] };
+        let (still_s, still_t) = (&self.still_s[cells.clone()], self.still_t[vertex_y]);
+
+        let whole = cells.len() / LANES;
+        let pairs: &mut [f32] = bytemuck::cast_slice_mut(&mut tex_coords[cells.clone()]);
+        for (vector, [low, high]) in (0..whole).zip(pairs.as_chunks_mut().0.as_chunks_mut().0) {
+            let s = ((load(simd, b, vector) - load(simd, a, vector)) * SCALE)
+                .max(-MAX_OFFSET)
+                .min(MAX_OFFSET);
+            let t = ((load(simd, c, vector) - load(simd, d, vector)) * SCALE)
+                .max(-MAX_OFFSET)
+                .min(MAX_OFFSET);
+            let (first, second) = (s + load(simd, still_s, vector)).interleave(t + still_t);
+            first.store_array(low);
+            second.store_array(high);
+        }
+
+        let offset = |x: usize| {
+            Vec2::new(b[x] - a[x], c[x] - d[x])
+                .map(|slope| (slope * SCALE).clamp(-MAX_OFFSET, MAX_OFFSET))
+        };
+        for x in whole * LANES..cells.len() {
+            tex_coords[cells.start + x] = Vec2::new(still_s[x], still_t) + offset(x);
+        }
+        if cells.end == self.columns() && !cells.is_empty() {
+            tex_coords[cells.end] =
+                Vec2::new(self.still_s[cells.end], still_t) + offset(cells.len() - 1);
+        }
+    }
+
+    /// The reached cells of a row, rounded outwards to whole vectors.
+    #[inline(always)]
+    fn cells_of(&self, y: usize) -> Range<usize> {
+        let reached = self.reach.row(y);
+        reached.start / LANES * LANES..reached.end.next_multiple_of(LANES).min(self.columns())
+    }
+
+    /// The heights below, above, left of and right of a run of cells.
+    #[inline(always)]
+    fn neighbours<'a>(&self, from_row_below: &'a [f32], cells: &Range<usize>) -> [&'a [f32]; 4] {
+        let run = |offset: usize| &from_row_below[offset + cells.start..][..cells.len()];
+        [run(1), run(2 * self.stride() + 1), run(self.stride()), run(self.stride() + 2)]
+    }
+
+    fn rows(&self) -> usize {
+        self.still_t.len() - 1
+    }
+
+    fn columns(&self) -> usize {
+        self.still_s.len() - 1
+    }
+
+    fn stride(&self) -> usize {
+        self.columns() + 2
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, run: &[f32], vector: usize) -> f32x16<S> {
+    f32x16::load_array_ref(simd, &run.as_chunks().0[vector])
+}

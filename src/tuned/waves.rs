@@ -1,0 +1,106 @@
+//! The fast kernel of `Waves1DNode`. It gives the literal one's bits.
+//!
+//! The listing's loop carries three heights from one column to the next, which keeps it scalar.
+//! Here each pass reads one array and writes another, so it vectorises.
+
+use super::settling::Settling;
+use crate::error::Result;
+use crate::render::{Indices, Painter, Primitive};
+use crate::translation::waves_1d_node::{Waves1DNode, diffuse};
+use fearless_simd::{Level, dispatch};
+use glam::Vec2;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Waves {
+    /// It works on the translation's own heights, and draws through its GL calls.
+    listing: Waves1DNode,
+    /// The heights after the Verlet half of a step, with each end repeated.
+    coasted: Vec<f32>,
+    column_x: Vec<f32>,
+    /// The floor, which never changes, and then the surface.
+    vertices: Vec<Vec2>,
+    indices: Indices,
+    settling: Settling,
+}
+
+impl From<Waves1DNode> for Waves {
+    fn from(listing: Waves1DNode) -> Self {
+        let (count, dx) = (listing.count as u32, listing.dx());
+        let column_x: Vec<f32> = (0..count).map(|i| i as f32 * dx).collect();
+        Self {
+            coasted: vec![0.0; listing.count + 2],
+            vertices: column_x.iter().chain(&column_x).map(|&x| Vec2::new(x, 0.0)).collect(),
+            column_x,
+            indices: Indices::new((0..count).flat_map(|i| [i, count + i]).collect()),
+            settling: Settling::default(),
+            listing,
+        }
+    }
+}
+
+impl From<Waves> for Waves1DNode {
+    fn from(waves: Waves) -> Self {
+        waves.listing
+    }
+}
+
+impl AsRef<Waves1DNode> for Waves {
+    fn as_ref(&self) -> &Waves1DNode {
+        &self.listing
+    }
+}
+
+impl AsMut<Waves1DNode> for Waves {
+    /// The caller may be about to make a splash.
+    fn as_mut(&mut self) -> &mut Waves1DNode {
+        self.settling.wake();
+        &mut self.listing
+    }
+}
+
+impl Waves {
+    pub(crate) fn step(&mut self) {
+        if self.settling.is_asleep() {
+            return;
+        }
+        let Waves1DNode { h1, h2, diffusion, damping, .. } = &mut self.listing;
+        dispatch!(Level::new(), _ => step(h1, h2, &mut self.coasted, *diffusion, *damping));
+        std::mem::swap(h1, h2);
+        if self.settling.falls_asleep([h1, h2]) {
+            h1.fill(0.0);
+            h2.fill(0.0);
+        }
+    }
+
+    pub(crate) fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let Waves1DNode { h2, bounds, count, .. } = &self.listing;
+        let surface = &mut self.vertices[*count..];
+        dispatch!(Level::new(), _ => place_surface(surface, &self.column_x, h2, bounds.size.y));
+        self.listing.draw_verts(painter, &self.vertices, |gl| {
+            gl.draw_elements(Primitive::TriangleStrip, &self.indices)
+        })
+    }
+}
+
+/// Overwrites `previous` with the next heights.
+#[inline(always)]
+fn step(previous: &mut [f32], current: &[f32], coasted: &mut [f32], diffusion: f32, damping: f32) {
+    let count = current.len();
+    for ((coasted, previous), current) in coasted[1..].iter_mut().zip(&*previous).zip(current) {
+        // A double has over twice a float's digits, so the listing's two roundings equal this one.
+        *coasted = 2.0 * current - previous;
+    }
+    (coasted[0], coasted[count + 1]) = (coasted[1], coasted[count]);
+
+    let neighbours = coasted.iter().zip(&coasted[1..]).zip(&coasted[2..]);
+    for (height, ((&left, &own), &right)) in previous.iter_mut().zip(neighbours) {
+        *height = diffuse(diffusion, damping, left, own, right);
+    }
+}
+
+#[inline(always)]
+fn place_surface(surface: &mut [Vec2], column_x: &[f32], heights: &[f32], top: f32) {
+    for ((vertex, &x), height) in surface.iter_mut().zip(column_x).zip(heights) {
+        *vertex = Vec2::new(x, top + height);
+    }
+}
