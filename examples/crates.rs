@@ -1,102 +1,189 @@
-//! Crates fall into a `Waves1DNode`, splash and float. Click to drop one:
-//! `cargo run --release --example crates`.
+//! A small game: `cargo run --release --example crates`.
+//!
+//! Steer the boat with the arrow keys, or A and D, to collect the crates. Drag and let go to throw a
+//! stone, and turn the wheel to zoom. Q quits.
 
+use cocos_water::extras::WaterSurface;
 use cocos_water::{
-    Handle, Input, Node, Rect, Result, Scene, Sprite, Stage, Texture, Vec2, Waves1DNode, Window,
+    Camera, Controls, Handle, Input, KeyCode, Node, Rect, Result, Scene, Sprite, Stage, Texture,
+    Vec2, Window,
 };
 
-const SIDE: f32 = 40.0;
+const VIEW: Vec2 = Vec2::new(720.0, 480.0);
+const LEVEL_WIDTH: f32 = 3.0 * VIEW.x;
+const SEA_LEVEL: f32 = 280.0;
 const GRAVITY: f32 = 700.0;
-/// Of a crate, against water's. It floats with this share of it under the surface.
-const DENSITY: f32 = 0.5;
-const MOST_CRATES: usize = 24;
 
-struct Crate {
+/// A part of the sprite sheet. It floats if its density is below 1, with that share of `draught`
+/// under the surface.
+struct Kind {
+    rect: Rect,
+    anchor: [f32; 2],
+    draught: f32,
+    density: f32,
+}
+
+const BOAT: Kind = Kind {
+    rect: Rect::new(0.0, 0.0, 128.0, 112.0),
+    anchor: [0.5, 0.14],
+    draught: 24.0,
+    density: 0.4,
+};
+const CRATE: Kind = Kind {
+    rect: Rect::new(132.0, 0.0, 48.0, 48.0),
+    anchor: [0.5, 0.5],
+    draught: 44.0,
+    density: 0.45,
+};
+const STONE: Kind = Kind {
+    rect: Rect::new(132.0, 56.0, 24.0, 24.0),
+    anchor: [0.5, 0.5],
+    draught: 18.0,
+    density: 2.5,
+};
+
+struct Body {
+    kind: &'static Kind,
     sprite: Handle<Sprite>,
     velocity: Vec2,
     has_landed: bool,
 }
 
-impl Crate {
-    fn drop_at(scene: &mut Scene, picture: &Texture, at: Vec2) -> Result<Self> {
-        let mut sprite = Sprite::create_with_texture(picture.clone());
-        sprite.base_mut().set_position(at)?;
-        Ok(Self { sprite: scene.add(sprite)?, velocity: Vec2::ZERO, has_landed: false })
+impl Body {
+    fn position(&self, scene: &Scene) -> Vec2 {
+        scene[self.sprite].base().position()
     }
 
-    fn update(&mut self, scene: &mut Scene, sea: Handle<Waves1DNode>, dt: f32) -> Result<()> {
-        let at = scene[self.sprite].base().position();
-        let slope = scene[sea].slope_at(at.x)?;
-        let under = ((scene[sea].height_at(at.x)? - at.y) / SIDE + 0.5).clamp(0.0, 1.0);
+    fn update(&mut self, scene: &mut Scene, water: Handle<WaterSurface>, dt: f32) -> Result<()> {
+        let (at, waves) = (self.position(scene), scene[water].waves_mut());
+        let slope = waves.slope_at(at.x)?;
+        let under = ((waves.height_at(at.x)? - at.y) / self.kind.draught + 0.5).clamp(0.0, 1.0);
 
-        // Only once: a splash pulls the water from under the crate, which would splash again.
+        // Only once: a splash pulls the water from under the body, which would splash again.
         if under > 0.0 && !self.has_landed {
-            scene[sea].make_splash(at.x, f64::from(self.velocity.y) * 0.014, 1.5 * SIDE)?;
-            self.velocity *= 0.5;
+            waves.make_splash(at.x, f64::from(self.velocity.y) * 0.009, 60.0)?;
+            (self.velocity, self.has_landed) = (self.velocity * 0.5, true);
         }
-        self.has_landed |= under > 0.0;
+        // Whatever moves along the surface pushes a wave ahead and leaves a trough behind.
+        if 0.0 < under && under < 1.0 {
+            let (push, reach) =
+                (f64::from(self.velocity.x * dt) * 0.04, self.kind.rect.size.x * 0.4);
+            waves.make_splash(at.x + reach, push, 40.0)?;
+            waves.make_splash(at.x - reach, -push, 40.0)?;
+        }
 
-        // Buoyancy acts along the surface's normal, so a crate also slides down a wave.
-        let buoyancy = Vec2::new(-0.3 * slope, 1.0) * GRAVITY * under / DENSITY;
+        // Buoyancy acts along the surface's normal, so a body also slides down a wave.
+        let buoyancy = Vec2::new(-0.2 * slope, 1.0) * GRAVITY * under / self.kind.density;
         self.velocity += (buoyancy - Vec2::Y * GRAVITY) * dt;
-        self.velocity *= 1.0 - 5.0 * under * dt;
+        self.velocity *= 1.0 - Vec2::new(4.0, 10.0) * under * dt;
 
         let base = scene[self.sprite].base_mut();
         let lean = -slope.atan().to_degrees() - base.rotation();
-        base.set_rotation(base.rotation() + lean * 12.0 * under * dt)?;
-        base.set_position(
-            (at + self.velocity * dt)
-                .clamp(Vec2::splat(SIDE / 2.0), Vec2::new(720.0 - SIDE / 2.0, 1000.0)),
-        )
+        base.set_rotation(base.rotation() + lean * 8.0 * under * dt)?;
+        let moved = at + self.velocity * dt;
+        base.set_position(moved.with_x(moved.x.clamp(64.0, LEVEL_WIDTH - 64.0)))
     }
 }
 
-/// Planks in a frame, with a brace across.
-fn crate_picture() -> Result<Texture> {
-    const PIXELS: u32 = 2 * SIDE as u32;
-    let pixel = |index: u32| {
-        let (x, y) = (index % PIXELS, index / PIXELS);
-        let (from_edge, from_brace) = (x.min(y).min(PIXELS - 1 - x.max(y)), x.abs_diff(y));
-        match (from_edge, from_brace) {
-            (0..2 | 10..12, _) | (12.., 7..10) => [84, 50, 22],
-            (2..10, _) | (_, 0..7) => [214, 158, 88],
-            _ if x % 14 < 1 => [110, 68, 30],
-            _ => [178, 122, 62],
+struct Game {
+    water: Handle<WaterSurface>,
+    sheet: Texture,
+    /// The boat comes first.
+    bodies: Vec<Body>,
+    zoom: f32,
+    /// Where the drag began.
+    grip: Vec2,
+}
+
+impl Game {
+    fn new(scene: &mut Scene) -> Result<Self> {
+        let water =
+            scene.add(WaterSurface::create(Rect::new(0.0, 0.0, LEVEL_WIDTH, SEA_LEVEL), 360)?)?;
+        let shore = Texture::from_encoded(include_bytes!("../assets/pictures/shore.jpg"))?;
+        for screen in 0..3 {
+            let mut backdrop = Sprite::create_with_texture(shore.clone());
+            backdrop.set_flipped_x(screen == 1);
+            backdrop.base_mut().set_position(VIEW * Vec2::new(screen as f32 + 0.5, 0.5))?;
+            scene.add_child(water, backdrop)?;
         }
-    };
-    Texture::from_rgb(PIXELS, PIXELS, &(0..PIXELS * PIXELS).flat_map(pixel).collect::<Vec<_>>())?
-        .with_content_scale(2.0)
+
+        let sheet = Texture::from_encoded(include_bytes!("../assets/pictures/sheet@2x.png"))?
+            .with_content_scale(2.0)?;
+        let mut game = Self { water, sheet, bodies: Vec::new(), zoom: 1.0, grip: Vec2::ZERO };
+        game.add(scene, &BOAT, Vec2::new(200.0, SEA_LEVEL), Vec2::ZERO)?;
+        for number in 1..=6 {
+            game.add(
+                scene,
+                &CRATE,
+                Vec2::new(280.0, 90.0) * number as f32 + Vec2::new(280.0, 400.0),
+                Vec2::ZERO,
+            )?;
+        }
+        Ok(game)
+    }
+
+    fn add(
+        &mut self,
+        scene: &mut Scene,
+        kind: &'static Kind,
+        at: Vec2,
+        velocity: Vec2,
+    ) -> Result<()> {
+        let mut sprite = Sprite::create_with_texture_rect(self.sheet.clone(), kind.rect)?;
+        sprite.base_mut().set_anchor_point(kind.anchor)?;
+        sprite.base_mut().set_position(at)?;
+        self.bodies.push(Body {
+            kind,
+            sprite: scene.add_child(self.water, sprite)?,
+            velocity,
+            has_landed: false,
+        });
+        Ok(())
+    }
+
+    fn update(&mut self, scene: &mut Scene, controls: &Controls, dt: f32) -> Result<()> {
+        let held = |arrow, letter| {
+            f32::from(controls.is_held(arrow) || controls.is_held(KeyCode::Letter(letter)))
+        };
+        let (boat, helm) =
+            (&mut self.bodies[0], held(KeyCode::Right, 'd') - held(KeyCode::Left, 'a'));
+        boat.velocity.x += 420.0 * helm * dt;
+        if helm != 0.0 {
+            scene[boat.sprite].set_flipped_x(helm < 0.0);
+        }
+        self.bodies.iter_mut().try_for_each(|body| body.update(scene, self.water, dt))?;
+
+        // Crates go when the boat reaches them, and stones when they reach the sea bed.
+        let boat = self.bodies[0].position(scene);
+        let is_done = |body: &mut Body, scene: &Scene| match body.position(scene) {
+            at if body.kind.density < 1.0 => at.distance(boat) < 50.0,
+            at => at.y < 30.0,
+        };
+        let done: Vec<Body> = self.bodies.extract_if(1.., |body| is_done(body, scene)).collect();
+        for body in done {
+            scene.remove(body.sprite);
+        }
+
+        let half = VIEW / 2.0 / self.zoom;
+        let center = boat.with_y(SEA_LEVEL).clamp(half, Vec2::new(LEVEL_WIDTH, VIEW.y) - half);
+        scene.set_camera(Some(Camera::new(center, self.zoom)?));
+        Ok(())
+    }
 }
 
 fn main() -> Result<()> {
-    let mut scene = Scene::new(Stage::new([720.0, 480.0], 1.0)?);
-    let mut shore = Sprite::create_with_texture(Texture::from_encoded(include_bytes!(
-        "../assets/pictures/shore.jpg"
-    ))?);
-    shore.base_mut().set_anchor_point(Vec2::ZERO)?;
-    scene.add(shore)?;
+    let mut scene = Scene::new(Stage::new(VIEW, 1.0)?);
+    let mut game = Game::new(&mut scene)?;
 
-    let mut sea = Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, 720.0, 240.0), 96, 0.99, 0.85)?;
-    sea.set_step_rate(Some(60.0))?;
-    sea.set_opacity(120.0)?;
-    sea.base_mut().set_z_order(1);
-    let sea = scene.add(sea)?;
-
-    let picture = crate_picture()?;
-    let first_places = [Vec2::new(200.0, 420.0), Vec2::new(380.0, 700.0), Vec2::new(540.0, 990.0)];
-    let mut crates = first_places
-        .map(|at| Crate::drop_at(&mut scene, &picture, at))
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
-
-    Window::new("crates").run(scene, |scene, input| match input {
-        Input::Frame(dt) => crates.iter_mut().try_for_each(|each| each.update(scene, sea, dt)),
-        Input::Press(at) => {
-            if crates.len() == MOST_CRATES {
-                scene.remove(crates.remove(0).sprite);
-            }
-            Crate::drop_at(scene, &picture, at).map(|new| crates.push(new))
+    Window::new("crates").run_with_controls(scene, |scene, input, controls| {
+        match input {
+            Input::Frame(dt) => game.update(scene, controls, dt)?,
+            Input::Press(at) => game.grip = at,
+            Input::Release(at) => game.add(scene, &STONE, at, 3.0 * (at - game.grip))?,
+            Input::Wheel(turn) => game.zoom = (game.zoom * 1.1_f32.powf(turn.y)).clamp(1.0, 3.0),
+            Input::KeyDown(KeyCode::Letter('q')) => controls.quit(),
+            _ => {}
         }
-        _ => Ok(()),
+        Ok(())
     })
 }

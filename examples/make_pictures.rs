@@ -22,6 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         save_jpeg("shore", paint(STAGE, scale, |at| shore(at).extend(1.0)))?;
         paint(Vec2::new(128.0, 64.0), scale, fish)
             .save(folder.join(format!("fish{suffix}.png")))?;
+        paint(Vec2::new(216.0, 112.0), scale, sheet)
+            .save(folder.join(format!("sheet{suffix}.png")))?;
     }
     Ok(())
 }
@@ -236,4 +238,75 @@ fn fish(at: Vec2) -> Vec4 {
         f32::from(inside) * (0.72 + 0.14 * (turn * 11.0).cos() - 0.25 * ray.length() / length)
     });
     rgb(0xffd9b8).extend(cover.into_iter().fold(0.0, f32::max))
+}
+
+/// A sprite sheet: a boat at (0, 0), a crate at (132, 0), a stone at (132, 56) and a buoy at (184, 0).
+fn sheet(at: Vec2) -> Vec4 {
+    let parts = [
+        boat(at),
+        wooden_crate(at - Vec2::new(156.0, 24.0)),
+        stone(at - Vec2::new(144.0, 68.0)),
+        buoy(at - Vec2::X * 200.0),
+    ];
+    // Clear pixels are a dark brown, which is what little of them the edges take in.
+    parts.into_iter().flatten().next().map_or(rgb(0x553322).extend(0.0), |color| color.extend(1.0))
+}
+
+fn boat(Vec2 { x, y }: Vec2) -> Option<Vec3> {
+    let deck = 84.0 - 5.0 * ((x - 58.0) / 62.0).powi(2);
+    let under = (y - deck) / 24.0;
+    if (0.0..1.0).contains(&under)
+        && x > 4.0 + 14.0 * under.powi(2)
+        && x < 124.0 - 30.0 * under.powi(2)
+    {
+        let plank = if (under * 4.0).fract() < 0.12 { 0.8 } else { 1.0 };
+        return Some(if under < 0.2 {
+            rgb(0xf6ead2)
+        } else {
+            rgb(0xd0452f) * plank * (1.0 - 0.3 * under)
+        });
+    }
+    let down = (y - 6.0) / 70.0;
+    let sail = |reach: f32, along: f32| {
+        (0.0..reach * down.max(0.0).powf(0.8)).contains(&along) && down < 1.0
+    };
+    match () {
+        () if (x - 62.0).abs() < 1.5 && (2.0..deck + 1.0).contains(&y) => Some(rgb(0x7a4a26)),
+        () if sail(48.0, 59.0 - x) => Some(rgb(0xfff4e0) * (0.8 + 0.2 * ramp(0.0, 30.0, 59.0 - x))),
+        () if sail(44.0, x - 65.0) => Some(rgb(0xffc873) * (0.8 + 0.2 * ramp(0.0, 25.0, x - 65.0))),
+        () => None,
+    }
+}
+
+/// Planks in a frame, with a brace across.
+fn wooden_crate(at: Vec2) -> Option<Vec3> {
+    let (from_edge, from_brace) = (22.0 - at.abs().max_element(), (at.x - at.y).abs());
+    let color = match (from_edge as u32, from_brace as u32) {
+        (0 | 6, _) | (7.., 4) => 0x543216,
+        (1..6, _) | (_, 0..4) => 0xd69e58,
+        _ if at.x.rem_euclid(7.5) < 0.6 => 0x6e441e,
+        _ => 0xb27a3e,
+    };
+    (from_edge > 0.0).then(|| rgb(color))
+}
+
+fn stone(at: Vec2) -> Option<Vec3> {
+    let inside = at.length() < 8.5 + 2.0 * noise(at.normalize_or_zero() * 1.5 + 5.0);
+    inside.then(|| rgb(0xc4c8d0) * (0.7 + 0.2 * rough(at / 3.0) - 0.02 * at.element_sum()))
+}
+
+fn buoy(Vec2 { x, y }: Vec2) -> Option<Vec3> {
+    let half_width = if y < 40.0 {
+        2.0 + 0.2 * (y - 10.0)
+    } else {
+        14.0 * (1.0 - ((y - 48.0) / 14.0).powi(2)).max(0.0).sqrt()
+    };
+    match () {
+        () if Vec2::new(x, y - 7.0).length() < 4.5 => Some(rgb(0xffe68a)),
+        () if y > 10.0 && x.abs() < half_width => {
+            let paint = if (20.0..31.0).contains(&y) { 0xf8f4ec } else { 0xe8482c };
+            Some(rgb(paint) * (0.85 - 0.2 * x / half_width))
+        }
+        () => None,
+    }
 }

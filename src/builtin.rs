@@ -1,6 +1,8 @@
 //! The registry of every node type in the crate.
 
-use crate::extras::{GpuRippleSprite, NodeGrid, SwimmingSprite, WaterEffectSprite};
+use crate::extras::{
+    GpuRippleSprite, NodeGrid, ShaderSprite, SwimmingSprite, WaterEffectSprite, WaterSurface,
+};
 use crate::nodes::{pge_ripple, physics_ripple, plain, render_texture, ripple_effect, waves_1d};
 use crate::scene_file::Registry;
 
@@ -19,6 +21,8 @@ impl Registry {
         registry.insert(WaterEffectSprite::node_type());
         registry.insert(GpuRippleSprite::node_type());
         registry.insert(SwimmingSprite::node_type());
+        registry.insert(ShaderSprite::node_type());
+        registry.insert(WaterSurface::node_type());
         registry
     }
 }

@@ -39,10 +39,11 @@ pub enum Error {
     },
 
     /// The driver refused a shader.
-    #[error("program `{program}` failed in {stage}:\n{log}")]
+    #[error("{} failed in {stage}:\n{log}", program_called(program))]
     #[non_exhaustive]
     Shader {
-        /// The name given to [`Program::new`](crate::render::Program::new).
+        /// The name given to [`Program::new`](crate::render::Program::new). For a program that
+        /// owns its source it is empty, and an [`Error::At`] round this one has the name.
         program: &'static str,
         /// The vertex shader, the fragment shader or linking.
         stage: &'static str,
@@ -103,4 +104,8 @@ pub(crate) fn one_line(name: impl Display) -> String {
         if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() }
     };
     name.to_string().chars().map(spell).collect()
+}
+
+fn program_called(name: &str) -> String {
+    if name.is_empty() { "the program".to_owned() } else { format!("program `{name}`") }
 }

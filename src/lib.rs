@@ -52,6 +52,7 @@ mod random;
 pub mod render;
 mod scene;
 pub mod scene_file;
+mod spelling;
 mod stage;
 mod texture;
 mod translation;
@@ -68,12 +69,15 @@ pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};
 pub use nodes::physics_ripple::PhysicsRippleSprite;
 pub use nodes::render_texture::RenderTexture;
 pub use nodes::ripple_effect::RippleEffectSprite;
+pub use nodes::triangles::TriangleMesh;
 pub use nodes::waves_1d::Waves1DNode;
 #[cfg(feature = "platform")]
-pub use platform::{Frame, Headless, Input, Window};
+pub use platform::{Button, Controls, Frame, Headless, Input, KeyCode, Window};
 pub use random::Random;
 pub use render::{BlendFunc, Painter, Renderer};
-pub use scene::{Children, Director, Handle, Kernel, Node, NodeBase, Scene, Sprite, Textured};
+pub use scene::{
+    Camera, Children, Director, Handle, Kernel, Node, NodeBase, Scene, Sprite, Textured,
+};
 pub use stage::{Projection, Stage};
 pub use texture::{Sampling, TargetFormat, Texture};
 pub use translation::pge_ripple_sprite::RippleType;

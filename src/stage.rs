@@ -11,7 +11,7 @@ pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
 pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MAX_SIDE as f32);
 
 /// How points become pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Projection {
     /// cocos2d's `3d`, its default. It magnifies the picture by 1.00164 about the centre.

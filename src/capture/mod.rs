@@ -5,7 +5,8 @@
 //!
 //! ```
 //! # use cocos_water::{capture::{Capture, Limits}, scene_file::Registry};
-//! let capture = Capture::open("captures/pge-gel", &Registry::builtin())?;
+//! # let (folder, registry) = ("captures/pge-gel", Registry::builtin());
+//! let capture = Capture::open(folder, &registry)?;
 //! let report = capture.compare(Limits::default())?;
 //! assert!(report.matches(), "{report}");
 //! # Ok::<(), cocos_water::Error>(())

@@ -4,8 +4,8 @@
 use super::names::{self, SCENE};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::scene_file::spelling::unknown;
 use crate::scene_file::{Registry, SceneFile};
+use crate::spelling::unknown;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 

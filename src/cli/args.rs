@@ -88,7 +88,7 @@ pub(super) enum DemoName {
     Pge,
     /// PhysicsRippleSprite: a grid of heights
     Physics,
-    /// NodeGrid with Ripple3D
+    /// NodeGrid with Ripple3D, Waves3D, Waves or Liquid
     #[value(alias = "grid", alias = "ripple-3d")]
     Ripple3d,
     /// WaterEffectSprite: water that never stops
@@ -97,6 +97,8 @@ pub(super) enum DemoName {
     Gpu,
     /// RenderTexture: fish under the ripples
     Fish,
+    /// WaterSurface: side-view water that mirrors the scene
+    Surface,
 }
 
 impl Choice for Kernel {

@@ -37,11 +37,12 @@ macro_rules! built_in {
         }
     };
 }
-static PICTURES: [BuiltIn; 4] = [
+static PICTURES: [BuiltIn; 5] = [
     built_in!("pool" . "jpg", true),
     built_in!("pond"."jpg", true),
     built_in!("shore" . "jpg", true),
     built_in!("fish" . "png", false),
+    built_in!("sheet" . "png", false),
 ];
 
 fn scene_text(name: DemoName) -> &'static str {
@@ -54,6 +55,7 @@ fn scene_text(name: DemoName) -> &'static str {
         DemoName::Water => include_str!("../../assets/scenes/water.toml"),
         DemoName::Gpu => include_str!("../../assets/scenes/gpu.toml"),
         DemoName::Fish => include_str!("../../assets/scenes/fish.toml"),
+        DemoName::Surface => include_str!("../../assets/scenes/surface.toml"),
     }
 }
 

@@ -13,6 +13,7 @@ mod nodes;
 mod output;
 mod plot;
 mod render;
+mod shaders;
 mod viewer;
 
 use crate::capture::names::SCENE;

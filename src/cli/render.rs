@@ -4,12 +4,12 @@ use super::animation::{Animation, Format, Plan};
 use super::args::RenderOptions;
 use super::capture_writer::CaptureWriter;
 use super::output::{PendingFile, spare_inputs};
-use super::{console, load_scene};
+use super::{console, load_scene, shaders};
 use crate::capture::report::counted;
 use crate::capture::screen::{NoScreen, Screen};
 use crate::error::{Error, Result};
 use crate::platform::Headless;
-use crate::scene_file::{Player, Registry};
+use crate::scene_file::{Player, Registry, SceneFile};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -25,7 +25,7 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     if options.state || options.state_only {
         return Err(Error::invalid("an animation cannot hold state arrays; give `--out` a folder"));
     }
-    let mut headless = Headless::new()?;
+    let mut headless = open_for(&file)?;
     let path = write_animation(
         &mut player,
         &mut headless,
@@ -36,11 +36,18 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     console::print(format_args!("wrote {}", path.display()))
 }
 
+/// A context in which the scene's shaders are known to compile.
+fn open_for(file: &SceneFile) -> Result<Headless> {
+    let mut headless = Headless::new()?;
+    headless.skip(&mut shaders::trial(file)?)?;
+    Ok(headless)
+}
+
 fn write_capture(player: &mut Player, frames: &Selection, options: &RenderOptions) -> Result<()> {
     let mut screen: Box<dyn Screen> = if options.state_only {
         Box::new(NoScreen::because("`--state-only` draws nothing"))
     } else {
-        Box::new(Headless::new()?)
+        Box::new(open_for(player.file())?)
     };
     let mut capture = CaptureWriter::create(&options.out, player.file())?;
     let (progress, mut pictures, mut arrays) = (console::progress(frames.end()), 0, 0);

@@ -5,13 +5,17 @@
 
 mod gpu_ripple;
 mod node_grid;
+mod shader_sprite;
 mod swimming_sprite;
 mod water_effect;
+mod water_surface;
 
 pub use gpu_ripple::{Edges, GpuRippleSprite};
-pub use node_grid::{NodeGrid, Ripple3D};
+pub use node_grid::{GridAction, GridVertices, Liquid, NodeGrid, Ripple3D, Waves, Waves3D};
+pub use shader_sprite::ShaderSprite;
 pub use swimming_sprite::SwimmingSprite;
 pub use water_effect::{WaterEffectSprite, WaterMethod};
+pub use water_surface::{WaterLook, WaterSurface};
 
 const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);
 

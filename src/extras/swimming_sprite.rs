@@ -56,6 +56,11 @@ impl SwimmingSprite {
         })
     }
 
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.sprite.blend_func()
+    }
+
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
         NodeType::new(

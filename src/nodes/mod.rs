@@ -10,6 +10,7 @@ pub(crate) mod plain;
 pub(crate) mod render_texture;
 pub(crate) mod ripple_effect;
 mod running;
+pub(crate) mod triangles;
 pub(crate) mod waves_1d;
 
 use crate::scene_file::Key;

@@ -3,6 +3,7 @@
 use super::fix_quirks_key;
 use super::mesh::{self, AT};
 use super::running::{Running, simulated_node};
+use super::triangles::TriangleMesh;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::geometry::ccp_distance;
@@ -207,6 +208,7 @@ impl PgeRippleSprite {
     }
 
     /// The texture coordinates that the next draw uses, in the order of [`vertices`](Self::vertices).
+    /// Under the tuned kernel this allocates, and [`write_mesh`](Self::write_mesh) does not.
     #[doc(alias("getTextureCoordinate", "getRippleCoordinate"))]
     pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
         match &self.water {
@@ -225,6 +227,15 @@ impl PgeRippleSprite {
 
 /// What games have had to add.
 impl PgeRippleSprite {
+    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
+    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
+        let (grid, vertices) = (self.grid(), self.grid().rows_of(&self.water.listing().vertice));
+        match &self.water {
+            Running::Literal(_) => mesh.fill(grid, vertices, grid.rows_of(&self.tex_coords())),
+            Running::Tuned(tuned) => mesh.fill(grid, vertices, tuned.tex_coords().iter().copied()),
+        }
+    }
+
     /// The shape that new ripples get.
     pub fn ripple_shape(&self) -> RippleShape {
         let listing = self.water.listing();
@@ -266,6 +277,11 @@ impl PgeRippleSprite {
     #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
     pub fn set_reflections(&mut self, reflections: bool) {
         self.water.listing_mut().bounce = reflections;
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
     }
 
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.

@@ -3,6 +3,7 @@
 use super::fix_quirks_key;
 use super::mesh::{self, AT};
 use super::running::{Running, simulated_node};
+use super::triangles::TriangleMesh;
 use crate::clock::StepClock;
 use crate::error::{Error, Result};
 use crate::limit::{DT, Limit};
@@ -218,10 +219,26 @@ impl PhysicsRippleSprite {
     }
 
     /// The texture coordinates that the next draw uses, in the order of [`vertices`](Self::vertices).
+    /// Under the tuned kernel this allocates, and [`write_mesh`](Self::write_mesh) does not.
     pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
         match &self.water {
             Running::Literal(listing) => Cow::Borrowed(&listing.tex_coords),
             Running::Tuned(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords())),
+        }
+    }
+
+    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
+    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
+        let grid = self.grid();
+        match &self.water {
+            Running::Literal(listing) => {
+                mesh.fill(grid, grid.rows_of(&listing.vertices), grid.rows_of(&listing.tex_coords))
+            }
+            Running::Tuned(tuned) => mesh.fill(
+                grid,
+                tuned.vertices().iter().copied(),
+                tuned.tex_coords().iter().copied(),
+            ),
         }
     }
 
@@ -246,6 +263,11 @@ impl PhysicsRippleSprite {
     pub fn set_depth(&mut self, depth: f32) -> Result<()> {
         self.depth = DEPTH.check(depth)?;
         Ok(())
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
     }
 
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.

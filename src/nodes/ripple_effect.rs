@@ -152,6 +152,11 @@ impl RippleEffectSprite {
         Ok(())
     }
 
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.sprite().blend_func()
+    }
+
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
     pub fn fix_quirks(&self) -> bool {
         self.fix_quirks
@@ -225,6 +230,7 @@ pub(crate) fn node_type() -> NodeType<RippleEffectSprite> {
     .tinted(RippleEffectSprite::sprite_mut)
     .cropped(RippleEffectSprite::sprite_mut)
     .setting(center, |node, center| node.set_center(Some(center)))
+    .getter("center", |node| node.center.map(Into::into))
     .setting(speed.help("the ring lasts 1 / speed seconds"), RippleEffectSprite::set_speed)
     .setting(
         range.help("half of the ring's width, and its strength"),

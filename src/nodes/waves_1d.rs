@@ -2,6 +2,7 @@
 
 use super::fix_quirks_key;
 use super::running::{Running, simulated_node};
+use super::triangles::TriangleMesh;
 use crate::clock::{STEP_RATE, StepClock};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -11,6 +12,7 @@ use crate::render::Painter;
 use crate::scene::{Director, Node, NodeBase};
 use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
+use crate::tuned::grid_mesh::Grid;
 use crate::tuned::waves::Waves;
 use glam::Vec2;
 use std::f64::consts::PI;
@@ -186,6 +188,15 @@ impl Waves1DNode {
     /// The water as one triangle strip in node space, for drawing it some other way.
     pub fn vertices(&self) -> Vec<Vec2> {
         self.columns().flatten().collect()
+    }
+
+    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
+    /// The first row is the floor, with t = 1, and the second is the surface, with t = 0.
+    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
+        let columns = self.heights().len();
+        let vertices = (0..2).flat_map(|row| self.columns().map(move |column| column[row]));
+        let row = |t: f32| (0..columns).map(move |i| Vec2::new(i as f32 / (columns - 1) as f32, t));
+        mesh.fill(Grid { columns, rows: 2 }, vertices, row(1.0).chain(row(0.0)));
     }
 
     /// The y of the surface above `x`, both in node space. Beyond an end, it is the y of that end.

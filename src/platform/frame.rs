@@ -5,7 +5,7 @@ use image::{ImageFormat, RgbImage};
 use std::io::Cursor;
 
 /// One frame in 8-bit RGB, top row first.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Frame(pub(crate) RgbImage);
 
 impl Frame {

@@ -30,6 +30,7 @@ impl View {
     }
 
     /// How far across and down the view a pixel is, if it is inside.
+    #[cfg(feature = "cli")]
     pub(crate) fn fraction(self, pixel: Vec2) -> Option<Vec2> {
         let fraction = (pixel - self.origin) / self.size;
         (fraction.cmpge(Vec2::ZERO).all() && fraction.cmple(Vec2::ONE).all()).then_some(fraction)

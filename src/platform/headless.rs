@@ -75,3 +75,9 @@ impl Drop for Headless {
         self.context = None;
     }
 }
+
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Headless").field(self.driver()).finish()
+    }
+}

@@ -11,6 +11,7 @@ mod event_loop;
 mod frame;
 mod gl_window;
 mod headless;
+mod input;
 #[cfg(feature = "cli")]
 mod overlay;
 mod turns;
@@ -36,7 +37,8 @@ use macos::{OffscreenContext, WindowContext};
 
 pub use frame::Frame;
 pub use headless::Headless;
-pub use window::{Input, Window};
+pub use input::{Button, Controls, Input, KeyCode};
+pub use window::Window;
 
 #[cfg(feature = "cli")]
 pub(crate) use {

@@ -2,26 +2,15 @@
 
 use super::event_loop::{App, run};
 use super::gl_window::{GlWindow, View};
+use super::input::{Button, Controls, Input, KeyCode};
 use crate::error::Result;
 use crate::scene::Scene;
 use glam::Vec2;
-use winit::event::{MouseButton, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
 const DT: f32 = 1.0 / 60.0;
-
-/// What a [`Window`] tells its handler. Places are in scene points, y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Input {
-    /// A frame of this many seconds is about to be updated and drawn.
-    Frame(f32),
-    /// The left button went down here.
-    Press(Vec2),
-    /// The pointer moved here with the left button down.
-    Drag(Vec2),
-    /// A character was typed.
-    Key(char),
-}
+/// A touchpad reports pixels where a wheel reports notches.
+const PIXELS_A_NOTCH: f32 = 40.0;
 
 /// A window that runs a scene at 60 frames a second, whatever the monitor's rate.
 /// See `examples/pool.rs`.
@@ -42,62 +31,140 @@ impl Window {
     /// A process can do this once; on macOS, only from its main thread.
     pub fn run(
         self,
-        mut scene: Scene,
-        handler: impl FnMut(&mut Scene, Input) -> Result<()>,
+        scene: Scene,
+        mut handler: impl FnMut(&mut Scene, Input) -> Result<()>,
     ) -> Result<()> {
-        let stage = *scene.director().stage();
+        self.run_with_controls(scene, |scene, input, _| handler(scene, input))
+    }
+
+    /// The same, for a handler that asks which keys are held, or that wants to quit.
+    pub fn run_with_controls(
+        self,
+        scene: Scene,
+        handler: impl FnMut(&mut Scene, Input, &mut Controls) -> Result<()>,
+    ) -> Result<()> {
+        let size = scene.director().stage().size();
         let start = |window: &mut GlWindow| {
-            scene
-                .director_mut()
-                .set_stage(stage.with_content_scale(window.window().scale_factor() as f32)?);
-            Ok(Running { scene, handler, pointer: None, pressed: false })
+            let mut running =
+                Running { scene, handler, controls: Controls::default(), pointer: Vec2::NEG_ONE };
+            running.set_content_scale(window.window().scale_factor() as f32).map(|()| running)
         };
-        run(&self.title, |_| stage.size(), start)
+        run(&self.title, |_| size, start)
     }
 }
 
 struct Running<Handler> {
     scene: Scene,
     handler: Handler,
-    pointer: Option<Vec2>,
-    pressed: bool,
+    controls: Controls,
+    /// As a fraction of the frame, since the camera may move under it.
+    pointer: Vec2,
 }
 
-impl<Handler> Running<Handler> {
+impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Handler> {
     fn view(&self, window: &GlWindow) -> View {
         View::fit(self.scene.director().stage().size_in_pixels(), window.size())
     }
+
+    fn set_content_scale(&mut self, scale: f32) -> Result<()> {
+        let stage = self.scene.director().stage().with_content_scale(scale)?;
+        self.scene.director_mut().set_stage(stage);
+        Ok(())
+    }
+
+    fn pointer_on_stage(&self) -> Option<Vec2> {
+        (self.pointer == self.pointer.clamp(Vec2::ZERO, Vec2::ONE))
+            .then(|| self.scene.point_at(self.pointer))
+    }
+
+    fn tell(&mut self, input: Input) -> Result<()> {
+        self.controls.pointer = self.pointer_on_stage();
+        if self.controls.quit {
+            Ok(())
+        } else {
+            (self.handler)(&mut self.scene, input, &mut self.controls)
+        }
+    }
+
+    fn key(&mut self, key: KeyCode, is_down: bool) -> Result<()> {
+        match is_down {
+            true if self.controls.keys.insert(key) => self.tell(Input::KeyDown(key)),
+            false if self.controls.keys.remove(&key) => self.tell(Input::KeyUp(key)),
+            _ => Ok(()),
+        }
+    }
+
+    fn button(&mut self, button: Button, is_down: bool) -> Result<()> {
+        let at = self.scene.point_at(self.pointer);
+        let (any, left) = match is_down {
+            true if self.pointer_on_stage().is_some() && self.controls.buttons.insert(button) => {
+                (Input::ButtonDown(button, at), Input::Press(at))
+            }
+            false if self.controls.buttons.remove(&button) => {
+                (Input::ButtonUp(button, at), Input::Release(at))
+            }
+            _ => return Ok(()),
+        };
+        self.tell(any)?;
+        if button == Button::Left { self.tell(left) } else { Ok(()) }
+    }
 }
 
-impl<Handler: FnMut(&mut Scene, Input) -> Result<()>> App for Running<Handler> {
+impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Running<Handler> {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        let input = match event {
+        match *event {
             WindowEvent::CursorMoved { position, .. } => {
-                let fraction =
-                    self.view(window).fraction(Vec2::new(position.x as f32, position.y as f32));
-                self.pointer =
-                    fraction.map(|fraction| self.scene.director().stage().point_at(fraction));
-                self.pointer.filter(|_| self.pressed).map(Input::Drag)
+                let View { origin, size } = self.view(window);
+                self.pointer = (Vec2::new(position.x as f32, position.y as f32) - origin)
+                    / size.max(Vec2::ONE);
+                let moved = if self.controls.is_button_held(Button::Left) {
+                    Input::Drag
+                } else {
+                    Input::Hover
+                };
+                self.pointer_on_stage().map_or(Ok(()), |at| self.tell(moved(at)))
             }
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
-                self.pressed = state.is_pressed();
-                self.pointer.filter(|_| self.pressed).map(Input::Press)
+            WindowEvent::CursorLeft { .. } if self.controls.buttons.is_empty() => {
+                self.pointer = Vec2::NEG_ONE;
+                Ok(())
             }
-            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                event.text.as_ref().and_then(|text| text.chars().next()).map(Input::Key)
+            WindowEvent::MouseInput { state, button, .. } => match button {
+                MouseButton::Left => self.button(Button::Left, state.is_pressed()),
+                MouseButton::Middle => self.button(Button::Middle, state.is_pressed()),
+                MouseButton::Right => self.button(Button::Right, state.is_pressed()),
+                _ => Ok(()),
+            },
+            WindowEvent::MouseWheel { delta, .. } => self.tell(Input::Wheel(match delta {
+                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+                MouseScrollDelta::PixelDelta(by) => {
+                    Vec2::new(by.x as f32, by.y as f32) / PIXELS_A_NOTCH
+                }
+            })),
+            WindowEvent::KeyboardInput { ref event, .. } => {
+                let is_down = event.state.is_pressed();
+                KeyCode::of(event.physical_key).map_or(Ok(()), |key| self.key(key, is_down))?;
+                let typed =
+                    event.text.as_ref().and_then(|text| text.chars().next()).filter(|_| is_down);
+                typed.map_or(Ok(()), |letter| self.tell(Input::Key(letter)))
             }
-            _ => None,
-        };
-        input.map_or(Ok(()), |input| (self.handler)(&mut self.scene, input))
+            WindowEvent::Focused(false) => {
+                self.controls.keys.clone().into_iter().try_for_each(|key| self.key(key, false))
+            }
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.set_content_scale(scale_factor as f32)?;
+                self.tell(Input::ContentScale(scale_factor as f32))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
         for tick in 1..=ticks {
-            (self.handler)(&mut self.scene, Input::Frame(DT))?;
+            self.tell(Input::Frame(DT))?;
             self.scene.update(DT)?;
             window.draw(&mut self.scene, tick < ticks)?;
         }
-        Ok(true)
+        Ok(!self.controls.quit)
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {

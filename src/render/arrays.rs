@@ -7,12 +7,17 @@ use glam::{Vec2, Vec3, Vec4};
 use std::ffi::CStr;
 
 /// The `mode` of a draw call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u32)]
 pub enum Primitive {
+    /// `GL_POINTS`. Their size is `gl_PointSize` in a shader, or set with
+    /// [`FixedFunction::point_size`](super::FixedFunction::point_size).
+    Points = gl::POINTS,
     /// `GL_LINES`
     Lines = gl::LINES,
+    /// `GL_LINE_STRIP`
+    LineStrip = gl::LINE_STRIP,
     /// `GL_TRIANGLES`
     Triangles = gl::TRIANGLES,
     /// `GL_TRIANGLE_STRIP`
@@ -22,7 +27,7 @@ pub enum Primitive {
 }
 
 /// cocos2d's three vertex attributes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Attribute {
     /// `a_position`

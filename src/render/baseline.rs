@@ -109,6 +109,7 @@ unsafe fn reset_pipeline(extras: Extras) {
             compat::FOG,
             compat::LIGHTING,
             compat::LINE_STIPPLE,
+            compat::POINT_SMOOTH,
             compat::POLYGON_STIPPLE,
         ] {
             gl::Disable(capability);
@@ -128,6 +129,11 @@ unsafe fn reset_pipeline(extras: Extras) {
         gl::PolygonMode(gl::FRONT_AND_BACK, gl::FILL);
         gl::BlendEquation(gl::FUNC_ADD);
         gl::LineWidth(1.0);
+        // Without these two, a shader's `gl_PointSize` and `gl_PointCoord` are ignored.
+        gl::Enable(gl::VERTEX_PROGRAM_POINT_SIZE);
+        gl::Enable(compat::POINT_SPRITE);
+        gl::PointParameteri(gl::POINT_SPRITE_COORD_ORIGIN, gl::UPPER_LEFT as i32);
+        gl::PointParameterfv(compat::POINT_DISTANCE_ATTENUATION, [1.0, 0.0, 0.0].as_ptr());
         compat::ShadeModel(compat::SMOOTH);
     }
 }

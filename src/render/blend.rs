@@ -4,7 +4,7 @@ use crate::texture::Texture;
 use gl::types::GLenum;
 
 /// A factor of `glBlendFunc`, under its GL name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u32)]
 pub enum BlendFactor {
@@ -31,7 +31,7 @@ pub enum BlendFactor {
 }
 
 /// How a fragment is mixed with what is already there: cocos2d's `BlendFunc`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlendFunc {
     src: BlendFactor,
     dst: BlendFactor,

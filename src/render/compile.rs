@@ -1,72 +1,116 @@
 //! Compiling and linking a [`Program`] in the dialect that the driver has.
 
-use super::{Attribute, Program};
+use super::glsl::{self, Dialect};
+use super::{Attribute, Program, Source};
 use crate::error::{Error, Result};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::HashMap;
 use std::ffi::CString;
-
-// The desktop engine computes in 32 bits, and on some drivers `mediump` and the samplers' default
-// `lowp` really are 16. `#line` names the next line in GLSL ES, but its own in GLSL 1.20.
-const GLSL_ES: &str = "#version 100\nprecision highp float;\nprecision highp int;\n\
-    precision highp sampler2D;\n#line 1\n";
-const GLSL_120: &str = "#version 120\n#define lowp\n#define mediump\n#define highp\n#line 0\n";
+use std::io::Write;
+use std::sync::Weak;
 
 pub(super) struct Linked {
     pub(super) name: GLuint,
-    locations: HashMap<&'static str, GLint>,
+    /// For a program that owns its source. It also keeps the source's address from being reused.
+    pub(super) owner: Option<Weak<str>>,
+    locations: HashMap<Box<str>, GLint>,
+    title: String,
+    declared: Vec<(String, String)>,
 }
 
 impl Linked {
+    /// Some drivers offer GLSL ES and then stumble over it, and a shader from a desktop game may
+    /// need GLSL 1.20, so that is tried next.
+    ///
     /// # Safety
     /// The context is current.
-    pub(super) unsafe fn new(program: &Program, glsl_es: bool) -> Result<Self> {
-        let prelude = if glsl_es { GLSL_ES } else { GLSL_120 };
-        // SAFETY: the caller's promise; the attribute names are terminated.
-        unsafe {
-            let name = gl::CreateProgram();
-            for (attribute, spelling) in Attribute::ALL {
-                gl::BindAttribLocation(name, attribute as GLuint, spelling.as_ptr());
+    pub(super) unsafe fn new(program: &Program<impl Source>, glsl_es: bool) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let link = |dialect| unsafe { link(program, dialect) };
+        let linked = if glsl_es {
+            link(Dialect::Es100).or_else(|first| link(Dialect::Glsl120).map_err(|_| first))
+        } else {
+            link(Dialect::Glsl120)
+        };
+        let title = program.name.as_ref();
+        let name = linked.map_err(|(stage, log)| match program.name.as_static() {
+            Some(program) => Error::Shader { program, stage, log },
+            None => {
+                Error::Shader { program: "", stage, log: with_file_name(&log, title) }.at(title)
             }
-            let built = attach(name, gl::VERTEX_SHADER, [prelude, program.vertex])
-                .map_err(|log| ("its vertex shader", log))
-                .and_then(|()| {
-                    attach(name, gl::FRAGMENT_SHADER, [prelude, program.fragment])
-                        .map_err(|log| ("its fragment shader", log))
-                })
-                .and_then(|()| {
-                    gl::LinkProgram(name);
-                    verdict(name, gl::LINK_STATUS, gl::GetProgramiv, gl::GetProgramInfoLog)
-                        .map_err(|log| ("linking", log))
-                });
-            if let Err((stage, log)) = built {
-                gl::DeleteProgram(name);
-                return Err(Error::Shader { program: program.name, stage, log });
-            }
-            Ok(Self { name, locations: HashMap::new() })
-        }
+        })?;
+        let (owner, declared) = (program.fragment.owner(), program.uniforms());
+        Ok(Self { name, owner, locations: HashMap::new(), title: title.to_owned(), declared })
     }
 
     /// A uniform's location, or -1, which GL ignores, if the program does not use it.
     ///
     /// # Safety
     /// The context is current.
-    pub(super) unsafe fn location(&mut self, uniform: &'static str) -> GLint {
-        *self.locations.entry(uniform).or_insert_with(|| {
-            // SAFETY: the caller's promise; the string is terminated and outlives the call.
-            CString::new(uniform)
-                .map_or(-1, |text| unsafe { gl::GetUniformLocation(self.name, text.as_ptr()) })
-        })
+    pub(super) unsafe fn location(&mut self, uniform: &str) -> GLint {
+        if let Some(&location) = self.locations.get(uniform) {
+            return location;
+        }
+        // SAFETY: the caller's promise; the string is terminated and outlives the call.
+        let location = CString::new(uniform)
+            .map_or(-1, |text| unsafe { gl::GetUniformLocation(self.name, text.as_ptr()) });
+        // A compiler drops a uniform that is declared and not used, which is no mistake.
+        let stem = uniform.split(['[', '.']).next().unwrap_or(uniform);
+        let is_known = location >= 0
+            || stem.starts_with("CC_")
+            || self.declared.iter().any(|(name, _)| name == stem);
+        if cfg!(debug_assertions) && !is_known {
+            let warning = format!("program {:?} declares no uniform {uniform:?}", self.title);
+            let _nowhere_left_to_say_so =
+                writeln!(std::io::stderr(), "cocos-water: warning: {warning}");
+        }
+        self.locations.insert(uniform.into(), location);
+        location
     }
 }
 
-unsafe fn attach(program: GLuint, kind: GLenum, sources: [&str; 2]) -> Result<(), String> {
-    let pointers = sources.map(|source| source.as_ptr().cast::<GLchar>());
-    let lengths = sources.map(|source| GLint::try_from(source.len()).unwrap_or(0));
-    // SAFETY: the context is current, and both arrays describe the two strings.
+/// On failure, the stage and the driver's log.
+unsafe fn link(
+    program: &Program<impl Source>,
+    dialect: Dialect,
+) -> Result<GLuint, (&'static str, String)> {
+    let [vertex, fragment] =
+        [&program.vertex, &program.fragment].map(|text| glsl::complete(text.as_ref(), dialect));
+    // SAFETY: the context is current, and the attribute names are terminated.
+    unsafe {
+        let name = gl::CreateProgram();
+        for (attribute, spelling) in Attribute::ALL {
+            gl::BindAttribLocation(name, attribute as GLuint, spelling.as_ptr());
+        }
+        let build = || {
+            attach(name, gl::VERTEX_SHADER, &vertex).map_err(|log| ("its vertex shader", log))?;
+            attach(name, gl::FRAGMENT_SHADER, &fragment)
+                .map_err(|log| ("its fragment shader", log))?;
+            gl::LinkProgram(name);
+            verdict(name, gl::LINK_STATUS, gl::GetProgramiv, gl::GetProgramInfoLog)
+                .map_err(|log| ("linking", log))
+        };
+        build().map(|()| name).inspect_err(|_| gl::DeleteProgram(name))
+    }
+}
+
+/// Drivers call the source 0: Mesa writes `0:4(20)`, Apple and AMD `ERROR: 0:4:`, and NVIDIA `0(4)`.
+fn with_file_name(log: &str, name: &str) -> String {
+    let name = crate::error::one_line(name);
+    let rename = |line: &str| match line.trim_start_matches("ERROR: ").strip_prefix('0') {
+        Some(rest) if rest.starts_with([':', '(']) => format!("{name}{rest}"),
+        _ => line.to_owned(),
+    };
+    log.lines().map(rename).collect::<Vec<_>>().join("\n")
+}
+
+unsafe fn attach(program: GLuint, kind: GLenum, source: &str) -> Result<(), String> {
+    let (pointer, length) =
+        (source.as_ptr().cast::<GLchar>(), GLint::try_from(source.len()).unwrap_or(0));
+    // SAFETY: the context is current, and the pointer and the length describe the one string.
     unsafe {
         let shader = gl::CreateShader(kind);
-        gl::ShaderSource(shader, 2, pointers.as_ptr(), lengths.as_ptr());
+        gl::ShaderSource(shader, 1, &pointer, &length);
         gl::CompileShader(shader);
         let compiled = verdict(shader, gl::COMPILE_STATUS, gl::GetShaderiv, gl::GetShaderInfoLog);
         gl::AttachShader(program, shader);

@@ -4,6 +4,7 @@ use super::arrays::Enabled;
 use super::host_state::MATRIX_DEPTH;
 use super::{Attribute, BlendFunc, Indices, Painter, Primitive, compat};
 use crate::error::{Error, Result};
+use crate::limit::Limit;
 use glam::{Mat4, Vec2, Vec3};
 use std::marker::PhantomData;
 
@@ -37,6 +38,7 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
                 compat::MatrixMode(compat::MODELVIEW);
                 compat::LoadMatrixf(modelview.as_ref().as_ptr());
                 compat::Color4f(1.0, 1.0, 1.0, 1.0);
+                gl::PointSize(1.0);
             }
         }
         Self { painter, enabled: Enabled::default(), pushed: 0, arrays: PhantomData }
@@ -53,6 +55,16 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
             // SAFETY: live means that the context is current.
             unsafe { compat::Color4f(red, green, blue, alpha) };
         }
+    }
+
+    /// `glPointSize`, in pixels. Each scope starts with 1.
+    pub fn point_size(&mut self, size: f32) -> Result<()> {
+        Limit::new("point_size", 0.01, 1e4).check(size)?;
+        if self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { gl::PointSize(size) };
+        }
+        Ok(())
     }
 
     /// `glVertexPointer`, and enables the array.
@@ -125,5 +137,11 @@ impl Drop for FixedFunction<'_, '_, '_> {
             self.pop_matrix();
         }
         self.painter.end_scope();
+    }
+}
+
+impl std::fmt::Debug for FixedFunction<'_, '_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("FixedFunction").field(&self.painter).finish()
     }
 }

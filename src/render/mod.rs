@@ -45,6 +45,7 @@ mod compat;
 mod compile;
 mod driver;
 mod fixed_function;
+mod glsl;
 mod host_state;
 mod objects;
 mod painter;
@@ -60,7 +61,7 @@ pub use driver::DriverInfo;
 pub use fixed_function::FixedFunction;
 pub use painter::Painter;
 pub use pass::Pass;
-pub use program::{Program, Uniform};
+pub use program::{OwnedProgram, Program, Source, Uniform};
 pub use program_scope::ProgramScope;
 pub use renderer::Renderer;
 

@@ -1,9 +1,9 @@
 //! The GL objects of one context, made on first use. Nothing else holds a GL name, which is why a
 //! scene survives the loss of its context.
 
-use super::Program;
 use super::compile::Linked;
 use super::driver::{DriverInfo, Extras};
+use super::{Program, Source};
 use crate::error::{Error, Result};
 use crate::texture::{Content, Storage, TargetFormat, Texture};
 use gl::types::{GLint, GLsizei, GLuint};
@@ -18,6 +18,8 @@ pub(super) struct Names {
     pub(super) texture: GLuint,
     /// 0 unless it is a render target.
     pub(super) framebuffer: GLuint,
+    /// How many times the pixels had been updated when they were last uploaded.
+    version: u64,
 }
 
 pub(super) struct Objects {
@@ -25,7 +27,7 @@ pub(super) struct Objects {
     pub(super) extras: Extras,
     /// By address and padded size. The weak reference keeps the address from being reused.
     textures: HashMap<(usize, [u32; 2]), (Weak<Storage>, Names)>,
-    programs: HashMap<[usize; 4], Linked>,
+    pub(super) programs: HashMap<[usize; 4], Linked>,
 }
 
 // Every `unsafe fn` here needs the context current and in the state that `HostState` sets.
@@ -34,7 +36,7 @@ impl Objects {
         Self { info, extras, textures: HashMap::new(), programs: HashMap::new() }
     }
 
-    pub(super) unsafe fn program(&mut self, program: &Program) -> Result<&mut Linked> {
+    pub(super) unsafe fn program(&mut self, program: &Program<impl Source>) -> Result<&mut Linked> {
         Ok(match self.programs.entry(program.identity()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -47,18 +49,28 @@ impl Objects {
     /// May change the texture bound to the active unit.
     pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
         let key = (texture.identity(), texture.padded_size());
-        if let Some((_, names)) = self.textures.get(&key) {
+        if let Some((_, names)) = self.textures.get_mut(&key) {
+            // SAFETY: the caller's promise.
+            unsafe { refresh(names, texture) };
             return Ok(*names);
         }
         self.check_supported(texture)?;
         // SAFETY: the caller's promise.
-        let names = unsafe { create(texture) }?;
+        let mut names = unsafe { create(texture) }?;
+        // SAFETY: the same.
+        unsafe { refresh(&mut names, texture) };
         self.textures.insert(key, (Arc::downgrade(texture.storage()), names));
         Ok(names)
     }
 
-    /// Frees the textures that no `Texture` refers to any more.
+    /// Frees the textures and the programs that nothing refers to any more.
     pub(super) unsafe fn collect_garbage(&mut self) {
+        let is_orphan =
+            |linked: &Linked| linked.owner.as_ref().is_some_and(|owner| owner.strong_count() == 0);
+        for (_, linked) in self.programs.extract_if(|_, linked| is_orphan(linked)) {
+            // SAFETY: the caller's promise.
+            unsafe { gl::DeleteProgram(linked.name) };
+        }
         for (_, (_, names)) in self.textures.extract_if(|_, (owner, _)| owner.strong_count() == 0) {
             // SAFETY: the caller's promise.
             unsafe { delete(names) };
@@ -96,9 +108,9 @@ unsafe fn create(texture: &Texture) -> Result<Names> {
     let [width, height] = texture.padded_size().map(|side| side as GLsizei);
     let is_float = matches!(texture.storage().content, Content::Target(TargetFormat::Rgba32F));
     let format = if is_float { gl::RGBA32F } else { gl::RGBA8 };
-    let pixels = texture.pixels().map(|pixels| pad(texture, pixels));
+    let pixels = texture.storage().first_pixels().map(|pixels| pad(texture, pixels));
     let pixels = pixels.as_ref().map_or(std::ptr::null(), |pixels| pixels.as_ptr());
-    let mut names = Names { texture: 0, framebuffer: 0 };
+    let mut names = Names { texture: 0, framebuffer: 0, version: 0 };
     // SAFETY: `pixels` is null or holds width x height packed RGBA pixels, as `Texture` ensures,
     // and the unpack state is the baseline's.
     unsafe {
@@ -128,6 +140,32 @@ unsafe fn create(texture: &Texture) -> Result<Names> {
     }
     let kind = if is_float { "float render target" } else { "texture" };
     Err(Error::Driver(format!("the driver could not make a {kind} of {width} x {height} pixels")))
+}
+
+/// Uploads the latest pixels of a texture that has been updated in place.
+unsafe fn refresh(names: &mut Names, texture: &Texture) {
+    let Some(latest) = texture.storage().latest().filter(|latest| latest.version != names.version)
+    else {
+        return;
+    };
+    let [width, height] = texture.size_in_pixels().map(|side| side as GLsizei);
+    let pixels = latest.pixels.as_ptr().cast();
+    // SAFETY: `Texture::update` has checked that they are width x height packed RGBA pixels.
+    unsafe {
+        gl::BindTexture(gl::TEXTURE_2D, names.texture);
+        gl::TexSubImage2D(
+            gl::TEXTURE_2D,
+            0,
+            0,
+            0,
+            width,
+            height,
+            gl::RGBA,
+            gl::UNSIGNED_BYTE,
+            pixels,
+        );
+    }
+    names.version = latest.version;
 }
 
 /// The pixels, with zeros to the right and below up to the texture's padded size.

@@ -1,7 +1,7 @@
 //! What a node draws with.
 
 use super::objects::Objects;
-use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, arrays};
+use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, Source, arrays};
 use crate::error::{Error, Result};
 use crate::limit::MAX_SIDE;
 use crate::stage::Stage;
@@ -113,7 +113,7 @@ impl<'frame> Painter<'frame> {
     #[inline]
     pub fn use_program<'arrays>(
         &mut self,
-        program: &Program,
+        program: &Program<impl Source>,
     ) -> Result<ProgramScope<'_, 'frame, 'arrays>> {
         ProgramScope::open(self, program)
     }
@@ -254,5 +254,11 @@ impl<'frame> Painter<'frame> {
                 gl::Clear(gl::COLOR_BUFFER_BIT);
             }
         }
+    }
+}
+
+impl std::fmt::Debug for Painter<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Painter").field("stage", &self.stage).finish_non_exhaustive()
     }
 }

@@ -50,7 +50,13 @@ impl<'a> Pass<'a> {
     /// Draws a small scene of its own on `stage`, from its origin. The result is a premultiplied
     /// picture, top row first, and blend functions set inside do not leak out.
     pub fn layer(self, stage: Stage) -> Self {
-        Self { is_layer: true, ..self.on_stage(stage.for_texture()) }
+        self.on_stage(stage.for_texture()).premultiplied()
+    }
+
+    /// Makes the result a premultiplied image that can be blended again, and keeps the blend
+    /// functions that are set inside from leaking out. [`layer`](Self::layer) does this too.
+    pub fn premultiplied(self) -> Self {
+        Self { is_layer: true, ..self }
     }
 
     /// Skips every sprite that is off the stage, as cocos2d-x does, even if the projection shows it.

@@ -1,17 +1,61 @@
 //! GLSL ES programs as nodes hold them: source text, with no GL name.
 
+use super::glsl;
+use crate::error::{Error, Result};
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use std::sync::{Arc, Weak};
 
-/// A vertex and a fragment shader in GLSL ES 1.00, without `#version` or `precision` lines.
+const SPRITE_VERTEX: &str = include_str!("../../shaders/sprite.vert");
+
+/// A vertex and a fragment shader in GLSL ES 1.00, which need no `#version` or `precision` lines.
 ///
 /// Each renderer compiles it on first use, with `highp` throughout. The attributes are
-/// `a_position`, `a_color` and `a_texCoord`; the built-in uniforms are `CC_PMatrix`,
-/// `CC_MVPMatrix` and `CC_Texture0` to `CC_Texture3`. Declare those you use.
+/// `a_position`, `a_color` and `a_texCoord`. The built-in uniforms are `CC_PMatrix`, `CC_MVPMatrix`
+/// and `CC_Texture0` to `CC_Texture3`, and as in cocos2d-x a shader need not declare them.
+///
+/// A plain `Program` is static text, and can be a constant. An [`OwnedProgram`] holds text that
+/// was made or read while running.
 #[derive(Clone, Copy, Debug)]
-pub struct Program {
-    pub(super) name: &'static str,
-    pub(super) vertex: &'static str,
-    pub(super) fragment: &'static str,
+pub struct Program<Text = &'static str> {
+    pub(super) name: Text,
+    pub(super) vertex: Text,
+    pub(super) fragment: Text,
+}
+
+/// A [`Program`] that owns its source. Clones share it, and a renderer frees what it compiled when
+/// the last of them has gone.
+pub type OwnedProgram = Program<Arc<str>>;
+
+mod sealed {
+    pub trait Text: AsRef<str> {
+        fn as_static(&self) -> Option<&'static str>;
+        fn owner(&self) -> Option<super::Weak<str>>;
+    }
+}
+
+/// What a [`Program`] can keep its source in: `&'static str` or `Arc<str>`.
+pub trait Source: sealed::Text {}
+
+impl Source for &'static str {}
+impl sealed::Text for &'static str {
+    fn as_static(&self) -> Option<&'static str> {
+        Some(self)
+    }
+
+    fn owner(&self) -> Option<Weak<str>> {
+        None
+    }
+}
+
+impl Source for Arc<str> {}
+impl sealed::Text for Arc<str> {
+    fn as_static(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn owner(&self) -> Option<Weak<str>> {
+        Some(Arc::downgrade(self))
+    }
 }
 
 impl Program {
@@ -30,12 +74,69 @@ impl Program {
     /// A program for [`Sprite::draw_with`](crate::Sprite::draw_with). The fragment shader gets
     /// `v_texCoord`, with t = 0 at the top, and `v_fragmentColor`.
     pub const fn for_sprite(name: &'static str, fragment: &'static str) -> Self {
-        Self::new(name, include_str!("../../shaders/sprite.vert"), fragment)
+        Self::new(name, SPRITE_VERTEX, fragment)
+    }
+}
+
+impl OwnedProgram {
+    /// A program with copies of two sources. The driver's log gets `name` in front of its line
+    /// numbers, so a file's path is a good name.
+    pub fn owned(name: &str, vertex: &str, fragment: &str) -> Self {
+        Self { name: name.into(), vertex: vertex.into(), fragment: fragment.into() }
     }
 
-    /// Static text never moves, so its place identifies it.
+    /// [`Program::for_sprite`], with a copy of the source.
+    pub fn owned_for_sprite(name: &str, fragment: &str) -> Self {
+        Self::owned(name, SPRITE_VERTEX, fragment)
+    }
+}
+
+impl<Text: Source> Program<Text> {
+    /// The uniforms that either shader declares, and the built-in ones that it uses.
+    pub fn uniform_names(&self) -> Vec<String> {
+        self.uniforms().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Turns numbers into a value of the type that a shader declares `name` with. A name that is
+    /// not declared, or the wrong count of numbers, is an error.
+    pub fn uniform_from(&self, name: &str, numbers: &[f32]) -> Result<Uniform> {
+        let uniforms = self.uniforms();
+        let Some((_, kind)) = uniforms.iter().find(|(known, _)| known == name) else {
+            let own = uniforms
+                .iter()
+                .map(|(known, _)| known.as_str())
+                .filter(|known| !known.starts_with("CC_"));
+            let error = crate::spelling::unknown("uniform", name, own);
+            return Err(error.at(self.name.as_ref()));
+        };
+        Ok(match (kind.as_str(), numbers) {
+            _ if !numbers.iter().all(|number| number.is_finite()) => {
+                return Err(Error::invalid(format!("`{name}` must be finite")));
+            }
+            ("float", &[x]) => x.into(),
+            ("int" | "bool", &[x]) if x.fract() == 0.0 => (x as i32).into(),
+            ("vec2", [_, _]) => Vec2::from_slice(numbers).into(),
+            ("vec3", [_, _, _]) => Vec3::from_slice(numbers).into(),
+            ("vec4", [_, _, _, _]) => Vec4::from_slice(numbers).into(),
+            ("mat4", _) if numbers.len() == 16 => Mat4::from_cols_slice(numbers).into(),
+            _ => {
+                return Err(Error::invalid(format!(
+                    "`{name}` is declared as {kind}, and cannot be set to {numbers:?}"
+                )));
+            }
+        })
+    }
+
+    pub(super) fn uniforms(&self) -> Vec<(String, String)> {
+        [&self.vertex, &self.fragment]
+            .into_iter()
+            .flat_map(|source| glsl::uniforms(source.as_ref()))
+            .collect()
+    }
+
+    /// The text does not move while it lives, so its place identifies it.
     pub(super) fn identity(&self) -> [usize; 4] {
-        let Self { vertex, fragment, .. } = self;
+        let (vertex, fragment) = (self.vertex.as_ref(), self.fragment.as_ref());
         [vertex.as_ptr().addr(), vertex.len(), fragment.as_ptr().addr(), fragment.len()]
     }
 }

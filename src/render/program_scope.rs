@@ -2,7 +2,9 @@
 
 use super::arrays::Enabled;
 use super::host_state::TEXTURE_UNITS;
-use super::{Attribute, BlendFunc, Indices, Painter, Primitive, Program, Uniform, VertexData};
+use super::{
+    Attribute, BlendFunc, Indices, Painter, Primitive, Program, Source, Uniform, VertexData,
+};
 use crate::error::{Error, Result};
 use crate::geometry::multiply;
 use crate::texture::{Sampling, Texture};
@@ -28,20 +30,29 @@ const SAMPLERS: [&str; TEXTURE_UNITS] =
 /// ```
 pub struct ProgramScope<'painter, 'frame, 'arrays> {
     painter: &'painter mut Painter<'frame>,
-    program: Program,
+    /// The program's identity.
+    program: [usize; 4],
     enabled: Enabled,
     arrays: PhantomData<&'arrays ()>,
 }
 
 impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     #[inline]
-    pub(super) fn open(painter: &'painter mut Painter<'frame>, program: &Program) -> Result<Self> {
+    pub(super) fn open(
+        painter: &'painter mut Painter<'frame>,
+        program: &Program<impl Source>,
+    ) -> Result<Self> {
         if let Some(objects) = &mut painter.objects {
             // SAFETY: with `objects`, the context is current and in the baseline state.
             unsafe { gl::UseProgram(objects.program(program)?.name) };
         }
         painter.begin_scope();
-        Ok(Self { painter, program: *program, enabled: Enabled::default(), arrays: PhantomData })
+        Ok(Self {
+            painter,
+            program: program.identity(),
+            enabled: Enabled::default(),
+            arrays: PhantomData,
+        })
     }
 
     /// Sets `CC_PMatrix` to the projection, and `CC_MVPMatrix` to the projection times `transform`.
@@ -54,12 +65,13 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         }
     }
 
-    /// `glUniform`. A name that the program does not use is ignored, as in GL.
-    pub fn set_uniform(&mut self, name: &'static str, value: impl Into<Uniform>) {
+    /// `glUniform`. A name that the program does not use is ignored, as in GL. If it does not even
+    /// declare the name, a debug build prints one warning.
+    pub fn set_uniform(&mut self, name: &str, value: impl Into<Uniform>) {
         let Some(objects) = &mut self.painter.objects else { return };
         // SAFETY: the context is current with this program in use; a matrix is 16 floats.
         unsafe {
-            let Ok(linked) = objects.program(&self.program) else { return };
+            let Some(linked) = objects.programs.get_mut(&self.program) else { return };
             let location = linked.location(name);
             match value.into() {
                 Uniform::Int(x) => gl::Uniform1i(location, x),
@@ -164,5 +176,11 @@ impl Drop for ProgramScope<'_, '_, '_> {
     #[inline]
     fn drop(&mut self) {
         self.painter.end_scope();
+    }
+}
+
+impl std::fmt::Debug for ProgramScope<'_, '_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ProgramScope").field(&self.painter).finish()
     }
 }

@@ -138,3 +138,9 @@ fn rasterise_like_a_window(painter: &Painter<'_>) {
         unsafe { gl::FramebufferParameteri(gl::DRAW_FRAMEBUFFER, FRAMEBUFFER_FLIP_Y_MESA, 1) };
     }
 }
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Renderer").field(&self.driver()).finish()
+    }
+}

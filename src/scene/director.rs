@@ -8,7 +8,7 @@ use std::path::Path;
 
 /// Which code runs the simulations. Their state arrays agree to the bit, except that those of
 /// `PgeRippleSprite` agree within 1e-4.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
     /// The translation of the listings, which is the specification.

@@ -1,7 +1,7 @@
 //! The scene: who owns the nodes, and the order in which they update and draw.
 
 use super::node::{Arena, Key, Slot};
-use super::{Children, Director, Node};
+use super::{Camera, Children, Director, Handle, Node, NodeBase};
 use crate::error::{Error, Result};
 use crate::geometry::multiply;
 use crate::interrupt;
@@ -21,46 +21,6 @@ pub(crate) const MAX_NODES: usize = 100_000;
 pub(crate) const MAX_DEPTH: usize = 256;
 pub(crate) const CLEAR_COLOR: Limit = Limit::new("clear_color", 0.0, 1.0);
 
-/// Names a node of type `T` in one scene. It goes stale when the node is removed.
-pub struct Handle<T: ?Sized = dyn Node> {
-    scene: u64,
-    key: Key,
-    node: PhantomData<fn() -> Box<T>>,
-}
-
-impl<T: ?Sized> Handle<T> {
-    /// The same node, with its type forgotten.
-    pub fn erased(self) -> Handle {
-        self.cast()
-    }
-
-    fn cast<U: ?Sized>(self) -> Handle<U> {
-        Handle { scene: self.scene, key: self.key, node: PhantomData }
-    }
-}
-
-impl<T: ?Sized> Clone for Handle<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: ?Sized> Copy for Handle<T> {}
-
-impl<T: ?Sized> PartialEq for Handle<T> {
-    fn eq(&self, other: &Self) -> bool {
-        (self.scene, self.key) == (other.scene, other.key)
-    }
-}
-
-impl<T: ?Sized> Eq for Handle<T> {}
-
-impl<T: ?Sized> std::fmt::Debug for Handle<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Handle({:?} in scene {})", self.key, self.scene)
-    }
-}
-
 /// A tree of nodes. Each frame, call [`update`](Self::update) and then [`draw`](Self::draw).
 ///
 /// `scene[handle]` gives a node, and **panics if the handle is stale** or from another scene;
@@ -69,6 +29,7 @@ pub struct Scene {
     id: u64,
     director: Director,
     clear_color: Option<[f32; 4]>,
+    camera: Option<Camera>,
     /// In cocos2d this is GL state, and outlives the frame. Kept here, it outlives the context too.
     blend_func: BlendFunc,
     arena: Arena,
@@ -85,6 +46,7 @@ impl Scene {
             id: SCENES.fetch_add(1, Ordering::Relaxed),
             director: Director::new(stage),
             clear_color: None,
+            camera: None,
             blend_func: BlendFunc::ALPHA_PREMULTIPLIED,
             arena: Arena::default(),
             top_level: Vec::new(),
@@ -103,7 +65,30 @@ impl Scene {
         &mut self.director
     }
 
-    /// The RGBA colour that a frame starts from. With `None`, the default, the scene draws over
+    /// The camera, if one has been set.
+    pub fn camera(&self) -> Option<Camera> {
+        self.camera
+    }
+
+    /// Pans and zooms the whole scene. Clicks and culling follow it. The children of a
+    /// [`RenderTexture`](crate::RenderTexture) are on a stage of their own, and do not.
+    pub fn set_camera(&mut self, camera: Option<Camera>) {
+        self.camera = camera;
+    }
+
+    /// The scene point that is shown at `fraction` of the frame, from its top-left corner. It
+    /// allows for the projection, the viewport and the camera.
+    pub fn point_at(&self, fraction: Vec2) -> Vec2 {
+        let (stage, on_stage) = (self.director.stage(), self.director.stage().point_at(fraction));
+        self.camera.map_or(on_stage, |camera| camera.stage_to_scene(stage, on_stage))
+    }
+
+    /// The RGBA colour that a frame starts from, if it has one.
+    pub fn clear_color(&self) -> Option<[f32; 4]> {
+        self.clear_color
+    }
+
+    /// Sets the RGBA colour that a frame starts from. With `None`, the default, the scene draws over
     /// whatever the host has drawn, or over black in a window of ours.
     pub fn set_clear_color(&mut self, color: Option<[f32; 4]>) -> Result<()> {
         color.iter().flatten().try_for_each(|&channel| CLEAR_COLOR.check(channel).map(drop))?;
@@ -180,7 +165,62 @@ impl Scene {
 
     /// The node to change, unless the handle is stale.
     pub fn get_mut<T: Node>(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        (self.node_and_director(handle.erased())?.0 as &mut dyn Any).downcast_mut()
+        Some(self.get_with_director(handle)?.0)
+    }
+
+    /// The node and the director at once, for methods that need both.
+    ///
+    /// ```
+    /// # use cocos_water::{Rect, Scene, Stage, Waves1DNode};
+    /// # let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+    /// let sea = scene.add(Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, 480.0, 160.0), 48, 0.99, 0.8)?)?;
+    /// if let Some((sea, director)) = scene.get_with_director(sea) {
+    ///     sea.make_splash_at(240.0, director.random())?;
+    /// }
+    /// assert!(!scene[sea].is_at_rest());
+    /// # Ok::<(), cocos_water::Error>(())
+    /// ```
+    pub fn get_with_director<T: Node>(
+        &mut self,
+        handle: Handle<T>,
+    ) -> Option<(&mut T, &mut Director)> {
+        let (node, director) = self.node_and_director(handle.erased())?;
+        Some(((node as &mut dyn Any).downcast_mut()?, director))
+    }
+
+    /// The position, scale and so on of a node of any type, unless the handle is stale.
+    pub fn base(&self, handle: Handle<impl ?Sized>) -> Option<&NodeBase> {
+        Some(self.node(handle.erased())?.base())
+    }
+
+    /// The same, to change.
+    pub fn base_mut(&mut self, handle: Handle<impl ?Sized>) -> Option<&mut NodeBase> {
+        Some(self.node_and_director(handle.erased())?.0.base_mut())
+    }
+
+    /// The node's parent. It is `None` at the top level, and for a stale handle.
+    pub fn parent(&self, handle: Handle<impl ?Sized>) -> Option<Handle> {
+        Some(Handle { key: self.slot(handle)?.parent?, ..handle.erased() })
+    }
+
+    /// The node's children, in the order that they were added. A stale handle has none.
+    pub fn children(&self, handle: Handle<impl ?Sized>) -> Vec<Handle> {
+        self.handles_of(self.slot(handle).map_or(&[], |slot| &slot.children))
+    }
+
+    /// The nodes that have no parent, in the order that they were added.
+    pub fn top_level(&self) -> Vec<Handle> {
+        self.handles_of(&self.top_level)
+    }
+
+    fn handles_of(&self, keys: &[Key]) -> Vec<Handle> {
+        let mut handles = Vec::from_iter(keys.iter().map(|&key| Handle {
+            scene: self.id,
+            key,
+            node: PhantomData,
+        }));
+        handles.sort_by_key(|handle| self.arena[handle.key].arrival);
+        handles
     }
 
     /// A typed handle to the same node, if it is a `T`.
@@ -246,6 +286,9 @@ impl Scene {
             unseen,
         };
         renderer.frame(setup, |painter| {
+            if let Some(camera) = self.camera {
+                painter.set_transform(camera.scene_to_stage(painter.stage()));
+            }
             Children::sorted(&mut self.arena, &mut self.top_level).draw_rest(painter)
         })
     }
@@ -271,6 +314,12 @@ impl Scene {
             Some(parent) => &mut self.arena[parent].children,
             None => &mut self.top_level,
         }
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Scene({} nodes on {} points)", self.arena.len(), self.director.stage().size())
     }
 }
 

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::geometry::multiply;
 use crate::render::Painter;
 use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Something in a [`Scene`](crate::Scene). Only `base` and `base_mut` must be written.
 pub trait Node: Any + Send {
@@ -108,10 +109,19 @@ fn visit(arena: &mut Arena, key: Key, painter: &mut Painter<'_>) -> Result<()> {
 
     let parent = painter.transform();
     painter.set_transform(multiply(&parent, node.base().node_to_parent_transform()));
-    let drawn = node.visit(painter, &mut Children::sorted(arena, &mut keys));
+    // It goes back even after a panic, which a host may catch.
+    let drawn = catch_unwind(AssertUnwindSafe(|| {
+        node.visit(painter, &mut Children::sorted(arena, &mut keys))
+    }));
     painter.set_transform(parent);
 
     let slot = &mut arena[key];
     (slot.node, slot.children) = (Some(node), keys);
-    drawn
+    drawn.unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+impl std::fmt::Debug for Children<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Children({} waiting)", self.waiting.len())
+    }
 }

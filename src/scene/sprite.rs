@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::limit::{FAR, Limit};
-use crate::render::{Attribute, BlendFunc, Painter, Primitive, Program, ProgramScope};
+use crate::render::{Attribute, BlendFunc, Painter, Primitive, Program, ProgramScope, Source};
 use crate::scene::{Node, NodeBase};
 use crate::texture::Texture;
 use glam::{Mat4, Vec2};
@@ -116,6 +116,11 @@ impl Sprite {
         self.tex_coord_of(point / size.max(Vec2::splat(1e-9)))
     }
 
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
+    }
+
     /// The tint.
     pub fn color(&self) -> [u8; 3] {
         self.color
@@ -143,7 +148,7 @@ impl Sprite {
     pub fn draw_with(
         &self,
         painter: &mut Painter<'_>,
-        program: &Program,
+        program: &Program<impl Source>,
         prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
     ) -> Result<()> {
         Self { texture: self.texture.clone().unpadded(), ..self.clone() }
@@ -154,7 +159,7 @@ impl Sprite {
     pub(crate) fn draw_quad(
         &self,
         painter: &mut Painter<'_>,
-        program: &Program,
+        program: &Program<impl Source>,
         prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
     ) -> Result<()> {
         let (corners, engine) = (self.corners(&painter.transform()), painter.stage().engine());

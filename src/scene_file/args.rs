@@ -1,9 +1,11 @@
 //! Keys with their values.
 
-use super::spelling::unknown;
-use super::{FromValue, Key, Value};
+use super::key::Kind;
+use super::{FromValue, Key, Uniforms, Value};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::render::OwnedProgram;
+use crate::spelling::unknown;
 
 /// The keys of a node or the arguments of a call: checked, and with defaults filled in.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,29 @@ impl Args {
         let checked = Self { values: self.values.into_iter().map(check).collect::<Result<_>>()? };
         checked.require(keys)?;
         Ok(checked)
+    }
+
+    /// Takes the values of a `set`, and returns what to apply to the node. That has all the uniforms
+    /// of a shader whenever the shader or one of them changes.
+    pub(super) fn merge(&mut self, changes: &Self, keys: &[Key]) -> Result<Self> {
+        let mut applied = changes.clone();
+        for key in keys {
+            let Kind::Uniforms(shader) = key.kind else { continue };
+            if changes.value(key.name).or(changes.value(shader)).is_none() {
+                continue;
+            }
+            let program: OwnedProgram =
+                changes.optional(shader)?.map_or_else(|| self.get(shader), Ok)?;
+            let mut uniforms: Uniforms = self.optional(key.name)?.unwrap_or_default();
+            uniforms.retain(|name, numbers| program.uniform_from(name, numbers).is_ok());
+            for (name, numbers) in changes.optional::<Uniforms>(key.name)?.unwrap_or_default() {
+                program.uniform_from(&name, &numbers)?;
+                uniforms.insert(name, numbers);
+            }
+            applied.set(key.name, uniforms.into());
+        }
+        applied.values.iter().for_each(|(name, value)| self.set(name, value.clone()));
+        Ok(applied)
     }
 
     pub(super) fn require(&self, keys: &[Key]) -> Result<()> {

@@ -91,9 +91,20 @@ impl SceneFile {
         &self.warnings
     }
 
-    /// The scene's own path, and those of its pictures.
+    /// The scene's own path, and those of its images and shaders.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
+    }
+
+    /// Puts the line and the node in front of an error.
+    pub(super) fn blame(&self, entry: &NodeEntry, line: usize, error: Error) -> Error {
+        error.at(format_args!("node `{}`", entry.name.escape_debug())).at(self.place(line))
+    }
+
+    /// The same, with the line of the key that the error names, or else of the node.
+    pub(super) fn blame_node(&self, entry: &NodeEntry, error: Error) -> Error {
+        let key_line = entry.key_lines.iter().find(|(key, _)| Some(*key) == error.name());
+        self.blame(entry, key_line.map_or(entry.line, |&(_, line)| line), error)
     }
 
     pub(crate) fn place(&self, line: usize) -> String {

@@ -53,7 +53,7 @@ impl<T: Node> NodeType<T> {
 }
 
 /// Why the water is being touched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TouchKind {
     /// The button went down.

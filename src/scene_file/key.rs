@@ -1,10 +1,10 @@
 //! The description of one key: what it may hold, and what it holds by default.
 
-use super::spelling::{same_name, unknown};
-use super::value::{Choice, Data, Value};
+use super::value::{Choice, Data, Uniforms, Value};
 use crate::error::{Error, Result};
 use crate::limit::Limit;
 use crate::render::{BlendFactor, BlendFunc};
+use crate::spelling::{same_name, unknown};
 
 pub(crate) const BLEND_PRESETS: [(&str, Option<BlendFunc>); 5] = [
     ("default", None),
@@ -39,6 +39,9 @@ pub(crate) enum Kind {
     Choice,
     Blend,
     Picture,
+    Shader,
+    /// The values of the uniforms of the shader under this key.
+    Uniforms(&'static str),
 }
 
 /// A key of a node or an argument of a call. It is required unless given a default or made optional.
@@ -115,6 +118,19 @@ impl Key {
         Self::new(name, Kind::Picture)
     }
 
+    /// The path of a fragment shader for a sprite. It reads as an
+    /// [`OwnedProgram`](crate::render::OwnedProgram). `play` reloads it, and a capture takes it along.
+    pub fn shader(name: &'static str) -> Self {
+        Self::new(name, Kind::Shader)
+    }
+
+    /// A table of values for the uniforms of the shader under the key `shader`, which must declare
+    /// them. It reads as [`Uniforms`](super::Uniforms). A `set` changes only those that it names,
+    /// and the node then gets them all.
+    pub fn uniforms(name: &'static str, shader: &'static str) -> Self {
+        Self::new(name, Kind::Uniforms(shader)).default(Uniforms::new())
+    }
+
     /// `blend_func`: a preset or a pair of factors. It reads as an `Option<BlendFunc>`.
     pub fn blend_func() -> Self {
         Self::new("blend_func", Kind::Blend)
@@ -176,6 +192,10 @@ impl Key {
                     BLEND_PRESETS.map(|(name, _)| name).join(", ")
                 )
             }
+            Kind::Shader => "a file name".to_owned(),
+            Kind::Uniforms(_) => {
+                "a table of numbers and lists, such as { u_amount = 0.5 }".to_owned()
+            }
             Kind::Picture => "a file name, or { node = \"name\" }".to_owned(),
         }
     }
@@ -189,6 +209,8 @@ impl Key {
         match (self.kind, &data) {
             (Kind::Flag, Data::Flag(_))
             | (Kind::Blend, Data::Blend(_))
+            | (Kind::Shader, Data::Shader(..))
+            | (Kind::Uniforms(_), Data::Uniforms(_))
             | (Kind::Picture, Data::Picture(_) | Data::Output(_)) => {}
             (Kind::Number { limit, whole, length: None }, Data::Number(number)) => {
                 check_number(limit, whole, *number)?

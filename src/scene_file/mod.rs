@@ -37,7 +37,6 @@ pub(crate) mod picture;
 mod player;
 mod registry;
 mod sheet;
-pub(crate) mod spelling;
 pub(crate) mod value;
 #[cfg(feature = "cli")]
 mod write;
@@ -50,4 +49,4 @@ pub use node_type::NodeType;
 pub use player::{Player, StateArray};
 pub use registry::Registry;
 pub use sheet::Sheet;
-pub use value::{Choice, FromValue, Value};
+pub use value::{Choice, FromValue, Uniforms, Value};

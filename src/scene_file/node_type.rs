@@ -32,6 +32,7 @@ pub(crate) struct Description {
     /// The common keys, then the type's own.
     pub(crate) keys: Vec<Key>,
     pub(crate) settings: Vec<(&'static str, Apply)>,
+    pub(super) getters: Vec<(&'static str, Read<Value>)>,
     /// `set` comes first.
     pub(crate) calls: Vec<CallType>,
     pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
@@ -61,6 +62,7 @@ impl<T: Node> NodeType<T> {
             create: Box::new(move |args, director| Ok(Box::new(create(args, director)?))),
             keys: Vec::new(),
             settings: Vec::new(),
+            getters: Vec::new(),
             calls: vec![CallType { name: "set", keys: Vec::new(), run: None }],
             arrays: Vec::new(),
             output: None,
@@ -113,6 +115,17 @@ impl<T: Node> NodeType<T> {
             apply(node, value);
             Ok(())
         })
+    }
+
+    /// How to read a setting back from the node, for one that a call can change too. The panel and
+    /// [`Player::settings`](super::Player::settings) then follow it. `None` means that it is not set.
+    pub fn getter(
+        mut self,
+        name: &'static str,
+        read: impl Fn(&T) -> Option<Value> + Send + Sync + 'static,
+    ) -> Self {
+        self.description.getters.push((name, reader(read)));
+        self
     }
 
     /// The `color` and `opacity` settings of a node that is built on a [`Sprite`].
@@ -218,4 +231,10 @@ pub(super) fn reader<T: Node, R>(
     read: impl Fn(&T) -> Option<R> + Send + Sync + 'static,
 ) -> Read<R> {
     Box::new(move |node| read((node as &dyn Any).downcast_ref()?))
+}
+
+impl<T> std::fmt::Debug for NodeType<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "NodeType({})", self.description.name)
+    }
 }

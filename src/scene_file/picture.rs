@@ -7,7 +7,7 @@ use crate::texture::{Texture, decode};
 use std::path::Path;
 use std::sync::Arc;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Picture {
     pub(crate) texture: Texture,
     pub(crate) file: Carried,
@@ -16,7 +16,6 @@ pub(crate) struct Picture {
 /// A file that a saved scene takes along.
 #[derive(Clone)]
 pub(crate) struct Carried {
-    #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
     pub(crate) bytes: Arc<Vec<u8>>,
     /// The original name, made safe for any system, and a hash of the content. Two different files
     /// never share it.
@@ -54,8 +53,8 @@ fn fnv1a(bytes: &[u8]) -> u64 {
     })
 }
 
-impl std::fmt::Debug for Picture {
+impl std::fmt::Debug for Carried {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Picture({})", self.file.name)
+        write!(f, "{} ({} bytes)", self.name, self.bytes.len())
     }
 }

@@ -3,12 +3,12 @@
 use super::file::{Event, NodeEntry, check_present};
 use super::key::look_up;
 use super::node_type::Description;
-use super::spelling::unknown;
 use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
 use crate::error::{Error, Result};
 use crate::random::Random;
 use crate::scene::{Director, Handle, Kernel, Node, Scene};
+use crate::spelling::unknown;
 use std::collections::HashMap;
 
 /// One of a node's state arrays.
@@ -105,8 +105,8 @@ impl Player {
 
     /// The keys of the node of this name, with their defaults, as they now stand.
     pub fn settings(&self, name: &str) -> Option<Args> {
-        self.handle(name)?;
-        Some(self.cast.settings[self.cast.by_name[name]].clone())
+        let index = *self.cast.by_name.get(name)?;
+        self.cast.current_settings(index, &self.file.nodes[index].description)
     }
 
     /// The number of the frame that the next update belongs to.
@@ -124,7 +124,7 @@ impl Player {
             let entry = &self.file.nodes[event.node];
             self.cast
                 .apply(event, &self.file.nodes)
-                .map_err(|error| blame(&self.file, entry, event.line, error))?;
+                .map_err(|error| self.file.blame(entry, event.line, error))?;
         }
         let dt = self.file.dt(self.next_frame);
         self.next_frame = self.next_frame.saturating_add(1);
@@ -181,11 +181,9 @@ impl Player {
         {
             let entry = &file.nodes[index];
             match change {
-                Change::Add => cast.add(index, &file.nodes).map_err(|error| {
-                    let key_line =
-                        entry.key_lines.iter().find(|(key, _)| Some(*key) == error.name());
-                    blame(file, entry, key_line.map_or(entry.line, |&(_, line)| line), error)
-                })?,
+                Change::Add => {
+                    cast.add(index, &file.nodes).map_err(|error| file.blame_node(entry, error))?
+                }
                 Change::Remove => leaving.extend(cast.handles[index]),
             }
         }
@@ -220,42 +218,47 @@ impl Cast {
     fn apply(&mut self, event: &Event, entries: &[NodeEntry]) -> Result<()> {
         let description = &entries[event.node].description;
         let call = &description.calls[event.call];
-        let mut args = self.with_textures(event.args.clone(), entries)?;
-        args.fill_defaults(&call.keys, self.scene.director().stage().engine());
-
-        let (node, director) = self.node_and_director(event.node)?;
         if let Some(run) = &call.run {
+            let mut args = self.with_textures(event.args.clone(), entries)?;
+            args.fill_defaults(&call.keys, self.scene.director().stage().engine());
+            let (node, director) = self.node_and_director(event.node)?;
             return run(node, &args, director);
         }
-        let base = node.base().clone();
-        if let Err(error) = apply_settings(description, node, &args) {
-            self.restore(event, entries)?;
-            *self.node_and_director(event.node)?.0.base_mut() = base;
-            return Err(error);
+
+        let base = self.node_and_director(event.node)?.0.base().clone();
+        let before = self.current_settings(event.node, description).unwrap_or_default();
+        let mut after = before.clone();
+        let changes = self.with_textures(after.merge(&event.args, &description.keys)?, entries)?;
+        let Err(error) =
+            apply_settings(description, self.node_and_director(event.node)?.0, &changes)
+        else {
+            self.settings[event.node] = after;
+            return Ok(());
+        };
+        // What went through before another part was refused is taken back.
+        let mut undo = self.with_textures(before, entries)?;
+        undo.values.retain(|(name, _)| changes.values.len() > 1 && changes.value(name).is_some());
+        let (node, _) = self.node_and_director(event.node)?;
+        apply_settings(description, node, &undo)?;
+        *node.base_mut() = base;
+        Err(error)
+    }
+
+    fn current_settings(&self, index: usize, description: &Description) -> Option<Args> {
+        let (node, mut settings) =
+            (self.scene.node(self.handles[index]?)?, self.settings[index].clone());
+        for (name, read) in &description.getters {
+            match read(node) {
+                Some(value) => settings.set(name, value),
+                None => settings.values.retain(|(key, _)| key != name),
+            }
         }
-        for (name, value) in &event.args.values {
-            self.settings[event.node].set(name, value.clone());
-        }
-        Ok(())
+        Some(settings)
     }
 
     fn node_and_director(&mut self, index: usize) -> Result<(&mut dyn Node, &mut Director)> {
         let found = self.handles[index].and_then(|handle| self.scene.node_and_director(handle));
         found.ok_or_else(|| Error::invalid("the node has been removed"))
-    }
-
-    /// Takes back the part of a `set` that went through before another part was refused.
-    fn restore(&mut self, event: &Event, entries: &[NodeEntry]) -> Result<()> {
-        let mut before = self.settings[event.node].clone();
-        before
-            .values
-            .retain(|(name, _)| event.args.values.len() > 1 && event.args.value(name).is_some());
-        let before = self.with_textures(before, entries)?;
-        apply_settings(
-            &entries[event.node].description,
-            self.node_and_director(event.node)?.0,
-            &before,
-        )
     }
 
     /// Swaps each `{ node = "name" }` for that node's texture.
@@ -283,8 +286,4 @@ fn apply_settings(description: &Description, node: &mut dyn Node, args: &Args) -
         description.settings.iter().filter_map(|(name, apply)| Some((apply, args.value(name)?)));
     let refused: Vec<_> = given.filter(|(apply, value)| apply(node, value).is_err()).collect();
     refused.into_iter().try_for_each(|(apply, value)| apply(node, value))
-}
-
-fn blame(file: &SceneFile, entry: &NodeEntry, line: usize, error: Error) -> Error {
-    error.at(format_args!("node `{}`", entry.name.escape_debug())).at(file.place(line))
 }

@@ -2,10 +2,10 @@
 
 use super::key::look_up;
 use super::node_type::Description;
-use super::spelling::same_name;
 use super::{Key, NodeType};
 use crate::error::{Error, Result};
 use crate::scene::Node;
+use crate::spelling::same_name;
 use std::sync::Arc;
 
 /// The keys that say which node or event a table is.
@@ -32,6 +32,14 @@ impl Registry {
         Self::check(description).map_err(|error| error.at(place))?;
         self.insert(node_type);
         Ok(())
+    }
+
+    /// Like [`register`](Self::register), but takes the place of a type of the same name. This is
+    /// how to give a built-in type another call.
+    pub fn replace<T: Node>(&mut self, node_type: NodeType<T>) -> Result<()> {
+        let mut others = self.clone();
+        others.types.retain(|known| !same_name(known.name, node_type.description.name));
+        others.register(node_type).map(|()| *self = others)
     }
 
     pub(crate) fn insert<T>(&mut self, node_type: NodeType<T>) {
@@ -74,4 +82,10 @@ fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<
         seen.push(name);
     }
     Ok(())
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.types.iter().map(|known| known.name)).finish()
+    }
 }

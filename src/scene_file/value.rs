@@ -1,12 +1,16 @@
 //! The values that keys take.
 
-use super::picture::Picture;
+use super::picture::{Carried, Picture};
 use crate::engine::Engine;
 use crate::geometry::Rect;
-use crate::render::BlendFunc;
+use crate::render::{BlendFunc, OwnedProgram};
 use crate::stage::Projection;
 use crate::texture::Texture;
 use glam::{Vec2, Vec3};
+use std::collections::BTreeMap;
+
+/// The numbers of each uniform, by name; see [`Key::uniforms`](super::Key::uniforms).
+pub type Uniforms = BTreeMap<String, Vec<f32>>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Data {
@@ -16,6 +20,8 @@ pub(crate) enum Data {
     Text(String),
     Blend(Option<BlendFunc>),
     Picture(Picture),
+    Shader(Box<(OwnedProgram, Carried)>),
+    Uniforms(Uniforms),
     /// The live picture of the node with this name. A player swaps it for a `Texture`.
     Output(String),
     Texture(Texture),
@@ -50,6 +56,7 @@ value_from! {
     |number: f64| Data::Number(number);
     |number: i32| Data::Number(number.into());
     |picture: Picture| Data::Picture(picture);
+    |uniforms: Uniforms| Data::Uniforms(uniforms);
     |text: &str| Data::Text(text.to_owned());
     |pair: Vec2| Data::Numbers(pair.to_array().map(widen).into());
     |rect: Rect| Data::Numbers(rect.to_array().map(widen).into());
@@ -111,6 +118,8 @@ from_value! {
     u8: Data::Number(number) => Some(*number as u8);
     u32: Data::Number(number) => Some(*number as u32);
     usize: Data::Number(number) => Some(*number as usize);
+    OwnedProgram: Data::Shader(shader) => Some(shader.0.clone());
+    Uniforms: Data::Uniforms(uniforms) => Some(uniforms.clone());
     String: Data::Text(text) => Some(text.clone());
     Option<BlendFunc>: Data::Blend(blend_func) => Some(*blend_func);
     Vec2: Data::Numbers(numbers) => list(numbers).map(Vec2::from_array);

@@ -16,18 +16,23 @@ impl SceneFile {
         Document { file: self, prefix }.to_string()
     }
 
-    /// Every file that the text names, once.
-    pub(crate) fn carried_files(&self) -> Vec<&Carried> {
+    /// The values of all keys of all nodes and events.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Value> {
         let all_args = self
             .nodes
             .iter()
             .map(|node| &node.args)
             .chain(self.events.iter().map(|event| &event.args));
-        let pictures =
-            all_args.flat_map(|args| &args.values).filter_map(|(_, value)| match &value.0 {
-                Data::Picture(picture) => Some((&picture.file.name, &picture.file)),
-                _ => None,
-            });
+        all_args.flat_map(|args| &args.values).map(|(_, value)| value)
+    }
+
+    /// Every file that the text names, once.
+    pub(crate) fn carried_files(&self) -> Vec<&Carried> {
+        let pictures = self.values().filter_map(|value| match &value.0 {
+            Data::Picture(picture) => Some((&picture.file.name, &picture.file)),
+            Data::Shader(shader) => Some((&shader.1.name, &shader.1)),
+            _ => None,
+        });
         pictures.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 }
@@ -149,6 +154,14 @@ impl Value {
                 }
             }
             Data::Picture(picture) => quoted(&format!("{picture_prefix}{}", picture.file.name)),
+            Data::Shader(shader) => quoted(&format!("{picture_prefix}{}", shader.1.name)),
+            Data::Uniforms(uniforms) => {
+                let entry = |(name, numbers): (&String, &Vec<f32>)| match numbers[..] {
+                    [single] => format!(" {name} = {single:?}"),
+                    _ => format!(" {name} = {numbers:?}"),
+                };
+                format!("{{{} }}", uniforms.iter().map(entry).collect::<Vec<_>>().join(","))
+            }
             Data::Output(name) => format!("{{ node = {} }}", quoted(name)),
             Data::Texture(texture) => quoted(&format!("{texture:?}")),
         }

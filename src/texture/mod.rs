@@ -8,10 +8,10 @@ use crate::limit::{CONTENT_SCALE, check_pixels};
 use glam::Vec2;
 use image::DynamicImage;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// What a render target stores in each pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TargetFormat {
     /// Four bytes of premultiplied colour.
@@ -21,7 +21,7 @@ pub enum TargetFormat {
 }
 
 /// How a texture is read between and beyond its pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sampling {
     /// Linear, clamped to the edge, as in cocos2d.
@@ -44,6 +44,27 @@ pub(crate) enum Content {
 pub(crate) struct Storage {
     pub(crate) size: [u32; 2],
     pub(crate) content: Content,
+    /// What the last [`Texture::update`] gave. It takes the place of the first pixels.
+    latest: OnceLock<Mutex<Update>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Update {
+    pub(crate) version: u64,
+    pub(crate) pixels: Vec<u8>,
+}
+
+impl Storage {
+    pub(crate) fn first_pixels(&self) -> Option<&[u8]> {
+        match &self.content {
+            Content::Pixels(pixels) => Some(pixels),
+            Content::Target(_) => None,
+        }
+    }
+
+    pub(crate) fn latest(&self) -> Option<MutexGuard<'_, Update>> {
+        self.latest.get().map(|latest| latest.lock().unwrap_or_else(PoisonError::into_inner))
+    }
 }
 
 /// cocos2d's `Texture2D`. Cloning one shares its pixels, which stands in for `retain`.
@@ -92,7 +113,8 @@ impl Texture {
     /// [`from_rgb`](Self::from_rgb), with the padding of `engine`.
     pub fn from_rgb_for(engine: Engine, width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
         check_length(width, height, 3, pixels)?;
-        Ok(Self::new([width, height], Content::Pixels(make_opaque(pixels)), false).made_for(engine))
+        Ok(Self::new([width, height], Content::Pixels(make_opaque(pixels).collect()), false)
+            .made_for(engine))
     }
 
     /// [`from_rgba`](Self::from_rgba), with the padding and the rounding of `engine`.
@@ -100,6 +122,60 @@ impl Texture {
         check_length(width, height, 4, pixels)?;
         let pixels = premultiply(engine, pixels.to_vec());
         Ok(Self::new([width, height], Content::Pixels(pixels), true).made_for(engine))
+    }
+
+    /// Takes four bytes a pixel that are premultiplied already, top row first.
+    pub fn from_premultiplied(width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
+        check_length(width, height, 4, pixels)?;
+        Ok(Self::new([width, height], Content::Pixels(pixels.to_vec()), true))
+    }
+
+    /// Replaces the pixels in place, as for video or a camera. Every clone shows them from the next
+    /// draw on. It takes three bytes a pixel, top row first, and allocates only the first time.
+    pub fn update_rgb(&self, pixels: &[u8]) -> Result<()> {
+        self.update(3, pixels, |rgba| rgba.extend(make_opaque(pixels)))
+    }
+
+    /// The same with four bytes a pixel and straight alpha.
+    pub fn update_rgba(&self, pixels: &[u8]) -> Result<()> {
+        self.update(4, pixels, |rgba| {
+            rgba.extend_from_slice(pixels);
+            // A texture that was made without alpha is blended as straight colour.
+            if self.premultiplied {
+                *rgba = premultiply(self.engine, std::mem::take(rgba));
+            }
+        })
+    }
+
+    /// The same with four bytes a pixel that are premultiplied already. The texture must have been
+    /// made with an alpha channel.
+    pub fn update_premultiplied(&self, pixels: &[u8]) -> Result<()> {
+        if !self.premultiplied {
+            return Err(Error::invalid("a texture without alpha cannot take premultiplied pixels"));
+        }
+        self.update(4, pixels, |rgba| rgba.extend_from_slice(pixels))
+    }
+
+    fn update(
+        &self,
+        channels: usize,
+        pixels: &[u8],
+        fill: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<()> {
+        if self.is_target() {
+            return Err(Error::invalid("a render target is drawn into, and cannot be updated"));
+        }
+        check_length(self.storage.size[0], self.storage.size[1], channels, pixels)?;
+        let mut latest = self
+            .storage
+            .latest
+            .get_or_init(Mutex::default)
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        latest.pixels.clear();
+        fill(&mut latest.pixels);
+        latest.version += 1;
+        Ok(())
     }
 
     /// A texture to draw into with [`Painter::draw_into`](crate::Painter::draw_into).
@@ -119,7 +195,7 @@ impl Texture {
 
     fn new(size: [u32; 2], content: Content, premultiplied: bool) -> Self {
         Self {
-            storage: Arc::new(Storage { size, content }),
+            storage: Arc::new(Storage { size, content, latest: OnceLock::new() }),
             content_scale: 1.0,
             premultiplied,
             sampling: Sampling::default(),
@@ -200,12 +276,10 @@ impl Texture {
         self.premultiplied
     }
 
-    /// The premultiplied RGBA bytes, top row first. A render target has none.
+    /// The premultiplied RGBA bytes, top row first. A render target has none, and neither has a
+    /// texture that has been updated.
     pub fn pixels(&self) -> Option<&[u8]> {
-        match &self.storage.content {
-            Content::Pixels(pixels) => Some(pixels),
-            Content::Target(_) => None,
-        }
+        self.storage.first_pixels().filter(|_| self.storage.latest.get().is_none())
     }
 
     /// How it is read between and beyond its pixels.
@@ -240,8 +314,8 @@ fn check_length(width: u32, height: u32, channels: usize, pixels: &[u8]) -> Resu
     Err(Error::invalid(format!("{width} x {height} pixels take {needed} bytes, not {given}")))
 }
 
-fn make_opaque(rgb: &[u8]) -> Vec<u8> {
-    rgb.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect()
+fn make_opaque(rgb: &[u8]) -> impl Iterator<Item = u8> {
+    rgb.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255])
 }
 
 /// cocos2d-x shifts where cocos2d-iphone divides and rounds. They differ by a level here and there.

@@ -24,11 +24,13 @@ impl Grid {
     }
 
     /// Picks each vertex once from an array in strip order.
+    pub(crate) fn rows_of(self, strips: &[Vec2]) -> impl Iterator<Item = Vec2> {
+        let top_row = strips[strips.len() - 2 * self.columns..].iter().skip(1).step_by(2);
+        strips.iter().step_by(2).chain(top_row).copied()
+    }
+
     pub(crate) fn gather(self, strips: &[Vec2]) -> Vec<Vec2> {
-        let mut grid = Vec::with_capacity(self.columns * self.rows);
-        grid.extend(strips.iter().step_by(2));
-        grid.extend(strips[strips.len() - 2 * self.columns..].iter().skip(1).step_by(2));
-        grid
+        self.rows_of(strips).collect()
     }
 
     /// The reverse of [`Self::gather`].

@@ -17,16 +17,8 @@ fn pictures_of(film: &str) -> Desk {
 #[test]
 fn every_capture_matches() {
     let result =
-        Ran::of(Desk::new().command("compare --json").arg(project("captures"))).exits(2).json();
-    assert_eq!(
-        result["captures"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|capture| capture["verdict"] == "match")
-            .count(),
-        50
-    );
+        Ran::of(Desk::new().command("compare --json").arg(project("captures"))).exits(0).json();
+    assert_eq!(result["captures"].as_array().unwrap().len(), 53);
     assert_eq!(
         result["limits"],
         serde_json::json!({ "exact": false, "state": 1e-4, "levels": 4, "percent": 0.05 })

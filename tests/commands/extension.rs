@@ -27,7 +27,10 @@ fn the_custom_node_renders_compares_and_is_listed() {
 #[test]
 fn the_guide_quotes_the_example() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let example = squeezed(&read_to_string(project("examples/custom_node.rs")).unwrap());
+    let sources = ["examples/custom_node.rs", "examples/own_mesh.rs", "src/capture/mod.rs"];
+    let example = squeezed(
+        &sources.map(|path| read_to_string(project(path)).unwrap().replace("//!", "")).concat(),
+    );
     let guide = read_to_string(project("docs/new-node.md")).unwrap();
     let blocks: Vec<&str> =
         guide.split("```rust").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
@@ -35,4 +38,57 @@ fn the_guide_quotes_the_example() {
     blocks.iter().for_each(|block| {
         assert!(example.contains(&squeezed(block)), "not in the example: {block}")
     });
+}
+
+#[test]
+fn a_capture_carries_its_shader_and_a_broken_one_is_found_before_frame_0() {
+    let desk = Desk::new();
+    Ran::of(desk.command("render --out out --frames 30").arg(project("examples/shader.toml")))
+        .exits(0);
+    assert_mentions(desk.run("compare out --exact").exits(0).stdout, &["identical"]);
+
+    let shader = desk.list("out/images").into_iter().find(|name| name.ends_with(".frag")).unwrap();
+    desk.edit(&format!("out/images/{shader}"), "float sway", "flaot sway");
+    desk.edit("out/scene.toml", "type =", "added = 5\ntype =");
+    desk.run("render out --out again --frames 0").fails_with(&[&shader, "fragment shader"]);
+}
+
+/// The warning is a library's own, so it can only be seen from outside the process.
+#[test]
+#[cfg(debug_assertions)]
+fn a_misspelt_uniform_gets_one_warning_and_the_built_in_nodes_none() {
+    use cocos_water::{Scene, Sprite, Stage, render::Program};
+    if std::env::var_os("DRAW_IT").is_some() {
+        struct Misspelt(Sprite);
+        impl cocos_water::Node for Misspelt {
+            fn base(&self) -> &cocos_water::NodeBase {
+                self.0.base()
+            }
+            fn base_mut(&mut self) -> &mut cocos_water::NodeBase {
+                self.0.base_mut()
+            }
+            fn draw(&mut self, painter: &mut cocos_water::Painter<'_>) -> cocos_water::Result<()> {
+                const PROGRAM: Program = Program::for_sprite(
+                    "mine",
+                    "uniform float u_unused; void main() { gl_FragColor = vec4(1.0); }",
+                );
+                self.0.draw_with(painter, &PROGRAM, |gl| {
+                    ["u_unused", "u_typo"].into_iter().for_each(|name| gl.set_uniform(name, 1.0));
+                    Ok(())
+                })
+            }
+        }
+        let (mut scene, mut headless) =
+            (Scene::new(Stage::new([8.0, 8.0], 1.0).unwrap()), headless());
+        scene.add(Misspelt(Sprite::create_with_texture(plain(4, 4, [0; 3])))).unwrap();
+        return (0..3).for_each(|_| headless.draw(&mut scene).unwrap());
+    }
+    let desk = Desk::new();
+    let mut again = desk.program(std::env::current_exe().unwrap(), "a_misspelt_uniform");
+    let warnings = Ran::of(again.env("DRAW_IT", "1")).exits(0).stderr;
+    assert_eq!(warnings, "cocos-water: warning: program \"mine\" declares no uniform \"u_typo\"\n");
+    assert_eq!(
+        Ran::of(desk.command("compare").arg(project("tests/released/every-key"))).exits(0).stderr,
+        ""
+    );
 }

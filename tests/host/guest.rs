@@ -233,3 +233,25 @@ fn core_and_es_contexts_are_told_what_to_ask_for() {
         );
     }
 }
+
+#[test]
+fn a_program_that_owns_its_source_is_freed_with_it() {
+    use cocos_water::{Scene, Stage, extras::ShaderSprite, render::Program};
+    let _turn = crate::take_turn();
+    let (host, mut renderer) = Host::new(8, 8);
+    let mut scene = Scene::new(Stage::new([8.0, 8.0], 1.0).unwrap());
+    let edit = |level: u32| {
+        Program::owned_for_sprite(
+            "edit",
+            &format!("void main() {{ gl_FragColor = vec4(0.{level}); }}"),
+        )
+    };
+    let sprite =
+        scene.add(ShaderSprite::create_with_texture(plain(8, 8, [0; 3]), edit(0))).unwrap();
+    let counts = [1, 2, 3].map(|level| {
+        scene[sprite].set_program(edit(level));
+        scene.draw(&mut renderer).unwrap();
+        host.count_objects(500)
+    });
+    assert_eq!(counts, [counts[0]; 3]);
+}

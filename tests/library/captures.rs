@@ -31,7 +31,6 @@ fn captures() -> Vec<PathBuf> {
     let mut captures: Vec<_> =
         folders.filter(|folder| folder.join("scene.toml").exists()).collect();
     assert_eq!(captures.len(), 53);
-    captures.retain(|capture| !name_of(capture).starts_with("grid-"));
     captures.sort();
     captures
 }

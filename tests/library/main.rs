@@ -4,6 +4,7 @@ mod captures;
 mod defaults;
 mod engines;
 mod faults;
+mod game;
 mod gpu_ripple;
 mod kernels;
 mod looks;
@@ -15,9 +16,11 @@ mod pictures;
 mod random_calls;
 mod scene_files;
 mod scene_graph;
+mod shader_sprite;
 #[path = "../support/mod.rs"]
 mod support;
 mod water_effect;
+mod water_surface;
 
 /// The extras once more, compiled here, where only the public API can be reached.
 #[path = "../../src/extras/mod.rs"]
@@ -26,12 +29,14 @@ mod extras_from_outside;
 
 #[test]
 fn the_extras_need_only_the_public_api() {
-    use extras_from_outside::{GpuRippleSprite, NodeGrid, SwimmingSprite, WaterEffectSprite};
+    use extras_from_outside::*;
     let mut registry = cocos_water::scene_file::Registry::default();
     registry.register(NodeGrid::node_type()).unwrap();
     registry.register(WaterEffectSprite::node_type()).unwrap();
     registry.register(GpuRippleSprite::node_type()).unwrap();
     registry.register(SwimmingSprite::node_type()).unwrap();
+    registry.register(ShaderSprite::node_type()).unwrap();
+    registry.register(WaterSurface::node_type()).unwrap();
     support::assert_refused(
         registry.register(NodeGrid::node_type()),
         &["NodeGrid", "already registered"],

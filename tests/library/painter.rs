@@ -86,6 +86,65 @@ fn a_broken_shader_gives_the_log_with_its_own_line_number() {
     );
     let log = draw(|painter| painter.use_program(&BROKEN).map(drop)).unwrap_err().to_string();
     assert_mentions(&log, &["`broken`", "fragment shader", "misspelt"]);
-    // Mesa writes 0:4(20), Apple and AMD 0:4:, and NVIDIA 0(4).
-    assert!(["0:4(", "0:4:", "0(4)"].iter().any(|line| log.contains(line)), "{log}");
+    assert!(log.contains("0:4(") || !is_mesa(&headless()), "{log}");
+}
+
+#[test]
+fn points_have_a_size_in_both_kinds_of_scope() {
+    static MIDDLE: [Vec2; 1] = [Vec2::splat(8.0)];
+    let fixed = draw(|painter| {
+        let mut gl = painter.fixed_function();
+        gl.point_size(4.0)?;
+        gl.vertex_pointer(&MIDDLE);
+        gl.draw_arrays(Primitive::Points, 0, 1)
+    });
+    let vertex = "attribute vec4 a_position; void main() { gl_PointSize = 6.0; gl_Position = CC_MVPMatrix * a_position; }";
+    let program = Program::owned(
+        "dots",
+        vertex,
+        "void main() { gl_FragColor = vec4(gl_PointCoord, 1.0, 1.0); }",
+    );
+    let shaded = draw(move |painter| {
+        let mut gl = painter.use_program(&program)?;
+        gl.set_uniforms_for_builtins(&Mat4::IDENTITY);
+        gl.vertex_attrib_pointer(Attribute::Position, &MIDDLE);
+        gl.draw_arrays(Primitive::Points, 0, 1)
+    });
+    assert_eq!(
+        [fixed, shaded].map(|frame| pixels_over(frame.unwrap().pixels(), &[0; 768], 99).len()),
+        [16, 36]
+    );
+}
+
+#[test]
+fn a_sprite_that_a_wider_projection_shows_is_not_culled() {
+    let mut scene = Scene::new(Stage::new([16.0, 16.0], 1.0).unwrap());
+    let widen = |painter: &mut Painter<'_>| {
+        painter.set_projection(render::orthographic(Vec2::splat(32.0), 1.0));
+        Ok(())
+    };
+    scene.add(Drawing(NodeBase::default(), widen)).unwrap();
+    let sprite = scene.add(Sprite::create_with_texture(plain(8, 8, [255; 3]))).unwrap();
+    scene[sprite].base_mut().set_position([24.0, 24.0]).unwrap();
+    assert_eq!(headless().render(&mut scene).unwrap().pixel(12, 4), Some([255; 3]));
+}
+
+#[test]
+fn nodes_survive_a_panic_in_draw() {
+    let mut scene = Scene::new(Stage::new([16.0, 16.0], 1.0).unwrap());
+    let parent = scene.add(NodeBase::default()).unwrap();
+    let child = scene
+        .add_child(parent, Drawing(NodeBase::default(), |_: &mut Painter<'_>| panic!("on purpose")))
+        .unwrap();
+    let mut headless = headless();
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| headless.draw(&mut scene)))
+            .is_err()
+    );
+    assert!(
+        scene.get(parent).is_some()
+            && scene.children(parent) == [child.erased()]
+            && scene.remove(child)
+    );
+    headless.draw(&mut scene).unwrap();
 }

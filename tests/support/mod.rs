@@ -109,3 +109,8 @@ pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
 pub fn assert_refused<T>(outcome: Result<T>, parts: &[&str]) {
     assert_mentions(outcome.err().expect("it should have been refused"), parts);
 }
+
+/// Only Mesa's line numbers and rounding are known well enough to assert exactly.
+pub fn is_mesa(headless: &Headless) -> bool {
+    headless.driver().version.contains("Mesa")
+}

@@ -31,6 +31,7 @@ pub(super) struct Viewer {
     /// Whether the button went down on the scene, and is still down.
     dragging: bool,
     has_drawn: bool,
+    is_failing: bool,
 }
 
 impl Viewer {
@@ -45,6 +46,7 @@ impl Viewer {
             pointer: Vec2::NEG_ONE,
             dragging: false,
             has_drawn: false,
+            is_failing: false,
         })
     }
 
@@ -169,6 +171,10 @@ impl App for Viewer {
         // With nothing on the screen yet, there is no last good scene to keep.
         if played.is_err() && !self.has_drawn {
             return played.map(|()| false);
+        }
+        // An error of the scene's own, such as a node's broken shader, goes when it is mended.
+        if drew && std::mem::replace(&mut self.is_failing, played.is_err()) && played.is_ok() {
+            self.session.error = None;
         }
         self.session.report(played);
         self.has_drawn |= drew;

@@ -1,14 +1,15 @@
 //! The control for one key.
 
 use crate::limit::Limit;
+use crate::render::{OwnedProgram, Uniform};
 use crate::scene_file::key::{BLEND_PRESETS, Kind};
 use crate::scene_file::value::Data;
-use crate::scene_file::{Key, Value};
+use crate::scene_file::{Key, Uniforms, Value};
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 use glam::Vec2;
 
 pub(super) fn exists_for(key: &Key) -> bool {
-    !matches!(key.kind, Kind::Picture)
+    !matches!(key.kind, Kind::Picture | Kind::Shader)
 }
 
 /// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`.
@@ -44,6 +45,34 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
     changed.then_some(Value(data))
 }
 
+/// One row of the grid for each uniform that has a value. Returns the one that the user has changed.
+pub(super) fn edit_uniforms(
+    ui: &mut Ui,
+    uniforms: Uniforms,
+    program: &OwnedProgram,
+) -> Option<Value> {
+    let mut changed = None;
+    for (name, mut numbers) in uniforms {
+        let is_whole = matches!(program.uniform_from(&name, &numbers), Ok(Uniform::Int(_)));
+        ui.label(&name).on_hover_text("a uniform of the shader");
+        let mut drag = |ui: &mut Ui| {
+            numbers.iter_mut().fold(false, |changed, number| {
+                // A shader says nothing of ranges, so the steps follow the size of the number.
+                let speed = if is_whole { 0.1 } else { (number.abs() / 100.0).max(0.001) };
+                let control =
+                    DragValue::new(number).speed(speed).max_decimals(if is_whole { 0 } else { 4 });
+                changed | ui.add(control).changed()
+            })
+        };
+        if ui.horizontal_wrapped(&mut drag).inner {
+            numbers.iter_mut().filter(|_| is_whole).for_each(|number| *number = number.round());
+            changed = Some(Uniforms::from([(name, numbers)]).into());
+        }
+        ui.end_row();
+    }
+    changed
+}
+
 /// What the control of an optional key shows until it is first set.
 fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
     Some(match key.kind {
@@ -52,7 +81,7 @@ fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
         Kind::Number { length: Some(length), .. } => Data::Numbers(vec![0.0; length]),
         Kind::Number { .. } => Data::Number(0.0),
         Kind::Choice => Data::Text(String::new()),
-        Kind::Blend | Kind::Picture => return None,
+        Kind::Blend | Kind::Picture | Kind::Shader | Kind::Uniforms(_) => return None,
     })
 }
 

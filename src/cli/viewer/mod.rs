@@ -64,6 +64,7 @@ fn show(source: Source, kernel: Kernel, rain: bool, options: &WindowOptions) -> 
         let display_scale = window.window().scale_factor() as f32;
         let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
+        window.draw(&mut super::shaders::trial(session.show.player.file())?, true)?;
         Viewer::new(window, session, !options.no_panel)
     })
 }

@@ -7,6 +7,7 @@ use super::{PANEL_WIDTH, controls};
 use crate::cli::args::DemoName;
 use crate::scene::Kernel;
 use crate::scene_file::Call;
+use crate::scene_file::key::Kind;
 use clap::ValueEnum;
 use egui::{Color32, Ui};
 use glam::Vec2;
@@ -158,6 +159,14 @@ fn node(ui: &mut Ui, session: &mut Session) {
             .iter()
             .filter(|key| description.is_setting(key.name) && controls::exists_for(key))
         {
+            if let Kind::Uniforms(shader) = key.kind {
+                if let (Ok(uniforms), Ok(program)) = (settings.get(key.name), settings.get(shader))
+                    && let Some(value) = controls::edit_uniforms(ui, uniforms, &program)
+                {
+                    session.call(Call::new("set").with(key.name, value));
+                }
+                continue;
+            }
             ui.label(key.name).on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
             let current = settings.value(key.name);
             if let Some(value) = ui.horizontal(|ui| controls::edit(ui, key, current, middle)).inner

@@ -5,7 +5,7 @@ use super::recorder::Recorder;
 use super::source::Source;
 use super::touches::Touches;
 use crate::cli::args::DemoName;
-use crate::cli::console;
+use crate::cli::{console, shaders};
 use crate::error::{Error, Result};
 use crate::scene::{Kernel, Scene};
 use crate::scene_file::key::Kind;
@@ -184,7 +184,10 @@ impl Session {
         let Source::File(watched) = &mut self.source else { return Ok(()) };
         let Some(file) = watched.changed().transpose()? else { return Ok(()) };
         // Some faults, such as a picture past the driver's limit, only show in a draw.
-        try_draw(Player::new(&file, Kernel::default())?.scene_mut())?;
+        shaders::trial(&file)
+            .and_then(|mut trial| try_draw(&mut trial))
+            .and_then(|()| try_draw(Player::new(&file, Kernel::default())?.scene_mut()))
+            .inspect_err(|_| watched.refuse())?;
         watched.accept(file.clone());
         console::warn_of(&file);
         self.start(&file)

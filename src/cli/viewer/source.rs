@@ -94,6 +94,11 @@ impl Watched {
         Some(loaded)
     }
 
+    /// The scene that `changed` gave has failed after all.
+    pub(super) fn refuse(&mut self) {
+        self.failed = Some(Instant::now());
+    }
+
     pub(super) fn accept(&mut self, file: SceneFile) {
         // The scene's own stamp is from before it was read, so an edit in between is not missed.
         self.stamps.truncate(1);

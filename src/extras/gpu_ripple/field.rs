@@ -131,7 +131,9 @@ impl Field {
     ) -> Result<()> {
         // This much drag takes some 98% off a wave that crosses the beach and comes back.
         let drag = 6.0 * pace.cells_a_step / beach_width(self.cells);
+        let texel = self.texel();
         self.rewrite(painter, &STEP, shore, |gl| {
+            gl.set_uniform("u_texel", texel);
             gl.set_uniform("u_weights", Vec4::new(pace.own, pace.neighbours, pace.past, drag));
         })
     }
@@ -139,7 +141,8 @@ impl Field {
     /// Once for each cell here, so that each pixel of the picture needs only one look-up.
     pub(super) fn find_slopes(&self, painter: &mut Painter<'_>, shore: &Texture) -> Result<()> {
         self.run(painter, &SLOPES, &self.slopes, shore, |gl| {
-            gl.set_uniform("u_cellSize", self.cell_size())
+            gl.set_uniform("u_texel", self.texel());
+            gl.set_uniform("u_cellSize", self.cell_size());
         })
     }
 
@@ -177,7 +180,6 @@ impl Field {
             gl.blend_func(BlendFunc::DISABLE);
             gl.bind_texture_2d(&self.current)?;
             gl.bind_texture_2d_n(1, shore)?;
-            gl.set_uniform("u_texel", self.texel());
             set_uniforms(&mut gl);
             gl.vertex_attrib_pointer(Attribute::Position, &CORNERS);
             gl.draw_arrays(Primitive::TriangleStrip, 0, 4)

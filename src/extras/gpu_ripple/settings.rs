@@ -2,7 +2,7 @@
 
 use super::{Edges, GpuRippleSprite};
 use cocos_water::scene_file::Sheet;
-use cocos_water::{Error, Limit, Result, Sprite, Texture, Vec3};
+use cocos_water::{BlendFunc, Error, Limit, Result, Sprite, Texture, Vec3};
 
 pub(super) const RESOLUTION: Limit = Limit::new("resolution", 64.0, 4096.0);
 pub(super) const SPEED: Limit = Limit::new("speed", 1.0, 10_000.0);
@@ -43,6 +43,76 @@ impl GpuRippleSprite {
     /// The sprite underneath, to set its colour and opacity.
     pub fn sprite_mut(&mut self) -> &mut Sprite {
         &mut self.sprite
+    }
+
+    /// The sprite underneath.
+    pub fn sprite(&self) -> &Sprite {
+        &self.sprite
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.sprite.blend_func()
+    }
+
+    /// The number of cells along the image's longer side.
+    pub fn resolution(&self) -> usize {
+        self.resolution
+    }
+
+    /// How fast waves travel, in points a second.
+    pub fn speed(&self) -> f32 {
+        self.settings.speed
+    }
+
+    /// How fast waves die.
+    pub fn damping(&self) -> f32 {
+        self.settings.damping
+    }
+
+    /// How fast the surface swings back to level.
+    pub fn spring(&self) -> f32 {
+        self.settings.spring
+    }
+
+    /// The radius of a drop that is given none.
+    pub fn radius(&self) -> f32 {
+        self.settings.radius
+    }
+
+    /// How many times a drop bounces.
+    pub fn rebounds(&self) -> usize {
+        self.settings.rebounds
+    }
+
+    /// How many points a slope of 1 shifts the image by.
+    pub fn refraction(&self) -> f32 {
+        self.settings.refraction
+    }
+
+    /// The strength of glints and shading.
+    pub fn highlight(&self) -> f32 {
+        self.settings.highlight
+    }
+
+    /// The direction towards the light.
+    pub fn light(&self) -> Vec3 {
+        self.settings.light
+    }
+
+    /// What the edges do to a wave.
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// The pool's shape, if it has one.
+    pub fn mask(&self) -> Option<&Texture> {
+        self.mask.as_ref()
+    }
+
+    /// Whether each draw copies the heights back.
+    pub fn read_back(&self) -> bool {
+        self.read_back
     }
 
     /// Sets the cells along the picture's longer side, from 64 to 4096. Cells are square, so rings

@@ -3,7 +3,7 @@
 use cocos_water::{Result, Sampling, Texture};
 
 /// What the edge of the pool does to a wave.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edges {
     /// It bounces back, as off a wall.

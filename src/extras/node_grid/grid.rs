@@ -2,77 +2,121 @@
 
 use cocos_water::render::{Attribute, Indices, Pass, Primitive, Program, orthographic};
 use cocos_water::scene_file::Sheet;
-use cocos_water::{
-    BlendFunc, Limit, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2, Vec3,
-};
+use cocos_water::{BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2, Vec3};
 
-pub(super) const GRID_SIZE: Limit = Limit::new("grid_size", 1.0, 2048.0);
+/// The vertices that a [`GridAction`](super::GridAction) moves, in scene points.
+///
+/// Vertex `(i, j)` is `i` cells from the left and `j` from the bottom, so both run from 0 up to and
+/// including the grid's size. The grid spans a power-of-two texture, and so reaches past the window.
+#[derive(Debug)]
+pub struct GridVertices {
+    /// The x of each column and the y of each row, when the grid is flat.
+    flat: [Vec<f32>; 2],
+    /// Column by column.
+    pub(super) vertices: Vec<Vec3>,
+}
+
+impl GridVertices {
+    /// The number of cells across and up. It is that of the newest action.
+    pub fn grid_size(&self) -> [usize; 2] {
+        [self.flat[0].len() - 1, self.flat[1].len() - 1]
+    }
+
+    /// Where the vertex is when the grid is flat. One that is past the grid's end gives zero.
+    #[doc(alias = "getOriginalVertex")]
+    pub fn original_vertex(&self, i: usize, j: usize) -> Vec3 {
+        let ([xs, ys], index) = (&self.flat, self.index(i, j));
+        xs.get(index / ys.len()).map_or(Vec3::ZERO, |&x| Vec3::new(x, ys[index % ys.len()], 0.0))
+    }
+
+    /// Where the vertex is now.
+    #[doc(alias = "getVertex")]
+    pub fn vertex(&self, i: usize, j: usize) -> Vec3 {
+        self.vertices.get(self.index(i, j)).copied().unwrap_or_default()
+    }
+
+    /// Moves the vertex. A newer action may have brought a smaller grid, so one past its end is skipped.
+    #[doc(alias = "setVertex")]
+    pub fn set_vertex(&mut self, i: usize, j: usize, vertex: Vec3) {
+        let index = self.index(i, j);
+        self.vertices.get_mut(index).into_iter().for_each(|old| *old = vertex);
+    }
+
+    fn index(&self, i: usize, j: usize) -> usize {
+        i.saturating_mul(self.flat[1].len()).saturating_add(j)
+    }
+
+    fn flat_points(&self) -> impl Iterator<Item = Vec2> {
+        self.flat[0].iter().flat_map(|&x| self.flat[1].iter().map(move |&y| Vec2::new(x, y)))
+    }
+
+    pub(super) fn by_rows<T>(&self, pick: impl Fn(Vec3) -> T) -> Sheet<T> {
+        let column_length = self.flat[1].len();
+        let row = |j| self.vertices.iter().skip(j).step_by(column_length).copied();
+        Sheet::new(self.flat[0].len(), (0..column_length).flat_map(row).map(pick).collect())
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Grid3D {
-    /// Cells across and up.
-    pub(super) size: [usize; 2],
-    /// Column by column. Only z ever changes.
-    pub(super) vertices: Vec<Vec3>,
+    pub(super) mesh: GridVertices,
     tex_coords: Vec<Vec2>,
     indices: Indices,
     texture: Texture,
-    framebuffer: [u32; 2],
+    stage: Stage,
+    /// The texture's pixels to one of the children's points.
+    density: f32,
 }
 
 impl Grid3D {
-    /// The texture is a power of two a side, and the grid spans all of it, past the window's edge.
-    pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<&Self>) -> Result<Self> {
-        let framebuffer = stage.win_size_in_pixels();
-        let [width, height] = framebuffer.map(u32::next_power_of_two);
-        let texture = match previous.filter(|previous| previous.framebuffer == framebuffer) {
-            Some(previous) => previous.texture.clone(),
-            None => Texture::target(width, height, TargetFormat::Rgba8)?,
+    /// The texture is a power of two a side, and the grid spans all of it.
+    pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<Self>) -> Result<Self> {
+        let pixels = stage.win_size_in_pixels().map(u32::next_power_of_two);
+        let texture = match previous
+            .map(|grid| grid.texture)
+            .filter(|texture| texture.size_in_pixels() == pixels)
+        {
+            Some(texture) => texture,
+            None => Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?,
         };
+        let flat = [0, 1].map(|axis| {
+            let (last, step) =
+                (size[axis], pixels[axis] as f32 / stage.content_scale() / size[axis] as f32);
+            // The engine writes each cell's far corner as its near one plus a step; only the last stays.
+            (0..last).map(|i| i as f32 * step).chain([(last - 1) as f32 * step + step]).collect()
+        });
+        let mut mesh = GridVertices { flat, vertices: Vec::new() };
+        mesh.vertices = mesh.flat_points().map(|point| point.extend(0.0)).collect();
 
-        let pixels = Vec2::new(width as f32, height as f32);
-        let step = pixels / stage.content_scale() / Vec2::new(size[0] as f32, size[1] as f32);
-        // The engine writes each cell's far corner as its near one plus a step; only the last stays.
-        let place = |i: usize, last: usize, step: f32| {
-            if i == last { (i - 1) as f32 * step + step } else { i as f32 * step }
-        };
-        let column = |i| {
-            (0..=size[1])
-                .map(move |j| Vec3::new(place(i, size[0], step.x), place(j, size[1], step.y), 0.0))
-        };
-        let vertices: Vec<Vec3> = (0..=size[0]).flat_map(column).collect();
-
-        let index = |i: usize, j: usize| (i * (size[1] + 1) + j) as u32;
+        let index = |(i, j): (usize, usize)| (i * (size[1] + 1) + j) as u32;
         let cell = |i, j| {
-            [(i, j), (i + 1, j), (i, j + 1), (i + 1, j), (i + 1, j + 1), (i, j + 1)]
-                .map(|(i, j)| index(i, j))
+            [(i, j), (i + 1, j), (i, j + 1), (i + 1, j), (i + 1, j + 1), (i, j + 1)].map(index)
         };
-        let indices =
-            (0..size[1]).flat_map(|j| (0..size[0]).flat_map(move |i| cell(i, j))).collect();
-
-        let tex_coords = vertices.iter().map(|vertex| vertex.truncate() / pixels).collect();
-        Ok(Self {
-            size,
-            vertices,
-            tex_coords,
-            indices: Indices::new(indices),
-            texture,
-            framebuffer,
-        })
+        let indices = Indices::new(
+            (0..size[1]).flat_map(|j| (0..size[0]).flat_map(move |i| cell(i, j))).collect(),
+        );
+        Ok(Self { mesh, tex_coords: Vec::new(), indices, texture, stage: *stage, density: 0.0 })
     }
 
-    /// The projection is in pixels but the children are in points, so at content scale 2 they land
-    /// at half resolution, as in the engine.
-    pub(super) fn pass(&self) -> Pass<'_> {
-        let projection = orthographic(Vec2::from(self.framebuffer.map(|side| side as f32)), 1.0);
+    /// The engine draws the children at one pixel a point, whatever the content scale. Above scale 1
+    /// that loses resolution, and below it cuts off what does not fit, unless `keep_all` is set.
+    pub(super) fn pass(&mut self, keep_all: bool) -> Pass<'_> {
+        let density = if keep_all { self.stage.content_scale().min(1.0) } else { 1.0 };
+        if std::mem::replace(&mut self.density, density) != density {
+            let pixels = Vec2::from(self.texture.size_in_pixels().map(|side| side as f32));
+            self.tex_coords =
+                self.mesh.flat_points().map(|point| point * density / pixels).collect();
+        }
+        let window = self.stage.win_size_in_pixels();
+        let projection = orthographic(Vec2::from(window.map(|side| side as f32)) / density, 1.0);
         Pass::onto(&self.texture)
-            .viewport(self.framebuffer)
+            .viewport(window)
             .projection(projection)
             .cull_by_stage()
             .clear([0.0; 4])
     }
 
-    /// Draws the grid in scene space, wherever its node is.
+    /// Draws the grid on the stage, wherever its node is.
     pub(super) fn blit(
         &self,
         painter: &mut Painter<'_>,
@@ -85,14 +129,8 @@ impl Grid3D {
         if let Some(blend_func) = blend_func {
             gl.blend_func(blend_func);
         }
-        gl.vertex_attrib_pointer(Attribute::Position, &self.vertices);
+        gl.vertex_attrib_pointer(Attribute::Position, &self.mesh.vertices);
         gl.vertex_attrib_pointer(Attribute::TexCoord, &self.tex_coords);
         gl.draw_elements(Primitive::Triangles, &self.indices)
-    }
-
-    pub(super) fn by_rows<T>(&self, pick: impl Fn(Vec3) -> T) -> Sheet<T> {
-        let column_length = self.size[1] + 1;
-        let row = |j| self.vertices.iter().skip(j).step_by(column_length).copied();
-        Sheet::new(self.size[0] + 1, (0..column_length).flat_map(row).map(pick).collect())
     }
 }

@@ -26,7 +26,7 @@ const AMPLITUDE: Limit = Limit::new("amplitude", 0.0, 100.0);
 const CENTER: Limit = Limit::new("center", -1e9, 1e9);
 
 /// How a [`WaterEffectSprite`] bends its picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WaterMethod {
     /// Every point sways on a small circle.
@@ -98,6 +98,36 @@ impl WaterEffectSprite {
     /// The `t` of the formulas: seconds so far, times the speed.
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// The sprite underneath.
+    pub fn sprite(&self) -> &Sprite {
+        &self.sprite
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.sprite.blend_func()
+    }
+
+    /// The formula in use.
+    pub fn method(&self) -> WaterMethod {
+        self.method
+    }
+
+    /// What time is scaled by.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// What the movement is scaled by.
+    pub fn amplitude(&self) -> f32 {
+        self.amplitude
+    }
+
+    /// The rings' centre in node space, or `None` for the middle.
+    pub fn center(&self) -> Option<Vec2> {
+        self.center
     }
 
     /// Chooses the formula.
@@ -184,12 +214,18 @@ impl Node for WaterEffectSprite {
             WaterMethod::Refraction => (&REFRACTION, 10.0),
         };
         let center =
-            self.center.map_or(Vec2::splat(0.5), |center| center / self.texture().content_size());
+            self.center.map_or(Vec2::splat(0.5), |center| self.sprite.tex_coord_at(center));
         self.sprite.draw_with(painter, program, |gl| {
             gl.set_uniform("u_time", self.time.rem_euclid(period) as f32);
             gl.set_uniform("u_amplitude", self.amplitude);
-            gl.set_uniform("u_center", Vec2::new(center.x, 1.0 - center.y));
-            gl.set_uniform("u_lit", f32::from(self.method == WaterMethod::RadialLit));
+            if self.method == WaterMethod::Circling {
+                return Ok(());
+            }
+            gl.set_uniform("u_center", center);
+            if self.method != WaterMethod::Refraction {
+                gl.set_uniform("u_lit", f32::from(self.method == WaterMethod::RadialLit));
+                return Ok(());
+            }
             gl.set_uniform(
                 "u_mapSize",
                 Vec2::from(self.normal_map.size_in_pixels().map(|side| side as f32)),

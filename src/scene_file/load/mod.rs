@@ -3,14 +3,14 @@
 
 mod header;
 mod pictures;
+mod rehearse;
 mod scan;
 mod table;
 mod text;
 
 use super::file::{Event, MAX_EVENTS, NodeEntry, check_present};
-use super::key::{check_number, look_up};
+use super::key::{Kind, check_number, look_up};
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
-use super::spelling::unknown;
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile};
 use crate::engine::Engine;
@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::limit::Limit;
 use crate::scene::{MAX_DEPTH, MAX_NODES};
+use crate::spelling::unknown;
 use pictures::Pictures;
 use std::collections::HashMap;
 use std::path::Path;
@@ -86,7 +87,9 @@ impl SceneFile {
             return Err(source.syntax_error(offset, "a backslash that is not an escape"));
         }
         file.warnings.extend(late_events(&file, &events));
-        Ok(Self { nodes: loader.nodes.into(), events: events.into(), picture_paths, ..file })
+        let file =
+            Self { nodes: loader.nodes.into(), events: events.into(), picture_paths, ..file };
+        rehearse::check(&file).map(|()| file)
     }
 }
 
@@ -242,6 +245,10 @@ impl<'a> Loader<'a> {
         frame: u32,
     ) -> Result<Args> {
         table.args(header, keys, |key, item: &Item<'_>| match item.get_ref() {
+            DeValue::String(name) if matches!(key.kind, Kind::Shader) => self
+                .pictures
+                .load_shader(table.source, item, name)
+                .map_err(|error| error.at(format_args!("`{}`", key.name))),
             DeValue::String(name) => {
                 let picture = self.pictures.load(table.source, item, name);
                 picture.map(Data::Picture).map_err(|error| error.at(format_args!("`{}`", key.name)))

@@ -4,9 +4,9 @@ use super::text::Source;
 use crate::error::{Error, Result};
 use crate::render::BlendFunc;
 use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
-use crate::scene_file::spelling::unknown;
 use crate::scene_file::value::Data;
 use crate::scene_file::{Args, Key, Value};
+use crate::spelling::unknown;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
         items.iter().map(table).collect()
     }
 
-    /// Reads every key but those of the `header`. `picture` reads the value of a picture key.
+    /// Reads every key but those of the `header`. `picture` reads those that name a file.
     pub(super) fn args(
         &self,
         header: &[&'static str],
@@ -92,7 +92,7 @@ impl<'a> Table<'a> {
         }
         let mut args = Args::default();
         for (key, item) in keys.iter().filter_map(|key| Some((key, self.item(key.name)?))) {
-            let data = if let Kind::Picture = key.kind {
+            let data = if let Kind::Picture | Kind::Shader = key.kind {
                 picture(key, item)
             } else {
                 plain(key, item.get_ref())
@@ -138,6 +138,19 @@ pub(super) fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
     let data = match value {
         DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
         DeValue::String(text) => Some(Data::Text(text.to_string())),
+        DeValue::Table(entries) => entries
+            .iter()
+            .map(|(name, item)| {
+                let items =
+                    item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+                let number = |item: &Item<'_>| match item.get_ref() {
+                    DeValue::Boolean(flag) => Some(f32::from(*flag)),
+                    other => number(other).map(|number| number as f32),
+                };
+                Some((name.get_ref().to_string(), items.iter().map(number).collect::<Option<_>>()?))
+            })
+            .collect::<Option<_>>()
+            .map(Data::Uniforms),
         DeValue::Array(items) if matches!(key.kind, Kind::Blend) => {
             let factor = |item: &Item<'_>| {
                 let name =

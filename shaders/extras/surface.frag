@@ -1,0 +1,66 @@
+// WaterSurface: the scene seen through the water and mirrored in it, with a line of foam.
+
+uniform sampler2D CC_Texture0; // the scene, as it lies in the view
+uniform mat4 u_toScene;        // from node space to that texture
+uniform vec3 u_shallow;
+uniform vec3 u_deep;
+uniform vec3 u_foamColor;
+uniform vec4 u_look;           // visibility, refraction, reflection and the foam's width
+uniform float u_time;
+uniform float u_pixel;         // the size of a pixel, in points
+
+varying vec4 v_water;
+
+vec2 inScene(vec2 point) {
+    return (u_toScene * vec4(point, 0.0, 1.0)).xy;
+}
+
+// Close to a sine with a period of 1, and far cheaper on a software renderer.
+vec4 wave(vec4 turns) {
+    vec4 phase = 2.0 * fract(turns) - 1.0;
+    return 4.0 * phase * (1.0 - abs(phase));
+}
+
+void main() {
+    vec2 point = v_water.xy;
+    float depth = max(v_water.z, 0.0);
+    float slope = clamp(v_water.w, -1.0, 1.0);
+    // 1 at the surface, and a half at the depth that can be seen to.
+    float near = 1.0 / (1.0 + depth / u_look.x);
+
+    // Four small swells of their own keep calm water alive.
+    vec4 swell = wave(
+        point.x * vec4(0.0031, -0.0047, 0.0113, 0.0171) +
+        point.y * vec4(0.0213, 0.0370, 0.0041, -0.0063) +
+        u_time * vec4(0.40, -0.55, 0.25, -0.35));
+
+    // The bending grows from nothing at the surface, so a floating thing stays in one piece.
+    vec2 bend = vec2(0.35 * swell.x + 0.2 * swell.y + 4.0 * slope * near, 0.25 * swell.z);
+    vec4 behind = texture2D(CC_Texture0, inScene(point + u_look.y * bend * depth / (depth + 10.0)));
+    vec3 water = mix(u_deep, u_shallow, near * near);
+    vec3 seen = behind.rgb * (0.55 + 0.6 * u_shallow) + (1.0 - behind.a) * water;
+    vec3 color = mix(water, seen, 0.35 + 0.3 * near);
+
+    // Shafts of light, which lean as they go down.
+    float along = point.x + 0.3 * depth;
+    vec4 shafts = wave(along * vec4(0.0073, 0.0127, 0.0211, 0.0043) + u_time * vec4(0.05, -0.10, 0.15, -0.05));
+    color += u_shallow * 0.07 * near * max(dot(shafts, vec4(0.4, 0.35, 0.2, 0.4)), 0.0) * min(depth / 30.0, 1.0);
+
+    // Seen at a grazing angle, the mirror image breaks into thin bands that slide sideways.
+    vec4 bands = wave(
+        depth * vec4(0.131, 0.217, 0.071, 0.0) + swell * 0.35 + u_time * vec4(-0.9, 0.7, -0.45, 0.0));
+    float sway = (0.5 * bands.x + 0.3 * bands.y + 0.5 * bands.z + 8.0 * slope) * depth / (depth + 25.0);
+    vec2 mirror = inScene(vec2(point.x + u_look.y * sway, point.y + 2.0 * depth + 0.4 * u_look.y * bands.z * (1.0 - near)));
+    vec4 above = texture2D(CC_Texture0, mirror);
+    // What is above the view has not been drawn, so it fades out before there.
+    float shine = u_look.z * near * clamp(8.0 * (1.0 - mirror.y), 0.0, 1.0);
+    color = color * (1.0 - shine * above.a) + shine * above.rgb;
+
+    // The foam is thicker where the surface is steep, and has a soft glow under it.
+    float width = u_look.w * (1.0 + 5.0 * abs(slope) + 0.2 * (swell.z + swell.w));
+    float line = clamp((width - depth) / u_pixel + 0.5, 0.0, 1.0) * min(u_look.w / u_pixel, 1.0);
+    float glow = width / (width + 2.0 * depth + 0.001);
+    color = mix(color, u_foamColor, max(0.85 * line, 0.6 * glow * glow + 0.15 * glow));
+
+    gl_FragColor = vec4(color, 1.0) * clamp(v_water.z / u_pixel + 0.5, 0.0, 1.0);
+}

@@ -1,0 +1,98 @@
+//! `WaterSurface` in scene files.
+
+use super::look::{FOAM, REFLECTION, REFRACTION, VISIBILITY};
+use super::{DAMPING, DIFFUSION, WaterLook, WaterSurface};
+use cocos_water::Limit;
+use cocos_water::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
+
+impl WaterSurface {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let usual = WaterLook::default();
+        let color = |name, default: [u8; 3], help| {
+            Key::color(name).default(default.map(i32::from)).help(help)
+        };
+        let number = |limit, default: f32, [least, most]: [f32; 2], help| {
+            Key::number(limit).default(default).slider(least, most).help(help)
+        };
+        let damping = number(
+            Limit::new("damping", 0.0, 1.0),
+            DAMPING,
+            [0.9, 1.0],
+            "the share of a height that survives a step",
+        );
+        let diffusion =
+            number(Limit::new("diffusion", 0.34, 1.0), DIFFUSION, [0.4, 1.0], "lower is faster");
+        let splash = [
+            Key::number(Limit::finite("x")).help("in node space"),
+            Key::number(Limit::new("amount", -1e6, 1e6)).help("points up"),
+            Key::number(Limit::new("width", 0.0, 1e9)).default(0).help("points to spread it over"),
+        ];
+        let heights = |node: &Self| Some(Sheet::row(node.waves.heights().to_vec()));
+
+        NodeType::new(
+            "WaterSurface",
+            "Side-view water that refracts and mirrors its children.",
+            |args, _| Self::create(args.get("bounds")?, args.get("count")?),
+        )
+        .key(
+            Key::numbers(Limit::new("bounds", -1e9, 1e9), 4)
+                .help("x, y, width and height of the water at rest"),
+        )
+        .key(
+            Key::number(Limit::new("count", 2.0, 4_194_304.0)).whole().default(120).help("columns"),
+        )
+        .setting(damping, |node, damping| {
+            node.waves.set_damping_and_diffusion(damping, node.waves.diffusion())
+        })
+        .setting(diffusion, |node, diffusion| {
+            node.waves.set_damping_and_diffusion(node.waves.damping(), diffusion)
+        })
+        .setter(
+            color("shallow_color", usual.shallow_color, "just under the surface"),
+            |node, it| node.look.shallow_color = it,
+        )
+        .setter(color("deep_color", usual.deep_color, "what it deepens to"), |node, it| {
+            node.look.deep_color = it
+        })
+        .setter(
+            number(VISIBILITY, usual.visibility, [10.0, 500.0], "points down to half the light"),
+            |node, it| node.look.visibility = it,
+        )
+        .setter(
+            number(REFRACTION, usual.refraction, [0.0, 30.0], "points of bending"),
+            |node, it| node.look.refraction = it,
+        )
+        .setter(
+            number(REFLECTION, usual.reflection, [0.0, 1.0], "the mirror image's share"),
+            |node, it| node.look.reflection = it,
+        )
+        .setter(
+            number(FOAM, usual.foam, [0.0, 10.0], "its width on calm water, in points"),
+            |node, it| node.look.foam = it,
+        )
+        .setter(color("foam_color", usual.foam_color, "of the foam"), |node, it| {
+            node.look.foam_color = it
+        })
+        .call("make_splash_at", splash, |node, args, _| {
+            node.waves.make_splash(args.get("x")?, args.get("amount")?, args.get("width")?)
+        })
+        .command("reset", |node| node.waves.reset())
+        .array("heights", heights)
+        .height_field(heights)
+        .wireframe(|node| Some(Sheet::new(2, node.waves.vertices())))
+        .on_touch(|node, touch| {
+            let amount = match touch.kind {
+                TouchKind::Press => -5.0,
+                TouchKind::Rain => -1.2,
+                _ => -0.3,
+            };
+            let (bounds, width) = (node.waves.bounds(), 9.0 * node.waves.dx().abs());
+            let call = Call::new("make_splash_at")
+                .with("x", touch.at.x)
+                .with("amount", amount)
+                .with("width", width);
+            (0.0..=1.0).contains(&((touch.at.x - bounds.origin.x) / bounds.size.x)).then_some(call)
+        })
+    }
+}

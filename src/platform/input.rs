@@ -1,0 +1,130 @@
+//! What the user does to a [`Window`](super::Window).
+
+use glam::Vec2;
+use std::collections::HashSet;
+use winit::keyboard::{KeyCode as Code, PhysicalKey};
+
+/// What a [`Window`](super::Window) tells its handler. Places are in scene points with y up, and
+/// follow the scene's camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A frame of this many seconds is about to be updated and drawn.
+    Frame(f32),
+    /// The left button went down here.
+    Press(Vec2),
+    /// The pointer moved here with the left button down.
+    Drag(Vec2),
+    /// A character was typed. It repeats while the key is held, and follows the keyboard's layout.
+    Key(char),
+    /// The left button came up here, which may be off the stage. One follows each `Press`.
+    Release(Vec2),
+    /// The pointer moved here with the left button up.
+    Hover(Vec2),
+    /// A button went down here. For the left one, a `Press` follows.
+    ButtonDown(Button, Vec2),
+    /// A button came up here. For the left one, a `Release` follows.
+    ButtonUp(Button, Vec2),
+    /// The wheel turned by this many notches. Away from the user is a positive y.
+    Wheel(Vec2),
+    /// A key went down. It does not repeat.
+    KeyDown(KeyCode),
+    /// A key came up, or the window lost the keyboard while it was down.
+    KeyUp(KeyCode),
+    /// The display now has this many pixels to a point, and so has the stage.
+    ContentScale(f32),
+}
+
+/// A button of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Button {
+    /// The left button.
+    Left,
+    /// The middle button, or the wheel.
+    Middle,
+    /// The right button.
+    Right,
+}
+
+/// A key by its place on a US keyboard, whatever the layout. So W, A, S and D are always together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum KeyCode {
+    Left,
+    Right,
+    Up,
+    Down,
+    Space,
+    Enter,
+    Tab,
+    Backspace,
+    Shift,
+    Control,
+    Alt,
+    /// From `'a'` to `'z'`.
+    Letter(char),
+    /// From 0 to 9, on the top row.
+    Digit(u8),
+    /// From F1 up.
+    Function(u8),
+}
+
+impl KeyCode {
+    pub(crate) fn of(key: PhysicalKey) -> Option<Self> {
+        let PhysicalKey::Code(code) = key else { return None };
+        Some(match code {
+            Code::ArrowLeft => Self::Left,
+            Code::ArrowRight => Self::Right,
+            Code::ArrowUp => Self::Up,
+            Code::ArrowDown => Self::Down,
+            Code::Space => Self::Space,
+            Code::Enter | Code::NumpadEnter => Self::Enter,
+            Code::Tab => Self::Tab,
+            Code::Backspace => Self::Backspace,
+            Code::ShiftLeft | Code::ShiftRight => Self::Shift,
+            Code::ControlLeft | Code::ControlRight => Self::Control,
+            Code::AltLeft | Code::AltRight => Self::Alt,
+            // The rest have the W3C's names, such as `KeyW`, `Digit1` and `F5`.
+            _ => {
+                let name = format!("{code:?}").to_lowercase();
+                let letter =
+                    name.strip_prefix("key").and_then(|rest| rest.parse().ok()).map(Self::Letter);
+                let number = |prefix| name.strip_prefix(prefix)?.parse().ok();
+                letter.or(number("digit").map(Self::Digit)).or(number("f").map(Self::Function))?
+            }
+        })
+    }
+}
+
+/// What is held down at the moment, and the way to close the window.
+#[derive(Debug, Default)]
+pub struct Controls {
+    pub(super) keys: HashSet<KeyCode>,
+    pub(super) buttons: HashSet<Button>,
+    pub(super) pointer: Option<Vec2>,
+    pub(super) quit: bool,
+}
+
+impl Controls {
+    /// Whether the key is down.
+    pub fn is_held(&self, key: KeyCode) -> bool {
+        self.keys.contains(&key)
+    }
+
+    /// Whether the button is down.
+    pub fn is_button_held(&self, button: Button) -> bool {
+        self.buttons.contains(&button)
+    }
+
+    /// The scene point under the pointer, unless that is off the stage.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    /// Closes the window, after which `run_with_controls` returns `Ok`.
+    pub fn quit(&mut self) {
+        self.quit = true;
+    }
+}
