@@ -74,7 +74,8 @@ inline bool isRing(cc::Node *node) {
 
 // Whether a scene file can express the node's transform.
 inline bool isFlat(cc::Node *node) {
-    const cc::Vec3 turn = node->getRotationSkewX() == node->getRotationSkewY() ? node->getRotation3D() : cc::Vec3{1, 1, 1};
+    const cc::Vec3 turn =
+        node->getRotationSkewX() == node->getRotationSkewY() ? node->getRotation3D() : cc::Vec3{1, 1, 1};
     return turn.x == 0 && turn.y == 0 && node->getSkewX() == 0 && node->getSkewY() == 0 && node->getPositionZ() == 0;
 }
 
@@ -212,8 +213,8 @@ private:
         if (!type && draws && isShown) ignore(node);
 
         const cc::Vec2 corner = cc::PointApplyTransform(trim, node->getNodeToParentTransform()) - parent.trim;
-        cw_draft_placement(&follower, corner.x, corner.y, node->getScaleX(), node->getScaleY(), node->getRotationSkewX(),
-                           node->isVisible());
+        cw_draft_placement(&follower, corner.x, corner.y, node->getScaleX(), node->getScaleY(),
+                           node->getRotationSkewX(), node->isVisible());
         cw_follow(&follower, entry, type ? type : "Node", parent.entry, node->getLocalZOrder() < 0);
         for (auto child : node->getChildren()) visit(child, {entry, trim, isShown});
     }
@@ -257,7 +258,8 @@ private:
     }
 
     const char *draftSprite(cc::Sprite *sprite, cc::Vec2 &trim) {
-        auto usual = cc::GLProgramCache::getInstance()->getGLProgram(cc::GLProgram::SHADER_NAME_POSITION_TEXTURE_COLOR_NO_MVP);
+        auto usual =
+            cc::GLProgramCache::getInstance()->getGLProgram(cc::GLProgram::SHADER_NAME_POSITION_TEXTURE_COLOR_NO_MVP);
         const cc::Rect rect = sprite->getTextureRect();
         if (sprite->isTextureRectRotated() || rect.size.width <= 0 || rect.size.height <= 0) return nullptr;
         if (!isRing(sprite) && sprite->getGLProgram() != usual) return nullptr;
@@ -291,7 +293,8 @@ private:
         const char *image = picture(OpenTextureCache::pathOf(mesh->getTexture()));
         if (!image) return nullptr;
         notePgeCalls(mesh, entry);
-        const cc::Vec2 *drawn = mesh->getRippleList().empty() ? mesh->getTextureCoordinate() : mesh->getRippleCoordinate();
+        const cc::Vec2 *drawn =
+            mesh->getRippleList().empty() ? mesh->getTextureCoordinate() : mesh->getRippleCoordinate();
         cw_follow_array(entry, "tex_coords", &drawn->x, 2 * static_cast<size_t>(mesh->getBuffSize()));
         cw_string(&follower.draft, "image", image);
         cw_pair(&follower.draft, "quad_count", static_cast<float>(mesh->getQuadCountX()),
@@ -360,7 +363,8 @@ inline void PhysicsWitness::update(float) {
 // writable path. Calls after the first do nothing.
 inline void start(const std::string &folder = "capture", unsigned long keepEvery = 1) {
     auto files = cocos2d::FileUtils::getInstance();
-    detail::Adapter::instance().start(files->isAbsolutePath(folder) ? folder : files->getWritablePath() + folder, keepEvery);
+    detail::Adapter::instance().start(files->isAbsolutePath(folder) ? folder : files->getWritablePath() + folder,
+                                      keepEvery);
 }
 
 // Call it straight after PhysicsRippleSprite::create, with the same file and config.

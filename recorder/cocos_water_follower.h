@@ -237,6 +237,10 @@ static inline void cw_follow(cw_follower *f, cw_followed *entry, const char *typ
         cw_call(r, entry->name, "set");
         cw_log_changes_(f, entry->keys.bytes);
     }
+    if (strcmp(type, "Node") == 0) { /* water that could not be described takes no calls */
+        entry->calls.length = entry->due = 0;
+        entry->has_reflections = 0;
+    }
     /* Nothing tells of reflections before the first echo, and nothing depends on them until then. */
     if (entry->has_reflections) cw_amend_(r, entry->name, "reflections", "true");
     cw_log_due_calls_(f, entry);

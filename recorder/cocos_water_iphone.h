@@ -89,9 +89,11 @@ static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
     const char *image = cw_texture_picture_(CW_IVAR_(CCTexture2D *, mesh, "m_texture"));
     if (!image) return NULL;
     cw_string(draft, "image", image);
-    cw_pair(draft, "quad_count", (float)CW_IVAR_(int, mesh, "m_quadCountX"), (float)CW_IVAR_(int, mesh, "m_quadCountY"));
+    cw_pair(draft, "quad_count", (float)CW_IVAR_(int, mesh, "m_quadCountX"),
+            (float)CW_IVAR_(int, mesh, "m_quadCountY"));
     if (sizeof(CGFloat) == sizeof(float)) {
-        const float *drawn = CW_IVAR_(float *, mesh, cw_has_ripples_(mesh) ? "m_rippleCoordinate" : "m_textureCoordinate");
+        const float *drawn =
+            CW_IVAR_(float *, mesh, cw_has_ripples_(mesh) ? "m_rippleCoordinate" : "m_textureCoordinate");
         cw_follow_array(entry, "tex_coords", drawn, 2 * (size_t)CW_IVAR_(int, mesh, "m_bufferSize"));
     }
     return "PgeRippleSprite";
@@ -180,12 +182,14 @@ static inline void cw_visit_(CCNode *node, cw_followed *parent, CGPoint parent_t
     cw_draft_placement(f, (corner.x - parent_trim.x) / scale, (corner.y - parent_trim.y) / scale, node.scaleX,
                        node.scaleY, node.rotation, node.visible);
     cw_follow(f, entry, type ? type : "Node", parent, node.zOrder < 0);
-    for (NSUInteger i = 0; i < [node.children count]; ++i) cw_visit_([node.children objectAtIndex:i], entry, trim, is_shown);
+    for (NSUInteger i = 0; i < [node.children count]; ++i)
+        cw_visit_([node.children objectAtIndex:i], entry, trim, is_shown);
 }
 
 static inline BOOL cw_holds_mesh_(CCNode *node) {
     BOOL found = cw_is_a_(node, @"pgeRippleSprite");
-    for (NSUInteger i = 0; !found && i < [node.children count]; ++i) found = cw_holds_mesh_([node.children objectAtIndex:i]);
+    for (NSUInteger i = 0; !found && i < [node.children count]; ++i)
+        found = cw_holds_mesh_([node.children objectAtIndex:i]);
     return found;
 }
 
@@ -287,7 +291,8 @@ static inline void cw_release_(void *node) { [(id)node release]; }
  * temporary directory. Calls after the first do nothing. */
 static inline void cw_start(NSString *folder, unsigned long keep_every) {
     if (cw_app_.folder) return;
-    cw_app_.folder = [([folder isAbsolutePath] ? folder : [NSTemporaryDirectory() stringByAppendingPathComponent:folder]) copy];
+    cw_app_.folder =
+        [([folder isAbsolutePath] ? folder : [NSTemporaryDirectory() stringByAppendingPathComponent:folder]) copy];
     cw_app_.keep_every = keep_every;
     cw_app_.is_on = YES;
     cw_app_.follower.retain = cw_retain_;
