@@ -1,35 +1,81 @@
-//! The C header, from a small program on an EGL context through to `compare`.
+//! The C header and the two engine adapters, from the stand-ins in `tests/recorder` through to
+//! `compare`.
 
 use crate::support::*;
 use crate::{Desk, Ran, wait_for};
+use std::fs;
+use std::process::Stdio;
+use toml::{Table, Value};
 
-const STRICT: &str = "-Wall -Wextra -Wconversion -Wshadow -pedantic -Werror";
+const STRICT: &str = "-Wall -Wextra -Wconversion -Wshadow -Werror";
+const C: &str = "-x c -std=c99 -pedantic -ffp-contract=off";
+const CPP: &str = "-x c++ -std=c++11 -pedantic -Itests/recorder/cocos2dx";
+const OBJC: &str = "-x objective-c -std=gnu99 -DUSE_ES1 -Itests/recorder/iphone \
+    -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString";
 
-fn build_demo(flags: &str) -> Desk {
-    let desk = Desk::with_capture("waves-still");
-    let mut compiler =
-        desk.program("gcc", &format!("-std=c99 -ffp-contract=off {STRICT} -o demo -I"));
-    compiler
-        .args([project("recorder"), project("tests/commands/recorder_demo.c")])
-        .args(flags.split(' '));
-    Ran::of(&mut compiler).exits(0);
+/// Runs gcc in the project's folder, and writes `program` on the desk.
+fn compile(desk: &Desk, language: &str, arguments: &str, source: Option<&str>) {
+    let mut gcc = desk.program("gcc", &format!("{STRICT} -Irecorder {language} {arguments}"));
+    if let Some(source) = source {
+        desk.write("source", source);
+        gcc.arg(desk.path("source"));
+    }
+    Ran::of(gcc.current_dir(project("")).arg("-o").arg(desk.path("program"))).exits(0);
+}
+
+/// A desk with a built program, and the two pictures that the stand-ins load.
+fn build(language: &str, arguments: &str) -> Desk {
+    let desk = Desk::new();
+    for (name, shift) in [("tiles.ppm", 1), ("stripes.ppm", 0)] {
+        let pixel = |x: u8, y: u8| [2 * x, 4 * y, (x / 8 + shift * (y / 8)) % 2 * 120];
+        let pixels = (0..64).flat_map(|y| (0..128).flat_map(move |x| pixel(x, y)));
+        desk.write(name, "P6\n128 64\n255\n".bytes().chain(pixels).collect::<Vec<_>>());
+    }
+    compile(&desk, language, arguments, None);
     desk
+}
+
+fn build_demo() -> Desk {
+    build(C, "tests/recorder/demo.c -lEGL -lGL")
+}
+
+fn launch(desk: &Desk, arguments: &str) -> Ran {
+    // The adapters keep their memory until the process ends, and so does the driver.
+    let mut program = desk.program(desk.path("program"), arguments);
+    Ran::of(program.env("ASAN_OPTIONS", "detect_leaks=0"))
+}
+
+/// Checks that a capture of 30 frames matches, and lacks the pictures of these frames only.
+#[track_caller]
+fn assert_matches(desk: &Desk, capture: &str, without_pictures: &[u32]) -> Table {
+    desk.run(&format!("compare {capture}")).exits(0);
+    let kept = (0..30).filter(|frame| !without_pictures.contains(frame));
+    let pictures: Vec<_> = kept.map(|frame| format!("{frame:04}.ppm")).collect();
+    assert_eq!(desk.list(&format!("{capture}/frames")), pictures, "in {capture}");
+    scene(desk, capture)
+}
+
+fn scene(desk: &Desk, capture: &str) -> Table {
+    desk.read(&format!("{capture}/scene.toml")).parse().unwrap()
+}
+
+/// The values of `key` in those nodes or events that have this `type` or `call`.
+fn column(scene: &Table, kind: &str, key: &str) -> Vec<String> {
+    let tables = ["node", "event"].into_iter().filter_map(|name| scene.get(name)?.as_array());
+    let is_kind = |table: &&Value| table.get("type").or(table.get("call")) == Some(&kind.into());
+    tables.flatten().filter(is_kind).filter_map(|table| Some(table.get(key)?.to_string())).collect()
 }
 
 #[test]
 #[ignore = "needs gcc and the EGL and GL headers"]
 fn a_recorded_demo_matches() {
     for flags in ["-lEGL -lGL", "-DUSE_ES1 -lEGL -lGLESv1_CM"] {
-        let desk = build_demo(flags);
-        Ran::of(&mut desk.program(desk.path("demo"), "recorded")).exits(0);
-        std::fs::remove_dir_all(desk.path("images")).unwrap();
+        let desk = build(C, &format!("tests/recorder/demo.c {flags}"));
+        launch(&desk, "recorded").exits(0);
+        fs::remove_file(desk.path("tiles.ppm")).unwrap();
         assert_mentions(
             desk.run("compare recorded").exits(0).stdout,
             &["30 frames", "30 state arrays: bit for bit"],
-        );
-        assert_mentions(
-            Ran::of(&mut desk.program(desk.path("demo"), "recorded")).exits(1).stderr,
-            &["scene.toml", "exists"],
         );
     }
 }
@@ -37,10 +83,13 @@ fn a_recorded_demo_matches() {
 #[test]
 #[ignore = "needs gcc and the EGL and GL headers"]
 fn a_killed_demo_leaves_a_usable_capture() {
-    let desk = build_demo("-lEGL -lGL");
+    let desk = build_demo();
     for attempt in 0..5 {
-        let mut demo =
-            desk.program(desk.path("demo"), &format!("killed{attempt} forever")).spawn().unwrap();
+        let mut demo = desk
+            .program(desk.path("program"), &format!("killed{attempt} forever"))
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         wait_for("some frames", || {
             desk.path(&format!("killed{attempt}/frames/0009.ppm")).exists().then_some(())
         });
@@ -50,17 +99,143 @@ fn a_killed_demo_leaves_a_usable_capture() {
 }
 
 #[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn each_launch_takes_the_next_free_folder() {
+    let desk = build_demo();
+    launch(&desk, "cap crash").exits(5);
+    for (asked, taken) in [("cap", "cap"), ("cap sparse", "cap-2"), ("cap/", "cap-3")] {
+        let ran = launch(&desk, asked).exits(0);
+        assert_mentions(&ran.stderr, &[&format!("recording in {taken}\n")]);
+        assert_eq!(ran.stdout.trim(), taken);
+    }
+    assert_matches(&desk, "cap", &[]);
+    desk.run("compare cap-2").exits(0);
+    assert_eq!(desk.list("cap-2/frames"), ["0000.ppm", "0012.ppm", "0024.ppm"]);
+    assert_mentions(launch(&desk, "no/such/folder").exits(1).stderr, &["cannot create no/such"]);
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn the_header_records_the_view_and_the_buffer() {
+    let desk = build_demo();
+    for (mode, key, expected) in [
+        ("rgb565", "color_bits", "[5, 6, 5]"),
+        ("cropped", "viewport", "[-30, 0, 301, 140]"),
+        ("cropped", "framebuffer", "[241, 140]"),
+        ("cropped-blind", "framebuffer", "[240, 140]"),
+    ] {
+        let folder = format!("{mode}-{key}");
+        launch(&desk, &format!("{folder} {mode}")).exits(0);
+        assert_eq!(assert_matches(&desk, &folder, &[])[key].to_string(), expected);
+    }
+    assert_mentions(launch(&desk, "resized resized").exits(1).stderr, &["viewport has changed"]);
+    assert_matches(&desk, "resized", &Vec::from_iter(20..30));
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn the_header_records_late_nodes_and_ignored_regions() {
+    let desk = build_demo();
+    launch(&desk, "guest guest").exits(0);
+    let scene = assert_matches(&desk, "guest", &[]);
+    assert_eq!(column(&scene, "Sprite", "added"), ["10"]);
+    assert_eq!(column(&scene, "Sprite", "removed"), ["21"]);
+    assert_eq!(scene["ignore"].to_string(), "[[190, 130, 51, 10]]");
+}
+
+#[test]
+#[ignore = "needs g++ and the EGL and GL headers"]
+fn the_cocos2dx_adapter_follows_a_running_app() {
+    let desk =
+        build(CPP, "-fsanitize=address tests/recorder/cocos2dx/app.cpp -lstdc++ -lm -lEGL -lGL");
+
+    launch(&desk, "sprites").exits(0);
+    let sprites = assert_matches(&desk, "sprites", &[]);
+    assert_eq!(sprites["framebuffer"].to_string(), "[300, 240]");
+    assert_eq!(sprites["ignore"].as_array().unwrap().len(), 2, "the label and the frame rate");
+    assert_eq!(desk.list("sprites/images").len(), 3, "two files and a white pixel, once each");
+
+    // Calls come from a later update (2), an earlier one (6), a timer (9) and touches (12, 22).
+    launch(&desk, "pge").exits(0);
+    let pge = assert_matches(&desk, "pge", &[2]);
+    assert_eq!(column(&pge, "add_ripple", "frame"), ["3", "6", "10", "12", "22"]);
+    assert_eq!(desk.list("pge/state").len(), 29);
+
+    let printed = launch(&desk, "timing").exits(0).stdout;
+    let frames = |what| Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix(what)));
+    let timing = assert_matches(&desk, "timing", &[]);
+    assert_eq!(frames("ripple "), ["4", "8", "14", "18"]);
+    assert_eq!(column(&timing, "add_ripple", "frame"), frames("ripple "));
+    assert_eq!(column(&timing, "RippleEffectSprite", "added"), frames("ring "));
+    assert_eq!(column(&timing, "PhysicsRippleSprite", "quad_count"), ["[20, 12]"]);
+
+    // The scene is replaced at once in frame 8, and through a transition in 16 to 20.
+    assert_mentions(launch(&desk, "scenes").exits(0).stdout, &["2 nodes alive"]);
+    let scenes = assert_matches(&desk, "scenes", &[8, 16, 17, 18, 19]);
+    assert_eq!(column(&scenes, "add_ripple", "frame"), ["0", "9", "17"]);
+
+    desk.write("packed.pvr", "PVR\x03");
+    let warnings = launch(&desk, "undescribed").exits(0).stderr;
+    assert_mentions(&warnings, &["PhysicsRippleSprite, so this water is left out", "Block"]);
+    assert_eq!(warnings.matches("cannot describe").count(), 2, "{warnings}");
+    assert_eq!(assert_matches(&desk, "undescribed", &[])["ignore"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+#[ignore = "needs gobjc, GNUstep's Foundation and the EGL and GLES headers"]
+fn the_iphone_adapter_follows_a_running_app() {
+    let desk = build(
+        OBJC,
+        "tests/recorder/iphone/app.m tests/recorder/iphone/engine.m \
+         -lgnustep-base -lobjc -lm -lEGL -lGLESv1_CM",
+    );
+    for (mode, key, expected) in [
+        ("upright", "size", "[240, 160]"),
+        ("turned", "size", "[160, 240]"),
+        ("rgb565", "color_bits", "[5, 6, 5]"),
+    ] {
+        let swaps = launch(&desk, &format!("{mode} {mode}")).exits(0).stdout.lines().count();
+        assert_eq!(swaps, 32, "the wrapped method still runs");
+        let scene = assert_matches(&desk, mode, &[]);
+        assert_eq!(scene[key].to_string(), expected);
+        assert_eq!(scene["ignore"].as_array().unwrap().len(), 2, "the caption and the frame rate");
+        assert_eq!(column(&scene, "add_ripple", "frame"), ["0", "10"]);
+        assert_eq!(desk.list(&format!("{mode}/state")).len(), 60);
+    }
+}
+
+#[test]
 #[ignore = "needs gcc, g++, gobjc and the GL and GLES headers"]
 fn the_header_compiles_in_each_language_against_each_gl() {
     let desk = Desk::new();
-    for language in ["c -std=c99", "c++ -std=c++11", "objective-c -std=c99"] {
+    for language in [C, CPP, "-x objective-c -std=c99 -pedantic"] {
         for gl in ["GL/gl.h", "GLES/gl.h", "GLES2/gl2.h", "GLES3/gl3.h"] {
-            desk.write("source", format!("#include <{gl}>\n#include \"cocos_water_recorder.h\"\nvoid f(void) {{ cw_end_frame(cw_open(\"x\", 1, 1, 1), 1); }}\n"));
-            Ran::of(
-                desk.program("gcc", &format!("-x {language} {STRICT} -O2 -c source -I"))
-                    .arg(project("recorder")),
-            )
-            .exits(0);
+            let source = format!(
+                "#include <{gl}>\n#include \"cocos_water_recorder.h\"\n\
+                 void f(void) {{ cw_end_frame(cw_open(\"x\", 1, 1, 1), 1); }}\n"
+            );
+            compile(&desk, language, "-O2 -c", Some(&source));
         }
     }
+}
+
+#[test]
+#[ignore = "needs gcc, g++, gobjc, GNUstep's Foundation and the GL and GLES headers"]
+fn every_snippet_of_the_manual_compiles() {
+    let desk = Desk::new();
+    let page = fs::read_to_string(project("docs/recording.md")).unwrap();
+    let mut compiled = 0;
+    for block in page.split("```").skip(1).step_by(2) {
+        let (tag, source) = block.split_once('\n').unwrap();
+        let language = match tag {
+            "c" => C,
+            "cpp" => CPP,
+            "objc" => OBJC,
+            "sh" => continue,
+            other => panic!("no compiler for a `{other}` snippet"),
+        };
+        compile(&desk, language, "-c", Some(source));
+        compiled += 1;
+    }
+    assert!(compiled >= 3, "one for each header at least");
 }

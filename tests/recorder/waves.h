@@ -1,0 +1,33 @@
+/* Side-view water for the stand-ins. */
+#pragma once
+
+#include "context.h"
+
+enum { COLUMNS = 25 };
+
+static inline void step_waves(float now[COLUMNS], float before[COLUMNS], float damping, float diffusion) {
+    float coasted[COLUMNS];
+    for (int i = 0; i < COLUMNS; ++i) {
+        coasted[i] = 2 * now[i] - before[i];
+        before[i] = now[i];
+    }
+    for (int i = 0; i < COLUMNS; ++i) {
+        float around = (coasted[i > 0 ? i - 1 : i] + coasted[i < COLUMNS - 1 ? i + 1 : i]) * 0.5F;
+        now[i] = (coasted[i] * diffusion + around * (1 - diffusion)) * damping;
+    }
+}
+
+static inline void draw_waves(const float heights[COLUMNS], float width, float level) {
+    float strip[COLUMNS][4];
+    for (int i = 0; i < COLUMNS; ++i) {
+        strip[i][0] = strip[i][2] = width * (float)i / (COLUMNS - 1);
+        strip[i][1] = 0;
+        strip[i][3] = level + heights[i];
+    }
+    glDisable(GL_TEXTURE_2D);
+    glDisableClientState(GL_TEXTURE_COORD_ARRAY);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glColor4f(0.3F * 105 / 255, 0.3F * 193 / 255, 0.3F * 212 / 255, 0.3F);
+    glVertexPointer(2, GL_FLOAT, 0, strip);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * COLUMNS);
+}
