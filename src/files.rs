@@ -1,9 +1,18 @@
 //! Reading a file without trusting its size.
 
 use crate::error::{Error, Result};
+use crate::limit::check_memory;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+
+/// The first bytes of a file, and the size of all of it.
+pub(crate) fn peek(path: &Path, count: u64) -> Result<(Vec<u8>, u64)> {
+    let mut start = Vec::new();
+    let read = File::open(path)
+        .and_then(|file| (&file).take(count).read_to_end(&mut start).and(file.metadata()));
+    read.map(|metadata| (start, metadata.len())).map_err(Error::io("read", path))
+}
 
 /// The bytes of a file of at most `limit` bytes. An endless one, such as a device, is refused too.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -16,6 +25,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if size > limit {
         return Err(too_large(size.to_string()));
     }
+    check_memory("the file", size as usize).map_err(|error| error.at(path.display()))?;
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
     if bytes.len() as u64 > limit {

@@ -102,6 +102,22 @@ pub(crate) fn check_pixels(what: &str, width: u32, height: u32) -> Result<()> {
     )))
 }
 
+/// Fails if the system will not give this many bytes now. Call it before a large allocation, since
+/// one that fails would abort the process.
+pub fn check_memory(what: &str, bytes: usize) -> Result<()> {
+    const TOO_SMALL_TO_FAIL: usize = 1 << 22;
+    let mut trial = Vec::<u8>::new();
+    if bytes < TOO_SMALL_TO_FAIL
+        || std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_ok()
+    {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "there is not enough memory for {what}, which takes {} MiB",
+        bytes >> 20
+    )))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

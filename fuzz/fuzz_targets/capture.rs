@@ -6,9 +6,10 @@ use cocos_water::scene_file::Registry;
 use std::ffi::OsStr;
 use std::fs;
 
-const SCENE: &str = "version = 1\nsize = [8, 8]\nframes = 4\nnode = [
+const SCENE: &str = "version = 1\nsize = [8, 8]\nframes = 4
+ignore = [[0, 0, 2, 3]]\ncolor_bits = [5, 6, 5]\nframebuffer = [9, 8]\nviewport = [1, 0, 8, 8]\nnode = [
     { name = 'a.b', type = 'Waves1DNode', bounds = [0, 0, 8, 4], count = 3, damping = 0.9, diffusion = 0.8 },
-    { name = 'c/d', type = 'NodeGrid' },
+    { name = 'c/d', type = 'NodeGrid', added = 1, removed = 3 },
 ]";
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

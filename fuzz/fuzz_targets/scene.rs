@@ -8,10 +8,11 @@ use std::fs;
 use std::sync::LazyLock;
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::builtin);
-/// It has a tiny picture called `p`.
+/// It has a tiny image called `p`, and a shader called `s`.
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("p"), b"P5 3 2 255 abcdef").unwrap();
+    fs::write(folder.path().join("s"), "uniform vec2 u; uniform int i; void main() {}").unwrap();
     folder
 });
 

@@ -20,7 +20,6 @@ use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };
 use std::collections::HashMap;
-use std::path::Path;
 
 const MOST_CAUSES: usize = 4;
 /// Suspects are tried on a few moments, from the first difference to this many frames after it.
@@ -235,7 +234,7 @@ fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
     for (_, value) in all_args.flat_map(|args| &mut args.values) {
         let Data::Picture(Picture { file, .. }) = value.0.clone() else { continue };
         if !decoded.contains_key(&file.name) {
-            let picture = Picture::decode(Path::new(&*file.name), file.bytes, &stage)?;
+            let picture = Picture::decode(&file.name, file.bytes, &stage)?;
             decoded.insert(file.name.clone(), picture);
         }
         value.0 = Data::Picture(decoded[&file.name].clone());

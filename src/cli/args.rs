@@ -10,8 +10,9 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  cocos-water                                    rain on a pool; click and drag
+  cocos-water                                    the four classes; click and drag
   cocos-water demo pge --image photo.jpg         ripples on your own picture
+  cocos-water new fish                           a scene of your own to edit
   cocos-water play scene.toml                    a scene file, reloaded as you edit it
   cocos-water render scene.toml --out water.gif  an animation, with no display
   cocos-water compare captures --report report   hold the port to the original
@@ -35,11 +36,20 @@ pub(super) enum Command {
         after_help = "Example:\n  cocos-water demo gpu --image photo.jpg --record session.toml"
     )]
     Demo {
-        /// Which one; with none, it rains on `physics`
+        /// Which one; with none, it rains on `four`
         #[arg(ignore_case = true)]
         name: Option<DemoName>,
         #[command(flatten)]
         options: DemoOptions,
+    },
+    /// Write a demo's scene and images into a new folder, to edit and play
+    #[command(after_help = "Example:\n  cocos-water new fish && cocos-water play fish")]
+    New {
+        /// Which demo
+        #[arg(ignore_case = true)]
+        name: DemoName,
+        /// The folder [default: the demo's name]
+        folder: Option<PathBuf>,
     },
     /// Play a scene file in a window, and reload it when it changes
     #[command(after_help = "Example:\n  cocos-water play assets/scenes/fish.toml")]
@@ -49,10 +59,10 @@ pub(super) enum Command {
         #[command(flatten)]
         options: WindowOptions,
     },
-    /// Render a scene file to a capture or an animation, with no display
+    /// Render a scene file or a demo to a capture or an animation, with no display
     #[command(
         after_help = "Examples:\n  cocos-water render scene.toml --out capture --frames 0,30,59 --state\n  \
-        cocos-water render scene.toml --out water.mp4"
+        cocos-water render gpu --image photo.jpg --rain --seconds 3 --loop --width 480 --fps 25 --out rain.gif"
     )]
     Render(RenderOptions),
     /// Hold the port to captures of the original
@@ -99,6 +109,14 @@ pub(super) enum DemoName {
     Fish,
     /// WaterSurface: side-view water that mirrors the scene
     Surface,
+    /// The four translated classes at once
+    Four,
+}
+
+impl std::fmt::Display for DemoName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
 }
 
 impl Choice for Kernel {
@@ -117,9 +135,12 @@ pub(super) fn name_of<T: Choice>(choice: T) -> &'static str {
 
 #[derive(Args)]
 pub(super) struct DemoOptions {
-    /// Your own picture
+    /// Your own image
     #[arg(long, value_name = "FILE")]
     pub(super) image: Option<PathBuf>,
+    /// Start with the rain on
+    #[arg(long)]
+    pub(super) rain: bool,
     /// Pixels to a point [default: the display's scale]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) content_scale: Option<f32>,
@@ -145,7 +166,7 @@ pub(super) struct WindowOptions {
 
 #[derive(Args)]
 pub(super) struct RenderOptions {
-    /// A scene file, or a capture's folder
+    /// A scene file, a capture's folder, or else a demo's name
     pub(super) scene: PathBuf,
     /// A folder for a capture, or a .gif, .apng or .mp4 file
     #[arg(long, value_name = "DIR|FILE")]
@@ -153,6 +174,24 @@ pub(super) struct RenderOptions {
     /// Which frames, counted from 0
     #[arg(long, value_name = "0,30,50-59|all", default_value = "all", allow_hyphen_values = true)]
     pub(super) frames: String,
+    /// Your own image, for a demo
+    #[arg(long, value_name = "FILE")]
+    pub(super) image: Option<PathBuf>,
+    /// Let it rain
+    #[arg(long)]
+    pub(super) rain: bool,
+    /// How long to play [default: the scene's own length]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub(super) seconds: Option<f64>,
+    /// Make an animation that ends where it begins
+    #[arg(long = "loop", conflicts_with = "frames")]
+    pub(super) looping: bool,
+    /// The animation's width in pixels [default: the scene's]
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
+    pub(super) width: Option<u32>,
+    /// The animation's frames a second [default: the scene's]
+    #[arg(long, value_name = "N", conflicts_with = "frames", allow_negative_numbers = true)]
+    pub(super) fps: Option<f64>,
     /// Also write the state arrays
     #[arg(long)]
     pub(super) state: bool,

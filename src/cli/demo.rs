@@ -1,18 +1,16 @@
-//! `cocos-water demo`: the scenes of `assets/scenes`, built in.
+//! `cocos-water demo` and `cocos-water new`.
 
 use super::animation::Format;
 use super::args::{DemoName, DemoOptions};
-use super::demos::Demo;
-use super::output::PendingFile;
-use super::render::{Selection, write_animation};
+use super::demos::{self, Demo};
+use super::output::{PendingFile, write_new_folder};
+use super::render::Film;
 use super::{console, viewer};
 use crate::error::{Error, Result};
-use crate::platform::Headless;
 use crate::scene::Kernel;
-use crate::scene_file::Player;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-const DEFAULT: DemoName = DemoName::Physics;
+const DEFAULT: DemoName = DemoName::Four;
 
 /// With no `name`, it rains on the default demo.
 pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
@@ -24,7 +22,7 @@ pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     if let Some(path) = &options.image {
         demo.use_picture(path)?;
     }
-    viewer::show_demo(demo, name.is_none(), &options.window)
+    viewer::show_demo(demo, name.is_none() || options.rain, &options.window)
 }
 
 /// The run with no arguments, which has something to show even without a display.
@@ -34,11 +32,15 @@ pub(super) fn run_or_render(options: &DemoOptions) -> Result<()> {
     console::note(format_args!("{reason}\nRendering the demo to a GIF instead."));
 
     let file = Demo::new(DEFAULT, None, Default::default())?.scene(1.0)?;
-    let (mut player, mut headless) = (Player::new(&file, Kernel::Literal)?, Headless::new()?);
-    let (frames, output) = (
-        Selection::parse("all", file.frames())?,
-        PendingFile::create_new(Path::new("cocos-water.gif"))?,
-    );
-    let path = write_animation(&mut player, &mut headless, &frames, Format::Gif, output)?;
-    console::print(format_args!("wrote {}", path.display()))
+    Film::whole(file, Kernel::Literal)?
+        .write(Format::Gif, || PendingFile::create_new(Path::new("cocos-water.gif")))
+}
+
+pub(super) fn new(name: DemoName, folder: Option<PathBuf>) -> Result<()> {
+    let folder = folder.unwrap_or_else(|| name.to_string().into());
+    write_new_folder(&folder, &demos::files(name))?;
+    console::print(format_args!(
+        "wrote {0}; edit its scene.toml while `cocos-water play {0}` runs",
+        folder.display()
+    ))
 }

@@ -1,11 +1,12 @@
 //! The built-in demos: the files of `assets/scenes`, with their pictures at the right scale.
 
 use super::args::DemoName;
+use crate::capture::names::SCENE;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::scene_file::{Registry, SceneFile};
 use crate::stage::Stage;
-use crate::texture::decode;
+use crate::texture::{alpha, decode};
 use glam::Vec2;
 use image::DynamicImage;
 use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
@@ -28,7 +29,7 @@ struct BuiltIn {
 macro_rules! built_in {
     ($name:literal . $extension:literal, $is_backdrop:literal) => {
         BuiltIn {
-            path: concat!("../pictures/", $name, ".", $extension),
+            path: concat!($name, ".", $extension),
             files: [
                 include_bytes!(concat!("../../assets/pictures/", $name, ".", $extension)),
                 include_bytes!(concat!("../../assets/pictures/", $name, "@2x.", $extension)),
@@ -37,16 +38,18 @@ macro_rules! built_in {
         }
     };
 }
-static PICTURES: [BuiltIn; 5] = [
+static PICTURES: [BuiltIn; 6] = [
     built_in!("pool" . "jpg", true),
     built_in!("pond"."jpg", true),
     built_in!("shore" . "jpg", true),
     built_in!("fish" . "png", false),
     built_in!("sheet" . "png", false),
+    built_in!("names" . "png", false),
 ];
 
-fn scene_text(name: DemoName) -> &'static str {
-    match name {
+/// The demo's file, with its images beside it.
+fn scene_text(name: DemoName) -> String {
+    let text = match name {
         DemoName::Waves => include_str!("../../assets/scenes/waves.toml"),
         DemoName::Effect => include_str!("../../assets/scenes/effect.toml"),
         DemoName::Pge => include_str!("../../assets/scenes/pge.toml"),
@@ -56,7 +59,23 @@ fn scene_text(name: DemoName) -> &'static str {
         DemoName::Gpu => include_str!("../../assets/scenes/gpu.toml"),
         DemoName::Fish => include_str!("../../assets/scenes/fish.toml"),
         DemoName::Surface => include_str!("../../assets/scenes/surface.toml"),
-    }
+        DemoName::Four => include_str!("../../assets/scenes/four.toml"),
+    };
+    text.replace("../pictures/", "")
+}
+
+fn pictures_in(text: &str) -> impl Iterator<Item = &'static BuiltIn> {
+    PICTURES.iter().filter(|picture| text.contains(picture.path))
+}
+
+/// The names and the contents of a demo's files, without the comments that are about the demo.
+pub(super) fn files(name: DemoName) -> Vec<(&'static str, Vec<u8>)> {
+    let text = scene_text(name);
+    let lines = text
+        .split_inclusive('\n')
+        .filter(|line| !(line.starts_with('#') && line.contains("he demo ")));
+    let pictures = pictures_in(&text).map(|picture| (picture.path, picture.files[0].to_vec()));
+    pictures.chain([(SCENE, String::from_iter(lines).into_bytes())]).collect()
 }
 
 pub(super) struct Demo {
@@ -90,8 +109,7 @@ impl Demo {
     /// The demo as its file has it, events included.
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
         let (scale, text) = (self.content_scale.unwrap_or(display_scale), scene_text(self.name));
-        let used = PICTURES.iter().filter(|picture| text.contains(picture.path));
-        let pictures: Vec<_> = used
+        let pictures: Vec<_> = pictures_in(&text)
             .map(|picture| Ok((picture.path, self.picture(picture, scale)?)))
             .collect::<Result<_>>()?;
 
@@ -103,7 +121,12 @@ impl Demo {
             super::args::name_of(self.engine),
             toml::to_string(&scene).map_err(Error::invalid)?
         );
-        SceneFile::parse_with(&text, Path::new("demo"), &Registry::builtin(), &pictures)
+        SceneFile::parse_with(
+            &text,
+            Path::new(&format!("demo {}", self.name)),
+            &Registry::builtin(),
+            &pictures,
+        )
     }
 
     fn picture(&self, built_in: &BuiltIn, scale: f32) -> Result<Vec<u8>> {
@@ -154,10 +177,9 @@ fn resized(image: &DynamicImage, size: Vec2) -> Result<Vec<u8>> {
     };
     let resized: DynamicImage = if image.color().has_alpha() {
         // Premultiplied, the colour that hides under clear pixels cannot bleed into the others.
-        let weighted = with_colors(image.to_rgba8(), |color, alpha| (color * alpha + 127) / 255);
-        with_colors(resize(&weighted).into_rgba8(), |color, alpha| {
-            (color * 255 + alpha / 2) / alpha.max(1)
-        })
+        let mut weighted = image.to_rgba8();
+        alpha::premultiply(Engine::Cocos2dIphone, &mut weighted);
+        alpha::unpremultiplied(resize(&weighted.into()).into_rgba8()).into()
     } else {
         resize(image).into_rgb8().into()
     };
@@ -166,11 +188,4 @@ fn resized(image: &DynamicImage, size: Vec2) -> Result<Vec<u8>> {
     let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, PngFilter::Sub);
     resized.write_with_encoder(encoder).map_err(Error::invalid)?;
     Ok(png)
-}
-
-fn with_colors(mut image: image::RgbaImage, change: impl Fn(u32, u32) -> u32) -> DynamicImage {
-    for image::Rgba([color @ .., alpha]) in image.pixels_mut() {
-        *color = color.map(|channel| change(channel.into(), (*alpha).into()).min(255) as u8);
-    }
-    image.into()
 }

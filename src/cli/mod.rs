@@ -25,11 +25,17 @@ use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 const FAILED: u8 = 2;
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+/// How long a command has to stop by itself after Ctrl-C.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Whether a command is running, and not the program around it.
+static RUNNING: AtomicBool = AtomicBool::new(false);
 
 /// Runs the command in the process's arguments, with the node types of `registry`.
 pub fn run(registry: Registry) -> ExitCode {
@@ -50,7 +56,10 @@ pub fn run_with(
         }
     };
     watch_for_ctrl_c();
-    dispatch(arguments, words.len() <= 1, &registry).unwrap_or_else(|error| {
+    RUNNING.store(true, Ordering::Relaxed);
+    let outcome = dispatch(arguments, words.len() <= 1, &registry);
+    RUNNING.store(false, Ordering::Relaxed);
+    outcome.unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
         ExitCode::from(if interrupt::requested() { INTERRUPTED } else { FAILED })
     })
@@ -62,6 +71,7 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
         None if is_bare => demo::run_or_render(&arguments.demo),
         None => demo::run(None, &arguments.demo),
         Some(Command::Demo { name, options }) => demo::run(name, &options),
+        Some(Command::New { name, folder }) => demo::new(name, folder),
         Some(Command::Play { scene, options }) => viewer::play(&scene, &options, registry),
         Some(Command::Render(options)) => render::run(&options, registry),
         Some(Command::Bench(options)) => bench::run(&options, registry),
@@ -76,12 +86,15 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
     Ok(ExitCode::SUCCESS)
 }
 
-/// Ctrl-C becomes an ordinary error, so that temporary files are removed on the way out. A second
-/// one ends the process at once.
+/// Ctrl-C becomes an ordinary error, so that temporary files are removed on the way out. Work that
+/// takes too long to notice it, such as one huge frame, is cut short.
 fn watch_for_ctrl_c() {
     let _the_program_may_have_its_own = ctrlc::set_handler(|| {
-        if interrupt::REQUESTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
+        interrupt::REQUESTED.store(true, Ordering::Relaxed);
+        std::thread::sleep(PATIENCE);
+        if RUNNING.load(Ordering::Relaxed) {
+            console::note("error: interrupted");
+            output::abandon_and_exit(INTERRUPTED);
         }
     });
 }

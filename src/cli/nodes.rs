@@ -37,7 +37,7 @@ fn describe(description: &Description) -> Vec<String> {
 fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
     let name = format!("{:indent$}{}{}", "", key.name, if can_change { "*" } else { "" });
     let default = match &key.default {
-        Some(default) => format!("= {}", default.to_toml(true, "")),
+        Some(default) => format!("= {}", default.to_toml(true, None)),
         None if key.required => "required".to_owned(),
         None => "optional".to_owned(),
     };
@@ -49,7 +49,7 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
     let on_iphone = key
         .iphone_default
         .iter()
-        .map(|value| format!("; {} on cocos2d-iphone", value.to_toml(true, "")));
+        .map(|value| format!("; {} on cocos2d-iphone", value.to_toml(true, None)));
     format!("{name:<19} {default:<18} {help}{}", String::from_iter(on_iphone))
 }
 

@@ -2,7 +2,7 @@
 
 use super::fix_quirks_key;
 use super::mesh::{self, AT};
-use super::running::{Running, simulated_node};
+use super::running::{Running, check_room_for, simulated_node};
 use super::triangles::TriangleMesh;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -103,7 +103,7 @@ impl PgeRippleSprite {
     /// Recomputes the texture coordinates, and ages the ripples by `dt` seconds.
     pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
         DT.check(dt)?;
-        self.water.choose(director.kernel());
+        self.water.choose(director.kernel(), self.cells())?;
         let win_size = match (self.fix_quirks, self.is_birkemoses()) {
             (true, _) => self.texture().content_size(),
             (false, true) => listing::IPHONE_WIN_SIZE,
@@ -182,6 +182,7 @@ impl PgeRippleSprite {
     #[doc(alias = "tesselate")]
     pub fn set_quad_count(&mut self, count_x: usize, count_y: usize) -> Result<()> {
         mesh::check_quad_count(count_x, count_y)?;
+        check_room_for(count_x * count_y)?;
         self.water.rebuild(|listing| {
             (listing.quad_count_x, listing.quad_count_y) = (count_x, count_y);
             tesselate_again(listing);
@@ -307,6 +308,11 @@ impl PgeRippleSprite {
         } else {
             self.texture().content_size()
         });
+    }
+
+    #[inline]
+    fn cells(&self) -> usize {
+        self.get_quad_count_x() * self.get_quad_count_y()
     }
 
     fn grid(&self) -> Grid {

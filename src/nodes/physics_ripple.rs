@@ -2,7 +2,7 @@
 
 use super::fix_quirks_key;
 use super::mesh::{self, AT};
-use super::running::{Running, simulated_node};
+use super::running::{Running, check_room_for, simulated_node};
 use super::triangles::TriangleMesh;
 use crate::clock::StepClock;
 use crate::error::{Error, Result};
@@ -83,6 +83,7 @@ impl PhysicsRippleSprite {
         let base = NodeBase::sized(texture.content_size(), Vec2::ZERO);
         // `init` tabulates a drop of this radius, which could take gigabytes.
         let touch_radius = check(config)?.touch_radius.clamp(1, LARGEST_TABLE_RADIUS as i32);
+        check_room_for(config.quad_count_x * config.quad_count_y)?;
         let mut listing =
             listing::PhysicsRippleSprite::init(texture, Config { touch_radius, ..config });
         listing.config = config;
@@ -123,7 +124,7 @@ impl PhysicsRippleSprite {
     pub fn update(&mut self, delta_time: f32, director: &Director) -> Result<()> {
         let waited = *self.elapse_time() + DT.check(delta_time)?;
         let interval = self.config().update_interval;
-        self.water.choose(director.kernel());
+        self.water.choose(director.kernel(), self.cells())?;
         self.run(delta_time);
         if waited < interval {
             return Ok(());
@@ -135,6 +136,7 @@ impl PhysicsRippleSprite {
         let left_over = if intervals.abs() < i32::MAX as f32 { *self.elapse_time() } else { 0.0 };
         if self.fix_quirks {
             for _ in 1..(intervals as u32).min(StepClock::MAX_STEPS) {
+                crate::interrupt::check()?;
                 *self.elapse_time() = 0.0;
                 self.run(interval);
             }
@@ -195,6 +197,7 @@ impl PhysicsRippleSprite {
             either!(&mut self.water, water => water.config = new);
             return Ok(());
         }
+        check_room_for(new.quad_count_x * new.quad_count_y)?;
         self.left_bent = false;
         self.water.rebuild(|listing| {
             listing.config = new;
@@ -291,6 +294,11 @@ impl PhysicsRippleSprite {
 
     fn elapse_time(&mut self) -> &mut f32 {
         either!(&mut self.water, water => &mut water.elapse_time)
+    }
+
+    #[inline]
+    fn cells(&self) -> usize {
+        self.config().quad_count_x * self.config().quad_count_y
     }
 
     fn grid(&self) -> Grid {
@@ -418,15 +426,22 @@ pub(crate) fn node_type() -> NodeType<PhysicsRippleSprite> {
             |place, shift| place - shift,
         ))
     })
-    .cells(mesh::cells)
-    .on_touch(|node, touch| {
-        // A light touch is narrower, unless that would leave it less than two cells wide.
-        let light = touch.kind != TouchKind::Press && node.config().touch_radius >= 3;
-        Some(
-            Call::new("add_ripple")
-                .with("at", touch.at)
-                .with("strength", if light { 0.7 } else { 1.0 }),
-        )
+    .cells(|args| {
+        let (touch_radius, update_interval) =
+            (args.get("touch_radius")?, args.get("update_interval")?);
+        check(Config { touch_radius, update_interval, ..Config::default() }).and(mesh::cells(args))
     })
-    .drag_interval(0.03)
+    .on_touch(|node, touch| {
+        // The listing's deep dent folds the image over itself. Only a click makes that one.
+        let share = match touch.kind {
+            TouchKind::Press => 1.0,
+            TouchKind::Drag => 0.12,
+            TouchKind::Rain => 0.2,
+            TouchKind::Hover => 0.025,
+        };
+        let strength = if touch.kind == TouchKind::Rain { 1.7 } else { 1.0 };
+        let call = Call::new("add_ripple").with("at", touch.at).with("strength", strength);
+        Some(call.with("depth", share * node.depth))
+    })
+    .wake(8.0)
 }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::render::{Painter, Pass};
 use crate::scene::{CLEAR_COLOR, Children, Node, NodeBase};
-use crate::scene_file::{Choice, Key, NodeType};
+use crate::scene_file::{Args, Choice, Key, NodeType};
 use crate::stage::{Projection, SIZE, Stage};
 use crate::texture::{Sampling, TargetFormat, Texture};
 
@@ -111,11 +111,7 @@ impl Choice for Sampling {
 pub(crate) fn node_type() -> NodeType<RenderTexture> {
     let summary = "Draws its children into a texture that later nodes show as { node = \"name\" }.";
     NodeType::new("RenderTexture", summary, |args, director| {
-        let scene = director.stage();
-        let stage =
-            Stage::new(args.optional("size")?.unwrap_or(scene.size()), scene.content_scale())?
-                .with_projection(args.get("projection")?)
-                .with_engine(scene.engine());
+        let stage = own_stage(args, director.stage())?;
         let create = if args.get("bottom_up")? {
             RenderTexture::create_bottom_up
         } else {
@@ -134,4 +130,10 @@ pub(crate) fn node_type() -> NodeType<RenderTexture> {
         RenderTexture::set_clear_color,
     )
     .output(|node| node.texture().clone())
+    .memory(|args, scene| Ok(Texture::bytes_for(own_stage(args, scene)?.win_size_in_pixels())))
+}
+
+fn own_stage(args: &Args, scene: &Stage) -> Result<Stage> {
+    let stage = Stage::new(args.optional("size")?.unwrap_or(scene.size()), scene.content_scale())?;
+    Ok(stage.with_projection(args.get("projection")?).with_engine(scene.engine()))
 }

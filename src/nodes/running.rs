@@ -1,7 +1,15 @@
 //! The one place where a node chooses its kernel.
 
+use crate::error::Result;
+use crate::limit::check_memory;
 use crate::scene::Kernel;
 use replace_with::replace_with_or_abort;
+
+/// Fails where building a simulation of this size would abort for lack of memory.
+pub(super) fn check_room_for(cells: usize) -> Result<()> {
+    const BYTES_A_CELL: usize = 52;
+    check_memory("the mesh", cells * BYTES_A_CELL)
+}
 
 /// A simulation in the form that one kernel or the other works on.
 #[derive(Clone, Debug)]
@@ -11,10 +19,23 @@ pub(super) enum Running<Listing, Fast> {
 }
 
 impl<Listing: From<Fast>, Fast: From<Listing>> Running<Listing, Fast> {
-    /// Converts the state, if it is not in this kernel's form already.
+    /// Converts the state of so many cells, if it is not in this kernel's form already.
     #[inline]
-    pub(super) fn choose(&mut self, kernel: Kernel) {
-        if matches!(self, Self::Literal(_)) != (kernel == Kernel::Literal) {
+    pub(super) fn choose(&mut self, kernel: Kernel, cells: usize) -> Result<()> {
+        if !self.is(kernel) {
+            check_room_for(cells)?;
+            self.convert(kernel);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn is(&self, kernel: Kernel) -> bool {
+        matches!(self, Self::Literal(_)) == (kernel == Kernel::Literal)
+    }
+
+    fn convert(&mut self, kernel: Kernel) {
+        if !self.is(kernel) {
             replace_with_or_abort(self, |running| match running {
                 Self::Literal(listing) => Self::Tuned(listing.into()),
                 Self::Tuned(fast) => Self::Literal(fast.into()),
@@ -25,7 +46,7 @@ impl<Listing: From<Fast>, Fast: From<Listing>> Running<Listing, Fast> {
     /// Makes a change that only the translation knows how to make, such as building a new mesh.
     /// The next update goes back to the director's kernel.
     pub(super) fn rebuild(&mut self, change: impl FnOnce(&mut Listing)) {
-        self.choose(Kernel::Literal);
+        self.convert(Kernel::Literal);
         if let Self::Literal(listing) = self {
             change(listing);
         }
@@ -52,7 +73,7 @@ impl<Listing, Fast: AsRef<Listing> + AsMut<Listing>> Running<Listing, Fast> {
 }
 
 /// Writes the `Node` trait for a struct with a `base`, a `water` that is [`Running`], and its own
-/// `update` and `draw`.
+/// `cells`, `update` and `draw`.
 macro_rules! simulated_node {
     ($node:ty) => {
         impl Node for $node {
@@ -65,7 +86,8 @@ macro_rules! simulated_node {
             }
 
             fn on_enter(&mut self, director: &Director) {
-                self.water.choose(director.kernel());
+                let _the_next_update_reports_it =
+                    self.water.choose(director.kernel(), self.cells());
             }
 
             fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {

@@ -1,7 +1,7 @@
 //! `Waves1DNode` as programs and scene files see it.
 
 use super::fix_quirks_key;
-use super::running::{Running, simulated_node};
+use super::running::{Running, check_room_for, simulated_node};
 use super::triangles::TriangleMesh;
 use crate::clock::{STEP_RATE, StepClock};
 use crate::error::{Error, Result};
@@ -69,7 +69,7 @@ impl Waves1DNode {
     ) -> Result<Self> {
         BOUNDS.check_pair(bounds.origin)?;
         BOUNDS.check_pair(bounds.size)?;
-        COUNT.check_count(count)?;
+        check_room_for(COUNT.check_count(count)?)?;
         check_stable(damping, diffusion)?;
         let water = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
         let water = Running::Literal(water);
@@ -124,7 +124,7 @@ impl Waves1DNode {
     /// Takes the steps that are due, if there is a [step rate](Self::set_step_rate).
     pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
         DT.check(dt)?;
-        self.water.choose(director.kernel());
+        self.water.choose(director.kernel(), self.cells())?;
         let due = self.clock.as_mut().map_or(Ok(0), |clock| clock.advance(dt))?;
         (0..due).for_each(|_| self.step());
         Ok(())
@@ -296,6 +296,11 @@ impl Waves1DNode {
         Ok((heights[left], heights[left + 1], column - left as f32))
     }
 
+    #[inline]
+    fn cells(&self) -> usize {
+        self.heights().len()
+    }
+
     fn splash_x(&self, x: f32) -> f32 {
         if self.fix_quirks { x - self.bounds().origin.x } else { x }
     }
@@ -362,9 +367,9 @@ pub(crate) fn node_type() -> NodeType<Waves1DNode> {
     .array("heights", heights)
     .height_field(heights)
     .wireframe(|node| Some(Sheet::new(2, node.vertices())))
-    .cells(|args| args.get("count"))
+    .cells(|args| check_stable(args.get("damping")?, args.get("diffusion")?).and(args.get("count")))
     .on_touch(on_touch)
-    .drag_interval(0.03)
+    .wake(8.0)
 }
 
 fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) -> Result<()> {
@@ -382,7 +387,9 @@ fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
     let from_left = touch.at.x - bounds.origin.x;
     let amount = match touch.kind {
         TouchKind::Press => -9.0,
-        TouchKind::Drag => -2.0,
+        TouchKind::Drag => -0.9,
+        TouchKind::Hover if (touch.at.y - node.height_at(touch.at.x).ok()?).abs() < 40.0 => -0.2,
+        TouchKind::Hover => return None,
         TouchKind::Rain => -3.0,
     };
     // Half a column more turns the listing's truncation into the nearest column.

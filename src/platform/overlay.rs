@@ -10,6 +10,8 @@ use winit::event::WindowEvent;
 pub(crate) struct Overlay {
     input: egui_winit::State,
     painter: Painter,
+    /// What was last laid out, and the pixels to a point that it was for.
+    shapes: (Vec<egui::ClippedPrimitive>, f32),
 }
 
 impl Overlay {
@@ -37,7 +39,7 @@ impl Overlay {
             None,
             Some(max_side),
         );
-        Ok(Self { input, painter })
+        Ok(Self { input, painter, shapes: (Vec::new(), scale) })
     }
 
     pub(crate) fn context(&self) -> &egui::Context {
@@ -56,15 +58,24 @@ impl Overlay {
         let context = self.context().clone();
         let mut output = context.run_ui(self.input.take_egui_input(window.window()), build);
         self.input.handle_platform_output(window.window(), output.platform_output);
-        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        self.shapes =
+            (context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point);
+        self.paint_with(window, &mut output.textures_delta)
+    }
+
+    /// Paints the same again, which saves laying it out.
+    pub(crate) fn repaint(&mut self, window: &mut GlWindow) -> Result<()> {
+        self.paint_with(window, &mut Default::default())
+    }
+
+    fn paint_with(
+        &mut self,
+        window: &mut GlWindow,
+        textures: &mut egui::TexturesDelta,
+    ) -> Result<()> {
         window.current()?;
-        let size = window.window().inner_size().into();
-        self.painter.paint_and_update_textures(
-            size,
-            output.pixels_per_point,
-            &primitives,
-            &mut output.textures_delta,
-        );
+        let (size, (primitives, scale)) = (window.window().inner_size().into(), &self.shapes);
+        self.painter.paint_and_update_textures(size, *scale, primitives, textures);
         Ok(())
     }
 

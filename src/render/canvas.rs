@@ -22,6 +22,7 @@ impl Renderer {
     /// The pixels of `canvas`, top row first.
     pub(crate) fn read_canvas(&mut self, canvas: &Texture) -> Result<RgbImage> {
         let [width, height] = canvas.size_in_pixels();
+        crate::limit::check_memory("a frame", width as usize * height as usize * 7)?;
         // RGBA is the format that drivers read without converting pixel by pixel.
         let mut rgba = vec![0_u8; width as usize * height as usize * 4];
         let buffer = rgba.as_mut_ptr().cast();

@@ -124,6 +124,8 @@ impl<'frame> Painter<'frame> {
         pass: Pass<'_>,
         draw: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        // A simulation on the GPU may run a thousand passes in one frame.
+        crate::interrupt::check()?;
         self.refuse_open_target(pass.target)?;
         let [width, height] = pass.viewport.map(|side| side.min(MAX_SIDE) as GLsizei);
         let inner = Surface {
@@ -168,6 +170,10 @@ impl<'frame> Painter<'frame> {
             return Ok(None);
         }
         let [width, height] = target.size_in_pixels();
+        crate::limit::check_memory(
+            "a copy of a render target",
+            width as usize * height as usize * 20,
+        )?;
         let mut pixels = vec![Vec4::ZERO; width as usize * height as usize];
         // SAFETY: the context is current with tight packing, and the buffer holds every pixel.
         unsafe {

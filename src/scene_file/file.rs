@@ -97,7 +97,7 @@ impl SceneFile {
     }
 
     /// Puts the line and the node in front of an error.
-    pub(super) fn blame(&self, entry: &NodeEntry, line: usize, error: Error) -> Error {
+    pub(crate) fn blame(&self, entry: &NodeEntry, line: usize, error: Error) -> Error {
         error.at(format_args!("node `{}`", entry.name.escape_debug())).at(self.place(line))
     }
 

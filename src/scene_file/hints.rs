@@ -13,13 +13,21 @@ pub(crate) struct Hints {
     pub(crate) summary: &'static str,
     pub(crate) on_touch: Option<OnTouch>,
     pub(crate) drag_interval: f32,
+    pub(crate) wake_spacing: Option<f32>,
     pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
     pub(crate) height_field: Option<Read<Sheet<f32>>>,
 }
 
 impl Hints {
     pub(super) fn new(summary: &'static str) -> Self {
-        Self { summary, on_touch: None, drag_interval: 0.1, wireframe: None, height_field: None }
+        Self {
+            summary,
+            on_touch: None,
+            drag_interval: 0.1,
+            wake_spacing: None,
+            wireframe: None,
+            height_field: None,
+        }
     }
 }
 
@@ -36,6 +44,13 @@ impl<T: Node> NodeType<T> {
     /// The least time between two touches of a drag, in seconds. The default is 0.1.
     pub fn drag_interval(mut self, seconds: f32) -> Self {
         self.description.hints.drag_interval = seconds;
+        self
+    }
+
+    /// Lets the pointer leave a wake. The node then gets a touch for every `spacing` points that the
+    /// pointer travels, whatever its speed: a drag with the button down, and a hover without.
+    pub fn wake(mut self, spacing: f32) -> Self {
+        self.description.hints.wake_spacing = Some(spacing);
         self
     }
 
@@ -62,6 +77,8 @@ pub enum TouchKind {
     Drag,
     /// The viewer's rain picked this place.
     Rain,
+    /// The pointer moved with the button up. Only a node with a [`wake`](NodeType::wake) gets these.
+    Hover,
 }
 
 /// A touch on a node; see [`NodeType::on_touch`](super::NodeType::on_touch).

@@ -29,7 +29,7 @@
 
 mod args;
 pub(crate) mod file;
-mod hints;
+pub(crate) mod hints;
 pub(crate) mod key;
 mod load;
 pub(crate) mod node_type;

@@ -8,6 +8,7 @@ use crate::limit::Limit;
 use crate::scene::{
     ANCHOR_POINT, Director, Node, NodeBase, POSITION, RECT, ROTATION, SCALE, Sprite, Textured,
 };
+use crate::stage::Stage;
 use crate::texture::Texture;
 use glam::Vec2;
 use std::any::Any;
@@ -16,6 +17,7 @@ use std::marker::PhantomData;
 type Create = Box<dyn Fn(&Args, &Director) -> Result<Box<dyn Node>> + Send + Sync>;
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
+type Memory = fn(&Args, &Stage) -> Result<u64>;
 pub(super) type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 
 pub(crate) struct CallType {
@@ -38,6 +40,8 @@ pub(crate) struct Description {
     pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
     pub(crate) output: Option<Read<Texture>>,
     pub(super) cells: fn(&Args) -> Result<usize>,
+    pub(super) memory: Memory,
+    pub(super) call_memory: Memory,
     pub(crate) hints: Hints,
 }
 
@@ -67,6 +71,8 @@ impl<T: Node> NodeType<T> {
             arrays: Vec::new(),
             output: None,
             cells: |_| Ok(0),
+            memory: |_, _| Ok(0),
+            call_memory: |_, _| Ok(0),
             hints: Hints::new(summary),
         };
         Self { description, node: PhantomData }.with_common_keys()
@@ -190,10 +196,23 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// How many grid cells or pixels a node with these keys allocates. A scene is refused before
-    /// any node is made if they add up to too many.
+    /// How many grid cells a node with these keys allocates. Each counts for 64 bytes of the scene's
+    /// budget. It is asked at load, for the first keys and after each `set`, so an error that it returns
+    /// also refuses the scene before frame 0. An image has its size by then, but no pixels.
     pub fn cells(mut self, cells: fn(&Args) -> Result<usize>) -> Self {
         self.description.cells = cells;
+        self
+    }
+
+    /// The same in bytes, for anything else that the node allocates, such as a render target.
+    pub fn memory(mut self, bytes: fn(&Args, &Stage) -> Result<u64>) -> Self {
+        self.description.memory = bytes;
+        self
+    }
+
+    /// The bytes that a call with these arguments allocates, in place of what an earlier call did.
+    pub fn call_memory(mut self, bytes: fn(&Args, &Stage) -> Result<u64>) -> Self {
+        self.description.call_memory = bytes;
         self
     }
 }

@@ -20,29 +20,36 @@ pub(crate) struct Carried {
     /// The original name, made safe for any system, and a hash of the content. Two different files
     /// never share it.
     pub(crate) name: Arc<str>,
+    /// The path as the scene or the user gave it.
+    pub(crate) given_name: Arc<str>,
 }
 
 impl Carried {
-    pub(super) fn new(path: &Path, extension: &str, bytes: Arc<Vec<u8>>) -> Self {
+    pub(super) fn new(given_name: &str, extension: &str, bytes: Arc<Vec<u8>>) -> Self {
         let hash = format!("-{:016x}", fnv1a(&bytes));
         let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = Path::new(given_name.rsplit('\\').next().unwrap_or_default()).file_stem();
+        let stem = stem.unwrap_or_default().to_string_lossy();
         let stem: String = stem.trim_end_matches(&hash).chars().take(40).map(safe).collect();
-        Self { bytes, name: format!("{stem}{hash}.{extension}").into() }
+        Self {
+            bytes,
+            name: format!("{stem}{hash}.{extension}").into(),
+            given_name: given_name.into(),
+        }
     }
 }
 
 impl Picture {
-    pub(crate) fn open(path: &Path, stage: &Stage) -> Result<Self> {
-        Self::decode(path, Arc::new(files::read(path, decode::MAX_FILE_BYTES)?), stage)
+    pub(crate) fn open(path: &Path, given_name: &str, stage: &Stage) -> Result<Self> {
+        let bytes = Arc::new(files::read(path, decode::MAX_FILE_BYTES)?);
+        Self::decode(given_name, bytes, stage).map_err(|error| error.at(path.display()))
     }
 
-    pub(crate) fn decode(path: &Path, bytes: Arc<Vec<u8>>, stage: &Stage) -> Result<Self> {
-        let texture = Texture::from_encoded_for(stage.engine(), &bytes)
-            .map_err(|error| error.at(path.display()))?
+    pub(crate) fn decode(given_name: &str, bytes: Arc<Vec<u8>>, stage: &Stage) -> Result<Self> {
+        let texture = Texture::from_encoded_for(stage.engine(), &bytes)?
             .with_content_scale(stage.content_scale())?;
         let extension = decode::format_of(&bytes)?.extensions_str().first().unwrap_or(&"img");
-        Ok(Self { texture, file: Carried::new(path, extension, bytes) })
+        Ok(Self { texture, file: Carried::new(given_name, extension, bytes) })
     }
 }
 

@@ -1,6 +1,6 @@
 //! A scene as TOML. Every number reads back with the same bits.
 
-use super::file::VERSION;
+use super::file::{NodeEntry, VERSION};
 use super::key::{BLEND_FACTORS, BLEND_PRESETS, Kind};
 use super::picture::Carried;
 use super::value::Data;
@@ -13,7 +13,14 @@ use std::fmt::{self, Display, Formatter};
 impl SceneFile {
     /// The text of the scene. Each file that it carries is named by `prefix` and its own name.
     pub(crate) fn to_toml(&self, prefix: &str) -> String {
-        Document { file: self, prefix }.to_string()
+        Document { file: self, prefix: Some(prefix) }.to_string()
+    }
+
+    /// One node's table with these keys. Its files are named as the scene named them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn node_to_toml(&self, index: usize, args: &Args) -> String {
+        let document = Document { file: self, prefix: None };
+        fmt::from_fn(|f| document.write_node(f, &self.nodes[index], args)).to_string()
     }
 
     /// The values of all keys of all nodes and events.
@@ -39,19 +46,19 @@ impl SceneFile {
 
 struct Document<'a> {
     file: &'a SceneFile,
-    prefix: &'a str,
+    prefix: Option<&'a str>,
 }
 
 impl Display for Document<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let SceneFile { stage, clear_color, frames, dt, seed, nodes, events, .. } = self.file;
-        let floats = |value: Value| value.to_toml(false, "");
-        let whole = |value: Value| value.to_toml(true, "");
+        let floats = |value: Value| value.to_toml(false, None);
+        let whole = |value: Value| value.to_toml(true, None);
         let dt: Vec<String> = dt.iter().map(|&dt| floats(dt.into())).collect();
         let dt = if let [only] = &dt[..] { only.clone() } else { format!("[{}]", dt.join(", ")) };
 
         writeln!(f, "version = {VERSION}")?;
-        writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, ""))?;
+        writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, None))?;
         writeln!(f, "content_scale = {}", floats(stage.content_scale().into()))?;
         writeln!(f, "projection = {}", whole(stage.projection().into()))?;
         // Keys that are at their defaults are left out, so that earlier releases can read the rest.
@@ -79,22 +86,8 @@ impl Display for Document<'_> {
         writeln!(f, "frames = {frames}\ndt = {dt}\nseed = {seed}")?;
 
         for node in nodes.iter() {
-            writeln!(
-                f,
-                "\n[[node]]\nname = {}\ntype = {}",
-                quoted(&node.name),
-                quoted(node.description.name)
-            )?;
-            if let Some(parent) = node.parent {
-                writeln!(f, "parent = {}", quoted(&nodes[parent].name))?;
-            }
-            if node.added > 0 {
-                writeln!(f, "added = {}", node.added)?;
-            }
-            if let Some(removed) = node.removed {
-                writeln!(f, "removed = {removed}")?;
-            }
-            self.write_args(f, &node.args, &node.description.keys)?;
+            writeln!(f)?;
+            self.write_node(f, node, &node.args)?;
         }
         for event in events.iter() {
             let node = &nodes[event.node];
@@ -113,6 +106,25 @@ impl Display for Document<'_> {
 }
 
 impl Document<'_> {
+    fn write_node(&self, f: &mut Formatter<'_>, node: &NodeEntry, args: &Args) -> fmt::Result {
+        writeln!(
+            f,
+            "[[node]]\nname = {}\ntype = {}",
+            quoted(&node.name),
+            quoted(node.description.name)
+        )?;
+        if let Some(parent) = node.parent {
+            writeln!(f, "parent = {}", quoted(&self.file.nodes[parent].name))?;
+        }
+        if node.added > 0 {
+            writeln!(f, "added = {}", node.added)?;
+        }
+        if let Some(removed) = node.removed {
+            writeln!(f, "removed = {removed}")?;
+        }
+        self.write_args(f, args, &node.description.keys)
+    }
+
     fn write_args(&self, f: &mut Formatter<'_>, args: &Args, keys: &[Key]) -> fmt::Result {
         for (key, value) in keys.iter().filter_map(|key| Some((key, args.value(key.name)?))) {
             writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), self.prefix))?;
@@ -128,8 +140,15 @@ impl Key {
 }
 
 impl Value {
-    /// With `whole`, a number that has no fraction is written without one.
-    pub(crate) fn to_toml(&self, whole: bool, picture_prefix: &str) -> String {
+    /// With `whole`, a number that has no fraction is written without one. With no `prefix`, a file
+    /// keeps the name that it was given.
+    pub(crate) fn to_toml(&self, whole: bool, prefix: Option<&str>) -> String {
+        let name = |file: &Carried| {
+            quoted(
+                &prefix
+                    .map_or(file.given_name.to_string(), |prefix| format!("{prefix}{}", file.name)),
+            )
+        };
         let number = |number: &f64| if whole { number.to_string() } else { format!("{number:?}") };
         match &self.0 {
             Data::Flag(flag) => flag.to_string(),
@@ -153,8 +172,8 @@ impl Value {
                     }
                 }
             }
-            Data::Picture(picture) => quoted(&format!("{picture_prefix}{}", picture.file.name)),
-            Data::Shader(shader) => quoted(&format!("{picture_prefix}{}", shader.1.name)),
+            Data::Picture(picture) => name(&picture.file),
+            Data::Shader(shader) => name(&shader.1),
             Data::Uniforms(uniforms) => {
                 let entry = |(name, numbers): (&String, &Vec<f32>)| match numbers[..] {
                     [single] => format!(" {name} = {single:?}"),

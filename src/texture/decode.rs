@@ -1,10 +1,12 @@
 //! Picture files to pixels: by content, the right way up, and within the limits.
 
+use super::xcode;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::limit::check_pixels;
+use crate::limit::{check_memory, check_pixels};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
+use std::fmt::Display;
 use std::io::Cursor;
 use std::path::Path;
 
@@ -12,6 +14,8 @@ use std::path::Path;
 pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
 /// The most that one picture may take when decoded, which only float samples can exceed.
 const MAX_DECODED_BYTES: u64 = 512 << 20;
+const JPEG_END: &[u8] = &[0xFF, 0xD9];
+const USUAL_HEADER_BYTES: u64 = 1 << 17;
 
 pub(crate) fn open(path: &Path) -> Result<DynamicImage> {
     decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
@@ -30,44 +34,67 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     }
 }
 
+/// The size of the image in a file, before any rotation, and the size of the file.
+pub(crate) fn measure(path: &Path) -> Result<([u32; 2], u64)> {
+    let (start, file_bytes) = files::peek(path, USUAL_HEADER_BYTES)?;
+    let size = match size_of(&start) {
+        Ok(size) if file_bytes <= MAX_FILE_BYTES => size,
+        _ => size_of(&files::read(path, MAX_FILE_BYTES)?)
+            .map_err(|error| error.at(path.display()))?,
+    };
+    Ok((size, file_bytes))
+}
+
+pub(crate) fn size_of(bytes: &[u8]) -> Result<[u32; 2]> {
+    Ok(header(xcode::as_plain_png(bytes).as_deref().unwrap_or(bytes))?.dimensions().into())
+}
+
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
-    let format = format_of(bytes)?;
-    let broken = |error: ImageError| Error::invalid(format!("cannot decode the picture: {error}"));
-
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(MAX_DECODED_BYTES);
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(broken)?;
-    let (width, height) = decoder.dimensions();
-    check_pixels("picture", width, height)?;
-
-    if format == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
-        return Err(Error::invalid("cannot decode the picture: the JPEG file ends too early"));
+    if let Some(plain) = xcode::as_plain_png(bytes) {
+        return decode(&plain).map(xcode::with_plain_colors);
     }
+    let (format, mut decoder) = (format_of(bytes)?, header(bytes)?);
+    let (width, height) = decoder.dimensions();
+    // The decoded image and its RGBA copy are there at once.
+    check_memory(
+        "the picture",
+        decoder.total_bytes() as usize + 4 * width as usize * height as usize,
+    )?;
 
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    let mut image = if format == ImageFormat::Jpeg && !bytes.ends_with(JPEG_END) {
+        // The decoder makes up the rows that a file lacks, and says nothing. Only in such a file do
+        // more bytes change the image.
+        let ended = |more: &[u8]| {
+            DynamicImage::from_decoder(header(&[bytes, more, JPEG_END].concat())?).map_err(broken)
+        };
+        match (ended(&[]), ended(&[0xA5; 16])) {
+            (Ok(image), Ok(longer)) if image.as_bytes() == longer.as_bytes() => image,
+            _ => return Err(broken("the JPEG file ends too early")),
+        }
+    } else {
+        DynamicImage::from_decoder(decoder).map_err(broken)?
+    };
     image.apply_orientation(orientation);
 
     // The GIF decoder gives every picture an alpha channel, and that would change its blending.
-    let opaque = |rgba: &image::RgbaImage| rgba.pixels().all(|pixel| pixel[3] == 255);
+    let opaque = |rgba: &RgbaImage| rgba.pixels().all(|pixel| pixel[3] == 255);
     if format == ImageFormat::Gif && image.as_rgba8().is_some_and(opaque) {
         return Ok(image.into_rgb8().into());
     }
     Ok(image)
 }
 
-/// The decoder would fill in what is missing with grey, and say nothing.
-fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xDA;
-    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
-    // The segments before the scan are skipped, since a thumbnail in one has an end of its own.
-    let mut rest = bytes.get(2..).unwrap_or_default();
-    while let [0xFF, marker @ 0xC0..=0xFE, high, low, ..] = *rest
-        && marker != START_OF_SCAN
-    {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    !rest.windows(2).any(|pair| pair == END_OF_IMAGE)
+fn header(bytes: &[u8]) -> Result<impl ImageDecoder> {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_DECODED_BYTES);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes)?);
+    reader.limits(limits);
+    let decoder = reader.into_decoder().map_err(broken)?;
+    let (width, height) = decoder.dimensions();
+    check_pixels("picture", width, height).map(|()| decoder)
+}
+
+fn broken(reason: impl Display) -> Error {
+    Error::invalid(format!("cannot decode the picture: {reason}"))
 }

@@ -1,6 +1,8 @@
 //! Pictures as nodes hold them: shared pixels and a size, with no GL name.
 
+pub(crate) mod alpha;
 pub(crate) mod decode;
+mod xcode;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -120,7 +122,8 @@ impl Texture {
     /// [`from_rgba`](Self::from_rgba), with the padding and the rounding of `engine`.
     pub fn from_rgba_for(engine: Engine, width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
         check_length(width, height, 4, pixels)?;
-        let pixels = premultiply(engine, pixels.to_vec());
+        let mut pixels = pixels.to_vec();
+        alpha::premultiply(engine, &mut pixels);
         Ok(Self::new([width, height], Content::Pixels(pixels), true).made_for(engine))
     }
 
@@ -142,7 +145,7 @@ impl Texture {
             rgba.extend_from_slice(pixels);
             // A texture that was made without alpha is blended as straight colour.
             if self.premultiplied {
-                *rgba = premultiply(self.engine, std::mem::take(rgba));
+                alpha::premultiply(self.engine, rgba);
             }
         })
     }
@@ -185,11 +188,19 @@ impl Texture {
         Ok(Self::new([width, height], Content::Target(format), true))
     }
 
+    /// What an 8-bit texture of this size counts for in a scene's budget: the driver's copy of the
+    /// pixels, and one more.
+    pub fn bytes_for([width, height]: [u32; 2]) -> u64 {
+        (u64::from(width) * u64::from(height)).saturating_mul(8)
+    }
+
     fn from_image(engine: Engine, image: DynamicImage) -> Self {
         let size = [image.width(), image.height()];
         let has_alpha = image.color().has_alpha();
-        let rgba = image.into_rgba8().into_raw();
-        let rgba = if has_alpha { premultiply(engine, rgba) } else { rgba };
+        let mut rgba = image.into_rgba8().into_raw();
+        if has_alpha {
+            alpha::premultiply(engine, &mut rgba);
+        }
         Self::new(size, Content::Pixels(rgba), has_alpha).made_for(engine)
     }
 
@@ -316,16 +327,4 @@ fn check_length(width: u32, height: u32, channels: usize, pixels: &[u8]) -> Resu
 
 fn make_opaque(rgb: &[u8]) -> impl Iterator<Item = u8> {
     rgb.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255])
-}
-
-/// cocos2d-x shifts where cocos2d-iphone divides and rounds. They differ by a level here and there.
-fn premultiply(engine: Engine, mut rgba: Vec<u8>) -> Vec<u8> {
-    for [color @ .., alpha] in rgba.as_chunks_mut::<4>().0 {
-        let alpha = u16::from(*alpha);
-        *color = color.map(|channel| match engine {
-            Engine::Cocos2dX => (u16::from(channel) * (alpha + 1)) >> 8,
-            Engine::Cocos2dIphone => (u16::from(channel) * alpha + 127) / 255,
-        } as u8);
-    }
-    rgba
 }

@@ -13,6 +13,7 @@ mod recorder;
 #[path = "../released/mod.rs"]
 mod released;
 mod render;
+mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(target_os = "linux")]

@@ -54,12 +54,53 @@ fn what_is_being_read_is_never_written() {
         "render out --out out",
         "render out/scene.toml --out ./out/",
         "compare out --report out",
-        "compare out --report out/frames/r",
         "play out --record out/scene.toml",
     ] {
         desk.run(arguments).fails_with(&["being read"]);
     }
+    for arguments in ["compare out --report out/frames/r", "render cap --out out/state/x.gif"] {
+        desk.run(arguments).fails_with(&["out, which is a capture"]);
+    }
     assert_eq!(desk.list("out/frames"), ["0000.png"]);
+}
+
+#[test]
+fn the_current_folder_can_be_the_output() {
+    let desk = Desk::with_capture("waves-splash");
+    fs::create_dir(desk.path("out")).unwrap();
+    for frame in ["0001", "0002"] {
+        let mut render = desk.command(&format!("render ../cap --out . --frames {frame}"));
+        crate::Ran::of(render.current_dir(desk.path("out"))).exits(0);
+        assert_eq!(desk.list("out/frames"), [format!("{frame}.png")]);
+        desk.write("out/notes.txt", "mine");
+    }
+    assert_eq!((desk.list("").len(), desk.list("out").len()), (3, 4));
+}
+
+#[test]
+fn a_move_that_was_cut_short_is_no_capture_and_is_mended_by_the_next_run() {
+    for stage in ["old", "ready"] {
+        let desk = Desk::with_capture("waves-splash");
+        desk.run("render cap --out out --frames 1").exits(0);
+        desk.write("out/notes.txt", "mine");
+        let aside = desk.path(".cocos-water-unfinished-out").join(stage);
+        fs::create_dir_all(&aside).unwrap();
+        for name in ["scene.toml", "notes.txt", ".cocos-water-output"] {
+            fs::rename(desk.path("out").join(name), aside.join(name)).unwrap();
+        }
+        desk.run("compare out").exits(2);
+        desk.run("render cap --out out --frames 2").exits(0);
+        assert_eq!((desk.read("out/notes.txt").as_str(), desk.list("").len()), ("mine", 3));
+    }
+}
+
+#[test]
+fn a_name_that_no_file_can_have_is_refused_at_the_start() {
+    let desk = Desk::with_capture("waves-still");
+    desk.edit("cap/scene.toml", "\"sea\"", &format!("'{}'", "/".repeat(90)));
+    desk.run("render cap --out out --state-only")
+        .fails_with(&["scene.toml:", "too long for a file name"]);
+    desk.run("render cap --out out --frames 0").exits(0);
 }
 
 #[test]
@@ -92,19 +133,113 @@ mod when_the_system_interferes {
     fn ctrl_c_leaves_the_old_result() {
         let (desk, assert_untouched) = with_old_results();
         desk.edit("cap/scene.toml", "frames = 91", "frames = 9000000");
-        for (out, folder) in [("out", "out"), ("old.gif", "")] {
+        for out in ["out", "old.gif"] {
             let mut child = desk
                 .command(&format!("render cap --out {out}"))
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap();
             wait_for("the run to start", || {
-                desk.list(folder).into_iter().find(|name| name.contains("unfinished"))
+                desk.list("").into_iter().find(|name| name.contains("unfinished"))
             });
             Ran::of(desk.program("sh", "-c").arg(format!("kill -INT {}", child.id()))).exits(0);
             assert_eq!(child.wait().unwrap().code(), Some(130));
             assert_untouched(&desk);
         }
+    }
+
+    /// The literal kernel takes minutes over this frame, and looks for no signal in it.
+    #[test]
+    fn a_signal_is_heeded_in_the_middle_of_a_frame() {
+        let (desk, assert_untouched) = with_old_results();
+        let ripple = "{ frame = 0, node = 'n', call = 'add_ripple', at = [9, 9] },".repeat(20_000);
+        let node = "{ name = 'n', type = 'PgeRippleSprite', image = '../images/small.png', quad_count = [1000, 1000] }";
+        desk.write("cap/scene.toml", format!("version = 1\nsize = [8, 8]\nframes = 1\ndt = 1\nnode = [{node}]\nevent = [{ripple}]"));
+        let mut child = desk
+            .command("render cap --out out --state-only --kernel literal")
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        wait_for("the run to start", || {
+            desk.path(".cocos-water-unfinished-out/new/scene.toml").exists().then_some(())
+        });
+        Ran::of(desk.program("sh", "-c").arg(format!("sleep 0.3; kill {}", child.id()))).exits(0);
+        assert_eq!(wait_for("the run to end", || child.try_wait().unwrap()).code(), Some(130));
+        assert_untouched(&desk);
+    }
+
+    #[test]
+    fn a_killed_run_leaves_a_whole_result_and_a_second_run_is_told_why_it_cannot_start() {
+        let desk = Desk::with_capture("waves-splash");
+        desk.run("render cap --out out --state-only --seconds 5").exits(0);
+        let mut long =
+            desk.command("render cap --out out --state-only --seconds 99999").spawn().unwrap();
+        wait_for("the run to start", || {
+            desk.path(".cocos-water-unfinished-out/new/state").exists().then_some(())
+        });
+        let second = desk.run("render cap --out out --state-only");
+        long.kill().and_then(|()| long.wait()).unwrap();
+        second.fails_with(&["another run"]);
+
+        // Each run is killed as soon as the folder is seen to change.
+        for (seconds, arrays) in [(10, 600), (5, 300)] {
+            let before = desk.read("out/scene.toml");
+            let mut run = desk
+                .command(&format!("render cap --out out --state-only --seconds {seconds}"))
+                .spawn()
+                .unwrap();
+            let is_as_before = || {
+                std::fs::read_to_string(desk.path("out/scene.toml")).is_ok_and(|now| now == before)
+            };
+            while is_as_before() && run.try_wait().unwrap().is_none() {}
+            run.kill().and_then(|()| run.wait()).unwrap();
+            assert_eq!(desk.list("out/state").len(), arrays);
+            desk.run("compare out").exits(0);
+        }
+    }
+
+    #[test]
+    fn links_permissions_and_owners_are_kept() {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+        let (desk, _) = with_old_results();
+        let kept =
+            [("out", 0o700), ("out/frames", 0o750), ("out/scene.toml", 0o600), ("old.gif", 0o640)];
+        let owners = kept.map(|(name, mode)| {
+            std::fs::set_permissions(desk.path(name), PermissionsExt::from_mode(mode)).unwrap();
+            let _only_as_root = chown(desk.path(name), Some(1234), None);
+            desk.path(name).metadata().unwrap().uid()
+        });
+        for (link, target) in [
+            ("to-out", "out"),
+            ("link.gif", "later.gif"),
+            ("to-new", "new"),
+            ("inside", "out/frames"),
+        ] {
+            symlink(target, desk.path(link)).unwrap();
+        }
+        for out in ["to-out", "old.gif", "link.gif", "to-new"] {
+            desk.run(&format!("render cap --out {out} --frames 1")).exits(0);
+        }
+        for ((name, mode), owner) in kept.into_iter().zip(owners) {
+            let now = desk.path(name).metadata().unwrap();
+            assert_eq!((now.mode() & 0o777, now.uid()), (mode, owner), "{name}");
+        }
+        assert!(
+            desk.path("later.gif").is_file()
+                && desk.path("new/scene.toml").is_file()
+                && desk.path("to-out").is_symlink()
+        );
+        desk.run("compare out --report inside/report").fails_with(&["a capture"]);
+    }
+
+    #[test]
+    fn a_scene_within_the_budget_but_past_the_machine_is_an_error() {
+        let desk = Desk::with_capture("waves-still");
+        let node = "{ name = 'n', type = 'PhysicsRippleSprite', image = 'images/small.png', quad_count = [4096, 4096] }";
+        desk.write("s.toml", format!("version = 1\nsize = [8, 8]\nframes = 1\nnode = [{node}]"));
+        let script = "ulimit -v 500000; exec \"$0\" render s.toml --out out --state-only";
+        Ran::of(desk.program("sh", "-c").args([script, BINARY]))
+            .fails_with(&["not enough memory", "s.toml:4"]);
     }
 
     /// So short a film is only written out as ffmpeg ends.

@@ -68,6 +68,21 @@ fn a_jpeg_that_is_cut_short_is_refused_and_one_with_a_tail_is_not() {
 }
 
 #[test]
+fn a_jpeg_that_lacks_only_its_end_marker_is_whole() {
+    let whole = std::fs::read(project("assets/pictures/pool.jpg")).unwrap();
+    let unended = Texture::from_encoded(&whole[..whole.len() - 2]).unwrap();
+    assert_eq!(unended.pixels(), Texture::from_encoded(&whole).unwrap().pixels());
+    assert_refused(Texture::from_encoded(&whole[..whole.len() - 40]), &["ends too early"]);
+}
+
+#[test]
+fn a_png_from_an_ios_app_bundle_has_its_true_colours() {
+    let texture = Texture::from_encoded(include_bytes!("xcode.png")).unwrap();
+    let row = &texture.pixels().unwrap().as_chunks::<4>().0[4 * 8..];
+    assert_eq!((row[1], row[6]), ([200, 100, 20, 255], [100, 50, 10, 128]));
+}
+
+#[test]
 fn the_content_decides_the_format() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("-wässer 水.jpg");

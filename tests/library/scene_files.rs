@@ -114,10 +114,7 @@ fn mistakes_are_named_with_their_line() {
 fn a_value_that_only_its_node_can_judge_still_has_its_line() {
     let text = "version = 1\nsize = [9, 9]\nframes = 1\n[[node]]\nname = 'sea'\ntype = 'Waves1DNode'\n\
         bounds = [0, 0, 9, 9]\ncount = 9\ndamping = 0.99\ndiffusion = 0.1";
-    assert_refused(
-        Player::new(&parse(text).unwrap(), Kernel::Tuned),
-        &["test.toml:10: node `sea`: `diffusion` is 0.1"],
-    );
+    assert_refused(parse(text), &["test.toml:10: node `sea`: `diffusion` is 0.1"]);
 }
 
 #[test]
@@ -149,10 +146,7 @@ fn limits_are_refused_with_the_value_and_the_limit() {
         (format!("{head}x = [{}]", "{a=1},".repeat(400_001)), &["400001 TOML tables", "400000"]),
         (format!("{head}{}", "a.b.c.d.e = 1.5\n".repeat(100_001)), &["400004 TOML tables"]),
         (format!("{head}{}", "[a.b.c.d]\n".repeat(100_001)), &["400004 TOML tables"]),
-        (
-            format!("{head}{}", (0..5).map(grid).collect::<String>()),
-            &["83886080 grid cells", "67108864"],
-        ),
+        (format!("{head}{}", (0..8).map(grid).collect::<String>()), &["MiB of memory", "7168 MiB"]),
         (
             format!(
                 "{head}[[node]]\nname = '0'\ntype = 'Node'\n{}",

@@ -14,8 +14,8 @@ pub(super) struct Apng {
 }
 
 impl Apng {
-    pub(super) fn start(file: File, plan: &Plan) -> io::Result<Self> {
-        let mut encoder = png::Encoder::new(file, plan.size[0], plan.size[1]);
+    pub(super) fn start(file: File, [width, height]: [u32; 2], plan: &Plan) -> io::Result<Self> {
+        let mut encoder = png::Encoder::new(file, width, height);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fast);
         encoder.set_animated(plan.frames, 0)?;

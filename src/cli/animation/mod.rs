@@ -2,14 +2,19 @@
 
 mod apng;
 mod gif;
+mod gif_canvas;
 mod mp4;
-mod palette;
+pub(super) mod seam;
 
 use super::output::PendingFile;
 use crate::error::{Error, Result};
+use crate::interrupt;
 use crate::platform::Frame;
 use std::io;
 use std::path::{Path, PathBuf};
+
+/// A GIF's encoder sees this much of the first frames before it starts.
+const OPENING_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -43,7 +48,6 @@ impl Format {
 
 /// What an encoder must know before the first frame.
 pub(super) struct Plan {
-    pub(super) size: [u32; 2],
     pub(super) frames: u32,
     /// Frames a second, for a format that cannot vary it.
     pub(super) rate: f64,
@@ -56,36 +60,38 @@ trait Encoder {
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
-pub(super) struct Animation {
-    // The encoder goes first, so that nothing is still writing when an unfinished file is removed.
-    encoder: Box<dyn Encoder>,
+/// Writes frames of one size, each with the seconds that it is shown. Returns the file's path.
+pub(super) fn write(
+    format: Format,
     file: PendingFile,
-    seconds: f64,
-}
-
-impl Animation {
-    pub(super) fn start(format: Format, file: PendingFile, plan: &Plan) -> Result<Self> {
-        let start = || -> io::Result<Box<dyn Encoder>> {
-            Ok(match format {
-                Format::Gif => Box::new(gif::Gif::start(file.file().try_clone()?, plan)?),
-                Format::Apng => Box::new(apng::Apng::start(file.file().try_clone()?, plan)?),
-                Format::Mp4 => Box::new(mp4::Mp4::start(file.temporary_path(), plan)?),
-            })
-        };
-        Ok(Self {
-            encoder: start().map_err(Error::io("write", file.destination()))?,
-            file,
-            seconds: 0.0,
+    plan: &Plan,
+    frames: &mut dyn Iterator<Item = Result<(Frame, f64)>>,
+) -> Result<PathBuf> {
+    let failed = |error| Error::io("write", file.destination())(error);
+    let mut room = if let Format::Gif = format { OPENING_BYTES } else { 1 };
+    let mut next_that_fits = || {
+        let next = (room > 0).then(|| frames.next())??;
+        Some(next.inspect(|(frame, _)| room = room.saturating_sub(frame.pixels().len())))
+    };
+    let opening = std::iter::from_fn(&mut next_that_fits).collect::<Result<Vec<_>>>()?;
+    let size = opening.first().ok_or_else(|| Error::invalid("there are no frames"))?.0.size();
+    let start = || -> io::Result<Box<dyn Encoder>> {
+        Ok(match format {
+            Format::Gif => {
+                let opening = Vec::from_iter(opening.iter().map(|(frame, _)| frame));
+                Box::new(gif::Gif::start(file.file().try_clone()?, &opening)?)
+            }
+            Format::Apng => Box::new(apng::Apng::start(file.file().try_clone()?, size, plan)?),
+            Format::Mp4 => Box::new(mp4::Mp4::start(file.temporary_path(), size, plan)?),
         })
+    };
+    let (mut encoder, mut end) = (start().map_err(failed)?, 0.0);
+    for next in opening.into_iter().map(Ok).chain(frames) {
+        let (frame, seconds) = next?;
+        end += seconds;
+        interrupt::check()?;
+        encoder.add(frame, end).map_err(failed)?;
     }
-
-    pub(super) fn add(&mut self, frame: Frame, seconds: f64) -> Result<()> {
-        self.seconds += seconds;
-        self.encoder.add(frame, self.seconds).map_err(Error::io("write", self.file.destination()))
-    }
-
-    pub(super) fn finish(self) -> Result<PathBuf> {
-        self.encoder.finish().map_err(Error::io("write", self.file.destination()))?;
-        self.file.finish()
-    }
+    encoder.finish().map_err(failed)?;
+    file.finish()
 }

@@ -21,12 +21,17 @@ pub(super) struct Mp4 {
 }
 
 impl Mp4 {
-    pub(super) fn start(path: &Path, plan: &Plan) -> io::Result<Self> {
+    pub(super) fn start(path: &Path, [width, height]: [u32; 2], plan: &Plan) -> io::Result<Self> {
         // The prefix keeps a name with a colon or a leading dash from being a protocol or an option.
         let mut output = OsString::from("file:");
         output.push(path);
 
-        let [width, height] = plan.size;
+        // Players want 4:2:0, which needs even sides, and must be told what the colours mean.
+        let (right, bottom) = (width % 2, height % 2);
+        let filters = format!(
+            "pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,\
+             scale=out_color_matrix=bt709,setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+        );
         let spawned = Command::new("ffmpeg")
             // Without -xerror, it reports success after failing to write the end of the file.
             .args(["-v", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgb24"])
@@ -38,13 +43,8 @@ impl Mp4 {
                 "-i",
                 "-",
             ])
-            // Players want 4:2:0, which needs even sides, and must be told the colour matrix.
-            .args([
-                "-vf",
-                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-                "-colorspace",
-                "bt709",
-            ])
+            .args(["-vf", &filters, "-c:v", "libx264", "-colorspace", "bt709"])
+            .args(["-color_primaries", "bt709", "-color_trc", "iec61966-2-1"])
             .args(["-pix_fmt", "yuv420p", "-crf", "18", "-preset", "veryfast"])
             // Few frames in flight keep the encoder's memory small; with none, files are thrice the size.
             .args(["-threads", "4", "-tune", "zerolatency"])
@@ -56,9 +56,14 @@ impl Mp4 {
             .stderr(Stdio::piped())
             .spawn();
         let mut ffmpeg = spawned.map_err(|error| match error.kind() {
-            ErrorKind::NotFound => io::Error::other(
-                "an .mp4 needs `ffmpeg` on the PATH. Install it (sudo apt install ffmpeg), or write a .gif or an .apng",
-            ),
+            ErrorKind::NotFound => io::Error::other(format!(
+                "an .mp4 needs `ffmpeg` on the PATH. Install it{}, or write a .gif or an .apng",
+                if cfg!(target_os = "linux") {
+                    " (on Debian or Ubuntu: sudo apt install ffmpeg)"
+                } else {
+                    ""
+                }
+            )),
             _ => io::Error::other(format!("cannot run ffmpeg: {error}")),
         })?;
         let log = ffmpeg.stderr.take().map(|mut messages| {
@@ -80,10 +85,14 @@ impl Mp4 {
             return Ok(());
         }
         let log = self.log.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
-        Err(io::Error::other(format!(
-            "ffmpeg failed ({status}): {}",
-            String::from_utf8_lossy(&log).trim()
-        )))
+        let log = String::from_utf8_lossy(&log);
+        // An ffmpeg without libx264 first trips over that encoder's options.
+        if log.contains("Unrecognized option") || log.contains("Unknown encoder") {
+            return Err(io::Error::other(
+                "this ffmpeg has no libx264 encoder. Install one that has, or write a .gif or an .apng",
+            ));
+        }
+        Err(io::Error::other(format!("ffmpeg failed ({status}): {}", log.trim())))
     }
 }
 
@@ -96,6 +105,7 @@ impl Encoder for Mp4 {
             )));
         }
         for _ in std::mem::replace(&mut self.written, due)..due {
+            crate::interrupt::check().map_err(io::Error::other)?;
             if let Some(Err(closed)) =
                 self.ffmpeg.stdin.as_mut().map(|input| input.write_all(frame.pixels()))
             {

@@ -100,19 +100,7 @@ impl Job<'_> {
     }
 }
 
-fn start_report<'a>(
-    path: &Path,
-    captures: impl Iterator<Item = &'a PathBuf> + Clone,
-) -> Result<Page> {
-    spare_inputs(path, captures.clone().map(PathBuf::as_path))?;
-    // Inside these two folders, a report would be mistaken for part of the capture.
-    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_default();
-    let mut parts = captures.flat_map(|capture| ["frames", "state"].map(|part| capture.join(part)));
-    if let Some(part) = parts.find(|part| absolute(path).starts_with(absolute(part))) {
-        return Err(crate::Error::invalid(format!(
-            "the report cannot go into {}, which is being read",
-            part.display()
-        )));
-    }
+fn start_report<'a>(path: &Path, captures: impl Iterator<Item = &'a PathBuf>) -> Result<Page> {
+    spare_inputs(path, captures.map(PathBuf::as_path))?;
     Page::create(path)
 }

@@ -1,6 +1,8 @@
 //! One file, replaced in a single step.
 
 use super::TEMPORARY_PREFIX;
+use super::paths::{first_unused, inherit, real};
+use super::unfinished::Unfinished;
 use crate::error::{Error, Result};
 use std::fs::{self, File};
 use std::io::Write;
@@ -10,6 +12,7 @@ use tempfile::NamedTempFile;
 /// A file being written beside its destination. Dropped unfinished, it leaves no trace.
 pub(in crate::cli) struct PendingFile {
     temporary: NamedTempFile,
+    _unfinished: Unfinished,
     destination: PathBuf,
     /// For a file that must not replace another: the name that free ones are numbered from.
     numbered_from: Option<PathBuf>,
@@ -18,11 +21,7 @@ pub(in crate::cli) struct PendingFile {
 impl PendingFile {
     pub(in crate::cli) fn create(path: &Path) -> Result<Self> {
         // A link stays a link, and what it points to is replaced.
-        let destination = if path.is_symlink() {
-            path.canonicalize().unwrap_or(path.to_owned())
-        } else {
-            path.to_owned()
-        };
+        let destination = if path.is_symlink() { real(path) } else { path.to_owned() };
         let existing = fs::metadata(&destination).ok();
         if let Some(existing) = &existing
             && (!existing.is_file() || existing.permissions().readonly())
@@ -42,18 +41,24 @@ impl PendingFile {
             .prefix(TEMPORARY_PREFIX)
             .make_in(folder, |path| File::create_new(path));
         let temporary = temporary.map_err(Error::io("write", path))?;
-        if let Some(existing) = existing {
-            temporary
-                .as_file()
-                .set_permissions(existing.permissions())
-                .map_err(Error::io("write", path))?;
-        }
-        Ok(Self { temporary, destination, numbered_from: None })
+        existing
+            .iter()
+            .try_for_each(|old| inherit(temporary.path(), old))
+            .map_err(Error::io("write", path))?;
+        Ok(Self {
+            _unfinished: Unfinished::new(temporary.path()),
+            temporary,
+            destination,
+            numbered_from: None,
+        })
     }
 
     /// A file that will take the first of `path`, `name-2`, `name-3`... that is free.
     pub(in crate::cli) fn create_new(path: &Path) -> Result<Self> {
-        Ok(Self { numbered_from: Some(path.to_owned()), ..Self::create(&first_unused(path))? })
+        Ok(Self {
+            numbered_from: Some(path.to_owned()),
+            ..Self::create(&first_unused(path, |_| false))?
+        })
     }
 
     /// Writes all of the file, and puts it in place.
@@ -74,26 +79,20 @@ impl PendingFile {
         self.temporary.path()
     }
 
+    pub(in crate::cli) fn folder(&self) -> &Path {
+        self.temporary_path().parent().unwrap_or(Path::new("."))
+    }
+
     /// Puts the file in place, and returns where that is.
     pub(in crate::cli) fn finish(self) -> Result<PathBuf> {
-        let Self { temporary, destination, numbered_from } = self;
+        let Self { temporary, destination, numbered_from, .. } = self;
         temporary.as_file().sync_all().map_err(Error::io("write", &destination))?;
-        let (persisted, path) = match numbered_from.as_deref().map(first_unused) {
-            Some(free) => (temporary.persist_noclobber(&free), free),
-            None => (temporary.persist(&destination), destination),
-        };
+        let (persisted, path) =
+            match numbered_from.as_deref().map(|path| first_unused(path, |_| false)) {
+                Some(free) => (temporary.persist_noclobber(&free), free),
+                None => (temporary.persist(&destination), destination),
+            };
         persisted.map_err(|failed| Error::io("write", &path)(failed.error))?;
         Ok(path)
     }
-}
-
-/// The first of `path`, `name-2.ext`, `name-3.ext`... that does not exist.
-fn first_unused(path: &Path) -> PathBuf {
-    let numbered = |number: u64| {
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
-    };
-    let mut candidates = std::iter::once(path.to_owned()).chain((2..).map(numbered));
-    candidates.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -2,31 +2,14 @@
 
 mod file;
 mod folder;
+mod paths;
+mod unfinished;
+mod workshop;
 
 pub(super) use file::PendingFile;
-pub(super) use folder::PendingFolder;
-
-use crate::error::{Error, Result};
-use std::path::Path;
+pub(super) use folder::{PendingFolder, write_new_folder};
+pub(super) use paths::{first_unused, spare_inputs};
+pub(super) use unfinished::{abandon_and_exit, hold_off_exit};
 
 /// Temporary files are hidden, and say whose they are.
 const TEMPORARY_PREFIX: &str = ".cocos-water-unfinished-";
-
-/// Refuses an output that is one of the inputs, or a folder that holds one.
-pub(super) fn spare_inputs<'a>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let Ok(real_output) = output.canonicalize() else { return Ok(()) };
-    match inputs
-        .into_iter()
-        .find(|input| input.canonicalize().is_ok_and(|input| input.starts_with(&real_output)))
-    {
-        Some(input) => Err(Error::invalid(format!(
-            "writing to {} would damage {}, which is being read; choose another place",
-            output.display(),
-            input.display()
-        ))),
-        None => Ok(()),
-    }
-}

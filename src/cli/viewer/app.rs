@@ -3,7 +3,7 @@
 use super::inspect::Inspector;
 use super::panel::{self, Action};
 use super::session::Session;
-use super::{PANEL_WIDTH, key_pressed};
+use super::{PANEL_WIDTH, Shortcuts};
 use crate::cli::args::DemoName;
 use crate::cli::console;
 use crate::cli::output::PendingFile;
@@ -15,16 +15,19 @@ use clap::ValueEnum;
 use egui::Key;
 use glam::Vec2;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use winit::dpi::PhysicalSize;
 use winit::event::{MouseButton, WindowEvent};
 
 const SLOW_MOTION: f32 = 0.2;
+/// A panel that nobody is using is laid out this often, and only painted again in between.
+const IDLE_PANEL: Duration = Duration::from_millis(250);
 
 pub(super) struct Viewer {
     overlay: Overlay,
     session: Session,
     inspector: Inspector,
+    shortcuts: Shortcuts,
     panel_shown: bool,
     /// In pixels.
     pointer: Vec2,
@@ -32,6 +35,8 @@ pub(super) struct Viewer {
     dragging: bool,
     has_drawn: bool,
     is_failing: bool,
+    /// When the panel was last laid out, unless there has been input for it since.
+    laid_out: Option<Instant>,
 }
 
 impl Viewer {
@@ -42,11 +47,13 @@ impl Viewer {
             overlay,
             session,
             inspector,
+            shortcuts: Shortcuts::default(),
             panel_shown,
             pointer: Vec2::NEG_ONE,
             dragging: false,
             has_drawn: false,
             is_failing: false,
+            laid_out: None,
         })
     }
 
@@ -64,7 +71,10 @@ impl Viewer {
     }
 
     fn touch(&mut self, window: &GlWindow, kind: TouchKind) -> bool {
-        let Some(fraction) = self.view(window).fraction(self.pointer) else { return false };
+        let Some(fraction) = self.view(window).fraction(self.pointer) else {
+            self.session.touches.lift();
+            return false;
+        };
         self.session.touch(self.session.show.player.file().stage().point_at(fraction), kind);
         true
     }
@@ -110,7 +120,7 @@ impl Viewer {
 }
 
 fn action_for(key: Key) -> Option<Action> {
-    let numbered = |number: usize| DemoName::value_variants().get(number.checked_sub(1)?).copied();
+    let numbered = |number: usize| DemoName::value_variants().get((number + 9) % 10).copied();
     Some(match key {
         Key::Space | Key::P => Action::Pause,
         Key::Period | Key::ArrowRight => Action::Step,
@@ -128,8 +138,15 @@ fn action_for(key: Key) -> Option<Action> {
 
 impl App for Viewer {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
+        let is_motion =
+            matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. });
+        if !is_motion || self.view(window).fraction(self.pointer).is_none() {
+            self.laid_out = None;
+        }
         let is_typing = self.overlay.context().text_edit_focused();
-        if let Some(action) = key_pressed(event).and_then(action_for).filter(|_| !is_typing) {
+        if let Some(action) =
+            self.shortcuts.pressed(window, event).and_then(action_for).filter(|_| !is_typing)
+        {
             self.act(window, action);
             return Ok(());
         }
@@ -137,10 +154,9 @@ impl App for Viewer {
         match event {
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = Vec2::new(position.x as f32, position.y as f32);
-                if self.dragging {
-                    self.touch(window, TouchKind::Drag);
-                }
+                self.touch(window, if self.dragging { TouchKind::Drag } else { TouchKind::Hover });
             }
+            WindowEvent::CursorLeft { .. } => self.session.touches.lift(),
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
                 let is_for_a_menu = self.overlay.context().any_popup_open();
                 self.dragging =
@@ -186,6 +202,13 @@ impl App for Viewer {
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
         let view = self.view(window);
         window.present(Some(view))?;
+        let is_live = self.inspector.wireframe
+            || self.inspector.heights
+            || self.overlay.context().has_requested_repaint();
+        if !is_live && self.laid_out.is_some_and(|then| then.elapsed() < IDLE_PANEL) {
+            return self.overlay.repaint(window);
+        }
+        self.laid_out = Some(Instant::now());
         let Self { overlay, session, inspector, panel_shown, .. } = self;
         let mut actions = Vec::new();
         overlay.paint(window, |ui| {
@@ -196,6 +219,7 @@ impl App for Viewer {
                 panel::show_error_alone(ui, session);
             }
         })?;
+        self.laid_out.take_if(|_| !actions.is_empty());
         actions.into_iter().for_each(|action| self.act(window, action));
         Ok(())
     }

@@ -12,7 +12,8 @@ pub(super) fn exists_for(key: &Key) -> bool {
     !matches!(key.kind, Kind::Picture | Kind::Shader)
 }
 
-/// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`.
+/// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`,
+/// and a rectangle around it.
 pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
     let mut data =
         current.map_or_else(|| placeholder(key, middle), |value| Some(value.0.clone()))?;
@@ -25,12 +26,19 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
             pick_color(ui, limit, numbers)
         }
         (Kind::Number { limit, .. }, Data::Numbers(numbers)) => {
-            numbers
-                .iter_mut()
-                .map(|number| number_control(ui, key, limit, number, false))
-                .filter(|&changed| changed)
-                .count()
-                > 0
+            let mut changed = false;
+            // More than three do not fit side by side.
+            let per_row = if numbers.len() > 3 { 2 } else { 3 };
+            ui.vertical(|ui| {
+                for row in numbers.chunks_mut(per_row) {
+                    ui.horizontal(|ui| {
+                        row.iter_mut().for_each(|number| {
+                            changed |= number_control(ui, key, limit, number, false)
+                        })
+                    });
+                }
+            });
+            changed
         }
         (Kind::Choice, Data::Text(text)) => return choose(ui, key, text, &key.choices),
         (Kind::Blend, Data::Blend(blend_func)) => {
@@ -78,6 +86,9 @@ fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
     Some(match key.kind {
         Kind::Flag => Data::Flag(false),
         Kind::Number { length: Some(2), .. } => Value::from(middle).0,
+        Kind::Number { length: Some(4), .. } if !key.is_color => {
+            Value::from([0.0, 0.0, 2.0 * middle.x, 2.0 * middle.y]).0
+        }
         Kind::Number { length: Some(length), .. } => Data::Numbers(vec![0.0; length]),
         Kind::Number { .. } => Data::Number(0.0),
         Kind::Choice => Data::Text(String::new()),

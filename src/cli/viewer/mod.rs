@@ -6,12 +6,17 @@
 mod app;
 mod controls;
 mod inspect;
+mod keys;
 mod panel;
 mod performance;
 mod recorder;
 mod session;
 mod source;
 mod touches;
+
+pub(super) use keys::Shortcuts;
+pub(super) use performance::Performance;
+pub(super) use touches::Touches;
 
 use super::args::WindowOptions;
 use super::demos::Demo;
@@ -28,8 +33,6 @@ use recorder::Recorder;
 use session::Session;
 use source::{Source, Watched};
 use std::path::Path;
-use winit::event::WindowEvent;
-use winit::keyboard::Key;
 
 /// In the display's points.
 const PANEL_WIDTH: f32 = 270.0;
@@ -67,17 +70,6 @@ fn show(source: Source, kernel: Kernel, rain: bool, options: &WindowOptions) -> 
         window.draw(&mut super::shaders::trial(session.show.player.file())?, true)?;
         Viewer::new(window, session, !options.no_panel)
     })
-}
-
-/// The key that has just gone down, whatever the layout or the state of Shift.
-pub(super) fn key_pressed(event: &WindowEvent) -> Option<egui::Key> {
-    let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
-    match &event.logical_key {
-        _ if !event.state.is_pressed() => None,
-        Key::Character(text) => egui::Key::from_name(text),
-        Key::Named(name) => egui::Key::from_name(&format!("{name:?}")),
-        _ => None,
-    }
 }
 
 /// A picture for egui to draw, with square pixels when it is enlarged.

@@ -9,6 +9,7 @@ use crate::scene::Kernel;
 use crate::scene_file::Call;
 use crate::scene_file::key::Kind;
 use clap::ValueEnum;
+use egui::scroll_area::ScrollBarVisibility;
 use egui::{Color32, Ui};
 use glam::Vec2;
 
@@ -39,19 +40,27 @@ pub(super) fn show(
         .show_separator_line(false)
         .exact_size(PANEL_WIDTH)
         .show(ui, |ui| {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                ui.add_space(4.0);
-                if let Some(error) = &session.error {
-                    ui.colored_label(Color32::LIGHT_RED, error);
+            // egui's own bar hides until the pointer is on it.
+            ui.spacing_mut().scroll = egui::style::ScrollStyle {
+                foreground_color: true,
+                ..egui::style::ScrollStyle::solid()
+            };
+            egui::ScrollArea::vertical()
+                .scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible)
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    ui.add_space(4.0);
+                    if let Some(error) = &session.error {
+                        ui.colored_label(Color32::LIGHT_RED, error);
+                        ui.separator();
+                    }
+                    demo_choice(ui, session, actions);
+                    buttons(ui, session, inspector, actions);
+                    pace(ui, session, inspector);
                     ui.separator();
-                }
-                demo_choice(ui, session, actions);
-                buttons(ui, session, inspector, actions);
-                pace(ui, session, inspector);
-                ui.separator();
-                inspector.show_heights(ui);
-                node(ui, session);
-            });
+                    inspector.show_heights(ui);
+                    node(ui, session);
+                });
         });
 }
 
@@ -67,8 +76,7 @@ fn demo_choice(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         for (number, &name) in (1..).zip(DemoName::value_variants()) {
             let Some(value) = name.to_possible_value() else { continue };
-            let button =
-                ui.selectable_label(demo.name == name, format!("{number} {}", value.get_name()));
+            let button = ui.selectable_label(demo.name == name, format!("{} {name}", number % 10));
             if button
                 .on_hover_text(value.get_help().map(ToString::to_string).unwrap_or_default())
                 .clicked()
@@ -152,8 +160,15 @@ fn node(ui: &mut Ui, session: &mut Session) {
         ui.weak("It is not in the scene now.");
         return;
     };
+    if ui
+        .button("Copy as scene text")
+        .on_hover_text("The node with its settings as they are now")
+        .clicked()
+    {
+        ui.copy_text(session.show.player.file().node_to_toml(index, &settings));
+    }
     egui::Grid::new(("settings", index)).num_columns(2).show(ui, |ui| {
-        ui.spacing_mut().slider_width = 84.0;
+        ui.spacing_mut().slider_width = 76.0;
         for key in description
             .own_keys()
             .iter()
@@ -167,14 +182,14 @@ fn node(ui: &mut Ui, session: &mut Session) {
                 }
                 continue;
             }
-            ui.label(key.name).on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
-            let current = settings.value(key.name);
-            if let Some(value) = ui.horizontal(|ui| controls::edit(ui, key, current, middle)).inner
-            {
+            let (label, current) = (ui.label(key.name), settings.value(key.name));
+            let control = ui.horizontal(|ui| controls::edit(ui, key, current, middle));
+            label.on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
+            if let Some(value) = control.inner {
                 session.call(Call::new("set").with(key.name, value));
             }
             ui.end_row();
         }
     });
-    ui.weak("Click the water, or drop a picture on it.");
+    ui.weak("Click the water, or drop an image on it.");
 }

@@ -31,17 +31,21 @@ impl Performance {
     }
 
     /// Whether the recording is near the limits of a scene file. It stops with room to spare.
-    pub(super) fn is_full(&self) -> bool {
+    pub(in crate::cli) fn is_full(&self) -> bool {
         self.calls.as_ref().is_some_and(|calls| {
             calls.len() + self.played_events().len() > MAX_EVENTS / 10 * 9
                 || self.player.next_frame() > MAX_FRAMES / 10 * 9
         })
     }
 
-    /// Ends the recording, and returns a scene that repeats the frames played so far.
-    pub(in crate::cli) fn take_recording(&mut self) -> Option<SceneFile> {
+    pub(super) fn stop_recording(&mut self) {
+        self.calls = None;
+    }
+
+    /// A scene that repeats the frames played so far.
+    pub(in crate::cli) fn recording(&self) -> Option<SceneFile> {
         let frames = self.player.next_frame();
-        let mut events = self.calls.take().filter(|_| frames > 0)?;
+        let mut events = self.calls.clone().filter(|_| frames > 0)?;
         events.retain(|event| event.frame < frames);
         // A call from outside is made before the file's own events of the same frame.
         events.extend_from_slice(self.played_events());

@@ -31,6 +31,8 @@ pub(super) struct Session {
     display_scale: f32,
     recorder: Option<Recorder>,
     user_has_acted: bool,
+    /// Whether there has been a click since the last frame.
+    clicked: bool,
     /// Scene time that has passed and not been played, and single steps asked for.
     owed_seconds: f32,
     owed_steps: u32,
@@ -41,9 +43,12 @@ impl Session {
         source: Source,
         display_scale: f32,
         kernel: Kernel,
-        recorder: Option<Recorder>,
+        mut recorder: Option<Recorder>,
     ) -> Result<Self> {
         let show = Performance::start(&source.scene(display_scale)?, kernel, recorder.is_some())?;
+        recorder
+            .iter_mut()
+            .try_for_each(|recorder| recorder.carry_files(show.player.file()).map(drop))?;
         Ok(Self {
             selected: most_watery(&show.player),
             source,
@@ -56,6 +61,7 @@ impl Session {
             display_scale,
             recorder,
             user_has_acted: false,
+            clicked: false,
             owed_seconds: 0.0,
             owed_steps: 1,
         })
@@ -65,7 +71,7 @@ impl Session {
     pub(super) fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
         let noted = outcome.map_err(|error| {
             let message = error.to_string();
-            if self.error.as_ref() != Some(&message) {
+            if self.error.as_ref() != Some(&message) && !crate::interrupt::requested() {
                 console::note(format_args!("error: {message}"));
             }
             self.error = Some(message);
@@ -107,7 +113,10 @@ impl Session {
         {
             self.start(&self.show.player.file().clone())?;
         }
-        self.stop_recording_when_full()
+        if frames > 0 {
+            self.keep_recording();
+        }
+        Ok(())
     }
 
     /// Pauses, and plays one frame.
@@ -117,8 +126,13 @@ impl Session {
     }
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
+        // A wake would pile up on water that stands still.
+        if self.paused && kind == TouchKind::Hover {
+            return self.touches.lift();
+        }
         let touched = self.touches.touch(&mut self.show, in_scene, kind);
-        self.user_has_acted |= matches!(self.report(touched), Some(Some(_)));
+        self.user_has_acted |= self.report(touched) == Some(true) && kind != TouchKind::Hover;
+        self.clicked |= kind == TouchKind::Press;
     }
 
     /// A call on the selected node.
@@ -162,7 +176,10 @@ impl Session {
             file.nodes.get(self.selected).map_or(&[][..], |entry| &entry.description.calls[0].keys);
         let key = settable.iter().find(|key| matches!(key.kind, Kind::Picture));
         let key = key.ok_or_else(|| Error::invalid("the node in the panel shows no image"))?;
-        self.call(Call::new("set").with(key.name, Picture::open(path, file.stage())?));
+        self.call(
+            Call::new("set")
+                .with(key.name, Picture::open(path, &path.to_string_lossy(), file.stage())?),
+        );
         Ok(())
     }
 
@@ -198,32 +215,42 @@ impl Session {
     }
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {
-        match self.recorder.take().zip(self.show.take_recording()) {
-            Some((recorder, take)) => recorder.save(&take, true).map(drop),
-            None => Ok(()),
-        }
+        let unsaved = self.recorder.take().zip(self.show.recording());
+        self.show.stop_recording();
+        unsaved.map_or(Ok(()), |(mut recorder, take)| recorder.save(&take, true))
     }
 
     fn start(&mut self, file: &SceneFile) -> Result<()> {
         let kernel = self.show.player.scene().director().kernel();
         let show = Performance::start(file, kernel, self.is_recording())?;
-        let ended = std::mem::replace(&mut self.show, show).take_recording();
+        let ended = std::mem::replace(&mut self.show, show).recording();
         (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
         if self.selected >= file.nodes.len() {
             self.selected = most_watery(&self.show.player);
         }
-        match (&self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
-            (Some(recorder), Some(take), true) => recorder.save(&take, false).map(drop),
+        match (&mut self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
+            (Some(recorder), Some(take), true) => recorder.save(&take, false),
             _ => Ok(()),
         }
     }
 
-    fn stop_recording_when_full(&mut self) -> Result<()> {
-        if self.show.is_full() {
-            self.finish_recording()?;
-            self.report::<()>(Err(Error::invalid("the recording was full, and has been saved")));
-        }
-        Ok(())
+    fn keep_recording(&mut self) {
+        let Some(recorder) = &mut self.recorder else { return };
+        let kept = if self.show.is_full() {
+            self.finish_recording()
+                .and(Err(Error::invalid("the recording was full, and has been saved")))
+        } else {
+            recorder.keep(std::mem::take(&mut self.clicked), || self.show.recording())
+        };
+        self.report(kept);
+    }
+}
+
+/// A panic still saves the last moments of the take.
+impl Drop for Session {
+    fn drop(&mut self) {
+        let finished = self.finish_recording();
+        self.report(finished);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::performance::Performance;
 use crate::error::Result;
 use crate::random::Random;
+use crate::scene_file::hints::Hints;
 use crate::scene_file::key::Kind;
 use crate::scene_file::node_type::Description;
 use crate::scene_file::{Call, Touch, TouchKind};
@@ -11,8 +12,11 @@ use std::collections::HashMap;
 
 const MEAN_SECONDS_BETWEEN_DROPS: f32 = 0.35;
 
-pub(super) struct Touches {
-    pub(super) rain: bool,
+/// A jump of the pointer across a tiny node makes no more touches than this.
+const LONGEST_WAKE: f32 = 256.0;
+
+pub(in crate::cli) struct Touches {
+    pub(in crate::cli) rain: bool,
     /// Where a touch makes a call with a choice in it, how many choices further on to go.
     pub(super) variant: usize,
     /// Not the scene's own sequence, which a replay must find as the scene's events leave it.
@@ -21,6 +25,8 @@ pub(super) struct Touches {
     /// Scene time, and when each node was last touched by the pointer.
     now: f64,
     touched: HashMap<usize, f64>,
+    /// Where each node's wake ends, in scene points.
+    wakes: HashMap<usize, Vec2>,
 }
 
 impl Default for Touches {
@@ -32,59 +38,92 @@ impl Default for Touches {
             until_next_drop: 0.0,
             now: 0.0,
             touched: HashMap::new(),
+            wakes: HashMap::new(),
         }
     }
 }
 
 impl Touches {
     /// Lets a frame pass, in which a drop may fall.
-    pub(super) fn advance(&mut self, show: &mut Performance, dt: f32) -> Result<()> {
+    pub(in crate::cli) fn advance(&mut self, show: &mut Performance, dt: f32) -> Result<()> {
         self.now += f64::from(dt);
         self.until_next_drop -= dt;
         if !self.rain || self.until_next_drop > 0.0 {
             return Ok(());
         }
-        self.until_next_drop = MEAN_SECONDS_BETWEEN_DROPS * (1.0 + 0.7 * self.random.minus1_1());
+        // Several waters side by side share the drops, so more of them fall.
+        let waters = show
+            .player
+            .file()
+            .nodes
+            .iter()
+            .filter(|node| node.description.hints.on_touch.is_some());
+        let mean = MEAN_SECONDS_BETWEEN_DROPS / (waters.take(6).count() as f32 / 2.0).max(1.0);
+        self.until_next_drop = mean * (1.0 + 0.7 * self.random.minus1_1());
         let fraction = 0.5 + 0.45 * Vec2::new(self.random.minus1_1(), self.random.minus1_1());
         self.touch(show, fraction * show.player.file().stage().size(), TouchKind::Rain).map(drop)
     }
 
-    /// Touches every node that is on show at a scene point. Returns the last that responded.
+    /// Touches every node that is on show at a scene point. Returns whether any responded.
     pub(super) fn touch(
         &mut self,
         show: &mut Performance,
         in_scene: Vec2,
         kind: TouchKind,
-    ) -> Result<Option<usize>> {
-        let (nodes, mut responded) = (show.player.file().nodes.clone(), None);
+    ) -> Result<bool> {
+        let (nodes, mut responded) = (show.player.file().nodes.clone(), false);
         for (index, entry) in nodes.iter().enumerate() {
             let hints = &entry.description.hints;
-            let Some((on_touch, (handle, node))) = hints.on_touch.as_ref().zip(show.node(index))
+            let Some(on_touch) = hints.on_touch.as_ref().filter(|_| is_on_screen(show, index))
             else {
                 continue;
             };
-            let interval = f64::from(hints.drag_interval).max(1e-6);
-            let too_soon = kind == TouchKind::Drag
-                && self.touched.get(&index).is_some_and(|then| self.now - then < interval);
-            let Some(at) = show.player.scene().convert_to_node_space(handle, in_scene) else {
-                continue;
-            };
-            let size = node.base().content_size();
-            let inside = size == Vec2::ZERO || at.cmpge(Vec2::ZERO).all() && at.cmple(size).all();
-            if too_soon || !inside || !is_on_screen(show, index) {
-                continue;
+            for in_scene in self.places(index, hints, in_scene, kind) {
+                let Some(((_, node), at)) = show.node(index).zip(place_in(show, index, in_scene))
+                else {
+                    continue;
+                };
+                let Some(mut call) = on_touch(node, &Touch { at, in_scene, kind }) else {
+                    continue;
+                };
+                if let Some((key, choice)) = self.choice_in(&entry.description, &call) {
+                    call = call.with(key, choice);
+                }
+                show.call(index, call)?;
+                if kind != TouchKind::Rain {
+                    self.touched.insert(index, self.now);
+                }
+                responded = true;
             }
-            let Some(mut call) = on_touch(node, &Touch { at, in_scene, kind }) else { continue };
-            if let Some((key, choice)) = self.choice_in(&entry.description, &call) {
-                call = call.with(key, choice);
-            }
-            show.call(index, call)?;
-            if kind != TouchKind::Rain {
-                self.touched.insert(index, self.now);
-            }
-            responded = Some(index);
         }
         Ok(responded)
+    }
+
+    /// The pointer has left the water, so no wake leads to where it comes back.
+    pub(super) fn lift(&mut self) {
+        self.wakes.clear();
+    }
+
+    /// Where a node is touched when the pointer, or a drop, gets to `to`.
+    fn places(&mut self, index: usize, hints: &Hints, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
+        let interval = f64::from(hints.drag_interval).max(1e-6);
+        let too_soon = self.touched.get(&index).is_some_and(|then| self.now - then < interval);
+        match (kind, hints.wake_spacing) {
+            (TouchKind::Drag | TouchKind::Hover, Some(spacing)) => {
+                let end = self.wakes.entry(index).or_insert(to);
+                let (from, step) = (*end, (to - *end).normalize_or_zero() * spacing);
+                let steps = (from.distance(to) / spacing).min(LONGEST_WAKE).floor();
+                *end += step * steps;
+                (1..=steps as u32).map(|count| from + step * count as f32).collect()
+            }
+            (TouchKind::Hover, None) => Vec::new(),
+            (TouchKind::Drag, None) if too_soon => Vec::new(),
+            (TouchKind::Press, _) => {
+                self.wakes.insert(index, to);
+                vec![to]
+            }
+            _ => vec![to],
+        }
     }
 
     /// The choice that a click on this node would make, if it makes one.
@@ -108,6 +147,26 @@ impl Touches {
             Some((key.name, key.choices[(place + self.variant) % key.choices.len()]))
         })
     }
+}
+
+/// The scene point in the node's space, if it is on the node. One with no size takes the touches on
+/// its parent, or else all.
+fn place_in(show: &Performance, index: usize, in_scene: Vec2) -> Option<Vec2> {
+    let local = |index| {
+        let (handle, node) = show.node(index)?;
+        Some((
+            show.player.scene().convert_to_node_space(handle, in_scene)?,
+            node.base().content_size(),
+        ))
+    };
+    let mut areas = [Some(index), show.player.file().nodes[index].parent]
+        .into_iter()
+        .flatten()
+        .filter_map(local);
+    let area = areas.find(|(_, size)| *size != Vec2::ZERO);
+    let is_inside =
+        area.is_none_or(|(at, size)| at.cmpge(Vec2::ZERO).all() && at.cmple(size).all());
+    local(index).filter(|_| is_inside).map(|(at, _)| at)
 }
 
 /// Visible, and not drawn into an ancestor's texture instead.

@@ -6,7 +6,7 @@ use super::settings::{
 };
 use super::{AT, Edges, GpuRippleSprite, STRENGTH};
 use cocos_water::scene_file::{Call, Choice, Key, NodeType, TouchKind};
-use cocos_water::{Limit, Vec2, Vec3};
+use cocos_water::{Error, Limit, Texture, Vec2, Vec3};
 
 impl Choice for Edges {
     const NAMES: &[(&str, Self)] = &[("reflect", Self::Reflect), ("absorb", Self::Absorb)];
@@ -86,11 +86,17 @@ impl GpuRippleSprite {
         .command("reset", Self::reset)
         .array("heights", |node| node.heights().cloned())
         .height_field(|node| node.heights().cloned())
-        .cells(|args| Ok(args.get::<usize>("resolution")?.pow(2)))
+        .cells(|args| {
+            let live =
+                |_| Error::invalid("`mask` must be a picture, not another node's live texture");
+            args.optional::<Texture>("mask").map_err(live)?;
+            Ok(args.get::<usize>("resolution")?.pow(2))
+        })
         .on_touch(|node, touch| {
             let (strength, size) = match touch.kind {
                 TouchKind::Press => (1.3, 1.15),
-                TouchKind::Drag => (0.3, 1.0),
+                TouchKind::Drag => (0.125, 1.0),
+                TouchKind::Hover => (0.02, 1.0),
                 _ => (0.8, 0.9),
             };
             let radius = (node.settings.radius * size).clamp(RADIUS.min(), RADIUS.max());
@@ -101,6 +107,6 @@ impl GpuRippleSprite {
                     .with("radius", radius),
             )
         })
-        .drag_interval(0.0)
+        .wake(5.0)
     }
 }

@@ -4,6 +4,9 @@ use cocos_water::render::{Attribute, Indices, Pass, Primitive, Program, orthogra
 use cocos_water::scene_file::Sheet;
 use cocos_water::{BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2, Vec3};
 
+/// A vertex, its texture coordinates and six indices, with room for the lists to grow.
+pub(super) const BYTES_A_CELL: usize = 64;
+
 /// The vertices that a [`GridAction`](super::GridAction) moves, in scene points.
 ///
 /// Vertex `(i, j)` is `i` cells from the left and `j` from the bottom, so both run from 0 up to and
@@ -79,6 +82,7 @@ impl Grid3D {
             Some(texture) => texture,
             None => Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?,
         };
+        cocos_water::check_memory("the grid", size[0] * size[1] * BYTES_A_CELL)?;
         let flat = [0, 1].map(|axis| {
             let (last, step) =
                 (size[axis], pixels[axis] as f32 / stage.content_scale() / size[axis] as f32);

@@ -1,9 +1,10 @@
 //! `NodeGrid` in scene files.
 
 use super::actions::{AMPLITUDE, AT, DURATION, RADIUS, WAVES};
+use super::grid::BYTES_A_CELL;
 use super::{GRID_SIZE, Liquid, NodeGrid, Ripple3D, Waves, Waves3D};
 use cocos_water::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind, Value};
-use cocos_water::{Result, Vec2, Vec3};
+use cocos_water::{Result, Texture, Vec2, Vec3};
 
 /// The action that a click in the viewer starts.
 #[derive(Clone, Copy, Debug)]
@@ -121,6 +122,14 @@ impl NodeGrid {
             node.run_action(from_swell(args, Liquid::create)?, director.stage())
         })
         .command("reset", Self::reset)
+        .call_memory(|args, stage| {
+            let Some([across, up]) = args.optional::<[usize; 2]>("grid_size")? else {
+                return Ok(0);
+            };
+            let texture =
+                Texture::bytes_for(stage.win_size_in_pixels().map(u32::next_power_of_two));
+            Ok(texture + (across * up * BYTES_A_CELL) as u64)
+        })
         .array("vertices", |node| {
             let mesh = &node.grid.as_ref()?.mesh;
             Some(Sheet::new(

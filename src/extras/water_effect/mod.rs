@@ -186,6 +186,7 @@ impl WaterEffectSprite {
             Key::numbers(CENTER, 2).optional().help("in points; the middle if left out"),
             |node, center| node.set_center(Some(center)),
         )
+        .getter("center", |node| node.center.map(Into::into))
         .setter(
             Key::picture("normal_map").optional().help("for refraction; built in if left out"),
             Self::set_normal_map,

@@ -2,8 +2,8 @@
 
 use super::look::{FOAM, REFLECTION, REFRACTION, VISIBILITY};
 use super::{DAMPING, DIFFUSION, WaterLook, WaterSurface};
-use cocos_water::Limit;
 use cocos_water::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
+use cocos_water::{Limit, Texture, Waves1DNode};
 
 impl WaterSurface {
     /// Its description for scene files.
@@ -78,6 +78,17 @@ impl WaterSurface {
             node.waves.make_splash(args.get("x")?, args.get("amount")?, args.get("width")?)
         })
         .command("reset", |node| node.waves.reset())
+        .cells(|args| {
+            // Two columns are enough to find out whether the waves would be stable.
+            Waves1DNode::init_with_bounds(
+                args.get("bounds")?,
+                2,
+                args.get("damping")?,
+                args.get("diffusion")?,
+            )?;
+            Ok(2 * args.get::<usize>("count")?)
+        })
+        .memory(|_, stage| Ok(Texture::bytes_for(stage.size_in_pixels())))
         .array("heights", heights)
         .height_field(heights)
         .wireframe(|node| Some(Sheet::new(2, node.waves.vertices())))
@@ -85,7 +96,9 @@ impl WaterSurface {
             let amount = match touch.kind {
                 TouchKind::Press => -5.0,
                 TouchKind::Rain => -1.2,
-                _ => -0.3,
+                TouchKind::Drag => -0.3,
+                _ if (touch.at.y - node.waves.height_at(touch.at.x).ok()?).abs() < 40.0 => -0.08,
+                _ => return None,
             };
             let (bounds, width) = (node.waves.bounds(), 9.0 * node.waves.dx().abs());
             let call = Call::new("make_splash_at")
@@ -94,5 +107,6 @@ impl WaterSurface {
                 .with("width", width);
             (0.0..=1.0).contains(&((touch.at.x - bounds.origin.x) / bounds.size.x)).then_some(call)
         })
+        .wake(8.0)
     }
 }

@@ -1,9 +1,9 @@
 //! Reading a scene file. Everything that can be checked without running it is checked here, so a
 //! typo fails before frame 0.
 
+mod budget;
 mod header;
 mod pictures;
-mod rehearse;
 mod scan;
 mod table;
 mod text;
@@ -13,7 +13,6 @@ use super::key::{Kind, check_number, look_up};
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile};
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limit::Limit;
@@ -22,12 +21,11 @@ use crate::spelling::unknown;
 use pictures::Pictures;
 use std::collections::HashMap;
 use std::path::Path;
-use table::{Item, Table, check_count, number};
+use table::{Item, Table, number};
 use text::Source;
 use toml::de::{DeTable, DeValue};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
-const MAX_CELLS_IN_ALL: usize = 1 << 26;
 /// A name is part of the file names in a capture.
 const MAX_NAME_BYTES: usize = 200;
 
@@ -63,34 +61,45 @@ impl SceneFile {
         })?;
 
         let top = Table { source: &source, entries: document.get_ref(), offset: 0, node: None };
-        let mut file = header::read(&top)?;
-        let pictures = Pictures::new(given, file.stage);
-        let mut loader = Loader {
-            registry,
-            engine: file.stage.engine(),
-            pictures,
-            nodes: Vec::new(),
-            depths: Vec::new(),
-            by_name: HashMap::new(),
-            cells: 0,
-        };
-        for table in top.tables("node", MAX_NODES)? {
-            loader.add_node(table)?;
-        }
-        let events =
-            top.tables("event", MAX_EVENTS)?.into_iter().map(|table| loader.read_event(table));
-        let mut events = events.collect::<Result<Vec<_>>>()?;
-        events.sort_by_key(|event| event.frame);
-
-        let (picture_paths, is_in_a_file_name) = loader.pictures.finish();
-        if let Some(&offset) = mended_strings.iter().find(|&&offset| !is_in_a_file_name(offset)) {
+        let header = header::read(&top)?;
+        // The first reading takes only the images' sizes, so a scene that is too large costs nothing.
+        let mut pictures = Pictures::new(given, header.stage);
+        let mut file = read_body(&top, header.clone(), registry, &mut pictures)?;
+        if let Some(offset) = pictures.first_outside_a_name(&mended_strings) {
             return Err(source.syntax_error(offset, "a backslash that is not an escape"));
         }
-        file.warnings.extend(late_events(&file, &events));
-        let file =
-            Self { nodes: loader.nodes.into(), events: events.into(), picture_paths, ..file };
-        rehearse::check(&file).map(|()| file)
+        budget::check(&file, pictures.bytes())?;
+        if let Some(mut pictures) = pictures.for_decoding() {
+            drop(file);
+            file = read_body(&top, header, registry, &mut pictures)?;
+        }
+        Ok(file)
     }
+}
+
+/// Adds the nodes and the events to the file's header.
+fn read_body<'a>(
+    top: &Table<'a>,
+    mut file: SceneFile,
+    registry: &'a Registry,
+    pictures: &mut Pictures<'a>,
+) -> Result<SceneFile> {
+    let (nodes, depths, by_name) = Default::default();
+    let mut loader = Loader { registry, pictures, nodes, depths, by_name };
+    for table in top.tables("node", MAX_NODES)? {
+        loader.add_node(table)?;
+    }
+    let events = top.tables("event", MAX_EVENTS)?.into_iter().map(|table| loader.read_event(table));
+    let mut events = events.collect::<Result<Vec<_>>>()?;
+    events.sort_by_key(|event| event.frame);
+
+    file.warnings.extend(late_events(&file, &events));
+    Ok(SceneFile {
+        nodes: loader.nodes.into(),
+        events: events.into(),
+        picture_paths: pictures.paths(),
+        ..file
+    })
 }
 
 fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
@@ -116,17 +125,15 @@ fn read_frame(table: &Table<'_>, key: &'static str) -> Result<u32> {
     frame.map_err(|error| table.blame(key, error))
 }
 
-struct Loader<'a> {
+struct Loader<'a, 'p> {
     registry: &'a Registry,
-    engine: Engine,
-    pictures: Pictures<'a>,
+    pictures: &'p mut Pictures<'a>,
     nodes: Vec<NodeEntry>,
     depths: Vec<usize>,
     by_name: HashMap<&'a str, usize>,
-    cells: usize,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> Loader<'a, '_> {
     fn add_node(&mut self, mut table: Table<'a>) -> Result<()> {
         let name = table.text("name")?;
         self.check_name(name).map_err(|error| table.blame("name", error))?;
@@ -168,10 +175,6 @@ impl<'a> Loader<'a> {
         let header: Vec<_> =
             NODE_HEADER.into_iter().chain(LIFETIME.into_iter().filter(is_common)).collect();
         let args = self.read_args(&table, &header, &description.keys, parent, added)?;
-        let mut complete = args.clone();
-        complete.fill_defaults(&description.keys, self.engine);
-        self.count_cells((description.cells)(&complete))
-            .map_err(|error| table.blame_by_name(error))?;
 
         let line_of =
             |key: &'static str| Some((key, table.source.line(table.item(key)?.span().start)));
@@ -207,11 +210,6 @@ impl<'a> Loader<'a> {
             ))),
             None => Ok(()),
         }
-    }
-
-    fn count_cells(&mut self, cells: Result<usize>) -> Result<()> {
-        self.cells = self.cells.saturating_add(cells?);
-        check_count("grid cell", self.cells, MAX_CELLS_IN_ALL)
     }
 
     fn read_event(&mut self, mut table: Table<'a>) -> Result<Event> {

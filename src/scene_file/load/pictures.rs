@@ -1,14 +1,16 @@
-//! Finding and decoding a scene's pictures, each file once.
+//! Finding and decoding a scene's images and shaders. A file is read once, however it is spelt.
 
 use super::table::Item;
 use super::text::Source;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::render::Program;
 use crate::scene_file::picture::{Carried, Picture};
 use crate::scene_file::value::Data;
 use crate::stage::Stage;
-use std::collections::BTreeMap;
+use crate::texture::{TargetFormat, Texture, decode};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,26 +19,30 @@ const MAX_SHADER_BYTES: u64 = 1 << 20;
 const MAX_PIXELS_IN_ALL: u64 = 1 << 28;
 
 pub(super) struct Pictures<'a> {
-    /// Pictures that need no file, by name.
+    /// Images that need no file, by name.
     given: &'a [(&'a str, Vec<u8>)],
     stage: Stage,
+    /// Until this is set, an image is a stand-in of the right size.
+    decodes: bool,
+    /// By their real paths.
     loaded: BTreeMap<PathBuf, Picture>,
     shaders: BTreeMap<PathBuf, Data>,
+    paths: BTreeSet<PathBuf>,
     pixels: u64,
-    /// Where file names stand in the text, in order.
+    bytes: u64,
+    /// Where file names stand in the text.
     spans: Vec<Range<usize>>,
 }
 
 impl<'a> Pictures<'a> {
     pub(super) fn new(given: &'a [(&'a str, Vec<u8>)], stage: Stage) -> Self {
-        Self {
-            given,
-            stage,
-            loaded: BTreeMap::new(),
-            shaders: BTreeMap::new(),
-            pixels: 0,
-            spans: Vec::new(),
-        }
+        let (loaded, shaders, paths, spans) = Default::default();
+        Self { given, stage, decodes: false, loaded, shaders, paths, pixels: 0, bytes: 0, spans }
+    }
+
+    /// The same for a second reading, if there are images to decode.
+    pub(super) fn for_decoding(self) -> Option<Self> {
+        (!self.loaded.is_empty()).then(|| Self { decodes: true, loaded: BTreeMap::new(), ..self })
     }
 
     pub(super) fn load(
@@ -46,23 +52,48 @@ impl<'a> Pictures<'a> {
         name: &str,
     ) -> Result<Picture> {
         if let Some((_, bytes)) = self.given.iter().find(|(given, _)| *given == name) {
-            return Picture::decode(Path::new(name), Arc::new(bytes.clone()), &self.stage);
+            return self.once(name.into(), |this| match this.decodes {
+                true => Picture::decode(name, Arc::new(bytes.clone()), &this.stage),
+                false => this.stand_in(decode::size_of(bytes)?, 0),
+            });
         }
-        let path = self.find(source, item, name);
-        if let Some(picture) = self.loaded.get(&path) {
-            return Ok(picture.clone());
-        }
+        let (path, real) = self.find(source, item, name);
+        self.once(real, |this| {
+            if this.decodes {
+                return Picture::open(&path, name, &this.stage);
+            }
+            let (size, file_bytes) = decode::measure(&path)?;
+            this.stand_in(size, file_bytes)
+        })
+    }
 
-        let picture = Picture::open(&path, &self.stage)?;
-        self.pixels += picture.texture.size_in_pixels().map(u64::from).iter().product::<u64>();
+    fn once(
+        &mut self,
+        key: PathBuf,
+        load: impl FnOnce(&mut Self) -> Result<Picture>,
+    ) -> Result<Picture> {
+        if !self.loaded.contains_key(&key) {
+            let picture = load(self)?;
+            self.loaded.insert(key.clone(), picture);
+        }
+        Ok(self.loaded[&key].clone())
+    }
+
+    fn stand_in(&mut self, [width, height]: [u32; 2], file_bytes: u64) -> Result<Picture> {
+        self.pixels += u64::from(width) * u64::from(height);
         if self.pixels > MAX_PIXELS_IN_ALL {
             let pixels = self.pixels;
             return Err(Error::invalid(format!(
                 "the scene's pictures have {pixels} pixels, but the limit is {MAX_PIXELS_IN_ALL}"
             )));
         }
-        self.loaded.insert(path, picture.clone());
-        Ok(picture)
+        let is_padded = self.stage.engine() == Engine::Cocos2dIphone;
+        let size =
+            [width, height].map(|side| if is_padded { side.next_power_of_two() } else { side });
+        self.bytes += file_bytes + Texture::bytes_for(size);
+        let texture = Texture::target(width, height, TargetFormat::Rgba8)?
+            .with_content_scale(self.stage.content_scale())?;
+        Ok(Picture { texture, file: Carried::new("", "", Arc::default()) })
     }
 
     pub(super) fn load_shader(
@@ -71,34 +102,44 @@ impl<'a> Pictures<'a> {
         item: &Item<'_>,
         name: &str,
     ) -> Result<Data> {
-        let path = self.find(source, item, name);
-        if !self.shaders.contains_key(&path) {
+        let (path, real) = self.find(source, item, name);
+        if !self.shaders.contains_key(&real) {
             let bytes = files::read(&path, MAX_SHADER_BYTES)?;
+            self.bytes += 2 * bytes.len() as u64;
             // Only comments can be in another encoding, and those never reach the driver.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             let program = Program::owned_for_sprite(&path.display().to_string(), &text);
-            let shader = Box::new((program, Carried::new(&path, "frag", Arc::new(bytes))));
-            self.shaders.insert(path.clone(), Data::Shader(shader));
+            let shader = Box::new((program, Carried::new(name, "frag", Arc::new(bytes))));
+            self.shaders.insert(real.clone(), Data::Shader(shader));
         }
-        Ok(self.shaders[&path].clone())
+        Ok(self.shaders[&real].clone())
     }
 
-    fn find(&mut self, source: &Source<'_>, item: &Item<'_>, name: &str) -> PathBuf {
+    /// The path as the scene spells it, and the real one.
+    fn find(&mut self, source: &Source<'_>, item: &Item<'_>, name: &str) -> (PathBuf, PathBuf) {
         self.spans.push(item.span());
         let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
-        locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed)
+        let path = locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed);
+        self.paths.insert(path.clone());
+        (path.clone(), path.canonicalize().unwrap_or(path))
     }
 
-    /// The files that were read, and a test for whether an offset in the text is in a file name.
-    pub(super) fn finish(mut self) -> (Vec<PathBuf>, impl Fn(usize) -> bool) {
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.paths.iter().cloned().collect()
+    }
+
+    /// What the files take in memory, with their textures.
+    pub(super) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The first of these offsets in the text that is not in a file's name.
+    pub(super) fn first_outside_a_name(&mut self, offsets: &[usize]) -> Option<usize> {
         self.spans.sort_by_key(|span| span.start);
-        let spans = self.spans;
-        let is_in_a_name = move |offset| {
-            spans
-                .get(spans.partition_point(|span| span.end <= offset))
-                .is_some_and(|span| span.contains(&offset))
-        };
-        (self.loaded.into_keys().chain(self.shaders.into_keys()).collect(), is_in_a_name)
+        offsets.iter().copied().find(|offset| {
+            let next = self.spans.partition_point(|span| span.end <= *offset);
+            self.spans.get(next).is_none_or(|span| !span.contains(offset))
+        })
     }
 }
 

@@ -84,9 +84,18 @@ impl<'a> OpenWindow<'a> {
         wait_for(what, || Some(self.shot()).filter(&ready))
     }
 
-    /// Presses Escape, and returns the exit status.
-    pub fn close(mut self) -> Option<i32> {
-        self.xdotool("key Escape");
+    pub fn clipboard(&self) -> String {
+        self.tool("xclip", "-o -selection clipboard").stdout
+    }
+
+    /// Waits for the program to end, and returns the exit status.
+    pub fn ended(mut self) -> Option<i32> {
         wait_for("the program to end", || self.program.0.try_wait().unwrap()).code()
+    }
+
+    /// Presses Escape, and returns the exit status.
+    pub fn close(self) -> Option<i32> {
+        self.xdotool("key Escape");
+        self.ended()
     }
 }

@@ -67,9 +67,9 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
     // The slider of `depth`, and the box of `fix_quirks`.
     window.xdotool(
-        "mousemove --window ID 890 391 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
+        "mousemove --window ID 890 439 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
     );
-    window.click(835, 414);
+    window.click(836, 463);
     window.wait_until("ripples", |shot| changes(&still, shot, [720, 480]).len() > 9000);
     window.xdotool("sleep 0.5 key space sleep 0.5 key s");
     wait_for("the screenshot", || desk.path("cocos-water.png").exists().then_some(()));
@@ -77,7 +77,10 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     assert_eq!(window.close(), Some(0));
 
     let take = desk.read("take.toml");
-    assert_mentions(&take, &["quad_count = [107, 80]", "fix_quirks = true", "depth = "]);
+    assert_mentions(
+        &take,
+        &["quad_count = [107, 80]", "fix_quirks = true", "call = \"set\"\ndepth = "],
+    );
     let frames: u32 =
         take.lines().find_map(|line| line.strip_prefix("frames = ")).unwrap().parse().unwrap();
     std::fs::remove_file(desk.path("photo.bmp")).unwrap();
@@ -152,6 +155,59 @@ fn the_examples_run_and_move() {
         });
         assert_eq!(window.close(), Some(0), "{name}: {}", desk.read("stderr"));
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_boat_sails_while_a_key_is_held_and_q_quits() {
+    let desk = Desk::new();
+    let window = OpenWindow::of(&mut desk.program(example("crates"), ""), &desk);
+    let before = window.shot();
+    window.xdotool("keydown Right");
+    window
+        .wait_until("the sky to scroll", |shot| changes(&before, shot, [720, 150]).len() > 30_000);
+    window.xdotool("keyup Right keydown q");
+    assert_eq!(window.ended(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_take_with_its_wakes_is_saved_however_the_window_ends() {
+    for ending in ["windowkill", "windowclose"] {
+        let desk = Desk::new();
+        desk.write("take-images", "a file of mine");
+        let window = OpenWindow::of(&mut desk.command("demo gpu --record take.toml"), &desk);
+        let still = window.shot();
+        let to = |x| format!("mousemove --window ID {x} 200");
+        window.xdotool(&format!("{} {} mousedown 1 {} mouseup 1", to(100), to(201), to(502)));
+        window.wait_until("the wake", |shot| changes(&still, shot, [720, 480]).len() > 9000);
+        window.xdotool(&format!("sleep 1 {ending} ID"));
+        window.ended();
+
+        let drops = |strength| desk.read("take.toml").matches(strength).count();
+        assert!(drops("strength = 0.0") >= 20 && drops("strength = 0.125") == 60, "{ending}");
+        assert_eq!(desk.read("take-images"), "a file of mine");
+        desk.run("render take.toml --out out --frames 0").exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and ImageMagick"]
+fn the_panel_copies_what_a_click_changed_and_ctrl_silences_the_shortcuts() {
+    let desk = Desk::new();
+    let window = OpenWindow::of(&mut desk.command("demo effect"), &desk);
+    window.xdotool("key ctrl+1 key alt+s");
+    window.click(100, 80);
+    let text = wait_for("the copy", || {
+        window.xdotool("mousemove --window ID 780 295 sleep 0.3 click 1");
+        Some(window.clipboard()).filter(|text| !text.is_empty())
+    });
+    assert_eq!((window.close(), desk.path("cocos-water.png").exists()), (Some(0), false));
+    assert_mentions(&text, &["type = \"RippleEffectSprite\"", "center = [100."]);
+
+    desk.run("new effect").exits(0);
+    desk.write("effect/scene.toml", format!("version = 1\nsize = [9, 9]\nframes = 1\n{text}"));
+    desk.run("render effect --out out").exits(0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod reel;
 use super::Job;
 use super::summary::{Outcome, Verdict};
 use crate::capture::{Capture, FrameDifference};
-use crate::cli::viewer::{key_pressed, upload};
+use crate::cli::viewer::{Shortcuts, upload};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::platform::{self, App, GlWindow, Overlay};
@@ -32,6 +32,7 @@ pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
                 Controls { reel: 0, shot: 0, mode: Mode::SideBySide, playing: true, wipe: 0.5 };
             Ok(SideBySide {
                 overlay: Overlay::new(window)?,
+                shortcuts: Shortcuts::default(),
                 reel: open(job, first)?,
                 job,
                 outcomes,
@@ -83,6 +84,7 @@ struct Shown {
 
 struct SideBySide<'a> {
     overlay: Overlay,
+    shortcuts: Shortcuts,
     job: &'a Job<'a>,
     outcomes: Vec<Outcome>,
     /// Only the capture that is shown is open.
@@ -119,7 +121,7 @@ impl SideBySide<'_> {
 impl App for SideBySide<'_> {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
         let (last, controls) = (self.reel.last(), &mut self.controls);
-        match key_pressed(event) {
+        match self.shortcuts.pressed(window, event) {
             Some(Key::Space) => controls.playing ^= true,
             Some(Key::ArrowRight | Key::Period) => controls.step(true, last),
             Some(Key::ArrowLeft | Key::Comma) => controls.step(false, last),

@@ -1,0 +1,79 @@
+//! Where an output really goes, and whether it may.
+
+use crate::capture::names::SCENE;
+use crate::error::{Error, Result};
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The path with every link followed, also where its end does not exist yet.
+pub(super) fn real(path: &Path) -> PathBuf {
+    follow(&std::path::absolute(path).unwrap_or(path.to_owned()), 32)
+}
+
+fn follow(path: &Path, links_left: u32) -> PathBuf {
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    let Some((parent, name)) = path.parent().zip(path.file_name()) else { return path.to_owned() };
+    let parent = follow(parent, links_left);
+    match fs::read_link(parent.join(name)) {
+        Ok(target) if links_left > 0 => follow(&parent.join(target), links_left - 1),
+        _ => parent.join(name),
+    }
+}
+
+/// Refuses an output that is one of the inputs or holds one, or that would pass for part of a capture.
+pub(in crate::cli) fn spare_inputs<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let damage = |what: &Path, why| {
+        let (output, what) = (output.display(), what.display());
+        Err(Error::invalid(format!(
+            "writing to {output} would damage {what}, which is {why}; choose another place"
+        )))
+    };
+    let real_output = real(output);
+    let is_inside =
+        |input: &&Path| input.canonicalize().is_ok_and(|input| input.starts_with(&real_output));
+    if let Some(input) = inputs.into_iter().find(is_inside) {
+        return damage(input, "being read");
+    }
+    let capture_around = |folder: &Path| {
+        let (parts, capture) = (["frames", "state"], folder.parent()?);
+        let is_capture =
+            capture.join(SCENE).exists() && parts.iter().any(|part| capture.join(part).exists());
+        (is_capture && parts.iter().any(|part| folder.ends_with(part))).then(|| capture.to_owned())
+    };
+    match [&real_output, output]
+        .into_iter()
+        .flat_map(|path| path.ancestors().skip(1))
+        .find_map(capture_around)
+    {
+        Some(capture) => damage(&capture, "a capture"),
+        None => Ok(()),
+    }
+}
+
+/// Gives `path` the owner and the permissions of what it replaces.
+pub(super) fn inherit(path: &Path, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, chown};
+        let _only_root_may_give_a_file_away = chown(path, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| chown(path, None, Some(old.gid())));
+    }
+    fs::set_permissions(path, old.permissions())
+}
+
+/// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.
+pub(in crate::cli) fn first_unused(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+    };
+    let mut candidates = std::iter::once(path.to_owned()).chain((2..).map(numbered));
+    candidates.find(|path| path.symlink_metadata().is_err() || is_free(path)).unwrap_or_default()
+}

@@ -1,0 +1,41 @@
+//! What to remove if the process must end in the middle of its work.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static FINISHING: Mutex<()> = Mutex::new(());
+
+/// While this lives, `abandon_and_exit` removes its file or folder.
+pub(super) struct Unfinished(PathBuf);
+
+impl Unfinished {
+    pub(super) fn new(path: &Path) -> Self {
+        lock(&PATHS).push(path.to_owned());
+        Self(path.to_owned())
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        lock(&PATHS).retain(|path| *path != self.0);
+    }
+}
+
+/// While this lives, `abandon_and_exit` waits.
+pub(in crate::cli) fn hold_off_exit() -> MutexGuard<'static, ()> {
+    lock(&FINISHING)
+}
+
+pub(in crate::cli) fn abandon_and_exit(status: u8) -> ! {
+    let _until_the_end = hold_off_exit();
+    for path in lock(&PATHS).iter() {
+        let _the_next_run_copes = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+    }
+    std::process::exit(status.into())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

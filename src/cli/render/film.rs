@@ -1,0 +1,184 @@
+//! Which frames of a scene go into an animation, at what size and for how long.
+
+use super::open_for;
+use super::script::frames_in;
+use super::selection::Selection;
+use crate::capture::screen::Screen;
+use crate::cli::animation::seam::Loop;
+use crate::cli::animation::{self, Format, Plan};
+use crate::cli::args::RenderOptions;
+use crate::cli::console;
+use crate::cli::output::PendingFile;
+use crate::error::{Error, Result};
+use crate::limit::check_pixels;
+use crate::platform::Frame;
+use crate::scene::Kernel;
+use crate::scene_file::file::{Event, MAX_FRAMES};
+use crate::scene_file::{Player, SceneFile};
+use image::DynamicImage;
+use image::imageops::FilterType;
+
+/// A demo's loop starts after this many frames, by when its water has all but forgotten the start.
+const WARM_UP: u32 = 300;
+/// The longest fade from a loop's end into its start, in seconds.
+const FADE: f64 = 0.8;
+
+pub(in crate::cli) struct Film {
+    file: SceneFile,
+    kernel: Kernel,
+    size: [u32; 2],
+    /// Frames a second.
+    rate: f64,
+    shots: Shots,
+}
+
+enum Shots {
+    /// Each is shown until the next one's time, so a sparse selection keeps the speed.
+    Selected(Selection),
+    /// Evenly spaced in time.
+    Even {
+        count: u32,
+    },
+    Loop {
+        count: u32,
+        first_frame: u32,
+    },
+}
+
+impl Film {
+    pub(in crate::cli) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
+        let is_even = file.dt.iter().all(|&dt| dt == file.dt(0));
+        Ok(Self {
+            kernel,
+            size: file.stage().size_in_pixels(),
+            rate: if is_even { (1.0 / f64::from(file.dt(0))).clamp(1.0, 240.0) } else { 60.0 },
+            shots: Shots::Selected(Selection::parse("all", file.frames())?),
+            file,
+        })
+    }
+
+    pub(super) fn of(file: SceneFile, is_demo: bool, options: &RenderOptions) -> Result<Self> {
+        let mut film = Self::whole(file, options.kernel)?;
+        if let Some(width) = options.width {
+            let height = f64::from(width) * f64::from(film.size[1]) / f64::from(film.size[0]);
+            film.size = [width, (height.round() as u32).max(1)];
+            check_pixels("animation", width, film.size[1])?;
+        }
+        if options.fps.is_none() && !options.looping {
+            film.shots = Shots::Selected(Selection::parse(&options.frames, film.file.frames())?);
+            return Ok(film);
+        }
+
+        film.rate = options.fps.unwrap_or(film.rate);
+        let seconds = options.seconds.unwrap_or_else(|| film.seconds(0..film.file.frames()));
+        let count = (seconds * film.rate).round().max(1.0);
+        if count > f64::from(MAX_FRAMES) {
+            return Err(Error::out_of_range(
+                "--fps",
+                film.rate,
+                format!("low enough for {MAX_FRAMES} frames"),
+            ));
+        }
+        film.shots = match count as u32 {
+            count if !options.looping => Shots::Even { count },
+            ..3 => {
+                return Err(Error::invalid(
+                    "`--loop` needs at least 3 frames; raise `--seconds` or `--fps`",
+                ));
+            }
+            count if is_demo && !film.file.events.is_empty() => {
+                film.repeat_events(frames_in(&film.file, f64::from(count) / film.rate)?);
+                Shots::Loop { count, first_frame: WARM_UP }
+            }
+            count => Shots::Loop { count, first_frame: 0 },
+        };
+        Ok(film)
+    }
+
+    /// With the same drops in every round, the water comes back to where it was, and the fade has
+    /// little left to hide. A scene file's events may not be repeatable, so this is for demos.
+    fn repeat_events(&mut self, period: u32) {
+        let again = |event: &Event| {
+            let frames =
+                ((event.frame + WARM_UP) % period..WARM_UP + 2 * period).step_by(period as usize);
+            Vec::from_iter(frames.map(|frame| Event { frame, ..event.clone() }))
+        };
+        let mut events: Vec<Event> = self.file.events.iter().flat_map(again).collect();
+        events.sort_by_key(|event| event.frame);
+        self.file.events = events.into();
+    }
+
+    /// `output` is only made once the scene is known to start.
+    pub(in crate::cli) fn write(
+        &self,
+        format: Format,
+        output: impl FnOnce() -> Result<PendingFile>,
+    ) -> Result<()> {
+        let (mut player, mut headless) =
+            (Player::new(&self.file, self.kernel)?, open_for(&self.file)?);
+        let (output, progress, mut last) = (output()?, console::progress(self.file.frames()), None);
+        let mut shoot = |frame: u32| {
+            // Above the scene's own rate, a frame is asked for twice.
+            let new = headless.play_to(&mut player, frame, true, &mut || progress.inc(1))?;
+            last = new.map(|frame| self.resized(frame)).or(last.take());
+            last.clone().ok_or_else(|| Error::invalid("there are no frames"))
+        };
+        let evenly = |frame: Result<Frame>| frame.map(|frame| (frame, 1.0 / self.rate));
+        let write = |output, frames, shots: &mut dyn Iterator<Item = _>| {
+            animation::write(format, output, &Plan { frames, rate: self.rate }, shots)
+        };
+
+        let path = match self.shots {
+            Shots::Selected(ref frames) => {
+                let spans = frames.iter().zip(frames.iter().skip(1).chain([frames.end()]));
+                let mut shots =
+                    spans.map(|(frame, next)| Ok((shoot(frame)?, self.seconds(frame..next))));
+                write(output, frames.iter().count() as u32, &mut shots)
+            }
+            Shots::Even { count } => {
+                write(output, count, &mut self.even_frames(0, count).map(shoot).map(evenly))
+            }
+            Shots::Loop { count, first_frame } => {
+                let fade = ((FADE * self.rate) as u32).clamp(1, count / 2);
+                let frames = || self.even_frames(first_frame, count + fade);
+                progress.set_length(frames().last().map_or(0, |last| u64::from(last) + 1));
+                let closed = Loop::close(frames().map(shoot), count, fade, output.folder())?;
+                write(output, count, &mut closed.frames().map(evenly))
+            }
+        }?;
+        drop(progress);
+        let bytes = path.metadata().map_err(Error::io("read", &path))?.len();
+        console::print(format_args!(
+            "wrote {} ({})",
+            path.display(),
+            indicatif::DecimalBytes(bytes)
+        ))
+    }
+
+    /// The frame of the scene that is on show at the start of each of `count` frames of the film.
+    fn even_frames(&self, first: u32, count: u32) -> impl Iterator<Item = u32> {
+        (0..count).scan((first, 0.0), |(frame, start), shot| {
+            // A `dt` of 1/60 is not exact.
+            while *start + 0.99 * self.seconds(*frame..*frame + 1) <= f64::from(shot) / self.rate {
+                (*start, *frame) = (*start + self.seconds(*frame..*frame + 1), *frame + 1);
+            }
+            Some(*frame)
+        })
+    }
+
+    fn seconds(&self, frames: std::ops::Range<u32>) -> f64 {
+        frames.map(|frame| f64::from(self.file.dt(frame))).sum()
+    }
+
+    fn resized(&self, frame: Frame) -> Frame {
+        let [width, height] = self.size;
+        if frame.size() == self.size {
+            return frame;
+        }
+        Frame(
+            DynamicImage::from(frame.0)
+                .resize_exact(width, height, FilterType::CatmullRom)
+                .into_rgb8(),
+        )
+    }
+}

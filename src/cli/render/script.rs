@@ -1,0 +1,95 @@
+//! The scene that `render` plays: a file or a demo, of the length asked for, perhaps in the rain.
+
+use crate::capture::screen::{NoScreen, Screen};
+use crate::cli::args::{DemoName, RenderOptions};
+use crate::cli::demos::Demo;
+use crate::cli::load_scene;
+use crate::cli::viewer::{Performance, Touches};
+use crate::error::{Error, Result};
+use crate::interrupt;
+use crate::scene::Kernel;
+use crate::scene_file::file::MAX_FRAMES;
+use crate::scene_file::{Registry, SceneFile};
+use clap::ValueEnum;
+
+pub(super) struct Script {
+    pub(super) file: SceneFile,
+    pub(super) is_demo: bool,
+}
+
+impl Script {
+    pub(super) fn of(options: &RenderOptions, registry: &Registry) -> Result<Self> {
+        let is_free = options.scene.symlink_metadata().is_err();
+        let name =
+            DemoName::from_str(&options.scene.to_string_lossy(), true).ok().filter(|_| is_free);
+        let mut file = match name {
+            Some(name) => demo(name, options)?,
+            None if is_free && options.scene.extension().is_none() => return Err(no_such(options)),
+            None if options.image.is_some() => {
+                return Err(Error::invalid(format!(
+                    "`--image` is for a demo, but {} is a file or a folder, which names its own images",
+                    options.scene.display()
+                )));
+            }
+            None => load_scene(&options.scene, registry)?,
+        };
+        if let Some(seconds) = options.seconds {
+            file.frames = frames_in(&file, seconds)?;
+            file.events =
+                file.events.iter().filter(|event| event.frame < file.frames).cloned().collect();
+        }
+        if options.rain {
+            file = rained_on(&file, options.kernel)?;
+        }
+        Ok(Self { file, is_demo: name.is_some() })
+    }
+}
+
+fn demo(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
+    let mut demo = Demo::new(name, None, Default::default())?;
+    options.image.iter().try_for_each(|path| demo.use_picture(path))?;
+    // More pixels to a point keep a wide film sharp, and leave the water as it is.
+    let scale = options.width.map_or(1.0, |width| (width as f32 / demo.size().x).clamp(1.0, 8.0));
+    let file = demo.scene(scale)?;
+    Ok(if options.rain { SceneFile { events: Default::default(), ..file } } else { file })
+}
+
+fn no_such(options: &RenderOptions) -> Error {
+    let names: Vec<_> = DemoName::value_variants().iter().map(|name| name.to_string()).collect();
+    Error::invalid(format!(
+        "cannot read {}: there is no such file, folder or demo. The demos are {}",
+        options.scene.display(),
+        names.join(", ")
+    ))
+}
+
+/// How many frames it takes to fill `seconds`.
+pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
+    let mut end = 0.0;
+    let last = (0..MAX_FRAMES).find(|&frame| {
+        let dt = f64::from(file.dt(frame));
+        end += dt;
+        // A `dt` of 1/60 is not exact.
+        end + 0.01 * dt >= seconds
+    });
+    last.map(|last| last + 1).ok_or_else(|| {
+        Error::out_of_range("--seconds", seconds, format!("at most {MAX_FRAMES} frames long"))
+    })
+}
+
+/// The scene with the viewer's rain as events, so that a capture of it holds the rain too.
+fn rained_on(file: &SceneFile, kernel: Kernel) -> Result<SceneFile> {
+    let (mut show, mut touches) = (Performance::start(file, kernel, true)?, Touches::default());
+    let mut screen = NoScreen::because("the rain is only being planned");
+    touches.rain = true;
+    for frame in 0..file.frames() {
+        interrupt::check()?;
+        if show.is_full() {
+            return Err(Error::invalid("the rain would not fit into a scene; lower `--seconds`"));
+        }
+        touches.advance(&mut show, file.dt(frame))?;
+        show.player.update()?;
+        screen.skip(show.player.scene_mut())?;
+    }
+    Ok(show.recording().unwrap_or_else(|| file.clone()))
+}

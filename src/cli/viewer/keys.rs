@@ -1,0 +1,73 @@
+//! The shortcuts of our windows, on any keyboard layout.
+
+use crate::platform::GlWindow;
+use egui::Key;
+use winit::event::WindowEvent;
+use winit::keyboard::{self, ModifiersState, PhysicalKey};
+use winit::window::Fullscreen;
+
+#[derive(Default)]
+pub(in crate::cli) struct Shortcuts {
+    modifiers: ModifiersState,
+}
+
+impl Shortcuts {
+    /// The key that has just gone down. It takes every event, and answers F11 by itself.
+    pub(in crate::cli) fn pressed(
+        &mut self,
+        window: &GlWindow,
+        event: &WindowEvent,
+    ) -> Option<Key> {
+        if let WindowEvent::ModifiersChanged(modifiers) = event {
+            self.modifiers = modifiers.state();
+        }
+        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else {
+            return None;
+        };
+        let is_plain = self.modifiers.difference(ModifiersState::SHIFT).is_empty();
+        let key = key_of(&event.logical_key, event.physical_key)
+            .filter(|_| is_plain && event.state.is_pressed())?;
+        if key == Key::F11 && !event.repeat {
+            let window = window.window();
+            window.set_fullscreen(
+                window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
+            );
+        }
+        Some(key)
+    }
+}
+
+/// A key counts as what it types. The row of digits, and keys that type another script, count as
+/// what a US keyboard has in their place.
+fn key_of(logical: &keyboard::Key, physical: PhysicalKey) -> Option<Key> {
+    let place = match physical {
+        PhysicalKey::Code(code) => format!("{code:?}"),
+        PhysicalKey::Unidentified(_) => String::new(),
+    };
+    Key::from_name(&match logical {
+        keyboard::Key::Named(name) => format!("{name:?}"),
+        keyboard::Key::Character(text) if text.is_ascii() && !place.starts_with("Digit") => {
+            text.to_string()
+        }
+        _ => place.trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use winit::keyboard::KeyCode;
+
+    #[test]
+    fn a_shortcut_is_found_under_russian_french_and_dvorak() {
+        for (typed, place, key) in [
+            ("ц", KeyCode::KeyW, Key::W),
+            ("ю", KeyCode::Period, Key::Period),
+            ("\"", KeyCode::Digit3, Key::Num3),
+            ("w", KeyCode::KeyZ, Key::W),
+            ("r", KeyCode::KeyO, Key::R),
+        ] {
+            assert_eq!(key_of(&keyboard::Key::Character(typed.into()), place.into()), Some(key));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Premultiplied alpha.
+
+use crate::engine::Engine;
+use image::RgbaImage;
+
+/// cocos2d-x shifts where cocos2d-iphone divides and rounds. They differ by a level here and there.
+pub(crate) fn premultiply(engine: Engine, rgba: &mut [u8]) {
+    match engine {
+        Engine::Cocos2dX => change_colors(rgba, |color, alpha| (color * (alpha + 1)) >> 8),
+        Engine::Cocos2dIphone => change_colors(rgba, |color, alpha| (color * alpha + 127) / 255),
+    }
+}
+
+pub(crate) fn unpremultiplied(mut image: RgbaImage) -> RgbaImage {
+    change_colors(&mut image, |color, alpha| ((color * 255 + alpha / 2) / alpha.max(1)).min(255));
+    image
+}
+
+fn change_colors(rgba: &mut [u8], change: impl Fn(u16, u16) -> u16) {
+    for [color @ .., alpha] in rgba.as_chunks_mut::<4>().0 {
+        *color = color.map(|channel| change(channel.into(), (*alpha).into()) as u8);
+    }
+}

@@ -1,0 +1,99 @@
+//! From a demo and a photo to a file that can be shared or edited.
+
+use crate::Desk;
+use crate::animations::{frames, squared_error};
+use crate::support::*;
+use image::RgbImage;
+
+#[track_caller]
+fn assert_loops(frames: &[(RgbImage, f64)], what: &str) {
+    let largest =
+        frames.windows(2).map(|pair| squared_error(&pair[0].0, &pair[1].0)).max().unwrap();
+    let seam = squared_error(&frames[0].0, &frames[frames.len() - 1].0);
+    assert!(
+        largest > 0 && seam <= largest,
+        "{what}: the seam is {seam}, and the largest step {largest}"
+    );
+}
+
+#[test]
+fn a_portrait_in_the_rain_is_one_command() {
+    let desk = Desk::new();
+    RgbImage::from_fn(100, 400, |x, y| image::Rgb([(x * 16) as u8, (y * 16) as u8, 200]))
+        .save(desk.path("photo.png"))
+        .unwrap();
+    let ran = desk.run("render physics --image photo.png --rain --seconds 2 --loop --width 60 --fps 25 --out rain.gif").exits(0);
+    let bytes = desk.path("rain.gif").metadata().unwrap().len();
+    assert_eq!(ran.stdout, format!("wrote rain.gif ({:.2} kB)\n", bytes as f64 / 1e3));
+
+    let frames = frames(&desk, "rain.gif");
+    assert_eq!((frames.len(), frames[0].0.dimensions(), frames[0].1), (50, (60, 240), 0.04));
+    assert!(frames[0].0.pixels().all(|pixel| pixel[2] > 150), "the photo fills the frame");
+    assert_loops(&frames, "physics");
+    assert_eq!(desk.list(""), ["photo.png", "rain.gif"]);
+}
+
+#[test]
+#[ignore = "renders every demo, which takes a minute"]
+fn every_demo_loops() {
+    let desk = Desk::new();
+    for demo in "waves effect pge physics ripple3d water gpu fish surface four".split(' ') {
+        desk.run(&format!("render {demo} --seconds 1 --loop --width 240 --fps 15 --out x.apng"))
+            .exits(0);
+        assert_loops(&frames(&desk, "x.apng"), demo);
+    }
+}
+
+#[test]
+fn the_rate_and_the_length_change_nothing_in_the_simulation() {
+    let desk = Desk::new();
+    desk.run("render pge --rain --seconds 0.3 --out cap --frames 0,6,12").exits(0);
+    desk.run("compare cap --exact").exits(0);
+    desk.run("render cap --seconds 0.25 --fps 20 --out x.apng").exits(0);
+    let frames = frames(&desk, "x.apng");
+    assert!(frames.len() == 5 && frames[0].0 != frames[4].0);
+    for (shot, name) in [(0, "0000"), (2, "0006"), (4, "0012")] {
+        assert!(
+            frames[shot].0
+                == image::open(desk.path(&format!("cap/frames/{name}.png"))).unwrap().into_rgb8()
+        );
+    }
+}
+
+#[test]
+fn a_bad_flag_is_named_and_nothing_is_written() {
+    let desk = Desk::new();
+    for (flags, named) in [
+        ("--width 0", "--width"),
+        ("--width -3", "--width"),
+        ("--width 16000", "16000 x 10667"),
+        ("--fps nan", "--fps"),
+        ("--fps 10 --frames 1", "--fps"),
+        ("--seconds -1", "--seconds"),
+        ("--seconds 900000", "--seconds"),
+        ("--loop --seconds 0.01", "at least 3 frames"),
+        ("--image none.jpg", "none.jpg"),
+    ] {
+        desk.run(&format!("render waves --out new/x.gif {flags}")).fails_with(&[named]);
+    }
+    desk.run("render waves --out new --loop").fails_with(&["need a .gif"]);
+    desk.run("render wvaes --out x.gif")
+        .fails_with(&["no such file, folder or demo", "waves, effect"]);
+    assert!(desk.list("").is_empty());
+}
+
+#[test]
+fn new_writes_a_demo_to_edit_and_never_over_the_edits() {
+    let desk = Desk::new();
+    desk.run("render four --out built-in --frames 9").exits(0);
+    assert_mentions(desk.run("new four").exits(0).stdout, &["cocos-water play four"]);
+    assert_eq!(desk.list("four"), ["names.png", "pool.jpg", "scene.toml", "shore.jpg"]);
+    std::fs::rename(desk.path("built-in/frames"), desk.path("four/frames")).unwrap();
+    desk.run("compare four --exact --kernel tuned").exits(0);
+
+    desk.edit("four/scene.toml", "frames = 150", "frames = 5");
+    desk.run("new four").fails_with(&["not empty"]);
+    // The folder now comes before the demo of its name.
+    desk.run("render four --out x.gif --frames 9").fails_with(&["0 to 4"]);
+    desk.run("render four --out x.gif --image four/pool.jpg").fails_with(&["is for a demo"]);
+}
