@@ -130,3 +130,12 @@ impl WindowContext {
         self.surface.swap_buffers(&self.context).map_err(no_driver)
     }
 }
+
+impl Drop for WindowContext {
+    /// Left current, it would outlive its window and pass for a host's.
+    fn drop(&mut self) {
+        if self.context.is_current() {
+            let _ = self.context.make_not_current_in_place();
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Rendering with no window.
 
 use super::canvas::Canvas;
+use super::host_context::HostContext;
 use super::turns::take_turn;
 use super::{Frame, OffscreenContext};
 use crate::error::Result;
@@ -9,8 +10,9 @@ use crate::scene::Scene;
 
 /// A GL context with no window. On Linux it needs no display either.
 ///
-/// It makes its context current on this thread whenever it is used. Several may be open on
-/// different threads, but they draw one at a time.
+/// It makes its context current on this thread whenever it is used, and then gives the thread back
+/// to any context that was current before. Several may be open on different threads, but they draw
+/// one at a time.
 ///
 /// ```
 /// use cocos_water::{Headless, Rect, Scene, Stage, Waves1DNode};
@@ -33,8 +35,9 @@ impl Headless {
     pub fn new() -> Result<Self> {
         refuse_inside_frame()?;
         let _turn = take_turn();
+        let _host = HostContext::set_aside();
         let context = OffscreenContext::new()?;
-        // SAFETY: a new context is current, and `current` makes it so before each later use.
+        // SAFETY: a new context is current, and `with_canvas` makes it so before each later use.
         let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
         Ok(Self { canvas, context: Some(context) })
     }
@@ -46,26 +49,27 @@ impl Headless {
 
     /// Draws the scene and returns the picture. Any GL error is reported.
     pub fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
-        self.draw(scene)?;
-        self.canvas.read()
+        self.with_canvas(|canvas| canvas.draw(scene, false).and_then(|()| canvas.read()))
     }
 
     /// Draws the scene and waits for the driver, without reading the picture back.
     pub fn draw(&mut self, scene: &mut Scene) -> Result<()> {
-        self.current()?.draw(scene, false)
+        self.with_canvas(|canvas| canvas.draw(scene, false))
     }
 
     /// Stands in for a draw whose picture is not wanted. Waves step and passes into textures run,
     /// so later frames are the same as if it had been drawn.
     pub fn skip(&mut self, scene: &mut Scene) -> Result<()> {
-        self.current()?.draw(scene, true)
+        self.with_canvas(|canvas| canvas.draw(scene, true))
     }
 
-    fn current(&mut self) -> Result<&mut Canvas> {
+    fn with_canvas<T>(&mut self, work: impl FnOnce(&mut Canvas) -> Result<T>) -> Result<T> {
         refuse_inside_frame()?;
-        let _turn = take_turn();
+        let turn = take_turn();
+        let _host = HostContext::set_aside();
         self.context.iter().try_for_each(OffscreenContext::make_current)?;
-        Ok(&mut self.canvas)
+        drop(turn);
+        work(&mut self.canvas)
     }
 }
 

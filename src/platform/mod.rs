@@ -11,6 +11,7 @@ mod event_loop;
 mod frame;
 mod gl_window;
 mod headless;
+mod host_context;
 mod input;
 #[cfg(feature = "cli")]
 mod overlay;

@@ -55,6 +55,10 @@ impl Host {
         (host, renderer)
     }
 
+    pub fn is_current(&self) -> bool {
+        self.0.is_current()
+    }
+
     pub fn renderer(&self) -> Result<Renderer> {
         // SAFETY: a test keeps its one context current on its own thread.
         unsafe { Renderer::from_loader(|name| self.0.display().get_proc_address(name)) }

@@ -6,6 +6,7 @@
 
 mod context;
 mod guest;
+mod sharing;
 mod soak;
 #[path = "../support/mod.rs"]
 mod support;
