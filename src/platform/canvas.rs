@@ -34,8 +34,9 @@ impl Canvas {
             self.texture = Some(Texture::target(width, height, TargetFormat::Rgba8)?);
         }
         let _turn = take_turn();
+        self.renderer.forget_errors();
         let drawn = scene.draw_on(&mut self.renderer, self.texture.as_ref(), unseen);
-        // Also after a failure, so that its GL error is not blamed on the next frame.
+        // Also after a failure, since a turn must end with the driver idle.
         drawn.and(self.renderer.finish())
     }
 
@@ -43,6 +44,75 @@ impl Canvas {
         let texture =
             self.texture.as_ref().ok_or_else(|| Error::invalid("no frame has been drawn yet"))?;
         let _turn = take_turn();
-        self.renderer.read_canvas(texture).map(Frame)
+        self.renderer.forget_errors();
+        let pixels = self.renderer.read_canvas(texture)?;
+        self.renderer.finish().map(|()| Frame(pixels))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Rect;
+    use crate::platform::OffscreenContext;
+    use crate::stage::Stage;
+    use crate::translation::waves_1d_node::Waves1DNode;
+
+    /// Water in the lower half, and black above it.
+    fn open() -> (OffscreenContext, Canvas, Scene) {
+        let _turn = take_turn();
+        let context = OffscreenContext::new().unwrap();
+        // SAFETY: a new context is current, and a test keeps it so.
+        let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }.unwrap();
+        let mut scene = Scene::new(Stage::new([8.0, 8.0], 1.0).unwrap());
+        let water = Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, 8.0, 4.0), 8, 0.99, 0.8);
+        scene.add(water.unwrap()).unwrap();
+        (context, canvas, scene)
+    }
+
+    #[test]
+    fn an_error_left_between_frames_is_not_the_scenes() {
+        let (_context, mut canvas, mut scene) = open();
+        // SAFETY: the context is current. With no program in use, the call only sets the error.
+        let blunder = || unsafe { gl::Uniform1f(0, 0.0) };
+        blunder();
+        canvas.draw(&mut scene, false).unwrap();
+        blunder();
+        canvas.read().unwrap();
+    }
+
+    #[test]
+    fn a_multisampled_window_shows_the_frame() {
+        let (_context, mut canvas, mut scene) = open();
+        canvas.draw(&mut scene, false).unwrap();
+        let frame = canvas.read().unwrap();
+        let _turn = take_turn();
+        let mut shown = [[[0_u8; 3]; 16]; 16];
+        // SAFETY: the context is current, and `shown` holds all that is read.
+        unsafe {
+            let [resolved, window] = [0, 4].map(|samples| {
+                let (mut framebuffer, mut color) = (0, 0);
+                gl::GenFramebuffers(1, &mut framebuffer);
+                gl::BindFramebuffer(gl::FRAMEBUFFER, framebuffer);
+                gl::GenRenderbuffers(1, &mut color);
+                gl::BindRenderbuffer(gl::RENDERBUFFER, color);
+                gl::RenderbufferStorageMultisample(gl::RENDERBUFFER, samples, gl::RGBA8, 16, 16);
+                gl::FramebufferRenderbuffer(
+                    gl::FRAMEBUFFER,
+                    gl::COLOR_ATTACHMENT0,
+                    gl::RENDERBUFFER,
+                    color,
+                );
+                framebuffer
+            });
+            canvas.renderer.present(canvas.texture.as_ref().unwrap(), [0, 0, 16, 16]).unwrap();
+            gl::BindFramebuffer(gl::READ_FRAMEBUFFER, window);
+            gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, resolved);
+            gl::BlitFramebuffer(0, 0, 16, 16, 0, 0, 16, 16, gl::COLOR_BUFFER_BIT, gl::NEAREST);
+            gl::BindFramebuffer(gl::READ_FRAMEBUFFER, resolved);
+            gl::ReadPixels(0, 0, 16, 16, gl::RGB, gl::UNSIGNED_BYTE, shown.as_mut_ptr().cast());
+        }
+        assert_ne!(frame.pixel(4, 7), frame.pixel(4, 0));
+        assert_eq!([Some(shown[0][8]), Some(shown[15][8])], [frame.pixel(4, 7), frame.pixel(4, 0)]);
     }
 }

@@ -1,22 +1,27 @@
 //! Getting a finished frame out of its texture: into memory, or onto the screen.
 
-use super::Renderer;
+use super::{Renderer, compat};
 use crate::error::{Error, Result};
 use crate::texture::Texture;
-use gl::types::{GLint, GLsizei};
+use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use image::RgbImage;
 
 impl Renderer {
-    /// Runs `use_it` in the baseline state, with `canvas` as the framebuffer to read from.
-    fn reading<T>(&mut self, canvas: &Texture, use_it: impl FnOnce() -> T) -> Result<T> {
+    /// Runs `use_it` in the baseline state, with `canvas` as the framebuffer to read from. It is
+    /// given the texture's name.
+    fn reading<T>(&mut self, canvas: &Texture, use_it: impl FnOnce(GLuint) -> T) -> Result<T> {
         let _host = self.enter()?;
         let objects = self
             .objects
             .as_mut()
             .ok_or_else(|| Error::invalid("the null renderer has no pixels"))?;
         // SAFETY: `enter` succeeded, so the context is current and in the baseline state.
-        unsafe { gl::BindFramebuffer(gl::READ_FRAMEBUFFER, objects.texture(canvas)?.framebuffer) };
-        Ok(use_it())
+        let texture = unsafe {
+            let names = objects.texture(canvas)?;
+            gl::BindFramebuffer(gl::READ_FRAMEBUFFER, names.framebuffer);
+            names.texture
+        };
+        Ok(use_it(texture))
     }
 
     /// The pixels of `canvas`, top row first.
@@ -27,7 +32,7 @@ impl Renderer {
         let mut rgba = vec![0_u8; width as usize * height as usize * 4];
         let buffer = rgba.as_mut_ptr().cast();
         // SAFETY: `reading` has the context current with tight packing; the buffer holds it all.
-        self.reading(canvas, || unsafe {
+        self.reading(canvas, |_| unsafe {
             gl::ReadPixels(
                 0,
                 0,
@@ -53,9 +58,10 @@ impl Renderer {
     pub(crate) fn present(&mut self, canvas: &Texture, [x, y, w, h]: [GLint; 4]) -> Result<()> {
         let [width, height] = canvas.size_in_pixels().map(|side| side as GLint);
         let filter = if [w, h] == [width, height] { gl::NEAREST } else { gl::LINEAR };
-        // SAFETY: `reading` has the context current; no pointers are involved.
-        self.reading(canvas, || unsafe {
-            gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, 0);
+        let top_row_first = self.objects.as_ref().is_some_and(|objects| objects.extras.flip_y);
+        self.forget_errors();
+        // SAFETY: `reading` has the context current and in the baseline state.
+        self.reading(canvas, |texture| unsafe {
             gl::BlitFramebuffer(
                 0,
                 0,
@@ -68,6 +74,11 @@ impl Renderer {
                 gl::COLOR_BUFFER_BIT,
                 filter,
             );
+            // A driver's own settings can make a window multisampled, and that may refuse a blit.
+            if gl::GetError() != gl::NO_ERROR {
+                gl::Viewport(x, y, w, h);
+                fill_viewport(texture, top_row_first, filter);
+            }
         })
     }
 
@@ -86,8 +97,19 @@ impl Renderer {
         }
     }
 
-    /// Waits for the driver, and reports any GL error. Only for a context of our own: in a host's,
-    /// the error might be the host's.
+    /// Drops the GL errors that the window system or the panel has left. Only for a context of our
+    /// own: in a host's, they are the host's to read.
+    pub(crate) fn forget_errors(&mut self) {
+        // A driver keeps at most one of each kind, but a lost context may never run out.
+        for _ in 0..8 {
+            // SAFETY: `from_loader`'s caller keeps the context current.
+            if self.objects.is_none() || unsafe { gl::GetError() } == gl::NO_ERROR {
+                break;
+            }
+        }
+    }
+
+    /// Waits for the driver, and reports any GL error since [`forget_errors`](Self::forget_errors).
     pub(crate) fn finish(&mut self) -> Result<()> {
         if self.objects.is_none() {
             return Ok(());
@@ -97,12 +119,42 @@ impl Renderer {
             gl::Finish();
             gl::GetError()
         };
-        match error {
-            gl::NO_ERROR => Ok(()),
-            gl::OUT_OF_MEMORY => Err(Error::Driver("the GL driver ran out of memory".to_owned())),
-            _ => Err(Error::Driver(format!(
+        Err(Error::Driver(match error {
+            gl::NO_ERROR => return Ok(()),
+            gl::OUT_OF_MEMORY => "the GL driver ran out of memory".to_owned(),
+            gl::INVALID_OPERATION => format!(
                 "the GL driver reported error {error:#06x}; is a uniform set with the wrong type?"
-            ))),
+            ),
+            _ => format!("the GL driver reported error {error:#06x}"),
+        }))
+    }
+}
+
+/// # Safety
+/// The context is current and in the baseline state.
+unsafe fn fill_viewport(texture: GLuint, top_row_first: bool, filter: GLenum) {
+    // SAFETY: the caller's promise; no pointers are involved.
+    unsafe {
+        for matrix in [compat::PROJECTION, compat::MODELVIEW] {
+            compat::MatrixMode(matrix);
+            compat::LoadIdentity();
         }
+        gl::Disable(gl::BLEND);
+        gl::Enable(gl::TEXTURE_2D);
+        gl::BindTexture(gl::TEXTURE_2D, texture);
+        for (name, value) in [
+            (gl::TEXTURE_MIN_FILTER, filter),
+            (gl::TEXTURE_MAG_FILTER, filter),
+            (gl::TEXTURE_WRAP_S, gl::CLAMP_TO_EDGE),
+            (gl::TEXTURE_WRAP_T, gl::CLAMP_TO_EDGE),
+        ] {
+            gl::TexParameteri(gl::TEXTURE_2D, name, value as GLint);
+        }
+        compat::Begin(gl::TRIANGLE_STRIP);
+        for (x, y) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
+            compat::TexCoord2i(x.max(0), if top_row_first { -y } else { y }.max(0));
+            compat::Vertex2i(x, y);
+        }
+        compat::End();
     }
 }
