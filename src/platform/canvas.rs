@@ -21,7 +21,7 @@ impl Canvas {
     /// As for [`Renderer::from_loader`].
     pub(super) unsafe fn new(get_proc_address: impl FnMut(&CStr) -> *const c_void) -> Result<Self> {
         // SAFETY: the caller's promise.
-        let renderer = unsafe { Renderer::from_loader(get_proc_address) }?;
+        let renderer = unsafe { Renderer::load(get_proc_address) }.map_err(super::no_driver)?;
         let driver =
             renderer.driver().cloned().ok_or_else(|| super::no_driver("it did not load"))?;
         Ok(Self { renderer, driver, texture: None })

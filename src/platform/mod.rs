@@ -50,10 +50,14 @@ pub(crate) use {
 
 use crate::error::Error;
 
-const REMEDY: &str = if cfg!(any(target_os = "macos", windows)) {
-    "Install or update the graphics driver."
+const REMEDY: &str = if cfg!(windows) {
+    "Install the driver from the graphics card's maker. Where there is no card, as in most virtual \
+     machines, put Mesa's opengl32.dll and the files that come with it beside this program."
+} else if cfg!(target_os = "macos") {
+    "Update macOS, which comes with the driver."
 } else {
-    "On Debian or Ubuntu: sudo apt install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
+    "Install Mesa; LIBGL_ALWAYS_SOFTWARE=1 then picks its software renderer. \
+     On Debian or Ubuntu: sudo apt install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
 };
 
 fn no_driver(cause: impl std::fmt::Display) -> Error {

@@ -1,14 +1,9 @@
 //! Loading GL, and finding out what the context really is.
 
 use super::compat;
-use crate::error::{Error, Result};
 use gl::types::{GLenum, GLint};
 use std::ffi::{CStr, CString, c_void};
 use std::sync::Once;
-
-const WHAT_TO_ASK_FOR: &str = "ask for a desktop OpenGL 2.1 context with the compatibility profile \
-    (in glutin: `with_profile(GlProfile::Compatibility)` and \
-    `with_context_api(ContextApi::OpenGl(Some(Version::new(2, 1))))`)";
 
 /// What a driver says of itself.
 #[derive(Clone, Debug)]
@@ -51,17 +46,18 @@ pub(super) struct Extras {
     pub(super) software: bool,
 }
 
-/// Loads both sets of entry points and refuses a context that has no client arrays.
+/// Loads both sets of entry points and refuses a context that has no client arrays. The error is
+/// only the cause, since the remedy depends on who made the context.
 ///
 /// # Safety
 /// A context is current, and `loader` returns its entry points or null.
 pub(super) unsafe fn load(
     mut loader: impl FnMut(&CStr) -> *const c_void,
-) -> Result<(DriverInfo, Extras)> {
+) -> Result<(DriverInfo, Extras), String> {
     // Loading happens once per process, so an unfit context must be turned away before it.
     let get_string = loader(c"glGetString");
     if get_string.is_null() {
-        return Err(Error::Driver(format!("the loader has no glGetString; {WHAT_TO_ASK_FOR}")));
+        return Err("the loader has no glGetString".to_owned());
     }
     type GetString = unsafe extern "system" fn(GLenum) -> *const u8;
     // SAFETY: the loader returned glGetString, which has this signature.
@@ -112,7 +108,7 @@ pub(super) unsafe fn load(
         && gl::UseProgram::is_loaded()
         && gl::Clear::is_loaded())
     {
-        return Err(Error::Driver("the loader lacks entry points of OpenGL 2.1".to_owned()));
+        return Err("the loader lacks entry points of OpenGL 2.1".to_owned());
     }
 
     let has = |name: &str| extensions.split(' ').any(|extension| extension == name);
@@ -158,13 +154,13 @@ pub(super) unsafe fn get(name: GLenum) -> u32 {
     value.cast_unsigned()
 }
 
-fn unfit(what: &str) -> Error {
-    Error::Driver(format!("this is {what}, which cannot draw the water; {WHAT_TO_ASK_FOR}"))
+fn unfit(what: &str) -> String {
+    format!("this is {what}, which cannot draw the water")
 }
 
-fn parse_version(text: &str) -> Result<(u32, u32)> {
+fn parse_version(text: &str) -> Result<(u32, u32), String> {
     if text.is_empty() {
-        return Err(Error::Driver(format!("no GL context is current; {WHAT_TO_ASK_FOR}")));
+        return Err("no GL context is current".to_owned());
     }
     if text.starts_with("OpenGL ES") {
         return Err(unfit(&format!("an OpenGL ES context ({text})")));
@@ -183,9 +179,7 @@ mod tests {
         assert_eq!(parse_version("4.5 (Compatibility Profile) Mesa 22.3.6").unwrap(), (4, 5));
         assert_eq!(parse_version("2.1 Metal - 88").unwrap(), (2, 1));
         for unfit in ["", "1.1.0", "OpenGL ES 3.2 Mesa", "OpenGL ES-CM 1.1"] {
-            assert!(
-                parse_version(unfit).unwrap_err().to_string().contains("compatibility profile")
-            );
+            assert!(parse_version(unfit).unwrap_err().contains(unfit));
         }
     }
 }

@@ -5,13 +5,17 @@ use super::host_state::HostState;
 use super::objects::Objects;
 use super::painter::Surface;
 use super::{BlendFunc, Painter};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::stage::Stage;
 use crate::texture::Texture;
 use gl::types::GLsizei;
 use glam::Mat4;
 use std::ffi::{CStr, c_void};
 use std::marker::PhantomData;
+
+const WHAT_TO_ASK_FOR: &str = "ask for a desktop OpenGL 2.1 context with the compatibility profile \
+    (in glutin: `with_profile(GlProfile::Compatibility)` and \
+    `with_context_api(ContextApi::OpenGl(Some(Version::new(2, 1))))`)";
 
 /// What a frame is drawn on, and with.
 pub(crate) struct FrameSetup<'a> {
@@ -50,6 +54,15 @@ impl Renderer {
     pub unsafe fn from_loader(
         get_proc_address: impl FnMut(&CStr) -> *const c_void,
     ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        unsafe { Self::load(get_proc_address) }
+            .map_err(|cause| Error::Driver(format!("{cause}; {WHAT_TO_ASK_FOR}")))
+    }
+
+    /// [`from_loader`](Self::from_loader), with only the cause for an error.
+    pub(crate) unsafe fn load(
+        get_proc_address: impl FnMut(&CStr) -> *const c_void,
+    ) -> Result<Self, String> {
         // SAFETY: the caller's promise.
         let (info, extras) = unsafe { driver::load(get_proc_address) }?;
         Ok(Self { objects: Some(Objects::new(info, extras)), ..Self::null() })

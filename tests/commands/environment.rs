@@ -26,6 +26,16 @@ fn state_needs_no_driver_and_frames_say_which_to_install() {
 }
 
 #[test]
+fn a_core_only_driver_gets_a_remedy_that_needs_no_code() {
+    let desk = Desk::new();
+    let mut command = desk.command("info");
+    command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("MESA_GL_VERSION_OVERRIDE", "3.3FC");
+    let stderr = Ran::of(&mut command).exits(2).stderr;
+    assert_mentions(&stderr, &["core-profile", "Install Mesa"]);
+    assert!(!stderr.contains("glutin"), "{stderr}");
+}
+
+#[test]
 fn without_float_targets_the_gpu_node_says_so() {
     let desk = Desk::new();
     let mut command = desk.command("render --out out");
