@@ -196,7 +196,7 @@ fn a_dirty_host_gets_the_same_picture_in_its_viewport_and_its_state_back() {
     let viewport = image::imageops::flip_vertical(
         &image::imageops::crop_imm(&pixels, 16, 64, 480, 320).to_image(),
     );
-    assert_eq!(pixels_over(&viewport, expected.pixels(), 2).len(), 0);
+    assert_eq!(pixels_amiss(&viewport, expected.pixels(), 2), 0);
     assert_eq!(
         pixels.pixels().filter(|pixel| pixel.0 == [255, 0, 255]).count(),
         512 * 512 - 480 * 320

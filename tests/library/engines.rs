@@ -39,7 +39,7 @@ fn classes_that_never_ran_on_cocos2d_iphone_look_as_they_do_elsewhere() {
                 &mut headless,
             )
         });
-        assert!(pixels_over(x.pixels(), iphone.pixels(), 4).len() < 20, "{kind}");
+        assert!(pixels_amiss(x.pixels(), iphone.pixels(), 4) < 20, "{kind}");
     }
 }
 

@@ -47,8 +47,10 @@ fn with_matching_settings_the_heights_are_physics_ripple_sprites() {
     );
     run(&mut physics, 200);
     let theirs = array(&physics, "heights");
+    // Another driver may fuse or reorder the arithmetic of the 200 steps.
+    let share = if is_mesa(&headless()) { 0.002 } else { 0.01 };
     assert!(
-        largest_gap(&ours, &theirs) < 0.002 * peak(&theirs),
+        largest_gap(&ours, &theirs) < share * peak(&theirs),
         "{} of {}",
         largest_gap(&ours, &theirs),
         peak(&theirs)

@@ -167,5 +167,5 @@ fn a_mesh_drawn_in_batches_is_the_same_picture() {
         "type = 'PhysicsRippleSprite', image = 'badge.png', quad_count = [131, 97], scale = [2, 2]";
     let [literal, tuned] =
         KERNELS.map(|kernel| render(&mut build(node, &events, &[0.04], kernel), 20, &mut headless));
-    assert_eq!(pixels_over(literal.pixels(), tuned.pixels(), 1).len(), 0);
+    assert_eq!(pixels_amiss(literal.pixels(), tuned.pixels(), 1), 0);
 }

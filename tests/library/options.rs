@@ -35,7 +35,7 @@ fn waves_have_the_originals_colour_until_told_otherwise() {
         [("", [32, 58, 64]), (", color = [200, 100, 0], opacity = 127.5", [100, 50, 0])]
     {
         let frame = render(&mut one(&format!("{SEA}{keys}"), &[], 0), 1, &mut headless);
-        assert_eq!(pixels_over(&frame.pixel(240, 300).unwrap(), &expected, 1).len(), 0);
+        assert_eq!(pixels_amiss(&frame.pixel(240, 300).unwrap(), &expected, 1), 0);
     }
 }
 
@@ -202,7 +202,7 @@ fn a_live_texture_shows_what_the_scene_would_the_right_way_up() {
             &shower,
         ];
         let live = render(&mut player(&nodes, &[], Kernel::Tuned), 30, &mut headless);
-        let off = pixels_over(live.pixels(), direct.pixels(), 2).len();
+        let off = pixels_amiss(live.pixels(), direct.pixels(), 2);
         assert!(off < 20, "{kind}: {off} pixels");
     }
 }

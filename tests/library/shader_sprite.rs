@@ -25,7 +25,7 @@ fn open(sources: [&[u8]; 2], keys: &str, events: &[&str]) -> Result<Player> {
 fn assert_shows(player: &mut Player, frames: u32, expected: [f32; 3]) {
     let pixel = render(player, frames, &mut headless()).pixel(9, 9).unwrap();
     assert!(
-        pixels_over(&pixel, &expected.map(|share| (share * 255.0).round() as u8), 1).is_empty(),
+        pixels_amiss(&pixel, &expected.map(|share| (share * 255.0).round() as u8), 1) == 0,
         "{pixel:?}"
     );
 }
@@ -43,10 +43,7 @@ fn a_shader_for_a_cocos2d_x_sprite_runs_as_it_is() {
         b"float desktop_only = 2;\n",
     ] {
         let mut player = open([&[head, BODY.as_bytes()].concat(), b""], "", &[]).unwrap();
-        assert_eq!(
-            pixels_over(render(&mut player, 1, &mut headless()).pixels(), &original, 1).len(),
-            0
-        );
+        assert_eq!(pixels_amiss(render(&mut player, 1, &mut headless()).pixels(), &original, 1), 0);
     }
 }
 

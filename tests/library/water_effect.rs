@@ -106,7 +106,7 @@ fn each_shader_follows_its_formula() {
             (texel * light).round().to_array().map(|channel| channel as u8)
         };
         let expected: Vec<u8> = (0..SIDE * SIDE).flat_map(expected).collect();
-        assert_eq!(pixels_over(frame.pixels(), &expected, 2).len(), 0, "{method:?}");
+        assert_eq!(pixels_amiss(frame.pixels(), &expected, 2), 0, "{method:?}");
         assert!(
             pixels_over(frame.pixels(), &ramp, 2).len() > 20_000,
             "{method:?} must move the picture"

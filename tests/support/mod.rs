@@ -7,6 +7,7 @@ pub mod allocator;
 use cocos_water::scene_file::{Player, Registry, SceneFile};
 use cocos_water::{Frame, Headless, Kernel, Renderer, Result, Texture};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub const KERNELS: [Kernel; 2] = [Kernel::Literal, Kernel::Tuned];
 /// Where the captures were made, and so where `sin` has their very bits.
@@ -113,4 +114,12 @@ pub fn assert_refused<T>(outcome: Result<T>, parts: &[&str]) {
 /// Only Mesa's line numbers and rounding are known well enough to assert exactly.
 pub fn is_mesa(headless: &Headless) -> bool {
     headless.driver().version.contains("Mesa")
+}
+
+/// How many pixels differ by more than `on_mesa` levels. Any other driver gets `compare`'s default
+/// limits: 4 levels, in all but 0.05% of the pixels.
+pub fn pixels_amiss(a: &[u8], b: &[u8], on_mesa: u8) -> usize {
+    static IS_MESA: LazyLock<bool> = LazyLock::new(|| is_mesa(&headless()));
+    let (levels, spared) = if *IS_MESA { (on_mesa, 0) } else { (4, a.len() / 3 / 2000) };
+    pixels_over(a, b, levels).len().saturating_sub(spared)
 }
