@@ -103,9 +103,10 @@ fn check_frames(kernel: Kernel) {
     let renderer = headless.driver().renderer.clone();
     let (levels, share) = if renderer.contains("llvmpipe") { (2, 0.0001) } else { (4, 0.0005) };
     // The captures' own driver. Another version, or another vector width, rounds differently.
+    // So does this one as OpenGL 2.1, since it cannot then flip the canvas.
     let is_the_same_driver = IS_GLIBC_ON_X86_64
         && renderer == "llvmpipe (LLVM 15.0.6, 256 bits)"
-        && headless.driver().version.contains("Mesa 22.3.6");
+        && headless.driver().version == "4.5 (Compatibility Profile) Mesa 22.3.6";
     for capture in captures() {
         let mut player = open(&capture, kernel);
         let mut paths: Vec<_> = fs::read_dir(capture.join("frames"))
