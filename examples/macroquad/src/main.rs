@@ -3,7 +3,10 @@
 //! Run `cargo run --release` in this folder, and click. With `--check` it disturbs each water by
 //! itself, and fails unless each of them then moves on the screen.
 
-use cocos_water::{Director, PgeRippleSprite, PhysicsRippleSprite, PhysicsRippleSpriteConfig, Rect, Result, RippleType, Stage, Texture, TriangleMesh, Waves1DNode};
+use cocos_water::{
+    Director, PgeRippleSprite, PhysicsRippleSprite, PhysicsRippleSpriteConfig, Rect, Result,
+    RippleType, Stage, Texture, TriangleMesh, Waves1DNode,
+};
 use macroquad::prelude::*;
 
 /// Each water gets a panel of this size, from left to right.
@@ -21,7 +24,12 @@ impl Waters {
         let mut pge = PgeRippleSprite::create_with_texture(image.clone());
         pge.set_quad_count(60, 40)?;
         let config = PhysicsRippleSpriteConfig::new(90, 60, 3, 1.0 / 30.0);
-        let mut waves = Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, PANEL[0], PANEL[1] / 2.0), 60, 0.99, 0.85)?;
+        let mut waves = Waves1DNode::init_with_bounds(
+            Rect::new(0.0, 0.0, PANEL[0], PANEL[1] / 2.0),
+            60,
+            0.99,
+            0.85,
+        )?;
         waves.set_step_rate(Some(60.0))?;
         let physics = PhysicsRippleSprite::create_with_texture(image, config)?;
         Ok(Self { director: Director::new(Stage::new(PANEL, 1.0)?), pge, physics, waves })
@@ -69,7 +77,8 @@ fn changed_pixels(before: &Image, after: &Image) -> [usize; 3] {
 }
 
 async fn run(is_check: bool) -> Result<()> {
-    let image = Texture::from_encoded(include_bytes!("../../../assets/pictures/pool.jpg"))?.with_content_scale(2.0)?;
+    let image = Texture::from_encoded(include_bytes!("../../../assets/pictures/pool.jpg"))?
+        .with_content_scale(2.0)?;
     let [width, height] = image.size_in_pixels().map(|side| side as u16);
     let texture = image.pixels().map(|pixels| Texture2D::from_rgba8(width, height, pixels));
     let mut mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture };
@@ -80,18 +89,27 @@ async fn run(is_check: bool) -> Result<()> {
             waters.touch(mouse_position())?;
         }
         if is_check && frame == 0 {
-            [0.47, 1.47, 2.47].into_iter().try_for_each(|panel| waters.touch((panel * PANEL[0], 111.0)))?;
+            [0.47, 1.47, 2.47]
+                .into_iter()
+                .try_for_each(|panel| waters.touch((panel * PANEL[0], 111.0)))?;
         }
         waters.update(if is_check { 1.0 / 60.0 } else { get_frame_time() }, &mut meshes)?;
 
         clear_background(DARKBLUE);
         meshes.iter().enumerate().for_each(|(panel, water)| draw_water(water, panel, &mut mesh));
 
-        if is_check && frame % 20 == 19 && let Some(before) = earlier.replace(get_screen_data()) {
+        if is_check
+            && frame % 20 == 19
+            && let Some(before) = earlier.replace(get_screen_data())
+        {
             let changed = changed_pixels(&before, &get_screen_data());
             println!("pixels that moved in each panel: {changed:?}");
             let all_move = changed.iter().all(|&pixels| pixels > 1000);
-            return if all_move { Ok(()) } else { Err(cocos_water::Error::invalid("some water stands still")) };
+            return if all_move {
+                Ok(())
+            } else {
+                Err(cocos_water::Error::invalid("some water stands still"))
+            };
         }
         next_frame().await;
     }
@@ -106,7 +124,12 @@ fn window() -> macroquad::conf::Conf {
         ..Default::default()
     };
     // The default capacities are too small for a fine mesh.
-    macroquad::conf::Conf { miniquad_conf, draw_call_vertex_capacity: 20_000, draw_call_index_capacity: 60_000, ..Default::default() }
+    macroquad::conf::Conf {
+        miniquad_conf,
+        draw_call_vertex_capacity: 20_000,
+        draw_call_index_capacity: 60_000,
+        ..Default::default()
+    }
 }
 
 #[macroquad::main(window)]
