@@ -67,13 +67,13 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
     // The slider of `depth`, and the box of `fix_quirks`.
     window.xdotool(
-        "mousemove --window ID 890 439 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
+        "mousemove --window ID 810 439 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
     );
-    window.click(836, 463);
-    window.wait_until("ripples", |shot| changes(&still, shot, [720, 480]).len() > 9000);
+    window.click(756, 463);
+    window.wait_until("ripples", |shot| changes(&still, shot, [640, 480]).len() > 9000);
     window.xdotool("sleep 0.5 key space sleep 0.5 key s");
     wait_for("the screenshot", || desk.path("cocos-water.png").exists().then_some(()));
-    let shown = crop_imm(&window.shot(), 0, 0, 720, 480).to_image();
+    let shown = crop_imm(&window.shot(), 0, 0, 640, 480).to_image();
     assert_eq!(window.close(), Some(0));
 
     let take = desk.read("take.toml");
