@@ -54,9 +54,9 @@ impl Canvas {
 mod tests {
     use super::*;
     use crate::geometry::Rect;
+    use crate::nodes::waves_1d::Waves1DNode;
     use crate::platform::OffscreenContext;
     use crate::stage::Stage;
-    use crate::translation::waves_1d_node::Waves1DNode;
 
     /// Water in the lower half, and black above it.
     fn open() -> (OffscreenContext, Canvas, Scene) {
