@@ -15,8 +15,17 @@ use image::RgbImage;
 /// What a comparison has just done, for those who show it.
 pub(crate) enum Step<'a> {
     Played,
-    Frame { original: &'a RgbImage, port: &'a RgbImage, difference: &'a FrameDifference },
-    Array { original: &'a [f32], port: Option<&'a Sheet<f32>>, difference: &'a ArrayDifference },
+    Frame {
+        original: &'a RgbImage,
+        port: &'a RgbImage,
+        difference: &'a FrameDifference,
+    },
+    Array {
+        original: &'a [f32],
+        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the report plots it"))]
+        port: Option<&'a Sheet<f32>>,
+        difference: &'a ArrayDifference,
+    },
 }
 
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Judge, Step<'_>) -> Result<()>;

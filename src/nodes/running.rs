@@ -23,7 +23,8 @@ impl<Listing: From<Fast>, Fast: From<Listing>> Running<Listing, Fast> {
     #[inline]
     pub(super) fn choose(&mut self, kernel: Kernel, cells: usize) -> Result<()> {
         if !self.is(kernel) {
-            check_room_for(cells)?;
+            // Each old array is freed as soon as its new one is made.
+            check_memory("the mesh", cells * if kernel == Kernel::Literal { 32 } else { 20 })?;
             self.convert(kernel);
         }
         Ok(())

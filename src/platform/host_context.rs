@@ -6,7 +6,7 @@ pub(super) use system::HostContext;
 #[cfg(not(any(target_os = "macos", windows)))]
 mod system {
     use libloading::Library;
-    use std::ffi::{c_int, c_void};
+    use std::ffi::{CStr, c_int, c_void};
     use std::ptr::null_mut;
     use std::sync::LazyLock;
 
@@ -16,19 +16,19 @@ mod system {
     /// Takes the display, the surfaces to draw into and to read from, and the context.
     type MakeCurrent = unsafe extern "C" fn(Handle, Handle, Handle, Handle) -> c_int;
 
-    // SAFETY: these are the system's GL libraries, which glutin loads in the same way.
     static LIBRARIES: LazyLock<[Option<Library>; 2]> = LazyLock::new(|| {
+        // SAFETY: these are the system's GL libraries, which glutin loads in the same way.
         ["libEGL.so.1", "libGL.so.1"].map(|name| unsafe { Library::new(name) }.ok())
     });
 
     /// # Safety
     /// `F` is the function's type.
-    unsafe fn find<F: Copy>(name: &str) -> Option<F> {
-        // SAFETY: the caller's promise, and the libraries are never unloaded.
-        LIBRARIES
-            .iter()
-            .flatten()
-            .find_map(|library| Some(*unsafe { library.get(name.as_bytes()) }.ok()?))
+    unsafe fn find<F: Copy>(name: &CStr) -> Option<F> {
+        LIBRARIES.iter().flatten().find_map(|library| {
+            // SAFETY: the caller's promise, and the libraries are never unloaded.
+            let symbol = unsafe { library.get(name.to_bytes_with_nul()) };
+            symbol.ok().map(|symbol| *symbol)
+        })
     }
 
     pub struct HostContext {
@@ -47,11 +47,11 @@ mod system {
             const READ: c_int = 0x305A;
             // SAFETY: each function has the type that EGL gives it.
             unsafe {
-                let context = find::<Get>("eglGetCurrentContext")?();
-                let display = find::<Get>("eglGetCurrentDisplay")?();
-                let surface: unsafe extern "C" fn(c_int) -> Handle = find("eglGetCurrentSurface")?;
+                let context = find::<Get>(c"eglGetCurrentContext")?();
+                let display = find::<Get>(c"eglGetCurrentDisplay")?();
+                let surface: unsafe extern "C" fn(c_int) -> Handle = find(c"eglGetCurrentSurface")?;
                 let handles = [display, surface(DRAW), surface(READ), context];
-                let make_current = find("eglMakeCurrent").filter(|_| !context.is_null())?;
+                let make_current = find(c"eglMakeCurrent").filter(|_| !context.is_null())?;
                 Some(Self { make_current, handles, is_glx: false })
             }
         }
@@ -62,15 +62,15 @@ mod system {
             // current context.
             unsafe {
                 let get = |what| Some(find::<Get>(what)?());
-                let context = get("glXGetCurrentContext").filter(|context| !context.is_null())?;
-                let display = get("glXGetCurrentDisplay")?;
+                let context = get(c"glXGetCurrentContext").filter(|context| !context.is_null())?;
+                let display = get(c"glXGetCurrentDisplay")?;
                 let handles = [
                     display,
-                    get("glXGetCurrentDrawable")?,
-                    get("glXGetCurrentReadDrawable")?,
+                    get(c"glXGetCurrentDrawable")?,
+                    get(c"glXGetCurrentReadDrawable")?,
                     context,
                 ];
-                let make_current: MakeCurrent = find("glXMakeContextCurrent")?;
+                let make_current: MakeCurrent = find(c"glXMakeContextCurrent")?;
                 make_current(display, null_mut(), null_mut(), null_mut());
                 Some(Self { make_current, handles, is_glx: true })
             }
@@ -84,7 +84,7 @@ mod system {
             unsafe {
                 if self.is_glx
                     && let Some(release) =
-                        find::<unsafe extern "C" fn() -> c_int>("eglReleaseThread")
+                        find::<unsafe extern "C" fn() -> c_int>(c"eglReleaseThread")
                 {
                     release();
                 }

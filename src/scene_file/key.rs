@@ -57,8 +57,11 @@ pub struct Key {
     pub(crate) default: Option<Value>,
     pub(crate) iphone_default: Option<Value>,
     pub(crate) required: bool,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) help: &'static str,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) slider: Option<[f32; 2]>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) is_color: bool,
 }
 

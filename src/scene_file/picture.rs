@@ -10,6 +10,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub(crate) struct Picture {
     pub(crate) texture: Texture,
+    #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
     pub(crate) file: Carried,
 }
 
@@ -21,6 +22,7 @@ pub(crate) struct Carried {
     /// never share it.
     pub(crate) name: Arc<str>,
     /// The path as the scene or the user gave it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands write scenes"))]
     pub(crate) given_name: Arc<str>,
 }
 
