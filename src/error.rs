@@ -22,7 +22,7 @@ pub enum Error {
         allowed: String,
     },
 
-    /// A request that makes no sense, such as a misspelt key or an unreadable picture.
+    /// A request that makes no sense, such as a misspelt key or an unreadable image.
     #[error("{0}")]
     Invalid(String),
 

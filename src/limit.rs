@@ -82,9 +82,9 @@ fn show(value: f32) -> String {
 /// How far from the origin anything may be placed, in points.
 pub(crate) const FAR: f32 = 1e9;
 
-/// The longest side of a picture or a framebuffer, in pixels.
+/// The longest side of an image or a framebuffer, in pixels.
 pub(crate) const MAX_SIDE: u32 = 16_384;
-/// The most pixels in a picture or a framebuffer.
+/// The most pixels in an image or a framebuffer.
 pub(crate) const MAX_PIXELS: u64 = 1 << 26;
 
 pub(crate) const DT: Limit = Limit::new("dt", 0.0, f32::MAX);

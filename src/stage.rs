@@ -14,7 +14,7 @@ pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MA
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Projection {
-    /// cocos2d's `3d`, its default. It magnifies the picture by 1.00164 about the centre.
+    /// cocos2d's `3d`, its default. It magnifies the frame by 1.00164 about the centre.
     #[default]
     Perspective,
     /// cocos2d's `2d`.
@@ -174,13 +174,13 @@ impl Stage {
         (Vec2::new(x, frame.y - y - height) / frame, Vec2::new(width, height) / frame)
     }
 
-    /// The stage mirrored so that its top lands at t = 0, where pictures have theirs.
+    /// The stage mirrored so that its top lands at t = 0, where images have theirs.
     pub(crate) fn for_texture(mut self) -> Self {
         self.top_row_first = true;
         self.with_projection(self.projection)
     }
 
-    /// An exact fit would divide by 1.1547; the engines' figure is what magnifies the picture.
+    /// An exact fit would divide by 1.1547; the engines' figure is what magnifies the frame.
     fn eye_distance(&self) -> f32 {
         self.size.y / 1.1566
     }

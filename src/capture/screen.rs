@@ -8,12 +8,12 @@ use crate::scene::Scene;
 use crate::scene_file::Player;
 
 pub(crate) trait Screen {
-    /// Draws a frame whose picture is not wanted.
+    /// Draws a frame whose pixels are not wanted.
     fn skip(&mut self, scene: &mut Scene) -> Result<()>;
 
     fn render(&mut self, scene: &mut Scene) -> Result<Frame>;
 
-    /// Plays up to and including `frame`, and returns its picture if `wanted`.
+    /// Plays up to and including `frame`, and returns its pixels if `wanted`.
     fn play_to(
         &mut self,
         player: &mut Player,

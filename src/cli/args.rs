@@ -211,7 +211,7 @@ pub(super) struct CompareOptions {
     /// Print one JSON document
     #[arg(long)]
     pub(super) json: bool,
-    /// Write index.html and its pictures into this folder
+    /// Write index.html and its images into this folder
     #[arg(long, value_name = "DIR")]
     pub(super) report: Option<PathBuf>,
     /// Play the original and the port in step

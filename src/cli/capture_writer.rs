@@ -13,7 +13,7 @@ const LONGEST_FILE_NAME: usize = 255;
 pub(super) struct CaptureWriter(PendingFolder);
 
 impl CaptureWriter {
-    /// Starts with the scene and copies of its pictures.
+    /// Starts with the scene and copies of its images.
     pub(super) fn create(path: &Path, file: &SceneFile, with_state: bool) -> Result<Self> {
         let mut folder = PendingFolder::create(path, "capture")?;
         if with_state {

@@ -1,4 +1,4 @@
-//! The built-in demos: the files of `assets/scenes`, with their pictures at the right scale.
+//! The built-in demos: the files of `assets/scenes`, with their images at the right scale.
 
 use super::args::DemoName;
 use crate::capture::names::SCENE;
@@ -18,11 +18,11 @@ const STRETCHED: &str = "# With an image of another shape, the demo stretches th
 /// The size of every demo in points, unless it shows an image of another shape.
 const SIZE: Vec2 = Vec2::new(720.0, 480.0);
 
-/// A picture as the demo scenes name it, at 1x and 2x.
+/// An image as the demo scenes name it, at 1x and 2x.
 struct BuiltIn {
     path: &'static str,
     files: [&'static [u8]; 2],
-    /// Whether the user's picture takes its place.
+    /// Whether the user's image takes its place.
     is_backdrop: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Numbers as pictures, for the viewer and the report.
+//! Numbers as images, for the viewer and the report.
 
 use crate::scene_file::Sheet;
 use image::{Rgb, RgbImage};

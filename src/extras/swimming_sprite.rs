@@ -17,7 +17,7 @@ const START: Limit = Limit::new("start", 0.0, 1.0);
 const TAIL_BEATS_A_SECOND: f64 = 1.3;
 
 /// A sprite that swims a figure of eight around its parent's origin, and beats its tail. Its
-/// picture faces right. It sets its own position and rotation.
+/// image faces right. It sets its own position and rotation.
 ///
 /// ```
 /// use cocos_water::extras::SwimmingSprite;

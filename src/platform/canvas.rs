@@ -27,7 +27,7 @@ impl Canvas {
         Ok(Self { renderer, driver, texture: None })
     }
 
-    /// With `unseen`, the scene advances as if drawn, but the picture is skipped.
+    /// With `unseen`, the scene advances as if drawn, but the frame is skipped.
     pub(super) fn draw(&mut self, scene: &mut Scene, unseen: bool) -> Result<()> {
         let [width, height] = scene.director().stage().size_in_pixels();
         if self.texture.as_ref().is_none_or(|texture| texture.size_in_pixels() != [width, height]) {

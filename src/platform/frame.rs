@@ -1,4 +1,4 @@
-//! A rendered picture.
+//! A rendered frame.
 
 use crate::error::{Error, Result};
 use image::{ImageFormat, RgbImage};

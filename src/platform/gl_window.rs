@@ -16,7 +16,7 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// The largest rectangle of the picture's shape, in the middle of `area`.
+    /// The largest rectangle of the frame's shape, in the middle of `area`.
     pub(crate) fn fit(picture: [u32; 2], area: Vec2) -> Self {
         let picture = Vec2::from(picture.map(|side| side as f32));
         let scale = (area / picture).min_element().max(0.0);

@@ -47,17 +47,17 @@ impl Headless {
         &self.canvas.driver
     }
 
-    /// Draws the scene and returns the picture. Any GL error is reported.
+    /// Draws the scene and returns the frame. Any GL error is reported.
     pub fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
         self.with_canvas(|canvas| canvas.draw(scene, false).and_then(|()| canvas.read()))
     }
 
-    /// Draws the scene and waits for the driver, without reading the picture back.
+    /// Draws the scene and waits for the driver, without reading the frame back.
     pub fn draw(&mut self, scene: &mut Scene) -> Result<()> {
         self.with_canvas(|canvas| canvas.draw(scene, false))
     }
 
-    /// Stands in for a draw whose picture is not wanted. Waves step and passes into textures run,
+    /// Stands in for a draw whose frame is not wanted. Waves step and passes into textures run,
     /// so later frames are the same as if it had been drawn.
     pub fn skip(&mut self, scene: &mut Scene) -> Result<()> {
         self.with_canvas(|canvas| canvas.draw(scene, true))

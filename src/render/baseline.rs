@@ -8,7 +8,7 @@ const VERTEX_PROGRAM_ARB: GLenum = 0x8620;
 const FRAGMENT_PROGRAM_ARB: GLenum = 0x8804;
 const CLAMP_FRAGMENT_COLOR: GLenum = 0x891B;
 
-/// Sets everything that the attribute stacks cover and a picture depends on.
+/// Sets everything that the attribute stacks cover and a frame depends on.
 ///
 /// # Safety
 /// The context that `extras` describes is current.

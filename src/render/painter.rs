@@ -19,7 +19,7 @@ pub(super) struct Surface {
     pub(super) scissor: Option<[GLint; 4]>,
     /// Nobody will look at it, so draws are checked and skipped.
     pub(super) unseen: bool,
-    /// It will be blended again as a picture; see [`Pass::layer`].
+    /// It will be blended again as an image; see [`Pass::layer`].
     pub(super) is_layer: bool,
 }
 

@@ -48,7 +48,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Draws a small scene of its own on `stage`, from its origin. The result is a premultiplied
-    /// picture, top row first, and blend functions set inside do not leak out.
+    /// image, top row first, and blend functions set inside do not leak out.
     pub fn layer(self, stage: Stage) -> Self {
         self.on_stage(stage.for_texture()).premultiplied()
     }

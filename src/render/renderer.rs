@@ -25,7 +25,7 @@ pub(crate) struct FrameSetup<'a> {
     pub(crate) blend_func: &'a mut BlendFunc,
     /// In place of the host's framebuffer and viewport.
     pub(crate) canvas: Option<&'a Texture>,
-    /// Skips the picture, but no pass into a texture, since later frames may build on those.
+    /// Skips the frame, but no pass into a texture, since later frames may build on those.
     pub(crate) unseen: bool,
 }
 

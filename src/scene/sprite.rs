@@ -17,7 +17,7 @@ pub(crate) const RECT: Limit = Limit::new("rect", -FAR, FAR);
 /// Top left, bottom left, top right, bottom right.
 const CORNERS: [Vec2; 4] = [Vec2::Y, Vec2::ZERO, Vec2::ONE, Vec2::X];
 
-/// A picture with a tint and an opacity, anchored at its centre.
+/// An image with a tint and an opacity, anchored at its centre.
 ///
 /// ```
 /// use cocos_water::{Node, Renderer, Scene, Sprite, Stage, Texture};

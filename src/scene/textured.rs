@@ -1,22 +1,22 @@
-//! What all nodes that show a picture have in common.
+//! What all nodes that show an image have in common.
 
 use crate::render::BlendFunc;
 use crate::scene::Node;
 use crate::texture::Texture;
 
-/// A node that shows a picture.
+/// A node that shows an image.
 pub trait Textured: Node {
-    /// The picture.
+    /// The image.
     #[doc(alias = "getTexture")]
     fn texture(&self) -> &Texture;
 
-    /// Swaps the picture. The node takes the new one's size, and the water keeps moving.
+    /// Swaps the image. The node takes the new one's size, and the water keeps moving.
     #[doc(alias = "setTexture")]
     fn set_texture(&mut self, texture: Texture);
 
     /// Overrides the blend function. `None` goes back to what the node does in cocos2d.
     fn set_blend_func(&mut self, blend_func: Option<BlendFunc>);
 
-    /// Whether the picture will stay as it is until something disturbs it.
+    /// Whether the image will stay as it is until something disturbs it.
     fn is_at_rest(&self) -> bool;
 }

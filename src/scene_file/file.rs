@@ -37,7 +37,7 @@ pub(crate) struct Event {
     pub(crate) line: usize,
 }
 
-/// A scene that has been read and checked, with its pictures decoded. Cloning one is cheap.
+/// A scene that has been read and checked, with its images decoded. Cloning one is cheap.
 #[derive(Clone)]
 pub struct SceneFile {
     pub(crate) path: PathBuf,

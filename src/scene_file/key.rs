@@ -116,7 +116,7 @@ impl Key {
         Self { is_color: true, ..Self::numbers(Limit::new(name, 0.0, 1.0), 4) }
     }
 
-    /// A file, or `{ node = "name" }` for another node's live picture. It reads as a `Texture`.
+    /// A file, or `{ node = "name" }` for another node's live texture. It reads as a `Texture`.
     pub fn picture(name: &'static str) -> Self {
         Self::new(name, Kind::Picture)
     }

@@ -190,7 +190,7 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// A live picture, which later nodes can name as `{ node = "name" }`.
+    /// A live texture, which later nodes can name as `{ node = "name" }`.
     pub fn output(mut self, texture: fn(&T) -> Texture) -> Self {
         self.description.output = Some(reader(move |node| Some(texture(node))));
         self

@@ -1,4 +1,4 @@
-//! A picture that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
+//! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
 use crate::error::Result;
 use crate::files;

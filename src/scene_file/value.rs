@@ -22,7 +22,7 @@ pub(crate) enum Data {
     Picture(Picture),
     Shader(Box<(OwnedProgram, Carried)>),
     Uniforms(Uniforms),
-    /// The live picture of the node with this name. A player swaps it for a `Texture`.
+    /// The live texture of the node with this name. A player swaps it for a `Texture`.
     Output(String),
     Texture(Texture),
 }

@@ -10,9 +10,9 @@ use std::fmt::Display;
 use std::io::Cursor;
 use std::path::Path;
 
-/// The largest picture file.
+/// The largest image file.
 pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
-/// The most that one picture may take when decoded, which only float samples can exceed.
+/// The most that one image may take when decoded, which only float samples can exceed.
 const MAX_DECODED_BYTES: u64 = 512 << 20;
 const JPEG_END: &[u8] = &[0xFF, 0xD9];
 const USUAL_HEADER_BYTES: u64 = 1 << 17;
@@ -21,7 +21,7 @@ pub(crate) fn open(path: &Path) -> Result<DynamicImage> {
     decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
 }
 
-/// The format of a picture file. TGA has no signature, so it is told by a plausible header.
+/// The format of an image file. TGA has no signature, so it is told by a plausible header.
 pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     let looks_like_tga = bytes.len() > 18
         && bytes[1] <= 1
@@ -77,7 +77,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     };
     image.apply_orientation(orientation);
 
-    // The GIF decoder gives every picture an alpha channel, and that would change its blending.
+    // The GIF decoder gives every image an alpha channel, and that would change its blending.
     let opaque = |rgba: &RgbaImage| rgba.pixels().all(|pixel| pixel[3] == 255);
     if format == ImageFormat::Gif && image.as_rgba8().is_some_and(opaque) {
         return Ok(image.into_rgb8().into());

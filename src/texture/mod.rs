@@ -282,7 +282,7 @@ impl Texture {
         matches!(self.storage.content, Content::Target(_))
     }
 
-    /// Whether the picture came with an alpha channel, which decides a sprite's blend function.
+    /// Whether the image came with an alpha channel, which decides a sprite's blend function.
     pub fn has_premultiplied_alpha(&self) -> bool {
         self.premultiplied
     }

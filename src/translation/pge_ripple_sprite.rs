@@ -24,7 +24,7 @@ pub const RIPPLE_BOUNCE: bool = false;
 pub const IPHONE_QUAD_COUNT: [usize; 2] = [60, 40];
 pub const IPHONE_WIN_SIZE: Vec2 = Vec2::new(480.0, 320.0);
 
-/// How a ripple moves the picture.
+/// How a ripple moves the image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RippleType {
@@ -187,7 +187,7 @@ impl PgeRippleSprite {
                     self.texture_coordinate[vertex_pos] =
                         Vec2::new(normalized.x * max_s, max_t - (normalized.y * max_t));
 
-                    // The border is pinned, so the picture keeps its frame.
+                    // The border is pinned, so the image keeps its frame.
                     self.edge_vertice[vertex_pos] = (x == 0)
                         || (x == self.quad_count_x)
                         || ((y == 0) && (yy == 0))

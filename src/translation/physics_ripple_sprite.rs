@@ -11,7 +11,7 @@ use std::f64::consts::PI;
 pub const HALF_DEPTH: f32 = 256.0;
 /// The share of each new height that is taken away. The listing divides by 32, to the same bits.
 pub const LOSS: f32 = 1.0 / 32.0;
-/// A slope of this many units would shift the picture by its whole width.
+/// A slope of this many units would shift the image by its whole width.
 pub const OFFSET_FACTOR: f32 = 4096.0;
 pub const MAX_OFFSET: f32 = 0.5;
 
@@ -93,7 +93,7 @@ impl PhysicsRippleSprite {
         this
     }
 
-    /// `tex_coords` is left as it is, so the picture stays bent until the next step.
+    /// `tex_coords` is left as it is, so the image stays bent until the next step.
     pub fn reset(&mut self) {
         self.ripple_source.fill(0.0);
         self.ripple_dest.fill(0.0);
@@ -262,7 +262,7 @@ impl PhysicsRippleSprite {
             }
         }
 
-        // The top of each strip copies the bottom of the next, or the picture would tear there.
+        // The top of each strip copies the bottom of the next, or the image would tear there.
         for y in 1..quad_count_y {
             for x in (1..(quad_count_x + 1) * 2).step_by(2) {
                 self.tex_coords[(y - 1) * (quad_count_x + 1) * 2 + x] =

@@ -69,7 +69,7 @@ impl RippleEffectSprite {
     }
 
     pub fn update(&mut self, delta: f32) {
-        // The uniforms are set before the ring moves, so the picture is always one update behind.
+        // The uniforms are set before the ring moves, so the image is always one update behind.
         self.update_ripple_params();
 
         self.ripple_distance += self.ripple_speed * delta;

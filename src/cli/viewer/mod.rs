@@ -72,7 +72,7 @@ fn show(source: Source, kernel: Kernel, rain: bool, options: &WindowOptions) -> 
     })
 }
 
-/// A picture for egui to draw, with square pixels when it is enlarged.
+/// An image for egui to draw, with square pixels when it is enlarged.
 pub(super) fn upload(context: &egui::Context, picture: &RgbImage) -> TextureHandle {
     let largest = context.input(|input| input.max_texture_side) as u32;
     if picture.width().max(picture.height()) > largest {

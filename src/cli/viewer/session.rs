@@ -165,7 +165,7 @@ impl Session {
         Ok(())
     }
 
-    /// A dropped file becomes a demo's picture, or that of a file's selected node.
+    /// A dropped file becomes a demo's image, or that of a file's selected node.
     pub(super) fn drop_file(&mut self, path: &Path) -> Result<()> {
         if let Source::Demo(demo) = &mut self.source {
             demo.use_picture(path)?;
@@ -200,7 +200,7 @@ impl Session {
     ) -> Result<()> {
         let Source::File(watched) = &mut self.source else { return Ok(()) };
         let Some(file) = watched.changed().transpose()? else { return Ok(()) };
-        // Some faults, such as a picture past the driver's limit, only show in a draw.
+        // Some faults, such as an image past the driver's limit, only show in a draw.
         shaders::trial(&file)
             .and_then(|mut trial| try_draw(&mut trial))
             .and_then(|()| try_draw(Player::new(&file, Kernel::default())?.scene_mut()))

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// A broken scene may name a picture that is not there yet, and so is not being watched.
+/// A broken scene may name an image that is not there yet, and so is not being watched.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) enum Source {
@@ -58,7 +58,7 @@ impl Source {
     }
 }
 
-/// A scene file that is read again when it or a picture changes. It looks at the files' times,
+/// A scene file that is read again when it or an image changes. It looks at the files' times,
 /// which also works where an editor saves by renaming, and on network drives.
 pub(super) struct Watched {
     /// The last good scene.

@@ -36,7 +36,7 @@ const KICK: f32 = 4.0;
 #[derive(Debug)]
 pub(super) struct Field {
     cells: [u32; 2],
-    /// The picture's size in points.
+    /// The image's size in points.
     pub(super) size: Vec2,
     /// Red is the height, and green the height a step ago.
     current: Texture,
@@ -69,7 +69,7 @@ impl Field {
         &self.slopes
     }
 
-    /// The scale and then the offset from a picture's texture coordinates to the field's.
+    /// The scale and then the offset from an image's texture coordinates to the field's.
     pub(super) fn picture_to_field(&self) -> Vec4 {
         let (texel, inner) = (self.texel(), Vec2::ONE - 2.0 * self.texel());
         Vec4::new(inner.x, -inner.y, texel.x, 1.0 - texel.y)
@@ -138,7 +138,7 @@ impl Field {
         })
     }
 
-    /// Once for each cell here, so that each pixel of the picture needs only one look-up.
+    /// Once for each cell here, so that each pixel of the image needs only one look-up.
     pub(super) fn find_slopes(&self, painter: &mut Painter<'_>, shore: &Texture) -> Result<()> {
         self.run(painter, &SLOPES, &self.slopes, shore, |gl| {
             gl.set_uniform("u_texel", self.texel());

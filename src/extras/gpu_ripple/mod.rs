@@ -26,7 +26,7 @@ const PROGRAM: Program =
 const AT: Limit = Limit::new("at", -1e9, 1e9);
 const STRENGTH: Limit = Limit::new("strength", -1000.0, 1000.0);
 
-/// A picture under a height field that lives in float textures. Each pixel is refracted along the
+/// An image under a height field that lives in float textures. Each pixel is refracted along the
 /// slope and lit, and the water behaves the same at any frame rate.
 ///
 /// `update` only counts the steps that are due; `draw` runs them. The heights are lost with the
@@ -195,7 +195,7 @@ impl Textured for GpuRippleSprite {
         self.sprite.texture()
     }
 
-    /// A picture of another shape calms the water.
+    /// An image of another shape calms the water.
     fn set_texture(&mut self, texture: Texture) {
         let cells = self.cells();
         self.sprite.set_texture(texture);

@@ -115,7 +115,7 @@ impl GpuRippleSprite {
         self.read_back
     }
 
-    /// Sets the cells along the picture's longer side, from 64 to 4096. Cells are square, so rings
+    /// Sets the cells along the image's longer side, from 64 to 4096. Cells are square, so rings
     /// are round. A change calms the water.
     pub fn set_resolution(&mut self, cells: usize) -> Result<()> {
         if std::mem::replace(&mut self.resolution, RESOLUTION.check_count(cells)?) != cells {
@@ -150,7 +150,7 @@ impl GpuRippleSprite {
         REBOUNDS.check_count(rebounds).map(|rebounds| self.settings.rebounds = rebounds)
     }
 
-    /// Sets how many points a slope of 1 shifts the picture by.
+    /// Sets how many points a slope of 1 shifts the image by.
     pub fn set_refraction(&mut self, refraction: f32) -> Result<()> {
         REFRACTION.check(refraction).map(|refraction| self.settings.refraction = refraction)
     }
@@ -171,12 +171,12 @@ impl GpuRippleSprite {
         Ok(())
     }
 
-    /// Sets what the picture's sides and the mask's outline do to a wave.
+    /// Sets what the image's sides and the mask's outline do to a wave.
     pub fn set_edges(&mut self, edges: Edges) {
         (self.edges, self.shore) = (edges, None);
     }
 
-    /// Gives the pool a shape. The mask is stretched over the picture; water is where it is white,
+    /// Gives the pool a shape. The mask is stretched over the image; water is where it is white,
     /// or, if any of it is transparent, where it is opaque. It cannot be a render target.
     pub fn set_mask(&mut self, mask: Option<Texture>) -> Result<()> {
         if mask.as_ref().is_some_and(|mask| mask.pixels().is_none()) {

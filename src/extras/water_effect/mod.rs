@@ -25,7 +25,7 @@ const SPEED: Limit = Limit::new("speed", -1000.0, 1000.0);
 const AMPLITUDE: Limit = Limit::new("amplitude", 0.0, 100.0);
 const CENTER: Limit = Limit::new("center", -1e9, 1e9);
 
-/// How a [`WaterEffectSprite`] bends its picture.
+/// How a [`WaterEffectSprite`] bends its image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WaterMethod {
@@ -35,7 +35,7 @@ pub enum WaterMethod {
     Radial,
     /// The same rings, lit from one side.
     RadialLit,
-    /// The picture is seen through a drifting normal map.
+    /// The image is seen through a drifting normal map.
     #[default]
     Refraction,
 }
@@ -141,7 +141,7 @@ impl WaterEffectSprite {
         Ok(())
     }
 
-    /// Scales how far the picture moves.
+    /// Scales how far the image moves.
     pub fn set_amplitude(&mut self, amplitude: f32) -> Result<()> {
         self.amplitude = AMPLITUDE.check(amplitude)?;
         Ok(())

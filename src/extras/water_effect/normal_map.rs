@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 const SIDE: u32 = 96;
 const WAVES: usize = 28;
-/// The refraction formula moves the picture by 0.15 of the slope, so the swell must be gentle.
+/// The refraction formula moves the image by 0.15 of the slope, so the swell must be gentle.
 const SLOPE_OF_A_WAVE: f32 = 0.017;
 
 pub(super) fn built_in() -> Result<Texture> {

@@ -30,7 +30,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_NAME_BYTES: usize = 200;
 
 impl SceneFile {
-    /// Reads a scene and its pictures.
+    /// Reads a scene and its images.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
         let bytes = files::read(path, MAX_FILE_BYTES)?;
@@ -41,7 +41,7 @@ impl SceneFile {
         )
     }
 
-    /// Reads a scene from `text` as if it stood at `path`, which pictures are relative to.
+    /// Reads a scene from `text` as if it stood at `path`, which images are relative to.
     pub fn parse(text: &str, path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         Self::parse_with(text, path.as_ref(), registry, &[])
     }
@@ -233,7 +233,7 @@ impl<'a> Loader<'a, '_> {
         Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
     }
 
-    /// `within` is the innermost node that the pictures will be drawn inside.
+    /// `within` is the innermost node that the images will be drawn inside.
     fn read_args(
         &mut self,
         table: &Table<'a>,

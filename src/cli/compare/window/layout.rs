@@ -95,7 +95,7 @@ fn transport(ui: &mut Ui, controls: &mut Controls, last: usize) {
     }
 }
 
-/// Draws the picture under its label, enlarged by whole pixels or shrunk to fit, and returns where.
+/// Draws the image under its label, enlarged by whole pixels or shrunk to fit, and returns where.
 fn labelled(ui: &Ui, area: Rect, picture: &TextureHandle, label: &str) -> Rect {
     let pixels = picture.resolution_vec2() / ui.pixels_per_point();
     let room = ((area.size() - vec2(0.0, LABEL_HEIGHT)) / pixels).min_elem().max(0.01);

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 pub(super) struct Reel {
     pub(super) judge: Judge,
-    /// The frames that have a picture, in order. Never empty.
+    /// The frames that the capture holds, in order. Never empty.
     shots: Vec<(u32, PathBuf)>,
     capture: Capture,
     kernel: Kernel,
