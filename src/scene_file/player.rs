@@ -174,6 +174,12 @@ impl Player {
 
     #[inline]
     fn add_and_remove_nodes(&mut self) -> Result<()> {
+        let is_due = self.changes.last().is_some_and(|&(frame, ..)| frame <= self.next_frame);
+        if is_due { self.make_due_changes() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn make_due_changes(&mut self) -> Result<()> {
         let (file, cast) = (&self.file, &mut self.cast);
         let mut leaving = Vec::new();
         while let Some((_, change, index)) =
