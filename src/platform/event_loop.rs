@@ -37,6 +37,13 @@ pub(crate) fn run<A: App>(
     size: impl Fn(f32) -> Vec2,
     start: impl FnOnce(&mut GlWindow) -> Result<A>,
 ) -> Result<()> {
+    run_boxed(title, &size, Box::new(|window| Ok(Box::new(start(window)?))))
+}
+
+type Start<'a> = Box<dyn FnOnce(&mut GlWindow) -> Result<Box<dyn App + 'a>> + 'a>;
+
+/// Not generic, or winit's large loop would be compiled again for each kind of window.
+fn run_boxed<'a>(title: &'a str, size: &'a dyn Fn(f32) -> Vec2, start: Start<'a>) -> Result<()> {
     crate::render::refuse_inside_frame()?;
     let event_loop = make_event_loop()?;
     let mut runner = Runner {
@@ -111,18 +118,16 @@ mod unix {
     }
 }
 
-struct Runner<'a, A, Size, Start> {
+struct Runner<'a> {
     title: &'a str,
-    size: Size,
-    start: Option<Start>,
-    open: Option<(A, GlWindow)>,
+    size: &'a dyn Fn(f32) -> Vec2,
+    start: Option<Start<'a>>,
+    open: Option<(Box<dyn App + 'a>, GlWindow)>,
     next_tick: Instant,
     outcome: Result<()>,
 }
 
-impl<A: App, Size: Fn(f32) -> Vec2, Start: FnOnce(&mut GlWindow) -> Result<A>>
-    Runner<'_, A, Size, Start>
-{
+impl Runner<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
         let Some(start) = self.start.take() else { return Ok(true) };
         let monitor =
@@ -187,9 +192,7 @@ impl<A: App, Size: Fn(f32) -> Vec2, Start: FnOnce(&mut GlWindow) -> Result<A>>
     }
 }
 
-impl<A: App, Size: Fn(f32) -> Vec2, Start: FnOnce(&mut GlWindow) -> Result<A>> ApplicationHandler
-    for Runner<'_, A, Size, Start>
-{
+impl ApplicationHandler for Runner<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let go_on = self.open(event_loop);
         self.settle(event_loop, go_on);

@@ -46,6 +46,12 @@ impl Overlay {
         self.input.egui_ctx()
     }
 
+    /// Whether a text field has the keyboard.
+    pub(crate) fn is_typing(&self) -> bool {
+        let focused = self.context().memory(egui::Memory::focused);
+        focused.is_some_and(|id| egui::TextEdit::load_state(self.context(), id).is_some())
+    }
+
     pub(crate) fn event(&mut self, window: &GlWindow, event: &WindowEvent) {
         let _repainted_every_tick = self.input.on_window_event(window.window(), event);
     }
@@ -53,26 +59,24 @@ impl Overlay {
     pub(crate) fn paint(
         &mut self,
         window: &mut GlWindow,
-        build: impl FnMut(&mut egui::Ui),
+        mut build: impl FnMut(&mut egui::Ui),
     ) -> Result<()> {
         let context = self.context().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(window.window()), build);
+        let output = context.run(self.input.take_egui_input(window.window()), |context| {
+            egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, &mut build);
+        });
         self.input.handle_platform_output(window.window(), output.platform_output);
         self.shapes =
             (context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point);
-        self.paint_with(window, &mut output.textures_delta)
+        self.paint_with(window, &output.textures_delta)
     }
 
     /// Paints the same again, which saves laying it out.
     pub(crate) fn repaint(&mut self, window: &mut GlWindow) -> Result<()> {
-        self.paint_with(window, &mut Default::default())
+        self.paint_with(window, &Default::default())
     }
 
-    fn paint_with(
-        &mut self,
-        window: &mut GlWindow,
-        textures: &mut egui::TexturesDelta,
-    ) -> Result<()> {
+    fn paint_with(&mut self, window: &mut GlWindow, textures: &egui::TexturesDelta) -> Result<()> {
         window.current()?;
         let (size, (primitives, scale)) = (window.window().inner_size().into(), &self.shapes);
         self.painter.paint_and_update_textures(size, *scale, primitives, textures);

@@ -6,7 +6,7 @@ use super::{Args, FromValue, Key, Sheet, Value};
 use crate::error::{Error, Result};
 use crate::limit::Limit;
 use crate::scene::{
-    ANCHOR_POINT, Director, Node, NodeBase, POSITION, RECT, ROTATION, SCALE, Sprite, Textured,
+    ANCHOR_POINT, Director, Node, POSITION, RECT, ROTATION, SCALE, Sprite, Textured,
 };
 use crate::stage::Stage;
 use crate::texture::Texture;
@@ -45,25 +45,11 @@ pub(crate) struct Description {
     pub(crate) hints: Hints,
 }
 
-/// Makes nodes of type `T` usable from scene files, and so from every command.
-/// `docs/new-node.md` walks through one.
-#[must_use]
-pub struct NodeType<T> {
-    pub(super) description: Description,
-    node: PhantomData<fn() -> T>,
-}
-
-impl<T: Node> NodeType<T> {
-    /// A type that files call `name`. `create` makes a node from its keys; the settings are applied
-    /// after that, in the order declared.
-    pub fn new(
-        name: &'static str,
-        summary: &'static str,
-        create: impl Fn(&Args, &Director) -> Result<T> + Send + Sync + 'static,
-    ) -> Self {
-        let description = Description {
+impl Description {
+    fn new(name: &'static str, summary: &'static str, create: Create) -> Self {
+        let mut this = Self {
             name,
-            create: Box::new(move |args, director| Ok(Box::new(create(args, director)?))),
+            create,
             keys: Vec::new(),
             settings: Vec::new(),
             getters: Vec::new(),
@@ -75,17 +61,57 @@ impl<T: Node> NodeType<T> {
             call_memory: |_, _| Ok(0),
             hints: Hints::new(summary),
         };
-        Self { description, node: PhantomData }.with_common_keys()
+        let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
+        this.setting(position, |node, at: Vec2| node.base_mut().set_position(at));
+        this.setting(anchor_point, |node, at: Vec2| node.base_mut().set_anchor_point(at));
+        this.setting(scale, |node, scale: Vec2| node.base_mut().set_scale(scale));
+        this.setting(rotation, |node, degrees| node.base_mut().set_rotation(degrees));
+        this.setting(z_order, |node, z_order| {
+            node.base_mut().set_z_order(z_order);
+            Ok(())
+        });
+        this.setting(visible, |node, visible| {
+            node.base_mut().set_visible(visible);
+            Ok(())
+        });
+        this
     }
 
-    fn with_common_keys(self) -> Self {
-        let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
-        self.setting(position, |node, at: Vec2| node.base_mut().set_position(at))
-            .setting(anchor_point, |node, at: Vec2| node.base_mut().set_anchor_point(at))
-            .setting(scale, |node, scale: Vec2| node.base_mut().set_scale(scale))
-            .setting(rotation, |node, degrees| node.base_mut().set_rotation(degrees))
-            .setter(z_order, |node, z_order| node.base_mut().set_z_order(z_order))
-            .setter(visible, |node, visible| NodeBase::set_visible(node.base_mut(), visible))
+    fn setting<V: FromValue>(
+        &mut self,
+        key: Key,
+        apply: impl Fn(&mut dyn Node, V) -> Result<()> + Send + Sync + 'static,
+    ) {
+        let name = key.name;
+        self.add_setting(key, Box::new(move |node, value| apply(node, read(name, value)?)));
+    }
+
+    fn add_setting(&mut self, key: Key, apply: Apply) {
+        self.settings.push((key.name, apply));
+        let in_a_set = Key { default: None, iphone_default: None, ..key.clone().optional() };
+        self.calls[0].keys.push(in_a_set);
+        self.keys.push(key);
+    }
+}
+
+/// Makes nodes of type `T` usable from scene files, and so from every command.
+/// `docs/new-node.md` walks through one.
+#[must_use]
+pub struct NodeType<T> {
+    pub(super) description: Box<Description>,
+    node: PhantomData<fn() -> T>,
+}
+
+impl<T: Node> NodeType<T> {
+    /// A type that files call `name`. `create` makes a node from its keys; the settings are applied
+    /// after that, in the order declared.
+    pub fn new(
+        name: &'static str,
+        summary: &'static str,
+        create: impl Fn(&Args, &Director) -> Result<T> + Send + Sync + 'static,
+    ) -> Self {
+        let create: Create = Box::new(move |args, director| Ok(Box::new(create(args, director)?)));
+        Self { description: Box::new(Description::new(name, summary, create)), node: PhantomData }
     }
 
     /// A key that only `create` reads.
@@ -100,15 +126,8 @@ impl<T: Node> NodeType<T> {
         key: Key,
         apply: impl Fn(&mut T, V) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        let name = key.name;
-        let apply: Apply = Box::new(move |node, value| apply(typed(node)?, read(name, value)?));
-        self.description.settings.push((name, apply));
-        self.description.calls[0].keys.push(Key {
-            default: None,
-            iphone_default: None,
-            ..key.clone().optional()
-        });
-        self.key(key)
+        self.description.setting(key, move |node, value| apply(typed(node)?, value));
+        self
     }
 
     /// A [`setting`](Self::setting) that cannot fail.

@@ -43,7 +43,7 @@ impl Registry {
     }
 
     pub(crate) fn insert<T>(&mut self, node_type: NodeType<T>) {
-        self.types.push(Arc::new(node_type.description));
+        self.types.push(node_type.description.into());
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&Arc<Description>> {

@@ -143,7 +143,7 @@ impl App for Viewer {
         if !is_motion || self.view(window).fraction(self.pointer).is_none() {
             self.laid_out = None;
         }
-        let is_typing = self.overlay.context().text_edit_focused();
+        let is_typing = self.overlay.is_typing();
         if let Some(action) =
             self.shortcuts.pressed(window, event).and_then(action_for).filter(|_| !is_typing)
         {
@@ -158,7 +158,7 @@ impl App for Viewer {
             }
             WindowEvent::CursorLeft { .. } => self.session.touches.lift(),
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
-                let is_for_a_menu = self.overlay.context().any_popup_open();
+                let is_for_a_menu = egui::Popup::is_any_open(self.overlay.context());
                 self.dragging =
                     state.is_pressed() && !is_for_a_menu && self.touch(window, TouchKind::Press);
             }

@@ -35,11 +35,11 @@ pub(super) fn show(
     inspector: &mut Inspector,
     actions: &mut Vec<Action>,
 ) {
-    egui::Panel::right("panel")
+    egui::SidePanel::right("panel")
         .resizable(false)
         .show_separator_line(false)
-        .exact_size(PANEL_WIDTH)
-        .show(ui, |ui| {
+        .exact_width(PANEL_WIDTH)
+        .show_inside(ui, |ui| {
             // egui's own bar hides until the pointer is on it.
             ui.spacing_mut().scroll = egui::style::ScrollStyle {
                 foreground_color: true,
@@ -67,7 +67,8 @@ pub(super) fn show(
 /// With the panel hidden, a broken edit still has to be seen.
 pub(super) fn show_error_alone(ui: &mut Ui, session: &Session) {
     if let Some(error) = &session.error {
-        egui::Panel::bottom("error").show(ui, |ui| ui.colored_label(Color32::LIGHT_RED, error));
+        egui::TopBottomPanel::bottom("error")
+            .show_inside(ui, |ui| ui.colored_label(Color32::LIGHT_RED, error));
     }
 }
 
@@ -165,7 +166,7 @@ fn node(ui: &mut Ui, session: &mut Session) {
         .on_hover_text("The node with its settings as they are now")
         .clicked()
     {
-        ui.copy_text(session.show.player.file().node_to_toml(index, &settings));
+        ui.ctx().copy_text(session.show.player.file().node_to_toml(index, &settings));
     }
     egui::Grid::new(("settings", index)).num_columns(2).show(ui, |ui| {
         ui.spacing_mut().slider_width = 76.0;

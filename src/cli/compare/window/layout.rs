@@ -13,7 +13,7 @@ pub(super) fn show(
     last: usize,
     shown: &Shown,
 ) {
-    egui::Panel::bottom("controls").show(ui, |ui| {
+    egui::TopBottomPanel::bottom("controls").show_inside(ui, |ui| {
         ui.add_space(4.0);
         ui.horizontal(|ui| transport(ui, controls, last));
         ui.horizontal(|ui| choices(ui, controls, outcomes));
@@ -97,7 +97,7 @@ fn transport(ui: &mut Ui, controls: &mut Controls, last: usize) {
 
 /// Draws the image under its label, enlarged by whole pixels or shrunk to fit, and returns where.
 fn labelled(ui: &Ui, area: Rect, picture: &TextureHandle, label: &str) -> Rect {
-    let pixels = picture.resolution_vec2() / ui.pixels_per_point();
+    let pixels = picture.size_vec2() / ui.pixels_per_point();
     let room = ((area.size() - vec2(0.0, LABEL_HEIGHT)) / pixels).min_elem().max(0.01);
     let size = pixels * if room >= 1.0 { room.floor() } else { room };
     let corner = (area.center() - size / 2.0 + vec2(0.0, LABEL_HEIGHT / 2.0)).round();
