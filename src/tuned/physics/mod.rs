@@ -45,6 +45,8 @@ impl From<PhysicsRippleSprite> for Physics {
         // Each array of strips is freed as soon as it is converted, which keeps the peak low.
         let [vertices, tex_coords] =
             [listing.vertices, listing.tex_coords].map(|strips| grid.gather(&strips));
+        // Zeros that were never written have no memory yet, and getting it would slow the first steps.
+        let [ripple_source, ripple_dest] = [ripple_source, ripple_dest].map(|old| old.to_vec());
         let (max_s, max_t) = (texture.max_s(), texture.max_t());
         let still_s: Vec<f32> = (0..=columns).map(|x| x as f32 / columns as f32 * max_s).collect();
         let still_t: Vec<f32> =
