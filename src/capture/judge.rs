@@ -109,20 +109,23 @@ impl Judge {
         if sizes[0] != sizes[1] {
             return FrameDifference { wrong_size: Some(sizes), ..found };
         }
-        let mut compared = 0_u64;
-        for ((x, y, original), port) in original.enumerate_pixels().zip(port.pixels()) {
-            if self.ignores(x, y) {
-                continue;
-            }
-            compared += 1;
-            if original != port {
-                found.pixels_over += u64::from(self.is_over(original, port));
-                let levels = levels_between(original, port);
+        // Most rows are identical, and comparing them whole is far quicker.
+        let row_bytes = 3 * port.width() as usize;
+        let rows = (0..).zip(original.chunks(row_bytes).zip(port.chunks(row_bytes)));
+        for (y, (original, port)) in rows.filter(|(_, (original, port))| original != port) {
+            let pixels = original.as_chunks().0.iter().zip(port.as_chunks().0);
+            for (x, (&original, &port)) in (0..).zip(pixels) {
+                if original == port || self.ignores(x, y) {
+                    continue;
+                }
+                found.pixels_over += u64::from(self.is_over(&Rgb(original), &Rgb(port)));
+                let levels = levels_between(&Rgb(original), &Rgb(port));
                 if levels > found.largest_difference {
                     (found.largest_difference, found.x, found.y) = (levels, x, y);
                 }
             }
         }
+        let compared = port.len() / 3 - self.ignored_pixels();
         found.percent_over = 100.0 * found.pixels_over as f64 / compared.max(1) as f64;
         found.differs = found.percent_over > self.limits.percent;
         found
