@@ -133,19 +133,10 @@ impl PhysicsRippleSprite {
 
         // The listing's `int` overflows after a very long frame.
         let intervals = waited / interval;
-        let left_over = if intervals.abs() < i32::MAX as f32 { *self.elapse_time() } else { 0.0 };
-        if self.fix_quirks {
-            for _ in 1..(intervals as u32).min(StepClock::MAX_STEPS) {
-                crate::interrupt::check()?;
-                *self.elapse_time() = 0.0;
-                self.run(interval);
-            }
-            if let Running::Literal(listing) = &mut self.water {
-                shift_along_slope(listing);
-            }
+        if intervals.abs() >= i32::MAX as f32 {
+            *self.elapse_time() = 0.0;
         }
-        *self.elapse_time() = left_over;
-        Ok(())
+        if self.fix_quirks { self.catch_up(intervals as u32) } else { Ok(()) }
     }
 
     /// Dents the water at `pos` in node space. `strength` scales the radius, in whole cells, and
@@ -284,7 +275,22 @@ impl PhysicsRippleSprite {
         self.fix_quirks = fix_quirks;
     }
 
-    #[inline]
+    /// Takes the steps that the listing drops, after the one that it took.
+    fn catch_up(&mut self, intervals: u32) -> Result<()> {
+        let (left_over, interval) = (*self.elapse_time(), self.config().update_interval);
+        for _ in 1..intervals.min(StepClock::MAX_STEPS) {
+            crate::interrupt::check()?;
+            *self.elapse_time() = 0.0;
+            self.run(interval);
+        }
+        if let Running::Literal(listing) = &mut self.water {
+            shift_along_slope(listing);
+        }
+        *self.elapse_time() = left_over;
+        Ok(())
+    }
+
+    #[inline(always)]
     fn run(&mut self, delta_time: f32) {
         match &mut self.water {
             Running::Literal(listing) => listing.update(delta_time),

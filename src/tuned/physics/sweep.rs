@@ -79,11 +79,8 @@ impl Sweep<'_> {
         dest: &[f32],
         tex_coords: &mut [Vec2],
     ) {
-        let rows = self.rows();
-        let seams = (0..rows)
-            .step_by(band_rows)
-            .flat_map(|first| [first, (first + band_rows).min(rows) - 1]);
-        for vertex_y in seams.chain([rows]) {
+        let (rows, mut vertex_y, mut band_end) = (self.rows(), 0, 0);
+        while vertex_y <= rows {
             let y = vertex_y.min(rows - 1);
             self.shift_row(
                 simd,
@@ -92,6 +89,10 @@ impl Sweep<'_> {
                 &dest[y * self.stride()..],
                 &mut tex_coords[vertex_y * self.still_s.len()..],
             );
+            if vertex_y == band_end {
+                band_end = (band_end + band_rows).min(rows);
+            }
+            vertex_y = (vertex_y + 1).max(band_end - 1);
         }
     }
 
