@@ -171,8 +171,11 @@ impl Sweep<'_> {
     /// The heights below, above, left of and right of a run of cells.
     #[inline(always)]
     fn neighbours<'a>(&self, from_row_below: &'a [f32], cells: &Range<usize>) -> [&'a [f32]; 4] {
-        let run = |offset: usize| &from_row_below[offset + cells.start..][..cells.len()];
-        [run(1), run(2 * self.stride() + 1), run(self.stride()), run(self.stride() + 2)]
+        // Rows of one known length let the compiler drop most of the bounds checks.
+        let (below, rest) = from_row_below.split_at(self.stride());
+        let (level, rest) = rest.split_at(self.stride());
+        let run = |row: &'a [f32], offset: usize| &row[offset..][..self.columns()][cells.clone()];
+        [run(below, 1), run(&rest[..self.stride()], 1), run(level, 0), run(level, 2)]
     }
 
     fn rows(&self) -> usize {
