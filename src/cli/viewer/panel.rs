@@ -184,7 +184,7 @@ fn node(ui: &mut Ui, session: &mut Session) {
                 continue;
             }
             let (label, current) = (ui.label(key.name), settings.value(key.name));
-            let control = ui.horizontal(|ui| controls::edit(ui, key, current, middle));
+            let control = ui.horizontal_top(|ui| controls::edit(ui, key, current, middle));
             label.on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
             if let Some(value) = control.inner {
                 session.call(Call::new("set").with(key.name, value));
