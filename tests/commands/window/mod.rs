@@ -67,9 +67,9 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
     // The slider of `depth`, and the box of `fix_quirks`.
     window.xdotool(
-        "mousemove --window ID 810 439 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
+        "mousemove --window ID 810 366 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3",
     );
-    window.click(756, 463);
+    window.click(754, 387);
     window.wait_until("ripples", |shot| changes(&still, shot, [640, 480]).len() > 9000);
     window.xdotool("sleep 0.5 key space sleep 0.5 key s");
     wait_for("the screenshot", || desk.path("cocos-water.png").exists().then_some(()));
@@ -199,7 +199,7 @@ fn the_panel_copies_what_a_click_changed_and_ctrl_silences_the_shortcuts() {
     window.xdotool("key ctrl+1 key alt+s");
     window.click(100, 80);
     let text = wait_for("the copy", || {
-        window.xdotool("mousemove --window ID 780 295 sleep 0.3 click 1");
+        window.xdotool("mousemove --window ID 780 240 sleep 0.3 click 1");
         Some(window.clipboard()).filter(|text| !text.is_empty())
     });
     assert_eq!((window.close(), desk.path("cocos-water.png").exists()), (Some(0), false));
