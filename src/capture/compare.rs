@@ -5,7 +5,7 @@ use super::read::Moment;
 use super::report::counted;
 use super::screen::{NoScreen, Screen};
 use super::{ArrayDifference, Capture, FrameDifference, Limits, Report, hints};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, one_line};
 use crate::platform::Headless;
 use crate::scene::Kernel;
 use crate::scene_file::{Player, SceneFile, Sheet};
@@ -80,21 +80,29 @@ impl Bench<'_> {
     /// Says what the scene keeps out of the comparison, and refuses a capture with nothing left.
     fn left_out(&self, Capture { scene, moments, folder }: &Capture) -> Result<Vec<String>> {
         let [width, height] = scene.stage().size_in_pixels().map(|side| side as usize);
-        let ignored = Judge::new(scene, self.limits).ignored_pixels();
-        if ignored == width * height && moments.values().all(|moment| moment.arrays.is_empty()) {
+        // The pixels and the rectangles that each picture loses.
+        let pictures = moments.iter().filter(|(_, moment)| moment.picture.is_some());
+        let loss = |(&frame, _)| {
+            (Judge::new(scene, frame, self.limits).ignored_pixels(), scene.ignore_in(frame).count())
+        };
+        let losses = Vec::from_iter(pictures.map(loss));
+        let [least, most] =
+            [losses.iter().min(), losses.iter().max()].map(|loss| *loss.unwrap_or(&(0, 0)));
+        if least.0 == width * height && moments.values().all(|moment| moment.arrays.is_empty()) {
             let problem = "`ignore` covers every pixel and there are no state arrays, so nothing can be compared";
             return Err(Error::invalid(problem).at(folder.display()));
         }
-        let rectangles = (!scene.ignore().is_empty()).then(|| {
-            let percent = 100.0 * ignored as f64 / (width * height) as f64;
-            let (pixels, rectangles) =
-                (counted(ignored, "pixel"), counted(scene.ignore().len(), "rectangle"));
-            format!("{pixels} ({percent:.1}%) in {rectangles}, by `ignore`")
+        let rectangles = (most.1 > 0).then(|| {
+            let percent = 100.0 * most.0 as f64 / (width * height) as f64;
+            let (pixels, rectangles) = (counted(most.0, "pixel"), counted(most.1, "rectangle"));
+            let up_to = if least == most { "" } else { "up to " };
+            format!("{up_to}{pixels} ({percent:.1}%) in {rectangles}, by `ignore`")
         });
         let bits = scene.color_bits().filter(|bits| *bits != [8; 3]).map(|[red, green, blue]| {
             format!("all but the top {red}, {green} and {blue} bits of each pixel, by `color_bits`")
         });
-        Ok(rectangles.into_iter().chain(bits).collect())
+        let stored = scene.left_out.iter().map(|(_, text)| one_line(text));
+        Ok(rectangles.into_iter().chain(bits).chain(stored).collect())
     }
 
     pub(super) fn play(
@@ -104,15 +112,15 @@ impl Bench<'_> {
         upside_down: bool,
         watch: Watch<'_>,
     ) -> Result<()> {
-        let (mut player, judge) =
-            (Player::new(scene, self.kernel)?, Judge::new(scene, self.limits));
+        let mut player = Player::new(scene, self.kernel)?;
         for (&frame, moment) in moments {
+            let judge = Judge::new(scene, frame, self.limits);
             let original = moment.picture.as_deref().map(decode::open).transpose()?;
             let played = &mut || drop(watch(&judge, Step::Played));
             let port = self.screen.play_to(&mut player, frame, original.is_some(), played)?;
             if let Some((original, port)) = original.zip(port) {
                 let original = &if upside_down { original.flipv() } else { original }.into_rgb8();
-                let difference = &judge.compare(frame, original, &port.0);
+                let difference = &judge.compare(original, &port.0);
                 watch(&judge, Step::Frame { original, port: &port.0, difference })?;
             }
             for file in &moment.arrays {

@@ -232,12 +232,12 @@ fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
         .chain(events.iter_mut().map(|event| &mut event.args));
     let mut decoded = HashMap::new();
     for (_, value) in all_args.flat_map(|args| &mut args.values) {
-        let Data::Picture(Picture { file, .. }) = value.0.clone() else { continue };
-        if !decoded.contains_key(&file.name) {
-            let picture = Picture::decode(&file.name, file.bytes, &stage)?;
-            decoded.insert(file.name.clone(), picture);
+        let Data::Picture(Picture { file, look, .. }) = value.0.clone() else { continue };
+        let key = (file.name.clone(), look.is_raw());
+        if !decoded.contains_key(&key) {
+            decoded.insert(key.clone(), Picture::decode(&file.name, file.bytes, &stage, look)?);
         }
-        value.0 = Data::Picture(decoded[&file.name].clone());
+        value.0 = Data::Picture(decoded[&key].with_look(look));
     }
     Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..scene.clone() })
 }

@@ -50,9 +50,10 @@ impl std::fmt::Display for Limits {
     }
 }
 
-/// The limits, together with what one scene leaves out of its frames.
+/// The limits, together with what a scene leaves out of one frame.
 pub(crate) struct Judge {
     pub(crate) limits: Limits,
+    frame: u32,
     /// The low bits of each channel that the original's buffer lacked.
     lost_bits: [u8; 3],
     width: u32,
@@ -61,11 +62,11 @@ pub(crate) struct Judge {
 }
 
 impl Judge {
-    pub(crate) fn new(scene: &SceneFile, limits: Limits) -> Self {
+    pub(crate) fn new(scene: &SceneFile, number: u32, limits: Limits) -> Self {
         let [width, height] = scene.stage().size_in_pixels();
         let frame = Vec2::new(width as f32, height as f32);
         let mut ignored = Vec::new();
-        for rect in scene.ignore() {
+        for rect in scene.ignore_in(number) {
             ignored.resize(width as usize * height as usize, false);
             // The first pixel whose centre is past each side.
             let [[left, bottom], [right, top]] =
@@ -78,7 +79,7 @@ impl Judge {
             }
         }
         let lost_bits = scene.color_bits().unwrap_or([8; 3]).map(|bits| 8 - bits);
-        Self { limits, lost_bits, width, ignored }
+        Self { limits, frame: number, lost_bits, width, ignored }
     }
 
     pub(crate) fn ignored_pixels(&self) -> usize {
@@ -98,14 +99,10 @@ impl Judge {
         })
     }
 
-    pub(crate) fn compare(
-        &self,
-        frame: u32,
-        original: &RgbImage,
-        port: &RgbImage,
-    ) -> FrameDifference {
+    pub(crate) fn compare(&self, original: &RgbImage, port: &RgbImage) -> FrameDifference {
         let sizes = [original, port].map(|image| <[u32; 2]>::from(image.dimensions()));
-        let mut found = FrameDifference { frame, differs: true, ..FrameDifference::default() };
+        let mut found =
+            FrameDifference { frame: self.frame, differs: true, ..FrameDifference::default() };
         if sizes[0] != sizes[1] {
             return FrameDifference { wrong_size: Some(sizes), ..found };
         }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::render::{Painter, Pass};
 use crate::scene::{CLEAR_COLOR, Children, Node, NodeBase};
-use crate::scene_file::{Args, Choice, Key, NodeType};
+use crate::scene_file::{Args, Key, NodeType};
 use crate::stage::{Projection, SIZE, Stage};
 use crate::texture::{Sampling, TargetFormat, Texture};
 
@@ -102,10 +102,6 @@ impl Node for RenderTexture {
         };
         painter.draw_into(pass, |painter| children.draw_rest(painter))
     }
-}
-
-impl Choice for Sampling {
-    const NAMES: &[(&str, Self)] = &[("linear", Self::Linear), ("nearest", Self::Nearest)];
 }
 
 pub(crate) fn node_type() -> NodeType<RenderTexture> {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::geometry::multiply;
-use crate::texture::{Sampling, Texture};
+use crate::texture::{Texture, Wrap};
 use gl::types::{GLenum, GLint, GLuint};
 use glam::Mat4;
 use std::marker::PhantomData;
@@ -103,19 +103,20 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
             SAMPLERS.get(unit).ok_or_else(|| Error::out_of_range("unit", unit, "from 0 to 3"))?;
         self.painter.refuse_open_target(texture)?;
         let Some(objects) = &mut self.painter.objects else { return Ok(()) };
-        let (filter, wrap) = match texture.sampling() {
-            Sampling::Linear => (gl::LINEAR, gl::CLAMP_TO_EDGE),
-            Sampling::Repeating => (gl::LINEAR, gl::REPEAT),
-            Sampling::Nearest => (gl::NEAREST, gl::CLAMP_TO_EDGE),
-        };
+        let filter = if texture.nearest { gl::NEAREST } else { gl::LINEAR };
+        let [wrap_s, wrap_t] = texture.wrap.map(|wrap| match wrap {
+            Wrap::Clamp => gl::CLAMP_TO_EDGE,
+            Wrap::Repeat => gl::REPEAT,
+            Wrap::Mirror => gl::MIRRORED_REPEAT,
+        });
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
             gl::ActiveTexture(gl::TEXTURE0 + unit as GLenum);
             gl::BindTexture(gl::TEXTURE_2D, objects.texture(texture)?.texture);
             gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, filter as GLint);
             gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, filter as GLint);
-            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_S, wrap as GLint);
-            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_T, wrap as GLint);
+            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_S, wrap_s as GLint);
+            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_T, wrap_t as GLint);
         }
         self.set_uniform(sampler, unit as i32);
         Ok(())

@@ -5,12 +5,13 @@ use super::node_type::Description;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::stage::Stage;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) const VERSION: i64 = 1;
 pub(crate) const MAX_FRAMES: u32 = 10_000_000;
-pub(crate) const MAX_EVENTS: usize = 250_000;
+pub(crate) const MAX_EVENTS: usize = 1_000_000;
 
 #[derive(Clone)]
 pub(crate) struct NodeEntry {
@@ -37,6 +38,13 @@ pub(crate) struct Event {
     pub(crate) line: usize,
 }
 
+/// What holds for one frame alone.
+#[derive(Clone, Default)]
+pub(crate) struct FrameEntry {
+    pub(crate) dt: Option<f32>,
+    pub(crate) ignore: Vec<Rect>,
+}
+
 /// A scene that has been read and checked, with its images decoded. Cloning one is cheap.
 #[derive(Clone)]
 pub struct SceneFile {
@@ -49,6 +57,10 @@ pub struct SceneFile {
     pub(crate) frames: u32,
     /// Never empty.
     pub(crate) dt: Arc<[f32]>,
+    pub(crate) frame_entries: Arc<BTreeMap<u32, FrameEntry>>,
+    /// What the recorder could not describe: each text once, with the frame of its first table.
+    #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
+    pub(crate) left_out: Arc<[(u32, String)]>,
     pub(crate) seed: u32,
     pub(crate) nodes: Arc<[NodeEntry]>,
     /// By frame, and in file order within one.
@@ -70,15 +82,23 @@ impl SceneFile {
 
     /// The length of a frame, in seconds.
     pub fn dt(&self, frame: u32) -> f32 {
-        match *self.dt {
+        let own = self.frame_entries.get(&frame).and_then(|entry| entry.dt);
+        own.unwrap_or_else(|| match *self.dt {
             [only] => only,
             _ => self.dt[frame as usize % self.dt.len()],
-        }
+        })
     }
 
-    /// The rectangles of the stage that a comparison leaves out.
+    /// The rectangles of the stage that a comparison leaves out of every frame.
     pub fn ignore(&self) -> &[Rect] {
         &self.ignore
+    }
+
+    /// The same with those of this frame alone.
+    #[cfg(feature = "platform")]
+    pub(crate) fn ignore_in(&self, frame: u32) -> impl Iterator<Item = &Rect> {
+        let own = self.frame_entries.get(&frame).map(|entry| &entry.ignore);
+        self.ignore.iter().chain(own.into_iter().flatten())
     }
 
     /// The bits of red, green and blue in the original's buffer, if the file gives them.

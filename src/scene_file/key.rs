@@ -116,7 +116,8 @@ impl Key {
         Self { is_color: true, ..Self::numbers(Limit::new(name, 0.0, 1.0), 4) }
     }
 
-    /// A file, or `{ node = "name" }` for another node's live texture. It reads as a `Texture`.
+    /// A file, a table with its `file` and how to read it, or `{ node = "name" }` for another node's live texture.
+    /// It reads as a `Texture`.
     pub fn picture(name: &'static str) -> Self {
         Self::new(name, Kind::Picture)
     }
@@ -199,7 +200,9 @@ impl Key {
             Kind::Uniforms(_) => {
                 "a table of numbers and lists, such as { u_amount = 0.5 }".to_owned()
             }
-            Kind::Picture => "a file name, or { node = \"name\" }".to_owned(),
+            Kind::Picture => {
+                "a file name, { file = \"name\", ... } or { node = \"name\" }".to_owned()
+            }
         }
     }
 

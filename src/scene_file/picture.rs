@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::files;
 use crate::stage::Stage;
-use crate::texture::{Texture, decode};
+use crate::texture::{Look, Texture, decode};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub(crate) struct Picture {
     pub(crate) texture: Texture,
     #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
+    pub(crate) look: Look,
     pub(crate) file: Carried,
 }
 
@@ -42,16 +43,26 @@ impl Carried {
 }
 
 impl Picture {
-    pub(crate) fn open(path: &Path, given_name: &str, stage: &Stage) -> Result<Self> {
+    pub(crate) fn open(path: &Path, given_name: &str, stage: &Stage, look: Look) -> Result<Self> {
         let bytes = Arc::new(files::read(path, decode::MAX_FILE_BYTES)?);
-        Self::decode(given_name, bytes, stage).map_err(|error| error.at(path.display()))
+        Self::decode(given_name, bytes, stage, look).map_err(|error| error.at(path.display()))
     }
 
-    pub(crate) fn decode(given_name: &str, bytes: Arc<Vec<u8>>, stage: &Stage) -> Result<Self> {
-        let texture = Texture::from_encoded_for(stage.engine(), &bytes)?
+    pub(crate) fn decode(
+        given_name: &str,
+        bytes: Arc<Vec<u8>>,
+        stage: &Stage,
+        look: Look,
+    ) -> Result<Self> {
+        let texture = Texture::from_image(stage.engine(), decode::decode(&bytes)?, look)
             .with_content_scale(stage.content_scale())?;
         let extension = decode::format_of(&bytes)?.extensions_str().first().unwrap_or(&"img");
-        Ok(Self { texture, file: Carried::new(given_name, extension, bytes) })
+        Ok(Self { texture, look, file: Carried::new(given_name, extension, bytes) })
+    }
+
+    /// The same texels under a look that is as [raw](Look::is_raw) as this one's.
+    pub(crate) fn with_look(&self, look: Look) -> Self {
+        Self { texture: self.texture.clone().with_look(look), look, file: self.file.clone() }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::geometry::Rect;
 use crate::render::{BlendFunc, OwnedProgram};
 use crate::stage::Projection;
-use crate::texture::Texture;
+use crate::texture::{Sampling, Texture, Wrap};
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
 
@@ -85,6 +85,15 @@ impl<T: Choice> FromValue for T {
 
 impl Choice for Projection {
     const NAMES: &[(&str, Self)] = &[("3d", Self::Perspective), ("2d", Self::Orthographic)];
+}
+
+impl Choice for Sampling {
+    const NAMES: &[(&str, Self)] = &[("linear", Self::Linear), ("nearest", Self::Nearest)];
+}
+
+impl Choice for Wrap {
+    const NAMES: &[(&str, Self)] =
+        &[("clamp", Self::Clamp), ("repeat", Self::Repeat), ("mirror", Self::Mirror)];
 }
 
 impl Choice for Engine {

@@ -7,6 +7,7 @@ use super::value::Data;
 use super::{Args, Key, SceneFile, Value};
 use crate::engine::Engine;
 use crate::geometry::Rect;
+use crate::texture::Look;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
@@ -75,13 +76,7 @@ impl Display for Document<'_> {
         if let Some(bits) = self.file.color_bits {
             writeln!(f, "color_bits = {bits:?}")?;
         }
-        if !self.file.ignore.is_empty() {
-            writeln!(
-                f,
-                "ignore = {:?}",
-                Vec::from_iter(self.file.ignore.iter().map(Rect::to_array))
-            )?;
-        }
+        write_ignore(f, &self.file.ignore)?;
         writeln!(f, "clear_color = {}", floats((*clear_color).into()))?;
         writeln!(f, "frames = {frames}\ndt = {dt}\nseed = {seed}")?;
 
@@ -100,6 +95,16 @@ impl Display for Document<'_> {
                 call.name
             )?;
             self.write_args(f, &event.args, &call.keys)?;
+        }
+        for (number, entry) in self.file.frame_entries.iter() {
+            writeln!(f, "\n[[frame]]\nnumber = {number}")?;
+            if let Some(dt) = entry.dt {
+                writeln!(f, "dt = {}", floats(dt.into()))?;
+            }
+            write_ignore(f, &entry.ignore)?;
+        }
+        for (number, text) in self.file.left_out.iter() {
+            writeln!(f, "\n[[frame]]\nnumber = {number}\nleft_out = {}", quoted(text))?;
         }
         Ok(())
     }
@@ -172,7 +177,7 @@ impl Value {
                     }
                 }
             }
-            Data::Picture(picture) => name(&picture.file),
+            Data::Picture(picture) => with_look(name(&picture.file), picture.look),
             Data::Shader(shader) => name(&shader.1),
             Data::Uniforms(uniforms) => {
                 let entry = |(name, numbers): (&String, &Vec<f32>)| match numbers[..] {
@@ -185,6 +190,26 @@ impl Value {
             Data::Texture(texture) => quoted(&format!("{texture:?}")),
         }
     }
+}
+
+fn write_ignore(f: &mut Formatter<'_>, ignore: &[Rect]) -> fmt::Result {
+    if ignore.is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "ignore = {:?}", Vec::from_iter(ignore.iter().map(Rect::to_array)))
+}
+
+/// An image's quoted name, in a table if there is more to say.
+fn with_look(name: String, look: Look) -> String {
+    let [s, t] = look.wrap.map(|wrap| Value::from(wrap).to_toml(false, None));
+    let keys = [
+        look.nearest.then(|| ", filter = \"nearest\"".to_owned()),
+        look.wraps().then(|| format!(", wrap = [{s}, {t}]")),
+        look.premultiplied.map(|flag| format!(", premultiplied = {flag}")),
+        look.padded.map(|flag| format!(", padded = {flag}")),
+    ];
+    let keys = String::from_iter(keys.into_iter().flatten());
+    if keys.is_empty() { name } else { format!("{{ file = {name}{keys} }}") }
 }
 
 fn quoted(text: &str) -> String {

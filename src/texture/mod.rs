@@ -35,6 +35,36 @@ pub enum Sampling {
     Nearest,
 }
 
+/// What lies beyond a texture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Wrap {
+    #[default]
+    Clamp,
+    Repeat,
+    Mirror,
+}
+
+/// What a scene can say about an image beside its file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Look {
+    pub(crate) nearest: bool,
+    /// For s and t.
+    pub(crate) wrap: [Wrap; 2],
+    pub(crate) premultiplied: Option<bool>,
+    pub(crate) padded: Option<bool>,
+}
+
+impl Look {
+    /// Whether the file holds the texels as GL had them, so that they are not premultiplied again.
+    pub(crate) fn is_raw(self) -> bool {
+        self.premultiplied.is_some()
+    }
+
+    pub(crate) fn wraps(self) -> bool {
+        self.wrap != [Wrap::Clamp; 2]
+    }
+}
+
 pub(crate) enum Content {
     /// RGBA, top row first.
     Pixels(Vec<u8>),
@@ -75,7 +105,8 @@ pub struct Texture {
     storage: Arc<Storage>,
     content_scale: f32,
     premultiplied: bool,
-    sampling: Sampling,
+    pub(crate) nearest: bool,
+    pub(crate) wrap: [Wrap; 2],
     engine: Engine,
     /// Whether the driver gets it in the corner of a texture whose sides are powers of two.
     padded: bool,
@@ -104,12 +135,12 @@ impl Texture {
 
     /// [`from_file`](Self::from_file), with the padding and the rounding of `engine`.
     pub fn from_file_for(engine: Engine, path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::from_image(engine, decode::open(path.as_ref())?))
+        Ok(Self::from_image(engine, decode::open(path.as_ref())?, Look::default()))
     }
 
     /// [`from_encoded`](Self::from_encoded), with the padding and the rounding of `engine`.
     pub fn from_encoded_for(engine: Engine, bytes: &[u8]) -> Result<Self> {
-        Ok(Self::from_image(engine, decode::decode(bytes)?))
+        Ok(Self::from_image(engine, decode::decode(bytes)?, Look::default()))
     }
 
     /// [`from_rgb`](Self::from_rgb), with the padding of `engine`.
@@ -194,14 +225,14 @@ impl Texture {
         (u64::from(width) * u64::from(height)).saturating_mul(8)
     }
 
-    fn from_image(engine: Engine, image: DynamicImage) -> Self {
+    pub(crate) fn from_image(engine: Engine, image: DynamicImage, look: Look) -> Self {
         let size = [image.width(), image.height()];
         let has_alpha = image.color().has_alpha();
         let mut rgba = image.into_rgba8().into_raw();
-        if has_alpha {
+        if has_alpha && !look.is_raw() {
             alpha::premultiply(engine, &mut rgba);
         }
-        Self::new(size, Content::Pixels(rgba), has_alpha).made_for(engine)
+        Self::new(size, Content::Pixels(rgba), has_alpha).made_for(engine).with_look(look)
     }
 
     fn new(size: [u32; 2], content: Content, premultiplied: bool) -> Self {
@@ -209,7 +240,8 @@ impl Texture {
             storage: Arc::new(Storage { size, content, latest: OnceLock::new() }),
             content_scale: 1.0,
             premultiplied,
-            sampling: Sampling::default(),
+            nearest: false,
+            wrap: Default::default(),
             engine: Engine::default(),
             padded: false,
         }
@@ -217,6 +249,16 @@ impl Texture {
 
     pub(crate) fn made_for(self, engine: Engine) -> Self {
         Self { engine, padded: engine == Engine::Cocos2dIphone && !self.is_target(), ..self }
+    }
+
+    pub(crate) fn with_look(self, look: Look) -> Self {
+        Self {
+            nearest: look.nearest,
+            wrap: look.wrap,
+            premultiplied: look.premultiplied.unwrap_or(self.premultiplied),
+            padded: look.padded.unwrap_or(self.engine == Engine::Cocos2dIphone && !look.wraps()),
+            ..self
+        }
     }
 
     pub(crate) fn unpadded(self) -> Self {
@@ -236,7 +278,8 @@ impl Texture {
     /// The same pixels, read another way. A texture that repeats loses its padding.
     #[must_use]
     pub fn with_sampling(mut self, sampling: Sampling) -> Self {
-        self.sampling = sampling;
+        self.nearest = sampling == Sampling::Nearest;
+        self.wrap = [if sampling == Sampling::Repeating { Wrap::Repeat } else { Wrap::Clamp }; 2];
         self.padded &= sampling != Sampling::Repeating;
         self
     }
@@ -293,9 +336,14 @@ impl Texture {
         self.storage.first_pixels().filter(|_| self.storage.latest.get().is_none())
     }
 
-    /// How it is read between and beyond its pixels.
+    /// How it is read between and beyond its pixels. A scene file can ask for more ways than
+    /// [`Sampling`] has, and this is then the closest.
     pub fn sampling(&self) -> Sampling {
-        self.sampling
+        match self.wrap {
+            _ if self.nearest => Sampling::Nearest,
+            [Wrap::Clamp, Wrap::Clamp] => Sampling::Linear,
+            _ => Sampling::Repeating,
+        }
     }
 
     pub(crate) fn storage(&self) -> &Arc<Storage> {

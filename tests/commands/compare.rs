@@ -27,6 +27,54 @@ fn every_capture_matches() {
 }
 
 #[test]
+fn frame_and_image_tables_are_rewritten_and_honoured() {
+    let desk = Desk::with_capture("film-pge");
+    desk.write(
+        "scene.toml",
+        r#"version = 1
+        size = [40, 20]
+        frames = 2
+        projection = "2d"
+        engine = "cocos2d-iphone"
+        ignore = [[0, 0, 10, 10]]
+        frame = [
+            { number = 1, dt = 0.25, ignore = [[20, 0, 20, 20]], left_out = "a\nlabel" },
+            { number = 0, left_out = "a\nlabel" },
+        ]
+        [[node]]
+        name = "badge"
+        type = "Sprite"
+        image = { file = "images/badge.png", filter = "nearest", wrap = "mirror", premultiplied = true, padded = true }
+        rect = [0, 0, 999, 500]
+        scale = [0.1, 0.1]"#,
+    );
+    desk.run("render scene.toml --out out").exits(0);
+    assert_mentions(desk.read("out/scene.toml"), &["dt = 0.25"]);
+    let result = desk.run("compare out --exact --json").exits(0).json();
+    let left_out = ["up to 500 pixels (62.5%) in 2 rectangles, by `ignore`", r"a\nlabel"];
+    assert_eq!(result["captures"][0]["left_out"], serde_json::json!(left_out));
+
+    // A hint decodes the images again.
+    desk.edit("out/scene.toml", "content_scale = 1.0", "content_scale = 2.0");
+    assert_mentions(
+        desk.run("compare out").exits(1).stdout,
+        &["it matches with `content_scale = 1`"],
+    );
+    desk.edit("out/scene.toml", "content_scale = 2.0", "content_scale = 1.0");
+
+    for (frame, code) in [("out/frames/0001.png", 0), ("out/frames/0000.png", 1)] {
+        let mut picture = image::open(desk.path(frame)).unwrap().into_rgb8();
+        picture[(30, 5)][0] ^= 128;
+        picture.save(desk.path(frame)).unwrap();
+        desk.run("compare out").exits(code);
+    }
+    desk.edit("out/scene.toml", "[20.0, 0.0, 20.0", "[0.0, 0.0, 40.0");
+    desk.run("compare out").exits(1);
+    fs::remove_file(desk.path("out/frames/0000.png")).unwrap();
+    desk.run("compare out").fails_with(&["covers every pixel"]);
+}
+
+#[test]
 fn a_port_with_the_effect_off_fails() {
     for film in FILMS {
         let desk = pictures_of(film);

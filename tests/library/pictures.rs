@@ -2,7 +2,8 @@
 //! only other programs write.
 
 use crate::support::*;
-use cocos_water::Texture;
+use cocos_water::scene_file::{Player, Registry, SceneFile};
+use cocos_water::{Kernel, Texture};
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use std::io::Cursor;
 
@@ -43,6 +44,63 @@ fn every_lossless_form_gives_the_same_texture() {
         Texture::from_rgba(7, 5, soft.as_bytes()).unwrap().pixels().unwrap()
     );
     assert_eq!(decoded(&soft, Png).0[4..8], [24, 24, 24, 30], "200 * 31 >> 8");
+}
+
+/// A scene of 12 x 1 points, with a sprite for each image table. The file is three texels wide.
+fn sprites(engine: &str, tables: &[&str]) -> Player {
+    let folder = tempfile::tempdir().unwrap();
+    let header = b"P7\nWIDTH 3\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n";
+    let texels = [10, 0, 0, 128, 100, 0, 0, 128, 200, 0, 0, 128];
+    std::fs::write(folder.path().join("00"), [&header[..], &texels].concat()).unwrap();
+    let mut text = format!(
+        "version = 1\nsize = [12, 1]\nframes = 1\nprojection = '2d'\nengine = '{engine}'\n"
+    );
+    for (name, keys) in tables.iter().enumerate() {
+        text += &format!(
+            "[[node]]\nname = '{name}'\ntype = 'Sprite'\nimage = {{ file = '00', {keys} }}\n\
+             rect = [0, 0, 6, 1]\nanchor_point = [0, 0]\nscale = [2, 1]\nblend_func = 'replace'\n"
+        );
+    }
+    let file = SceneFile::parse(&text, folder.path().join("scene.toml"), &Registry::builtin());
+    Player::new(&file.unwrap(), Kernel::Literal).unwrap()
+}
+
+#[test]
+fn an_image_table_sets_the_filter_and_the_wrap() {
+    let mut headless = headless();
+    for (wrap, beyond) in [
+        ("'clamp'", [200, 200, 200]),
+        ("'mirror'", [200, 100, 10]),
+        ("['repeat', 'clamp']", [10, 100, 200]),
+        ("['clamp', 'repeat']", [200, 200, 200]),
+    ] {
+        let keys = format!("filter = 'nearest', premultiplied = false, wrap = {wrap}");
+        let frame = render(&mut sprites("cocos2d-x", &[&keys]), 1, &mut headless);
+        let reds = Vec::from_iter(frame.pixels().iter().copied().step_by(6));
+        assert_eq!(reds, [[10, 100, 200], beyond].concat(), "{wrap}");
+    }
+}
+
+#[test]
+fn an_image_table_sets_the_alpha_and_the_padding() {
+    let tables = [
+        "premultiplied = true, padded = false",
+        "premultiplied = false, wrap = 'repeat', padded = true",
+        "wrap = 'repeat'",
+        "filter = 'linear'",
+    ];
+    let player = sprites("cocos2d-iphone", &tables);
+    let textures: [Texture; _] =
+        ["0", "1", "2", "3"].map(|name| player.settings(name).unwrap().get("image").unwrap());
+    let facts = |it: &Texture| (it.pixels().unwrap()[4], it.has_premultiplied_alpha(), it.max_s());
+    assert_eq!(
+        textures.each_ref().map(facts),
+        [(100, true, 1.0), (100, false, 0.75), (50, true, 1.0), (50, true, 0.75)]
+    );
+    assert!(
+        std::ptr::eq(textures[0].pixels().unwrap(), textures[1].pixels().unwrap()),
+        "decoded once"
+    );
 }
 
 #[test]

@@ -60,6 +60,9 @@ fn other_spellings_mean_the_same() {
         ("add_ripple", "ADD_RIPPLE"),
         ("add_ripple", "addRipple"),
         ("gel", "Gel"),
+        ("[[event]]", "[[ event ]]"),
+        ("\"images/badge.png\"", r#"{ file = "images\pool.png", wrap = "Clamp" }"#),
+        ("image = \"images/badge.png\"", "[node.image]\nfile = 'images/badge.png'"),
         ("\"images/badge.png\"", r"'images\badge.png'"),
         ("images/badge.png", r"images\\badge.png"),
         ("images/badge.png", r"images\badge.png"),
@@ -101,6 +104,31 @@ fn mistakes_are_named_with_their_line() {
             "[[node]]\nname = 'pool'\n[[event]]",
             &[":11:", "taken by the node on line 5"],
         ),
+        (
+            "\"images/badge.png\"",
+            "{ file = 'images/badge.png', wrap = 'miror' }",
+            &[":8:", "`image`", "`mirror`"],
+        ),
+        (
+            "\"images/badge.png\"",
+            "{ file = 'images/badge.png', wrap = ['clamp'] }",
+            &[":8:", "`wrap` must be"],
+        ),
+        ("\"images/badge.png\"", "{ fil = 'images/badge.png' }", &[":8:", "did you mean `file`"]),
+        ("\"images/badge.png\"", "{ padded = true }", &[":8:", "`file` is missing"]),
+        ("true", "true\n[[frame]]\ndt = 1", &[":22:", "`number` is missing"]),
+        ("true", "true\n[[frame]]\nnumber = 1\ndt = 0", &[":24:", "`dt` is 0"]),
+        ("true", "true\n[[frame]]\nnumber = 1\nremoved = 'pool'", &[":24:", "a list of names"]),
+        (
+            "true",
+            "true\n[[frame]]\nnumber = 9\nremoved = ['pol']",
+            &[":22:", "did you mean `pool`"],
+        ),
+        (
+            "true",
+            "true\n[[frame]]\nnumber = 5\nremoved = ['pool']",
+            &[":18:", "removed in frame 5"],
+        ),
         ("image =", "parent = 'pool'\nimage =", &[":8:", "unknown earlier node `pool`"]),
     ];
     for (from, to, parts) in cases {
@@ -127,6 +155,33 @@ fn an_event_after_the_end_gets_a_warning() {
 }
 
 #[test]
+fn frame_tables_give_a_dt_and_remove_nodes() {
+    let tables = [
+        "number = 9\nremoved = ['pool']",
+        "number = 7\ndt = 0.5",
+        "number = 7\nremoved = ['pool']",
+        "number = 20\ndt = 2\nremoved = ['unfinished']",
+    ];
+    let file = load(format!("{SCENE}[[frame]]\n{}", tables.join("\n[[frame]]\n"))).unwrap();
+    assert_eq!([6, 7, 20].map(|frame| file.dt(frame)), [1.0 / 60.0, 0.5, 1.0 / 60.0]);
+    assert_eq!(file.warnings(), [""; 0]);
+    let mut player = Player::new(&file, Kernel::Literal).unwrap();
+    run(&mut player, 7);
+    assert!(player.handle("pool").is_some());
+    run(&mut player, 1);
+    assert!(player.handle("pool").is_none());
+}
+
+#[test]
+fn a_long_recording_loads_in_under_a_kilobyte_an_event() {
+    let event = "[[event]]\nframe = 1\nnode = 'pool'\ncall = 'set'\n\
+        position = [123.456789, 123.456789]\nrotation = 123.456789\n\n";
+    let text = SCENE.to_owned() + &event.repeat(10_000);
+    let peak = allocator::tally(|| drop(load(&text).unwrap())).peak;
+    assert!(peak < 10_000_000, "{peak} bytes");
+}
+
+#[test]
 fn limits_are_refused_with_the_value_and_the_limit() {
     let head = "version = 1\nsize = [480, 320]\nframes = 1\n";
     let grid = |index| {
@@ -140,8 +195,14 @@ fn limits_are_refused_with_the_value_and_the_limit() {
     let cases: [(String, &[&str]); _] = [
         (head.replace("480", "20000"), &["20000 x 320", "16384"]),
         (head.replace("frames = 1", "frames = 10000001"), &["10000001", "10000000"]),
-        (format!("{head}{}", "[[event]]\n".repeat(250_001)), &["250001 events", "250000"]),
-        (format!("{head}{}", "[[node]]\n".repeat(100_001)), &["100001 nodes", "100000"]),
+        (format!("{head}{}", "[[event]]\n".repeat(1_000_001)), &["[[event]] tables", "1000000"]),
+        (format!("{head}{}", "[[frame]]\n".repeat(1_000_001)), &["[[frame]] tables", "1000000"]),
+        (format!("{head}[[event]]\nx = [{}]", "{},".repeat(400_000)), &["400001 TOML tables"]),
+        (format!("{head}{}", "[[node]]\n".repeat(100_001)), &["[[node]] tables", "100000"]),
+        (
+            format!("{head}{}", "[[frame]]\nnumber = 0\nignore = [[0, 0, 1, 1]]\n".repeat(1001)),
+            &["1001 ignored rectangles", "1000"],
+        ),
         (format!("{head}dt = [{}]", "1,".repeat(7_000_000)), &["TOML tokens", "14000000"]),
         (format!("{head}x = [{}]", "{a=1},".repeat(400_001)), &["400001 TOML tables", "400000"]),
         (format!("{head}{}", "a.b.c.d.e = 1.5\n".repeat(100_001)), &["400004 TOML tables"]),

@@ -47,7 +47,7 @@ enum Shots {
 
 impl Film {
     pub(in crate::cli) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
-        let is_even = file.dt.iter().all(|&dt| dt == file.dt(0));
+        let is_even = (0..file.frames()).all(|frame| file.dt(frame) == file.dt(0));
         Ok(Self {
             kernel,
             size: file.stage().size_in_pixels(),

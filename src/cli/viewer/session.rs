@@ -176,10 +176,10 @@ impl Session {
             file.nodes.get(self.selected).map_or(&[][..], |entry| &entry.description.calls[0].keys);
         let key = settable.iter().find(|key| matches!(key.kind, Kind::Picture));
         let key = key.ok_or_else(|| Error::invalid("the node in the panel shows no image"))?;
-        self.call(
-            Call::new("set")
-                .with(key.name, Picture::open(path, &path.to_string_lossy(), file.stage())?),
-        );
+        self.call(Call::new("set").with(
+            key.name,
+            Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default())?,
+        ));
         Ok(())
     }
 

@@ -1,28 +1,30 @@
 //! The keys at the top of a scene file.
 
-use super::table::{Item, Table, check_count, integer, number, plain};
+use super::table::{Item, Table, check_count, integer, number, read_as};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::limit::{CONTENT_SCALE, FAR, Limit, MAX_SIDE};
 use crate::scene_file::file::{MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;
-use crate::scene_file::{Args, Key, SceneFile, Value, args};
+use crate::scene_file::{Args, Key, SceneFile};
 use crate::stage::{Projection, SIZE, Stage, VIEWPORT};
 use glam::Vec2;
 use std::sync::Arc;
 
 /// Below this, cocos2d-x skips a frame that cocos2d-iphone draws.
-const DT: Limit = Limit::new("dt", f32::EPSILON, f32::MAX);
+pub(super) const DT: Limit = Limit::new("dt", f32::EPSILON, f32::MAX);
 
 /// With fewer bits than this, a frame with no effect in it could pass a comparison.
 const COLOR_BITS: Limit = Limit::new("color_bits", 4.0, 8.0);
-const MAX_IGNORED: usize = 1000;
+pub(super) const MAX_IGNORED: usize = 1000;
 
 /// The scene, with no nodes or events yet.
 pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
     // First, since a newer file may well have keys that this release does not know.
     check_version(top)?;
+    // A misspelt `frames` may be just as close to `frame`, or be it.
+    top.required("frames")?;
 
     let keys = [
         Key::numbers(SIZE, 2),
@@ -35,10 +37,11 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         Key::rgba("clear_color").default([0, 0, 0, 1]),
         Key::number(Limit::new("frames", 1.0, MAX_FRAMES as f32)).whole(),
     ];
-    let mut args =
-        top.args(&["version", "dt", "seed", "ignore", "node", "event"], &keys, |key, _| {
-            Err(key.wrong_kind())
-        })?;
+    let mut args = top.args(
+        &["version", "dt", "seed", "ignore", "node", "event", "frame"],
+        &keys,
+        |key, _| Err(key.wrong_kind()),
+    )?;
     args.fill_defaults(&keys, Engine::default());
 
     let seed = top.item("seed").map_or(Some(1), |seed| integer(seed.get_ref()));
@@ -54,6 +57,8 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         seed: seed
             .ok_or_else(|| top.blame("seed", Error::invalid("`seed` must be a whole number")))?
             as u32,
+        frame_entries: Arc::default(),
+        left_out: Arc::new([]),
         nodes: Arc::new([]),
         events: Arc::new([]),
         picture_paths: Vec::new(),
@@ -73,8 +78,8 @@ fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
     Ok(stage.with_projection(args.get("projection")?).with_engine(args.get("engine")?))
 }
 
-fn read_ignore(top: &Table<'_>) -> Result<Vec<Rect>> {
-    let Some(item) = top.item("ignore") else { return Ok(Vec::new()) };
+pub(super) fn read_ignore(table: &Table<'_>) -> Result<Vec<Rect>> {
+    let Some(item) = table.item("ignore") else { return Ok(Vec::new()) };
     let items = item
         .get_ref()
         .as_array()
@@ -85,7 +90,7 @@ fn read_ignore(top: &Table<'_>) -> Result<Vec<Rect>> {
     check_count("ignored rectangle", items.len(), MAX_IGNORED)?;
     let key = Key::numbers(Limit::new("ignore", -FAR, FAR), 4);
     let rectangle = |item: &Item<'_>| {
-        let rect: Rect = args::read(key.name, &key.check(Value(plain(&key, item.get_ref())?))?)?;
+        let rect: Rect = read_as(&key, item)?;
         if rect.size.min_element() < 0.0 {
             let size = format!("{} x {} points", rect.size.x, rect.size.y);
             return Err(Error::out_of_range("ignore", size, "at least 0 wide and high"));

@@ -2,13 +2,15 @@
 //! typo fails before frame 0.
 
 mod budget;
+mod document;
+mod frames;
 mod header;
 mod pictures;
 mod scan;
 mod table;
 mod text;
 
-use super::file::{Event, MAX_EVENTS, NodeEntry, check_present};
+use super::file::{Event, NodeEntry, check_present};
 use super::key::{Kind, check_number, look_up};
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
@@ -16,16 +18,18 @@ use super::{Args, Key, Registry, SceneFile};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limit::Limit;
-use crate::scene::{MAX_DEPTH, MAX_NODES};
+use crate::scene::MAX_DEPTH;
 use crate::spelling::unknown;
+use document::Document;
+use frames::Frames;
 use pictures::Pictures;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 use table::{Item, Table, number};
-use text::Source;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 256 << 20;
 /// A name is part of the file names in a capture.
 const MAX_NAME_BYTES: usize = 200;
 
@@ -53,50 +57,56 @@ impl SceneFile {
         registry: &Registry,
         given: &[(&str, Vec<u8>)],
     ) -> Result<Self> {
-        let source = Source::new(path, text);
-        scan::check_bulk(source.text).map_err(|error| error.at(path.display()))?;
-        let (mended, mended_strings) = scan::mend_paths(source.text);
-        let document = DeTable::parse(&mended).map_err(|error| {
-            source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
-        })?;
-
-        let top = Table { source: &source, entries: document.get_ref(), offset: 0, node: None };
-        let header = header::read(&top)?;
-        // The first reading takes only the images' sizes, so a scene that is too large costs nothing.
-        let mut pictures = Pictures::new(given, header.stage);
-        let mut file = read_body(&top, header.clone(), registry, &mut pictures)?;
-        if let Some(offset) = pictures.first_outside_a_name(&mended_strings) {
-            return Err(source.syntax_error(offset, "a backslash that is not an escape"));
-        }
-        budget::check(&file, pictures.bytes())?;
-        if let Some(mut pictures) = pictures.for_decoding() {
-            drop(file);
-            file = read_body(&top, header, registry, &mut pictures)?;
-        }
-        Ok(file)
+        let document = &Document::new(path, text)?;
+        document.with_top(|top| {
+            let header = header::read(top)?;
+            // The first reading takes only the images' sizes, so a scene that is too large costs nothing.
+            let mut pictures = Pictures::new(given, header.stage);
+            let mut file = read_body(document, top, header.clone(), registry, &mut pictures)?;
+            if let Some(offset) = pictures.first_outside_a_name(&document.mended_strings) {
+                return Err(document.refuse(offset, "a backslash that is not an escape"));
+            }
+            budget::check(&file, pictures.bytes())?;
+            if let Some(mut pictures) = pictures.for_decoding() {
+                drop(file);
+                file = read_body(document, top, header, registry, &mut pictures)?;
+            }
+            Ok(file)
+        })
     }
 }
 
-/// Adds the nodes and the events to the file's header.
+/// Adds the frames' tables, the nodes and the events to the file's header.
 fn read_body<'a>(
-    top: &Table<'a>,
+    document: &Document<'_>,
+    top: &Table<'_>,
     mut file: SceneFile,
     registry: &'a Registry,
     pictures: &mut Pictures<'a>,
 ) -> Result<SceneFile> {
+    let mut frames = Frames::default();
+    document.each(top, scan::FRAMES, |table| frames.add(&table, file.frames))?;
+
     let (nodes, depths, by_name) = Default::default();
-    let mut loader = Loader { registry, pictures, nodes, depths, by_name };
-    for table in top.tables("node", MAX_NODES)? {
-        loader.add_node(table)?;
+    let mut loader =
+        Loader { registry, pictures, removals: &frames.removals, nodes, depths, by_name };
+    document.each(top, scan::NODES, |table| loader.add_node(table))?;
+    for (name, &(_, line)) in &frames.removals {
+        loader.find("node", name).map_err(|error| error.at("`removed`").at(file.place(line)))?;
     }
-    let events = top.tables("event", MAX_EVENTS)?.into_iter().map(|table| loader.read_event(table));
-    let mut events = events.collect::<Result<Vec<_>>>()?;
+
+    let mut events = Vec::new();
+    document.each(top, scan::EVENTS, |table| {
+        loader.read_event(table).map(|event| events.push(event))
+    })?;
     events.sort_by_key(|event| event.frame);
 
     file.warnings.extend(late_events(&file, &events));
     Ok(SceneFile {
         nodes: loader.nodes.into(),
         events: events.into(),
+        frame_entries: Arc::new(frames.entries),
+        left_out: frames.left_out.into(),
         picture_paths: pictures.paths(),
         ..file
     })
@@ -128,13 +138,14 @@ fn read_frame(table: &Table<'_>, key: &'static str) -> Result<u32> {
 struct Loader<'a, 'p> {
     registry: &'a Registry,
     pictures: &'p mut Pictures<'a>,
+    removals: &'p BTreeMap<String, (u32, usize)>,
     nodes: Vec<NodeEntry>,
     depths: Vec<usize>,
-    by_name: HashMap<&'a str, usize>,
+    by_name: HashMap<String, usize>,
 }
 
-impl<'a> Loader<'a, '_> {
-    fn add_node(&mut self, mut table: Table<'a>) -> Result<()> {
+impl Loader<'_, '_> {
+    fn add_node(&mut self, mut table: Table<'_>) -> Result<()> {
         let name = table.text("name")?;
         self.check_name(name).map_err(|error| table.blame("name", error))?;
         table.node = Some(name);
@@ -161,7 +172,8 @@ impl<'a> Loader<'a, '_> {
         });
         // A child that says nothing comes with its parent.
         let added = added?.unwrap_or(parent.map_or(0, |parent| self.nodes[parent].added));
-        let removed = removed?;
+        let removed =
+            removed?.into_iter().chain(self.removals.get(name).map(|first| first.0)).min();
         if let Some(removed) = removed.filter(|&removed| removed <= added) {
             let error =
                 Error::out_of_range("removed", removed, format!("after `added`, which is {added}"));
@@ -180,7 +192,7 @@ impl<'a> Loader<'a, '_> {
             |key: &'static str| Some((key, table.source.line(table.item(key)?.span().start)));
         let key_lines = args.values.iter().filter_map(|(key, _)| line_of(key)).collect();
         let line = table.source.line(table.offset);
-        self.by_name.insert(name, self.nodes.len());
+        self.by_name.insert(name.to_owned(), self.nodes.len());
         self.depths.push(depth);
         self.nodes.push(NodeEntry {
             name: name.to_owned(),
@@ -212,7 +224,7 @@ impl<'a> Loader<'a, '_> {
         }
     }
 
-    fn read_event(&mut self, mut table: Table<'a>) -> Result<Event> {
+    fn read_event(&mut self, mut table: Table<'_>) -> Result<Event> {
         let frame = read_frame(&table, "frame")?;
         let name = table.text("node")?;
         let node = self.find("node", name).map_err(|error| table.blame("node", error))?;
@@ -236,7 +248,7 @@ impl<'a> Loader<'a, '_> {
     /// `within` is the innermost node that the images will be drawn inside.
     fn read_args(
         &mut self,
-        table: &Table<'a>,
+        table: &Table<'_>,
         header: &[&'static str],
         keys: &[Key],
         within: Option<usize>,
@@ -247,13 +259,13 @@ impl<'a> Loader<'a, '_> {
                 .pictures
                 .load_shader(table.source, item, name)
                 .map_err(|error| error.at(format_args!("`{}`", key.name))),
-            DeValue::String(name) => {
-                let picture = self.pictures.load(table.source, item, name);
-                picture.map(Data::Picture).map_err(|error| error.at(format_args!("`{}`", key.name)))
-            }
-            DeValue::Table(entries) if entries.len() == 1 => {
+            DeValue::Table(entries) if entries.len() == 1 && entries.contains_key("node") => {
                 let name = entries.get("node").and_then(|name| name.get_ref().as_str());
                 self.output(name.ok_or_else(|| key.wrong_kind())?, within, frame)
+            }
+            DeValue::String(_) | DeValue::Table(_) if matches!(key.kind, Kind::Picture) => {
+                let picture = self.pictures.load(table.source, item);
+                picture.map(Data::Picture).map_err(|error| error.at(format_args!("`{}`", key.name)))
             }
             _ => Err(key.wrong_kind()),
         })

@@ -1,15 +1,16 @@
 //! Finding and decoding a scene's images and shaders. A file is read once, however it is spelt.
 
-use super::table::Item;
+use super::table::{Item, read_as};
 use super::text::Source;
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::render::Program;
 use crate::scene_file::picture::{Carried, Picture};
 use crate::scene_file::value::Data;
+use crate::scene_file::{Choice, Key};
+use crate::spelling::unknown;
 use crate::stage::Stage;
-use crate::texture::{TargetFormat, Texture, decode};
+use crate::texture::{Look, Sampling, TargetFormat, Texture, Wrap, decode};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -24,8 +25,10 @@ pub(super) struct Pictures<'a> {
     stage: Stage,
     /// Until this is set, an image is a stand-in of the right size.
     decodes: bool,
-    /// By their real paths.
-    loaded: BTreeMap<PathBuf, Picture>,
+    /// By their real paths, and whether the texels are taken as they are.
+    loaded: BTreeMap<(PathBuf, bool), Picture>,
+    /// The driver has a texture for each size that an image is padded to.
+    counted: BTreeSet<(usize, [u32; 2])>,
     shaders: BTreeMap<PathBuf, Data>,
     paths: BTreeSet<PathBuf>,
     pixels: u64,
@@ -36,8 +39,19 @@ pub(super) struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub(super) fn new(given: &'a [(&'a str, Vec<u8>)], stage: Stage) -> Self {
-        let (loaded, shaders, paths, spans) = Default::default();
-        Self { given, stage, decodes: false, loaded, shaders, paths, pixels: 0, bytes: 0, spans }
+        let (loaded, counted, shaders, paths, spans) = Default::default();
+        Self {
+            given,
+            stage,
+            decodes: false,
+            loaded,
+            counted,
+            shaders,
+            paths,
+            pixels: 0,
+            bytes: 0,
+            spans,
+        }
     }
 
     /// The same for a second reading, if there are images to decode.
@@ -45,22 +59,23 @@ impl<'a> Pictures<'a> {
         (!self.loaded.is_empty()).then(|| Self { decodes: true, loaded: BTreeMap::new(), ..self })
     }
 
-    pub(super) fn load(
-        &mut self,
-        source: &Source<'_>,
-        item: &Item<'_>,
-        name: &str,
-    ) -> Result<Picture> {
+    /// `item` is a file's name, or a table with one.
+    pub(super) fn load(&mut self, source: &Source<'_>, item: &Item<'_>) -> Result<Picture> {
+        let (item, look) = read_look(item)?;
+        let name = item
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| Error::invalid("`file` must be text in quotes"))?;
         if let Some((_, bytes)) = self.given.iter().find(|(given, _)| *given == name) {
-            return self.once(name.into(), |this| match this.decodes {
-                true => Picture::decode(name, Arc::new(bytes.clone()), &this.stage),
+            return self.once(name.into(), look, |this| match this.decodes {
+                true => Picture::decode(name, Arc::new(bytes.clone()), &this.stage, look),
                 false => this.stand_in(decode::size_of(bytes)?, 0),
             });
         }
         let (path, real) = self.find(source, item, name);
-        self.once(real, |this| {
+        self.once(real, look, |this| {
             if this.decodes {
-                return Picture::open(&path, name, &this.stage);
+                return Picture::open(&path, name, &this.stage, look);
             }
             let (size, file_bytes) = decode::measure(&path)?;
             this.stand_in(size, file_bytes)
@@ -69,14 +84,21 @@ impl<'a> Pictures<'a> {
 
     fn once(
         &mut self,
-        key: PathBuf,
+        path: PathBuf,
+        look: Look,
         load: impl FnOnce(&mut Self) -> Result<Picture>,
     ) -> Result<Picture> {
+        let key = (path, look.is_raw());
         if !self.loaded.contains_key(&key) {
             let picture = load(self)?;
             self.loaded.insert(key.clone(), picture);
         }
-        Ok(self.loaded[&key].clone())
+        let picture = self.loaded[&key].with_look(look);
+        let size = picture.texture.padded_size();
+        if self.counted.insert((picture.texture.identity(), size)) {
+            self.bytes += Texture::bytes_for(size);
+        }
+        Ok(picture)
     }
 
     fn stand_in(&mut self, [width, height]: [u32; 2], file_bytes: u64) -> Result<Picture> {
@@ -87,13 +109,11 @@ impl<'a> Pictures<'a> {
                 "the scene's pictures have {pixels} pixels, but the limit is {MAX_PIXELS_IN_ALL}"
             )));
         }
-        let is_padded = self.stage.engine() == Engine::Cocos2dIphone;
-        let size =
-            [width, height].map(|side| if is_padded { side.next_power_of_two() } else { side });
-        self.bytes += file_bytes + Texture::bytes_for(size);
+        self.bytes += file_bytes;
         let texture = Texture::target(width, height, TargetFormat::Rgba8)?
-            .with_content_scale(self.stage.content_scale())?;
-        Ok(Picture { texture, file: Carried::new("", "", Arc::default()) })
+            .with_content_scale(self.stage.content_scale())?
+            .made_for(self.stage.engine());
+        Ok(Picture { texture, look: Look::default(), file: Carried::new("", "", Arc::default()) })
     }
 
     pub(super) fn load_shader(
@@ -117,7 +137,7 @@ impl<'a> Pictures<'a> {
 
     /// The path as the scene spells it, and the real one.
     fn find(&mut self, source: &Source<'_>, item: &Item<'_>, name: &str) -> (PathBuf, PathBuf) {
-        self.spans.push(item.span());
+        self.spans.push(source.start + item.span().start..source.start + item.span().end);
         let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
         let path = locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed);
         self.paths.insert(path.clone());
@@ -141,6 +161,40 @@ impl<'a> Pictures<'a> {
             self.spans.get(next).is_none_or(|span| !span.contains(offset))
         })
     }
+}
+
+/// The item with the file's name, and what a table says beside it.
+fn read_look<'a>(item: &'a Item<'a>) -> Result<(&'a Item<'a>, Look)> {
+    fn choice<T: Choice>(key: &'static str, item: &Item<'_>) -> Result<T> {
+        read_as(&Key::one_of::<T>(key), item)
+    }
+    let (mut file, mut look) = (None, Look::default());
+    let Some(entries) = item.get_ref().as_table() else { return Ok((item, look)) };
+    for (key, item) in entries {
+        match key.get_ref().as_ref() {
+            "file" => file = Some(item),
+            "filter" => look.nearest = choice::<Sampling>("filter", item)? == Sampling::Nearest,
+            "wrap" => {
+                look.wrap = match item.get_ref().as_array().map(|items| &items[..]) {
+                    Some([s, t]) => [choice("wrap", s)?, choice("wrap", t)?],
+                    _ => [choice::<Wrap>("wrap", item)?; 2],
+                }
+            }
+            "premultiplied" => {
+                look.premultiplied = Some(read_as(&Key::flag("premultiplied"), item)?)
+            }
+            "padded" => look.padded = Some(read_as(&Key::flag("padded"), item)?),
+            "node" => return Err(Error::invalid("`node` takes no other keys beside it")),
+            other => {
+                return Err(unknown(
+                    "key",
+                    other,
+                    ["file", "filter", "wrap", "premultiplied", "padded", "node"],
+                ));
+            }
+        }
+    }
+    Ok((file.ok_or_else(|| Error::invalid("`file` is missing"))?, look))
 }
 
 /// A Windows path may have its backslashes escaped, or pasted as they are: TOML then reads the

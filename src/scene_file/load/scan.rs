@@ -1,52 +1,105 @@
 //! A pass over a scene's tokens, before the parser spends time and memory on them.
 
 use super::table::check_count;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::MAX_NODES;
 use crate::scene_file::file::MAX_EVENTS;
 use std::borrow::Cow;
-
+use std::ops::Range;
 use toml_parser::lexer::TokenKind;
 use toml_parser::{ParseError, Source};
 
-/// Parsing takes about 100 bytes for a token and 1,100 for a table, so a few megabytes of commas or
-/// braces could take gigabytes.
+/// For one piece. Parsing takes about 100 bytes for a token and 1,100 for a table, so a few
+/// megabytes of commas or braces could take gigabytes.
 const MAX_TOKENS: usize = 14_000_000;
 const MAX_TABLES: usize = 400_000;
 
-/// Refuses what is plainly too much.
-pub(super) fn check_bulk(text: &str) -> Result<()> {
-    for (key, header, limit) in
-        [("node", "\n[[node]]", MAX_NODES), ("event", "\n[[event]]", MAX_EVENTS)]
-    {
-        check_count(key, text.matches(header).count(), limit)?;
-    }
+/// The key of a list of tables, and the most that it may have.
+pub(super) type List = (&'static str, usize);
+pub(super) const NODES: List = ("node", MAX_NODES);
+pub(super) const EVENTS: List = ("event", MAX_EVENTS);
+pub(super) const FRAMES: List = ("frame", 1_000_000);
+const LISTS: [List; 3] = [NODES, EVENTS, FRAMES];
 
+/// A part of the text that is a TOML document on its own.
+#[derive(Default)]
+pub(super) struct Piece {
+    /// That of its `[[header]]`. It is empty for the top of the file.
+    pub(super) key: &'static str,
+    pub(super) span: Range<usize>,
+    pub(super) lines_before: usize,
+    tokens: usize,
+    tables: usize,
+}
+
+/// Cuts the text before each `[[header]]` of a list, and refuses what is plainly too much.
+pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
+    let (mut pieces, mut piece) = (Vec::new(), Piece::default());
+    let (mut counts, mut has_other_headers) = ([0; LISTS.len()], false);
     // A table is made by a brace, by a header, and by each dot in a key or a header.
-    let (mut tokens, mut tables, mut dots, mut in_header) = (0, 0, 0, false);
+    let (mut dots, mut in_header) = (0, false);
     let (mut depth, mut previous) = (0_usize, TokenKind::Newline);
-    for kind in Source::new(text).lex().map(|token| token.kind()) {
-        tokens += 1;
-        match kind {
+    for token in Source::new(text).lex() {
+        piece.tokens += 1;
+        match token.kind() {
             TokenKind::Whitespace | TokenKind::Eof => continue,
-            TokenKind::LeftCurlyBracket => tables += 1,
+            TokenKind::LeftCurlyBracket => piece.tables += 1,
             TokenKind::LeftSquareBracket => {
                 if depth == 0 && previous == TokenKind::Newline {
-                    (tables, in_header) = (tables + 1, true);
+                    let start = token.span().start();
+                    match list_at(&text[start..]) {
+                        Some(list) => {
+                            let (key, limit) = LISTS[list];
+                            counts[list] += 1;
+                            if counts[list] > limit {
+                                return Err(Error::invalid(format!(
+                                    "the scene has more [[{key}]] tables than the limit of {limit}"
+                                )));
+                            }
+                            piece.span.end = start;
+                            let lines_before =
+                                piece.lines_before + text[piece.span.clone()].matches('\n').count();
+                            let next =
+                                Piece { key, span: start..start, lines_before, ..Piece::default() };
+                            pieces.push(std::mem::replace(&mut piece, next));
+                        }
+                        None => has_other_headers = true,
+                    }
+                    (piece.tables, in_header) = (piece.tables + 1, true);
                 }
                 depth += 1;
             }
             TokenKind::RightSquareBracket => depth = depth.saturating_sub(1),
-            TokenKind::Dot if in_header => tables += 1,
+            TokenKind::Dot if in_header => piece.tables += 1,
             TokenKind::Dot => dots += 1,
-            TokenKind::Equals => tables += std::mem::take(&mut dots),
+            TokenKind::Equals => piece.tables += std::mem::take(&mut dots),
             TokenKind::Comma | TokenKind::Newline => (dots, in_header) = (0, false),
             _ => {}
         }
-        previous = kind;
+        previous = token.kind();
     }
-    check_count("TOML token", tokens, MAX_TOKENS)?;
-    check_count("TOML table", tables, MAX_TABLES)
+    piece.span.end = text.len();
+    pieces.push(piece);
+
+    // A header such as `[node.uniforms]` reaches back into an earlier table.
+    if has_other_headers {
+        let tokens = pieces.iter().map(|piece| piece.tokens).sum();
+        let tables = pieces.iter().map(|piece| piece.tables).sum();
+        pieces = vec![Piece { span: 0..text.len(), tokens, tables, ..Piece::default() }];
+    }
+    for piece in &pieces {
+        check_count("TOML token", piece.tokens, MAX_TOKENS)?;
+        check_count("TOML table", piece.tables, MAX_TABLES)?;
+    }
+    Ok(pieces)
+}
+
+/// The list whose header the text starts with.
+fn list_at(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("[[")?;
+    LISTS
+        .iter()
+        .position(|(key, _)| rest.strip_prefix(key).is_some_and(|end| end.starts_with("]]")))
 }
 
 /// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Turns

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::render::BlendFunc;
 use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
 use crate::scene_file::value::Data;
-use crate::scene_file::{Args, Key, Value};
+use crate::scene_file::{Args, FromValue, Key, Value, args};
 use crate::spelling::unknown;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -60,7 +60,7 @@ impl<'a> Table<'a> {
     }
 
     /// The tables of `[[key]]`, or of an inline list.
-    pub(super) fn tables(&self, key: &str, limit: usize) -> Result<Vec<Table<'a>>> {
+    pub(super) fn tables(&self, key: &str) -> Result<Vec<Table<'a>>> {
         let not_tables = || {
             self.blame(
                 key,
@@ -69,7 +69,6 @@ impl<'a> Table<'a> {
         };
         let Some(item) = self.item(key) else { return Ok(Vec::new()) };
         let items = item.get_ref().as_array().ok_or_else(not_tables)?;
-        check_count(key, items.len(), limit).map_err(|error| self.blame(key, error))?;
         let table = |item: &'a Item<'a>| {
             let entries = item.get_ref().as_table().ok_or_else(not_tables)?;
             Ok(Table { source: self.source, entries, offset: item.span().start, node: None })
@@ -134,7 +133,12 @@ pub(super) fn number(value: &DeValue<'_>) -> Option<f64> {
     }
 }
 
-pub(super) fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
+/// The item as the value of a key that names no file.
+pub(super) fn read_as<T: FromValue>(key: &Key, item: &Item<'_>) -> Result<T> {
+    args::read(key.name, &key.check(Value(plain(key, item.get_ref())?))?)
+}
+
+fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
     let data = match value {
         DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
         DeValue::String(text) => Some(Data::Text(text.to_string())),

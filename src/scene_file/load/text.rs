@@ -1,5 +1,6 @@
 //! A scene file's bytes as text, and places in that text.
 
+use super::scan::Piece;
 use crate::error::{Error, Result};
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -18,21 +19,26 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
 }
 
+/// One piece of the text. Offsets count from its start.
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
     pub(super) text: &'a str,
+    /// Where it starts in the whole text.
+    pub(super) start: usize,
+    lines_before: usize,
     line_ends: Vec<usize>,
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(path: &'a Path, text: &'a str) -> Self {
-        let text = text.trim_start_matches('\u{feff}');
-        Self { path, text, line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect() }
+    pub(super) fn new(path: &'a Path, whole: &'a str, piece: &Piece) -> Self {
+        let text = &whole[piece.span.clone()];
+        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        Self { path, text, start: piece.span.start, lines_before: piece.lines_before, line_ends }
     }
 
     /// Counted from 1.
     pub(super) fn line(&self, offset: usize) -> usize {
-        self.line_ends.partition_point(|&end| end < offset) + 1
+        self.lines_before + self.line_ends.partition_point(|&end| end < offset) + 1
     }
 
     pub(super) fn place(&self, offset: usize) -> String {
@@ -41,7 +47,8 @@ impl<'a> Source<'a> {
 
     /// A syntax error, with the line that it is on.
     pub(super) fn syntax_error(&self, offset: usize, message: impl Display) -> Error {
-        let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
+        let line =
+            self.text.lines().nth(self.line(offset) - self.lines_before - 1).unwrap_or_default();
         // Text pasted from a web page can have spaces that TOML does not take for spaces.
         let shown = |letter: char| match letter {
             ' ' | '\t' => letter.to_string(),

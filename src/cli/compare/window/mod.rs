@@ -106,11 +106,12 @@ impl SideBySide<'_> {
             _ => {}
         }
         let [original, port] = self.reel.pictures(shot, window)?;
+        let judge = self.reel.judge(shot);
         let context = self.overlay.context();
         self.shown = Some(Shown {
             place,
-            difference: self.reel.judge.compare(self.reel.frame_number(shot), &original, &port),
-            amplified: upload(context, &self.reel.judge.amplified(&original, &port)),
+            difference: judge.compare(&original, &port),
+            amplified: upload(context, &judge.amplified(&original, &port)),
             original: upload(context, &original),
             port: upload(context, &port),
         });

@@ -11,7 +11,7 @@ use image::RgbImage;
 use std::path::PathBuf;
 
 pub(super) struct Reel {
-    pub(super) judge: Judge,
+    limits: Limits,
     /// The frames that the capture holds, in order. Never empty.
     shots: Vec<(u32, PathBuf)>,
     capture: Capture,
@@ -29,7 +29,7 @@ impl Reel {
         if shots.is_empty() {
             return Err(Error::invalid("its frames have gone").at(capture.folder.display()));
         }
-        Ok(Self { judge: Judge::new(&capture.scene, limits), shots, capture, kernel, player: None })
+        Ok(Self { limits, shots, capture, kernel, player: None })
     }
 
     pub(super) fn last(&self) -> usize {
@@ -38,6 +38,10 @@ impl Reel {
 
     pub(super) fn frame_number(&self, shot: usize) -> u32 {
         self.shots[shot].0
+    }
+
+    pub(super) fn judge(&self, shot: usize) -> Judge {
+        Judge::new(&self.capture.scene, self.frame_number(shot), self.limits)
     }
 
     /// How long a shot stays up when playing. A sparse capture's long gaps are cut short.
