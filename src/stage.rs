@@ -8,13 +8,16 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
 
+pub(crate) const Z_EYE: Limit = Limit::new("z_eye", 0.001, 1e9);
+
 pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MAX_SIDE as f32);
 
 /// How points become pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Projection {
-    /// cocos2d's `3d`, its default. It magnifies the frame by 1.00164 about the centre.
+    /// cocos2d's `3d`, its default. It magnifies the frame by 1.00164 about the centre, unless
+    /// the stage has another [`z_eye`](Stage::z_eye).
     #[default]
     Perspective,
     /// cocos2d's `2d`.
@@ -31,6 +34,7 @@ pub struct Stage {
     engine: Engine,
     framebuffer: Option<[u32; 2]>,
     viewport: Option<[i32; 4]>,
+    pub(crate) own_z_eye: Option<f32>,
     top_row_first: bool,
     matrix: Mat4,
 }
@@ -45,6 +49,7 @@ impl Stage {
             engine: Engine::default(),
             framebuffer: None,
             viewport: None,
+            own_z_eye: None,
             top_row_first: false,
             matrix: Mat4::IDENTITY,
         };
@@ -59,6 +64,19 @@ impl Stage {
         self.projection = projection;
         self.matrix = self.project(1.0);
         self
+    }
+
+    /// The same stage with the eye of the 3D projection this many points away. cocos2d-x 3.16 and
+    /// later have it at `height / 1.1547005`, which magnifies nothing.
+    pub fn with_z_eye(mut self, z_eye: f32) -> Result<Self> {
+        self.own_z_eye = Some(Z_EYE.check(z_eye)?);
+        Ok(self.with_projection(self.projection))
+    }
+
+    /// The same stage with the eye as far away for its height as the other's is.
+    pub(crate) fn with_z_eye_like(mut self, other: &Self) -> Self {
+        self.own_z_eye = other.own_z_eye.map(|z_eye| z_eye * (self.size.y / other.size.y));
+        self.with_projection(self.projection)
     }
 
     /// The same stage with another content scale.
@@ -111,6 +129,13 @@ impl Stage {
         self.projection
     }
 
+    /// The eye's distance under the 3D projection, in points. The default is `height / 1.1566`.
+    #[doc(alias = "getZEye")]
+    pub fn z_eye(&self) -> f32 {
+        // An exact fit would divide by 1.1547; the engines' figure is what magnifies the frame.
+        self.own_z_eye.unwrap_or(self.size.y / 1.1566)
+    }
+
     /// The size of a frame.
     pub fn size_in_pixels(&self) -> [u32; 2] {
         self.framebuffer.unwrap_or_else(|| self.win_size_in_pixels())
@@ -148,7 +173,7 @@ impl Stage {
     /// The matrix that cocos2d-x rebuilds after a pass into a texture. Its view direction is
     /// normalised by a reciprocal, which can leave it one bit short of unit length.
     pub fn rebuilt_matrix(&self) -> Mat4 {
-        self.project(self.eye_distance() * (1.0 / self.eye_distance()))
+        self.project(self.z_eye() * (1.0 / self.z_eye()))
     }
 
     /// The stage point shown at `fraction` of the frame, from its top-left corner as in a window.
@@ -180,11 +205,6 @@ impl Stage {
         self.with_projection(self.projection)
     }
 
-    /// An exact fit would divide by 1.1547; the engines' figure is what magnifies the frame.
-    fn eye_distance(&self) -> f32 {
-        self.size.y / 1.1566
-    }
-
     fn project(&self, view_length: f32) -> Mat4 {
         let matrix = match self.projection {
             Projection::Orthographic => orthographic(self.size, 1024.0),
@@ -199,7 +219,7 @@ impl Stage {
 
     fn perspective(&self, view_length: f32) -> Mat4 {
         let Vec2 { x: width, y: height } = self.size;
-        let eye = self.eye_distance();
+        let eye = self.z_eye();
         // The engine's near plane is at 10, which would hide a stage under 12 points high.
         let near = if eye > 10.0 { 10.0 } else { eye / 2.0 };
         let far = eye + height / 2.0;

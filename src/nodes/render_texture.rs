@@ -131,5 +131,8 @@ pub(crate) fn node_type() -> NodeType<RenderTexture> {
 
 fn own_stage(args: &Args, scene: &Stage) -> Result<Stage> {
     let stage = Stage::new(args.optional("size")?.unwrap_or(scene.size()), scene.content_scale())?;
-    Ok(stage.with_projection(args.get("projection")?).with_engine(scene.engine()))
+    Ok(stage
+        .with_projection(args.get("projection")?)
+        .with_engine(scene.engine())
+        .with_z_eye_like(scene))
 }

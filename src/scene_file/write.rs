@@ -66,6 +66,9 @@ impl Display for Document<'_> {
         if stage.engine() != Engine::default() {
             writeln!(f, "engine = {}", whole(stage.engine().into()))?;
         }
+        if let Some(z_eye) = stage.own_z_eye {
+            writeln!(f, "z_eye = {}", floats(z_eye.into()))?;
+        }
         let [width, height] = stage.size_in_pixels().map(|side| side as i32);
         if stage.size_in_pixels() != stage.win_size_in_pixels() {
             writeln!(f, "framebuffer = [{width}, {height}]")?;

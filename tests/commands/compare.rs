@@ -18,7 +18,7 @@ fn pictures_of(film: &str) -> Desk {
 fn every_capture_matches() {
     let result =
         Ran::of(Desk::new().command("compare --json").arg(project("captures"))).exits(0).json();
-    assert_eq!(result["captures"].as_array().unwrap().len(), 53);
+    assert_eq!(result["captures"].as_array().unwrap().len(), 56);
     assert_eq!(
         result["limits"],
         serde_json::json!({ "exact": false, "state": 1e-4, "levels": 4, "percent": 0.05 })
@@ -72,6 +72,15 @@ fn frame_and_image_tables_are_rewritten_and_honoured() {
     desk.run("compare out").exits(1);
     fs::remove_file(desk.path("out/frames/0000.png")).unwrap();
     desk.run("compare out").fails_with(&["covers every pixel"]);
+}
+
+#[test]
+fn z_eye_is_needed_and_rewritten() {
+    let desk = Desk::with_capture("x317-live-scene");
+    desk.run("render cap --out out --frames 3").exits(0);
+    desk.run("compare out --exact --kernel tuned").exits(0);
+    desk.edit("cap/scene.toml", "z_eye", "# z_eye");
+    desk.run("compare cap").exits(1);
 }
 
 #[test]

@@ -24,13 +24,16 @@ const NOT_IDENTICAL: &[&str] = &[
     "pge-render-texture",
     "ripple3d-siblings",
     "sprite-rect-flip",
+    "x317-live-scene",
+    "x317-ripple3d",
+    "x317-template",
 ];
 
 fn captures() -> Vec<PathBuf> {
     let folders = fs::read_dir(project("captures")).unwrap().map(|entry| entry.unwrap().path());
     let mut captures: Vec<_> =
         folders.filter(|folder| folder.join("scene.toml").exists()).collect();
-    assert_eq!(captures.len(), 53);
+    assert_eq!(captures.len(), 56);
     captures.sort();
     captures
 }
@@ -47,8 +50,10 @@ fn open(capture: &Path, kernel: Kernel) -> Player {
 fn check_state(kernel: Kernel) {
     for capture in captures() {
         // Elsewhere, another libm moves the last bits. So does the tuned kernel's sine, which is
-        // closer to the true one than the `sinf` that cocos2d-iphone calls.
+        // closer to the true one than the `sinf` that cocos2d-iphone calls. cocos2d-x 3.17 calls
+        // `sinf` where the port, like the older versions, calls `sin`.
         let same_bits = IS_GLIBC_ON_X86_64
+            && !name_of(&capture).starts_with("x317-")
             && (kernel == Kernel::Literal || !name_of(&capture).starts_with("iphone-"));
         let (mut player, mut checked) = (open(&capture, kernel), 0);
         for frame in 0..player.file().frames() {

@@ -173,6 +173,23 @@ fn frame_tables_give_a_dt_and_remove_nodes() {
 }
 
 #[test]
+fn z_eye_outlasts_a_content_scale_and_scales_with_a_render_texture() {
+    let nodes = [
+        "name = 'live', type = 'RenderTexture', size = [120, 80], projection = '3d'",
+        "name = 'inside', type = 'Sprite', parent = 'live', image = 'small.png', \
+         rect = [0, 0, 80, 40], position = [60, 40], color = [0, 0, 0]",
+        "name = 'shown', type = 'Sprite', image = { node = 'live' }, position = [240, 160]",
+    ];
+    // Twice as far as an exact fit, which halves what the texture shows.
+    let text = format!("z_eye = 554.2563\nclear_color = [1, 1, 1, 1]\n{}", scene_text(&nodes, &[]));
+    let file = parse(&text).unwrap();
+    assert_eq!(file.stage().with_content_scale(2.0).unwrap().z_eye(), 554.2563);
+    assert_refused(file.stage().with_z_eye(0.0), &["`z_eye` is 0"]);
+    let frame = render(&mut Player::new(&file, Kernel::Literal).unwrap(), 1, &mut headless());
+    assert_eq!((0..480).filter(|&x| frame.pixel(x, 160) != Some([255; 3])).count(), 40);
+}
+
+#[test]
 fn a_long_recording_loads_in_under_a_kilobyte_an_event() {
     let event = "[[event]]\nframe = 1\nnode = 'pool'\ncall = 'set'\n\
         position = [123.456789, 123.456789]\nrotation = 123.456789\n\n";

@@ -8,7 +8,7 @@ use crate::limit::{CONTENT_SCALE, FAR, Limit, MAX_SIDE};
 use crate::scene_file::file::{MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;
 use crate::scene_file::{Args, Key, SceneFile};
-use crate::stage::{Projection, SIZE, Stage, VIEWPORT};
+use crate::stage::{Projection, SIZE, Stage, VIEWPORT, Z_EYE};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -30,6 +30,7 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         Key::numbers(SIZE, 2),
         Key::number(CONTENT_SCALE).default(1),
         Key::one_of::<Projection>("projection").default(Projection::default()),
+        Key::number(Z_EYE).optional(),
         Key::one_of::<Engine>("engine").default(Engine::default()),
         Key::numbers(Limit::new("framebuffer", 1.0, MAX_SIDE as f32), 2).whole().optional(),
         Key::numbers(VIEWPORT, 4).whole().optional(),
@@ -74,6 +75,9 @@ fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
     }
     if let Some(viewport) = args.optional("viewport")? {
         stage = stage.with_viewport(viewport).map_err(|error| top.blame("viewport", error))?;
+    }
+    if let Some(z_eye) = args.optional("z_eye")? {
+        stage = stage.with_z_eye(z_eye)?;
     }
     Ok(stage.with_projection(args.get("projection")?).with_engine(args.get("engine")?))
 }
