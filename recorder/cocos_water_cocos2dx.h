@@ -1,4 +1,5 @@
-// Records a cocos2d-x 3.x app as a capture that `cocos-water compare` can check. C++11.
+// Records the whole scene of a cocos2d-x 3.x demo as a capture that `cocos-water compare` can check.
+// C++11. For a real app, or a class of your own, use cocos_water_alone_cocos2dx.h.
 //
 //     cocos_water::start();                                   once, before the first scene is made
 //
@@ -10,38 +11,16 @@
 #ifndef COCOS_WATER_COCOS2DX_H
 #define COCOS_WATER_COCOS2DX_H
 
-#include <string>
-#include <typeinfo>
-#include <vector>
+#include "cocos_water_alone_cocos2dx.h"
 
-#include "cocos2d.h"
+#ifdef CW_HAS_COCOS2DX_
 
-#include "cocos_water_follower.h"
+#include <array>
 
-// An app has only some of the listings.
-#if __has_include("pgeRippleSprite.h")
-#include "pgeRippleSprite.h"
-#define CW_HAS_PGE_
-#endif
-#if __has_include("RippleEffectSprite.h")
-#include "RippleEffectSprite.h"
-#define CW_HAS_RING_
-#endif
+#include "cocos_water_cocos2dx_classes.h"
 
 namespace cocos_water {
 namespace detail {
-
-namespace cc = cocos2d;
-
-// The engine has no getters for the members that these three reach. None is ever instantiated.
-struct OpenTextureCache : cc::TextureCache {
-    static std::string pathOf(const cc::Texture2D *texture) {
-        for (const auto &item : cc::Director::getInstance()->getTextureCache()->*&OpenTextureCache::_textures) {
-            if (item.second == texture) return item.first;
-        }
-        return "";
-    }
-};
 
 struct OpenDirector : cc::Director {
     static std::vector<cc::Node *> statsLabels() {
@@ -64,19 +43,29 @@ inline std::vector<cc::Node *> runningScenes() {
     return std::vector<cc::Node *>(scene ? 1 : 0, scene);
 }
 
-inline bool isRing(cc::Node *node) {
-#ifdef CW_HAS_RING_
-    if (dynamic_cast<RippleEffectSprite *>(node)) return true;
-#endif
-    (void)node;
-    return false;
+inline bool isUpdated(cc::Node *node) {
+    return node->isRunning() && !cc::Director::getInstance()->getScheduler()->isTargetPaused(node);
 }
 
-// Whether a scene file can express the node's transform.
-inline bool isFlat(cc::Node *node) {
-    const cc::Vec3 turn =
-        node->getRotationSkewX() == node->getRotationSkewY() ? node->getRotation3D() : cc::Vec3{1, 1, 1};
-    return turn.x == 0 && turn.y == 0 && node->getSkewX() == 0 && node->getSkewY() == 0 && node->getPositionZ() == 0;
+// The window's pixels to each of its units.
+inline float zoom() {
+#if COCOS2D_VERSION >= 0x00030300 || CC_TARGET_PLATFORM == CC_PLATFORM_LINUX || \
+    CC_TARGET_PLATFORM == CC_PLATFORM_MAC || CC_TARGET_PLATFORM == CC_PLATFORM_WIN32
+    auto view = cc::Director::getInstance()->getOpenGLView();
+    return view->getFrameZoomFactor() * static_cast<float>(view->getRetinaFactor());
+#else
+    return 1;
+#endif
+}
+
+// Later versions have put the window's own viewport back by the end of a draw.
+inline std::array<GLint, 4> sceneViewport() {
+    auto view = cc::Director::getInstance()->getOpenGLView();
+    const cc::Size size = cc::Director::getInstance()->getWinSize();
+    const cc::Vec2 origin = view->getViewPortRect().origin;
+    const auto pixels = [](float units) { return static_cast<GLint>(units * zoom()); };
+    return {{pixels(origin.x), pixels(origin.y), pixels(size.width * view->getScaleX()),
+             pixels(size.height * view->getScaleY())}};
 }
 
 // An empty child of a PhysicsRippleSprite, which holds its settings. It is scheduled straight after
@@ -105,13 +94,15 @@ public:
         return *adapter;
     }
 
-    void start(const std::string &folder, unsigned long keepEvery) {
-        if (_isOn) return;
+    void start(const std::string &folder, unsigned long keepEvery, Classes classes) {
+        if (_isOn || follower.recorder) return;
         _isOn = true;
+        _classes = classes;
         _folder = folder;
         _keepEvery = keepEvery;
         follower.retain = [](void *node) { static_cast<cc::Node *>(node)->retain(); };
         follower.release = [](void *node) { static_cast<cc::Node *>(node)->release(); };
+        follower.is_shared = [](void *node) -> int { return static_cast<cc::Node *>(node)->getReferenceCount() > 1; };
         cc::Director::getInstance()->getEventDispatcher()->addCustomEventListener(
             cc::Director::EVENT_AFTER_DRAW, [this](cc::EventCustom *) { afterDraw(); });
     }
@@ -142,13 +133,14 @@ private:
         void update(float) { instance().endFrame(false); }
     } _latecomer;
 
+    Classes _classes = {};
     std::string _folder;
     unsigned long _keepEvery = 1;
     float _dt = 0;
     bool _isOn = false, _hasTicked = false;
 
     void noteRingUpdates(cc::Node *node) {
-        if (isRing(node) && node->isRunning()) cw_follow_update(cw_entry(&follower, node));
+        if (_classes.isRing(node) && isUpdated(node)) cw_follow_update(cw_entry(&follower, node));
         for (auto child : node->getChildren()) noteRingUpdates(child);
     }
 
@@ -173,198 +165,143 @@ private:
 
         const auto scenes = runningScenes();
         const bool isShown = hasPicture && scenes.size() == 1;
+        if (scenes.size() > 1) leaveOut(director->getRunningScene(), "is a transition", false);
         follower.spoils_picture = !isShown;
         for (auto scene : scenes) visit(scene, {nullptr, cc::Vec2(), isShown});
-        if (auto notifications = director->getNotificationNode()) ignoreTree(notifications);
+
+        // These two are drawn under the viewport that is in force now.
+        std::array<GLint, 4> last = {{}};
+        const std::array<GLint, 4> own = sceneViewport();
+        glGetIntegerv(GL_VIEWPORT, last.data());
+        auto notifications = director->getNotificationNode();
+        if (notifications && isShown) leaveOutTree(notifications, "is outside the scene", last);
         for (auto label : OpenDirector::statsLabels()) {
-            if (label && director->isDisplayStats()) ignore(label);
+            if (label && director->isDisplayStats()) ignore(label, last);
         }
+        glViewport(own[0], own[1], own[2], own[3]);
         cw_follow_end_frame(&follower, _dt);
+        glViewport(last[0], last[1], last[2], last[3]);
     }
 
     void open() {
         auto director = cc::Director::getInstance();
-        auto view = director->getOpenGLView();
-        const cc::Size size = director->getWinSize(), window = view->getFrameSize();
-        const float zoom = view->getFrameZoomFactor() * static_cast<float>(view->getRetinaFactor());
-        cw_follow_open(&follower, _folder.c_str(), size.width, size.height, director->getContentScaleFactor(),
-                       director->getProjection() == cc::Director::Projection::_2D);
-        cw_window(follower.recorder, static_cast<int>(window.width * zoom), static_cast<int>(window.height * zoom));
+        const cc::Size size = director->getWinSize(), window = director->getOpenGLView()->getFrameSize();
+        const bool is2d = director->getProjection() == cc::Director::Projection::_2D;
+        cw_follow_open(&follower, _folder.c_str(), size.width, size.height, director->getContentScaleFactor(), is2d);
+        if (!is2d) cw_number(follower.recorder, "z_eye", director->getZEye());
+        cw_window(follower.recorder, static_cast<int>(window.width * zoom()), static_cast<int>(window.height * zoom()));
         cw_keep_every(follower.recorder, _keepEvery);
     }
 
     void visit(cc::Node *node, const Parent &parent) {
         const bool isShown = parent.isShown && node->isVisible();
-        if (!isFlat(node) || dynamic_cast<cc::LabelProtocol *>(node)) {
-            if (isShown) ignoreTree(node);
+        if (isUsualCamera(node)) return;
+        if (const char *why = whyNotItsTree(node)) {
+            if (isShown) leaveOutTree(node, why, sceneViewport());
             return;
         }
-        const bool draws = hasShader(node);
-        if (!draws && node->getChildren().empty()) return;
+        if (!draws(node) && node->getChildren().empty()) return;
 
         cw_followed *entry = cw_entry(&follower, node);
-        if ((isRing(node) || PhysicsWitness::of(node)) && !entry->was_updated) {
-            // A scene updates a node before it draws it, so this one is added with its first update.
-            follower.spoils_picture |= isShown;
-            return;
+        cw_check_parent(entry, parent.entry);
+        if ((_classes.isRing(node) || PhysicsWitness::of(node)) && entry->updates == 0) {
+            // A scene updates a node before it draws it, so a new one is added with its first update.
+            if (!entry->is_water) {
+                follower.spoils_picture |= isShown;
+                return;
+            }
+            entry->is_lost = 1;
         }
         cc::Vec2 trim;
-        const char *type = draftContent(node, entry, trim);
-        if (!type && draws && isShown) ignore(node);
+        const char *type = "Node", *why = draftContent(node, entry, type, trim);
+        if (why && isShown) leaveOutNode(node, why, sceneViewport());
 
         const cc::Vec2 corner = cc::PointApplyTransform(trim, node->getNodeToParentTransform()) - parent.trim;
         cw_draft_placement(&follower, corner.x, corner.y, node->getScaleX(), node->getScaleY(),
                            node->getRotationSkewX(), node->isVisible());
-        cw_follow(&follower, entry, type ? type : "Node", parent.entry, node->getLocalZOrder() < 0);
+        cw_follow(&follower, entry, why ? "Node" : type, parent.entry, node->getLocalZOrder() < 0);
         for (auto child : node->getChildren()) visit(child, {entry, trim, isShown});
     }
 
-    // A batch has a shader only to draw its children with.
-    static bool hasShader(cc::Node *node) {
-        return node->getGLProgramState() && !dynamic_cast<cc::SpriteBatchNode *>(node);
-    }
-
-    // Drafts what the node draws, and returns its type in a scene, or null if it has none.
-    const char *draftContent(cc::Node *node, cw_followed *entry, cc::Vec2 &trim) {
-        if (auto sprite = dynamic_cast<cc::Sprite *>(node)) return draftSprite(sprite, trim);
-        if (auto layer = dynamic_cast<cc::LayerColor *>(node)) return draftColorLayer(layer);
-        if (auto witness = PhysicsWitness::of(node)) return draftPhysics(*witness);
-#ifdef CW_HAS_PGE_
-        if (auto mesh = dynamic_cast<pgeRippleSprite *>(node)) return draftPge(mesh, entry);
-#endif
-        (void)entry;
-        return nullptr;
-    }
-
-    const char *picture(const std::string &path) {
-        if (path == "/cc_2x2_white_image") return cw_white_picture(&follower); // of a sprite with no texture
-        // The engine reads the file, which may be inside the app's package.
-        const auto read = [](cw_recorder *r, const char *file) {
-            const cc::Data data = cc::FileUtils::getInstance()->getDataFromFile(file);
-            cw_text_ content = {nullptr, 0, 0};
-            cw_put_(r, &content, data.getBytes(), static_cast<size_t>(data.getSize()));
-            return content;
-        };
-        return path.empty() ? nullptr : cw_follow_picture(&follower, path.c_str(), read);
-    }
-
-    void draftLook(cc::Node *node, const char *image, const cc::Rect &rect, bool flippedX, bool flippedY,
-                   const cc::BlendFunc &blend) {
-        const cc::Color3B color = node->getDisplayedColor();
-        const cw_look look = {image, {rect.origin.x, rect.origin.y, rect.size.width, rect.size.height},
-                              flippedX, flippedY, color.r, color.g, color.b, node->getDisplayedOpacity(),
-                              blend.src, blend.dst};
-        cw_draft_look(&follower, &look);
-    }
-
-    const char *draftSprite(cc::Sprite *sprite, cc::Vec2 &trim) {
-        auto usual =
-            cc::GLProgramCache::getInstance()->getGLProgram(cc::GLProgram::SHADER_NAME_POSITION_TEXTURE_COLOR_NO_MVP);
-        const cc::Rect rect = sprite->getTextureRect();
-        if (sprite->isTextureRectRotated() || rect.size.width <= 0 || rect.size.height <= 0) return nullptr;
-        if (!isRing(sprite) && sprite->getGLProgram() != usual) return nullptr;
-        const char *image = picture(OpenTextureCache::pathOf(sprite->getTexture()));
-        if (!image) return nullptr;
-        draftLook(sprite, image, rect, sprite->isFlippedX(), sprite->isFlippedY(), sprite->getBlendFunc());
-        trim = sprite->getOffsetPosition();
-        return isRing(sprite) ? "RippleEffectSprite" : "Sprite";
-    }
-
-    const char *draftColorLayer(cc::LayerColor *layer) {
-        const cc::Size size = layer->getContentSize();
-        if (dynamic_cast<cc::LayerGradient *>(layer) || size.width <= 0 || size.height <= 0) return nullptr;
-        draftLook(layer, cw_white_picture(&follower), cc::Rect(0, 0, size.width, size.height), false, false,
-                  layer->getBlendFunc());
-        return "Sprite";
+    // Drafts what the node draws and sets its `type`, or returns why that cannot be done.
+    const char *draftContent(cc::Node *node, cw_followed *entry, const char *&type, cc::Vec2 &trim) {
+        if (!draws(node)) return nullptr;
+        if (node->getGlobalZOrder() != 0) return "has a global z-order";
+        if (_classes.isPge(node)) {
+            type = "PgeRippleSprite";
+            return _classes.draftPge(follower, entry, node, _dt);
+        }
+        const bool isRing = _classes.isRing(node);
+        auto witness = PhysicsWitness::of(node);
+        if ((isRing || witness) && entry->is_lost) return OUT_OF_STEP;
+        type = witness ? "PhysicsRippleSprite" : isRing ? "RippleEffectSprite" : "Sprite";
+        if (witness) return draftPhysics(*witness);
+        if (auto sprite = asSprite(node)) return draftSprite(follower, sprite, isRing, trim);
+        if (auto layer = asColorLayer(node)) return draftColorLayer(follower, layer);
+        return "draws in a way of its own";
     }
 
     const char *draftPhysics(const PhysicsWitness &witness) {
-        const char *image = picture(witness.path);
-        if (!image) return nullptr;
-        cw_string(&follower.draft, "image", image);
+        if (const char *why = draftImage(follower, OpenTextureCache::at(witness.path))) return why;
         cw_numbers(&follower.draft, "quad_count", witness.quadCount, 2);
         cw_number(&follower.draft, "touch_radius", witness.touchRadius);
         cw_number(&follower.draft, "update_interval", witness.updateInterval);
-        return "PhysicsRippleSprite";
+        return nullptr;
     }
 
-#ifdef CW_HAS_PGE_
-    const char *draftPge(pgeRippleSprite *mesh, cw_followed *entry) {
-        const char *image = picture(OpenTextureCache::pathOf(mesh->getTexture()));
-        if (!image) return nullptr;
-        notePgeCalls(mesh, entry);
-        const cc::Vec2 *drawn =
-            mesh->getRippleList().empty() ? mesh->getTextureCoordinate() : mesh->getRippleCoordinate();
-        cw_follow_array(entry, "tex_coords", &drawn->x, 2 * static_cast<size_t>(mesh->getBuffSize()));
-        cw_string(&follower.draft, "image", image);
-        cw_pair(&follower.draft, "quad_count", static_cast<float>(mesh->getQuadCountX()),
-                static_cast<float>(mesh->getQuadCountY()));
-        return "PgeRippleSprite";
-    }
-
-    // The ripples are public, and each shows which update first moved it. No call needs a line.
-    void notePgeCalls(pgeRippleSprite *mesh, cw_followed *entry) {
-        if (mesh->getInverse() != (entry->is_inverse != 0)) {
-            entry->is_inverse = mesh->getInverse();
-            cw_flag(&follower.draft, "inverse", entry->is_inverse);
-            noteCall(mesh, "set_inverse");
-            follower.spoils_picture = 1; // it shows a frame later if it came after the update
+    void ignore(cc::Node *node, const std::array<GLint, 4> &viewport) {
+        const cc::Size size = node->getContentSize(), stage = cc::Director::getInstance()->getWinSize();
+        const std::array<GLint, 4> own = sceneViewport();
+        float corners[8];
+        for (size_t i = 0; i < 8; ++i) {
+            const size_t axis = i % 2;
+            const cc::Vec2 at = node->convertToWorldSpace({i & 2 ? size.width : 0, i & 4 ? size.height : 0});
+            const float shift = static_cast<float>(viewport[axis] - own[axis]) * (axis ? stage.height : stage.width);
+            corners[i] = ((axis ? at.y : at.x) * static_cast<float>(viewport[2 + axis]) + shift) /
+                         static_cast<float>(own[2 + axis]);
         }
-        const auto &ripples = mesh->getRippleList();
-        for (const RippleData *ripple : ripples) {
-            entry->has_reflections |= !ripple->parent;
-            // The front lags the time by one update.
-            if (ripple->parent && ripple->runtime > 0 && ripple->currentRadius == 0) noteRipple(mesh, *ripple);
-        }
-        cw_follow_update(entry);
-        // Until a first ripple has had an update, the listing draws from a buffer that is not filled.
-        if (!ripples.empty() && ripples.front()->runtime == 0) follower.spoils_picture = 1;
+        // A label's shadow lies outside its size.
+        cw_follow_ignore(&follower, corners, dynamic_cast<cc::LabelProtocol *>(node) ? 2 : 0);
     }
 
-    void noteRipple(pgeRippleSprite *mesh, const RippleData &ripple) {
-        const RippleType type = ripple.rippleType;
-        cw_pair(&follower.draft, "at", ripple.center.x, ripple.center.y);
-        cw_string(&follower.draft, "ripple_type",
-                  type == RippleType::Rubber ? "rubber" : type == RippleType::Gel ? "gel" : "water");
-        cw_number(&follower.draft, "strength", ripple.strength);
-        cw_number(&follower.draft, "radius", ripple.radius);
-        cw_number(&follower.draft, "cycle", ripple.rippleCycle);
-        cw_number(&follower.draft, "lifespan", ripple.lifespan);
-        noteCall(mesh, "add_ripple");
-    }
-#endif
-
-    void ignore(cc::Node *node) {
-        const cc::Size size = node->getContentSize();
-        const bool mayBeEmpty = dynamic_cast<cc::LabelProtocol *>(node) || dynamic_cast<cc::Sprite *>(node);
-        cw_warn_of_ignoring(&follower, typeid(*node).name(), mayBeEmpty || size.width * size.height > 0);
-        const cc::Vec2 a = node->convertToWorldSpace({0, 0}), b = node->convertToWorldSpace({size.width, 0}),
-                       c = node->convertToWorldSpace({0, size.height}),
-                       d = node->convertToWorldSpace({size.width, size.height});
-        const float corners[8] = {a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y};
-        cw_follow_ignore(&follower, corners);
+    void leaveOut(cc::Node *node, const char *why, bool hasSize) {
+        const std::string name = nameOf(node);
+        const bool mayBeOurs = name.find("Ripple") != std::string::npos && strstr(why, "of its own");
+        const char *remedy = " (if it is the article's class: include its header before ours, and for "
+                             "PhysicsRippleSprite call physicsCreated and physicsRippled)";
+        cw_follow_leave_out(&follower, name.c_str(), (why + std::string(mayBeOurs ? remedy : "")).c_str(), hasSize);
     }
 
-    void ignoreTree(cc::Node *node) {
+    void leaveOutNode(cc::Node *node, const char *why, const std::array<GLint, 4> &viewport) {
+        leaveOut(node, why, staysInItsSize(node));
+        ignore(node, viewport);
+    }
+
+    void leaveOutTree(cc::Node *root, const char *why, const std::array<GLint, 4> &viewport, cc::Node *node = nullptr) {
+        node = node ? node : root;
         if (!node->isVisible()) return;
-        if (hasShader(node) || dynamic_cast<cc::LabelProtocol *>(node)) ignore(node);
-        for (auto child : node->getChildren()) ignoreTree(child);
+        if (draws(node) || reachesEverywhere(node)) {
+            leaveOut(root, why, staysInItsSize(node));
+            ignore(node, viewport);
+        }
+        for (auto child : allChildren(node)) leaveOutTree(root, why, viewport, child);
     }
 };
 
 inline void PhysicsWitness::update(float) {
     Adapter &adapter = Adapter::instance();
-    if (adapter.isOn()) cw_follow_update(cw_entry(&adapter.follower, getParent()));
+    if (adapter.isOn() && isUpdated(getParent())) cw_follow_update(cw_entry(&adapter.follower, getParent()));
 }
 
 } // namespace detail
 
 // Records from the next frame on, and keeps every nth picture. A relative folder is in the engine's
-// writable path. Calls after the first do nothing.
-inline void start(const std::string &folder = "capture", unsigned long keepEvery = 1) {
+// writable path. Calls after the first do nothing. It knows the classes that this file has included.
+static inline void start(const std::string &folder = "capture", unsigned long keepEvery = 1) {
     auto files = cocos2d::FileUtils::getInstance();
+    (void)cw_mkdir_(files->getWritablePath().c_str()); // the engine does not always make it
     detail::Adapter::instance().start(files->isAbsolutePath(folder) ? folder : files->getWritablePath() + folder,
-                                      keepEvery);
+                                      keepEvery, detail::classesInThisFile());
 }
 
 // Call it straight after PhysicsRippleSprite::create, with the same file and config.
@@ -398,4 +335,5 @@ inline void wasReset(cocos2d::Node *node) {
 
 } // namespace cocos_water
 
+#endif
 #endif

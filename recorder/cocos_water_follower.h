@@ -8,7 +8,7 @@
 #ifndef COCOS_WATER_FOLLOWER_H
 #define COCOS_WATER_FOLLOWER_H
 
-#include "cocos_water_recorder.h"
+#include "cocos_water_offscreen.h"
 
 enum { CW_NAME_SIZE_ = 48, CW_LOWEST_Z_ORDER_ = -100000 };
 
@@ -22,7 +22,11 @@ typedef struct cw_followed {
     cw_text_ calls; /* not yet logged */
     size_t due;     /* how many bytes of `calls` an update has acted on */
     int z_order, next_child_z_order;
-    int was_met, was_updated, is_inverse, has_reflections;
+    int was_met, updates; /* in this frame */
+    int is_water, is_inverse, has_reflections;
+    int is_lost;      /* the port's copy of this water would no longer be in step with it */
+    cw_text_ before;  /* floats of its state in the last frame, for the adapter */
+    cw_text_ tint;    /* the keys of its colour, for the adapter */
     const char *array; /* a state array to keep with this frame's picture, or null */
     const float *values;
     size_t count;
@@ -30,22 +34,25 @@ typedef struct cw_followed {
 
 typedef struct cw_picture_ {
     struct cw_picture_ *next;
-    cw_text_ path, name; /* no name if the port cannot read it */
+    cw_text_ path;
+    char name[32];
 } cw_picture_;
 
-/* Starts out zeroed. The adapter sets the first three fields. */
+/* Starts out zeroed. The adapter sets the first four fields. */
 typedef struct {
     cw_recorder *recorder;
     /* A node is held while it is followed, so that no new one can take its address. */
     void (*retain)(void *node), (*release)(void *node);
+    int (*is_shared)(void *node); /* whether the app still holds it too */
     cw_recorder draft;  /* has no folder, and only gathers keys */
     int spoils_picture; /* this frame shows something that no scene can */
-    cw_text_ warned_of;
     cw_followed *nodes;
     cw_picture_ *pictures;
+    char white[32];
     unsigned long declared;
 } cw_follower;
 
+/* There is no way on without these few bytes, for the app either. */
 static inline void *cw_allocate_(size_t size) {
     void *memory = calloc(1, size);
     if (!memory) abort();
@@ -87,7 +94,13 @@ static inline void cw_follow_call(cw_follower *f, cw_followed *entry, const char
 /* Notes that the node has had its update for this frame. */
 static inline void cw_follow_update(cw_followed *entry) {
     entry->due = entry->calls.length;
-    entry->was_updated = 1;
+    entry->is_water = 1;
+    ++entry->updates;
+}
+
+/* A scene cannot give a node another parent, and a new node would start calm. */
+static inline void cw_check_parent(cw_followed *entry, const cw_followed *parent) {
+    entry->is_lost |= entry->name[0] && strcmp(entry->parent, parent ? parent->name : "") != 0;
 }
 
 static inline void cw_follow_array(cw_followed *entry, const char *array, const float *values, size_t count) {
@@ -96,41 +109,33 @@ static inline void cw_follow_array(cw_followed *entry, const char *array, const 
     entry->count = count;
 }
 
-/* The name in the capture of the picture at `path`, or null if the port cannot read its format.
- * `read` is asked for the file's content once. */
-static inline const char *cw_follow_picture(cw_follower *f, const char *path,
-                                            cw_text_ (*read)(cw_recorder *r, const char *path)) {
+/* Drafts the `image` of a texture that the engine loaded from `path`. It is read from GL only once.
+ * Returns 0, and drafts nothing, if it has a filter that a scene cannot give. */
+static inline int cw_draft_image(cw_follower *f, const char *path, const cw_texture *texture, int is_premultiplied) {
+    const cw_sampling_ sampling = cw_swap_filters_(texture->name, 0, 0);
+    if (sampling.min_filter != sampling.mag_filter) return 0;
     cw_picture_ *picture = f->pictures;
     while (picture && strcmp(picture->path.bytes, path) != 0) picture = picture->next;
-    if (picture) return picture->name.bytes;
-
-    picture = (cw_picture_ *)cw_allocate_(sizeof *picture);
-    cw_puts_(f->recorder, &picture->path, path);
-    picture->next = f->pictures;
-    f->pictures = picture;
-    cw_text_ content = read(f->recorder, path);
-    const char *const signatures[4] = {"\x89PNG", "\xFF\xD8", "RIFF", "P6\n"};
-    int is_readable = 0;
-    for (int i = 0; i < 4 && content.length > 0; ++i) {
-        is_readable |= strncmp(content.bytes, signatures[i], strlen(signatures[i])) == 0;
+    if (!picture) {
+        picture = (cw_picture_ *)cw_allocate_(sizeof *picture);
+        cw_puts_(f->recorder, &picture->path, path);
+        picture->next = f->pictures;
+        f->pictures = picture;
+        cw_publish_texture_(f->recorder, texture, picture->name);
     }
-    if (is_readable) {
-        picture->name = cw_publish_image_(f->recorder, content);
-    } else {
-        free(content.bytes);
-    }
-    return picture->name.bytes;
+    cw_put_image_(&f->draft, &f->draft.tables, picture->name, texture, is_premultiplied);
+    return 1;
 }
 
-static inline cw_text_ cw_make_white_pixel_(cw_recorder *r, const char *path) {
-    cw_text_ ppm = {NULL, 0, 0};
-    (void)path;
-    cw_puts_(r, &ppm, "P6\n1 1\n255\n\xFF\xFF\xFF");
-    return ppm;
+/* Drafts an `image` that makes a sprite a rectangle of plain colour. */
+static inline void cw_draft_white_image(cw_follower *f) {
+    if (!f->white[0]) {
+        cw_text_ ppm = {NULL, 0, 0};
+        cw_puts_(f->recorder, &ppm, "P6\n1 1\n255\n\xFF\xFF\xFF");
+        cw_publish_image_(f->recorder, ppm, 1, f->white);
+    }
+    cw_string(&f->draft, "image", f->white);
 }
-
-/* A picture that makes a sprite a rectangle of plain colour. */
-static inline const char *cw_white_picture(cw_follower *f) { return cw_follow_picture(f, "", cw_make_white_pixel_); }
 
 /* `x` and `y` are where the node's bottom-left corner is, so no anchor is needed. */
 static inline void cw_draft_placement(cw_follower *f, float x, float y, float scale_x, float scale_y, float rotation,
@@ -150,27 +155,11 @@ static inline const char *cw_blend_factor_(GLenum factor) {
     return factor == GL_ZERO ? "zero" : "one";
 }
 
-/* What a sprite shows. */
-typedef struct {
-    const char *image;
-    float rect[4];
-    int flipped_x, flipped_y;
-    unsigned char red, green, blue, opacity;
-    GLenum blend_source, blend_destination;
-} cw_look;
-
-static inline void cw_draft_look(cw_follower *f, const cw_look *look) {
-    const float color[3] = {(float)look->red, (float)look->green, (float)look->blue};
-    char blend_func[64];
-    (void)snprintf(blend_func, sizeof blend_func, "[\"%s\", \"%s\"]", cw_blend_factor_(look->blend_source),
-                   cw_blend_factor_(look->blend_destination));
-    cw_string(&f->draft, "image", look->image);
-    cw_numbers(&f->draft, "rect", look->rect, 4);
-    cw_flag(&f->draft, "flipped_x", look->flipped_x);
-    cw_flag(&f->draft, "flipped_y", look->flipped_y);
-    cw_numbers(&f->draft, "color", color, 3);
-    cw_number(&f->draft, "opacity", look->opacity);
-    if (cw_key_(&f->draft, "blend_func")) cw_puts_(&f->draft, &f->draft.tables, blend_func);
+/* Call it straight after drafting a sprite's image. */
+static inline void cw_draft_look(cw_follower *f, const cw_look *look, GLenum blend_source, GLenum blend_destination) {
+    cw_put_look_(&f->draft, &f->draft.tables, look);
+    cw_format_(&f->draft, &f->draft.tables, "; blend_func = [\"%s\", \"%s\"]", cw_blend_factor_(blend_source),
+               cw_blend_factor_(blend_destination));
 }
 
 /* The engines order equal siblings by arrival, and a scene cannot change that. So each child gets a
@@ -237,70 +226,85 @@ static inline void cw_follow(cw_follower *f, cw_followed *entry, const char *typ
         cw_call(r, entry->name, "set");
         cw_log_changes_(f, entry->keys.bytes);
     }
-    if (strcmp(type, "Node") == 0) { /* water that could not be described takes no calls */
-        entry->calls.length = entry->due = 0;
-        entry->has_reflections = 0;
-    }
-    /* Nothing tells of reflections before the first echo, and nothing depends on them until then. */
-    if (entry->has_reflections) cw_amend_(r, entry->name, "reflections", "true");
+    /* Water that could not be described takes no calls. */
+    if (strcmp(type, "Node") == 0) entry->calls.length = entry->due = 0;
     cw_log_due_calls_(f, entry);
 
     entry->keys.length = 0;
     cw_puts_(r, &entry->keys, f->draft.tables.bytes);
     f->draft.tables.length = 0;
     entry->was_met = 1;
-    entry->has_reflections = 0;
 }
 
-/* Ignores what a node covers. `corners` holds x and y of each of the four, in the scene's points. */
-static inline void cw_follow_ignore(cw_follower *f, const float corners[8]) {
-    cw_box_ box = {corners[0], corners[1], corners[0], corners[1]};
+/* Ignores what a node covers in this frame. `corners` holds x and y of each of the four, in the
+ * scene's points. */
+static inline void cw_follow_ignore(cw_follower *f, const float corners[8], float margin) {
+    const float *size = f->recorder->size;
+    cw_box box = {corners[0], corners[1], corners[0], corners[1]};
     for (int i = 2; i < 8; i += 2) {
-        const cw_box_ corner = {corners[i], corners[i + 1], corners[i], corners[i + 1]};
+        const cw_box corner = {corners[i], corners[i + 1], corners[i], corners[i + 1]};
         box = cw_join_(box, corner);
     }
     if (cw_area_(box) <= 0) return;
-    /* Room for filtering, and for the 3D projection, which magnifies by 1.00164 about the centre. */
-    const float margin = 1 + cw_max_(f->recorder->size[0], f->recorder->size[1]) / 1024;
-    cw_ignore(f->recorder, box.left - margin, box.bottom - margin, box.right - box.left + 2 * margin,
-              box.top - box.bottom + 2 * margin);
+    /* Room for filtering, and for the 3D projection, which may magnify by 1.00164 about the centre. */
+    margin += 1 + cw_max_(size[0], size[1]) / 1024;
+    f->spoils_picture |= box.left <= margin && box.bottom <= margin && box.right >= size[0] - margin &&
+                         box.top >= size[1] - margin;
+    cw_ignore_now(f->recorder, box.left - margin, box.bottom - margin, box.right - box.left + 2 * margin,
+                  box.top - box.bottom + 2 * margin);
 }
 
-/* Says, once for each class, when ignoring a node will not do what the user wants. */
-static inline void cw_warn_of_ignoring(cw_follower *f, const char *class_name, int has_size) {
-    const int is_water = strstr(class_name, "Ripple") != NULL;
-    if ((has_size && !is_water) || (f->warned_of.bytes && strstr(f->warned_of.bytes, class_name))) return;
-    cw_puts_(f->recorder, &f->warned_of, class_name);
-    (void)fprintf(stderr, "cocos-water recorder: cannot describe a %s, %s\n", class_name,
-                  has_size ? "so this water is left out of the comparison" : "or ignore it without a content size");
+/* Names what cannot be described. Without a known size, it costs the frame its picture. */
+static inline void cw_follow_leave_out(cw_follower *f, const char *what, const char *why, int has_size) {
+    char warning[690];
+    const size_t start = (size_t)snprintf(warning, sizeof warning, "%.200s %.200s", what, why);
+    f->spoils_picture |= !has_size;
+    if (f->recorder->warnings.bytes && strstr(f->recorder->warnings.bytes, warning)) return;
+    (void)snprintf(warning + start, sizeof warning - start,
+                   ", so %s. Take it out of the scene, or record the water alone (docs/recording.md).",
+                   has_size ? "its place is ignored while it shows" : "frames that show it keep no picture");
+    cw_left_out(f->recorder, warning);
+}
+
+/* Removes the nodes that the walk did not meet, and lets go of those that are of no more interest. */
+static inline void cw_sweep_(cw_follower *f) {
+    for (cw_followed **link = &f->nodes; *link;) {
+        cw_followed *entry = *link;
+        if (!entry->was_met) {
+            entry->is_lost |= entry->name[0] || entry->updates > 0;
+            if (entry->name[0]) cw_remove(f->recorder, entry->name);
+            entry->name[0] = '\0';
+            if (entry->is_lost) entry->calls.length = entry->due = 0;
+        }
+        /* Water may be called before it is in the running scene, and may come back to it. */
+        const int may_come = (entry->is_water || entry->calls.length > 0) && f->is_shared(entry->node);
+        if (cw_is_following(f) && (entry->was_met || may_come)) {
+            link = &entry->next;
+            continue;
+        }
+        *link = entry->next;
+        f->release(entry->node);
+        free(entry->keys.bytes);
+        free(entry->calls.bytes);
+        free(entry->before.bytes);
+        free(entry->tint.bytes);
+        free(entry);
+    }
 }
 
 /* Call it after the walk, before the swap. */
 static inline void cw_follow_end_frame(cw_follower *f, float dt) {
     cw_recorder *r = f->recorder;
-    for (cw_followed **link = &f->nodes; *link;) {
-        cw_followed *entry = *link;
-        /* A node may be called before it is in the running scene. */
-        if (entry->was_met || (!entry->name[0] && entry->calls.length > 0)) {
-            link = &entry->next;
-            continue;
-        }
-        if (entry->name[0]) cw_remove(r, entry->name);
-        *link = entry->next;
-        f->release(entry->node);
-        free(entry->keys.bytes);
-        free(entry->calls.bytes);
-        free(entry);
-    }
-
-    const int keeps_picture = !f->spoils_picture && cw_wants_picture_(r);
-    (keeps_picture ? cw_end_frame : cw_skip_frame)(r, dt);
+    const int is_due = cw_wants_picture_(r);
+    cw_sweep_(f);
+    (f->spoils_picture ? cw_skip_frame : cw_end_frame)(r, dt);
     for (cw_followed *entry = f->nodes; entry; entry = entry->next) {
-        if (keeps_picture && entry->array) cw_array(r, entry->name, entry->array, entry->values, entry->count);
+        if (is_due && entry->array) cw_array(r, entry->name, entry->array, entry->values, entry->count);
         entry->array = NULL;
-        entry->was_met = 0;
+        entry->was_met = entry->updates = 0;
     }
     f->spoils_picture = 0;
+    if (!cw_is_following(f)) cw_sweep_(f);
 }
 
 #endif

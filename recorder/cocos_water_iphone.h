@@ -1,5 +1,6 @@
-/* Records a cocos2d-iphone 1.x app as a capture that `cocos-water compare` can check. Import it in
- * one Objective-C file without ARC, and before the first scene is made, call:
+/* Records the whole scene of a cocos2d-iphone 1.x demo as a capture that `cocos-water compare` can
+ * check. For a real app, or a class of your own, use cocos_water_alone_iphone.h. Import this one in
+ * one file, and before the first scene is made, call:
  *
  *     cw_start(@"capture", 1);
  *
@@ -8,9 +9,11 @@
 #ifndef COCOS_WATER_IPHONE_H
 #define COCOS_WATER_IPHONE_H
 
-#import <objc/runtime.h>
+#import "cocos_water_alone_iphone.h"
 
-#import "cocos2d.h"
+#ifdef CW_HAS_IPHONE_
+
+#import <objc/runtime.h>
 
 #include "cocos_water_follower.h"
 
@@ -22,20 +25,30 @@ static struct {
     float mesh_dt;
     id unfilled_mesh; /* has a first ripple that no update has acted on */
     /* The methods as they were. */
-    void (*swap_buffers)(id, SEL);
+    void (*swap_buffers)(id, SEL), (*draw_waves)(id, SEL);
     void (*update)(id, SEL, float);
     void (*add_ripple)(id, SEL, CGPoint, int, float);
     void (*add_echo)(id, SEL, void *, int);
-    void (*make_splash)(id, SEL, float);
 } cw_app_;
 
-/* An instance variable that has no getter. */
+static const char CW_OUT_OF_STEP_[] = "has been paused, covered, given a new parent or stepped twice in a frame";
+
+/* An instance variable that has no getter. One that the object lacks reads as zeros. */
 #define CW_IVAR_(type, object, name) (*(type *)cw_ivar_address_(object, name))
 
 static inline void *cw_ivar_address_(id object, const char *name) {
-    Ivar ivar = class_getInstanceVariable(object_getClass(object), name);
-    if (!ivar) [NSException raise:NSInvalidArgumentException format:@"%@ has no %s", [object class], name];
-    return (char *)object + ivar_getOffset(ivar);
+    static double zeros[4];
+    Ivar ivar = object ? class_getInstanceVariable(object_getClass(object), name) : NULL;
+    return ivar ? (char *)object + ivar_getOffset(ivar) : (char *)zeros;
+}
+
+/* `names` alternates between a name and the start of its type's encoding, and ends with null. */
+static inline BOOL cw_has_ivars_(Class kind, const char *const *names) {
+    for (; *names; names += 2) {
+        Ivar ivar = kind ? class_getInstanceVariable(kind, names[0]) : NULL;
+        if (!ivar || strncmp(ivar_getTypeEncoding(ivar), names[1], strlen(names[1])) != 0) return NO;
+    }
+    return YES;
 }
 
 static inline BOOL cw_is_a_(id object, NSString *class_name) {
@@ -47,78 +60,115 @@ static inline BOOL cw_draws_like_(CCNode *node, Class other) {
     return [node methodForSelector:@selector(draw)] == [other instanceMethodForSelector:@selector(draw)];
 }
 
-/* The texture's picture in the capture, or null if it came from no file. */
-static inline const char *cw_texture_picture_(CCTexture2D *texture) {
+/* Each of these drafts what a node draws, or returns why that cannot be done. */
+
+static inline const char *cw_draft_texture_(CCTexture2D *texture, BOOL is_premultiplied) {
     NSDictionary *cache = CW_IVAR_(NSDictionary *, [CCTextureCache sharedTextureCache], "textures_");
-    NSString *key = texture ? [[cache allKeysForObject:texture] lastObject] : nil;
-    NSString *path = key ? [CCFileUtils fullPathFromRelativePath:key] : nil;
-    if (!path || ![[NSFileManager defaultManager] fileExistsAtPath:path]) return NULL;
-    return cw_follow_picture(&cw_app_.follower, [path fileSystemRepresentation], cw_read_file_);
+    NSString *path = texture ? [[cache allKeysForObject:texture] lastObject] : nil;
+    if (!path) return "shows a texture that came from no file, such as text or a render texture";
+    const cw_texture described = cw_texture_of_(texture);
+    return cw_draft_image(&cw_app_.follower, [path UTF8String], &described, is_premultiplied)
+               ? NULL
+               : "has a texture with mipmaps or two filters";
 }
 
-/* Each of these drafts what a node draws, and returns its type in a scene, or null if it has none. */
-
 static inline const char *cw_draft_sprite_(CCSprite *sprite, CGPoint *trim) {
-    const CGRect rect = sprite.textureRect;
-    if (sprite.textureRectRotated || rect.size.width <= 0 || rect.size.height <= 0) return NULL;
-    const ccColor3B color = sprite.color;
-    const ccBlendFunc blend = sprite.blendFunc;
-    const cw_look look = {cw_texture_picture_(sprite.texture),
-                          {rect.origin.x, rect.origin.y, rect.size.width, rect.size.height},
-                          sprite.flipX, sprite.flipY, color.r, color.g, color.b, sprite.opacity, blend.src, blend.dst};
-    if (!look.image) return NULL;
-    cw_draft_look(&cw_app_.follower, &look);
+    if (sprite.textureRectRotated) return "has a sprite frame that is rotated in its sheet";
+    const char *why = cw_draft_texture_(sprite.texture, [sprite doesOpacityModifyRGB]);
+    if (why) return why;
+    const cw_look look = cw_look_of_(sprite);
+    cw_draft_look(&cw_app_.follower, &look, sprite.blendFunc.src, sprite.blendFunc.dst);
     *trim = sprite.offsetPositionInPixels;
-    return "Sprite";
+    return NULL;
 }
 
 static inline const char *cw_draft_color_layer_(CCLayerColor *layer) {
+    if (cw_is_a_(layer, @"CCLayerGradient")) return "is a gradient";
     const CGSize size = layer.contentSize;
-    if (cw_is_a_(layer, @"CCLayerGradient") || size.width <= 0 || size.height <= 0) return NULL;
     const ccColor3B color = layer.color;
-    const cw_look look = {cw_white_picture(&cw_app_.follower), {0, 0, size.width, size.height}, 0, 0,
-                          color.r, color.g, color.b, layer.opacity, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA};
-    cw_draft_look(&cw_app_.follower, &look);
-    return "Sprite";
+    const cw_look look = {{0, 0, (float)size.width, (float)size.height}, 0, 0, color.r, color.g, color.b, layer.opacity};
+    cw_draft_white_image(&cw_app_.follower);
+    cw_draft_look(&cw_app_.follower, &look, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    return NULL;
 }
 
 static inline BOOL cw_has_ripples_(id mesh) { return [CW_IVAR_(NSArray *, mesh, "m_rippleList") count] > 0; }
 
 static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
     cw_recorder *draft = &cw_app_.follower.draft;
-    const char *image = cw_texture_picture_(CW_IVAR_(CCTexture2D *, mesh, "m_texture"));
-    if (!image) return NULL;
-    cw_string(draft, "image", image);
+    /* Calm water has no state, so the port can take it up again. */
+    entry->is_lost = (entry->is_lost || entry->updates != 1) && cw_has_ripples_(mesh);
+    if (entry->is_lost) return CW_OUT_OF_STEP_;
+    const char *why = cw_draft_texture_(CW_IVAR_(CCTexture2D *, mesh, "m_texture"), YES);
+    if (why) return why;
     cw_pair(draft, "quad_count", (float)CW_IVAR_(int, mesh, "m_quadCountX"),
             (float)CW_IVAR_(int, mesh, "m_quadCountY"));
-    if (sizeof(CGFloat) == sizeof(float)) {
-        const float *drawn =
-            CW_IVAR_(float *, mesh, cw_has_ripples_(mesh) ? "m_rippleCoordinate" : "m_textureCoordinate");
+    if (entry->has_reflections) cw_flag(draft, "reflections", 1);
+    const float *drawn = CW_IVAR_(float *, mesh, cw_has_ripples_(mesh) ? "m_rippleCoordinate" : "m_textureCoordinate");
+    if (drawn && sizeof(CGFloat) == sizeof(float) && cw_app_.unfilled_mesh != mesh) {
         cw_follow_array(entry, "tex_coords", drawn, 2 * (size_t)CW_IVAR_(int, mesh, "m_bufferSize"));
     }
-    return "PgeRippleSprite";
+    return NULL;
+}
+
+/* The class has its colour inside `draw`. So calm water is drawn into one pixel, and that is read. */
+static inline void cw_read_tint_(id waves, CGRect bounds, cw_followed *entry) {
+    float **const heights[2] = {&CW_IVAR_(float *, waves, "_h1"), &CW_IVAR_(float *, waves, "_h2")};
+    float *const kept[2] = {*heights[0], *heights[1]};
+    const size_t count = (size_t)CW_IVAR_(int, waves, "_count");
+    if (!kept[0]) return;
+    float *calm = (float *)cw_allocate_(2 * count * sizeof *calm);
+    const float x = (float)bounds.origin.x, y = (float)bounds.origin.y;
+    const cw_box box = {x, y, x + (float)bounds.size.width, y + (float)bounds.size.height};
+    const cw_drawing drawing = {cw_draw_node_, waves};
+    *heights[0] = calm;
+    *heights[1] = calm + count;
+    unsigned char *rgba = cw_redraw_(cw_app_.follower.recorder, 1, 1, drawing, box);
+    *heights[0] = kept[0];
+    *heights[1] = kept[1];
+    entry->tint.length = 0;
+    cw_put_water_color_(&cw_app_.follower.draft, &entry->tint, rgba, 1);
+    free(rgba);
+    free(calm);
 }
 
 static inline const char *cw_draft_waves_(id waves, cw_followed *entry) {
     cw_recorder *draft = &cw_app_.follower.draft;
+    if (entry->is_lost) return CW_OUT_OF_STEP_;
     const CGRect rect = CW_IVAR_(CGRect, waves, "_bounds");
-    const float bounds[4] = {rect.origin.x, rect.origin.y, rect.size.width, rect.size.height};
+    const float bounds[4] = {(float)rect.origin.x, (float)rect.origin.y, (float)rect.size.width, (float)rect.size.height};
     const int count = CW_IVAR_(int, waves, "_count");
     cw_numbers(draft, "bounds", bounds, 4);
     cw_number(draft, "count", count);
     cw_number(draft, "damping", CW_IVAR_(float, waves, "_damping"));
     cw_number(draft, "diffusion", CW_IVAR_(float, waves, "_diffusion"));
-    cw_follow_array(entry, "heights", CW_IVAR_(float *, waves, "_h2"), (size_t)count);
-    cw_follow_update(entry); /* it steps as it draws */
-    return "Waves1DNode";
+    if (cw_wants_picture_(cw_app_.follower.recorder)) cw_read_tint_(waves, rect, entry);
+    cw_put_(draft, &draft->tables, entry->tint.bytes, entry->tint.length);
+    /* Hidden waves take their splashes to the next step, which is when they are logged. */
+    if (entry->updates > 0) cw_follow_array(entry, "heights", CW_IVAR_(float *, waves, "_h2"), (size_t)count);
+    return NULL;
 }
 
-static inline const char *cw_draft_content_(CCNode *node, cw_followed *entry, CGPoint *trim) {
-    if (cw_is_a_(node, @"pgeRippleSprite")) return cw_draft_mesh_(node, entry);
-    if (cw_is_a_(node, @"Waves1DNode")) return cw_draft_waves_(node, entry);
-    if (cw_draws_like_(node, [CCSprite class])) return cw_draft_sprite_((CCSprite *)node, trim);
-    if (cw_draws_like_(node, [CCLayerColor class])) return cw_draft_color_layer_((CCLayerColor *)node);
-    return NULL;
+static inline BOOL cw_draws_(CCNode *node) {
+    return !cw_draws_like_(node, [CCNode class]) && !cw_draws_like_(node, [CCSpriteBatchNode class]);
+}
+
+/* A subclass with a `draw` of its own is not the class. */
+static inline BOOL cw_is_just_(CCNode *node, NSString *class_name) {
+    return cw_is_a_(node, class_name) && cw_draws_like_(node, NSClassFromString(class_name));
+}
+
+/* Also sets the node's `type` in a scene. */
+static inline const char *cw_draft_content_(CCNode *node, cw_followed *entry, const char **type, CGPoint *trim) {
+    if (!cw_draws_(node)) return NULL;
+    *type = "PgeRippleSprite";
+    if (cw_app_.add_ripple && cw_is_just_(node, @"pgeRippleSprite")) return cw_draft_mesh_(node, entry);
+    *type = "Waves1DNode";
+    if (cw_app_.draw_waves && cw_is_just_(node, @"Waves1DNode")) return cw_draft_waves_(node, entry);
+    *type = "Sprite";
+    if (cw_is_just_(node, @"CCSprite")) return cw_draft_sprite_((CCSprite *)node, trim);
+    if (cw_is_just_(node, @"CCLayerColor")) return cw_draft_color_layer_((CCLayerColor *)node);
+    return "draws in a way of its own, or lacks the names that the published class has";
 }
 
 /* The director may turn the scene inside an upright buffer, clockwise by this many quarters. */
@@ -144,50 +194,70 @@ static inline void cw_ignore_size_(CCNode *node, CGSize size) {
     for (size_t i = 0; i < 4; ++i) {
         CGPoint corner = CGPointMake(i & 1 ? size.width : 0, i & 2 ? size.height : 0);
         corner = cw_in_buffer_(node ? [node convertToWorldSpace:corner] : corner);
-        corners[2 * i] = corner.x;
-        corners[2 * i + 1] = corner.y;
+        corners[2 * i] = (float)corner.x;
+        corners[2 * i + 1] = (float)corner.y;
     }
-    cw_follow_ignore(&cw_app_.follower, corners);
+    cw_follow_ignore(&cw_app_.follower, corners, 0);
 }
 
-static inline void cw_ignore_drawing_(CCNode *node) {
-    if (cw_draws_like_(node, [CCNode class]) || cw_draws_like_(node, [CCSpriteBatchNode class])) return;
+static inline BOOL cw_visits_like_(CCNode *node, Class other) {
+    return [node methodForSelector:@selector(visit)] == [other instanceMethodForSelector:@selector(visit)];
+}
+
+/* A grid or a camera can put a node's pixels anywhere. Asking for the camera would make one. */
+static inline BOOL cw_reaches_everywhere_(CCNode *node) {
+    return CW_IVAR_(BOOL, CW_IVAR_(id, node, "grid_"), "active_") || CW_IVAR_(id, node, "camera_") || node.vertexZ != 0;
+}
+
+/* Why neither the node nor its children can be described, or null. */
+static inline const char *cw_why_not_its_tree_(CCNode *node) {
+    if (cw_reaches_everywhere_(node)) return "has a grid action, a camera or depth";
+    if (node.skewX != 0 || node.skewY != 0) return "is skewed";
+    const BOOL is_usual = cw_visits_like_(node, [CCNode class]) || cw_visits_like_(node, [CCSpriteBatchNode class]);
+    return is_usual ? NULL : "draws its children in a way of its own";
+}
+
+/* Ignores what `node` draws, and names `culprit` for it. */
+static inline void cw_leave_out_(CCNode *node, CCNode *culprit, const char *why) {
     const CGSize size = node.contentSize;
-    const BOOL may_be_empty = [node conformsToProtocol:@protocol(CCLabelProtocol)] || cw_is_a_(node, @"CCSprite");
-    cw_warn_of_ignoring(&cw_app_.follower, class_getName([node class]), may_be_empty || size.width * size.height > 0);
+    const BOOL may_be_empty = [node conformsToProtocol:@protocol(CCLabelProtocol)] || cw_is_just_(node, @"CCSprite");
+    const BOOL has_size = (may_be_empty || size.width * size.height > 0) && !cw_reaches_everywhere_(node);
+    cw_follow_leave_out(&cw_app_.follower, class_getName([culprit class]), why, has_size);
     cw_ignore_size_(node, size);
 }
 
-static inline void cw_ignore_tree_(CCNode *node) {
+static inline void cw_leave_out_tree_(CCNode *node, CCNode *root, const char *why) {
     if (!node.visible) return;
-    cw_ignore_drawing_(node);
-    for (NSUInteger i = 0; i < [node.children count]; ++i) cw_ignore_tree_([node.children objectAtIndex:i]);
+    if (cw_draws_(node) || cw_reaches_everywhere_(node)) cw_leave_out_(node, root, why);
+    for (NSUInteger i = 0; i < [node.children count]; ++i) cw_leave_out_tree_([node.children objectAtIndex:i], root, why);
 }
 
 /* A trimmed sprite is logged by the corner of its picture, which is `trim` pixels from its own. */
 static inline void cw_visit_(CCNode *node, cw_followed *parent, CGPoint parent_trim, BOOL is_shown) {
     cw_follower *f = &cw_app_.follower;
+    const char *type = "Node", *why = cw_why_not_its_tree_(node);
     is_shown = is_shown && node.visible;
-    if (node.skewX != 0 || node.skewY != 0 || node.vertexZ != 0) {
-        if (is_shown) cw_ignore_tree_(node);
+    if (why) {
+        if (is_shown) cw_leave_out_tree_(node, node, why);
         return;
     }
     cw_followed *entry = cw_entry(f, node);
     CGPoint trim = CGPointZero;
-    const char *type = cw_draft_content_(node, entry, &trim);
-    if (!type && is_shown) cw_ignore_drawing_(node);
+    cw_check_parent(entry, parent);
+    why = cw_draft_content_(node, entry, &type, &trim);
+    if (why && is_shown) cw_leave_out_(node, node, why);
 
     const CGPoint corner = CGPointApplyAffineTransform(trim, [node nodeToParentTransform]);
-    const float scale = CC_CONTENT_SCALE_FACTOR();
-    cw_draft_placement(f, (corner.x - parent_trim.x) / scale, (corner.y - parent_trim.y) / scale, node.scaleX,
-                       node.scaleY, node.rotation, node.visible);
-    cw_follow(f, entry, type ? type : "Node", parent, node.zOrder < 0);
+    const float scale = (float)CC_CONTENT_SCALE_FACTOR();
+    cw_draft_placement(f, (float)(corner.x - parent_trim.x) / scale, (float)(corner.y - parent_trim.y) / scale,
+                       node.scaleX, node.scaleY, node.rotation, node.visible);
+    cw_follow(f, entry, why ? "Node" : type, parent, node.zOrder < 0);
     for (NSUInteger i = 0; i < [node.children count]; ++i)
         cw_visit_([node.children objectAtIndex:i], entry, trim, is_shown);
 }
 
 static inline BOOL cw_holds_mesh_(CCNode *node) {
-    BOOL found = cw_is_a_(node, @"pgeRippleSprite");
+    BOOL found = cw_app_.update && cw_is_a_(node, @"pgeRippleSprite");
     for (NSUInteger i = 0; !found && i < [node.children count]; ++i)
         found = cw_holds_mesh_([node.children objectAtIndex:i]);
     return found;
@@ -197,8 +267,8 @@ static inline void cw_open_for_(CCDirector *director) {
     cw_follower *f = &cw_app_.follower;
     CGSize size = [director winSize];
     if (cw_quarter_turns_() % 2 == 1) size = CGSizeMake(size.height, size.width);
-    cw_follow_open(f, [cw_app_.folder fileSystemRepresentation], size.width, size.height, CC_CONTENT_SCALE_FACTOR(),
-                   director.projection == kCCDirectorProjection2D);
+    cw_follow_open(f, [cw_app_.folder fileSystemRepresentation], (float)size.width, (float)size.height,
+                   (float)CC_CONTENT_SCALE_FACTOR(), director.projection == kCCDirectorProjection2D);
     cw_string(f->recorder, "engine", "cocos2d-iphone");
     cw_keep_every(f->recorder, cw_app_.keep_every);
 }
@@ -216,7 +286,8 @@ static inline void cw_record_frame_(CCDirector *director, float dt) {
 
     CCScene *scene = director.runningScene;
     const BOOL is_transition = cw_is_a_(scene, @"CCTransitionScene");
-    f->spoils_picture = is_transition || cw_app_.unfilled_mesh;
+    f->spoils_picture = cw_app_.unfilled_mesh != nil;
+    if (is_transition) cw_follow_leave_out(f, class_getName([scene class]), "is a transition", 0);
     if (is_transition) cw_visit_(CW_IVAR_(CCScene *, scene, "outScene_"), screen, CGPointZero, NO);
     cw_visit_(is_transition ? CW_IVAR_(CCScene *, scene, "inScene_") : scene, screen, CGPointZero, !is_transition);
     if (director.displayFPS) cw_ignore_size_(nil, CGSizeMake(105, 32)); /* fits both of the engine's displays */
@@ -242,16 +313,31 @@ static inline void cw_on_update_(id mesh, SEL selector, float dt) {
     if (cw_app_.unfilled_mesh == mesh) cw_app_.unfilled_mesh = nil;
 }
 
+/* A ripple as Birkemose's class lays it out. */
+typedef struct {
+    unsigned char flags[5];
+    int type;
+    CGPoint center, center_coordinate;
+    float radius, strength, runtime, current_radius, cycle, lifespan;
+} cw_ripple_;
+
 static inline void cw_on_add_ripple_(id mesh, SEL selector, CGPoint at, int type, float strength) {
     cw_follower *f = &cw_app_.follower;
-    if (cw_app_.is_on) {
-        if (!cw_has_ripples_(mesh)) cw_app_.unfilled_mesh = mesh;
-        cw_pair(&f->draft, "at", at.x, at.y);
-        cw_string(&f->draft, "ripple_type", type == 0 ? "rubber" : type == 1 ? "gel" : "water");
-        cw_number(&f->draft, "strength", strength);
-        cw_follow_call(f, cw_entry(f, mesh), "add_ripple");
-    }
+    const BOOL was_calm = !cw_has_ripples_(mesh);
     cw_app_.add_ripple(mesh, selector, at, type, strength);
+    if (!cw_app_.is_on) return;
+    if (was_calm) cw_app_.unfilled_mesh = mesh;
+    cw_pair(&f->draft, "at", (float)at.x, (float)at.y);
+    cw_string(&f->draft, "ripple_type", type == 0 ? "rubber" : type == 1 ? "gel" : "water");
+    id newest = [CW_IVAR_(NSArray *, mesh, "m_rippleList") lastObject];
+    const cw_ripple_ *ripple = cw_is_a_(newest, @"NSValue") ? (const cw_ripple_ *)[newest pointerValue] : NULL;
+    if (ripple && ripple->type == type && ripple->center.x == at.x && ripple->runtime == 0 && ripple->lifespan > 0) {
+        cw_format_(&f->draft, &f->draft.tables, "; strength = %f; radius = %f; cycle = %f; lifespan = %f",
+                   ripple->strength, ripple->radius, ripple->cycle, ripple->lifespan);
+    } else {
+        cw_number(&f->draft, "strength", strength);
+    }
+    cw_follow_call(f, cw_entry(f, mesh), "add_ripple");
 }
 
 static inline void cw_on_add_echo_(id mesh, SEL selector, void *ripple, int side) {
@@ -259,33 +345,51 @@ static inline void cw_on_add_echo_(id mesh, SEL selector, void *ripple, int side
     cw_app_.add_echo(mesh, selector, ripple, side);
 }
 
-/* The app draws on random() elsewhere too, so the amount is measured. A splash moves one column. */
-static inline void cw_on_make_splash_(id waves, SEL selector, float x) {
+static inline void cw_on_draw_waves_(id waves, SEL selector) {
     cw_follower *f = &cw_app_.follower;
-    const size_t count = (size_t)CW_IVAR_(int, waves, "_count");
-    const float *heights = CW_IVAR_(float *, waves, "_h2");
-    const float *before = [[NSData dataWithBytes:heights length:count * sizeof *heights] bytes];
-    cw_app_.make_splash(waves, selector, x);
-    if (!cw_app_.is_on) return;
-    double amount = 0;
-    for (size_t i = 0; i < count; ++i) amount += (double)heights[i] - (double)before[i];
-    cw_number(&f->draft, "x", x);
-    cw_number(&f->draft, "amount", amount);
-    cw_follow_call(f, cw_entry(f, waves), "make_splash_at");
+    cw_followed *entry = cw_app_.is_on && !cw_this_launch_.is_redrawing ? cw_entry(f, waves) : NULL;
+    const int count = CW_IVAR_(int, waves, "_count");
+    const float width = (float)CW_IVAR_(CGRect, waves, "_bounds").size.width, *heights = CW_IVAR_(float *, waves, "_h2");
+    for (int i = 0; entry && cw_next_splash_(&f->draft, &f->draft.tables, &entry->before, heights, count, width, &i);) {
+        cw_follow_call(f, entry, "make_splash_at");
+    }
+    /* The engine draws a new scene twice, which only calm water does not notice. */
+    for (int i = 0; entry && entry->updates > 0 && i < count && entry->before.length > 0; ++i) {
+        entry->is_lost |= ((const float *)(void *)entry->before.bytes)[i] != 0;
+    }
+    cw_app_.draw_waves(waves, selector);
+    if (!entry) return;
+    cw_follow_update(entry);
+    entry->before.length = 0;
+    cw_put_(&f->draft, &entry->before, CW_IVAR_(float *, waves, "_h2"), (size_t)count * sizeof(float));
 }
 
+static inline int cw_is_shared_(void *node) { return [(id)node retainCount] > 1; }
 static inline void cw_retain_(void *node) { [(id)node retain]; }
 static inline void cw_release_(void *node) { [(id)node release]; }
 
-/* Puts `wrapper` in a method's place and keeps the method in `original`, if the app has the class. */
-#define CW_WRAP_(class_name, selector, wrapper, original)                                                  \
-    do {                                                                                                   \
-        Class wrapped = NSClassFromString(class_name);                                                     \
-        Method method = wrapped ? class_getInstanceMethod(wrapped, NSSelectorFromString(selector)) : NULL; \
-        if (!method) break;                                                                                \
-        (original) = (__typeof__(original))(void (*)(void))method_getImplementation(method);               \
-        method_setImplementation(method, (IMP)(void (*)(void))(wrapper));                                  \
-    } while (0)
+/* Puts `wrapper` in a method's place, and returns the method, if the app has it. */
+static inline IMP cw_wrap_method_(NSString *class_name, NSString *name, IMP wrapper) {
+    Class wrapped = NSClassFromString(class_name);
+    SEL selector = NSSelectorFromString(name);
+    Method method = wrapped ? class_getInstanceMethod(wrapped, selector) : NULL;
+    if (!method) return NULL;
+#ifdef __GNU_LIBOBJC__
+    /* In GCC's runtime the classes that are not yet in use share one table, and would all get the wrapper. */
+    const int count = objc_getClassList(NULL, 0);
+    Class *classes = (Class *)cw_allocate_((size_t)count * sizeof(Class));
+    for (int i = objc_getClassList(classes, count); i-- > 0;) {
+        Class base = classes[i];
+        while (base && base != wrapped) base = class_getSuperclass(base);
+        if (base) (void)class_getMethodImplementation(classes[i], selector);
+    }
+    free(classes);
+#endif
+    return method_setImplementation(method, wrapper);
+}
+
+#define CW_WRAP_(class_name, name, wrapper, original) \
+    (original) = (__typeof__(original))(void (*)(void))cw_wrap_method_(class_name, name, (IMP)(void (*)(void))(wrapper))
 
 /* Records from the next frame on, and keeps every nth picture. A relative folder is in the app's
  * temporary directory. Calls after the first do nothing. */
@@ -297,11 +401,19 @@ static inline void cw_start(NSString *folder, unsigned long keep_every) {
     cw_app_.is_on = YES;
     cw_app_.follower.retain = cw_retain_;
     cw_app_.follower.release = cw_release_;
+    cw_app_.follower.is_shared = cw_is_shared_;
     CW_WRAP_(@"EAGLView", @"swapBuffers", cw_on_swap_buffers_, cw_app_.swap_buffers);
-    CW_WRAP_(@"pgeRippleSprite", @"update:", cw_on_update_, cw_app_.update);
-    CW_WRAP_(@"pgeRippleSprite", @"addRipple:type:strength:", cw_on_add_ripple_, cw_app_.add_ripple);
-    CW_WRAP_(@"pgeRippleSprite", @"addRippleChild:type:", cw_on_add_echo_, cw_app_.add_echo);
-    CW_WRAP_(@"Waves1DNode", @"makeSplashAt:", cw_on_make_splash_, cw_app_.make_splash);
+    const char *const mesh[] = {"m_texture", "@", "m_rippleList", "@", "m_quadCountX", "i", "m_quadCountY", "i", NULL};
+    const char *const waves[] = {"_bounds", "{", "_count", "i", "_damping", "f", "_diffusion", "f", "_h2", "^f", NULL};
+    if (cw_has_ivars_(NSClassFromString(@"pgeRippleSprite"), mesh)) {
+        CW_WRAP_(@"pgeRippleSprite", @"update:", cw_on_update_, cw_app_.update);
+        CW_WRAP_(@"pgeRippleSprite", @"addRipple:type:strength:", cw_on_add_ripple_, cw_app_.add_ripple);
+        CW_WRAP_(@"pgeRippleSprite", @"addRippleChild:type:", cw_on_add_echo_, cw_app_.add_echo);
+    }
+    if (cw_has_ivars_(NSClassFromString(@"Waves1DNode"), waves)) {
+        CW_WRAP_(@"Waves1DNode", @"draw", cw_on_draw_waves_, cw_app_.draw_waves);
+    }
 }
 
+#endif
 #endif

@@ -1,7 +1,7 @@
 /* Records a cocos2d demo as a capture that `cocos-water compare` can check.
  *
  * C99, C++ or Objective-C; desktop OpenGL, or OpenGL ES 1.1 or later. Include your GL header first.
- * In cocos2d-x or cocos2d-iphone, the adapter beside this file makes these calls for you.
+ * It needs no other file. The headers beside it are built on it, and make these calls for you.
  *
  *     cw_recorder *recorder = cw_open("capture", 480, 320, content_scale);
  *     cw_node(recorder, "pool", "PgeRippleSprite");
@@ -15,8 +15,8 @@
  *     cw_close(recorder);
  *
  * A key belongs to the latest cw_node or cw_call, or to the scene if there has been none. Every
- * function accepts a null recorder. The first failure is printed, and ends the recording. The
- * capture is whole after each cw_end_frame, so the demo may be killed at any time.
+ * function accepts a null recorder. The first failure is logged, and ends the recording. The
+ * capture is whole after each cw_end_frame, so the demo may be killed at any time. Paths are UTF-8.
  */
 #ifndef COCOS_WATER_RECORDER_H
 #define COCOS_WATER_RECORDER_H
@@ -27,49 +27,84 @@
 
 #include <errno.h>
 #include <float.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #ifdef _WIN32
 #include <direct.h>
-#define CW_MKDIR_(path) _mkdir(path)
+#include <windows.h>
 #else
 #include <sys/stat.h>
-#define CW_MKDIR_(path) mkdir(path, 0777)
+#endif
+
+/* Windows and Android show no stderr. Define CW_LOG(text) to use a log of your own. */
+#if defined(CW_LOG)
+#elif defined(__cplusplus) && defined(NS_CC_BEGIN) && COCOS2D_VERSION >= 0x00030000
+#define CW_LOG(text) cocos2d::log("%s", text)
+#elif defined(__cplusplus) && defined(NS_CC_BEGIN)
+#define CW_LOG(text) cocos2d::CCLog("%s", text)
+#elif defined(__OBJC__) && defined(COCOS2D_VERSION)
+#define CW_LOG(text) NSLog(@"%s", text)
+#else
+#define CW_LOG(text) (void)fprintf(stderr, "%s\n", text)
 #endif
 
 /* Names that end in an underscore are private. */
+
+#ifdef __GNUC__
+#define CW_FORMAT_(place) __attribute__((format(printf, place, (place) + 1)))
+#else
+#define CW_FORMAT_(place)
+#endif
+
+/* What cocos-water loads, less room for the top of the file. */
+enum { CW_MOST_FILE_BYTES_ = 255 << 20, CW_MOST_TABLES_ = 1000000, CW_MOST_NODES_ = 100000, CW_MOST_RECTANGLES_ = 1000 };
 
 typedef struct {
     char *bytes;
     size_t length, capacity;
 } cw_text_;
 
+/* A rectangle in points, y up. */
 typedef struct {
     float left, bottom, right, top;
-} cw_box_;
+} cw_box;
 
 typedef struct {
-    cw_text_ folder, tables, dts;
-    cw_text_ view;    /* the scene's keys that were measured with the first picture */
-    cw_text_ ignored; /* an array of cw_box_ */
+    cw_text_ folder, warnings;
+    cw_text_ view;                 /* the scene's keys that came with the first picture */
+    cw_text_ tables, frame_tables; /* not yet saved */
+    cw_text_ ignored, ignored_now; /* arrays of cw_box */
     float size[2];
-    GLint window[2]; /* 0 if unknown */
-    unsigned long frames, images, picture_period;
+    GLint window[2];         /* 0 if unknown */
+    size_t top, file_length; /* of scene.toml, in bytes */
+    unsigned long frames, picture_period, nodes, events, frame_table_count;
+    double bytes_written, texels;
     int failed;
 } cw_recorder;
 
-static inline void cw_fail_(cw_recorder *r, const char *action, const char *what) {
-    if (!r->failed) {
-        (void)fprintf(stderr, "cocos-water recorder: cannot %s %s: %s\n", action, what, strerror(errno));
-    }
+static inline void cw_say_(const char *first, const char *second) {
+    char line[1024];
+    (void)snprintf(line, sizeof line, "cocos-water recorder: %.300s%.690s", first, second);
+    CW_LOG(line);
+}
+
+static inline void cw_stop_(cw_recorder *r, const char *reason) {
+    if (!r->failed) cw_say_("stopped recording: ", reason);
     r->failed = 1;
+}
+
+static inline void cw_fail_(cw_recorder *r, const char *action, const char *what) {
+    char reason[690];
+    (void)snprintf(reason, sizeof reason, "cannot %s %.500s: %s", action, what ? what : "", strerror(errno));
+    cw_stop_(r, reason);
 }
 
 /* Keeps the text terminated, so that it can serve as a path. */
 static inline void cw_put_(cw_recorder *r, cw_text_ *text, const void *bytes, size_t length) {
-    if (text->length + length >= text->capacity) {
+    if (!text->bytes || text->length + length >= text->capacity) {
         size_t capacity = 2 * (text->length + length) + 64;
         char *grown = (char *)realloc(text->bytes, capacity);
         if (!grown) {
@@ -88,6 +123,10 @@ static inline void cw_puts_(cw_recorder *r, cw_text_ *text, const char *string) 
     cw_put_(r, text, string, strlen(string));
 }
 
+static inline void cw_pad_(cw_recorder *r, cw_text_ *text, size_t spaces) {
+    while (spaces-- > 0) cw_puts_(r, text, " ");
+}
+
 static inline void cw_put_count_(cw_recorder *r, cw_text_ *text, int digits, unsigned long count) {
     char buffer[32];
     (void)snprintf(buffer, sizeof buffer, "%0*lu", digits, count);
@@ -98,9 +137,10 @@ static inline void cw_put_count_(cw_recorder *r, cw_text_ *text, int digits, uns
 static inline void cw_put_number_(cw_recorder *r, cw_text_ *text, int digits, double number) {
     char buffer[48];
     int in_point = 0;
+    if (!(number >= -DBL_MAX && number <= DBL_MAX)) cw_stop_(r, "a number is infinite or NaN");
     (void)snprintf(buffer, sizeof buffer, "%.*g", digits, number);
     for (const char *letter = buffer; *letter; ++letter) {
-        int is_point = !strchr("0123456789+-einfa", *letter);
+        int is_point = !strchr("0123456789+-e", *letter);
         if (!is_point || !in_point) cw_put_(r, text, is_point ? "." : letter, 1);
         in_point = is_point;
     }
@@ -130,6 +170,68 @@ static inline void cw_put_escaped_(cw_recorder *r, cw_text_ *text, const char *s
     }
 }
 
+/* Like printf, but a semicolon starts a new line, %f keeps every bit, and %s cannot end a string. */
+static inline void cw_put_arguments_(cw_recorder *r, cw_text_ *text, const char *format, va_list arguments) {
+    for (; *format && !r->failed; ++format) {
+        if (*format == ';') {
+            cw_puts_(r, text, "\n");
+            format += strspn(format + 1, " ;");
+        } else if (*format != '%') {
+            cw_put_(r, text, format, 1);
+        } else if (*++format == 's') {
+            cw_put_escaped_(r, text, va_arg(arguments, const char *), "\"'\\", "\\u00");
+        } else if (*format == 'd') {
+            cw_put_number_(r, text, 17, (double)va_arg(arguments, int));
+        } else if (*format == 'f') {
+            cw_put_number_(r, text, 17, va_arg(arguments, double));
+        } else {
+            cw_stop_(r, "only %d, %f and %s can stand for a value");
+        }
+    }
+}
+
+CW_FORMAT_(3) static inline void cw_format_(cw_recorder *r, cw_text_ *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    cw_put_arguments_(r, text, format, arguments);
+    va_end(arguments);
+}
+
+#ifdef _WIN32
+typedef struct {
+    wchar_t letters[1024];
+} cw_wide_;
+
+/* A path that is not UTF-8 is in the system's code page, as fopen takes it. */
+static inline cw_wide_ cw_widen_(const char *path) {
+    cw_wide_ wide = {{0}};
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide.letters, 1023)) {
+        (void)MultiByteToWideChar(CP_ACP, 0, path, -1, wide.letters, 1023);
+    }
+    return wide;
+}
+
+static inline FILE *cw_fopen_(const char *path, const char *mode) {
+    const cw_wide_ wide = cw_widen_(path), wide_mode = cw_widen_(mode);
+    return _wfopen(wide.letters, wide_mode.letters);
+}
+
+static inline int cw_mkdir_(const char *path) {
+    const cw_wide_ wide = cw_widen_(path);
+    return _wmkdir(wide.letters);
+}
+
+static inline int cw_rename_(const char *from, const char *to) {
+    const cw_wide_ wide_from = cw_widen_(from), wide_to = cw_widen_(to);
+    errno = EACCES;
+    return MoveFileExW(wide_from.letters, wide_to.letters, MOVEFILE_REPLACE_EXISTING) ? 0 : -1;
+}
+#else
+#define cw_fopen_ fopen
+#define cw_mkdir_(path) mkdir(path, 0777)
+#define cw_rename_ rename
+#endif
+
 static inline cw_text_ cw_path_(cw_recorder *r, const char *name) {
     cw_text_ path = {NULL, 0, 0};
     cw_put_(r, &path, r->folder.bytes, r->folder.length);
@@ -138,16 +240,23 @@ static inline cw_text_ cw_path_(cw_recorder *r, const char *name) {
     return path;
 }
 
+static inline int cw_has_file_(cw_recorder *r, const char *name) {
+    cw_text_ path = cw_path_(r, name);
+    FILE *file = r->failed ? NULL : cw_fopen_(path.bytes, "rb");
+    free(path.bytes);
+    if (!file) return 0;
+    (void)fclose(file);
+    return 1;
+}
+
 /* Writes under another name and then renames, so no file is ever seen half written. Frees both. */
 static inline void cw_publish_(cw_recorder *r, cw_text_ path, cw_text_ content) {
     cw_text_ unfinished = cw_path_(r, ".unfinished");
-    FILE *file = r->failed ? NULL : fopen(unfinished.bytes, "wb");
+    FILE *file = r->failed ? NULL : cw_fopen_(unfinished.bytes, "wb");
     int ok = file && (content.length == 0 || fwrite(content.bytes, 1, content.length, file) == content.length);
     if (file && fclose(file) != 0) ok = 0;
-#ifdef _WIN32
-    if (ok) (void)remove(path.bytes); /* its rename does not replace */
-#endif
-    if (!ok || rename(unfinished.bytes, path.bytes) != 0) cw_fail_(r, "write", path.bytes);
+    if (!ok || cw_rename_(unfinished.bytes, path.bytes) != 0) cw_fail_(r, "write", path.bytes);
+    r->bytes_written += (double)content.length;
     free(unfinished.bytes);
     free(path.bytes);
     free(content.bytes);
@@ -197,7 +306,7 @@ static inline void cw_string(cw_recorder *r, const char *key, const char *string
 static inline cw_text_ cw_read_file_(cw_recorder *r, const char *path) {
     cw_text_ content = {NULL, 0, 0};
     char block[4096];
-    FILE *file = fopen(path, "rb");
+    FILE *file = cw_fopen_(path, "rb");
     for (size_t got = sizeof block; file && got == sizeof block;) {
         got = fread(block, 1, sizeof block, file);
         cw_put_(r, &content, block, got);
@@ -207,108 +316,109 @@ static inline cw_text_ cw_read_file_(cw_recorder *r, const char *path) {
     return content;
 }
 
-/* Writes a picture into the capture, and frees it. Returns its name, for the caller to free. */
-static inline cw_text_ cw_publish_image_(cw_recorder *r, cw_text_ content) {
-    /* The content decides the format, so the copy needs no extension. */
-    cw_text_ name = {NULL, 0, 0};
-    cw_puts_(r, &name, "images/");
-    cw_put_count_(r, &name, 2, r->images++);
-    cw_publish_(r, cw_path_(r, name.bytes ? name.bytes : ""), content);
-    return name;
+/* Writes a picture into the capture, unless it is there already, and frees it. It is named after
+ * its content, which also decides its format. */
+static inline void cw_publish_image_(cw_recorder *r, cw_text_ content, double texels, char name[32]) {
+    unsigned long long hash = 14695981039346656037ULL;
+    for (size_t i = 0; i < content.length; ++i) hash = (hash ^ (unsigned char)content.bytes[i]) * 1099511628211ULL;
+    (void)snprintf(name, 32, "images/%08x%08x", (unsigned)(hash >> 32), (unsigned)hash);
+    if (cw_has_file_(r, name)) {
+        free(content.bytes);
+        return;
+    }
+    /* Half of what a scene may have, so that it loads in 2 GB. */
+    if ((r->texels += texels) > 1 << 27) cw_stop_(r, "a scene has no room for more images");
+    cw_publish_(r, cw_path_(r, name), content);
 }
 
 /* A picture file, which is copied into the capture. */
 static inline void cw_image(cw_recorder *r, const char *key, const char *file_path) {
+    char name[32];
     if (!r || r->failed) return;
-    cw_text_ name = cw_publish_image_(r, cw_read_file_(r, file_path));
-    cw_string(r, key, name.bytes);
-    free(name.bytes);
+    cw_publish_image_(r, cw_read_file_(r, file_path), 0, name);
+    cw_string(r, key, name);
 }
 
 /* Declares a node, which is there from the coming frame on. Its settings follow. Declare nodes in
  * the order that the demo creates them. */
 static inline void cw_node(cw_recorder *r, const char *name, const char *type) {
-    if (!r) return;
+    if (!r || r->failed) return;
+    ++r->nodes;
     cw_puts_(r, &r->tables, "\n\n[[node]]");
     cw_string(r, "name", name);
     cw_string(r, "type", type);
     if (r->frames > 0) cw_number(r, "added", (double)r->frames);
 }
 
-/* Adds a key to a node that was declared earlier, unless it has the key already. */
-static inline void cw_amend_(cw_recorder *r, const char *node, const char *key, const char *value) {
-    cw_text_ head = {NULL, 0, 0}, line = {NULL, 0, 0};
-    cw_puts_(r, &head, "[[node]]\nname = \"");
-    cw_put_escaped_(r, &head, node, "\"\\", "\\u00");
-    cw_puts_(r, &head, "\"");
-    cw_puts_(r, &line, "\n");
-    cw_puts_(r, &line, key);
-    cw_puts_(r, &line, " = ");
-    const char *table = r->failed ? NULL : strstr(r->tables.bytes, head.bytes);
-    if (table) {
-        const char *next = strstr(table, "\n\n"), *existing = strstr(table, line.bytes);
-        const size_t length = r->tables.length, end = next ? (size_t)(next - r->tables.bytes) : length;
-        if (!existing || (next && existing > next)) {
-            cw_puts_(r, &line, value);
-            cw_put_(r, &r->tables, line.bytes, line.length); /* makes room */
-        }
-        if (r->tables.length > length) {
-            memmove(r->tables.bytes + end + line.length, r->tables.bytes + end, length - end);
-            memcpy(r->tables.bytes + end, line.bytes, line.length);
-        }
-    } else {
-        errno = EINVAL;
-        cw_fail_(r, "find the node", node);
-    }
-    free(head.bytes);
-    free(line.bytes);
-}
-
 /* Logs a call, which replays before the next frame's update. Its arguments follow. */
 static inline void cw_call(cw_recorder *r, const char *node, const char *call) {
-    if (!r) return;
+    if (!r || r->failed) return;
+    ++r->events;
     cw_puts_(r, &r->tables, "\n\n[[event]]\nframe = ");
     cw_put_count_(r, &r->tables, 1, r->frames);
     cw_string(r, "node", node);
     cw_string(r, "call", call);
 }
 
+/* Starts a table about a frame, and returns the text for its keys. */
+static inline cw_text_ *cw_frame_table_(cw_recorder *r, unsigned long frame) {
+    ++r->frame_table_count;
+    cw_puts_(r, &r->frame_tables, "\n\n[[frame]]\nnumber = ");
+    cw_put_count_(r, &r->frame_tables, 1, frame);
+    return &r->frame_tables;
+}
+
 /* Logs that a node and its children are gone from the coming frame on. */
 static inline void cw_remove(cw_recorder *r, const char *node) {
-    char frame[32];
     if (!r || r->failed) return;
     /* It is hidden at once and removed a frame later, as this frame may hold calls on it. */
     cw_call(r, node, "set");
     cw_flag(r, "visible", 0);
-    (void)snprintf(frame, sizeof frame, "%lu", r->frames + 1);
-    cw_amend_(r, node, "removed", frame);
+    cw_format_(r, cw_frame_table_(r, r->frames + 1), "; removed = [\"%s\"]", node);
+}
+
+/* Logs a warning about something that the scene lacks, and stores it for `compare` to print. The
+ * same text a second time does nothing. */
+static inline void cw_left_out(cw_recorder *r, const char *warning) {
+    if (!r || r->failed || (r->warnings.bytes && strstr(r->warnings.bytes, warning))) return;
+    cw_puts_(r, &r->warnings, warning);
+    cw_say_("left out: ", warning);
+    cw_format_(r, cw_frame_table_(r, r->frames), "; left_out = \"%s\"", warning);
 }
 
 static inline float cw_min_(float a, float b) { return a < b ? a : b; }
 static inline float cw_max_(float a, float b) { return a > b ? a : b; }
-static inline float cw_area_(cw_box_ box) { return (box.right - box.left) * (box.top - box.bottom); }
+static inline float cw_area_(cw_box box) { return (box.right - box.left) * (box.top - box.bottom); }
 
-static inline cw_box_ cw_join_(cw_box_ a, cw_box_ b) {
-    const cw_box_ both = {cw_min_(a.left, b.left), cw_min_(a.bottom, b.bottom), cw_max_(a.right, b.right),
+static inline cw_box cw_join_(cw_box a, cw_box b) {
+    const cw_box both = {cw_min_(a.left, b.left), cw_min_(a.bottom, b.bottom), cw_max_(a.right, b.right),
                           cw_max_(a.top, b.top)};
     return both;
 }
 
-/* Leaves a rectangle out of the comparison, in every frame. It is in the scene's points, y up. */
-static inline void cw_ignore(cw_recorder *r, float x, float y, float width, float height) {
-    if (!r || r->failed) return;
-    const cw_box_ box = {cw_max_(0, x), cw_max_(0, y), cw_min_(r->size[0], x + width), cw_min_(r->size[1], y + height)};
-    if (!(box.left < box.right && box.bottom < box.top)) return;
+static inline void cw_add_box_(cw_recorder *r, cw_text_ *list, float x, float y, float width, float height) {
+    const cw_box box = {cw_max_(0, x), cw_max_(0, y), cw_min_(r->size[0], x + width), cw_min_(r->size[1], y + height)};
+    if (r->failed || !(box.left < box.right && box.bottom < box.top)) return;
 
     /* A label that moves or grows would otherwise add a rectangle in each frame. */
-    cw_box_ *boxes = (cw_box_ *)(void *)r->ignored.bytes;
-    for (size_t i = 0; i < r->ignored.length / sizeof box; ++i) {
-        const cw_box_ both = cw_join_(boxes[i], box);
-        if (cw_area_(both) > cw_area_(boxes[i]) + cw_area_(box) / 2) continue;
+    cw_box *boxes = (cw_box *)(void *)list->bytes;
+    for (size_t i = 0; i < list->length / sizeof box; ++i) {
+        const cw_box both = cw_join_(boxes[i], box);
+        if (cw_area_(both) > cw_area_(boxes[i]) + cw_area_(box) / 2 && i + 1 < CW_MOST_RECTANGLES_) continue;
         boxes[i] = both;
         return;
     }
-    cw_put_(r, &r->ignored, &box, sizeof box);
+    cw_put_(r, list, &box, sizeof box);
+}
+
+/* Leaves a rectangle out of the comparison, in every frame. It is in the scene's points, y up. */
+static inline void cw_ignore(cw_recorder *r, float x, float y, float width, float height) {
+    if (r) cw_add_box_(r, &r->ignored, x, y, width, height);
+}
+
+/* The same for the frame that is ended next, and no other. */
+static inline void cw_ignore_now(cw_recorder *r, float x, float y, float width, float height) {
+    if (r) cw_add_box_(r, &r->ignored_now, x, y, width, height);
 }
 
 /* The window's size in pixels. It matters only if the viewport sticks out of the window. */
@@ -343,7 +453,7 @@ static inline void cw_read_pixels_(cw_recorder *r, const GLint region[4], unsign
 #define CW_BIND_PACK_BUFFER_(buffer) glBindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)(buffer))
     (void)r;
 #else
-#define CW_BIND_PACK_BUFFER_(buffer) (errno = EINVAL, cw_fail_(r, "read pixels with", "a pack buffer bound"))
+#define CW_BIND_PACK_BUFFER_(buffer) cw_stop_(r, "a pixel pack buffer is bound")
 #endif
     if (pack_buffer) CW_BIND_PACK_BUFFER_(0);
     for (int i = 0; i < count; ++i) {
@@ -392,71 +502,141 @@ static inline void cw_measure_view_(cw_recorder *r, GLint region[4]) {
         cw_put_(r, &r->view, view.bytes, view.length);
         cw_put_color_bits_(r, &r->view);
     } else if (!r->failed && strncmp(r->view.bytes, view.bytes, view.length) != 0) {
-        errno = EINVAL;
-        cw_fail_(r, "go on after", "the viewport has changed");
+        cw_stop_(r, "the viewport has changed");
     }
     free(view.bytes);
 }
 
-/* What the window shows of the viewport, as a binary PPM file. */
+/* GL's rows of RGBA pixels as a binary PPM file. */
+static inline cw_text_ cw_ppm_(cw_recorder *r, unsigned char *rgba, int width, int height) {
+    cw_text_ ppm = {NULL, 0, 0};
+    cw_format_(r, &ppm, "P6; %d %d; 255; ", width, height);
+    for (size_t y = (size_t)height; y-- > 0;) {
+        unsigned char *row = rgba + 4 * (size_t)width * y;
+        for (size_t x = 0; x < 3 * (size_t)width; ++x) row[x] = row[x / 3 * 4 + x % 3];
+        cw_put_(r, &ppm, row, 3 * (size_t)width);
+    }
+    return ppm;
+}
+
+/* What the window shows of the viewport. */
 static inline cw_text_ cw_grab_frame_(cw_recorder *r) {
     cw_text_ ppm = {NULL, 0, 0};
     GLint region[4];
     cw_measure_view_(r, region);
-    size_t width = (size_t)region[2], height = (size_t)region[3];
-    unsigned char *rgba = region[2] > 0 && region[3] > 0 ? (unsigned char *)calloc(width * height, 4) : NULL;
-    if (!rgba) {
-        errno = EINVAL;
-        cw_fail_(r, "read", "the viewport (is a GL context current?)");
-        return ppm;
-    }
-    cw_read_pixels_(r, region, rgba);
-
-    cw_puts_(r, &ppm, "P6\n");
-    cw_put_count_(r, &ppm, 1, (unsigned long)width);
-    cw_puts_(r, &ppm, " ");
-    cw_put_count_(r, &ppm, 1, (unsigned long)height);
-    cw_puts_(r, &ppm, "\n255\n");
-    for (size_t y = height; y-- > 0;) {
-        unsigned char *row = rgba + 4 * width * y;
-        for (size_t x = 0; x < 3 * width; ++x) row[x] = row[x / 3 * 4 + x % 3];
-        cw_put_(r, &ppm, row, 3 * width);
+    const int is_empty = region[2] <= 0 || region[3] <= 0;
+    unsigned char *rgba = is_empty ? NULL : (unsigned char *)calloc((size_t)region[2] * (size_t)region[3], 4);
+    if (rgba) {
+        cw_read_pixels_(r, region, rgba);
+        ppm = cw_ppm_(r, rgba, region[2], region[3]);
+    } else {
+        cw_stop_(r, "cannot read the viewport; is a GL context current?");
     }
     free(rgba);
     return ppm;
 }
 
-static inline void cw_put_ignored_(cw_recorder *r, cw_text_ *text) {
-    const cw_box_ *boxes = (const cw_box_ *)(void *)r->ignored.bytes;
-    if (!boxes) return;
-    cw_puts_(r, text, "\nignore = [");
-    for (size_t i = 0; i < r->ignored.length / sizeof *boxes; ++i) {
-        const cw_box_ box = boxes[i];
+static inline void cw_put_ignored_(cw_recorder *r, cw_text_ *text, const cw_text_ *list) {
+    const cw_box *boxes = (const cw_box *)(void *)list->bytes;
+    for (size_t i = 0; i < list->length / sizeof *boxes; ++i) {
+        const cw_box box = boxes[i];
         const float rectangle[4] = {box.left, box.bottom, box.right - box.left, box.top - box.bottom};
-        if (i > 0) cw_puts_(r, text, ", ");
+        cw_puts_(r, text, i > 0 ? ", " : "\nignore = [");
         cw_put_list_(r, text, rectangle, 4);
     }
-    cw_puts_(r, text, "]");
+    if (list->length > 0) cw_puts_(r, text, "]");
+}
+
+/* A kill can cut a write short, but only between two pages of the file. No table lies across two, so
+ * what is left is still a scene. */
+static inline void cw_put_in_pages_(cw_recorder *r, cw_text_ *text, size_t offset) {
+    for (const char *table = r->tables.bytes; !r->failed && *table;) {
+        const char *next = strstr(table + 1, "\n\n");
+        const size_t length = next ? (size_t)(next - table) : strlen(table);
+        const size_t room = 4096 - (offset + text->length) % 4096;
+        cw_pad_(r, text, length > room ? room : 0);
+        cw_put_(r, text, table, length);
+        table += length;
+    }
+}
+
+static inline size_t cw_write_at_(FILE *file, size_t offset, cw_text_ text) {
+    return fseek(file, (long)offset, SEEK_SET) == 0 ? fwrite(text.bytes, 1, text.length, file) : 0;
+}
+
+/* Appends the new tables, and then overwrites the top of the file, which has the number of frames. */
+static inline void cw_append_(cw_recorder *r, const char *path, cw_text_ top) {
+    cw_text_ more = {NULL, 0, 0};
+    cw_put_in_pages_(r, &more, r->file_length);
+    FILE *file = r->failed ? NULL : cw_fopen_(path, "r+b");
+    if (!file || setvbuf(file, NULL, _IONBF, 0) != 0 || cw_write_at_(file, r->file_length, more) < more.length) {
+        cw_fail_(r, "write", path);
+        /* A full disk may have taken half a table. */
+        if (more.bytes) memset(more.bytes, ' ', more.length);
+        if (file) (void)cw_write_at_(file, r->file_length, more);
+    } else if (cw_write_at_(file, 0, top) < top.length) {
+        cw_fail_(r, "write", path);
+    }
+    if (file && fclose(file) != 0) cw_fail_(r, "write", path);
+    r->file_length += more.length;
+    free(more.bytes);
+}
+
+/* Brings scene.toml up to date. It is written whole only when its top outgrows the room left for it. */
+static inline void cw_save_scene_(cw_recorder *r) {
+    cw_text_ top = {NULL, 0, 0}, path = cw_path_(r, "scene.toml");
+    cw_put_(r, &r->tables, r->frame_tables.bytes, r->frame_tables.length);
+    /* Padding can double what is appended. */
+    if (r->file_length + 2 * r->tables.length > CW_MOST_FILE_BYTES_ || r->nodes > CW_MOST_NODES_ ||
+        r->events > CW_MOST_TABLES_ || r->frame_table_count > CW_MOST_TABLES_) {
+        cw_stop_(r, "a scene file has no room for more. The frames so far are good.");
+    }
+    cw_puts_(r, &top, "version = 1");
+    cw_put_(r, &top, r->view.bytes, r->view.length);
+    cw_put_ignored_(r, &top, &r->ignored);
+    cw_format_(r, &top, "; frames = %d", (int)r->frames);
+    if (top.length <= r->top) {
+        cw_pad_(r, &top, r->top - top.length);
+        cw_append_(r, path.bytes, top);
+        free(top.bytes);
+        free(path.bytes);
+    } else {
+        cw_text_ old = {NULL, 0, 0};
+        if (r->top > 0 && !r->failed) old = cw_read_file_(r, path.bytes);
+        cw_pad_(r, &top, top.length);
+        const size_t new_top = top.length;
+        if (old.length > r->top) cw_put_(r, &top, old.bytes + r->top, old.length - r->top);
+        cw_put_(r, &top, r->tables.bytes, r->tables.length);
+        r->top = new_top;
+        r->file_length = top.length;
+        free(old.bytes);
+        cw_publish_(r, path, top);
+    }
+    r->tables.length = r->frame_tables.length = 0;
+}
+
+/* Ends a frame, and frees its picture, which may be empty. Until there is a folder, nothing is saved. */
+static inline void cw_finish_frame_(cw_recorder *r, float dt, cw_text_ picture) {
+    const unsigned long frame = r->frames++;
+    cw_text_ *keys = cw_frame_table_(r, frame);
+    /* The engines give their first frame a dt of 0, which a scene cannot have. */
+    cw_puts_(r, keys, "\ndt = ");
+    cw_put_number_(r, keys, 9, (double)(dt < FLT_EPSILON ? FLT_EPSILON : dt));
+    if (picture.bytes) cw_put_ignored_(r, keys, &r->ignored_now);
+    r->ignored_now.length = 0;
+    /* First, so that no picture is ever past the scene's end. */
+    if (r->folder.bytes) cw_save_scene_(r);
+    if (!picture.bytes) return;
+    cw_text_ path = cw_path_(r, "frames/");
+    cw_put_count_(r, &path, 4, frame);
+    cw_puts_(r, &path, ".ppm");
+    cw_publish_(r, path, picture);
 }
 
 /* Ends a frame of `dt` seconds without keeping its picture. */
 static inline void cw_skip_frame(cw_recorder *r, float dt) {
-    cw_text_ scene = {NULL, 0, 0};
-    if (!r || r->failed) return;
-    if (r->frames++ > 0) cw_puts_(r, &r->dts, ", ");
-    /* The engines give their first frame a dt of 0, which a scene cannot have. */
-    cw_put_number_(r, &r->dts, 9, (double)(dt < FLT_EPSILON ? FLT_EPSILON : dt));
-
-    cw_puts_(r, &scene, "version = 1\nframes = ");
-    cw_put_count_(r, &scene, 1, r->frames);
-    cw_puts_(r, &scene, "\ndt = [");
-    cw_put_(r, &scene, r->dts.bytes, r->dts.length);
-    cw_puts_(r, &scene, "]");
-    cw_put_(r, &scene, r->view.bytes, r->view.length);
-    cw_put_ignored_(r, &scene);
-    cw_put_(r, &scene, r->tables.bytes, r->tables.length);
-    cw_puts_(r, &scene, "\n");
-    cw_publish_(r, cw_path_(r, "scene.toml"), scene);
+    const cw_text_ none = {NULL, 0, 0};
+    if (r && !r->failed) cw_finish_frame_(r, dt, none);
 }
 
 static inline int cw_wants_picture_(const cw_recorder *r) {
@@ -465,15 +645,11 @@ static inline int cw_wants_picture_(const cw_recorder *r) {
 
 /* Ends a frame of `dt` seconds and keeps its picture. Call it after drawing, before the swap. */
 static inline void cw_end_frame(cw_recorder *r, float dt) {
-    if (!cw_wants_picture_(r)) {
+    if (cw_wants_picture_(r)) {
+        cw_finish_frame_(r, dt, cw_grab_frame_(r));
+    } else {
         cw_skip_frame(r, dt);
-        return;
     }
-    cw_text_ picture = cw_grab_frame_(r), path = cw_path_(r, "frames/");
-    cw_put_count_(r, &path, 4, r->frames);
-    cw_puts_(r, &path, ".ppm");
-    cw_skip_frame(r, dt); /* first, so that no picture is ever past the scene's end */
-    cw_publish_(r, path, picture);
 }
 
 /* Keeps a state array of the frame that has just been ended. `count` is in floats. */
@@ -483,8 +659,7 @@ static inline void cw_array(cw_recorder *r, const char *node, const char *array,
     cw_text_ content = {NULL, 0, 0};
     if (!r || r->failed) return;
     if (r->frames == 0) {
-        errno = EINVAL;
-        cw_fail_(r, "keep an array before", "the first cw_end_frame");
+        cw_stop_(r, "cw_array was called before the first cw_end_frame");
         return;
     }
     for (size_t byte = 0; byte < 4 * count; ++byte) {
@@ -500,51 +675,46 @@ static inline void cw_array(cw_recorder *r, const char *node, const char *array,
     cw_publish_(r, path, content);
 }
 
+static inline void cw_free_texts_(cw_recorder *r) {
+    cw_text_ *const texts[] = {&r->folder,       &r->warnings, &r->view,       &r->tables,
+                               &r->frame_tables, &r->ignored,  &r->ignored_now};
+    for (size_t i = 0; i < 7; ++i) free(texts[i]->bytes);
+}
+
 /* Frees the recorder. Returns 0 if everything was written. */
 static inline int cw_close(cw_recorder *r) {
     if (!r) return 1;
-    int failed = r->failed;
-    free(r->folder.bytes);
-    free(r->tables.bytes);
-    free(r->dts.bytes);
-    free(r->view.bytes);
-    free(r->ignored.bytes);
+    const int failed = r->failed;
+    cw_free_texts_(r);
     free(r);
     return failed;
 }
 
 /* A launch that ended no frame has left no scene, so its folder is free. */
-static inline int cw_holds_capture_(cw_recorder *r) {
-    cw_text_ path = cw_path_(r, "scene.toml");
-    FILE *scene = r->failed ? NULL : fopen(path.bytes, "rb");
-    free(path.bytes);
-    if (!scene) return 0;
-    (void)fclose(scene);
-    return 1;
-}
-
-/* Starts a capture in `folder`, or in the first of `folder-2`, `folder-3` and so on that holds none,
- * and prints which. The size is in points. Returns null, and prints why, if it cannot. */
-static inline cw_recorder *cw_open(const char *folder, float width, float height, float content_scale) {
+static inline void cw_claim_folder_(cw_recorder *r, const char *folder) {
     const char *const parts[4] = {"", "frames", "state", "images"};
     size_t stem = strlen(folder);
     while (stem > 1 && (folder[stem - 1] == '/' || folder[stem - 1] == '\\')) --stem;
-    cw_recorder *r = (cw_recorder *)calloc(1, sizeof *r);
-    if (!r) return NULL;
     cw_put_(r, &r->folder, stem > 0 ? folder : ".", stem > 0 ? stem : 1);
     stem = r->folder.length;
-    for (unsigned long launch = 2; cw_holds_capture_(r); ++launch) {
+    for (int launch = 2; cw_has_file_(r, "scene.toml"); ++launch) {
         r->folder.length = stem;
-        cw_puts_(r, &r->folder, "-");
-        cw_put_count_(r, &r->folder, 1, launch);
+        cw_format_(r, &r->folder, "-%d", launch);
     }
     for (int i = 0; i < 4; ++i) {
         cw_text_ part = cw_path_(r, parts[i]);
-        if (!r->failed && CW_MKDIR_(part.bytes) != 0 && errno != EEXIST) cw_fail_(r, "create", part.bytes);
+        if (!r->failed && part.bytes && cw_mkdir_(part.bytes) != 0 && errno != EEXIST) cw_fail_(r, "create", part.bytes);
         free(part.bytes);
     }
-    if (!r->failed) (void)fprintf(stderr, "cocos-water recorder: recording in %s\n", r->folder.bytes);
+    if (!r->failed) cw_say_("recording in ", r->folder.bytes);
+}
 
+/* Starts a capture in `folder`, or in the first of `folder-2`, `folder-3` and so on that holds none,
+ * and logs which. The size is in points. Returns null, and logs why, if it cannot. */
+static inline cw_recorder *cw_open(const char *folder, float width, float height, float content_scale) {
+    cw_recorder *r = (cw_recorder *)calloc(1, sizeof *r);
+    if (!r) return NULL;
+    cw_claim_folder_(r, folder);
     r->size[0] = width;
     r->size[1] = height;
     cw_pair(r, "size", width, height);

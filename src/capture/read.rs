@@ -2,7 +2,7 @@
 //! skipping it would let a capture pass unchecked.
 
 use super::names::{self, SCENE};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, one_line};
 use crate::files;
 use crate::scene_file::{Registry, SceneFile};
 use crate::spelling::unknown;
@@ -64,10 +64,10 @@ impl Capture {
             capture.add_array(&path, &by_name).map_err(|error| error.at(path.display()))?;
         }
         if capture.moments.is_empty() {
-            return Err(Error::invalid(
-                "the capture is empty: it has no frames and no state arrays",
-            )
-            .at(folder.display()));
+            let reasons = capture.scene.left_out.iter().map(|(_, text)| one_line(text));
+            let reasons = String::from_iter(reasons.map(|text| format!("\n  left out: {text}")));
+            let problem = "the capture is empty: it has no frames and no state arrays";
+            return Err(Error::invalid(format!("{problem}{reasons}")).at(folder.display()));
         }
         Ok(capture)
     }

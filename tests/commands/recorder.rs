@@ -1,4 +1,4 @@
-//! The C header and the two engine adapters, from the stand-ins in `tests/recorder` through to
+//! The recorder's headers, from the stand-ins in `tests/recorder` through to
 //! `compare`.
 
 use crate::support::*;
@@ -14,13 +14,17 @@ const OBJC: &str = "-x objective-c -std=gnu99 -DUSE_ES1 -Itests/recorder/iphone 
     -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString";
 
 /// Runs gcc in the project's folder, and writes `program` on the desk.
-fn compile(desk: &Desk, language: &str, arguments: &str, source: Option<&str>) {
+fn try_to_compile(desk: &Desk, language: &str, arguments: &str, source: Option<&str>) -> Ran {
     let mut gcc = desk.program("gcc", &format!("{STRICT} -Irecorder {language} {arguments}"));
     if let Some(source) = source {
         desk.write("source", source);
         gcc.arg(desk.path("source"));
     }
-    Ran::of(gcc.current_dir(project("")).arg("-o").arg(desk.path("program"))).exits(0);
+    Ran::of(gcc.current_dir(project("")).arg("-o").arg(desk.path("program")))
+}
+
+fn compile(desk: &Desk, language: &str, arguments: &str, source: Option<&str>) {
+    try_to_compile(desk, language, arguments, source).exits(0);
 }
 
 /// A desk with a built program, and the two pictures that the stand-ins load.
@@ -64,6 +68,20 @@ fn column(scene: &Table, kind: &str, key: &str) -> Vec<String> {
     let tables = ["node", "event"].into_iter().filter_map(|name| scene.get(name)?.as_array());
     let is_kind = |table: &&Value| table.get("type").or(table.get("call")) == Some(&kind.into());
     tables.flatten().filter(is_kind).filter_map(|table| Some(table.get(key)?.to_string())).collect()
+}
+
+/// The frames whose tables have `key`, each with its value.
+fn by_frame(scene: &Table, key: &str) -> Vec<(i64, Value)> {
+    let value = |table: &Value| Some((table["number"].as_integer()?, table.get(key)?.clone()));
+    scene["frame"].as_array().unwrap().iter().filter_map(value).collect()
+}
+
+fn frames_with(scene: &Table, key: &str) -> Vec<i64> {
+    by_frame(scene, key).into_iter().map(|(frame, _)| frame).collect()
+}
+
+fn ignored_in_first_frame(scene: &Table) -> usize {
+    by_frame(scene, "ignore")[0].1.as_array().unwrap().len()
 }
 
 #[test]
@@ -139,7 +157,7 @@ fn the_header_records_late_nodes_and_ignored_regions() {
     launch(&desk, "guest guest").exits(0);
     let scene = assert_matches(&desk, "guest", &[]);
     assert_eq!(column(&scene, "Sprite", "added"), ["10"]);
-    assert_eq!(column(&scene, "Sprite", "removed"), ["21"]);
+    assert_eq!(frames_with(&scene, "removed"), [21, 21]);
     assert_eq!(scene["ignore"].to_string(), "[[190, 130, 51, 10]]");
 }
 
@@ -149,10 +167,10 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
     let desk =
         build(CPP, "-fsanitize=address tests/recorder/cocos2dx/app.cpp -lstdc++ -lm -lEGL -lGL");
 
-    launch(&desk, "sprites").exits(0);
+    assert_mentions(launch(&desk, "sprites").exits(0).stderr, &["engine log: cocos-water"]);
     let sprites = assert_matches(&desk, "sprites", &[]);
     assert_eq!(sprites["framebuffer"].to_string(), "[300, 240]");
-    assert_eq!(sprites["ignore"].as_array().unwrap().len(), 2, "the label and the frame rate");
+    assert_eq!(ignored_in_first_frame(&sprites), 2, "the label and the frame rate");
     assert_eq!(desk.list("sprites/images").len(), 3, "two files and a white pixel, once each");
 
     // Calls come from a later update (2), an earlier one (6), a timer (9) and touches (12, 22).
@@ -174,11 +192,117 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
     let scenes = assert_matches(&desk, "scenes", &[8, 16, 17, 18, 19]);
     assert_eq!(column(&scenes, "add_ripple", "frame"), ["0", "9", "17"]);
 
-    desk.write("packed.pvr", "PVR\x03");
-    let warnings = launch(&desk, "undescribed").exits(0).stderr;
-    assert_mentions(&warnings, &["PhysicsRippleSprite, so this water is left out", "Block"]);
-    assert_eq!(warnings.matches("cannot describe").count(), 2, "{warnings}");
-    assert_eq!(assert_matches(&desk, "undescribed", &[])["ignore"].as_array().unwrap().len(), 2);
+    let log = launch(&desk, "undescribed").exits(0).stderr;
+    assert_eq!(
+        frames_with(&assert_matches(&desk, "undescribed", &[6, 9, 12, 28, 29]), "ignore"),
+        [3]
+    );
+    for text in [log, desk.run("compare undescribed").stdout] {
+        assert_eq!(text.matches("record the water alone").count(), 8, "{text}");
+        let named =
+            ["::FoamWaves draws", "physicsCreated", "is a widget", "is stretched", "is skewed"];
+        assert_mentions(&text, &named);
+        assert_mentions(&text, &["ParticleSystem", "grid action", "LayerGradient"]);
+    }
+
+    // The water is left out from its return until it is calm, and from its second update on.
+    assert_mentions(launch(&desk, "covered").exits(0).stderr, &["covered by pushScene"]);
+    let ignored = frames_with(&assert_matches(&desk, "covered", &[]), "ignore");
+    assert_eq!(ignored, Vec::from_iter((8..12).chain(20..30)));
+}
+
+#[test]
+#[ignore = "needs g++ and the EGL and GL headers"]
+fn classes_of_a_cocos2dx_app_are_recorded_alone() {
+    let desk =
+        build(CPP, "-fsanitize=address tests/recorder/cocos2dx/alone.cpp -lstdc++ -lm -lEGL -lGL");
+    let ran = launch(&desk, "water right").exits(0);
+    assert_mentions(&ran.stdout, &["4 nodes alive"]);
+    assert_eq!(ran.stdout, launch(&desk, "none unwatched").stdout, "the app looks as before");
+    assert_eq!(ran.stderr.matches("records no more of them: Sprite").count(), 1);
+    let verdict = desk.run("compare water").exits(0).stdout;
+    assert_mentions(&verdict, &["9 of 9 captures", "10 state arrays: bit for bit"]);
+    assert!(!verdict.contains("left out"), "{verdict}");
+    assert_eq!(desk.list("water/PgeRippleSprite/images").len(), 2);
+
+    launch(&desk, "water wrong").exits(0);
+    desk.run("compare water-2/Waves1DNode").exits(0);
+    fs::remove_dir_all(desk.path("water-2/PgeRippleSprite/state")).unwrap();
+    desk.run("compare water-2/PgeRippleSprite").exits(1);
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GLES headers"]
+fn water_is_recorded_alone_on_any_engine() {
+    let desk = build(C, "-DUSE_ES2 tests/recorder/es2.c -lm -lEGL -lGLESv2");
+    let launch = |mode: &str| {
+        let mut program = desk.program(desk.path("program"), &format!("{mode} {mode}"));
+        Ran::of(program.env("MESA_GLES_VERSION_OVERRIDE", "2.0")).exits(0)
+    };
+    for mode in ["rgb", "grey-drawn"] {
+        launch(mode);
+        assert_mentions(desk.run(&format!("compare {mode}")).exits(0).stdout, &["3 frames"]);
+    }
+    assert_mentions(launch("grey").stderr, &["cannot attach the texture"]);
+    let scene = "rgb/PgeRippleSprite/scene.toml";
+    assert_mentions(desk.read(scene), &[r#"["repeat", "mirror"]"#, "content_scale = 2"]);
+    desk.edit(scene, "'rubber'", "'rubber'\nstrength = 1.2");
+    desk.run("compare rgb").exits(1);
+}
+
+#[test]
+#[ignore = "needs gcc and the GL headers"]
+fn a_long_recording_only_grows_and_stops_at_the_limit() {
+    let desk = build(C, "-O2 tests/recorder/crowd.c -lGL");
+    launch(&desk, "50 400").exits(0);
+    // Whichever page a kill cuts a write at, a scene is left.
+    let text = desk.read("Zoë水/scene.toml");
+    for end in (3 * 4096..text.len()).step_by(29 * 4096) {
+        desk.write("Zoë水/scene.toml", &text[..end]);
+        desk.run("compare Zoë水").exits(0);
+    }
+    assert_mentions(launch(&desk, "50000 30").exits(1).stderr, &["no room for more"]);
+    let text = desk.read("Zoë水-2/scene.toml");
+    assert_mentions(&text[..100], &["frames = 20"]);
+    assert_eq!(text.matches("[[event]]").count(), 1_000_000);
+}
+
+#[test]
+#[ignore = "needs gcc and the GL headers"]
+fn a_full_disk_leaves_a_capture() {
+    let desk = build(C, "tests/recorder/crowd.c -lGL");
+    let mut shell = desk.program("sh", "-c");
+    let ran = Ran::of(shell.arg("trap '' XFSZ; ulimit -f 99; ./program 50 400")).exits(1);
+    assert_mentions(ran.stderr, &["cannot write"]);
+    desk.run("compare Zoë水").exits(0);
+}
+
+#[test]
+#[ignore = "needs g++, gobjc, GNUstep's Foundation and the GL and GLES headers"]
+fn an_unsupported_engine_gets_one_error() {
+    let desk = Desk::new();
+    for (language, header, version) in [
+        (CPP, "cocos2dx", "0x00040000"),
+        (CPP, "cocos2dx", "0x00030000"),
+        (CPP, "alone_cocos2dx", "0x00020206"),
+        (OBJC, "iphone", "0x00020100"),
+    ] {
+        let source = format!("#include \"cocos_water_{header}.h\"\n");
+        let flags = format!("-c -DCOCOS2D_VERSION={version}");
+        let errors = try_to_compile(&desk, language, &flags, Some(&source)).exits(1).stderr;
+        assert_eq!(errors.matches("error:").count(), 1, "{errors}");
+        assert_mentions(errors, &["use cocos_water_alone.h"]);
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and the GL headers"]
+fn another_family_under_the_same_file_names_still_builds() {
+    let desk = Desk::new();
+    desk.write("pgeRippleSprite.h", "class pgeRippleSprite : public cocos2d::Sprite { int m; };");
+    desk.write("RippleEffectSprite.h", "namespace mine { struct Ring {}; }");
+    let source = "#include \"cocos_water_cocos2dx.h\"\nvoid f() { cocos_water::start(); }";
+    compile(&desk, &format!("-I{} {CPP}", desk.path("").display()), "-c", Some(source));
 }
 
 #[test]
@@ -198,10 +322,16 @@ fn the_iphone_adapter_follows_a_running_app() {
         assert_eq!(swaps, 32, "the wrapped method still runs");
         let scene = assert_matches(&desk, mode, &[]);
         assert_eq!(scene[key].to_string(), expected);
-        assert_eq!(scene["ignore"].as_array().unwrap().len(), 2, "the caption and the frame rate");
+        assert_eq!(ignored_in_first_frame(&scene), 2, "the caption and the frame rate");
         assert_eq!(column(&scene, "add_ripple", "frame"), ["0", "10"]);
         assert_eq!(desk.list(&format!("{mode}/state")).len(), 60);
+        assert_eq!(column(&scene, "Waves1DNode", "opacity"), ["153"]);
     }
+
+    launch(&desk, "water alone").exits(0);
+    assert_mentions(desk.run("compare water").exits(0).stdout, &["2 of 2 captures", "32 frames"]);
+    launch(&desk, "wrong alone-wrong").exits(0);
+    desk.run("compare wrong/PgeRippleSprite").exits(1);
 }
 
 #[test]
@@ -237,5 +367,5 @@ fn every_snippet_of_the_manual_compiles() {
         compile(&desk, language, "-c", Some(source));
         compiled += 1;
     }
-    assert!(compiled >= 3, "one for each header at least");
+    assert!(compiled >= 3, "one for each language at least");
 }

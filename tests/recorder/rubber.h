@@ -3,7 +3,11 @@
 
 #include <math.h>
 
+#ifdef USE_ES2
+enum { PICTURE_WIDTH = 128, PICTURE_HEIGHT = 64 };
+#else
 #include "painter.h"
+#endif
 
 enum { QUADS_X = 8, QUADS_Y = 4, STRIP_LENGTH = 2 * (QUADS_X + 1), MESH_VERTICES = STRIP_LENGTH * QUADS_Y };
 
@@ -35,6 +39,7 @@ static inline void run_ripple(float *coordinates, float x, float y, float streng
     *age += dt;
 }
 
+#ifndef USE_ES2
 static inline void draw_mesh(GLuint texture, const float *coordinates) {
     float vertices[MESH_VERTICES][2];
     for (int vertex = 0; vertex < MESH_VERTICES; ++vertex) {
@@ -45,3 +50,4 @@ static inline void draw_mesh(GLuint texture, const float *coordinates) {
     for (int row = 0; row < QUADS_Y; ++row)
         draw_strip(texture, vertices[0], coordinates, row * STRIP_LENGTH, STRIP_LENGTH);
 }
+#endif

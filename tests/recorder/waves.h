@@ -3,6 +3,10 @@
 
 #include "context.h"
 
+#ifndef WAVES_ALPHA
+#define WAVES_ALPHA 0.3F
+#endif
+
 enum { COLUMNS = 25 };
 
 static inline void step_waves(float now[COLUMNS], float before[COLUMNS], float damping, float diffusion) {
@@ -26,8 +30,9 @@ static inline void draw_waves(const float heights[COLUMNS], float width, float l
     }
     glDisable(GL_TEXTURE_2D);
     glDisableClientState(GL_TEXTURE_COORD_ARRAY);
+    glDisableClientState(GL_COLOR_ARRAY);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glColor4f(0.3F * 105 / 255, 0.3F * 193 / 255, 0.3F * 212 / 255, 0.3F);
+    glColor4f(WAVES_ALPHA * 105 / 255, WAVES_ALPHA * 193 / 255, WAVES_ALPHA * 212 / 255, WAVES_ALPHA);
     glVertexPointer(2, GL_FLOAT, 0, strip);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * COLUMNS);
 }

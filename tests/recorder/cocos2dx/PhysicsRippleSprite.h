@@ -15,6 +15,7 @@ struct PhysicsRippleSprite : cocos2d::Block {
     int waiting = 0;
 
     static PhysicsRippleSprite *create(const char *, const PhysicsRippleSpriteConfig &) {
+        cocos2d::TextureCache::getInstance()->addImage("tiles.ppm");
         auto node = new PhysicsRippleSprite;
         node->scheduleUpdate();
         return node;

@@ -1,6 +1,6 @@
 // A scripted app on the stand-in engine. It prints the frames in which its water really acted.
 //
-// usage: app sprites | pge | timing | scenes | undescribed
+// usage: app sprites | pge | timing | scenes | undescribed | covered
 #include "PhysicsRippleSprite.h"
 #include "cocos_water_cocos2dx.h"
 
@@ -131,26 +131,59 @@ void scenes(Scene *first) {
     printf("%d nodes alive\n", Node::alive());
 }
 
+struct FoamWaves : Block {};
+
+// Each of these shows for a few frames only.
 void undescribed(Scene *scene) {
-    const PhysicsRippleSpriteConfig config(8, 8, 2, 1);
-    auto pool = add(scene, PhysicsRippleSprite::create("packed.pvr", config), {30, 0});
-    cocos_water::physicsCreated(pool, "packed.pvr", config);
-    cocos_water::physicsRippled(pool, {9, 9}, 1);
+    withRipple(scene, 10);
+    auto pool = add(scene, PhysicsRippleSprite::create("tiles.ppm", {8, 8, 2, 1}), {30, 0});
     pool->size = {20, 20};
-    add(scene, new Block);
-    auto slanted = add(scene, new Node, {80, 60});
+    auto slanted = add(scene, new Node, {140, 80});
     slanted->skew = 10;
     add(slanted, new LayerColor)->size = {30, 30};
-    play(scene, [] {});
+    auto button = add(scene, new ProtectedNode);
+    auto face = button->addProtectedChild(new Sprite);
+    face->size = {PICTURE_WIDTH, PICTURE_HEIGHT};
+    face->release();
+    auto stretched = add(scene, new Sprite, {20, 90});
+    stretched->stretch = 0.5F;
+    stretched->size = {PICTURE_WIDTH / 2.0F, PICTURE_HEIGHT};
+    auto foam = add(scene, new FoamWaves);
+    auto fire = add(scene, new ParticleSystem);
+    auto grid = add(scene, new NodeGrid);
+    auto pause = add(scene, new LayerGradient);
+    pause->size = {180, 120};
+    play(scene, [&] {
+        pool->visible = slanted->visible = button->visible = stretched->visible = frame == 3;
+        foam->visible = frame == 6;
+        fire->count = frame == 9;
+        grid->active = frame == 12;
+        pause->visible = frame >= 28;
+    });
+}
+
+// The scene is covered as by pushScene in frames 5 to 7. It is reset in 12, and updated twice in 20.
+void covered(Scene *scene) {
+    auto director = Director::getInstance();
+    auto pool = add(scene, new pgeRippleSprite, {26, 20});
+    pool->size = {PICTURE_WIDTH, PICTURE_HEIGHT};
+    director->isCovering = true;
+    play(scene, [&] {
+        if (frame == 1 || frame == 14) pool->addRipple({40.5F, 27});
+        if (frame == 5) director->replaceScene(new Scene);
+        if (frame == 8) director->replaceScene(scene);
+        if (frame == 12) pool->reset(), cocos_water::wasReset(pool);
+        if (frame == 20) pool->update(0.1F);
+    });
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
     const std::map<std::string, void (*)(Scene *)> scripts = {
-        {"sprites", sprites}, {"pge", pge}, {"timing", timing}, {"scenes", scenes}, {"undescribed", undescribed}};
+        {"sprites", sprites}, {"pge", pge}, {"timing", timing}, {"scenes", scenes},
+        {"undescribed", undescribed}, {"covered", covered}};
     if (argc != 2 || !scripts.count(argv[1]) || !open_context(300, 240, 0)) return 3;
-    glViewport(-30, 0, 360, 240); // as under NO_BORDER
     cocos_water::start(argv[1]);
     scripts.at(argv[1])(new Scene);
     return glGetError() == GL_NO_ERROR ? 0 : 4;

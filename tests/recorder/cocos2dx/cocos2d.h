@@ -3,15 +3,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
+#include <cstdint>
 #include <functional>
-#include <iterator>
 #include <list>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "../painter.h"
+
+#ifndef COCOS2D_VERSION
+#define COCOS2D_VERSION 0x00031702
+#endif
+#define NS_CC_BEGIN namespace cocos2d {
 
 namespace cocos2d {
 
@@ -34,12 +38,84 @@ struct Rect {
 struct Color3B {
     GLubyte r, g, b;
 };
-struct BlendFunc {
-    GLenum src, dst;
+
+// Lets a header define a static member.
+template <typename T> struct Constants {
+    static const T IDENTITY, ALPHA_PREMULTIPLIED;
+};
+template <typename T> const T Constants<T>::IDENTITY = {}; // NOLINT(cert-err58-cpp): it cannot throw
+template <typename T> const T Constants<T>::ALPHA_PREMULTIPLIED = {}; // NOLINT(cert-err58-cpp): nor can this
+
+struct BlendFunc : Constants<BlendFunc> {
+    GLenum src = GL_ONE, dst = GL_ONE_MINUS_SRC_ALPHA;
 };
 
-using Mat4 = std::function<Vec2(Vec2)>;
-inline Vec2 PointApplyTransform(Vec2 point, const Mat4 &transform) { return transform(point); }
+struct Mat4 : Constants<Mat4> {
+    float m[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+    void set(const Mat4 &other) { *this = other; }
+    Mat4 operator*(const Mat4 &other) const {
+        Mat4 product;
+        for (int i = 0; i < 16; ++i) {
+            product.m[i] = 0;
+            for (int k = 0; k < 4; ++k) product.m[i] += m[4 * k + i % 4] * other.m[i / 4 * 4 + k];
+        }
+        return product;
+    }
+    static void createOrthographicOffCenter(float left, float right, float bottom, float top, float, float, Mat4 *to) {
+        to->m[0] = 2 / (right - left);
+        to->m[5] = 2 / (top - bottom);
+        to->m[12] = (left + right) / (left - right);
+        to->m[13] = (bottom + top) / (bottom - top);
+    }
+};
+inline Vec2 PointApplyTransform(Vec2 at, const Mat4 &by) {
+    return {by.m[0] * at.x + by.m[4] * at.y + by.m[12], by.m[1] * at.x + by.m[5] * at.y + by.m[13]};
+}
+
+inline void log(const char *, const char *text) { (void)fprintf(stderr, "engine log: %s\n", text); }
+
+namespace GL {
+inline void blendFunc(GLenum source, GLenum destination) {
+    (source == GL_ONE && destination == GL_ZERO ? glDisable : glEnable)(GL_BLEND);
+    glBlendFunc(source, destination);
+}
+} // namespace GL
+
+enum class MATRIX_STACK_TYPE { MATRIX_STACK_MODELVIEW, MATRIX_STACK_PROJECTION };
+
+// The director's stacks.
+struct Matrices {
+    static std::vector<Mat4> &stack(MATRIX_STACK_TYPE type) {
+        static std::vector<Mat4> stacks[2] = {{Mat4()}, {Mat4()}};
+        return stacks[static_cast<int>(type)];
+    }
+    static void pushMatrix(MATRIX_STACK_TYPE type) { stack(type).push_back(getMatrix(type)); }
+    static void popMatrix(MATRIX_STACK_TYPE type) { stack(type).pop_back(); }
+    static void loadMatrix(MATRIX_STACK_TYPE type, const Mat4 &matrix) { stack(type).back() = matrix; }
+    static Mat4 getMatrix(MATRIX_STACK_TYPE type) { return stack(type).back(); }
+    static void use(const Mat4 &transform) {
+        glEnableClientState(GL_VERTEX_ARRAY);
+        glLoadMatrixf((getMatrix(MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION) * transform).m);
+    }
+};
+
+class Renderer {
+public:
+    std::vector<std::function<void()>> commands;
+
+    void initGLView() {}
+    void clean() { commands.clear(); }
+    void render() {
+        _isRendering = true;
+        for (const auto &command : commands) command();
+        clean();
+        _isRendering = false;
+    }
+
+protected:
+    bool _isRendering = false;
+};
 
 template <typename T> struct Single {
     static T *getInstance() {
@@ -48,24 +124,25 @@ template <typename T> struct Single {
     }
 };
 
-struct Data {
-    std::string bytes;
-    const char *getBytes() const { return bytes.data(); }
-    size_t getSize() const { return bytes.size(); }
-};
-
 struct FileUtils : Single<FileUtils> {
     bool isAbsolutePath(const std::string &path) const { return path[0] == '/'; }
     std::string getWritablePath() const { return "./"; }
     std::string fullPathForFilename(const std::string &file) const { return "./" + file; }
-    Data getDataFromFile(const std::string &path) const {
-        std::ifstream file(path, std::ios::binary);
-        return {{std::istreambuf_iterator<char>(file), {}}};
-    }
 };
 
 struct Texture2D {
     GLuint name;
+
+    GLuint getName() const { return name; }
+    int getPixelsWide() const { return PICTURE_WIDTH; }
+    int getPixelsHigh() const { return PICTURE_HEIGHT; }
+    Size getContentSizeInPixels() const { return {PICTURE_WIDTH, PICTURE_HEIGHT}; }
+    Size getContentSize() const { return getContentSizeInPixels(); }
+    void drawInRect(const Rect &rect) const {
+        Matrices::use(Mat4());
+        glColor4f(1, 1, 1, 1);
+        draw_rect(name, 0, 0, rect.size.width, rect.size.height, 0);
+    }
 };
 
 class TextureCache : public Single<TextureCache> {
@@ -73,6 +150,10 @@ public:
     Texture2D *addImage(const std::string &path) {
         if (!_textures.count(path)) _textures[path] = new Texture2D{load_texture(path.c_str())};
         return _textures[path];
+    }
+    Texture2D *getTextureForKey(const std::string &path) {
+        const auto found = _textures.find(path.substr(2));
+        return found == _textures.end() ? nullptr : found->second;
     }
 
 protected:
@@ -96,6 +177,7 @@ public:
         _updates.emplace(priority < 0 ? _updates.begin() : _updates.end(), target,
                          [target](float dt) { target->update(dt); });
     }
+    bool isTargetPaused(void *) const { return false; }
     void unscheduleUpdate(void *target) {
         _updates.remove_if([target](const Update &update) { return update.first == target; });
     }
@@ -110,8 +192,17 @@ private:
     std::list<Update> _updates;
 };
 
-class Node {
+template <typename T> struct Made {
+    static T *create() {
+        auto node = new T;
+        --T::alive(); // only the adapter calls this, and it keeps one of each
+        return node;
+    }
+};
+
+class Node : public Made<Node> {
 public:
+    static constexpr uint32_t FLAGS_TRANSFORM_DIRTY = 1;
     static int &alive() {
         static int count = 0;
         return count;
@@ -131,6 +222,7 @@ public:
         while (!_children.empty()) _children.back()->removeFromParent();
         --alive();
     }
+    unsigned getReferenceCount() const { return _references; }
     void retain() { ++_references; }
     void release() {
         if (--_references == 0) delete this;
@@ -154,33 +246,46 @@ public:
 
     void scheduleUpdate() { Scheduler::getInstance()->scheduleUpdate(&_ticker, 0, false); }
     virtual void update(float) {}
-    virtual void draw() {}
+    virtual void draw(Renderer *, const Mat4 &, uint32_t) {}
 
-    void visit() {
+    virtual void visit(Renderer *renderer, const Mat4 &parentTransform, uint32_t flags) {
         if (!visible) return;
         std::stable_sort(_children.begin(), _children.end(), [](Node *a, Node *b) { return a->zOrder < b->zOrder; });
-        glPushMatrix();
-        place(position.x, position.y, rotation, scale, anchorInPoints.x, anchorInPoints.y);
+        _modelViewTransform = parentTransform * getNodeToParentTransform();
         auto child = _children.begin();
-        for (; child != _children.end() && (*child)->zOrder < 0; ++child) (*child)->visit();
-        glColor4ub(color.r, color.g, color.b, opacity);
-        draw();
-        for (; child != _children.end(); ++child) (*child)->visit();
-        glPopMatrix();
+        for (; child != _children.end() && (*child)->zOrder < 0; ++child) (*child)->visit(renderer, _modelViewTransform, flags);
+        draw(renderer, _modelViewTransform, flags);
+        for (; child != _children.end(); ++child) (*child)->visit(renderer, _modelViewTransform, flags);
+    }
+
+    // Queues `paint` under the node's transform and colour.
+    void queue(Renderer *renderer, const Mat4 &transform, const std::function<void()> &paint) {
+        renderer->commands.emplace_back([=] {
+            Matrices::use(transform);
+            glColor4ub(color.r, color.g, color.b, opacity);
+            paint();
+        });
     }
 
     Mat4 getNodeToParentTransform() const {
-        return [this](Vec2 point) {
-            const Vec2 arm = point - anchorInPoints;
-            const float c = scale * std::cos(rotation * 0.017453292F), s = scale * std::sin(rotation * 0.017453292F);
-            return Vec2(position.x + c * arm.x + s * arm.y, position.y - s * arm.x + c * arm.y);
-        };
+        const float c = scale * std::cos(rotation * 0.017453292F), s = scale * std::sin(rotation * 0.017453292F);
+        Mat4 own;
+        own.m[0] = own.m[5] = c;
+        own.m[1] = -s;
+        own.m[4] = s + std::tan(skew * 0.017453292F);
+        const Vec2 corner = position - PointApplyTransform(anchorInPoints, own);
+        own.m[12] = corner.x;
+        own.m[13] = corner.y;
+        return own;
     }
     Vec2 convertToWorldSpace(Vec2 point) const {
-        point = getNodeToParentTransform()(point);
+        point = PointApplyTransform(point, getNodeToParentTransform());
         return _parent ? _parent->convertToWorldSpace(point) : point;
     }
 
+    Node *getScene() { return _parent ? _parent->getScene() : this; }
+    Node *getDefaultCamera() const { return nullptr; }
+    float getGlobalZOrder() const { return 0; }
     const std::vector<Node *> &getChildren() const { return _children; }
     Node *getParent() const { return _parent; }
     bool isRunning() const { return _parent ? _parent->isRunning() : isOnStage; }
@@ -188,18 +293,21 @@ public:
     Size getContentSize() const { return size; }
     Color3B getDisplayedColor() const { return color; }
     GLubyte getDisplayedOpacity() const { return opacity; }
-    BlendFunc getBlendFunc() const { return {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA}; }
+    void setBlendFunc(const BlendFunc &) {}
+    BlendFunc getBlendFunc() const {
+        BlendFunc straight;
+        straight.src = GL_SRC_ALPHA;
+        return straight;
+    }
     GLProgram *getGLProgram() const { return program; }
     GLProgram *getGLProgramState() const { return program; }
     int getLocalZOrder() const { return zOrder; }
     float getScaleX() const { return scale; }
     float getScaleY() const { return scale; }
     float getRotationSkewX() const { return rotation; }
-    float getRotationSkewY() const { return rotation; }
-    Vec3 getRotation3D() const { return {0, 0, rotation}; }
-    float getSkewX() const { return skew; }
-    float getSkewY() const { return 0; }
-    float getPositionZ() const { return 0; }
+
+protected:
+    Mat4 _modelViewTransform;
 
 private:
     struct Ticker {
@@ -209,38 +317,96 @@ private:
             if (node->isRunning()) node->update(dt);
         }
     } _ticker{this};
-    int _references = 1;
+    unsigned _references = 1;
     Node *_parent = nullptr;
     std::vector<Node *> _children;
 };
 
-struct Sprite : Node {
+struct Quad {
+    struct Corner {
+        Vec3 vertices;
+    } tl, bl, tr;
+};
+
+struct Sprite : Node, Made<Sprite> {
+    using Made<Sprite>::create;
     Texture2D *texture = TextureCache::getInstance()->addImage("tiles.ppm");
     Rect rect{0, 0, PICTURE_WIDTH, PICTURE_HEIGHT};
     Vec2 trim;
+    float stretch = 1;
     bool flippedX = false;
 
-    Sprite() { program = GLProgram::getInstance(); }
-    void draw() override {
-        glPushMatrix();
-        glTranslatef(trim.x, trim.y, 0);
-        draw_rect(texture->name, rect.origin.x, rect.origin.y, rect.size.width, rect.size.height, flippedX);
-        glPopMatrix();
+    Sprite() {
+        program = GLProgram::getInstance();
+        _polyInfo.triangles.verts = &_quad.tl;
     }
+    void draw(Renderer *renderer, const Mat4 &transform, uint32_t) override {
+        queue(renderer, transform, [this] {
+            glTranslatef(trim.x, trim.y, 0);
+            glScalef(stretch, 1, 1);
+            draw_rect(texture->name, rect.origin.x, rect.origin.y, rect.size.width, rect.size.height, flippedX);
+        });
+    }
+    Quad getQuad() const {
+        return {{}, {{trim.x, trim.y, 0}}, {{trim.x + stretch * rect.size.width, trim.y + rect.size.height, 0}}};
+    }
+    Node *getBatchNode() const { return nullptr; }
     Texture2D *getTexture() const { return texture; }
     Rect getTextureRect() const { return rect; }
     Vec2 getOffsetPosition() const { return trim; }
     bool isTextureRectRotated() const { return false; }
+    bool isOpacityModifyRGB() const { return false; }
     bool isFlippedX() const { return flippedX; }
     bool isFlippedY() const { return false; }
+
+protected:
+    Quad _quad = {};
+    struct {
+        struct {
+            Quad::Corner *verts;
+        } triangles;
+    } _polyInfo = {};
 };
 
-// Fills its content size with its colour.
+// Fills its content size with its colour. It has no shader, so only its `draw` gives it away.
 struct Block : Node {
-    Block() { program = GLProgram::getInstance(); }
-    void draw() override { draw_rect(0, 0, 0, size.width, size.height, 0); }
+    void draw(Renderer *renderer, const Mat4 &transform, uint32_t) override {
+        queue(renderer, transform, [this] { draw_rect(0, 0, 0, size.width, size.height, 0); });
+    }
 };
-struct LayerColor : Block {};
+struct LayerColor : Block, Made<LayerColor> {
+    using Made<LayerColor>::create;
+};
+struct ParticleSystem : Block {
+    unsigned count = 0;
+    unsigned getParticleCount() const { return count; }
+};
+struct ProtectedNode : Node {
+    Node *addProtectedChild(Node *child) {
+        addChild(child);
+        child->moveTo(&_hidden);
+        _protectedChildren.push_back(child);
+        return child;
+    }
+    void visit(Renderer *renderer, const Mat4 &transform, uint32_t flags) override {
+        if (visible) _hidden.visit(renderer, transform, flags);
+    }
+
+protected:
+    std::vector<Node *> _protectedChildren;
+
+private:
+    Node _hidden;
+};
+struct NodeGrid : Node {
+    bool active = false;
+    NodeGrid *getGrid() { return this; }
+    bool isActive() const { return active; }
+};
+struct Camera : Node {
+    Mat4 getViewProjectionMatrix() const { return {}; }
+};
+struct ClippingNode : Node {};
 struct LayerGradient : LayerColor {};
 struct LabelProtocol {
     virtual ~LabelProtocol() = default;
@@ -267,15 +433,18 @@ struct EventDispatcher : Single<EventDispatcher> {
 
 struct GLView : Single<GLView> {
     Size getFrameSize() const { return {150, 120}; }
+    Rect getViewPortRect() const { return {-15, 0, 180, 120}; } // as under NO_BORDER
+    float getScaleX() const { return 1; }
+    float getScaleY() const { return 1; }
     float getFrameZoomFactor() const { return 1; }
     int getRetinaFactor() const { return 2; }
 };
 
-class Director : public Single<Director> {
+class Director : public Single<Director>, public Matrices {
 public:
     enum class Projection { _2D }; // NOLINT(bugprone-reserved-identifier,cert-dcl*): the engine's name
     static constexpr int EVENT_AFTER_DRAW = 0;
-    bool isPaused = false;
+    bool isPaused = false, isCovering = false;
 
     void runWithScene(Scene *scene) { replaceScene(scene); }
     void replaceScene(Scene *scene) { _next = scene; }
@@ -285,17 +454,26 @@ public:
     void drawScene(float dt) {
         if (!isPaused) getScheduler()->tick(dt);
         if (_next) {
+            if (_running && isCovering) _running->isOnStage = false;
             _running = _next;
             _running->isOnStage = true;
             _next = nullptr;
         }
-        begin_picture(getWinSize().width, getWinSize().height);
-        _running->visit();
-        if (_FPSLabel) _FPSLabel->visit();
+        Mat4::createOrthographicOffCenter(0, 180, 0, 120, -1, 1, &stack(MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION).back());
+        glClear(GL_COLOR_BUFFER_BIT);
+        glEnable(GL_BLEND);
+        glViewport(-30, 0, 360, 240);
+        _running->visit(getRenderer(), Mat4(), 0);
+        getRenderer()->render();
+        glViewport(0, 0, 300, 240); // as the camera of later versions leaves it
+        if (_FPSLabel) _FPSLabel->visit(getRenderer(), Mat4(), 0);
+        getRenderer()->render();
         if (dynamic_cast<TransitionScene *>(_running)) return; // it turns the events off
         for (const auto &listener : getEventDispatcher()->afterDraw) listener(nullptr);
     }
 
+    Renderer *getRenderer() const { return Single<Renderer>::getInstance(); }
+    float getZEye() const { return 104; }
     Scene *getRunningScene() const { return _running; }
     Node *getNotificationNode() const { return nullptr; }
     Scheduler *getScheduler() const { return Scheduler::getInstance(); }

@@ -34,7 +34,9 @@ public:
                        &ripple->runtime, dt);
         });
     }
-    void draw() override { draw_mesh(getTexture()->name, _ripples.empty() ? &_flat[0].x : &_moved[0].x); }
+    void draw(cocos2d::Renderer *renderer, const cocos2d::Mat4 &transform, uint32_t) override {
+        queue(renderer, transform, [this] { draw_mesh(getTexture()->name, _ripples.empty() ? &_flat[0].x : &_moved[0].x); });
+    }
 
     cocos2d::Texture2D *getTexture() const { return cocos2d::TextureCache::getInstance()->addImage("tiles.ppm"); }
     const std::list<RippleData *> &getRippleList() const { return _ripples; }

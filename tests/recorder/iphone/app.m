@@ -1,7 +1,8 @@
 /* A scripted app on the stand-in engine, with water classes whose instance variables have the
  * originals' names.
  *
- * usage: app FOLDER upright | turned | rgb565 */
+ * usage: app FOLDER upright | turned | rgb565 | alone | alone-wrong */
+#define WAVES_ALPHA 0.6F
 #import "cocos_water_iphone.h"
 
 #include "../rubber.h"
@@ -11,6 +12,9 @@ typedef struct {
     CGPoint at;
     float strength, front, age;
 } Ripple;
+
+static float logged_strength = 1;
+static BOOL is_alone;
 
 @interface pgeRippleSprite : CCNode {
     CCTexture2D *m_texture;
@@ -34,6 +38,7 @@ typedef struct {
     m_textureCoordinate = flat;
     m_rippleCoordinate = moved;
     flatten_mesh(flat);
+    if (is_alone) cw_watch(self, "PgeRippleSprite; quad_count = [%d, %d]", QUADS_X, QUADS_Y);
     return self;
 }
 - (void)dealloc {
@@ -41,10 +46,12 @@ typedef struct {
     [super dealloc];
 }
 - (void)addRipple:(CGPoint)at type:(int)type strength:(float)strength {
+    cw_called(self, "add_ripple; at = [%f, %f]; ripple_type = 'rubber'; strength = %f", at.x, at.y, logged_strength * strength);
     const Ripple ripple = {at, strength, 0, 0};
     if (type == 0) [m_rippleList addObject:[NSMutableData dataWithBytes:&ripple length:sizeof ripple]];
 }
 - (void)update:(float)dt {
+    CW_UPDATE(self, dt, m_texture);
     if ([m_rippleList count] > 0) flatten_mesh(moved);
     for (NSUInteger i = [m_rippleList count]; i-- > 0;) {
         Ripple *ripple = [[m_rippleList objectAtIndex:i] mutableBytes];
@@ -57,7 +64,7 @@ typedef struct {
 @interface Waves1DNode : CCNode {
     CGRect _bounds;
     int _count;
-    float _damping, _diffusion, *_h2;
+    float _damping, _diffusion, *_h1, *_h2;
     float now[COLUMNS], before[COLUMNS];
 }
 - (void)makeSplashAt:(float)x;
@@ -70,13 +77,15 @@ typedef struct {
     _count = COLUMNS;
     _damping = 0.98F;
     _diffusion = 0.75F;
+    _h1 = before;
     _h2 = now;
+    if (is_alone) cw_watch_waves(self, 0, 0, 120, 40.25F, _count, _damping, _diffusion);
     return self;
 }
 - (void)makeSplashAt:(float)x { now[(int)(x / 5)] += 9 * sinf(x); }
 - (void)draw {
-    step_waves(now, before, _damping, _diffusion);
-    draw_waves(now, _bounds.size.width, _bounds.size.height);
+    CW_WAVES_STEP(self, _h2) step_waves(_h2, _h1, _damping, _diffusion);
+    draw_waves(_h2, _bounds.size.width, _bounds.size.height);
 }
 @end
 
@@ -124,7 +133,14 @@ int main(int argc, char **argv) {
     CCDirector *director = [CCDirector sharedDirector];
     if (is_turned) director->deviceOrientation = kCCDeviceOrientationLandscapeLeft;
     NSString *here = [[NSFileManager defaultManager] currentDirectoryPath];
-    cw_start([here stringByAppendingPathComponent:[NSString stringWithUTF8String:argv[1]]], 1);
+    NSString *folder = [here stringByAppendingPathComponent:[NSString stringWithUTF8String:argv[1]]];
+    if (strcmp(argv[2], "alone-wrong") == 0) logged_strength = 1.2F;
+    is_alone = strncmp(argv[2], "alone", 5) == 0;
+    if (is_alone) {
+        cw_watch_in([folder UTF8String], 1);
+    } else {
+        cw_start(folder, 1);
+    }
     play(director);
     [pool release];
     return glGetError() == GL_NO_ERROR ? 0 : 4;

@@ -22,10 +22,14 @@ typedef enum {
 } ccDeviceOrientation;
 enum { kCCDirectorProjection2D };
 
+#ifndef COCOS2D_VERSION
+#define COCOS2D_VERSION 0x00010100
+#endif
 #define CC_CONTENT_SCALE_FACTOR() 1
 #define CGPointZero CGPointMake(0, 0)
 static inline CGPoint CGPointMake(float x, float y) { return (CGPoint){x, y}; }
 static inline CGSize CGSizeMake(float width, float height) { return (CGSize){width, height}; }
+static inline CGRect CGRectMake(float x, float y, float width, float height) { return (CGRect){{x, y}, {width, height}}; }
 static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransform t) {
     const float x = point.x - t.anchor.x, y = point.y - t.anchor.y;
     return CGPointMake(t.position.x + t.cosine * x + t.sine * y, t.position.y - t.sine * x + t.cosine * y);
@@ -35,6 +39,9 @@ static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransfo
 @public
     GLuint name;
 }
+@property(nonatomic, readonly) GLuint name, pixelsWide, pixelsHigh;
+@property(nonatomic, readonly) CGSize contentSize, contentSizeInPixels;
+- (void)drawInRect:(CGRect)rect;
 @end
 
 @interface CCTextureCache : NSObject {
@@ -42,10 +49,6 @@ static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransfo
 }
 + (CCTextureCache *)sharedTextureCache;
 - (CCTexture2D *)addImage:(NSString *)file;
-@end
-
-@interface CCFileUtils : NSObject
-+ (NSString *)fullPathFromRelativePath:(NSString *)path;
 @end
 
 @interface CCNode : NSObject {
@@ -82,7 +85,8 @@ static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransfo
 @property(nonatomic, readonly) CGRect textureRect;
 @property(nonatomic, readonly) BOOL flipX, flipY, textureRectRotated;
 @property(nonatomic, readonly) CGPoint offsetPositionInPixels;
-@property(nonatomic, readonly) ccBlendFunc blendFunc;
+@property(nonatomic, assign) ccBlendFunc blendFunc;
+- (BOOL)doesOpacityModifyRGB;
 @end
 
 @protocol CCLabelProtocol

@@ -3,7 +3,27 @@
 
 #import "cocos2d.h"
 
+/* iOS exports these, and here they must be looked up. */
+#define FORWARD(result, name, parameters, ...) \
+    result name parameters { return ((result(*) parameters)eglGetProcAddress(#name))(__VA_ARGS__); }
+FORWARD(void, glGenFramebuffersOES, (GLsizei n, GLuint *framebuffers), n, framebuffers)
+FORWARD(void, glGenRenderbuffersOES, (GLsizei n, GLuint *renderbuffers), n, renderbuffers)
+FORWARD(void, glDeleteFramebuffersOES, (GLsizei n, const GLuint *framebuffers), n, framebuffers)
+FORWARD(void, glDeleteRenderbuffersOES, (GLsizei n, const GLuint *renderbuffers), n, renderbuffers)
+FORWARD(void, glBindFramebufferOES, (GLenum a, GLuint b), a, b)
+FORWARD(void, glBindRenderbufferOES, (GLenum a, GLuint b), a, b)
+FORWARD(void, glRenderbufferStorageOES, (GLenum a, GLenum b, GLsizei c, GLsizei d), a, b, c, d)
+FORWARD(void, glFramebufferRenderbufferOES, (GLenum a, GLenum b, GLenum c, GLuint d), a, b, c, d)
+FORWARD(void, glFramebufferTexture2DOES, (GLenum a, GLenum b, GLenum c, GLuint d, GLint e), a, b, c, d, e)
+FORWARD(GLenum, glCheckFramebufferStatusOES, (GLenum target), target)
+
 @implementation CCTexture2D
+@synthesize name;
+- (GLuint)pixelsWide { return PICTURE_WIDTH; }
+- (GLuint)pixelsHigh { return PICTURE_HEIGHT; }
+- (CGSize)contentSize { return CGSizeMake(PICTURE_WIDTH, PICTURE_HEIGHT); }
+- (CGSize)contentSizeInPixels { return [self contentSize]; }
+- (void)drawInRect:(CGRect)rect { draw_rect(name, 0, 0, rect.size.width, rect.size.height, 0); }
 @end
 
 @implementation CCTextureCache
@@ -20,10 +40,6 @@
     }
     return [textures_ objectForKey:file];
 }
-@end
-
-@implementation CCFileUtils
-+ (NSString *)fullPathFromRelativePath:(NSString *)path { return [@"." stringByAppendingPathComponent:path]; }
 @end
 
 @implementation CCNode
@@ -76,6 +92,8 @@
 - (BOOL)flipY { return NO; }
 - (BOOL)textureRectRotated { return NO; }
 - (CGPoint)offsetPositionInPixels { return CGPointZero; }
+- (BOOL)doesOpacityModifyRGB { return NO; }
+- (void)setBlendFunc:(ccBlendFunc)blend { (void)blend; }
 - (ccBlendFunc)blendFunc { return (ccBlendFunc){GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA}; }
 - (void)draw {
     draw_rect(texture->name, textureRect.origin.x, textureRect.origin.y, textureRect.size.width,

@@ -1,0 +1,310 @@
+/* Records a water node alone, whatever else its app draws. C99, C++ or Objective-C, on any OpenGL
+ * that has framebuffer objects. Include your GL header first.
+ *
+ *     cw_watch(pool, "PgeRippleSprite; quad_count = [%d, %d]", across, up);     where it is made
+ *     cw_called(pool, "add_ripple; at = [%f, %f]; strength = %f", x, y, 2.0);   in each call
+ *
+ *     cw_begin_step(pool);                                                      around its update
+ *     ...
+ *     cw_end_step(pool, dt, &view);
+ *
+ * A frame of the capture is one step of the node. For a picture, the node is drawn once more, off
+ * screen and at its own size. A node is only known by its address, and is never held.
+ */
+#ifndef COCOS_WATER_ALONE_H
+#define COCOS_WATER_ALONE_H
+
+#include "cocos_water_offscreen.h"
+#include "cocos_water_waves.h"
+
+/* What one launch records at most. */
+enum { CW_MOST_NODES_OF_A_TYPE = 8, CW_MOST_BYTES = 1 << 30, CW_MOST_ARRAYS = 8 };
+
+/* How a node is drawn. Zero what you don't need. */
+typedef struct {
+    cw_drawing drawing;  /* without one, as for a hidden node, no picture is taken */
+    float width, height; /* in points */
+    float content_scale;
+    cw_texture texture;  /* its `image` */
+    const cw_look *look; /* if it is a sprite */
+    float window[2];     /* in points, if the water depends on the window's size */
+    const char *engine;  /* as a scene file names it */
+    const char *home;    /* the folder that relative ones are in, with a slash at its end */
+} cw_view;
+
+typedef struct cw_watched_ {
+    struct cw_watched_ *next;
+    const void *node;
+    cw_recorder recorder;
+    cw_text_ type, keys;
+    cw_text_ look;         /* the keys that are read with each picture, as last logged */
+    cw_box box;            /* what its pictures show, in its own points */
+    int pixels[2];         /* 0 before the first picture */
+    unsigned long next_picture;
+    int open_steps, has_look;
+    cw_text_ array_names[CW_MOST_ARRAYS], arrays[CW_MOST_ARRAYS];
+    int array_count;
+    int columns; /* 0 unless it is waves */
+    float waves_width;
+    cw_text_ heights;
+} cw_watched_;
+
+typedef struct {
+    cw_watched_ *nodes;
+    const char *folder_name;
+    unsigned long keep_every;
+    cw_text_ folder;
+    int is_redrawing;
+} cw_launch_;
+
+/* One for the whole app, however many files include this. */
+#ifdef _WIN32
+__declspec(selectany)
+#else
+__attribute__((weak))
+#endif
+cw_launch_ cw_this_launch_ = {NULL, "water", 10, {NULL, 0, 0}, 0};
+
+/* Optional, before the first picture: keeps every nth picture in `folder`, in place of every tenth
+ * in "water". The text is not copied. */
+static inline void cw_watch_in(const char *folder, unsigned long keep_every) {
+    cw_this_launch_.folder_name = folder;
+    cw_this_launch_.keep_every = keep_every;
+}
+
+static inline cw_watched_ *cw_watched_at_(const void *node) {
+    cw_watched_ *w = cw_this_launch_.nodes;
+    while (w && w->node != node) w = w->next;
+    return node && w && !w->recorder.failed ? w : NULL;
+}
+
+/* Starts a capture of `node`. `format` is its type, and then its keys as a scene file has them, all
+ * parted by semicolons. %d, %f and %s stand for the arguments that follow. */
+CW_FORMAT_(2) static inline void cw_watch(const void *node, const char *format, ...) {
+    const size_t type_length = strcspn(format, "; ");
+    int others = 0;
+    for (cw_watched_ *other = cw_this_launch_.nodes; other; other = other->next) {
+        if (other->node == node) other->node = NULL; /* the one that had this address is gone */
+        others += other->type.length == type_length && strncmp(other->type.bytes, format, type_length) == 0;
+    }
+    cw_watched_ *w = others > CW_MOST_NODES_OF_A_TYPE ? NULL : (cw_watched_ *)calloc(1, sizeof *w);
+    if (!w) return;
+    w->next = cw_this_launch_.nodes;
+    w->node = node;
+    cw_this_launch_.nodes = w;
+    cw_put_(&w->recorder, &w->type, format, type_length);
+    va_list arguments;
+    va_start(arguments, format);
+    cw_put_arguments_(&w->recorder, &w->keys, format + type_length, arguments);
+    va_end(arguments);
+    if (others < CW_MOST_NODES_OF_A_TYPE || w->recorder.failed) return;
+    cw_say_("has enough nodes of this type, and records no more of them: ", w->type.bytes);
+    w->recorder.failed = 1;
+}
+
+/* Logs a call. `format` is its name and then its arguments, as for cw_watch. */
+CW_FORMAT_(2) static inline void cw_called(const void *node, const char *format, ...) {
+    cw_watched_ *w = cw_watched_at_(node);
+    if (!w || cw_this_launch_.is_redrawing) return;
+    const size_t length = strcspn(format, "; ");
+    char call[64];
+    (void)snprintf(call, sizeof call, "%.*s", (int)length, format);
+    cw_call(&w->recorder, "water", call);
+    va_list arguments;
+    va_start(arguments, format);
+    cw_put_arguments_(&w->recorder, &w->recorder.tables, format + length, arguments);
+    va_end(arguments);
+}
+
+/* Keeps a state array of `count` floats with each picture. Call it in the node's draw, or after the
+ * work of its step. */
+static inline void cw_state(const void *node, const char *array, const void *floats, size_t count) {
+    cw_watched_ *w = cw_watched_at_(node);
+    if (!w || w->open_steps == 0 || w->recorder.frames < w->next_picture) return;
+    int i = 0;
+    while (i < w->array_count && strcmp(w->array_names[i].bytes, array) != 0) ++i;
+    if (i == CW_MOST_ARRAYS) {
+        cw_stop_(&w->recorder, "a node may have eight state arrays");
+        return;
+    }
+    w->array_count += i == w->array_count;
+    w->array_names[i].length = w->arrays[i].length = 0;
+    cw_puts_(&w->recorder, &w->array_names[i], array);
+    cw_put_(&w->recorder, &w->arrays[i], floats, count * sizeof(float));
+}
+
+/* Returns 0 while the node is being drawn for a picture. A node that steps in its draw must then
+ * leave out the step, and cw_end_step too. */
+static inline int cw_begin_step(const void *node) {
+    cw_watched_ *w = cw_watched_at_(node);
+    if (cw_this_launch_.is_redrawing) return 0;
+    if (w) ++w->open_steps;
+    return 1;
+}
+
+static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box) {
+    cw_this_launch_.is_redrawing = 1;
+    unsigned char *rgba = cw_draw_offscreen_(r, width, height, drawing, box, 0);
+    cw_this_launch_.is_redrawing = 0;
+    return rgba;
+}
+
+/* Each launch has a folder, with one inside it for each node. */
+static inline void cw_claim_node_folder_(cw_watched_ *w, const char *home) {
+    cw_recorder *r = &w->recorder;
+    cw_text_ *launch = &cw_this_launch_.folder, path = {NULL, 0, 0};
+    const char *name = cw_this_launch_.folder_name;
+    const int is_absolute = name[0] == '/' || name[0] == '\\' || (name[0] && name[1] == ':');
+    if (home) (void)cw_mkdir_(home); /* cocos2d-x does not always make it */
+    for (int number = 1, is_made = launch->length > 0; !is_made && !r->failed; ++number) {
+        launch->length = 0;
+        cw_puts_(r, launch, home && !is_absolute ? home : "");
+        cw_puts_(r, launch, name);
+        while (launch->length > 1 && strchr("/\\", launch->bytes[launch->length - 1])) --launch->length;
+        if (number > 1) cw_format_(r, launch, "-%d", number);
+        cw_puts_(r, launch, "");
+        is_made = !r->failed && cw_mkdir_(launch->bytes) == 0;
+        if (!is_made && errno != EEXIST) cw_fail_(r, "create", launch->bytes);
+    }
+    cw_put_(r, &path, launch->bytes, launch->length);
+    cw_puts_(r, &path, "/");
+    cw_put_escaped_(r, &path, w->type.bytes, "/\\:*?\"<>|%.", "%");
+    if (!r->failed && path.bytes) cw_claim_folder_(r, path.bytes);
+    free(path.bytes);
+}
+
+/* Writes the scene's keys and the node's own. The pictures keep the size of the first. */
+static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
+    cw_recorder *r = &w->recorder;
+    const float scale = view->content_scale > 0 ? view->content_scale : 1;
+    const float own[2] = {w->columns ? w->box.right - w->box.left : view->width,
+                          w->columns ? w->box.top - w->box.bottom : view->height};
+    float size[2], stage[2];
+    for (int axis = 0; axis < 2; ++axis) {
+        w->pixels[axis] = (int)cw_max_(1, cw_min_(own[axis] * scale + 0.99F, 1e6F));
+        size[axis] = (float)w->pixels[axis] / scale;
+        stage[axis] = view->window[axis] > 0 && !w->columns ? view->window[axis] : size[axis];
+    }
+    w->box.right = w->box.left + size[0];
+    w->box.top = w->box.bottom + size[1];
+
+    cw_claim_node_folder_(w, view->home);
+    cw_format_(r, &r->view, "; size = [%f, %f]; content_scale = %f; framebuffer = [%d, %d]; projection = \"2d\"",
+               stage[0], stage[1], scale, w->pixels[0], w->pixels[1]);
+    if (view->engine) cw_format_(r, &r->view, "; engine = \"%s\"", view->engine);
+    cw_format_(r, &r->tables, "\n\n[[node]]; name = \"water\"; type = \"%s\"; anchor_point = [0, 0]", w->type.bytes);
+    cw_format_(r, &r->tables, "; position = [%f, %f]; scale = [%f, %f]", 0 - w->box.left, 0 - w->box.bottom,
+               stage[0] / size[0], stage[1] / size[1]);
+    cw_put_(r, &r->tables, w->keys.bytes, w->keys.length);
+}
+
+static inline int cw_is_plain_(const cw_look *look, const cw_view *view) {
+    const float scale = view->content_scale, pixels = (float)view->texture.width * (float)view->texture.height;
+    const float shown = look->rect[2] * scale * look->rect[3] * scale / pixels;
+    return look->rect[0] == 0 && look->rect[1] == 0 && shown > 0.99999F && shown < 1.00001F && !look->flipped_x &&
+           !look->flipped_y && (look->red & look->green & look->blue & look->opacity) == 255;
+}
+
+/* Draws the node, and logs whatever has changed of its image and its look. */
+static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
+    cw_recorder *r = &w->recorder;
+    const cw_texture *texture = &view->texture;
+    const int is_first = w->pixels[0] == 0;
+    cw_text_ look = {NULL, 0, 0}, picture = {NULL, 0, 0};
+    cw_sampling_ old = {0, 0, 0, 0};
+    if (is_first) cw_declare_(w, view);
+    cw_puts_(r, &look, "");
+    if (texture->name) {
+        char name[32];
+        cw_publish_texture_(r, texture, name);
+        cw_put_image_(r, &look, name, texture, 1);
+        /* The port has no mipmaps. */
+        old = cw_swap_filters_(texture->name, cw_swap_filters_(texture->name, 0, 0).mag_filter, 0);
+    }
+    /* A type may lack a sprite's keys, so they are left out until one is used. */
+    w->has_look |= view->look && !cw_is_plain_(view->look, view);
+    if (view->look && w->has_look) cw_put_look_(r, &look, view->look);
+
+    unsigned char *rgba = cw_redraw_(r, w->pixels[0], w->pixels[1], view->drawing, w->box);
+    if (texture->name) (void)cw_swap_filters_(texture->name, old.min_filter, 0);
+    if (w->columns) cw_put_water_color_(r, &look, rgba, w->pixels[0]);
+    if (rgba) picture = cw_ppm_(r, rgba, w->pixels[0], w->pixels[1]);
+    free(rgba);
+
+    if (!r->failed && (is_first || strcmp(look.bytes, w->look.bytes) != 0)) {
+        if (!is_first) cw_call(r, "water", "set");
+        cw_put_(r, &r->tables, look.bytes, look.length);
+    }
+    free(w->look.bytes);
+    w->look = look;
+    return picture;
+}
+
+/* Ends a frame of `dt` seconds, with a picture if one is due. Of nested steps, the outermost counts. */
+static inline void cw_end_step(const void *node, float dt, const cw_view *view) {
+    cw_watched_ *w = cw_watched_at_(node);
+    if (!w || cw_this_launch_.is_redrawing) return;
+    if (w->open_steps > 1) {
+        --w->open_steps;
+        return;
+    }
+    cw_recorder *r = &w->recorder;
+    const int is_due = r->frames >= w->next_picture && view->drawing.draw;
+    cw_text_ picture = {NULL, 0, 0};
+    double written = (double)(r->tables.length + r->frame_tables.length);
+    for (const cw_watched_ *each = cw_this_launch_.nodes; each; each = each->next) {
+        written += each->recorder.bytes_written;
+    }
+    if (written > CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
+    if (is_due && !r->failed) {
+        w->open_steps = 1; /* so that its draw can keep arrays */
+        picture = cw_take_picture_(w, view);
+        w->next_picture = r->frames + cw_this_launch_.keep_every;
+    }
+    cw_finish_frame_(r, dt, picture);
+    for (int i = 0; is_due && i < w->array_count; ++i) {
+        cw_array(r, "water", w->array_names[i].bytes, (const float *)(void *)w->arrays[i].bytes,
+                 w->arrays[i].length / sizeof(float));
+    }
+    w->open_steps = w->array_count = 0;
+}
+
+/* cw_watch for a Waves1DNode. Its splashes need no line, and its pictures need no size. */
+static inline void cw_watch_waves(const void *node, float x, float y, float width, float height, int count,
+                                  float damping, float diffusion) {
+    cw_watch(node, "Waves1DNode; bounds = [%f, %f, %f, %f]; count = %d; damping = %f; diffusion = %f", x, y, width,
+             height, count, damping, diffusion);
+    cw_watched_ *w = cw_watched_at_(node);
+    const cw_box with_room_for_crests = {x, y, x + width, y + height + cw_max_(height, 64)};
+    if (!w) return;
+    w->box = with_room_for_crests;
+    w->columns = count;
+    w->waves_width = width;
+}
+
+/* Call it before and after each step of the waves, between cw_begin_step and cw_end_step. */
+static inline void cw_heights(const void *node, const float *heights, int has_stepped) {
+    cw_watched_ *w = cw_watched_at_(node);
+    if (!w || !heights || w->columns < 2) return;
+    cw_recorder *r = &w->recorder;
+    if (has_stepped) {
+        w->heights.length = 0;
+        cw_put_(r, &w->heights, heights, (size_t)w->columns * sizeof *heights);
+        cw_state(node, "heights", heights, (size_t)w->columns);
+        return;
+    }
+    cw_text_ keys = {NULL, 0, 0};
+    for (int column = 0; cw_next_splash_(r, &keys, &w->heights, heights, w->columns, w->waves_width, &column);) {
+        cw_call(r, "water", "make_splash_at");
+        cw_put_(r, &r->tables, keys.bytes, keys.length);
+        keys.length = 0;
+    }
+    free(keys.bytes);
+}
+
+/* For the engines' headers: wraps the statement that follows in a step that `end` ends. */
+#define CW_AROUND_STEP_(node, heights, end)                                                 \
+    for (int cw_steps_ = cw_begin_step(node) && (cw_heights(node, heights, 0), 1); cw_steps_; \
+         cw_heights(node, heights, 1), (end), cw_steps_ = 0)
+
+#endif

@@ -1,0 +1,129 @@
+// For cocos_water_cocos2dx.h: the article's pgeRippleSprite and RippleEffectSprite, where the app has
+// them. Other classes go by the same names, and are told by their members.
+#ifndef COCOS_WATER_COCOS2DX_CLASSES_H
+#define COCOS_WATER_COCOS2DX_CLASSES_H
+
+#include <algorithm>
+
+#include "cocos_water_cocos2dx_nodes.h"
+
+#ifdef __has_include
+#if __has_include("pgeRippleSprite.h")
+#include "pgeRippleSprite.h"
+#endif
+#if __has_include("RippleEffectSprite.h")
+#include "RippleEffectSprite.h"
+#endif
+#endif
+
+// Each finds the class, or else declares one that is never defined.
+using cw_pge_class_ = class pgeRippleSprite;
+using cw_ring_class_ = class RippleEffectSprite;
+
+namespace cocos_water {
+namespace detail {
+
+constexpr const char *OUT_OF_STEP = "has been paused, covered by pushScene, given a new parent or updated twice in a frame";
+
+struct Classes {
+    bool (*isRing)(cc::Node *), (*isPge)(cc::Node *);
+    const char *(*draftPge)(cw_follower &, cw_followed *, cc::Node *, float dt);
+};
+
+// Whether each ripple is as old as one update of `dt` would make it. An echo makes its parent run twice.
+template <typename Pge> bool isInStep(Pge *mesh, cw_follower &follower, cw_followed *entry, float dt) {
+    const auto *before = static_cast<const float *>(static_cast<void *>(entry->before.bytes));
+    const auto *end = before + (entry->name[0] ? entry->before.length / sizeof(float) : 0);
+    std::vector<float> ages;
+    for (const auto *ripple : mesh->getRippleList()) {
+        if (ripple->parent) ages.push_back(ripple->runtime);
+    }
+    const bool areRight = std::all_of(ages.begin(), ages.end(), [&](float age) {
+        const auto leadsTo = [&](float old) { return age == old + dt || (entry->has_reflections && age == old + dt + dt); };
+        return age == 0 || leadsTo(0) || std::any_of(before, end, leadsTo);
+    });
+    entry->before.length = 0;
+    cw_put_(&follower.draft, &entry->before, ages.data(), ages.size() * sizeof(float));
+    return areRight;
+}
+
+// The ripples are public, and each shows which update first moved it. No call needs a line.
+template <typename Pge> void noteCalls(Pge *mesh, cw_follower &follower, cw_followed *entry) {
+    if (mesh->getInverse() != (entry->is_inverse != 0)) {
+        entry->is_inverse = mesh->getInverse();
+        cw_flag(&follower.draft, "inverse", entry->is_inverse);
+        cw_follow_call(&follower, entry, "set_inverse");
+    }
+    for (const auto *ripple : mesh->getRippleList()) {
+        // The front lags the time by one update.
+        if (!ripple->parent || ripple->runtime == 0 || ripple->currentRadius != 0) continue;
+        using Type = decltype(ripple->rippleType);
+        const Type type = ripple->rippleType;
+        cw_format_(&follower.draft, &follower.draft.tables,
+                   "; at = [%f, %f]; ripple_type = \"%s\"; strength = %f; radius = %f; cycle = %f; lifespan = %f",
+                   ripple->center.x, ripple->center.y, type == Type::Rubber ? "rubber" : type == Type::Gel ? "gel" : "water",
+                   ripple->strength, ripple->radius, ripple->rippleCycle, ripple->lifespan);
+        cw_follow_call(&follower, entry, "add_ripple");
+    }
+    cw_follow_update(entry);
+}
+
+template <typename Pge> const char *draftPge(cw_follower &follower, cw_followed *entry, cc::Node *node, float dt) {
+    auto mesh = static_cast<Pge *>(node);
+    const auto &ripples = mesh->getRippleList();
+    for (const auto *ripple : ripples) entry->has_reflections |= !ripple->parent;
+    entry->is_lost |= !isInStep(mesh, follower, entry, dt);
+    if (entry->is_lost) entry->is_inverse = 0;
+    // Calm water has no state, so the port can take it up again.
+    entry->is_lost = entry->is_lost && !ripples.empty();
+    if (entry->is_lost) return OUT_OF_STEP;
+
+    // A setInverse shows a frame later if it came after the update. And until a first ripple has had
+    // an update, the listing draws from a buffer that is not filled.
+    const bool isUnsure =
+        mesh->getInverse() != (entry->is_inverse != 0) || (!ripples.empty() && ripples.front()->runtime == 0);
+    follower.spoils_picture |= isUnsure;
+    noteCalls(mesh, follower, entry);
+    if (const char *why = draftImage(follower, mesh->getTexture())) return why;
+
+    const cc::Vec2 *drawn = ripples.empty() ? mesh->getTextureCoordinate() : mesh->getRippleCoordinate();
+    if (!isUnsure) cw_follow_array(entry, "tex_coords", &drawn->x, 2 * static_cast<size_t>(mesh->getBuffSize()));
+    cw_pair(&follower.draft, "quad_count", static_cast<float>(mesh->getQuadCountX()),
+            static_cast<float>(mesh->getQuadCountY()));
+    if (entry->has_reflections) cw_flag(&follower.draft, "reflections", 1);
+    return nullptr;
+}
+
+// What an app's file knows of the classes depends on what it has included, so each has its own of these.
+namespace {
+
+template <typename Pge, typename Ripple = decltype(*std::declval<Pge>().getRippleList().front())>
+auto findPge(Classes &classes, Pge *mesh)
+    -> decltype(mesh->getInverse(), mesh->getTexture()->getName(), mesh->getBuffSize(), mesh->getQuadCountX(),
+                mesh->getQuadCountY(), mesh->getTextureCoordinate()->x, mesh->getRippleCoordinate()->x,
+                std::declval<Ripple>().rippleCycle, decltype(std::declval<Ripple>().rippleType)::Rubber, void()) {
+    classes.isPge = [](cc::Node *node) { return dynamic_cast<Pge *>(node) != nullptr; };
+    classes.draftPge = draftPge<Pge>;
+    (void)mesh;
+}
+inline void findPge(Classes &, const void *) {}
+
+template <typename Ring> auto findRing(Classes &classes, Ring *ring) -> decltype(ring->getTextureRect(), void()) {
+    classes.isRing = [](cc::Node *node) { return dynamic_cast<Ring *>(node) != nullptr; };
+    (void)ring;
+}
+inline void findRing(Classes &, const void *) {}
+
+inline Classes classesInThisFile() {
+    const auto never = [](cc::Node *) { return false; };
+    Classes classes = {never, never, nullptr};
+    findPge(classes, static_cast<cw_pge_class_ *>(nullptr));
+    findRing(classes, static_cast<cw_ring_class_ *>(nullptr));
+    return classes;
+}
+
+} // namespace
+} // namespace detail
+} // namespace cocos_water
+
+#endif

@@ -1,0 +1,198 @@
+// For cocos_water_cocos2dx.h: which of the engine's nodes a scene file can describe, and how.
+// A function that returns text gives the reason why it cannot, or null.
+#ifndef COCOS_WATER_COCOS2DX_NODES_H
+#define COCOS_WATER_COCOS2DX_NODES_H
+
+#include <cmath>
+#include <typeinfo>
+#include <vector>
+#ifdef __GXX_ABI_VERSION
+#include <cxxabi.h>
+#endif
+
+#include "cocos_water_alone_cocos2dx.h"
+#include "cocos_water_follower.h"
+
+namespace cocos_water {
+namespace detail {
+
+struct OpenTextureCache : cc::TextureCache {
+    static cc::Texture2D *at(const std::string &path) {
+        return cc::Director::getInstance()->getTextureCache()->getTextureForKey(path);
+    }
+    static std::string pathOf(const cc::Texture2D *texture) {
+        for (const auto &item : cc::Director::getInstance()->getTextureCache()->*&OpenTextureCache::_textures) {
+            if (item.second == texture) return item.first;
+        }
+        return "";
+    }
+};
+
+struct OpenProtectedNode : cc::ProtectedNode {
+    static const decltype(_protectedChildren) &children(cc::ProtectedNode *node) {
+        return node->*&OpenProtectedNode::_protectedChildren;
+    }
+};
+
+// A widget keeps its pictures and its title out of getChildren.
+inline std::vector<cc::Node *> allChildren(cc::Node *node) {
+    std::vector<cc::Node *> all(node->getChildren().begin(), node->getChildren().end());
+    if (auto widget = dynamic_cast<cc::ProtectedNode *>(node)) {
+        for (auto child : OpenProtectedNode::children(widget)) all.push_back(child);
+    }
+    return all;
+}
+
+inline std::string nameOf(cc::Node *node) {
+    std::string name = typeid(*node).name();
+#ifdef __GXX_ABI_VERSION
+    if (char *readable = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)) {
+        name = readable;
+        free(readable);
+    }
+#endif
+    return name;
+}
+
+using Method = void (cc::Node::*)(cc::Renderer *, const cc::Mat4 &, uint32_t);
+
+// Whether the node has the very `draw` or `visit` of a `Base`. Only the virtual table can tell, and
+// with Microsoft's compiler every subclass passes.
+template <typename Base> bool inherits(cc::Node *node, Method method) {
+#ifdef __GXX_ABI_VERSION
+    static cc::Node *const plain = [] {
+        cc::Node *made = Base::create();
+        made->retain();
+        return made;
+    }();
+    size_t offset = 0;
+    memcpy(&offset, &method, sizeof offset);
+    const auto entry = [offset](cc::Node *of) { return (*reinterpret_cast<void ***>(of))[offset / sizeof(void *)]; };
+    return entry(node) == entry(plain);
+#else
+    (void)node, (void)method;
+    return true;
+#endif
+}
+
+inline cc::Sprite *asSprite(cc::Node *node) {
+    auto sprite = dynamic_cast<cc::Sprite *>(node);
+    return sprite && inherits<cc::Sprite>(node, &cc::Node::draw) ? sprite : nullptr;
+}
+
+inline cc::LayerColor *asColorLayer(cc::Node *node) {
+    auto layer = dynamic_cast<cc::LayerColor *>(node);
+    return layer && inherits<cc::LayerColor>(node, &cc::Node::draw) ? layer : nullptr;
+}
+
+// A batch draws nothing but its children.
+inline bool draws(cc::Node *node) {
+    if (dynamic_cast<cc::LabelProtocol *>(node)) return true;
+    if (auto particles = dynamic_cast<cc::ParticleSystem *>(node)) return particles->getParticleCount() > 0;
+    return !dynamic_cast<cc::SpriteBatchNode *>(node) &&
+           (node->getGLProgramState() || !inherits<cc::Node>(node, &cc::Node::draw));
+}
+
+inline bool isCamera(cc::Node *node) {
+#if COCOS2D_VERSION >= 0x00030300
+    return dynamic_cast<cc::Camera *>(node);
+#else
+    return false;
+#endif
+}
+
+// Every scene has one, where the director's projection has its eye.
+inline bool isUsualCamera(cc::Node *node) {
+#if COCOS2D_VERSION >= 0x00030300
+    if (!isCamera(node) || node != node->getScene()->getDefaultCamera()) return false;
+    const cc::Mat4 own = static_cast<cc::Camera *>(node)->getViewProjectionMatrix();
+    const cc::Mat4 usual = cc::Director::getInstance()->getMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION);
+    for (int i : {0, 1, 4, 5, 12, 13}) {
+        if (!(std::abs(own.m[i] / own.m[15] - usual.m[i] / usual.m[15]) < (i < 12 ? 1e-6F : 1e-4F))) return false;
+    }
+#endif
+    return isCamera(node);
+}
+
+// These can put pixels anywhere.
+inline bool reachesEverywhere(cc::Node *node) {
+    auto warp = dynamic_cast<cc::NodeGrid *>(node);
+    const cc::Mat4 own = node->getNodeToParentTransform();
+    return isCamera(node) || (warp && warp->getGrid() && warp->getGrid()->isActive()) || own.m[2] != 0 ||
+           own.m[6] != 0 || own.m[14] != 0;
+}
+
+inline bool staysInItsSize(cc::Node *node) {
+    const cc::Size size = node->getContentSize();
+    const bool mayBeEmpty = dynamic_cast<cc::LabelProtocol *>(node) || asSprite(node);
+    return (mayBeEmpty || size.width * size.height > 0) && !reachesEverywhere(node) &&
+           !dynamic_cast<cc::ParticleSystem *>(node);
+}
+
+// Whether the node's transform is no more than its position, scale and rotation.
+inline bool isFlat(cc::Node *node) {
+    const cc::Mat4 own = node->getNodeToParentTransform();
+    const float angle = -node->getRotationSkewX() * 0.017453292F, x = node->getScaleX(), y = node->getScaleY();
+    const float amiss = std::abs(own.m[0] - x * std::cos(angle)) + std::abs(own.m[1] - x * std::sin(angle)) +
+                        std::abs(own.m[4] + y * std::sin(angle)) + std::abs(own.m[5] - y * std::cos(angle));
+    return amiss <= 1e-3F * (std::abs(x) + std::abs(y)) && std::abs(own.m[12]) + std::abs(own.m[13]) < 1e9F;
+}
+
+// Why neither the node nor its children can be described.
+inline const char *whyNotItsTree(cc::Node *node) {
+    if (isCamera(node)) return "has been moved or added";
+    if (reachesEverywhere(node)) return "has a grid action or depth";
+    if (!isFlat(node)) return "is skewed";
+    if (dynamic_cast<cc::LabelProtocol *>(node)) return "is text";
+    if (dynamic_cast<cc::ProtectedNode *>(node)) return "is a widget";
+    const bool isUsual = dynamic_cast<cc::SpriteBatchNode *>(node) || dynamic_cast<cc::NodeGrid *>(node) ||
+                         (inherits<cc::Node>(node, &cc::Node::visit) && !dynamic_cast<cc::ClippingNode *>(node));
+    return isUsual ? nullptr : "draws its children in a way of its own";
+}
+
+inline const char *draftImage(cw_follower &follower, cc::Texture2D *texture, bool isPremultiplied = true) {
+    const std::string path = OpenTextureCache::pathOf(texture);
+    if (path.empty()) return "shows a texture that came from no file, such as a render texture";
+    const cw_texture described = textureOf(texture);
+    const bool isDrafted = cw_draft_image(&follower, path.c_str(), &described, isPremultiplied) != 0;
+    return isDrafted ? nullptr : "has a texture with mipmaps or two filters";
+}
+
+struct OpenSprite : cc::Sprite {
+    // Whether it is one quad of its rectangle's size. A batch has moved the quad to its own space.
+    static bool isPlain(cc::Sprite *sprite) {
+#if COCOS2D_VERSION >= 0x00030700
+        if ((sprite->*&OpenSprite::_polyInfo).triangles.verts != &(sprite->*&OpenSprite::_quad).tl) return false;
+#endif
+        const cc::Size size = sprite->getTextureRect().size;
+        const cc::Vec3 low = sprite->getQuad().bl.vertices, high = sprite->getQuad().tr.vertices;
+        return sprite->getBatchNode() || std::abs(high.x - low.x - size.width) + std::abs(high.y - low.y - size.height) < 0.01F;
+    }
+};
+
+inline const char *draftSprite(cw_follower &follower, cc::Sprite *sprite, bool isRing, cc::Vec2 &trim) {
+    auto usual = cc::GLProgramCache::getInstance()->getGLProgram(cc::GLProgram::SHADER_NAME_POSITION_TEXTURE_COLOR_NO_MVP);
+    if (sprite->isTextureRectRotated()) return "has a sprite frame that is rotated in its sheet";
+    if (!OpenSprite::isPlain(sprite)) return "is stretched, in nine parts or a polygon";
+    if (!isRing && sprite->getGLProgram() != usual) return "has a shader of its own";
+    if (const char *why = draftImage(follower, sprite->getTexture(), sprite->isOpacityModifyRGB())) return why;
+    const cw_look look = lookOf(sprite);
+    cw_draft_look(&follower, &look, sprite->getBlendFunc().src, sprite->getBlendFunc().dst);
+    trim = sprite->getOffsetPosition();
+    return nullptr;
+}
+
+inline const char *draftColorLayer(cw_follower &follower, cc::LayerColor *layer) {
+    if (dynamic_cast<cc::LayerGradient *>(layer)) return "is a gradient";
+    const cc::Size size = layer->getContentSize();
+    const cc::Color3B color = layer->getDisplayedColor();
+    const cw_look look = {{0, 0, size.width, size.height}, 0, 0, color.r, color.g, color.b, layer->getDisplayedOpacity()};
+    cw_draft_white_image(&follower);
+    cw_draft_look(&follower, &look, layer->getBlendFunc().src, layer->getBlendFunc().dst);
+    return nullptr;
+}
+
+} // namespace detail
+} // namespace cocos_water
+
+#endif

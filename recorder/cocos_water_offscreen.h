@@ -1,0 +1,173 @@
+/* Drawing where the app cannot see it, and reading textures back from GL. An app does not call it.
+ *
+ * A texture is taken as GL holds it, so its file, its format and how it was loaded don't matter.
+ */
+#ifndef COCOS_WATER_OFFSCREEN_H
+#define COCOS_WATER_OFFSCREEN_H
+
+#include "cocos_water_recorder.h"
+
+/* OpenGL ES 1.1 has framebuffer objects as an extension. */
+#if defined(GL_FRAMEBUFFER_OES) && !defined(GL_FRAMEBUFFER)
+#define CW_GL_(name) name##OES
+#else
+#define CW_GL_(name) name
+#endif
+
+/* GL's numbers, which its headers spell in several ways. */
+enum {
+    CW_RGBA8_ = 0x8058,
+    CW_MIRRORED_REPEAT_ = 0x8370,
+    CW_MAX_RENDERBUFFER_SIZE_ = 0x84E8,
+    CW_FRAMEBUFFER_BINDING_ = 0x8CA6,
+    CW_RENDERBUFFER_BINDING_ = 0x8CA7,
+    CW_FRAMEBUFFER_COMPLETE_ = 0x8CD5,
+    CW_COLOR_ATTACHMENT0_ = 0x8CE0,
+    CW_FRAMEBUFFER_ = 0x8D40,
+    CW_RENDERBUFFER_ = 0x8D41
+};
+
+/* Draws `object` so that `box` fills the viewport, blending with ONE, ONE_MINUS_SRC_ALPHA. */
+typedef struct {
+    void (*draw)(void *object, cw_box box);
+    void *object;
+} cw_drawing;
+
+typedef struct {
+    GLuint name;
+    int width, height; /* of the image, in pixels */
+    int is_padded;     /* whether it lies in the corner of a texture whose sides are powers of two */
+    /* Optional: draws the image upright over the box. Without it the texture is attached to a
+     * framebuffer, which works for RGB and RGBA but not for compressed or grey ones. */
+    cw_drawing drawing;
+} cw_texture;
+
+static inline GLint cw_get_(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+/* The RGBA pixels of `drawing` over transparent black, or else of `texture`, from GL's first row on.
+ * The caller frees them. They are null after a failure. */
+static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box,
+                                                GLuint texture) {
+    const GLint region[4] = {0, 0, width, height}, longest = cw_get_(CW_MAX_RENDERBUFFER_SIZE_);
+    const int fits = width > 0 && height > 0 && width <= longest && height <= longest && width * height <= 1 << 26;
+    unsigned char *rgba = fits && !r->failed ? (unsigned char *)calloc((size_t)width * (size_t)height, 4) : NULL;
+    if (!rgba) {
+        cw_stop_(r, "the water or a texture is empty or too large to draw off screen");
+        return NULL;
+    }
+
+    const GLint old_framebuffer = cw_get_(CW_FRAMEBUFFER_BINDING_), old_buffer = cw_get_(CW_RENDERBUFFER_BINDING_);
+    const GLboolean had_scissor = glIsEnabled(GL_SCISSOR_TEST);
+    GLint viewport[4];
+    GLfloat clear_color[4];
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    glGetFloatv(GL_COLOR_CLEAR_VALUE, clear_color);
+
+    /* Nothing is kept from one picture to the next, so a lost context does no harm. */
+    GLuint framebuffer = 0, buffer = 0;
+    CW_GL_(glGenFramebuffers)(1, &framebuffer);
+    CW_GL_(glBindFramebuffer)(CW_FRAMEBUFFER_, framebuffer);
+    if (drawing.draw) {
+        CW_GL_(glGenRenderbuffers)(1, &buffer);
+        CW_GL_(glBindRenderbuffer)(CW_RENDERBUFFER_, buffer);
+        CW_GL_(glRenderbufferStorage)(CW_RENDERBUFFER_, CW_RGBA8_, width, height);
+        CW_GL_(glFramebufferRenderbuffer)(CW_FRAMEBUFFER_, CW_COLOR_ATTACHMENT0_, CW_RENDERBUFFER_, buffer);
+    } else {
+        CW_GL_(glFramebufferTexture2D)(CW_FRAMEBUFFER_, CW_COLOR_ATTACHMENT0_, GL_TEXTURE_2D, texture, 0);
+    }
+    if (CW_GL_(glCheckFramebufferStatus)(CW_FRAMEBUFFER_) != CW_FRAMEBUFFER_COMPLETE_) {
+        cw_stop_(r, drawing.draw ? "GL cannot draw off screen" : "GL cannot attach the texture; give it a `drawing`");
+    } else if (drawing.draw) {
+        glViewport(0, 0, width, height);
+        glDisable(GL_SCISSOR_TEST);
+        glClearColor(0, 0, 0, 0);
+        glClear(GL_COLOR_BUFFER_BIT);
+        drawing.draw(drawing.object, box);
+    }
+    cw_read_pixels_(r, region, rgba);
+
+    CW_GL_(glBindFramebuffer)(CW_FRAMEBUFFER_, (GLuint)old_framebuffer);
+    CW_GL_(glBindRenderbuffer)(CW_RENDERBUFFER_, (GLuint)old_buffer);
+    CW_GL_(glDeleteFramebuffers)(1, &framebuffer);
+    CW_GL_(glDeleteRenderbuffers)(1, &buffer);
+    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+    glClearColor(clear_color[0], clear_color[1], clear_color[2], clear_color[3]);
+    if (had_scissor) glEnable(GL_SCISSOR_TEST);
+    if (!r->failed) return rgba;
+    free(rgba);
+    return NULL;
+}
+
+typedef struct {
+    GLint min_filter, mag_filter, wrap_s, wrap_t;
+} cw_sampling_;
+
+/* Returns how a texture is sampled, after giving it these filters unless they are 0. The binding is
+ * put back at once, since the engines remember it. */
+static inline cw_sampling_ cw_swap_filters_(GLuint texture, GLint min_filter, GLint mag_filter) {
+    const GLint bound = cw_get_(GL_TEXTURE_BINDING_2D);
+    cw_sampling_ old = {0, 0, 0, 0};
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &old.min_filter);
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, &old.mag_filter);
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, &old.wrap_s);
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, &old.wrap_t);
+    if (min_filter) glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter);
+    if (mag_filter) glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, mag_filter);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
+    return old;
+}
+
+/* Saves a texture's pixels in the capture. */
+static inline void cw_publish_texture_(cw_recorder *r, const cw_texture *texture, char name[32]) {
+    const cw_box box = {0, 0, (float)texture->width, (float)texture->height};
+    const cw_sampling_ old = cw_swap_filters_(texture->name, GL_NEAREST, GL_NEAREST);
+    unsigned char *rgba = cw_draw_offscreen_(r, texture->width, texture->height, texture->drawing, box, texture->name);
+    (void)cw_swap_filters_(texture->name, old.min_filter, old.mag_filter);
+
+    cw_text_ pam = {NULL, 0, 0};
+    const size_t row_bytes = 4 * (size_t)texture->width, rows = (size_t)texture->height;
+    cw_format_(r, &pam, "P7; WIDTH %d; HEIGHT %d; DEPTH 4; MAXVAL 255; TUPLTYPE RGB_ALPHA; ENDHDR; ", texture->width,
+               texture->height);
+    for (size_t y = 0; rgba && y < rows; ++y) {
+        cw_put_(r, &pam, rgba + row_bytes * (texture->drawing.draw ? rows - 1 - y : y), row_bytes);
+    }
+    free(rgba);
+    cw_publish_image_(r, pam, (double)cw_area_(box), name);
+}
+
+static inline const char *cw_wrap_(GLint wrap) {
+    return wrap == GL_REPEAT ? "repeat" : wrap == CW_MIRRORED_REPEAT_ ? "mirror" : "clamp";
+}
+
+static inline const char *cw_flag_(int flag) { return flag ? "true" : "false"; }
+
+/* The `image` key for a texture that was saved as `name`. A scene has one filter for both directions. */
+static inline void cw_put_image_(cw_recorder *r, cw_text_ *text, const char *name, const cw_texture *texture,
+                                 int is_premultiplied) {
+    const cw_sampling_ sampling = cw_swap_filters_(texture->name, 0, 0);
+    cw_format_(r, text,
+               "; image = { file = \"%s\", filter = \"%s\", wrap = [\"%s\", \"%s\"], premultiplied = %s, padded = %s }",
+               name, sampling.mag_filter == GL_NEAREST ? "nearest" : "linear", cw_wrap_(sampling.wrap_s),
+               cw_wrap_(sampling.wrap_t), cw_flag_(is_premultiplied), cw_flag_(texture->is_padded));
+}
+
+/* What a sprite shows of its image. */
+typedef struct {
+    float rect[4];
+    int flipped_x, flipped_y;
+    unsigned char red, green, blue, opacity;
+} cw_look;
+
+static inline void cw_put_look_(cw_recorder *r, cw_text_ *text, const cw_look *look) {
+    cw_puts_(r, text, "\nrect = ");
+    cw_put_list_(r, text, look->rect, 4);
+    cw_format_(r, text, "; flipped_x = %s; flipped_y = %s; color = [%d, %d, %d]; opacity = %d",
+               cw_flag_(look->flipped_x), cw_flag_(look->flipped_y), look->red, look->green, look->blue, look->opacity);
+}
+
+#endif
