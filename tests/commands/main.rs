@@ -13,6 +13,8 @@ mod recorder;
 #[path = "../released/mod.rs"]
 mod released;
 mod render;
+#[cfg(target_os = "linux")]
+mod report;
 mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
