@@ -25,12 +25,17 @@ pub struct FrameDifference {
     pub pixels_over: u64,
     /// The same as a percentage of the pixels that are not ignored.
     pub percent_over: f64,
+    /// The number of pixels that are not ignored.
+    pub pixels_compared: u64,
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) ignored_pixels_over: u64,
 }
 
 impl FrameDifference {
     /// For picking the one to show: the greater, the worse.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
-        (self.differs, self.wrong_size.is_some(), self.largest_difference, self.pixels_over)
+        let (share, is_compared) = (self.percent_over.to_bits(), self.pixels_compared > 0);
+        (self.differs, self.wrong_size.is_some(), share, self.largest_difference, is_compared)
     }
 }
 
@@ -119,6 +124,7 @@ impl Display for FrameDifference {
                     "it is {width} x {height} pixels, but the port's is {our_width} x {our_height}"
                 )
             }
+            None if self.pixels_compared == 0 => write!(f, "no pixel compared"),
             None if *largest_difference == 0 => write!(f, "identical"),
             None => write!(
                 f,

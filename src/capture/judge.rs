@@ -112,10 +112,15 @@ impl Judge {
         for (y, (original, port)) in rows.filter(|(_, (original, port))| original != port) {
             let pixels = original.as_chunks().0.iter().zip(port.as_chunks().0);
             for (x, (&original, &port)) in (0..).zip(pixels) {
-                if original == port || self.ignores(x, y) {
+                if original == port {
                     continue;
                 }
-                found.pixels_over += u64::from(self.is_over(&Rgb(original), &Rgb(port)));
+                let is_over = u64::from(self.is_over(&Rgb(original), &Rgb(port)));
+                if self.ignores(x, y) {
+                    found.ignored_pixels_over += is_over;
+                    continue;
+                }
+                found.pixels_over += is_over;
                 let levels = levels_between(&Rgb(original), &Rgb(port));
                 if levels > found.largest_difference {
                     (found.largest_difference, found.x, found.y) = (levels, x, y);
@@ -123,6 +128,7 @@ impl Judge {
             }
         }
         let compared = port.len() / 3 - self.ignored_pixels();
+        found.pixels_compared = compared as u64;
         found.percent_over = 100.0 * found.pixels_over as f64 / compared.max(1) as f64;
         found.differs = found.percent_over > self.limits.percent;
         found

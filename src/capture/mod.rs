@@ -1,4 +1,4 @@
-//! Holding the port to captures. A capture is a scene, with some of the frames and state arrays
+//! Checking the port against captures. A capture is a scene, with some of the frames and state arrays
 //! that a run of it produced.
 //!
 //! A regression test for a node of your own takes three lines. Pass a registry that has its type.
@@ -12,20 +12,23 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 
+mod causes;
 pub(crate) mod compare;
 pub(crate) mod difference;
-mod hints;
+pub(crate) mod find;
 mod judge;
 pub(crate) mod names;
 mod overlays;
 pub(crate) mod read;
 pub(crate) mod report;
 pub(crate) mod screen;
+mod suspects;
+mod water;
 
 pub use difference::{ArrayDifference, FrameDifference};
 pub use judge::Limits;
 pub use read::Capture;
 pub use report::Report;
+pub use water::Water;
 
-#[cfg(feature = "cli")]
 pub(crate) use judge::Judge;

@@ -40,3 +40,7 @@ pub(super) fn is_clutter(file_name: &str) -> bool {
     file_name.starts_with('.')
         || ["thumbs.db", "desktop.ini"].contains(&file_name.to_lowercase().as_str())
 }
+
+pub(super) fn file_name(path: &std::path::Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,7 +1,8 @@
-//! Finding captures, and listing what is in one. A file that makes no sense is an error, since
+//! Listing what is in a capture. A file that makes no sense is an error, since
 //! skipping it would let a capture pass unchecked.
 
-use super::names::{self, SCENE};
+use super::find::{entries, is_named};
+use super::names::{self, SCENE, file_name};
 use crate::error::{Error, Result, one_line};
 use crate::files;
 use crate::scene_file::{Registry, SceneFile};
@@ -53,14 +54,14 @@ impl Capture {
         let folder = folder.as_ref();
         let scene = SceneFile::load(folder.join(SCENE), registry)?;
         let mut capture = Self { folder: folder.to_owned(), scene, moments: BTreeMap::new() };
-        for path in entries(&folder.join("frames"))? {
+        for path in files_in(folder, "frames")? {
             capture.add_picture(&path).map_err(|error| error.at(path.display()))?;
         }
         let nodes = capture.scene.nodes.iter().enumerate();
         let by_name = nodes.clone().map(|(index, node)| (node.name.clone(), index));
         let by_name =
             by_name.chain(nodes.map(|(index, node)| (names::escape(&node.name), index))).collect();
-        for path in entries(&folder.join("state"))? {
+        for path in files_in(folder, "state")? {
             capture.add_array(&path, &by_name).map_err(|error| error.at(path.display()))?;
         }
         if capture.moments.is_empty() {
@@ -70,36 +71,6 @@ impl Capture {
             return Err(Error::invalid(format!("{problem}{reasons}")).at(folder.display()));
         }
         Ok(capture)
-    }
-
-    /// The folders of the captures that a path stands for: itself, or those inside it.
-    pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let path = path.as_ref();
-        let is_capture = |folder: &Path| {
-            [SCENE, "frames", "state"].iter().any(|part| folder.join(part).exists())
-        };
-        if path.ends_with(SCENE) && path.is_file() {
-            return Ok(vec![path.with_file_name(".").components().collect()]);
-        }
-        if is_capture(path) {
-            return Ok(vec![path.to_owned()]);
-        }
-        if path.is_file() {
-            return Err(Error::invalid(format!(
-                "{} is a file, but a capture is a folder with a {SCENE}; `render --out` makes one from a scene",
-                path.display()
-            )));
-        }
-        path.read_dir().map_err(Error::io("read the capture", path))?;
-        let inside: Vec<PathBuf> =
-            entries(path)?.into_iter().filter(|folder| is_capture(folder)).collect();
-        if inside.is_empty() {
-            return Err(Error::invalid(format!(
-                "{} is not a capture and holds none: there is no {SCENE}",
-                path.display()
-            )));
-        }
-        Ok(inside)
     }
 
     /// The scene that was captured.
@@ -149,21 +120,9 @@ impl Capture {
     }
 }
 
-/// In order, without clutter. A folder that is not there has none.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    if folder.symlink_metadata().is_err() {
-        return Ok(Vec::new());
-    }
-    let listed =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(Error::io("read", folder))?;
-    paths.retain(|path| !names::is_clutter(&file_name(path)));
-    paths.sort();
-    Ok(paths)
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
+    let folders = entries(capture)?.into_iter().filter(|entry| is_named(entry, part));
+    Ok(folders.map(|folder| entries(&folder)).collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn misnamed(example: &str) -> Error {

@@ -1,10 +1,13 @@
 //! The verdict on one capture.
 
-use super::{ArrayDifference, FrameDifference};
+use super::{ArrayDifference, FrameDifference, Water};
 use crate::error::{Error, Result, one_line};
 use image::RgbImage;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
+
+/// Counts for more than all values being off, so that the right size alone is a step forward.
+const WRONG_SIZE: f64 = 2.0;
 
 /// What a comparison found. Printed, it says what differed, what was left out, and the likely cause.
 #[derive(Clone, Default)]
@@ -18,6 +21,16 @@ pub struct Report {
     first_differing_frame: Option<u32>,
     worst_frame: Option<FrameDifference>,
     worst_array: Option<ArrayDifference>,
+    pub(super) water: Water,
+    pub(super) not_compared: Option<&'static str>,
+    /// The capture's frames that are of one colour.
+    pub(super) blank_frames: usize,
+    /// The sum of the shares of each frame and array that are off. It is 0 only if none differs.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) distance: f64,
+    /// Whether moving water had matched before the first difference.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) began_well: bool,
     pub(super) left_out: Vec<String>,
     pub(super) hints: Vec<String>,
     /// The original, the port and their difference in the worst frame.
@@ -26,9 +39,24 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether every frame and every array is within the limits.
+    /// Whether every frame and every array is within the limits, and that says something of the water.
     pub fn matches(&self) -> bool {
-        self.first_differing_frame.is_none()
+        self.first_differing_frame.is_none() && self.not_compared.is_none()
+    }
+
+    /// How much water was checked.
+    pub fn water(&self) -> &Water {
+        &self.water
+    }
+
+    /// If nothing differs but no water was checked: why, and the remedy.
+    pub fn not_compared(&self) -> Option<&str> {
+        self.not_compared
+    }
+
+    /// What was kept out of the comparison, with the warnings that the recorder stored.
+    pub fn left_out(&self) -> &[String] {
+        &self.left_out
     }
 
     /// The first frame whose pixels or state are over the limits.
@@ -74,14 +102,16 @@ impl Report {
             .collect()
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn new(folder: &Path) -> Self {
         Self { capture: folder.display().to_string(), ..Self::default() }
     }
 
     /// Returns whether it is the worst so far.
     pub(super) fn add_frame(&mut self, difference: &FrameDifference) -> bool {
-        self.frames_compared += 1;
-        self.note(difference.frame, difference.differs);
+        self.frames_compared += usize::from(difference.differs || difference.pixels_compared > 0);
+        let share = if difference.differs { difference.percent_over / 100.0 } else { 0.0 };
+        self.note(difference.frame, difference.wrong_size.map_or(share, |_| WRONG_SIZE));
         let is_worst =
             self.worst_frame.as_ref().is_none_or(|worst| difference.rank() > worst.rank());
         if is_worst {
@@ -90,22 +120,24 @@ impl Report {
         is_worst
     }
 
-    pub(super) fn add_array(&mut self, difference: &ArrayDifference) {
+    pub(super) fn add_array(&mut self, difference: &ArrayDifference, length: usize) {
         self.arrays_compared += 1;
-        self.note(difference.frame, difference.differs);
+        let share = difference.values_over as f64 / length.max(1) as f64;
+        self.note(difference.frame, difference.wrong_size.map_or(share, |_| WRONG_SIZE));
         *self.state_bit_for_bit.get_or_insert(true) &= difference.bit_for_bit;
         if self.worst_array.as_ref().is_none_or(|worst| difference.rank() > worst.rank()) {
             self.worst_array = Some(difference.clone());
         }
     }
 
-    fn note(&mut self, frame: u32, differs: bool) {
-        if differs {
+    fn note(&mut self, frame: u32, distance: f64) {
+        self.distance += distance;
+        if distance > 0.0 {
             self.first_differing_frame.get_or_insert(frame);
         }
     }
 
-    /// A line for the frames, one for the state, and the remarks.
+    /// A line for the frames, one for the state, one for the water, and the remarks.
     pub(crate) fn details(&self) -> Vec<String> {
         let line = |count, noun, frame, is_perfect: bool, worst: &dyn Display| {
             let place =
@@ -114,12 +146,18 @@ impl Report {
         };
         let frames = self.worst_frame.iter().map(|worst| {
             let is_perfect = !worst.differs && worst.largest_difference == 0;
-            line(self.frames_compared, "frame", worst.frame, is_perfect, worst)
+            match self.frames_compared {
+                0 => "no pixel compared: only the state was".to_owned(),
+                count => line(count, "frame", worst.frame, is_perfect, worst),
+            }
         });
         let arrays = self.worst_array.iter().map(|worst| {
             line(self.arrays_compared, "state array", worst.frame, worst.bit_for_bit, worst)
         });
-        frames.chain(arrays).chain(self.remarks()).collect()
+        let blank = (self.blank_frames > 0)
+            .then(|| format!("blank in the capture: {}", counted(self.blank_frames, "frame")));
+        let water = (self.water.frames + self.water.arrays > 0).then(|| self.water.to_string());
+        frames.chain(arrays).chain(blank).chain(water).chain(self.remarks()).collect()
     }
 
     /// A line for each omission and each hint.
@@ -134,7 +172,12 @@ impl Display for Report {
         let name = one_line(&self.capture);
         match self.first_differing_frame {
             Some(frame) => write!(f, "DIFFERS  {name}: first at frame {frame}")?,
-            None => write!(f, "match    {name}")?,
+            None => match self.not_compared {
+                Some(why) => write!(f, "ERROR    {name}: not compared: {why}")?,
+                None if self.water.is_checked() => write!(f, "match    {name}")?,
+                None if self.water.present => write!(f, "match    {name}: only at rest")?,
+                None => write!(f, "match    {name}: no water")?,
+            },
         }
         self.details().iter().try_for_each(|line| write!(f, "\n           {line}"))
     }

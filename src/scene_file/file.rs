@@ -1,7 +1,7 @@
 //! A scene file in memory.
 
 use super::Args;
-use super::node_type::Description;
+use super::node_type::{Description, SET};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::stage::Stage;
@@ -36,6 +36,12 @@ pub(crate) struct Event {
     pub(crate) call: usize,
     pub(crate) args: Args,
     pub(crate) line: usize,
+}
+
+impl Event {
+    pub(crate) fn is_set(&self) -> bool {
+        self.call == SET
+    }
 }
 
 /// What holds for one frame alone.

@@ -20,6 +20,9 @@ type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send 
 type Memory = fn(&Args, &Stage) -> Result<u64>;
 pub(super) type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 
+/// The place of `set` among a type's calls.
+pub(super) const SET: usize = 0;
+
 pub(crate) struct CallType {
     pub(crate) name: &'static str,
     pub(crate) keys: Vec<Key>,
@@ -35,7 +38,6 @@ pub(crate) struct Description {
     pub(crate) keys: Vec<Key>,
     pub(crate) settings: Vec<(&'static str, Apply)>,
     pub(super) getters: Vec<(&'static str, Read<Value>)>,
-    /// `set` comes first.
     pub(crate) calls: Vec<CallType>,
     pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
     pub(crate) output: Option<Read<Texture>>,
@@ -89,7 +91,7 @@ impl Description {
     fn add_setting(&mut self, key: Key, apply: Apply) {
         self.settings.push((key.name, apply));
         let in_a_set = Key { default: None, iphone_default: None, ..key.clone().optional() };
-        self.calls[0].keys.push(in_a_set);
+        self.calls[SET].keys.push(in_a_set);
         self.keys.push(key);
     }
 }

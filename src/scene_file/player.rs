@@ -116,19 +116,41 @@ impl Player {
 
     /// Adds and removes the next frame's nodes, applies its events, and updates the scene by its `dt`.
     pub fn update(&mut self) -> Result<()> {
+        self.apply_events(|_| true)?;
+        let dt = self.file.dt(self.next_frame);
+        self.next_frame = self.next_frame.saturating_add(1);
+        self.cast.scene.update(dt)
+    }
+
+    /// Goes on to the end of `frame` with no updates, and no calls but `set`. Returns whether a node
+    /// came, went or was set.
+    #[cfg(feature = "platform")]
+    pub(crate) fn arrange_up_to(&mut self, frame: u32) -> Result<bool> {
+        let (changes, mut was_set) = (self.changes.len(), false);
+        while self.next_frame <= frame {
+            self.apply_events(|event| {
+                was_set |= event.is_set();
+                event.is_set()
+            })?;
+            self.next_frame += 1;
+        }
+        Ok(was_set || self.changes.len() != changes)
+    }
+
+    #[inline]
+    fn apply_events(&mut self, mut is_wanted: impl FnMut(&Event) -> bool) -> Result<()> {
         self.add_and_remove_nodes()?;
         while let Some(event) =
             self.file.events.get(self.next_event).filter(|event| event.frame == self.next_frame)
         {
             self.next_event += 1;
-            let entry = &self.file.nodes[event.node];
-            self.cast
-                .apply(event, &self.file.nodes)
-                .map_err(|error| self.file.blame(entry, event.line, error))?;
+            if is_wanted(event) {
+                let entry = &self.file.nodes[event.node];
+                let applied = self.cast.apply(event, &self.file.nodes);
+                applied.map_err(|error| self.file.blame(entry, event.line, error))?;
+            }
         }
-        let dt = self.file.dt(self.next_frame);
-        self.next_frame = self.next_frame.saturating_add(1);
-        self.cast.scene.update(dt)
+        Ok(())
     }
 
     /// Makes a call on the node of this name now, as an event of the next frame would.

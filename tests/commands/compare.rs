@@ -46,7 +46,13 @@ fn frame_and_image_tables_are_rewritten_and_honoured() {
         type = "Sprite"
         image = { file = "images/badge.png", filter = "nearest", wrap = "mirror", premultiplied = true, padded = true }
         rect = [0, 0, 999, 500]
-        scale = [0.1, 0.1]"#,
+        scale = [0.1, 0.1]
+        [[node]]
+        name = "swell"
+        type = "WaterEffectSprite"
+        image = "images/small.png"
+        scale = [0.1, 0.1]
+        position = [15, 10]"#,
     );
     desk.run("render scene.toml --out out").exits(0);
     assert_mentions(desk.read("out/scene.toml"), &["dt = 0.25"]);
@@ -77,7 +83,7 @@ fn frame_and_image_tables_are_rewritten_and_honoured() {
 #[test]
 fn z_eye_is_needed_and_rewritten() {
     let desk = Desk::with_capture("x317-live-scene");
-    desk.run("render cap --out out --frames 3").exits(0);
+    desk.run("render cap --out out --frames 60").exits(0);
     desk.run("compare out --exact --kernel tuned").exits(0);
     desk.edit("cap/scene.toml", "z_eye", "# z_eye");
     desk.run("compare cap").exits(1);

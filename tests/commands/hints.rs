@@ -17,7 +17,7 @@ fn hint(desk: &Desk) -> Option<String> {
     result["captures"][0]["hints"][0].as_str().map(str::to_owned)
 }
 
-fn change_frames(desk: &Desk, change: impl Fn(&mut image::RgbImage)) {
+pub fn change_frames(desk: &Desk, change: impl Fn(&mut image::RgbImage)) {
     for name in desk.list("cap/frames") {
         let path = desk.path("cap/frames").join(name);
         let mut frame = image::open(&path).unwrap().into_rgb8();
@@ -111,4 +111,36 @@ fn a_missing_effect_gets_no_hint() {
         capture_lacks_it.write("cap/scene.toml", scene);
         assert_eq!([hint(&port_lacks_it), hint(&capture_lacks_it)], [None, None], "{capture}");
     }
+}
+
+#[test]
+fn a_recording_from_before_z_eye_gets_it() {
+    let desk = Desk::with_capture("x317-template");
+    desk.edit("cap/scene.toml", "z_eye =", "# ");
+    assert_mentions(hint(&desk).unwrap(), &["it matches with `z_eye = 277.128"]);
+}
+
+#[test]
+fn the_opacity_of_waves_is_measured() {
+    for opacity in [153, 40] {
+        let desk = Desk::with_capture("iphone-waves-sprite");
+        let key = format!("\nopacity = {opacity}");
+        desk.edit("cap/scene.toml", "\ndamping", &format!("{key}\ndamping"));
+        desk.run("render cap --out own --frames 20,40").exits(0);
+        std::fs::remove_dir_all(desk.path("cap")).unwrap();
+        std::fs::rename(desk.path("own"), desk.path("cap")).unwrap();
+        desk.edit("cap/scene.toml", &format!("{key}.0"), "");
+        assert_mentions(hint(&desk).unwrap(), &[&format!("it matches with `opacity = {opacity}`")]);
+    }
+}
+
+#[test]
+fn blank_frames_are_called_blank_and_no_hint_hides_the_water() {
+    let desk = Desk::with_capture("pge-gel");
+    std::fs::remove_dir_all(desk.path("cap/state")).unwrap();
+    change_frames(&desk, |frame| frame.fill(0));
+    assert_mentions(hint(&desk).unwrap(), &["frames are blank"]);
+    // Shrinking the picture would bring these ever closer.
+    change_frames(&desk, |frame| frame[(400, 0)].0 = [1; 3]);
+    assert_eq!(hint(&desk), None);
 }

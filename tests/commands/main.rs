@@ -20,6 +20,7 @@ mod sharing;
 mod support;
 #[cfg(target_os = "linux")]
 mod tools;
+mod verdicts;
 #[cfg(target_os = "linux")]
 mod window;
 

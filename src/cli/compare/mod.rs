@@ -8,6 +8,7 @@ use super::args::{CompareOptions, name_of};
 use super::console;
 use super::output::spare_inputs;
 use crate::capture::compare::{Bench, Step};
+use crate::capture::find::passed_over;
 use crate::capture::screen::{NoScreen, Screen};
 use crate::capture::{Capture, Limits, Report};
 use crate::error::Result;
@@ -16,6 +17,7 @@ use crate::limit::Limit;
 use crate::platform::Headless;
 use crate::scene_file::Registry;
 use report::Page;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use summary::{Outcome, Summary, Verdict};
@@ -62,42 +64,53 @@ impl Job<'_> {
 
         let mut summary = Summary::new(self.limits, name_of(kernel), renderer);
         let mut bench = Bench { limits: self.limits, kernel, screen };
+        let mut used = BTreeSet::new();
         for (folder, found) in found {
-            let compared = found.and_then(|()| self.compare(&folder, &mut bench, page.as_mut()));
+            used.extend(folder.canonicalize());
+            let compared = found.and_then(|()| {
+                let capture = Capture::open(&folder, self.registry)?;
+                used.extend(capture.scene().files().flat_map(Path::canonicalize));
+                compare(&capture, &mut bench, page.as_mut())
+            });
             interrupt::check()?;
             let mut outcome = Outcome::new(folder, compared);
             // The images go with it, or memory would grow with the number of captures.
             let images = outcome.report.images.take();
             page.as_mut().map_or(Ok(()), |page| page.end_capture(&outcome, images))?;
-            outcome.error.iter().for_each(|error| console::note(format_args!("error: {error}")));
+            if let Some(error) =
+                outcome.error.as_ref().filter(|_| outcome.report.not_compared().is_none())
+            {
+                console::note(format_args!("error: {error}"));
+            }
             if !json {
                 console::print(&outcome)?;
             }
             summary.add(outcome);
         }
 
+        let others = captures.iter().flat_map(|path| passed_over(path, &used));
+        summary.passed_over = others.map(|path| path.display().to_string()).collect();
+
         let written = page.map(|page| page.finish(&summary)).transpose()?;
         console::print(if json { summary.to_json()? } else { summary.to_string() })?;
         written.iter().for_each(|path| console::note(format_args!("wrote {}", path.display())));
         Ok(summary)
     }
+}
 
-    fn compare(
-        &self,
-        folder: &Path,
-        bench: &mut Bench<'_>,
-        mut page: Option<&mut Page>,
-    ) -> Result<Report> {
-        let capture = Capture::open(folder, self.registry)?;
-        console::warn_of(capture.scene());
-        let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
-        bench.compare(&capture, &mut |judge, step| {
-            if let Step::Played = step {
-                progress.inc(1);
-            }
-            page.as_mut().map_or(Ok(()), |page| page.add(capture.scene(), judge, step))
-        })
-    }
+fn compare(
+    capture: &Capture,
+    bench: &mut Bench<'_>,
+    mut page: Option<&mut Page>,
+) -> Result<Report> {
+    console::warn_of(capture.scene());
+    let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
+    bench.compare(capture, &mut |judge, step| {
+        if let Step::Played = step {
+            progress.inc(1);
+        }
+        page.as_mut().map_or(Ok(()), |page| page.add(capture.scene(), judge, step))
+    })
 }
 
 fn start_report<'a>(path: &Path, captures: impl Iterator<Item = &'a PathBuf>) -> Result<Page> {

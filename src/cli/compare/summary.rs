@@ -30,7 +30,10 @@ impl Outcome {
     pub(super) fn new(folder: PathBuf, compared: Result<Report>) -> Self {
         let (verdict, error, report) = match compared {
             Ok(report) if report.matches() => (Verdict::Match, None, report),
-            Ok(report) => (Verdict::Differs, None, report),
+            Ok(report) => match report.not_compared().map(str::to_owned) {
+                Some(why) => (Verdict::Error, Some(why), report),
+                None => (Verdict::Differs, None, report),
+            },
             Err(error) => (Verdict::Error, Some(error.to_string()), Report::new(&folder)),
         };
         Self { folder, verdict, error, report }
@@ -40,10 +43,10 @@ impl Outcome {
 impl Display for Outcome {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.verdict {
-            Verdict::Error => {
+            Verdict::Error if self.report.not_compared().is_none() => {
                 write!(f, "ERROR    {}: could not compare", one_line(&self.report.capture))
             }
-            Verdict::Match | Verdict::Differs => self.report.fmt(f),
+            _ => self.report.fmt(f),
         }
     }
 }
@@ -55,11 +58,14 @@ pub(super) struct Summary {
     kernel: &'static str,
     renderer: Option<String>,
     pub(super) captures: Vec<Outcome>,
+    /// The files and folders that belong to no capture.
+    pub(super) passed_over: Vec<String>,
 }
 
 impl Summary {
     pub(super) fn new(limits: Limits, kernel: &'static str, renderer: Option<String>) -> Self {
-        Self { verdict: Verdict::Match, limits, kernel, renderer, captures: Vec::new() }
+        let (captures, passed_over) = Default::default();
+        Self { verdict: Verdict::Match, limits, kernel, renderer, captures, passed_over }
     }
 
     pub(super) fn add(&mut self, outcome: Outcome) {
@@ -74,15 +80,14 @@ impl Summary {
     pub(super) fn tally(&self) -> String {
         let count =
             |verdict| self.captures.iter().filter(|outcome| outcome.verdict == verdict).count();
-        let failures = [(Verdict::Differs, "different"), (Verdict::Error, "not compared")].map(
-            |(verdict, word)| {
-                if count(verdict) > 0 {
-                    format!(", {} {word}", count(verdict))
-                } else {
-                    String::new()
-                }
-            },
-        );
+        let matches = self.captures.iter().filter(|outcome| outcome.verdict == Verdict::Match);
+        let dry = matches.filter(|outcome| !outcome.report.water().is_checked());
+        let failures = [
+            (dry.count(), "with no moving water"),
+            (count(Verdict::Differs), "different"),
+            (count(Verdict::Error), "not compared"),
+        ]
+        .map(|(count, words)| if count > 0 { format!(", {count} {words}") } else { String::new() });
         format!(
             "{} of {} captures match{}",
             count(Verdict::Match),
@@ -91,12 +96,15 @@ impl Summary {
         )
     }
 
-    pub(super) fn conditions(&self) -> [String; 2] {
+    pub(super) fn conditions(&self) -> Vec<String> {
         let renderer = self.renderer.as_deref().unwrap_or("none");
-        [
+        let passed_over =
+            self.passed_over.iter().map(|path| format!("passed over: {}", one_line(path)));
+        let always = [
             format!("limits: {}", self.limits),
             format!("renderer: {renderer}; {} kernel", self.kernel),
-        ]
+        ];
+        passed_over.chain(always).collect()
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn check(file: &SceneFile, images: u64) -> Result<()> {
     }
     for event in file.events.iter() {
         let (entry, share) = (&file.nodes[event.node], &mut shares[event.node]);
-        let followed = if event.call == 0 {
+        let followed = if event.is_set() {
             share.set(&event.args, entry, stage)
         } else {
             let mut args = event.args.clone();

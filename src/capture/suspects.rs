@@ -1,177 +1,92 @@
-//! Why a capture differs. The usual suspects are tried, and named only if they really help.
-//!
-//! Several may be at work at once, so the one that helps most is kept and the rest are tried again.
+//! The usual causes of a difference, each as a change to the capture's scene.
 
-use super::Capture;
-use super::compare::{Bench, Step};
-use super::overlays::Overlays;
+use super::compare::{Bench, Run, Step};
 use super::read::Moment;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::interrupt;
 use crate::scene_file::file::check_present;
 use crate::scene_file::picture::Picture;
 use crate::scene_file::value::Data;
 use crate::scene_file::{Choice, SceneFile, Value};
-use crate::stage::Stage;
+use crate::stage::{Projection, Stage};
 use crate::texture::decode;
 use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };
 use std::collections::HashMap;
 
-const MOST_CAUSES: usize = 4;
-/// Suspects are tried on a few moments, from the first difference to this many frames after it.
-const SAMPLES: usize = 5;
-const SAMPLED_FRAMES: u32 = 120;
-/// The share of the difference that may be left for a change to count as "much closer".
-const MUCH_CLOSER: f64 = 0.15;
+/// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
+const EXACT_FIT: f32 = 1.154_700_5;
 
-/// Counts for more than all values being off, so that the right size alone is a step forward.
-const WRONG_SIZE: f64 = 2.0;
-
-/// The capture's scene with some changes, and those changes in words.
+/// The capture's scene with some changes, and the kind of each with its words.
 #[derive(Clone)]
-struct Theory {
-    scene: SceneFile,
-    upside_down: bool,
-    causes: Vec<String>,
+pub(super) struct Theory {
+    pub(super) scene: SceneFile,
+    pub(super) upside_down: bool,
+    pub(super) causes: Vec<(String, String)>,
 }
 
 impl Theory {
-    fn with(&self, cause: String, scene: SceneFile) -> Self {
-        Self { scene, causes: [&self.causes[..], &[cause]].concat(), ..*self }
+    pub(super) fn with(&self, kind: &str, words: String, scene: SceneFile) -> Self {
+        Self { scene, causes: [&self.causes[..], &[(kind.to_owned(), words)]].concat(), ..*self }
+    }
+
+    pub(super) fn run<'a>(&'a self, moments: &'a [(&'a u32, &'a Moment)]) -> Run<'a> {
+        Run { scene: &self.scene, moments, upside_down: self.upside_down, is_rough: true }
+    }
+
+    fn with_key(&self, node: usize, key: &'static str, text: &str, value: Value) -> Self {
+        let mut nodes = self.scene.nodes.to_vec();
+        nodes[node].args.set(key, value);
+        let words = format!("with `{key} = {text}` on `{}`", nodes[node].name.escape_debug());
+        let scene = SceneFile { nodes: nodes.into(), ..self.scene.clone() };
+        self.with(&format!("{key} {node}"), words, scene)
     }
 }
 
-pub(super) fn find(bench: &mut Bench<'_>, capture: &Capture, first: u32) -> Result<Vec<String>> {
-    let near: Vec<_> = capture.moments.range(first..first.saturating_add(SAMPLED_FRAMES)).collect();
-    let sample: Vec<_> = near.iter().copied().step_by(near.len().div_ceil(SAMPLES)).collect();
-    let all: Vec<_> = capture.moments.iter().collect();
-
-    let mut theory =
-        Theory { scene: capture.scene.clone(), upside_down: false, causes: Vec::new() };
-    let mut left = distance(bench, &theory, &sample)?;
-    while left > 0.0 && theory.causes.len() < MOST_CAUSES {
-        let mut best = None;
-        for suspect in suspects(&theory, &sample) {
-            let distance = distance(bench, &suspect, &sample)?;
-            if distance < best.as_ref().map_or(0.9 * left, |(least, _)| *least) {
-                best = Some((distance, suspect));
-            }
-        }
-        let Some(best) = best else { break };
-        (left, theory) = best;
-    }
-
-    // The sample only picks the causes. What is claimed for them is measured on the whole capture.
-    let plain = Theory { scene: capture.scene.clone(), upside_down: false, causes: Vec::new() };
-    let mut whole =
-        if theory.causes.is_empty() { f64::INFINITY } else { distance(bench, &theory, &all)? };
-    if whole > 0.0
-        && let Some(ignoring) = with_overlays_ignored(bench, &theory, &all)?
-        && distance(bench, &ignoring, &all)? == 0.0
-    {
-        (whole, theory) = (0.0, ignoring);
-    }
-    let verdict = match whole {
-        0.0 => "it matches",
-        _ if whole.is_finite() && whole < MUCH_CLOSER * distance(bench, &plain, &all)? => {
-            "it is much closer"
-        }
-        _ => return Ok(Vec::new()),
-    };
-    Ok(vec![format!("{verdict} {}", theory.causes.join(", and "))])
-}
-
-/// The sum of the shares of each frame and array that are off. It is 0 only for a match.
-fn distance(bench: &mut Bench<'_>, theory: &Theory, moments: &[(&u32, &Moment)]) -> Result<f64> {
-    let mut sum = 0.0;
-    let played = bench.play(
-        &theory.scene,
-        &mut moments.iter().copied(),
-        theory.upside_down,
-        &mut |_, step| {
-            sum += match step {
-                Step::Frame { difference, .. } if difference.wrong_size.is_some() => WRONG_SIZE,
-                Step::Array { difference, .. } if difference.wrong_size.is_some() => WRONG_SIZE,
-                Step::Frame { difference, .. } if difference.differs => {
-                    difference.percent_over / 100.0
-                }
-                Step::Array { difference, original, .. } => {
-                    difference.values_over as f64 / original.len().max(1) as f64
-                }
-                _ => 0.0,
-            };
-            Ok(())
-        },
-    );
-    interrupt::check()?;
-    // A changed scene may not play at all, which only rules that change out.
-    Ok(played.map_or(f64::INFINITY, |()| sum))
-}
-
-fn with_overlays_ignored(
+/// Each is the theory with one more cause, of a kind that it lacks.
+pub(super) fn suspects<'a>(
     bench: &mut Bench<'_>,
-    theory: &Theory,
-    moments: &[(&u32, &Moment)],
-) -> Result<Option<Theory>> {
-    let mut overlays = Overlays::default();
-    bench.play(
-        &theory.scene,
-        &mut moments.iter().copied(),
-        theory.upside_down,
-        &mut |judge, step| {
-            if let Step::Frame { original, port, .. } = step {
-                overlays.add(judge, original, port);
-            }
-            Ok(())
-        },
-    )?;
-    Ok(overlays.rectangles(theory.scene.stage()).map(|found| {
-        let ignore = [theory.scene.ignore(), &found].concat();
-        let cause =
-            format!("with `ignore = {:?}`", Vec::from_iter(ignore.iter().map(Rect::to_array)));
-        theory.with(
-            cause.replace(".0,", ",").replace(".0]", "]"),
-            SceneFile { ignore, ..theory.scene.clone() },
-        )
-    }))
-}
-
-fn suspects<'a>(
     theory: &'a Theory,
     sample: &[(&u32, &Moment)],
-) -> impl Iterator<Item = Theory> + 'a {
+) -> impl Iterator<Item = Theory> + use<'a> {
     let (scene, stage) = (&theory.scene, theory.scene.stage);
     let original =
         sample.iter().find_map(|(_, moment)| decode::open(moment.picture.as_ref()?).ok());
     let mut others = mesh_sizes(theory, sample);
+    others.extend(waves_opacities(bench, theory, sample));
     let mut stages = Vec::new();
+    if stage.projection() == Projection::Perspective {
+        let z_eye = stage.size().y / EXACT_FIT;
+        let words = format!("with `z_eye = {z_eye}`, for cocos2d-x 3.16 or later");
+        let scene = stage.with_z_eye(z_eye).map(|stage| SceneFile { stage, ..scene.clone() });
+        others.extend(scene.map(|scene| theory.with("z_eye", words, scene)));
+    }
     for &(name, engine) in Engine::NAMES.iter().filter(|(_, engine)| *engine != stage.engine()) {
-        stages.push((format!("with `engine = \"{name}\"`"), Ok(stage.with_engine(engine))));
+        stages.push((
+            "engine",
+            format!("with `engine = \"{name}\"`"),
+            Ok(stage.with_engine(engine)),
+        ));
     }
     for (shift, when) in [(1, "later"), (-1, "earlier")] {
-        others.push(
-            theory.with(
-                format!("with every event one frame {when}"),
-                with_events_shifted(scene, shift),
-            ),
-        );
+        others.push(theory.with(
+            "events",
+            format!("with every event one frame {when}"),
+            with_events_shifted(scene, shift),
+        ));
     }
 
     if let Some(original) = original.map(|image| image.into_rgb8()) {
-        if !theory.upside_down {
-            let cause = "with the capture's frames turned upside down".to_owned();
-            others.push(Theory { upside_down: true, ..theory.with(cause, scene.clone()) });
-        }
+        let words = "with the capture's frames turned upside down".to_owned();
+        others.push(Theory { upside_down: true, ..theory.with("rows", words, scene.clone()) });
         if scene.color_bits.is_none() && has_only_565_levels(&original) {
             let scene = SceneFile { color_bits: Some([5, 6, 5]), ..scene.clone() };
-            others.push(
-                theory
-                    .with("with `color_bits = [5, 6, 5]`, for an RGB565 buffer".to_owned(), scene),
-            );
+            others.push(theory.with(
+                "bits",
+                "with `color_bits = [5, 6, 5]`, for an RGB565 buffer".to_owned(),
+                scene,
+            ));
         }
         let size: [u32; 2] = original.dimensions().into();
         let (own, fitting) = (stage.content_scale(), size[0] as f32 / stage.size().x);
@@ -190,16 +105,53 @@ fn suspects<'a>(
                 (is_needed || scale == own).then(|| format!("`framebuffer = {size:?}`")),
             ];
             stages.push((
+                "scale",
                 format!("with {}", Vec::from_iter(keys.into_iter().flatten()).join(" and ")),
                 scaled,
             ));
         }
     }
     // These decode the images again, so each is made only when its turn comes.
-    let restaged = stages.into_iter().filter_map(move |(cause, stage)| {
-        Some(theory.with(cause, on_stage(scene, stage.ok()?).ok()?))
+    let is_new = |kind: &str| theory.causes.iter().all(|(known, _)| known != kind);
+    stages.retain(|(kind, ..)| is_new(kind));
+    others.retain(|other| other.causes.last().is_some_and(|(kind, _)| is_new(kind)));
+    let restaged = stages.into_iter().filter_map(move |(kind, words, stage)| {
+        Some(theory.with(kind, words, on_stage(scene, stage.ok()?).ok()?))
     });
     others.into_iter().chain(restaged)
+}
+
+/// A frame is linear in the waves' opacity, so the clear and the solid one give the best fit.
+fn waves_opacities(
+    bench: &mut Bench<'_>,
+    theory: &Theory,
+    sample: &[(&u32, &Moment)],
+) -> Vec<Theory> {
+    let pictured = sample.iter().copied().find(|(_, moment)| moment.picture.is_some());
+    let fit = |node: usize| {
+        let [clear, solid] = [0, 255].map(|opacity| {
+            let (trial, mut frames) = (theory.with_key(node, "opacity", "", opacity.into()), None);
+            let played = bench.play(trial.run(&[pictured?]), &mut |_, step| {
+                if let Step::Frame { original, port, .. } = step {
+                    frames = Some([original, port].map(|frame| frame.to_vec()));
+                }
+                Ok(())
+            });
+            played.ok().and(frames)
+        });
+        let ([original, clear], [_, solid]) = (clear?, solid?);
+        let (mut along, mut whole) = (0.0, 0.0);
+        for ((&original, clear), solid) in original.iter().zip(clear).zip(solid) {
+            let [seen, full] = [original, solid].map(|level| f64::from(level) - f64::from(clear));
+            (along, whole) = (along + seen * full, whole + full * full);
+        }
+        let opacity = (255.0 * along / whole).round().clamp(1.0, 255.0) as i32;
+        (opacity > 1)
+            .then(|| theory.with_key(node, "opacity", &opacity.to_string(), opacity.into()))
+    };
+    let nodes = &theory.scene.nodes;
+    let waves = (0..nodes.len()).filter(|&node| nodes[node].description.name == "Waves1DNode");
+    waves.take(2).filter_map(fit).collect()
 }
 
 fn has_only_565_levels(frame: &image::RgbImage) -> bool {
@@ -276,10 +228,7 @@ fn mesh_sizes(theory: &Theory, sample: &[(&u32, &Moment)]) -> Vec<Theory> {
             }
             _ => ("count", size[0].to_string(), Value::from(size[0] as i32)),
         };
-        let mut nodes = nodes.to_vec();
-        nodes[node].args.set(key, value);
-        let cause = format!("with `{key} = {text}` on `{}`", nodes[node].name.escape_debug());
-        theory.with(cause, SceneFile { nodes: nodes.into(), ..theory.scene.clone() })
+        theory.with_key(node, key, &text, value)
     };
     sizes.into_iter().take(12).map(resized).collect()
 }

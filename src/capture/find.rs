@@ -1,0 +1,80 @@
+//! Finding the captures under a path, and whatever else is there.
+
+use super::Capture;
+use super::names::{self, SCENE};
+use crate::error::{Error, Result};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+impl Capture {
+    /// The folders of the captures that a path stands for: itself, and those under it at any depth.
+    pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let path = path.as_ref();
+        if path.ends_with(SCENE) && path.is_file() {
+            return Ok(vec![path.with_file_name(".").components().collect()]);
+        }
+        if path.is_file() {
+            return Err(Error::invalid(format!(
+                "{} is a file, but a capture is a folder with a {SCENE}; `render --out` makes one from a scene",
+                path.display()
+            )));
+        }
+        path.read_dir().map_err(Error::io("read the capture", path))?;
+
+        let (mut found, mut waiting, mut seen) =
+            (Vec::new(), vec![path.to_owned()], HashSet::new());
+        while let Some(folder) = waiting.pop() {
+            // A link may lead back up.
+            if !seen.insert(folder.canonicalize().map_err(Error::io("read", &folder))?) {
+                continue;
+            }
+            let (parts, others): (Vec<_>, Vec<_>) =
+                entries(&folder)?.into_iter().partition(|entry| is_part(entry));
+            waiting.extend(others.into_iter().rev().filter(|entry| entry.is_dir()));
+            found.extend((!parts.is_empty()).then_some(folder));
+        }
+        if found.is_empty() {
+            return Err(Error::invalid(format!(
+                "{} is not a capture and holds none: there is no {SCENE}",
+                path.display()
+            )));
+        }
+        Ok(found)
+    }
+}
+
+/// The files and folders under `root` that are neither a part of a capture nor hold one of `used`,
+/// which are the real paths of the scenes and of the files that they name.
+#[cfg(feature = "cli")]
+pub(crate) fn passed_over(root: &Path, used: &std::collections::BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for entry in entries(root).unwrap_or_default().into_iter().filter(|entry| !is_part(entry)) {
+        let real = entry.canonicalize().unwrap_or_default();
+        let is_used = used.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real));
+        if !is_used {
+            found.push(entry);
+        } else if entry.is_dir() && !entry.is_symlink() && !is_named(&entry, "images") {
+            found.extend(passed_over(&entry, used));
+        }
+    }
+    found
+}
+
+fn is_part(entry: &Path) -> bool {
+    [SCENE, "frames", "state"].iter().any(|part| is_named(entry, part))
+}
+
+/// A capture from Windows or macOS may have its folders in any letter case.
+pub(super) fn is_named(entry: &Path, name: &str) -> bool {
+    entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// In order, without clutter.
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(Error::io("read", folder))?;
+    paths.retain(|path| !names::is_clutter(&names::file_name(path)));
+    paths.sort();
+    Ok(paths)
+}
