@@ -41,6 +41,7 @@ pub(crate) struct Description {
     pub(crate) calls: Vec<CallType>,
     pub(crate) arrays: Vec<(&'static str, Read<Sheet<f32>>)>,
     pub(crate) output: Option<Read<Texture>>,
+    pub(super) check: fn(&Args) -> Result<()>,
     pub(super) cells: fn(&Args) -> Result<usize>,
     pub(super) memory: Memory,
     pub(super) call_memory: Memory,
@@ -58,6 +59,7 @@ impl Description {
             calls: vec![CallType { name: "set", keys: Vec::new(), run: None }],
             arrays: Vec::new(),
             output: None,
+            check: |_| Ok(()),
             cells: |_| Ok(0),
             memory: |_, _| Ok(0),
             call_memory: |_, _| Ok(0),
@@ -217,9 +219,16 @@ impl<T: Node> NodeType<T> {
         self
     }
 
+    /// Refuses keys that are each in range, but wrong together. It runs at load, for the first keys
+    /// and after each `set`, so the scene fails before frame 0. An image has its size by then, but no
+    /// pixels.
+    pub fn check(mut self, check: fn(&Args) -> Result<()>) -> Self {
+        self.description.check = check;
+        self
+    }
+
     /// How many grid cells a node with these keys allocates. Each counts for 64 bytes of the scene's
-    /// budget. It is asked at load, for the first keys and after each `set`, so an error that it returns
-    /// also refuses the scene before frame 0. An image has its size by then, but no pixels.
+    /// budget. It is asked after each [`check`](Self::check), and an error refuses the scene too.
     pub fn cells(mut self, cells: fn(&Args) -> Result<usize>) -> Self {
         self.description.cells = cells;
         self

@@ -86,12 +86,12 @@ impl GpuRippleSprite {
         .command("reset", Self::reset)
         .array("heights", |node| node.heights().cloned())
         .height_field(|node| node.heights().cloned())
-        .cells(|args| {
+        .check(|args| {
             let live =
                 |_| Error::invalid("`mask` must be a picture, not another node's live texture");
-            args.optional::<Texture>("mask").map_err(live)?;
-            Ok(args.get::<usize>("resolution")?.pow(2))
+            args.optional::<Texture>("mask").map(|_| ()).map_err(live)
         })
+        .cells(|args| Ok(args.get::<usize>("resolution")?.pow(2)))
         .on_touch(|node, touch| {
             let (strength, size) = match touch.kind {
                 TouchKind::Press => (1.3, 1.15),

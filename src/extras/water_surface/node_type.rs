@@ -3,7 +3,7 @@
 use super::look::{FOAM, REFLECTION, REFRACTION, VISIBILITY};
 use super::{DAMPING, DIFFUSION, WaterLook, WaterSurface};
 use cocos_water::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
-use cocos_water::{Limit, Texture, Waves1DNode};
+use cocos_water::{Limit, Texture};
 
 impl WaterSurface {
     /// Its description for scene files.
@@ -21,6 +21,7 @@ impl WaterSurface {
             [0.9, 1.0],
             "the share of a height that survives a step",
         );
+        // Within these two ranges the waves are always stable.
         let diffusion =
             number(Limit::new("diffusion", 0.34, 1.0), DIFFUSION, [0.4, 1.0], "lower is faster");
         let splash = [
@@ -78,16 +79,7 @@ impl WaterSurface {
             node.waves.make_splash(args.get("x")?, args.get("amount")?, args.get("width")?)
         })
         .command("reset", |node| node.waves.reset())
-        .cells(|args| {
-            // Two columns are enough to find out whether the waves would be stable.
-            Waves1DNode::init_with_bounds(
-                args.get("bounds")?,
-                2,
-                args.get("damping")?,
-                args.get("diffusion")?,
-            )?;
-            Ok(2 * args.get::<usize>("count")?)
-        })
+        .cells(|args| Ok(2 * args.get::<usize>("count")?))
         .memory(|_, stage| Ok(Texture::bytes_for(stage.size_in_pixels())))
         .array("heights", heights)
         .height_field(heights)

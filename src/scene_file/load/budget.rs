@@ -24,6 +24,7 @@ impl Share {
     fn set(&mut self, changes: &Args, entry: &NodeEntry, stage: &Stage) -> Result<()> {
         let description = &entry.description;
         self.keys.merge(changes, &description.keys)?;
+        (description.check)(&self.keys)?;
         let cells = ((description.cells)(&self.keys)? as u64).saturating_mul(BYTES_A_CELL);
         self.for_keys =
             self.for_keys.max(cells.saturating_add((description.memory)(&self.keys, stage)?));
