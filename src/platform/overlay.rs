@@ -10,8 +10,6 @@ use winit::event::WindowEvent;
 pub(crate) struct Overlay {
     input: egui_winit::State,
     painter: Painter,
-    /// What was last laid out, and the pixels to a point that it was for.
-    shapes: (Vec<egui::ClippedPrimitive>, f32),
 }
 
 impl Overlay {
@@ -39,7 +37,7 @@ impl Overlay {
             None,
             Some(max_side),
         );
-        Ok(Self { input, painter, shapes: (Vec::new(), scale) })
+        Ok(Self { input, painter })
     }
 
     pub(crate) fn context(&self) -> &egui::Context {
@@ -66,20 +64,10 @@ impl Overlay {
             egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, &mut build);
         });
         self.input.handle_platform_output(window.window(), output.platform_output);
-        self.shapes =
-            (context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point);
-        self.paint_with(window, &output.textures_delta)
-    }
-
-    /// Paints the same again, which saves laying it out.
-    pub(crate) fn repaint(&mut self, window: &mut GlWindow) -> Result<()> {
-        self.paint_with(window, &Default::default())
-    }
-
-    fn paint_with(&mut self, window: &mut GlWindow, textures: &egui::TexturesDelta) -> Result<()> {
+        let (size, scale) = (window.window().inner_size().into(), output.pixels_per_point);
+        let primitives = context.tessellate(output.shapes, scale);
         window.current()?;
-        let (size, (primitives, scale)) = (window.window().inner_size().into(), &self.shapes);
-        self.painter.paint_and_update_textures(size, *scale, primitives, textures);
+        self.painter.paint_and_update_textures(size, scale, &primitives, &output.textures_delta);
         Ok(())
     }
 

@@ -15,13 +15,11 @@ use clap::ValueEnum;
 use egui::Key;
 use glam::Vec2;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use winit::dpi::PhysicalSize;
 use winit::event::{MouseButton, WindowEvent};
 
 const SLOW_MOTION: f32 = 0.2;
-/// A panel that nobody is using is laid out this often, and only painted again in between.
-const IDLE_PANEL: Duration = Duration::from_millis(250);
 
 pub(super) struct Viewer {
     overlay: Overlay,
@@ -35,8 +33,6 @@ pub(super) struct Viewer {
     dragging: bool,
     has_drawn: bool,
     is_failing: bool,
-    /// When the panel was last laid out, unless there has been input for it since.
-    laid_out: Option<Instant>,
 }
 
 impl Viewer {
@@ -53,7 +49,6 @@ impl Viewer {
             dragging: false,
             has_drawn: false,
             is_failing: false,
-            laid_out: None,
         })
     }
 
@@ -138,11 +133,6 @@ fn action_for(key: Key) -> Option<Action> {
 
 impl App for Viewer {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        let is_motion =
-            matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. });
-        if !is_motion || self.view(window).fraction(self.pointer).is_none() {
-            self.laid_out = None;
-        }
         let is_typing = self.overlay.is_typing();
         if let Some(action) =
             self.shortcuts.pressed(window, event).and_then(action_for).filter(|_| !is_typing)
@@ -202,13 +192,6 @@ impl App for Viewer {
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
         let view = self.view(window);
         window.present(Some(view))?;
-        let is_live = self.inspector.wireframe
-            || self.inspector.heights
-            || self.overlay.context().has_requested_repaint();
-        if !is_live && self.laid_out.is_some_and(|then| then.elapsed() < IDLE_PANEL) {
-            return self.overlay.repaint(window);
-        }
-        self.laid_out = Some(Instant::now());
         let Self { overlay, session, inspector, panel_shown, .. } = self;
         let mut actions = Vec::new();
         overlay.paint(window, |ui| {
@@ -219,7 +202,6 @@ impl App for Viewer {
                 panel::show_error_alone(ui, session);
             }
         })?;
-        self.laid_out.take_if(|_| !actions.is_empty());
         actions.into_iter().for_each(|action| self.act(window, action));
         Ok(())
     }
