@@ -3,20 +3,25 @@
 use crate::extras::{
     GpuRippleSprite, NodeGrid, ShaderSprite, SwimmingSprite, WaterEffectSprite, WaterSurface,
 };
-use crate::nodes::{pge_ripple, physics_ripple, plain, render_texture, ripple_effect, waves_1d};
+use crate::nodes::pge_ripple::PgeRippleSprite;
+use crate::nodes::physics_ripple::PhysicsRippleSprite;
+use crate::nodes::render_texture::RenderTexture;
+use crate::nodes::ripple_effect::RippleEffectSprite;
+use crate::nodes::waves_1d::Waves1DNode;
+use crate::scene::{NodeBase, Sprite};
 use crate::scene_file::Registry;
 
 impl Registry {
     /// The four translated classes, the cocos2d nodes around them, and the [extras](crate::extras).
     pub fn builtin() -> Self {
         let mut registry = Self::default();
-        registry.insert(waves_1d::node_type());
-        registry.insert(ripple_effect::node_type());
-        registry.insert(pge_ripple::node_type());
-        registry.insert(physics_ripple::node_type());
-        registry.insert(plain::node());
-        registry.insert(plain::sprite());
-        registry.insert(render_texture::node_type());
+        registry.insert(Waves1DNode::node_type());
+        registry.insert(RippleEffectSprite::node_type());
+        registry.insert(PgeRippleSprite::node_type());
+        registry.insert(PhysicsRippleSprite::node_type());
+        registry.insert(NodeBase::node_type());
+        registry.insert(Sprite::node_type());
+        registry.insert(RenderTexture::node_type());
         registry.insert(NodeGrid::node_type());
         registry.insert(WaterEffectSprite::node_type());
         registry.insert(GpuRippleSprite::node_type());

@@ -1,20 +1,56 @@
 //! The public structs of the four classes, and the cocos2d nodes around them.
 //!
-//! A class's file has all that its listing lacks: the checks, the options, `fix_quirks`, the choice
-//! of kernel, and the keys and calls that scene files know it by.
+//! Each class has all that its listing lacks: checks and the choice of kernel, options, `fix_quirks`,
+//! and the keys and calls that scene files know it by.
 
 mod mesh;
 pub(crate) mod pge_ripple;
 pub(crate) mod physics_ripple;
-pub(crate) mod plain;
+mod plain;
 pub(crate) mod render_texture;
 pub(crate) mod ripple_effect;
-mod running;
 pub(crate) mod triangles;
 pub(crate) mod waves_1d;
 
+use crate::error::Result;
+use crate::limit::{BYTES_A_CELL, check_memory};
 use crate::scene_file::Key;
 
 fn fix_quirks_key() -> Key {
     Key::flag("fix_quirks").default(false).help("the effect without the original's accidents")
 }
+
+/// Fails where building a simulation of this size would abort for lack of memory. A translation and
+/// its cache are asked for in turn, and neither takes all of a cell's share of the budget.
+fn check_room_for(cells: usize) -> Result<()> {
+    check_memory("the mesh", cells * (BYTES_A_CELL / 8 * 7))
+}
+
+/// Writes the `Node` trait for a struct with a `base`, and its own `use_kernel`, `update` and `draw`.
+macro_rules! simulated_node {
+    ($node:ty) => {
+        impl Node for $node {
+            fn base(&self) -> &NodeBase {
+                &self.base
+            }
+
+            fn base_mut(&mut self) -> &mut NodeBase {
+                &mut self.base
+            }
+
+            fn on_enter(&mut self, director: &Director) {
+                // The next update reports a lack of memory.
+                let _ = self.use_kernel(director.kernel());
+            }
+
+            fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+                self.update(dt, director)
+            }
+
+            fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+                self.draw(painter)
+            }
+        }
+    };
+}
+use simulated_node;

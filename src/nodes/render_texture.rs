@@ -104,29 +104,39 @@ impl Node for RenderTexture {
     }
 }
 
-pub(crate) fn node_type() -> NodeType<RenderTexture> {
-    let summary = "Draws its children into a texture that later nodes show as { node = \"name\" }.";
-    NodeType::new("RenderTexture", summary, |args, director| {
-        let stage = own_stage(args, director.stage())?;
-        let create = if args.get("bottom_up")? {
-            RenderTexture::create_bottom_up
-        } else {
-            RenderTexture::create
-        };
-        Ok(create(stage)?.with_sampling(args.get("filter")?))
-    })
-    .key(Key::numbers(SIZE, 2).optional().help("in points; the scene's if left out"))
-    .key(Key::one_of::<Projection>("projection").default(Projection::Orthographic))
-    .key(
-        Key::one_of::<Sampling>("filter").default(Sampling::Linear).help("the engine's is nearest"),
-    )
-    .key(Key::flag("bottom_up").default(false).help("the engine's own kind, which is upside down"))
-    .setting(
-        Key::rgba("clear_color").default([0; 4]).help("what each frame starts from"),
-        RenderTexture::set_clear_color,
-    )
-    .output(|node| node.texture().clone())
-    .memory(|args, scene| Ok(Texture::bytes_for(own_stage(args, scene)?.win_size_in_pixels())))
+impl RenderTexture {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let summary =
+            "Draws its children into a texture that later nodes show as { node = \"name\" }.";
+        NodeType::new("RenderTexture", summary, |args, director| {
+            let stage = own_stage(args, director.stage())?;
+            let create = if args.get("bottom_up")? {
+                RenderTexture::create_bottom_up
+            } else {
+                RenderTexture::create
+            };
+            Ok(create(stage)?.with_sampling(args.get("filter")?))
+        })
+        .key(Key::numbers(SIZE, 2).optional().help("in points; the scene's if left out"))
+        .key(Key::one_of::<Projection>("projection").default(Projection::Orthographic))
+        .key(
+            Key::one_of::<Sampling>("filter")
+                .default(Sampling::Linear)
+                .help("the engine's is nearest"),
+        )
+        .key(
+            Key::flag("bottom_up")
+                .default(false)
+                .help("the engine's own kind, which is upside down"),
+        )
+        .setting(
+            Key::rgba("clear_color").default([0; 4]).help("what each frame starts from"),
+            RenderTexture::set_clear_color,
+        )
+        .output(|node| node.texture().clone())
+        .memory(|args, scene| Ok(Texture::bytes_for(own_stage(args, scene)?.win_size_in_pixels())))
+    }
 }
 
 fn own_stage(args: &Args, scene: &Stage) -> Result<Stage> {

@@ -217,43 +217,47 @@ impl Textured for RippleEffectSprite {
     }
 }
 
-pub(crate) fn node_type() -> NodeType<RippleEffectSprite> {
-    let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
-    let speed = Key::number(SPEED).default(RIPPLE_SPEED).slider(0.0, 2.0);
-    let range = Key::number(RANGE).default(RIPPLE_RANGE).slider(0.0, 0.1);
-    let at = Key::numbers(Limit::new("at", -FAR, FAR), 2).optional().help("moves the centre first");
+impl RippleEffectSprite {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
+        let speed = Key::number(SPEED).default(RIPPLE_SPEED).slider(0.0, 2.0);
+        let range = Key::number(RANGE).default(RIPPLE_RANGE).slider(0.0, 0.1);
+        let at =
+            Key::numbers(Limit::new("at", -FAR, FAR), 2).optional().help("moves the centre first");
 
-    NodeType::new("RippleEffectSprite", "One ring from a fragment shader.", |args, _| {
-        Ok(RippleEffectSprite::create_with_texture(args.get("image")?))
-    })
-    .textured()
-    .tinted(RippleEffectSprite::sprite_mut)
-    .cropped(RippleEffectSprite::sprite_mut)
-    .setting(center, |node, center| node.set_center(Some(center)))
-    .getter("center", |node| node.center.map(Into::into))
-    .setting(speed.help("the ring lasts 1 / speed seconds"), RippleEffectSprite::set_speed)
-    .setting(
-        range.help("half of the ring's width, and its strength"),
-        RippleEffectSprite::set_range,
-    )
-    .setter(fix_quirks_key(), RippleEffectSprite::set_fix_quirks)
-    .call("fire", [at], |node, args, _| {
-        node.set_center(args.optional("at")?.or(node.center))?;
-        node.fire();
-        Ok(())
-    })
-    .command("reset", RippleEffectSprite::fire)
-    .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
-    .wireframe(|node| {
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
-        Some(Sheet::new(2, corners.map(|corner| corner * node.base().content_size()).into()))
-    })
-    .height_field(|node| Some(ring_heights(node)))
-    .on_touch(|node, touch| {
-        let fires =
-            touch.kind == TouchKind::Press || touch.kind == TouchKind::Rain && node.is_at_rest();
-        fires.then(|| Call::new("fire").with("at", touch.at))
-    })
+        NodeType::new("RippleEffectSprite", "One ring from a fragment shader.", |args, _| {
+            Ok(RippleEffectSprite::create_with_texture(args.get("image")?))
+        })
+        .textured()
+        .tinted(RippleEffectSprite::sprite_mut)
+        .cropped(RippleEffectSprite::sprite_mut)
+        .setting(center, |node, center| node.set_center(Some(center)))
+        .getter("center", |node| node.center.map(Into::into))
+        .setting(speed.help("the ring lasts 1 / speed seconds"), RippleEffectSprite::set_speed)
+        .setting(
+            range.help("half of the ring's width, and its strength"),
+            RippleEffectSprite::set_range,
+        )
+        .setter(fix_quirks_key(), RippleEffectSprite::set_fix_quirks)
+        .call("fire", [at], |node, args, _| {
+            node.set_center(args.optional("at")?.or(node.center))?;
+            node.fire();
+            Ok(())
+        })
+        .command("reset", RippleEffectSprite::fire)
+        .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
+        .wireframe(|node| {
+            let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+            Some(Sheet::new(2, corners.map(|corner| corner * node.base().content_size()).into()))
+        })
+        .height_field(|node| Some(ring_heights(node)))
+        .on_touch(|node, touch| {
+            let fires = touch.kind == TouchKind::Press
+                || touch.kind == TouchKind::Rain && node.is_at_rest();
+            fires.then(|| Call::new("fire").with("at", touch.at))
+        })
+    }
 }
 
 /// The shader's `waveHeight` on a coarse grid.

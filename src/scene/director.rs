@@ -11,7 +11,8 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
-    /// The translation of the listings, which is the specification.
+    /// The translation of the listings, which is the specification. What a listing cannot do, which is
+    /// a mesh's `fix_quirks` and the waves' step rate, runs on the tuned kernel even so.
     Literal,
     /// The same arithmetic rearranged for speed.
     #[default]

@@ -38,7 +38,7 @@ pub enum RippleType {
 
 /// The side that a ripple is reflected from.
 #[derive(Clone, Copy)]
-enum RippleChildType {
+pub enum RippleChildType {
     Left,
     Top,
     Right,
@@ -91,8 +91,6 @@ pub struct PgeRippleSprite {
     pub bounce: bool,
 
     pub engine: Engine,
-    /// Whether the list is walked by C++'s reverse iterator; see `scan_ripples`.
-    pub reverse_iterator: bool,
 }
 
 impl PgeRippleSprite {
@@ -127,7 +125,6 @@ impl PgeRippleSprite {
             lifespan: RIPPLE_DEFAULT_LIFESPAN,
             bounce: RIPPLE_BOUNCE,
             engine,
-            reverse_iterator: engine == Engine::Cocos2dX,
         };
         this.tesselate();
         this
@@ -200,12 +197,18 @@ impl PgeRippleSprite {
     }
 
     pub fn add_ripple(&mut self, pos: Vec2, ripple_type: RippleType, strength: f32) {
+        let content_size = self.texture.content_size();
+        let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
+
         let new_ripple = RippleData {
             parent: true,
             child_created: [false; 4],
             ripple_type,
             center: pos,
-            center_coordinate: self.center_coordinate(pos),
+            center_coordinate: Vec2::new(
+                pos.x / content_size.x * max_s,
+                max_t - (pos.y / content_size.y * max_t),
+            ),
             radius: self.radius,
             strength,
             runtime: 0.0,
@@ -217,15 +220,11 @@ impl PgeRippleSprite {
         self.ripple_list.push(new_ripple);
     }
 
-    /// The listing spells this out twice, in `addRipple` and in `addRippleChild`.
-    pub fn center_coordinate(&self, pos: Vec2) -> Vec2 {
+    /// A reflection is its parent's mirror image beyond the wall, at the same age.
+    pub fn add_ripple_child(&mut self, parent: usize, child_type: RippleChildType, win_size: Vec2) {
         let content_size = self.texture.content_size();
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
-        Vec2::new(pos.x / content_size.x * max_s, max_t - (pos.y / content_size.y * max_t))
-    }
 
-    /// A reflection is its parent's mirror image beyond the wall, at the same age.
-    fn add_ripple_child(&mut self, parent: usize, child_type: RippleChildType, win_size: Vec2) {
         let mut new_ripple = self.ripple_list[parent];
 
         new_ripple.parent = false;
@@ -239,7 +238,8 @@ impl PgeRippleSprite {
         };
 
         new_ripple.center = pos;
-        new_ripple.center_coordinate = self.center_coordinate(pos);
+        new_ripple.center_coordinate =
+            Vec2::new(pos.x / content_size.x * max_s, max_t - (pos.y / content_size.y * max_t));
         new_ripple.strength *= RIPPLE_CHILD_MODIFIER;
 
         self.ripple_list[parent].child_created[child_type as usize] = true;
@@ -255,32 +255,85 @@ impl PgeRippleSprite {
         // Each frame starts from still water, so no error builds up.
         self.ripple_coordinate.copy_from_slice(&self.texture_coordinate);
 
-        self.scan_ripples(dt, win_size, Self::scan_coordinates);
-    }
+        // `M_PI` makes each angle a double, and cocos2d-x's Linux headers turn `sinf` into `sin`.
+        // iPhone: it is the true `sinf`.
+        let engine = self.engine;
+        let sinf = |angle: f64| match engine {
+            Engine::Cocos2dX => angle.sin(),
+            Engine::Cocos2dIphone => (angle as f32).sin() as f64,
+        };
 
-    /// The outer loop of `update`, which takes the newest ripple first.
-    pub fn scan_ripples(
-        &mut self,
-        dt: f32,
-        win_size: Vec2,
-        mut scan_coordinates: impl FnMut(&mut Self, RippleData),
-    ) {
-        use RippleChildType::{Bottom, Left, Right, Top};
+        let max = Vec2::new(self.texture.max_s(), self.texture.max_t());
 
+        // The newest ripple comes first, and each works on what the one before has made.
         let mut iter_ripple = self.ripple_list.len();
         while iter_ripple > 0 {
             iter_ripple -= 1;
+            let ripple = &mut self.ripple_list[iter_ripple];
+            let RippleData { radius, runtime, current_radius, ripple_cycle, lifespan, .. } =
+                *ripple;
 
-            scan_coordinates(self, self.ripple_list[iter_ripple]);
+            for count in 0..self.buffer_size {
+                if !self.edge_vertice[count] {
+                    let distance = ccp_distance(ripple.center, self.vertice[count]);
+
+                    if distance <= current_radius {
+                        let mut pos = self.ripple_coordinate[count];
+
+                        // Gel and water share this angle, which travels outwards with the front.
+                        let angle = || {
+                            2.0 * PI * (current_radius - distance) as f64 / radius as f64
+                                * lifespan as f64
+                                / ripple_cycle as f64
+                        };
+                        let mut correction;
+                        match ripple.ripple_type {
+                            RippleType::Rubber => {
+                                correction =
+                                    sinf(2.0 * PI * runtime as f64 / ripple_cycle as f64) as f32;
+                            }
+                            RippleType::Gel => {
+                                correction = sinf(angle()) as f32;
+                            }
+                            RippleType::Water => {
+                                // Full strength for one wavelength behind the front, then an inverse square.
+                                correction = (radius * ripple_cycle / lifespan)
+                                    / (current_radius - distance);
+                                if correction > 1.0 {
+                                    correction = 1.0;
+                                }
+                                correction *= correction;
+                                correction = (correction as f64 * sinf(angle())) as f32;
+                            }
+                        }
+
+                        // It is weaker towards the front, and with age.
+                        correction *= 1.0 - (distance / current_radius);
+                        correction *= 1.0 - (runtime / lifespan);
+
+                        correction *= RIPPLE_BASE_GAIN;
+                        correction *= ripple.strength;
+
+                        // This makes the push a length along the ray from the centre. At the centre
+                        // itself it is 0/0, and the clamp turns that into the image's far corner.
+                        correction /= ccp_distance(ripple.center_coordinate, pos);
+                        pos += (pos - ripple.center_coordinate) * correction;
+
+                        pos = ccp_clamp(pos, Vec2::ZERO, max);
+
+                        self.ripple_coordinate[count] = pos;
+                    }
+                }
+            }
 
             // The radius comes from the time before it advances, so it trails by one update.
-            let ripple = &mut self.ripple_list[iter_ripple];
             ripple.current_radius = ripple.radius * ripple.runtime / ripple.lifespan;
 
             ripple.runtime += dt;
             if ripple.runtime >= ripple.lifespan {
                 self.ripple_list.remove(iter_ripple);
             } else if self.bounce && ripple.parent {
+                use RippleChildType::{Bottom, Left, Right, Top};
                 let RippleData { child_created, current_radius, center, .. } = *ripple;
                 let was_last = iter_ripple == self.ripple_list.len() - 1;
 
@@ -300,74 +353,8 @@ impl PgeRippleSprite {
                 // A reverse iterator at the last element holds on to the list's end, and moves with
                 // it. So all new children but one run now, and then the parent runs again.
                 // iPhone: an index counts down, and each ripple runs once.
-                if self.reverse_iterator && was_last {
+                if engine == Engine::Cocos2dX && was_last {
                     iter_ripple = self.ripple_list.len() - 1;
-                }
-            }
-        }
-    }
-
-    /// The inner loop of `update`: one ripple, on top of those that came before it.
-    pub fn scan_coordinates(&mut self, ripple: RippleData) {
-        let max = Vec2::new(self.texture.max_s(), self.texture.max_t());
-        let RippleData { radius, runtime, current_radius, ripple_cycle, lifespan, .. } = ripple;
-
-        // `M_PI` makes each angle a double, and cocos2d-x's Linux headers turn `sinf` into `sin`.
-        // iPhone: it is the true `sinf`.
-        let sinf = |angle: f64| match self.engine {
-            Engine::Cocos2dX => angle.sin(),
-            Engine::Cocos2dIphone => (angle as f32).sin() as f64,
-        };
-
-        for count in 0..self.buffer_size {
-            if !self.edge_vertice[count] {
-                let distance = ccp_distance(ripple.center, self.vertice[count]);
-
-                if distance <= current_radius {
-                    let mut pos = self.ripple_coordinate[count];
-
-                    // Gel and water share this angle, which travels outwards with the front.
-                    let angle = || {
-                        2.0 * PI * (current_radius - distance) as f64 / radius as f64
-                            * lifespan as f64
-                            / ripple_cycle as f64
-                    };
-                    let mut correction;
-                    match ripple.ripple_type {
-                        RippleType::Rubber => {
-                            correction =
-                                sinf(2.0 * PI * runtime as f64 / ripple_cycle as f64) as f32;
-                        }
-                        RippleType::Gel => {
-                            correction = sinf(angle()) as f32;
-                        }
-                        RippleType::Water => {
-                            // Full strength for one wavelength behind the front, then an inverse square.
-                            correction =
-                                (radius * ripple_cycle / lifespan) / (current_radius - distance);
-                            if correction > 1.0 {
-                                correction = 1.0;
-                            }
-                            correction *= correction;
-                            correction = (correction as f64 * sinf(angle())) as f32;
-                        }
-                    }
-
-                    // It is weaker towards the front, and with age.
-                    correction *= 1.0 - (distance / current_radius);
-                    correction *= 1.0 - (runtime / lifespan);
-
-                    correction *= RIPPLE_BASE_GAIN;
-                    correction *= ripple.strength;
-
-                    // This makes the push a length along the ray from the centre. At the centre
-                    // itself it is 0/0, and the clamp turns that into the image's far corner.
-                    correction /= ccp_distance(ripple.center_coordinate, pos);
-                    pos += (pos - ripple.center_coordinate) * correction;
-
-                    pos = ccp_clamp(pos, Vec2::ZERO, max);
-
-                    self.ripple_coordinate[count] = pos;
                 }
             }
         }

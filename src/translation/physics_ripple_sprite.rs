@@ -69,6 +69,8 @@ pub struct PhysicsRippleSprite {
 
     /// The listing has this as a constant.
     pub loss: f32,
+    /// The listing's drops all have their full depth, which is 1 here.
+    pub depth_scale: f32,
 }
 
 impl PhysicsRippleSprite {
@@ -85,6 +87,7 @@ impl PhysicsRippleSprite {
             ripple_dest: Vec::new(),
             elapse_time: 0.0,
             loss: LOSS,
+            depth_scale: 1.0,
         };
 
         this.init_ripple_buffer();
@@ -292,7 +295,7 @@ impl PhysicsRippleSprite {
                     let index = row * (touch_radius * 2 + 1) + x - (x_index - touch_radius);
                     let ripple_coeff = self.ripple_coeffs[&touch_radius][index as usize];
                     self.ripple_source[((y + 1) * (quad_count_x + 2) + x + 1) as usize] +=
-                        ripple_coeff;
+                        ripple_coeff * self.depth_scale;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::random::Random;
-use crate::render::{BlendFunc, FixedFunction, Painter, Primitive};
+use crate::render::{BlendFunc, Painter, Primitive};
 use glam::Vec2;
 
 pub const COLOR: [f32; 3] = [105.0, 193.0, 212.0];
@@ -95,33 +95,16 @@ impl Waves1DNode {
         self.verlet();
         self.diffuse();
 
-        self.draw_strip(painter)
-    }
-
-    /// `draw`, continued: one vertex on the floor and one on the surface for each column.
-    pub fn draw_strip(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let dx = self.dx();
         let top = self.bounds.size.y;
 
+        // Each column has one vertex on the floor and one on the surface.
         for i in 0..self.count {
             let x = i as f32 * dx;
             self.verts[2 * i + 0] = Vec2::new(x, 0.0);
             self.verts[2 * i + 1] = Vec2::new(x, top + self.h2[i]);
         }
 
-        self.draw_verts(painter, &self.verts, |gl| {
-            gl.draw_arrays(Primitive::TriangleStrip, 0, self.count * 2)
-        })
-    }
-
-    /// The rest of `draw`: the GL calls on either side of the one that draws.
-    #[inline]
-    pub fn draw_verts(
-        &self,
-        painter: &mut Painter<'_>,
-        verts: &[Vec2],
-        draw_arrays: impl FnOnce(&mut FixedFunction<'_, '_, '_>) -> Result<()>,
-    ) -> Result<()> {
         let content_scale_factor = painter.stage().content_scale();
 
         // Opening the scope turns off texturing and the other arrays, and its end undoes that.
@@ -135,13 +118,13 @@ impl Waves1DNode {
         let a = self.alpha;
         gl.color4f(r * a, g * a, b * a, a);
 
-        gl.vertex_pointer(verts);
+        gl.vertex_pointer(&self.verts);
 
         gl.push_matrix()?;
         // cocos2d-iphone projects pixels, and the vertices are in points.
         gl.scalef(content_scale_factor, content_scale_factor, 1.0);
         gl.translatef(self.bounds.origin.x, self.bounds.origin.y, 0.0);
-        draw_arrays(&mut gl)?;
+        gl.draw_arrays(Primitive::TriangleStrip, 0, self.count * 2)?;
         gl.pop_matrix();
         Ok(())
     }

@@ -5,15 +5,13 @@
 
 use super::settling::Settling;
 use crate::error::Result;
-use crate::render::{Indices, Painter, Primitive};
+use crate::render::{BlendFunc, Indices, Painter, Primitive};
 use crate::translation::waves_1d_node::{Waves1DNode, diffuse};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Waves {
-    /// It works on the translation's own heights, and draws through its GL calls.
-    listing: Waves1DNode,
     /// The heights after the Verlet half of a step, with each end repeated.
     coasted: Vec<f32>,
     column_x: Vec<f32>,
@@ -23,8 +21,8 @@ pub(crate) struct Waves {
     settling: Settling,
 }
 
-impl From<Waves1DNode> for Waves {
-    fn from(listing: Waves1DNode) -> Self {
+impl Waves {
+    pub(crate) fn enter(listing: &Waves1DNode) -> Self {
         let (count, dx) = (listing.count as u32, listing.dx());
         let column_x: Vec<f32> = (0..count).map(|i| i as f32 * dx).collect();
         Self {
@@ -33,37 +31,19 @@ impl From<Waves1DNode> for Waves {
             column_x,
             indices: Indices::new((0..count).flat_map(|i| [i, count + i]).collect()),
             settling: Settling::default(),
-            listing,
         }
     }
-}
 
-impl From<Waves> for Waves1DNode {
-    fn from(waves: Waves) -> Self {
-        waves.listing
-    }
-}
-
-impl AsRef<Waves1DNode> for Waves {
-    fn as_ref(&self) -> &Waves1DNode {
-        &self.listing
-    }
-}
-
-impl AsMut<Waves1DNode> for Waves {
-    /// The caller may be about to make a splash.
-    fn as_mut(&mut self) -> &mut Waves1DNode {
+    /// Call it when the heights have been disturbed.
+    pub(crate) fn wake(&mut self) {
         self.settling.wake();
-        &mut self.listing
     }
-}
 
-impl Waves {
-    pub(crate) fn step(&mut self) {
+    pub(crate) fn step(&mut self, listing: &mut Waves1DNode) {
         if self.settling.is_asleep() {
             return;
         }
-        let Waves1DNode { h1, h2, diffusion, damping, .. } = &mut self.listing;
+        let Waves1DNode { h1, h2, diffusion, damping, .. } = listing;
         dispatch!(Level::new(), _ => step(h1, h2, &mut self.coasted, *diffusion, *damping));
         std::mem::swap(h1, h2);
         if self.settling.falls_asleep([h1, h2]) {
@@ -72,13 +52,20 @@ impl Waves {
         }
     }
 
-    pub(crate) fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let Waves1DNode { h2, bounds, count, .. } = &self.listing;
+    pub(crate) fn draw(&mut self, listing: &Waves1DNode, painter: &mut Painter<'_>) -> Result<()> {
+        let Waves1DNode { h2, bounds, count, color, alpha, .. } = listing;
         let surface = &mut self.vertices[*count..];
         dispatch!(Level::new(), _ => place_surface(surface, &self.column_x, h2, bounds.size.y));
-        self.listing.draw_verts(painter, &self.vertices, |gl| {
-            gl.draw_elements(Primitive::TriangleStrip, &self.indices)
-        })
+
+        let [red, green, blue] = color.map(|channel| channel / 255.0 * alpha);
+        let scale = painter.stage().content_scale();
+        let mut gl = painter.fixed_function();
+        gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
+        gl.color4f(red, green, blue, *alpha);
+        gl.vertex_pointer(&self.vertices);
+        gl.scalef(scale, scale, 1.0);
+        gl.translatef(bounds.origin.x, bounds.origin.y, 0.0);
+        gl.draw_elements(Primitive::TriangleStrip, &self.indices)
     }
 }
 

@@ -5,7 +5,7 @@ mod tile;
 use super::grid_mesh::{Grid, GridMesh};
 use crate::error::Result;
 use crate::render::Painter;
-use crate::translation::pge_ripple_sprite::{PgeRippleSprite, RippleData};
+use crate::translation::pge_ripple_sprite::{PgeRippleSprite, RippleChildType, RippleData};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -14,11 +14,21 @@ use tile::{Push, TILE_HEIGHT, Tile, push_band};
 /// Vertices times ripples. Below this, waking other threads costs more than it saves.
 const THREADS_FROM: usize = 60_000;
 
+/// Where an update may depart from the listing's.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules {
+    /// The right and the top wall.
+    pub(crate) walls: Vec2,
+    /// Whether the newest ripple runs again after making an echo, as under a reverse iterator.
+    pub(crate) repeats_parent: bool,
+    /// Whether a vertex that is exactly at a ripple's centre stays where it is.
+    pub(crate) spares_centre: bool,
+    /// Whether the centres are upside down on the texture.
+    pub(crate) flips_centres: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Pge {
-    /// The translation still keeps the list of ripples and ages them. This kernel takes the place
-    /// of its inner loop and its draw.
-    listing: PgeRippleSprite,
     mesh: GridMesh,
     still: Vec<Vec2>,
     rippled: Vec<Vec2>,
@@ -30,8 +40,8 @@ pub(crate) struct Pge {
     pushes: Vec<Push>,
 }
 
-impl From<PgeRippleSprite> for Pge {
-    fn from(listing: PgeRippleSprite) -> Self {
+impl Pge {
+    pub(crate) fn enter(listing: &PgeRippleSprite) -> Self {
         let grid = Grid::of_quads(listing.quad_count_x, listing.quad_count_y);
         let (vertices, still) =
             (grid.gather(&listing.vertice), grid.gather(&listing.texture_coordinate));
@@ -42,57 +52,55 @@ impl From<PgeRippleSprite> for Pge {
             rippled: grid.gather(&listing.ripple_coordinate),
             border_is_still: false,
             pushes: Vec::new(),
-            listing,
         }
     }
-}
 
-impl From<Pge> for PgeRippleSprite {
-    fn from(pge: Pge) -> Self {
-        Self { ripple_coordinate: pge.mesh.grid.to_strips(&pge.rippled), ..pge.listing }
+    pub(crate) fn leave(self, listing: &mut PgeRippleSprite) {
+        listing.ripple_coordinate = self.mesh.grid.to_strips(&self.rippled);
     }
-}
 
-impl AsRef<PgeRippleSprite> for Pge {
-    fn as_ref(&self) -> &PgeRippleSprite {
-        &self.listing
-    }
-}
-
-impl AsMut<PgeRippleSprite> for Pge {
-    /// For the ripples and their settings. To change the mesh, convert to the translation.
-    fn as_mut(&mut self) -> &mut PgeRippleSprite {
-        &mut self.listing
-    }
-}
-
-impl Pge {
-    /// Each ripple is applied as `adjust` returns it. With `spare_centre`, a vertex that is exactly
-    /// at a ripple's centre stays where it is.
-    pub(crate) fn update(
-        &mut self,
-        dt: f32,
-        win_size: Vec2,
-        spare_centre: bool,
-        adjust: impl Fn(RippleData) -> RippleData,
-    ) {
-        if self.listing.ripple_list.is_empty() {
-            return;
-        }
+    /// Ages the ripples first, and then applies them all to each tile while it is in cache.
+    pub(crate) fn update(&mut self, listing: &mut PgeRippleSprite, dt: f32, rules: Rules) {
+        use RippleChildType::{Bottom, Left, Right, Top};
         self.pushes.clear();
-        self.listing.scan_ripples(dt, win_size, |listing, ripple| {
-            self.pushes.push(Push::new(listing, adjust(ripple), spare_centre));
-        });
-        self.apply_pushes();
+        let mut next = listing.ripple_list.len();
+        while next > 0 {
+            let (index, was_last) = (next - 1, next == listing.ripple_list.len());
+            next = index;
+            self.pushes.push(Push::new(listing, listing.ripple_list[index], rules));
+
+            let ripple = &mut listing.ripple_list[index];
+            ripple.current_radius = ripple.radius * ripple.runtime / ripple.lifespan;
+            ripple.runtime += dt;
+            if ripple.runtime >= ripple.lifespan {
+                listing.ripple_list.remove(index);
+            } else if listing.bounce && ripple.parent {
+                let RippleData { child_created, current_radius, center, .. } = *ripple;
+                let far = rules.walls - center;
+                for (side, wall) in
+                    [(Left, center.x), (Top, far.y), (Right, far.x), (Bottom, center.y)]
+                {
+                    if !child_created[side as usize] && current_radius > wall {
+                        listing.add_ripple_child(index, side, rules.walls);
+                    }
+                }
+                if rules.repeats_parent && was_last {
+                    next = listing.ripple_list.len() - 1;
+                }
+            }
+        }
+        if !self.pushes.is_empty() {
+            self.apply_pushes();
+        }
     }
 
     /// The coordinates that the next draw uses, row by row.
-    pub(crate) fn tex_coords(&self) -> &[Vec2] {
-        if self.listing.ripple_list.is_empty() { &self.still } else { &self.rippled }
+    pub(crate) fn tex_coords(&self, listing: &PgeRippleSprite) -> &[Vec2] {
+        if listing.ripple_list.is_empty() { &self.still } else { &self.rippled }
     }
 
-    pub(crate) fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        self.mesh.draw(painter, &self.listing.texture, self.tex_coords())
+    pub(crate) fn draw(&self, listing: &PgeRippleSprite, painter: &mut Painter<'_>) -> Result<()> {
+        self.mesh.draw(painter, &listing.texture, self.tex_coords(listing))
     }
 
     fn apply_pushes(&mut self) {

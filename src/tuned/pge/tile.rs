@@ -4,6 +4,7 @@
 //! So every `f32` operation is the listing's, in its order, and the sine is still a double: only
 //! libm's call is replaced, by a polynomial that almost always rounds to the same `f32`.
 
+use super::Rules;
 use crate::engine::Engine;
 use crate::geometry::{ccp_clamp, ccp_distance};
 use crate::translation::pge_ripple_sprite::{
@@ -78,7 +79,10 @@ pub(super) struct Push {
 }
 
 impl Push {
-    pub(super) fn new(listing: &PgeRippleSprite, ripple: RippleData, spare_centre: bool) -> Self {
+    pub(super) fn new(listing: &PgeRippleSprite, mut ripple: RippleData, rules: Rules) -> Self {
+        if rules.flips_centres {
+            ripple.center_coordinate.y = listing.texture.max_t() - ripple.center_coordinate.y;
+        }
         let true_sinf = listing.engine == Engine::Cocos2dIphone;
         let [radius, cycle, lifespan] =
             [ripple.radius, ripple.ripple_cycle, ripple.lifespan].map(f64::from);
@@ -95,7 +99,7 @@ impl Push {
             half_turns_per_point: 2.0 * lifespan / (radius * cycle),
             wavelength: ripple.radius * ripple.ripple_cycle / ripple.lifespan,
             youth: 1.0 - ripple.runtime / ripple.lifespan,
-            spared: if spare_centre { 0.0 } else { -1.0 },
+            spared: if rules.spares_centre { 0.0 } else { -1.0 },
         }
     }
 

@@ -1,20 +1,18 @@
-//! `Waves1DNode` as programs and scene files see it.
+//! `Waves1DNode` as programs see it.
 
-use super::fix_quirks_key;
-use super::running::{Running, check_room_for, simulated_node};
-use super::triangles::TriangleMesh;
-use crate::clock::{STEP_RATE, StepClock};
+mod node_type;
+mod surface;
+
+use super::{check_room_for, simulated_node};
+use crate::clock::StepClock;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::limit::{DT, FAR, Limit};
 use crate::random::Random;
 use crate::render::Painter;
-use crate::scene::{Director, Node, NodeBase};
-use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
-use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
-use crate::tuned::grid_mesh::Grid;
+use crate::scene::{Director, Kernel, Node, NodeBase};
+use crate::translation::waves_1d_node as listing;
 use crate::tuned::waves::Waves;
-use glam::Vec2;
 use std::f64::consts::PI;
 
 const BOUNDS: Limit = Limit::new("bounds", -FAR, FAR);
@@ -46,7 +44,8 @@ const AT_REST: f32 = 0.01;
 #[derive(Clone, Debug)]
 pub struct Waves1DNode {
     base: NodeBase,
-    water: Running<listing::Waves1DNode, Waves>,
+    listing: listing::Waves1DNode,
+    tuned: Option<Waves>,
     clock: Option<StepClock>,
     fix_quirks: bool,
 }
@@ -71,37 +70,36 @@ impl Waves1DNode {
         BOUNDS.check_pair(bounds.size)?;
         check_room_for(COUNT.check_count(count)?)?;
         check_stable(damping, diffusion)?;
-        let water = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
-        let water = Running::Literal(water);
-        Ok(Self { base: NodeBase::default(), water, clock: None, fix_quirks: false })
+        let listing = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
+        Ok(Self { base: NodeBase::default(), listing, tuned: None, clock: None, fix_quirks: false })
     }
 
     /// The first half of a step: each column moves as far again as it did in the last one.
     pub fn verlet(&mut self) {
-        self.water.listing_mut().verlet();
+        self.disturbed().verlet();
     }
 
     /// The second half of a step: each column is drawn towards its neighbours, and damped.
     pub fn diffuse(&mut self) {
-        self.water.listing_mut().diffuse();
+        self.disturbed().diffuse();
     }
 
     /// The distance between two columns, in points.
     pub fn dx(&self) -> f32 {
-        self.water.listing().dx()
+        self.listing.dx()
     }
 
     /// Takes one step, unless there is a step rate, and draws the water as one translucent strip.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let drawn = match (&mut self.water, self.clock.is_none()) {
-            (Running::Literal(listing), true) => listing.draw(painter),
-            (Running::Literal(listing), false) => listing.draw_strip(painter),
-            (Running::Tuned(tuned), steps) => {
-                if steps {
-                    tuned.step();
-                }
-                tuned.draw(painter)
+        // The listing cannot draw without a step.
+        let drawn = if self.tuned.is_none() && self.clock.is_none() {
+            self.listing.draw(painter)
+        } else {
+            let tuned = self.tuned.get_or_insert_with(|| Waves::enter(&self.listing));
+            if self.clock.is_none() {
+                tuned.step(&mut self.listing);
             }
+            tuned.draw(&self.listing, painter)
         };
         self.recover_from_overflow();
         drawn
@@ -114,7 +112,7 @@ impl Waves1DNode {
     #[doc(alias("makeSplashAt", "makeSplashAt:"))]
     pub fn make_splash_at(&mut self, x: f32, random: &mut Random) -> Result<()> {
         let x = self.splash_x(X.check(x)?);
-        self.water.listing_mut().make_splash_at(x, random);
+        self.disturbed().make_splash_at(x, random);
         Ok(())
     }
 }
@@ -124,7 +122,7 @@ impl Waves1DNode {
     /// Takes the steps that are due, if there is a [step rate](Self::set_step_rate).
     pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
         DT.check(dt)?;
-        self.water.choose(director.kernel(), self.cells())?;
+        self.use_kernel(director.kernel())?;
         let due = self.clock.as_mut().map_or(Ok(0), |clock| clock.advance(dt))?;
         (0..due).for_each(|_| self.step());
         Ok(())
@@ -132,12 +130,11 @@ impl Waves1DNode {
 
     /// Takes one step without drawing.
     pub fn step(&mut self) {
-        match &mut self.water {
-            Running::Literal(listing) => {
-                listing.verlet();
-                listing.diffuse();
-            }
-            Running::Tuned(tuned) => tuned.step(),
+        if let Some(tuned) = &mut self.tuned {
+            tuned.step(&mut self.listing);
+        } else {
+            self.listing.verlet();
+            self.listing.diffuse();
         }
         self.recover_from_overflow();
     }
@@ -154,7 +151,7 @@ impl Waves1DNode {
         let last = self.heights().len() - 1;
         let center = ((self.splash_x(X.check(x)?) / self.dx()) as usize).min(last);
 
-        let heights = &mut self.water.listing_mut().h2;
+        let heights = &mut self.disturbed().h2;
         let side = (reach as usize).min(last);
         for (index, height) in
             heights.iter_mut().enumerate().take(center + side + 1).skip(center.saturating_sub(side))
@@ -169,91 +166,63 @@ impl Waves1DNode {
 
     /// Calms the water at once.
     pub fn reset(&mut self) {
-        let listing = self.water.listing_mut();
+        let listing = self.disturbed();
         listing.h1.fill(0.0);
         listing.h2.fill(0.0);
     }
 
     /// The rectangle of the water at rest.
     pub fn bounds(&self) -> Rect {
-        self.water.listing().bounds
+        self.listing.bounds
     }
 
     /// Each column's height over the rest level.
     #[doc(alias = "_h2")]
     pub fn heights(&self) -> &[f32] {
-        &self.water.listing().h2
-    }
-
-    /// The water as one triangle strip in node space, for drawing it some other way.
-    pub fn vertices(&self) -> Vec<Vec2> {
-        self.columns().flatten().collect()
-    }
-
-    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
-    /// The first row is the floor, with t = 1, and the second is the surface, with t = 0.
-    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
-        let columns = self.heights().len();
-        let vertices = (0..2).flat_map(|row| self.columns().map(move |column| column[row]));
-        let row = |t: f32| (0..columns).map(move |i| Vec2::new(i as f32 / (columns - 1) as f32, t));
-        mesh.fill(Grid { columns, rows: 2 }, vertices, row(1.0).chain(row(0.0)));
-    }
-
-    /// The y of the surface above `x`, both in node space. Beyond an end, it is the y of that end.
-    pub fn height_at(&self, x: f32) -> Result<f32> {
-        let ((left, right, along), bounds) = (self.segment_at(x)?, self.bounds());
-        Ok(bounds.origin.y + bounds.size.y + left + (right - left) * along.clamp(0.0, 1.0))
-    }
-
-    /// How much the surface rises for each point to the right, at `x` in node space. Beyond the
-    /// ends it is 0.
-    pub fn slope_at(&self, x: f32) -> Result<f32> {
-        let (left, right, along) = self.segment_at(x)?;
-        let slope = (right - left) / self.dx();
-        Ok(if (0.0..=1.0).contains(&along) && slope.is_finite() { slope } else { 0.0 })
+        &self.listing.h2
     }
 
     /// Whether no wave is left that could be seen.
     pub fn is_at_rest(&self) -> bool {
-        let listing = self.water.listing();
+        let listing = &self.listing;
         listing.h1.iter().chain(&listing.h2).all(|height| height.abs() < AT_REST)
     }
 
     /// The water's red, green and blue.
     pub fn color(&self) -> [u8; 3] {
-        self.water.listing().color.map(|channel| channel as u8)
+        self.listing.color.map(|channel| channel as u8)
     }
 
     /// Sets the colour, which starts as (105, 193, 212).
     pub fn set_color(&mut self, color: [u8; 3]) {
-        self.water.listing_mut().color = color.map(f32::from);
+        self.listing.color = color.map(f32::from);
     }
 
     /// The opacity, from 0 to 255.
     pub fn opacity(&self) -> f32 {
-        self.water.listing().alpha * 255.0
+        self.listing.alpha * 255.0
     }
 
     /// Sets the opacity, from 0 to 255. It starts as 76.5, which is the original's 0.3.
     pub fn set_opacity(&mut self, opacity: f32) -> Result<()> {
-        self.water.listing_mut().alpha = OPACITY.check(opacity)? / 255.0;
+        self.listing.alpha = OPACITY.check(opacity)? / 255.0;
         Ok(())
     }
 
     /// The share of each height that survives a step.
     pub fn damping(&self) -> f32 {
-        self.water.listing().damping
+        self.listing.damping
     }
 
     /// The share of its height that a column keeps for itself.
     pub fn diffusion(&self) -> f32 {
-        self.water.listing().diffusion
+        self.listing.diffusion
     }
 
     /// Sets both at once, since what is stable for one depends on the other.
     pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
         check_stable(damping, diffusion)?;
-        let listing = self.water.listing_mut();
+        let listing = self.disturbed();
         (listing.damping, listing.diffusion) = (damping, diffusion);
         Ok(())
     }
@@ -280,27 +249,24 @@ impl Waves1DNode {
         self.fix_quirks = fix_quirks;
     }
 
-    /// The bottom and the top of each column, in node space.
-    fn columns(&self) -> impl Iterator<Item = [Vec2; 2]> + Clone {
-        let (dx, Rect { origin, size }) = (self.dx(), self.bounds());
-        self.heights().iter().enumerate().map(move |(i, height)| {
-            [0.0, size.y + height].map(|y| origin + Vec2::new(i as f32 * dx, y))
-        })
-    }
-
-    /// The heights of the two columns nearest `x`, and how far `x` is from the first to the second.
-    fn segment_at(&self, x: f32) -> Result<(f32, f32, f32)> {
-        let column = (X.check(x)? - self.bounds().origin.x) / self.dx();
-        let (column, heights) = (if column.is_nan() { 0.0 } else { column }, self.heights());
-        let left = (column as usize).min(heights.len() - 2);
-        Ok((heights[left], heights[left + 1], column - left as f32))
-    }
-
     #[inline]
-    fn cells(&self) -> usize {
-        self.heights().len()
+    fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
+        if kernel == Kernel::Literal && self.clock.is_none() {
+            self.tuned = None;
+        } else if self.tuned.is_none() {
+            check_room_for(self.listing.count)?;
+            self.tuned = Some(Waves::enter(&self.listing));
+        }
+        Ok(())
     }
 
+    /// The translation, for a change that sets settled water moving.
+    fn disturbed(&mut self) -> &mut listing::Waves1DNode {
+        self.tuned.iter_mut().for_each(Waves::wake);
+        &mut self.listing
+    }
+
+    /// All that `fix_quirks` changes.
     fn splash_x(&self, x: f32) -> f32 {
         if self.fix_quirks { x - self.bounds().origin.x } else { x }
     }
@@ -328,72 +294,4 @@ fn check_stable(damping: f32, diffusion: f32) -> Result<()> {
         return Err(Error::out_of_range("diffusion", diffusion, allowed));
     }
     Ok(())
-}
-
-pub(crate) fn node_type() -> NodeType<Waves1DNode> {
-    let damping = Key::number(Limit::new("damping", -1.0 / 3.0, 1.0))
-        .slider(0.9, 1.0)
-        .help("the share of a height that survives a step");
-    let diffusion = Key::number(DIFFUSION)
-        .slider(0.4, 1.0)
-        .help("the share that a column keeps; stable from about 1/3 (fast) to 1");
-    let color = Key::color("color").default(COLOR).help("of the water");
-    let opacity = Key::number(OPACITY).default(ALPHA * 255.0).help("0 is clear");
-    let step_rate = Key::number(Limit::new("step_rate", 0.0, STEP_RATE.max()))
-        .default(0)
-        .slider(0.0, 240.0)
-        .help("steps a second; 0 is one step in each draw");
-    let splash = [
-        Key::number(X).help("from the left of the bounds"),
-        Key::number(AMOUNT).optional().help("points up; random, from -20 to 20, if left out"),
-        Key::number(WIDTH).default(0).help("points to spread it over"),
-    ];
-    let heights = |node: &Waves1DNode| Some(Sheet::row(node.heights().to_vec()));
-
-    NodeType::new("Waves1DNode", "Water seen from the side.", |args, _| {
-        let (bounds, count) = (args.get("bounds")?, args.get("count")?);
-        Waves1DNode::init_with_bounds(bounds, count, args.get("damping")?, args.get("diffusion")?)
-    })
-    .key(Key::numbers(BOUNDS, 4).help("x, y, width and height of the water at rest"))
-    .key(Key::number(COUNT).whole().help("columns"))
-    .setting(damping, |node, damping| node.set_damping_and_diffusion(damping, node.diffusion()))
-    .setting(diffusion, |node, diffusion| node.set_damping_and_diffusion(node.damping(), diffusion))
-    .setter(color, Waves1DNode::set_color)
-    .setting(opacity, Waves1DNode::set_opacity)
-    .setting(step_rate, |node, rate: f32| node.set_step_rate((rate > 0.0).then_some(rate)))
-    .setter(fix_quirks_key(), Waves1DNode::set_fix_quirks)
-    .call("make_splash_at", splash, make_splash_at)
-    .command("reset", Waves1DNode::reset)
-    .array("heights", heights)
-    .height_field(heights)
-    .wireframe(|node| Some(Sheet::new(2, node.vertices())))
-    .cells(|args| check_stable(args.get("damping")?, args.get("diffusion")?).and(args.get("count")))
-    .on_touch(on_touch)
-    .wake(8.0)
-}
-
-fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) -> Result<()> {
-    let (x, width) = (args.get("x")?, args.get("width")?);
-    match args.optional("amount")? {
-        Some(amount) => node.make_splash(x, amount, width),
-        None if width == 0.0 => node.make_splash_at(x, director.random()),
-        None => node.make_splash(x, f64::from(director.random().minus1_1()) * SPLASH, width),
-    }
-}
-
-/// A random splash can be too small to see, so a touch makes an exact one.
-fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
-    let (bounds, dx) = (node.bounds(), node.dx());
-    let from_left = touch.at.x - bounds.origin.x;
-    let amount = match touch.kind {
-        TouchKind::Press => -9.0,
-        TouchKind::Drag => -0.9,
-        TouchKind::Hover if (touch.at.y - node.height_at(touch.at.x).ok()?).abs() < 40.0 => -0.2,
-        TouchKind::Hover => return None,
-        TouchKind::Rain => -3.0,
-    };
-    // Half a column more turns the listing's truncation into the nearest column.
-    let x = from_left + dx / 2.0 - node.splash_x(0.0);
-    let call = Call::new("make_splash_at").with("x", x).with("amount", amount);
-    (0.0..=1.0).contains(&(from_left / bounds.size.x)).then(|| call.with("width", 5.0 * dx.abs()))
 }

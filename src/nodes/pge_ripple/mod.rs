@@ -1,0 +1,315 @@
+//! `PgeRippleSprite` as programs see it.
+
+mod node_type;
+mod quirks;
+mod shape;
+
+pub use shape::RippleShape;
+
+use super::mesh::{self, AT};
+use super::triangles::TriangleMesh;
+use super::{check_room_for, simulated_node};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::limit::{DT, Limit};
+use crate::render::{BlendFunc, Painter};
+use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
+use crate::texture::Texture;
+use crate::translation::pge_ripple_sprite::{self as listing, RippleType};
+use crate::tuned::grid_mesh::Grid;
+use crate::tuned::pge::Pge;
+use glam::{Mat4, Vec2, Vec3};
+use std::borrow::Cow;
+use std::path::Path;
+
+const STRENGTH: Limit = Limit::finite("strength");
+const LIVE_RIPPLES: Limit = Limit::new("live ripples", 0.0, 131_072.0);
+
+/// An image on a mesh, with any number of ripples that each push its texture coordinates in and
+/// out along a sine. The vertices never move. Its anchor is its bottom-left corner.
+///
+/// Made with a texture for [`Engine::Cocos2dIphone`], it is Lars Birkemose's own class. That one
+/// has a finer mesh and no content size, so its anchor does nothing. It also takes its vertices,
+/// and the places of its ripples, as pixels: at content scale 2 it is half as wide as a sprite.
+///
+/// ```
+/// use cocos_water::{Director, PgeRippleSprite, RippleType, Stage, Texture};
+///
+/// // A simulation needs neither a scene nor GL.
+/// let director = Director::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let image = Texture::from_rgb(480, 320, &vec![90; 480 * 320 * 3])?;
+/// let mut pool = PgeRippleSprite::create_with_texture(image);
+/// let still = pool.tex_coords().into_owned();
+///
+/// pool.add_ripple([200.0, 130.0], RippleType::Water, 2.0)?;
+/// for _ in 0..30 {
+///     pool.update(1.0 / 60.0, &director)?;
+/// }
+/// assert_ne!(pool.tex_coords(), still);
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[doc(alias = "pgeRippleSprite")]
+#[derive(Clone, Debug)]
+pub struct PgeRippleSprite {
+    base: NodeBase,
+    listing: listing::PgeRippleSprite,
+    tuned: Option<Pge>,
+    blend_func: Option<BlendFunc>,
+    fix_quirks: bool,
+}
+
+simulated_node!(PgeRippleSprite);
+
+/// The listing's methods.
+impl PgeRippleSprite {
+    /// Loads an image for the director's engine and content scale.
+    #[doc(alias = "initWithFile")]
+    pub fn create(filename: impl AsRef<Path>, director: &Director) -> Result<Self> {
+        director.add_image(filename).map(Self::create_with_texture)
+    }
+
+    /// Makes still water on a mesh of 32 by 16 quads, or 60 by 40 on cocos2d-iphone.
+    #[doc(alias("create", "initWithTexture"))]
+    pub fn create_with_texture(texture: Texture) -> Self {
+        let (base, listing) =
+            (NodeBase::default(), listing::PgeRippleSprite::init_with_texture(texture));
+        let mut node = Self { base, listing, tuned: None, blend_func: None, fix_quirks: false };
+        node.fit_content_size();
+        node
+    }
+
+    /// Drops every ripple.
+    #[doc(alias = "clearRipples")]
+    pub fn reset(&mut self) {
+        self.listing.reset();
+    }
+
+    /// Draws the mesh.
+    #[doc(alias = "onDraw")]
+    pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let transform = painter.transform();
+        if self.is_birkemoses() {
+            let point = 1.0 / painter.stage().content_scale();
+            painter.set_transform(transform * Mat4::from_scale(Vec3::new(point, point, 1.0)));
+        }
+        let drawn = painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
+            Some(tuned) => tuned.draw(&self.listing, painter),
+            None => self.listing.draw(painter),
+        });
+        painter.set_transform(transform);
+        drawn
+    }
+
+    /// Recomputes the texture coordinates, and ages the ripples by `dt` seconds.
+    pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
+        DT.check(dt)?;
+        self.use_kernel(director.kernel())?;
+        let rules = self.rules(director.stage());
+        match &mut self.tuned {
+            Some(tuned) => tuned.update(&mut self.listing, dt, rules),
+            None => self.listing.update(dt, rules.walls),
+        }
+        Ok(())
+    }
+
+    /// Starts a ripple at `pos` in node space. A `strength` of 1 or 2 is usual.
+    #[doc(alias = "addRipple")]
+    pub fn add_ripple(
+        &mut self,
+        pos: impl Into<Vec2>,
+        ripple_type: RippleType,
+        strength: f32,
+    ) -> Result<()> {
+        let (pos, strength) = (AT.check_pair(pos)?, STRENGTH.check(strength)?);
+        LIVE_RIPPLES.check_count(self.ripple_count() + 1)?;
+        self.listing.add_ripple(pos, ripple_type, strength);
+        Ok(())
+    }
+
+    /// Whether the image is upside down.
+    #[doc(alias = "getInverse")]
+    pub fn get_inverse(&self) -> bool {
+        self.listing.inverse
+    }
+
+    /// Turns the image upside down, or back. The ripples' centres on the texture stay where they are.
+    #[doc(alias = "setInverse")]
+    pub fn set_inverse(&mut self, inverse: bool) {
+        if inverse != self.get_inverse() {
+            self.without_cache().set_inverse(inverse);
+        }
+    }
+
+    /// The number of quads across.
+    #[doc(alias = "getQuadCountX")]
+    pub fn get_quad_count_x(&self) -> usize {
+        self.listing.quad_count_x
+    }
+
+    /// Sets the number of quads across. Unlike the listing's setter, it rebuilds the mesh to match.
+    #[doc(alias = "setQuadCountX")]
+    pub fn set_quad_count_x(&mut self, count: usize) -> Result<()> {
+        self.set_quad_count(count, self.get_quad_count_y())
+    }
+
+    /// The number of quads up, which is the number of strips.
+    #[doc(alias = "getQuadCountY")]
+    pub fn get_quad_count_y(&self) -> usize {
+        self.listing.quad_count_y
+    }
+
+    /// Sets the number of quads up, and rebuilds the mesh.
+    #[doc(alias = "setQuadCountY")]
+    pub fn set_quad_count_y(&mut self, count: usize) -> Result<()> {
+        self.set_quad_count(self.get_quad_count_x(), count)
+    }
+
+    /// Sets both counts, and rebuilds the mesh once.
+    #[doc(alias = "tesselate")]
+    pub fn set_quad_count(&mut self, count_x: usize, count_y: usize) -> Result<()> {
+        mesh::check_quad_count(count_x, count_y)?;
+        check_room_for(count_x * count_y)?;
+        let listing = self.without_cache();
+        (listing.quad_count_x, listing.quad_count_y) = (count_x, count_y);
+        tesselate_again(listing);
+        Ok(())
+    }
+
+    /// The number of vertices in each strip.
+    #[doc(alias = "getVerticesPrStrip")]
+    pub fn get_vertices_pr_strip(&self) -> usize {
+        self.listing.vertices_pr_strip
+    }
+
+    /// The number of vertices in all strips.
+    #[doc(alias = "getBuffSize")]
+    pub fn get_buff_size(&self) -> usize {
+        self.listing.buffer_size
+    }
+
+    /// The vertices in node space, as one triangle strip after another.
+    #[doc(alias("getVertice", "getEdgeVertice"))]
+    pub fn vertices(&self) -> Cow<'_, [Vec2]> {
+        Cow::Borrowed(&self.listing.vertice)
+    }
+
+    /// The texture coordinates that the next draw uses, in the order of [`vertices`](Self::vertices).
+    /// Under the tuned kernel this allocates, and [`write_mesh`](Self::write_mesh) does not.
+    #[doc(alias("getTextureCoordinate", "getRippleCoordinate"))]
+    pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
+        match &self.tuned {
+            _ if self.is_at_rest() => Cow::Borrowed(&self.listing.texture_coordinate),
+            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords(&self.listing))),
+            None => Cow::Borrowed(&self.listing.ripple_coordinate),
+        }
+    }
+
+    /// How many ripples are running, reflections included.
+    #[doc(alias = "getRippleList")]
+    pub fn ripple_count(&self) -> usize {
+        self.listing.ripple_list.len()
+    }
+}
+
+/// What games have had to add.
+impl PgeRippleSprite {
+    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
+    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
+        let (grid, vertices) = (self.grid(), self.grid().rows_of(&self.listing.vertice));
+        match &self.tuned {
+            Some(tuned) => {
+                mesh.fill(grid, vertices, tuned.tex_coords(&self.listing).iter().copied())
+            }
+            None => mesh.fill(grid, vertices, grid.rows_of(&self.tex_coords())),
+        }
+    }
+
+    /// Whether ripples are reflected.
+    pub fn reflections(&self) -> bool {
+        self.listing.bounce
+    }
+
+    /// Turns on the reflections from the window's sides, which the listing comments out.
+    #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
+    pub fn set_reflections(&mut self, reflections: bool) {
+        self.listing.bounce = reflections;
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
+    }
+
+    #[inline]
+    fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
+        if kernel == Kernel::Literal && !self.needs_tuned_kernel() {
+            self.without_cache();
+        } else if self.tuned.is_none() {
+            check_room_for(self.listing.buffer_size / 2)?;
+            self.tuned = Some(Pge::enter(&self.listing));
+        }
+        Ok(())
+    }
+
+    /// The translation, up to date, for changing its mesh. The next update makes a new cache.
+    fn without_cache(&mut self) -> &mut listing::PgeRippleSprite {
+        if let Some(tuned) = self.tuned.take() {
+            tuned.leave(&mut self.listing);
+        }
+        &mut self.listing
+    }
+
+    fn is_birkemoses(&self) -> bool {
+        self.listing.engine == Engine::Cocos2dIphone
+    }
+
+    fn fit_content_size(&mut self) {
+        self.base.resize(if self.is_birkemoses() {
+            Vec2::ZERO
+        } else {
+            self.texture().content_size()
+        });
+    }
+
+    fn grid(&self) -> Grid {
+        Grid::of_quads(self.get_quad_count_x(), self.get_quad_count_y())
+    }
+}
+
+/// Builds a new mesh that keeps the flip, and shows still water until the next update.
+fn tesselate_again(listing: &mut listing::PgeRippleSprite) {
+    let inverse = std::mem::take(&mut listing.inverse);
+    listing.tesselate();
+    listing.set_inverse(inverse);
+    if !listing.ripple_list.is_empty() {
+        listing.ripple_coordinate.copy_from_slice(&listing.texture_coordinate);
+    }
+}
+
+impl Textured for PgeRippleSprite {
+    fn texture(&self) -> &Texture {
+        &self.listing.texture
+    }
+
+    fn set_texture(&mut self, texture: Texture) {
+        let old = std::mem::replace(&mut self.listing.texture, texture);
+        if !mesh::same_shape(&old, self.texture()) {
+            self.fit_content_size();
+            let (size, max) = (self.texture().content_size(), mesh::max_coordinate(self.texture()));
+            let listing = self.without_cache();
+            for ripple in &mut listing.ripple_list {
+                let share = ripple.center / size * max;
+                ripple.center_coordinate = Vec2::new(share.x, max.y - share.y);
+            }
+            tesselate_again(listing);
+        }
+    }
+
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.blend_func = blend_func;
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.ripple_count() == 0
+    }
+}

@@ -1,0 +1,325 @@
+//! `PhysicsRippleSprite` as programs see it.
+
+mod dent;
+mod node_type;
+mod quirks;
+
+use super::mesh::{self, AT};
+use super::triangles::TriangleMesh;
+use super::{check_room_for, simulated_node};
+use crate::error::{Error, Result};
+use crate::limit::{DT, Limit};
+use crate::render::{BlendFunc, Painter};
+use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
+use crate::texture::Texture;
+use crate::translation::physics_ripple_sprite::{
+    self as listing, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
+};
+use crate::tuned::grid_mesh::Grid;
+use crate::tuned::physics::Physics;
+use dent::{Dent, LARGEST_TABLE_RADIUS};
+use glam::Vec2;
+use std::borrow::Cow;
+use std::path::Path;
+
+const TOUCH_RADIUS: Limit = Limit::new("touch_radius", -16_384.0, 16_384.0);
+const UPDATE_INTERVAL: Limit = Limit::new("update_interval", -1e6, 1e6);
+const STRENGTH: Limit = Limit::new("strength", -16_384.0, 16_384.0);
+const LOSS: Limit = Limit::new("loss", 0.0, 1.0);
+const DEPTH: Limit = Limit::new("depth", -1e6, 1e6);
+const ORIGINAL_DEPTH: f32 = 2.0 * HALF_DEPTH;
+/// Heights below this shift the image by under 1/20,000 of its width.
+const AT_REST: f32 = 0.1;
+
+/// An image under a grid of heights that obey the wave equation. Its slopes shift the texture
+/// coordinates, so any number of drops costs the same. Its anchor is its bottom-left corner.
+///
+/// ```
+/// use cocos_water::{PhysicsRippleSprite, PhysicsRippleSpriteConfig, Scene, Stage, Texture, Textured};
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let image = Texture::from_rgb(480, 320, &vec![90; 480 * 320 * 3])?;
+/// let config = PhysicsRippleSpriteConfig::new(120, 80, 5, 1.0 / 60.0);
+/// let pool = scene.add(PhysicsRippleSprite::create_with_texture(image, config)?)?;
+///
+/// scene[pool].add_ripple([200.0, 130.0], 1.0)?;
+/// scene.update(1.0 / 60.0)?;
+/// assert!(!scene[pool].is_at_rest());
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PhysicsRippleSprite {
+    base: NodeBase,
+    listing: listing::PhysicsRippleSprite,
+    tuned: Option<Physics>,
+    depth: f32,
+    blend_func: Option<BlendFunc>,
+    fix_quirks: bool,
+    /// From a `reset` until the next step, the heights are flat but the image is not.
+    left_bent: bool,
+}
+
+simulated_node!(PhysicsRippleSprite);
+
+/// The listing's methods.
+impl PhysicsRippleSprite {
+    /// Loads an image for the director's engine and content scale.
+    #[doc(alias = "init")]
+    pub fn create(filename: impl AsRef<Path>, config: Config, director: &Director) -> Result<Self> {
+        Self::create_with_texture(director.add_image(filename)?, config)
+    }
+
+    /// Makes still water over a texture.
+    #[doc(alias("create", "init"))]
+    pub fn create_with_texture(texture: Texture, config: Config) -> Result<Self> {
+        let base = NodeBase::sized(texture.content_size(), Vec2::ZERO);
+        // `init` tabulates a drop of this radius, which could take gigabytes.
+        let touch_radius = check(config)?.touch_radius.clamp(1, LARGEST_TABLE_RADIUS as i32);
+        check_room_for(config.quad_count_x * config.quad_count_y)?;
+        let mut listing =
+            listing::PhysicsRippleSprite::init(texture, Config { touch_radius, ..config });
+        listing.config = config;
+        Ok(Self {
+            base,
+            listing,
+            tuned: None,
+            depth: ORIGINAL_DEPTH,
+            blend_func: None,
+            fix_quirks: false,
+            left_bent: false,
+        })
+    }
+
+    /// Flattens the water. The image stays bent until the next step.
+    pub fn reset(&mut self) {
+        self.left_bent = !self.is_at_rest();
+        self.listing.reset();
+        self.straighten_if_fixed();
+    }
+
+    /// Draws the mesh.
+    #[doc(alias = "onDraw")]
+    pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
+            Some(tuned) => tuned.draw(&self.listing, painter),
+            None => self.listing.draw(painter),
+        })
+    }
+
+    /// Takes one step if an interval has passed. It never takes two, so a slow frame rate gives
+    /// slow water, unless [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn update(&mut self, delta_time: f32, director: &Director) -> Result<()> {
+        let waited = self.listing.elapse_time + DT.check(delta_time)?;
+        let interval = self.config().update_interval;
+        self.use_kernel(director.kernel())?;
+        let along_slope = self.shifts_along_slope();
+        match &mut self.tuned {
+            Some(tuned) => tuned.update(&mut self.listing, delta_time, along_slope),
+            None => self.listing.update(delta_time),
+        }
+        if waited < interval {
+            return Ok(());
+        }
+        self.left_bent = false;
+
+        // The listing's `int` overflows after a very long frame.
+        let intervals = waited / interval;
+        if intervals.abs() >= i32::MAX as f32 {
+            self.listing.elapse_time = 0.0;
+        }
+        self.catch_up_if_fixed(intervals as u32)
+    }
+
+    /// Dents the water at `pos` in node space. `strength` scales the radius, in whole cells, and
+    /// not the depth. A radius that comes to less than one cell does nothing.
+    #[doc(alias = "addRipple")]
+    pub fn add_ripple(&mut self, pos: impl Into<Vec2>, strength: f32) -> Result<()> {
+        self.add_ripple_with_depth(pos, strength, self.depth)
+    }
+}
+
+/// What games have had to add.
+impl PhysicsRippleSprite {
+    /// [`add_ripple`](Self::add_ripple), with a depth for this drop alone.
+    pub fn add_ripple_with_depth(
+        &mut self,
+        pos: impl Into<Vec2>,
+        strength: f32,
+        depth: f32,
+    ) -> Result<()> {
+        let (pos, depth, config) = (AT.check_pair(pos)?, DEPTH.check(depth)?, self.config());
+        let radius = (STRENGTH.check(strength)? * config.touch_radius as f32) as i64;
+        // At radius 0 the listing divides 0 by 0, and the NaN spreads over the whole pool.
+        if radius < 1 {
+            return Ok(());
+        }
+        let place = pos / self.texture().content_size();
+        let dent = Dent::new([config.quad_count_x, config.quad_count_y], place, radius);
+        self.listing.depth_scale = depth / ORIGINAL_DEPTH;
+        // Far from the grid the listing's indices overflow, and a large drop fills its memory.
+        if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < 1000.0 {
+            self.listing.add_ripple(pos, strength);
+        } else {
+            dent.add_to(&mut self.listing);
+        }
+        self.tuned.iter_mut().for_each(|tuned| tuned.wake(dent.span(0), dent.span(1)));
+        Ok(())
+    }
+
+    /// The grid and the pace.
+    pub fn config(&self) -> Config {
+        self.listing.config
+    }
+
+    /// Changes the grid and the pace. A different grid starts calm.
+    pub fn set_config(&mut self, config: Config) -> Result<()> {
+        let (old, new) = (self.config(), check(config)?);
+        if (old.quad_count_x, old.quad_count_y) == (new.quad_count_x, new.quad_count_y) {
+            self.listing.config = new;
+            return Ok(());
+        }
+        check_room_for(new.quad_count_x * new.quad_count_y)?;
+        self.left_bent = false;
+        self.tuned = None;
+        self.listing.config = new;
+        self.listing.init_ripple_buffer();
+        self.listing.init_ripple_mesh();
+        Ok(())
+    }
+
+    /// The heights, row by row from the bottom, inside a border of one cell.
+    #[doc(alias = "m_rippleSource")]
+    pub fn heights(&self) -> &[f32] {
+        &self.listing.ripple_source
+    }
+
+    /// The vertices in node space: one triangle strip of `2 * (quad_count_x + 1)` after another.
+    pub fn vertices(&self) -> Cow<'_, [Vec2]> {
+        match &self.tuned {
+            None => Cow::Borrowed(&self.listing.vertices),
+            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.vertices())),
+        }
+    }
+
+    /// The texture coordinates that the next draw uses, in the order of [`vertices`](Self::vertices).
+    /// Under the tuned kernel this allocates, and [`write_mesh`](Self::write_mesh) does not.
+    pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
+        match &self.tuned {
+            None => Cow::Borrowed(&self.listing.tex_coords),
+            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords())),
+        }
+    }
+
+    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
+    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
+        let (grid, listing) = (self.grid(), &self.listing);
+        match &self.tuned {
+            None => {
+                mesh.fill(grid, grid.rows_of(&listing.vertices), grid.rows_of(&listing.tex_coords))
+            }
+            Some(tuned) => mesh.fill(
+                grid,
+                tuned.vertices().iter().copied(),
+                tuned.tex_coords().iter().copied(),
+            ),
+        }
+    }
+
+    /// The share that a step takes off each new height.
+    pub fn loss(&self) -> f32 {
+        self.listing.loss
+    }
+
+    /// Sets the share that a step takes off each new height. The original's is 1/32. A wave then
+    /// shrinks to about `sqrt(1 - loss)` of its size in each step.
+    pub fn set_loss(&mut self, loss: f32) -> Result<()> {
+        self.listing.loss = LOSS.check(loss)?;
+        Ok(())
+    }
+
+    /// How deep a drop dents the water.
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// Sets how deep a drop dents the water. The original's is 512.
+    pub fn set_depth(&mut self, depth: f32) -> Result<()> {
+        self.depth = DEPTH.check(depth)?;
+        Ok(())
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
+    }
+
+    #[inline]
+    fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
+        if kernel == Kernel::Literal && !self.needs_tuned_kernel() {
+            self.without_cache();
+        } else if self.tuned.is_none() {
+            // It takes less room than the strips that it frees.
+            self.tuned = Some(Physics::enter(&mut self.listing));
+        }
+        Ok(())
+    }
+
+    /// The translation, up to date, for changing its mesh. The next update makes a new cache.
+    fn without_cache(&mut self) -> &mut listing::PhysicsRippleSprite {
+        if let Some(tuned) = self.tuned.take() {
+            tuned.leave(&mut self.listing);
+        }
+        &mut self.listing
+    }
+
+    fn grid(&self) -> Grid {
+        Grid::of_quads(self.config().quad_count_x, self.config().quad_count_y)
+    }
+}
+
+/// A negative radius or interval is pointless but harmless in the original, so it passes.
+fn check(config: Config) -> Result<Config> {
+    mesh::check_quad_count(config.quad_count_x, config.quad_count_y)?;
+    if TOUCH_RADIUS.check(config.touch_radius as f32)? == 0.0 {
+        return Err(Error::out_of_range(
+            "touch_radius",
+            0,
+            format!("{}, and not 0", TOUCH_RADIUS.allowed()),
+        ));
+    }
+    if UPDATE_INTERVAL.check(config.update_interval)? == 0.0 {
+        return Err(Error::out_of_range(
+            "update_interval",
+            0,
+            format!("{}, and not 0", UPDATE_INTERVAL.allowed()),
+        ));
+    }
+    Ok(config)
+}
+
+impl Textured for PhysicsRippleSprite {
+    fn texture(&self) -> &Texture {
+        &self.listing.texture
+    }
+
+    fn set_texture(&mut self, texture: Texture) {
+        let old = std::mem::replace(&mut self.listing.texture, texture);
+        if !mesh::same_shape(&old, self.texture()) {
+            self.base.resize(self.texture().content_size());
+            let listing = self.without_cache();
+            let padding = mesh::max_coordinate(&listing.texture) / mesh::max_coordinate(&old);
+            let bent = std::mem::take(&mut listing.tex_coords);
+            listing.init_ripple_mesh();
+            listing.tex_coords = bent.into_iter().map(|coordinate| coordinate * padding).collect();
+        }
+    }
+
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.blend_func = blend_func;
+    }
+
+    fn is_at_rest(&self) -> bool {
+        let past = &self.listing.ripple_dest;
+        !self.left_bent && self.heights().iter().chain(past).all(|height| height.abs() < AT_REST)
+    }
+}
