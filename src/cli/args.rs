@@ -70,6 +70,9 @@ pub(super) enum Command {
         cocos-water compare captures/film-pge --window\n\n\
         Exit status: 0 when all match, 1 when any differs, 2 when it could not compare.")]
     Compare(CompareOptions),
+    /// Print the GL calls that each node makes in one frame, with no GL driver
+    #[command(after_help = "Example:\n  cocos-water trace pge --frame 30")]
+    Trace(TraceOptions),
     /// Time a scene
     #[command(
         after_help = "Example:\n  cocos-water bench benches/scenes/pge-crowd.toml --kernel literal"
@@ -246,5 +249,17 @@ pub(super) struct BenchOptions {
     pub(super) update_only: bool,
     /// Which code runs the simulations: the translation, or the same rearranged for speed
     #[arg(long, default_value = "tuned", ignore_case = true, value_parser = one_of::<Kernel>())]
+    pub(super) kernel: Kernel,
+}
+
+#[derive(Args)]
+pub(super) struct TraceOptions {
+    /// A scene file, a capture's folder, or else a demo's name
+    pub(super) scene: PathBuf,
+    /// Which frame, counted from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) frame: u32,
+    /// Which code runs the simulations: the translation, or the same rearranged for speed
+    #[arg(long, default_value = "literal", ignore_case = true, value_parser = one_of::<Kernel>())]
     pub(super) kernel: Kernel,
 }

@@ -14,6 +14,7 @@ mod output;
 mod plot;
 mod render;
 mod shaders;
+mod trace;
 mod viewer;
 
 use crate::capture::names::SCENE;
@@ -74,6 +75,7 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
         Some(Command::New { name, folder }) => demo::new(name, folder),
         Some(Command::Play { scene, options }) => viewer::play(&scene, &options, registry),
         Some(Command::Render(options)) => render::run(&options, registry),
+        Some(Command::Trace(options)) => trace::run(&options, registry),
         Some(Command::Bench(options)) => bench::run(&options, registry),
         Some(Command::Nodes { name }) => nodes::run(name.as_deref(), registry),
         Some(Command::Info) => info::run(),

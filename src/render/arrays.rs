@@ -1,8 +1,9 @@
 //! What client arrays may hold, and the checks that keep a draw inside them.
 
-use super::compat;
+use super::trace::{Array, Constant, call, constant};
+use super::{Painter, compat};
 use crate::error::{Error, Result};
-use gl::types::{GLenum, GLint, GLsizei, GLuint};
+use gl::types::{GLint, GLsizei, GLuint};
 use glam::{Vec2, Vec3, Vec4};
 use std::ffi::CStr;
 
@@ -24,6 +25,20 @@ pub enum Primitive {
     TriangleStrip = gl::TRIANGLE_STRIP,
     /// `GL_TRIANGLE_FAN`
     TriangleFan = gl::TRIANGLE_FAN,
+}
+
+impl Primitive {
+    #[inline]
+    fn constant(self) -> Constant {
+        match self {
+            Self::Points => constant!(gl::POINTS),
+            Self::Lines => constant!(gl::LINES),
+            Self::LineStrip => constant!(gl::LINE_STRIP),
+            Self::Triangles => constant!(gl::TRIANGLES),
+            Self::TriangleStrip => constant!(gl::TRIANGLE_STRIP),
+            Self::TriangleFan => constant!(gl::TRIANGLE_FAN),
+        }
+    }
 }
 
 /// cocos2d's three vertex attributes.
@@ -50,7 +65,9 @@ mod sealed {
     /// Sealed, because GL reads as many bytes as these constants say.
     pub trait Layout {
         const COMPONENTS: super::GLint;
-        const KIND: super::GLenum;
+        /// Normalised bytes, and not floats.
+        const IS_BYTES: bool;
+        fn numbers(&self) -> Vec<f32>;
     }
 }
 pub(super) use sealed::Layout;
@@ -59,21 +76,23 @@ pub(super) use sealed::Layout;
 pub trait VertexData: Layout {}
 
 macro_rules! vertex_data {
-    ($($element:ty => $components:literal x $kind:path),*) => {$(
+    ($($element:ty => $components:literal x $number:ty),*) => {$(
         impl Layout for $element {
             const COMPONENTS: GLint = $components;
-            const KIND: GLenum = $kind;
+            const IS_BYTES: bool = size_of::<$number>() == 1;
+            fn numbers(&self) -> Vec<f32> {
+                bytemuck::cast::<_, [$number; $components]>(*self).map(f32::from).into()
+            }
         }
         impl VertexData for $element {}
     )*};
 }
-vertex_data!(
-    f32 => 1 x gl::FLOAT,
-    Vec2 => 2 x gl::FLOAT,
-    Vec3 => 3 x gl::FLOAT,
-    Vec4 => 4 x gl::FLOAT,
-    [u8; 4] => 4 x gl::UNSIGNED_BYTE
-);
+vertex_data!(f32 => 1 x f32, Vec2 => 2 x f32, Vec3 => 3 x f32, Vec4 => 4 x f32, [u8; 4] => 4 x u8);
+
+/// The `type` of a pointer call.
+pub(super) fn kind_of<T: VertexData>() -> Constant {
+    if T::IS_BYTES { constant!(gl::UNSIGNED_BYTE) } else { constant!(gl::FLOAT) }
+}
 
 /// Vertex indices that remember their range, so that a draw can be checked without reading them.
 #[derive(Clone, Debug, Default)]
@@ -107,8 +126,22 @@ impl Default for Enabled {
 }
 
 impl Enabled {
-    pub(super) fn set(&mut self, attribute: Attribute, length: usize) {
-        self.0[attribute as usize] = length.min(GLsizei::MAX as usize);
+    #[inline]
+    pub(super) fn set<T: VertexData>(
+        &mut self,
+        painter: &mut Painter<'_>,
+        attribute: Attribute,
+        array: &[T],
+    ) {
+        self.0[attribute as usize] = array.len().min(GLsizei::MAX as usize);
+        if let Some(trace) = &mut painter.trace {
+            let whole = |element: &T| {
+                let (mut whole, numbers) = (Vec4::W, element.numbers());
+                whole.as_mut()[..numbers.len()].copy_from_slice(&numbers);
+                whole
+            };
+            trace.arrays[attribute as usize] = array.iter().map(whole).collect();
+        }
     }
 
     #[inline]
@@ -120,22 +153,26 @@ impl Enabled {
         Ok(())
     }
 
-    /// `glDrawArrays`, if it stays inside every enabled array. Without `issue`, only the check.
+    /// `glDrawArrays`, if it stays inside every enabled array.
     ///
     /// # Safety
-    /// With `issue`, the context is current and exactly the recorded arrays are enabled and alive.
+    /// If the painter is live, exactly the recorded arrays are enabled and alive.
     #[inline]
     pub(super) unsafe fn draw_arrays(
         &self,
-        issue: bool,
+        painter: &mut Painter<'_>,
         mode: Primitive,
         first: usize,
         count: usize,
     ) -> Result<()> {
         self.check(first.saturating_add(count) as u64, count)?;
-        if issue {
-            // SAFETY: the range was just checked against the arrays that the caller vouches for.
-            unsafe { gl::DrawArrays(mode as GLenum, first as GLint, count as GLsizei) };
+        // SAFETY: the range was just checked against the arrays that the caller vouches for.
+        unsafe {
+            call!(painter, gl::DrawArrays(mode.constant(), first as GLint, count as GLsizei))
+        };
+        if let Some(trace) = &mut painter.trace {
+            let indices = (first as u32..(first + count) as u32).collect();
+            trace.drew(mode, indices, !painter.open_targets.is_empty());
         }
         Ok(())
     }
@@ -146,27 +183,25 @@ impl Enabled {
     /// As for [`Self::draw_arrays`], and no element buffer is bound.
     pub(super) unsafe fn draw_elements(
         &self,
-        issue: bool,
+        painter: &mut Painter<'_>,
         mode: Primitive,
         indices: &Indices,
     ) -> Result<()> {
         let Indices { indices, smallest, vertices_needed } = indices;
         self.check(*vertices_needed, indices.len())?;
-        if issue && !indices.is_empty() {
-            // Giving the range spares the driver a scan for it.
-            let (last, count) = ((vertices_needed - 1) as GLuint, indices.len() as GLsizei);
-            let pointer = indices.as_ptr().cast();
-            // SAFETY: the largest index was just checked, and `indices` outlives the call.
-            unsafe {
-                gl::DrawRangeElements(
-                    mode as GLenum,
-                    *smallest,
-                    last,
-                    count,
-                    gl::UNSIGNED_INT,
-                    pointer,
-                )
-            };
+        if indices.is_empty() {
+            return Ok(());
+        }
+        // Giving the range spares the driver a scan for it.
+        let (last, count) = ((vertices_needed - 1) as GLuint, indices.len() as GLsizei);
+        let array = Array(indices.as_ptr().cast(), indices.len(), &|i| vec![indices[i] as f32]);
+        let (kind, first) = (constant!(gl::UNSIGNED_INT), *smallest);
+        // SAFETY: the largest index was just checked, and `indices` outlives the call.
+        unsafe {
+            call!(painter, gl::DrawRangeElements(mode.constant(), first, last, count, kind, array))
+        };
+        if let Some(trace) = &mut painter.trace {
+            trace.drew(mode, indices.clone(), !painter.open_targets.is_empty());
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Blend functions.
 
+use super::Painter;
+use super::trace::{Constant, call, constant};
 use crate::texture::Texture;
-use gl::types::GLenum;
 
 /// A factor of `glBlendFunc`, under its GL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,22 +69,39 @@ impl BlendFunc {
         }
     }
 
-    /// With `as_layer`, alpha accumulates as coverage, so the target can be blended again later.
-    ///
-    /// # Safety
-    /// The context is current.
-    pub(super) unsafe fn apply(self, as_layer: bool) {
-        let (src, dst) = (self.src as GLenum, self.dst as GLenum);
-        let src_alpha =
-            if as_layer && self == Self::ALPHA_NON_PREMULTIPLIED { gl::ONE } else { src };
-        // SAFETY: the caller's promise; no pointers are involved.
+    /// In a layer, alpha accumulates as coverage, so that the target can be blended again later.
+    pub(super) fn apply(self, painter: &mut Painter<'_>) {
+        let [src, dst] = self.factors().map(BlendFactor::constant);
+        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
         unsafe {
             if self == Self::DISABLE {
-                gl::Disable(gl::BLEND);
-            } else {
-                gl::Enable(gl::BLEND);
-                gl::BlendFuncSeparate(src, dst, src_alpha, dst);
+                return call!(painter, gl::Disable(constant!(gl::BLEND)));
             }
+            if painter.is_live() {
+                gl::Enable(gl::BLEND);
+            }
+            if painter.surface.is_layer && self == Self::ALPHA_NON_PREMULTIPLIED {
+                call!(painter, gl::BlendFuncSeparate(src, dst, constant!(gl::ONE), dst));
+            } else {
+                call!(painter, gl::BlendFunc(src, dst));
+            }
+        }
+    }
+}
+
+impl BlendFactor {
+    fn constant(self) -> Constant {
+        match self {
+            Self::Zero => constant!(gl::ZERO),
+            Self::One => constant!(gl::ONE),
+            Self::SrcColor => constant!(gl::SRC_COLOR),
+            Self::OneMinusSrcColor => constant!(gl::ONE_MINUS_SRC_COLOR),
+            Self::SrcAlpha => constant!(gl::SRC_ALPHA),
+            Self::OneMinusSrcAlpha => constant!(gl::ONE_MINUS_SRC_ALPHA),
+            Self::DstColor => constant!(gl::DST_COLOR),
+            Self::OneMinusDstColor => constant!(gl::ONE_MINUS_DST_COLOR),
+            Self::DstAlpha => constant!(gl::DST_ALPHA),
+            Self::OneMinusDstAlpha => constant!(gl::ONE_MINUS_DST_ALPHA),
         }
     }
 }

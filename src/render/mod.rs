@@ -53,6 +53,7 @@ mod pass;
 mod program;
 mod program_scope;
 mod renderer;
+mod trace;
 
 pub use crate::stage::orthographic;
 pub use arrays::{Attribute, Indices, Primitive, VertexData};
@@ -68,3 +69,6 @@ pub use renderer::Renderer;
 #[cfg(feature = "platform")]
 pub(crate) use host_state::refuse_inside_frame;
 pub(crate) use renderer::FrameSetup;
+pub(crate) use trace::Trace;
+#[cfg(feature = "cli")]
+pub(crate) use trace::TracedCall;

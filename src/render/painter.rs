@@ -1,12 +1,13 @@
 //! What a node draws with.
 
 use super::objects::Objects;
-use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, Source, arrays};
+use super::trace::{Argument, Object, call, constant};
+use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, Source, Trace, arrays};
 use crate::error::{Error, Result};
 use crate::limit::MAX_SIDE;
 use crate::stage::Stage;
-use crate::texture::Texture;
-use gl::types::{GLint, GLsizei, GLuint};
+use crate::texture::{Texture, Wrap};
+use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
 
@@ -38,6 +39,7 @@ pub struct Painter<'frame> {
     pub(super) culls_by_stage: bool,
     pub(super) transform: Mat4,
     pub(super) blend_func: BlendFunc,
+    pub(crate) trace: Option<&'frame mut Trace>,
     pub(super) stays_on_this_thread: PhantomData<*const ()>,
 }
 
@@ -138,7 +140,7 @@ impl<'frame> Painter<'frame> {
 
         let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
         self.open_targets.push(pass.target.identity());
-        self.bind(inner);
+        self.bind_for_node(inner, &format_args!("/* {:?} */", pass.target));
         (self.projection, self.culls_by_stage) = (pass.projection, pass.culls_by_stage);
         if let Some(stage) = pass.stage {
             (self.stage, self.transform) = (stage, Mat4::IDENTITY);
@@ -153,7 +155,7 @@ impl<'frame> Painter<'frame> {
         let drawn = draw(self);
 
         self.open_targets.pop();
-        self.bind(surface);
+        self.bind_for_node(surface, &"/* the one before */");
         (self.stage, self.projection, self.transform) = (stage, projection, transform);
         self.culls_by_stage = culls_by_stage;
         if pass.is_layer {
@@ -192,9 +194,17 @@ impl<'frame> Painter<'frame> {
 
     /// Sets the state that a new scope starts from.
     #[inline]
-    pub(super) fn begin_scope(&self) {
-        self.end_scope();
-        self.apply_blend_func(self.blend_func);
+    pub(super) fn begin_scope(&mut self, to_clip: Mat4) {
+        if self.is_live() {
+            self.end_scope();
+            // The node has not asked for this one.
+            let trace = self.trace.take();
+            self.blend_func.apply(self);
+            self.trace = trace;
+        }
+        if let Some(trace) = &mut self.trace {
+            (trace.arrays, trace.to_clip) = (Default::default(), vec![to_clip]);
+        }
     }
 
     #[inline]
@@ -205,16 +215,37 @@ impl<'frame> Painter<'frame> {
         }
     }
 
+    /// Binds a texture with its filter and wrap, and uploads it on first use.
     #[inline]
-    pub(super) fn apply_blend_func(&self, blend_func: BlendFunc) {
-        if self.is_live() {
-            // SAFETY: live means that the context is current.
-            unsafe { blend_func.apply(self.surface.is_layer) };
+    pub(super) fn bind_texture(&mut self, unit: usize, texture: &Texture) -> Result<()> {
+        self.refuse_open_target(texture)?;
+        let filter = if texture.nearest { gl::NEAREST } else { gl::LINEAR };
+        let [wrap_s, wrap_t] = texture.wrap.map(|wrap| match wrap {
+            Wrap::Clamp => gl::CLAMP_TO_EDGE,
+            Wrap::Repeat => gl::REPEAT,
+            Wrap::Mirror => gl::MIRRORED_REPEAT,
+        });
+        let what = std::fmt::from_fn(|f| write!(f, "/* {texture:?} on unit {unit} */"));
+        // SAFETY: with `objects`, the context is current and in the baseline state.
+        unsafe {
+            let names = self.objects.as_mut().map(|objects| {
+                gl::ActiveTexture(gl::TEXTURE0 + unit as GLenum);
+                objects.texture(texture)
+            });
+            let name = Object(names.transpose()?.map_or(0, |names| names.texture), &what);
+            call!(even_unseen self, gl::BindTexture(constant!(gl::TEXTURE_2D), name));
+            if self.objects.is_some() {
+                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, filter as GLint);
+                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, filter as GLint);
+                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_S, wrap_s as GLint);
+                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_T, wrap_t as GLint);
+            }
         }
+        Ok(())
     }
 
     #[inline]
-    pub(super) fn refuse_open_target(&self, texture: &Texture) -> Result<()> {
+    fn refuse_open_target(&self, texture: &Texture) -> Result<()> {
         if self.open_targets.contains(&texture.identity()) {
             return Err(Error::invalid("a node would draw into its own texture"));
         }
@@ -229,6 +260,15 @@ impl<'frame> Painter<'frame> {
         self.objects
             .as_mut()
             .map_or(Ok(0), |objects| Ok(unsafe { objects.texture(target) }?.framebuffer))
+    }
+
+    /// A framebuffer is bound in an unseen frame too, so `call!` does not serve.
+    fn bind_for_node(&mut self, surface: Surface, what: &dyn std::fmt::Display) {
+        if let Some(trace) = &mut self.trace {
+            let arguments = [constant!(gl::DRAW_FRAMEBUFFER).spelt(), Object(0, what).spelt()];
+            trace.add("BindFramebuffer", &arguments);
+        }
+        self.bind(surface);
     }
 
     pub(super) fn bind(&mut self, surface: Surface) {
@@ -252,13 +292,11 @@ impl<'frame> Painter<'frame> {
         }
     }
 
-    pub(super) fn clear(&self, [red, green, blue, alpha]: [f32; 4]) {
-        if self.is_live() {
-            // SAFETY: live means that the context is current.
-            unsafe {
-                gl::ClearColor(red, green, blue, alpha);
-                gl::Clear(gl::COLOR_BUFFER_BIT);
-            }
+    pub(super) fn clear(&mut self, [red, green, blue, alpha]: [f32; 4]) {
+        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
+        unsafe {
+            call!(self, gl::ClearColor(red, green, blue, alpha));
+            call!(self, gl::Clear(constant!(gl::COLOR_BUFFER_BIT)));
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
 
-use super::arrays::Enabled;
+use super::arrays::{Enabled, kind_of};
 use super::host_state::TEXTURE_UNITS;
+use super::trace::{Array, Location, Object, call};
 use super::{
     Attribute, BlendFunc, Indices, Painter, Primitive, Program, Source, Uniform, VertexData,
 };
 use crate::error::{Error, Result};
 use crate::geometry::multiply;
-use crate::texture::{Texture, Wrap};
-use gl::types::{GLenum, GLint, GLuint};
+use crate::texture::Texture;
+use gl::types::{GLint, GLuint};
 use glam::Mat4;
+use std::fmt;
 use std::marker::PhantomData;
 
 const SAMPLERS: [&str; TEXTURE_UNITS] =
@@ -42,11 +44,13 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         painter: &'painter mut Painter<'frame>,
         program: &Program<impl Source>,
     ) -> Result<Self> {
-        if let Some(objects) = &mut painter.objects {
-            // SAFETY: with `objects`, the context is current and in the baseline state.
-            unsafe { gl::UseProgram(objects.program(program)?.name) };
+        // SAFETY: with `objects`, the context is current and in the baseline state.
+        unsafe {
+            let linked = painter.objects.as_mut().map(|objects| objects.program(program));
+            let name = linked.transpose()?.map_or(0, |linked| linked.name);
+            call!(even_unseen painter, gl::UseProgram(Object(name, &program.name.as_ref())));
         }
-        painter.begin_scope();
+        painter.begin_scope(Mat4::IDENTITY);
         Ok(Self {
             painter,
             program: program.identity(),
@@ -58,8 +62,9 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     /// Sets `CC_PMatrix` to the projection, and `CC_MVPMatrix` to the projection times `transform`.
     #[inline]
     pub fn set_uniforms_for_builtins(&mut self, transform: &Mat4) {
-        if self.painter.is_live() {
+        if self.painter.is_live() || self.painter.trace.is_some() {
             let projection = self.painter.projection;
+            self.painter.trace.iter_mut().for_each(|it| it.to_clip = vec![projection * *transform]);
             self.set_uniform("CC_PMatrix", projection);
             self.set_uniform("CC_MVPMatrix", multiply(&projection, transform));
         }
@@ -68,27 +73,35 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     /// `glUniform`. A name that the program does not use is ignored, as in GL. If it does not even
     /// declare the name, a debug build prints one warning.
     pub fn set_uniform(&mut self, name: &str, value: impl Into<Uniform>) {
-        let Some(objects) = &mut self.painter.objects else { return };
-        // SAFETY: the context is current with this program in use; a matrix is 16 floats.
+        let (at, painter) = (Location(self.location(name), name), &mut *self.painter);
+        // SAFETY: with `objects`, this program is in use; a matrix is 16 floats.
         unsafe {
-            let Some(linked) = objects.programs.get_mut(&self.program) else { return };
-            let location = linked.location(name);
             match value.into() {
-                Uniform::Int(x) => gl::Uniform1i(location, x),
-                Uniform::Float(x) => gl::Uniform1f(location, x),
-                Uniform::Vec2(v) => gl::Uniform2f(location, v.x, v.y),
-                Uniform::Vec3(v) => gl::Uniform3f(location, v.x, v.y, v.z),
-                Uniform::Vec4(v) => gl::Uniform4f(location, v.x, v.y, v.z, v.w),
+                Uniform::Int(x) => call!(even_unseen painter, gl::Uniform1i(at, x)),
+                Uniform::Float(x) => call!(even_unseen painter, gl::Uniform1f(at, x)),
+                Uniform::Vec2(v) => call!(even_unseen painter, gl::Uniform2f(at, v.x, v.y)),
+                Uniform::Vec3(v) => call!(even_unseen painter, gl::Uniform3f(at, v.x, v.y, v.z)),
+                Uniform::Vec4(v) => {
+                    call!(even_unseen painter, gl::Uniform4f(at, v.x, v.y, v.z, v.w))
+                }
                 Uniform::Mat4(m) => {
-                    gl::UniformMatrix4fv(location, 1, gl::FALSE, m.as_ref().as_ptr())
+                    call!(even_unseen painter, gl::UniformMatrix4fv(at, 1_i32, false, m.as_ref()[..]))
                 }
             }
         }
     }
 
+    #[inline]
+    fn location(&mut self, uniform: &str) -> GLint {
+        let objects = self.painter.objects.as_mut();
+        let linked = objects.and_then(|objects| objects.programs.get_mut(&self.program));
+        // SAFETY: with `objects`, the context is current.
+        linked.map_or(-1, |linked| unsafe { linked.location(uniform) })
+    }
+
     /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
     pub fn blend_func(&mut self, blend_func: BlendFunc) {
-        self.painter.apply_blend_func(blend_func);
+        blend_func.apply(self.painter);
     }
 
     /// `GL::bindTexture2D`: binds `CC_Texture0`, uploading the texture on first use.
@@ -101,24 +114,12 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     pub fn bind_texture_2d_n(&mut self, unit: usize, texture: &Texture) -> Result<()> {
         let sampler =
             SAMPLERS.get(unit).ok_or_else(|| Error::out_of_range("unit", unit, "from 0 to 3"))?;
-        self.painter.refuse_open_target(texture)?;
-        let Some(objects) = &mut self.painter.objects else { return Ok(()) };
-        let filter = if texture.nearest { gl::NEAREST } else { gl::LINEAR };
-        let [wrap_s, wrap_t] = texture.wrap.map(|wrap| match wrap {
-            Wrap::Clamp => gl::CLAMP_TO_EDGE,
-            Wrap::Repeat => gl::REPEAT,
-            Wrap::Mirror => gl::MIRRORED_REPEAT,
-        });
-        // SAFETY: with `objects`, the context is current and in the baseline state.
-        unsafe {
-            gl::ActiveTexture(gl::TEXTURE0 + unit as GLenum);
-            gl::BindTexture(gl::TEXTURE_2D, objects.texture(texture)?.texture);
-            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, filter as GLint);
-            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, filter as GLint);
-            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_S, wrap_s as GLint);
-            gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_T, wrap_t as GLint);
+        let location = self.location(sampler);
+        self.painter.bind_texture(unit, texture)?;
+        if self.painter.objects.is_some() {
+            // SAFETY: with `objects`, this program is in use.
+            unsafe { gl::Uniform1i(location, unit as GLint) };
         }
-        self.set_uniform(sampler, unit as i32);
         Ok(())
     }
 
@@ -129,21 +130,20 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         attribute: Attribute,
         array: &'arrays [T],
     ) {
-        self.enabled.set(attribute, array.len());
-        if self.painter.is_live() {
-            let (index, normalise) = (attribute as GLuint, u8::from(T::KIND == gl::UNSIGNED_BYTE));
-            // SAFETY: the context is current with no array buffer, `T` is tightly packed as it
-            // says, and the slice stays borrowed for as long as this scope can draw.
-            unsafe {
-                gl::VertexAttribPointer(
-                    index,
-                    T::COMPONENTS,
-                    T::KIND,
-                    normalise,
-                    0,
-                    array.as_ptr().cast(),
-                );
-                gl::EnableVertexAttribArray(index);
+        self.enabled.set(self.painter, attribute, array);
+        let name =
+            fmt::from_fn(|f| f.write_str(&Attribute::ALL[attribute as usize].1.to_string_lossy()));
+        let (index, kind) = (Object(attribute as GLuint, &name), kind_of::<T>());
+        let array = Array(array.as_ptr().cast(), array.len(), &|i| array[i].numbers());
+        // SAFETY: a live painter has no array buffer, `T` is tightly packed as it says, and the slice
+        // stays borrowed for as long as this scope can draw.
+        unsafe {
+            call!(
+                self.painter,
+                gl::VertexAttribPointer(index, T::COMPONENTS, kind, T::IS_BYTES, 0_i32, array)
+            );
+            if self.painter.is_live() {
+                gl::EnableVertexAttribArray(index.0);
             }
         }
     }
@@ -152,13 +152,13 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     #[inline]
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
         // SAFETY: the scope opened with every array disabled and still borrows those it enabled.
-        unsafe { self.enabled.draw_arrays(self.painter.is_live(), mode, first, count) }
+        unsafe { self.enabled.draw_arrays(self.painter, mode, first, count) }
     }
 
     /// `glDrawElements`. An index past the end of any array is an error.
     pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
         // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
-        unsafe { self.enabled.draw_elements(self.painter.is_live(), mode, indices) }
+        unsafe { self.enabled.draw_elements(self.painter, mode, indices) }
     }
 
     /// Lets a software renderer start filling the triangles so far, on its other threads, while this

@@ -4,7 +4,7 @@ use super::driver::{self, DriverInfo};
 use super::host_state::HostState;
 use super::objects::Objects;
 use super::painter::Surface;
-use super::{BlendFunc, Painter};
+use super::{BlendFunc, Painter, Trace};
 use crate::error::{Error, Result};
 use crate::stage::Stage;
 use crate::texture::Texture;
@@ -27,6 +27,7 @@ pub(crate) struct FrameSetup<'a> {
     pub(crate) canvas: Option<&'a Texture>,
     /// Skips the frame, but no pass into a texture, since later frames may build on those.
     pub(crate) unseen: bool,
+    pub(crate) trace: Option<&'a mut Trace>,
 }
 
 /// Draws scenes in one GL context, through [`Scene::draw`](crate::Scene::draw).
@@ -116,6 +117,7 @@ impl Renderer {
             culls_by_stage: false,
             transform: Mat4::IDENTITY,
             blend_func: *setup.blend_func,
+            trace: None,
             stays_on_this_thread: PhantomData,
         };
         if let Some(canvas) = setup.canvas {
@@ -136,6 +138,8 @@ impl Renderer {
             setup.clear_color.into_iter().for_each(|color| painter.clear(color));
         }
 
+        // What came before is housekeeping.
+        painter.trace = setup.trace;
         let drawn = draw(&mut painter);
         *setup.blend_func = painter.blend_func;
         drawn

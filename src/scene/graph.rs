@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::geometry::multiply;
 use crate::interrupt;
 use crate::limit::{DT, Limit};
-use crate::render::{BlendFunc, FrameSetup, Renderer};
+use crate::render::{BlendFunc, FrameSetup, Renderer, Trace};
 use crate::stage::Stage;
 use crate::texture::Texture;
 use glam::{Mat4, Vec2};
@@ -36,6 +36,8 @@ pub struct Scene {
     top_level: Vec<Key>,
     update_order: Vec<Key>,
     arrivals: u64,
+    /// Of the latest frame, while tracing is on.
+    trace: Option<Box<Trace>>,
 }
 
 impl Scene {
@@ -52,6 +54,7 @@ impl Scene {
             top_level: Vec::new(),
             update_order: Vec::new(),
             arrivals: 0,
+            trace: None,
         }
     }
 
@@ -278,12 +281,14 @@ impl Scene {
         canvas: Option<&Texture>,
         unseen: bool,
     ) -> Result<()> {
+        self.trace.iter_mut().for_each(|trace| trace.calls.clear());
         let setup = FrameSetup {
             stage: self.director.stage(),
             clear_color: self.clear_color,
             blend_func: &mut self.blend_func,
             canvas,
             unseen,
+            trace: self.trace.as_deref_mut(),
         };
         renderer.frame(setup, |painter| {
             if let Some(camera) = self.camera {
@@ -291,6 +296,17 @@ impl Scene {
             }
             Children::sorted(&mut self.arena, &mut self.top_level).draw_rest(painter)
         })
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_tracing(&mut self, is_on: bool) {
+        self.trace = is_on.then(|| self.trace.take().unwrap_or_default());
+    }
+
+    /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn traced_calls(&self) -> &[crate::render::TracedCall] {
+        self.trace.as_ref().map_or(&[], |trace| &trace.calls)
     }
 
     pub(crate) fn node(&self, handle: Handle) -> Option<&dyn Node> {

@@ -18,6 +18,11 @@ impl<T: ?Sized> Handle<T> {
         self.cast()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn id(self) -> u64 {
+        self.key.id()
+    }
+
     pub(super) fn cast<U: ?Sized>(self) -> Handle<U> {
         Handle { scene: self.scene, key: self.key, node: PhantomData }
     }

@@ -50,6 +50,12 @@ slotmap::new_key_type! {
     pub(super) struct Key;
 }
 
+impl Key {
+    pub(super) fn id(self) -> u64 {
+        slotmap::Key::data(&self).as_ffi()
+    }
+}
+
 /// A node and its links.
 pub(super) struct Slot {
     /// Out of its slot only while it is being visited.
@@ -109,11 +115,13 @@ fn visit(arena: &mut Arena, key: Key, painter: &mut Painter<'_>) -> Result<()> {
 
     let parent = painter.transform();
     painter.set_transform(multiply(&parent, node.base().node_to_parent_transform()));
+    let outer = painter.trace.as_mut().map(|trace| std::mem::replace(&mut trace.node, key.id()));
     // It goes back even after a panic, which a host may catch.
     let drawn = catch_unwind(AssertUnwindSafe(|| {
         node.visit(painter, &mut Children::sorted(arena, &mut keys))
     }));
     painter.set_transform(parent);
+    painter.trace.iter_mut().zip(outer).for_each(|(trace, outer)| trace.node = outer);
 
     let slot = &mut arena[key];
     (slot.node, slot.children) = (Some(node), keys);

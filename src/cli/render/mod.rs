@@ -5,6 +5,7 @@ mod script;
 mod selection;
 
 pub(super) use film::Film;
+pub(super) use script::demo_called;
 
 use super::animation::Format;
 use super::args::RenderOptions;

@@ -11,6 +11,7 @@ use crate::scene::Kernel;
 use crate::scene_file::file::MAX_FRAMES;
 use crate::scene_file::{Registry, SceneFile};
 use clap::ValueEnum;
+use std::path::Path;
 
 pub(super) struct Script {
     pub(super) file: SceneFile,
@@ -19,12 +20,9 @@ pub(super) struct Script {
 
 impl Script {
     pub(super) fn of(options: &RenderOptions, registry: &Registry) -> Result<Self> {
-        let is_free = options.scene.symlink_metadata().is_err();
-        let name =
-            DemoName::from_str(&options.scene.to_string_lossy(), true).ok().filter(|_| is_free);
+        let name = demo_called(&options.scene)?;
         let mut file = match name {
             Some(name) => demo(name, options)?,
-            None if is_free && options.scene.extension().is_none() => return Err(no_such(options)),
             None if options.image.is_some() => {
                 return Err(Error::invalid(format!(
                     "`--image` is for a demo, but {} is a file or a folder, which names its own images",
@@ -54,13 +52,19 @@ fn demo(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
     Ok(if options.rain { SceneFile { events: Default::default(), ..file } } else { file })
 }
 
-fn no_such(options: &RenderOptions) -> Error {
-    let names: Vec<_> = DemoName::value_variants().iter().map(|name| name.to_string()).collect();
-    Error::invalid(format!(
-        "cannot read {}: there is no such file, folder or demo. The demos are {}",
-        options.scene.display(),
-        names.join(", ")
-    ))
+/// The demo that a path stands for, where no file or folder has that name.
+pub(in crate::cli) fn demo_called(path: &Path) -> Result<Option<DemoName>> {
+    if path.symlink_metadata().is_ok() || path.extension().is_some() {
+        return Ok(None);
+    }
+    DemoName::from_str(&path.to_string_lossy(), true).map(Some).map_err(|_| {
+        let names = Vec::from_iter(DemoName::value_variants().iter().map(DemoName::to_string));
+        Error::invalid(format!(
+            "cannot read {}: there is no such file, folder or demo. The demos are {}",
+            path.display(),
+            names.join(", ")
+        ))
+    })
 }
 
 /// How many frames it takes to fill `seconds`.
