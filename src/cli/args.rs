@@ -15,7 +15,7 @@ Examples:
   cocos-water new fish                           a scene of your own to edit
   cocos-water play scene.toml                    a scene file, reloaded as you edit it
   cocos-water render scene.toml --out water.gif  an animation, with no display
-  cocos-water compare captures --report report   hold the port to the original
+  cocos-water compare captures --report report   check the port against the original
 
 Exit status: 0 on success, 1 when `compare` finds a difference, 2 on any error.";
 
@@ -65,7 +65,7 @@ pub(super) enum Command {
         cocos-water render gpu --image photo.jpg --rain --seconds 3 --loop --width 480 --fps 25 --out rain.gif"
     )]
     Render(RenderOptions),
-    /// Hold the port to captures of the original
+    /// Check the port against captures of the original
     #[command(after_help = "Examples:\n  cocos-water compare captures --report report\n  \
         cocos-water compare captures/film-pge --window\n\n\
         Exit status: 0 when all match, 1 when any differs, 2 when it could not compare.")]

@@ -6,7 +6,7 @@ use cocos_water::*;
 
 const POOL: &str = "captures/images/pool.png";
 
-/// Plays up to `last`, and holds that frame and one state array to the capture's.
+/// Plays up to `last`, and checks that frame and one state array against the capture's.
 fn replay<T: Node>(
     (capture, engine): (&str, Engine),
     (last, array): (u32, &str),
