@@ -13,8 +13,9 @@ use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
 use image::imageops::FilterType;
 use std::path::{Path, PathBuf};
 
-/// A demo's file lists after these words the keys whose numbers follow the stage's shape.
-const STRETCHED: &str = "# With an image of another shape, the demo stretches these keys: ";
+/// The keys whose numbers follow the stage's shape, when a demo shows an image of another one.
+const STRETCHED: [&str; 8] =
+    ["size", "position", "at", "x", "reach", "bounds", "count", "quad_count"];
 /// The size of every demo in points, unless it shows an image of another shape.
 const SIZE: Vec2 = Vec2::new(720.0, 480.0);
 
@@ -68,14 +69,11 @@ fn pictures_in(text: &str) -> impl Iterator<Item = &'static BuiltIn> {
     PICTURES.iter().filter(|picture| text.contains(picture.path))
 }
 
-/// The names and the contents of a demo's files, without the comments that are about the demo.
+/// The names and the contents of a demo's files.
 pub(super) fn files(name: DemoName) -> Vec<(&'static str, Vec<u8>)> {
     let text = scene_text(name);
-    let lines = text
-        .split_inclusive('\n')
-        .filter(|line| !(line.starts_with('#') && line.contains("he demo ")));
     let pictures = pictures_in(&text).map(|picture| (picture.path, picture.files[0].to_vec()));
-    pictures.chain([(SCENE, String::from_iter(lines).into_bytes())]).collect()
+    pictures.chain([(SCENE, text.clone().into_bytes())]).collect()
 }
 
 pub(super) struct Demo {
@@ -114,8 +112,7 @@ impl Demo {
             .collect::<Result<_>>()?;
 
         let mut scene = toml::Value::Table(text.parse().map_err(Error::invalid)?);
-        let keys = text.lines().find_map(|line| line.strip_prefix(STRETCHED)).unwrap_or_default();
-        stretch(&mut scene, &Vec::from_iter(keys.split(' ')), self.size() / SIZE, None);
+        stretch(&mut scene, self.size() / SIZE, None);
         let text = format!(
             "content_scale = {scale:?}\nengine = \"{}\"\n{}",
             super::args::name_of(self.engine),
@@ -145,18 +142,18 @@ impl Demo {
     }
 }
 
-/// Multiplies the numbers under `keys` by `factor`. A list is x and y by turns, and a lone number
-/// is an x. A whole number stays whole, and does not fall below 2, which every count allows.
-fn stretch(value: &mut toml::Value, keys: &[&str], factor: Vec2, axis: Option<usize>) {
+/// Multiplies the numbers of the stretched keys by `factor`. A list is x and y by turns, and a lone
+/// number is an x. A whole number stays whole, and does not fall below 2, which every count allows.
+fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
     use toml::Value::{Array, Integer, Table};
     match (value, axis) {
         (Table(table), _) => table.iter_mut().for_each(|(key, value)| {
-            stretch(value, keys, factor, keys.contains(&key.as_str()).then_some(0))
+            stretch(value, factor, STRETCHED.contains(&key.as_str()).then_some(0))
         }),
         (Array(items), _) => items
             .iter_mut()
             .zip(0..)
-            .for_each(|(item, index)| stretch(item, keys, factor, axis.map(|_| index % 2))),
+            .for_each(|(item, index)| stretch(item, factor, axis.map(|_| index % 2))),
         (Integer(number), Some(axis)) => {
             *number = ((*number as f32 * factor[axis]).round() as i64).max((*number).min(2));
         }
