@@ -19,7 +19,8 @@ pub(super) fn print(text: impl Display) -> Result<()> {
 
 /// A line on standard error.
 pub(super) fn note(text: impl Display) {
-    let _nowhere_left_to_say_so = writeln!(stderr(), "{}", printable(text));
+    // If this fails, there is nowhere left to say so.
+    let _ = writeln!(stderr(), "{}", printable(text));
 }
 
 /// A name from a file must not be able to steer the terminal.

@@ -52,7 +52,8 @@ pub fn run_with(
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(usage) => {
-            let _the_pipe_may_be_closed = usage.print();
+            // The pipe may be closed.
+            let _ = usage.print();
             return ExitCode::from(if usage.use_stderr() { FAILED } else { 0 });
         }
     };
@@ -91,7 +92,8 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
 /// Ctrl-C becomes an ordinary error, so that temporary files are removed on the way out. Work that
 /// takes too long to notice it, such as one huge frame, is cut short.
 fn watch_for_ctrl_c() {
-    let _the_program_may_have_its_own = ctrlc::set_handler(|| {
+    // This fails if the program has a handler of its own.
+    let _ = ctrlc::set_handler(|| {
         interrupt::REQUESTED.store(true, Ordering::Relaxed);
         std::thread::sleep(PATIENCE);
         if RUNNING.load(Ordering::Relaxed) {

@@ -51,7 +51,8 @@ impl Overlay {
     }
 
     pub(crate) fn event(&mut self, window: &GlWindow, event: &WindowEvent) {
-        let _repainted_every_tick = self.input.on_window_event(window.window(), event);
+        // Whether egui wants a repaint does not matter, since every tick has one.
+        let _ = self.input.on_window_event(window.window(), event);
     }
 
     pub(crate) fn paint(

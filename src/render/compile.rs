@@ -61,8 +61,8 @@ impl Linked {
             || self.declared.iter().any(|(name, _)| name == stem);
         if cfg!(debug_assertions) && !is_known {
             let warning = format!("program {:?} declares no uniform {uniform:?}", self.title);
-            let _nowhere_left_to_say_so =
-                writeln!(std::io::stderr(), "cocos-water: warning: {warning}");
+            // If this fails, there is nowhere left to say so.
+            let _ = writeln!(std::io::stderr(), "cocos-water: warning: {warning}");
         }
         self.locations.insert(uniform.into(), location);
         location

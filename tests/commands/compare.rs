@@ -9,7 +9,8 @@ const FILMS: [&str; 4] = ["film-waves", "film-effect", "film-pge", "film-physics
 /// A film without its state arrays, so that the verdict rests on the pictures.
 fn pictures_of(film: &str) -> Desk {
     let desk = Desk::with_capture(film);
-    let _it_may_have_none = fs::remove_dir_all(desk.path("cap/state"));
+    // The capture may have no state.
+    let _ = fs::remove_dir_all(desk.path("cap/state"));
     desk.run("compare cap").exits(0);
     desk
 }

@@ -206,7 +206,8 @@ mod when_the_system_interferes {
             [("out", 0o700), ("out/frames", 0o750), ("out/scene.toml", 0o600), ("old.gif", 0o640)];
         let owners = kept.map(|(name, mode)| {
             std::fs::set_permissions(desk.path(name), PermissionsExt::from_mode(mode)).unwrap();
-            let _only_as_root = chown(desk.path(name), Some(1234), None);
+            // This works only as root.
+            let _ = chown(desk.path(name), Some(1234), None);
             desk.path(name).metadata().unwrap().uid()
         });
         for (link, target) in [

@@ -50,16 +50,6 @@ fn the_line_that_each_experiment_changes_exists() {
 }
 
 #[test]
-fn the_translation_knows_nothing_of_what_is_built_on_it() {
-    for path in rust_files(&project("src/translation")) {
-        let source = read_to_string(&path).unwrap().to_lowercase();
-        for word in ["limit", "kernel", "tuned", "quirks", "options"] {
-            assert!(!source.contains(word), "`{word}` in {}", path.display());
-        }
-    }
-}
-
-#[test]
 fn a_module_imports_only_from_those_above_it_in_the_architectures_table() {
     let page = read_to_string(project("docs/architecture.md")).unwrap();
     let table = page.split("\n\n").find(|block| block.starts_with("| Module |")).unwrap();

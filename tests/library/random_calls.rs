@@ -48,7 +48,8 @@ fn play(calls: &[(u8, [f32; 4])], mut draw: impl FnMut(&mut Scene) -> Result<()>
         // Either small, or far past any limit: a large mesh would only be slow.
         let count = |x: f32| if x < 1e8 { x as usize % 40 } else { x as usize };
         let kind = [RippleType::Rubber, RippleType::Gel, RippleType::Water][count(d) % 3];
-        let _may_be_refused = match call {
+        // A call may be refused, but must not panic.
+        let _ = match call {
             0 => Waves1DNode::init_with_bounds(Rect::new(a, b, c, d), count(a), 0.99, 0.8)
                 .map(|new| scene[sea] = new),
             1 => scene[sea].make_splash_at(a, &mut Random::new(b.to_bits())),

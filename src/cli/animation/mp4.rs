@@ -69,7 +69,8 @@ impl Mp4 {
         let log = ffmpeg.stderr.take().map(|mut messages| {
             std::thread::spawn(move || {
                 let mut start = Vec::new();
-                let _an_error_only_shortens_it = (&mut messages)
+                // An error only shortens the message.
+                let _ = (&mut messages)
                     .take(2000)
                     .read_to_end(&mut start)
                     .and_then(|_| io::copy(&mut messages, &mut io::sink()));
@@ -122,6 +123,7 @@ impl Encoder for Mp4 {
 
 impl Drop for Mp4 {
     fn drop(&mut self) {
-        let _it_may_have_ended = self.ffmpeg.kill().and_then(|()| self.ffmpeg.wait());
+        // It may have ended already.
+        let _ = self.ffmpeg.kill().and_then(|()| self.ffmpeg.wait());
     }
 }

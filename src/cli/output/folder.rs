@@ -54,7 +54,8 @@ impl PendingFolder {
         let path = self.workshop.result().join(name);
         let mut create = || {
             // Not `create_dir_all`, which would bring back a workshop that is being abandoned.
-            let _it_may_be_there = fs::create_dir(path.parent().unwrap_or(&path));
+            // The folder may be there already.
+            let _ = fs::create_dir(path.parent().unwrap_or(&path));
             writeln!(self.list, "{name}")?;
             File::create_new(&path)
         };
@@ -129,7 +130,8 @@ fn carry_over(old: &Path, new: &Path, ours: &HashSet<PathBuf>, workshop: &Path) 
             fs::create_dir_all(&to)?;
             carry_over(&from, &to, ours, workshop)?;
             if held_something {
-                let _unless_it_still_does = fs::remove_dir(&to);
+                // This fails, as it should, if the folder still holds something.
+                let _ = fs::remove_dir(&to);
             }
         } else if metadata.is_file() && ours.contains(&from) {
             if to.exists() {

@@ -61,7 +61,8 @@ pub(super) fn inherit(path: &Path, old: &Metadata) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, chown};
-        let _only_root_may_give_a_file_away = chown(path, Some(old.uid()), Some(old.gid()))
+        // Only root may give a file away.
+        let _ = chown(path, Some(old.uid()), Some(old.gid()))
             .or_else(|_| chown(path, None, Some(old.gid())));
     }
     fs::set_permissions(path, old.permissions())

@@ -29,9 +29,10 @@ pub(in crate::cli) fn hold_off_exit() -> MutexGuard<'static, ()> {
 }
 
 pub(in crate::cli) fn abandon_and_exit(status: u8) -> ! {
-    let _until_the_end = hold_off_exit();
+    let _guard = hold_off_exit();
     for path in lock(&PATHS).iter() {
-        let _the_next_run_copes = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        // The next run copes with whatever is left.
+        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
     std::process::exit(status.into())
 }

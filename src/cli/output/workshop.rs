@@ -41,7 +41,7 @@ impl Workshop {
         }
         fs::create_dir_all(&path)?;
 
-        let _whole = hold_off_exit();
+        let _guard = hold_off_exit();
         let lock = File::options().append(true).read(true).create(true).open(path.join(LOCK))?;
         // A file system that has no locks is used without one.
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) || lock.metadata()?.len() > 0 {
@@ -107,7 +107,8 @@ impl Workshop {
 
 impl Drop for Workshop {
     fn drop(&mut self) {
-        let _the_next_run_copes = self.tidy().and_then(|()| {
+        // The next run copes with whatever is left.
+        let _ = self.tidy().and_then(|()| {
             fs::remove_file(self.path.join(LOCK))?;
             // A run that has just opened the lock must not take one that has lost its name.
             self.lock.take().map_or(Ok(()), |mut lock| lock.write_all(b"gone"))?;

@@ -10,7 +10,8 @@ pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _it_may_have_ended = self.0.kill().and_then(|()| self.0.wait());
+        // It may have ended already.
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 
