@@ -76,7 +76,7 @@ pub use platform::{Button, Controls, Frame, Headless, Input, KeyCode, Window};
 pub use random::Random;
 pub use render::{BlendFunc, Painter, Renderer};
 pub use scene::{
-    Camera, Children, Director, Handle, Kernel, Node, NodeBase, Scene, Sprite, Textured,
+    Camera, Children, Director, Handle, Kernel, Node, NodeBase, Scene, Sprite, Subclass, Textured,
 };
 pub use stage::{Projection, Stage};
 pub use texture::{Sampling, TargetFormat, Texture};

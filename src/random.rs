@@ -21,17 +21,23 @@ impl Random {
         }
         let mut random = Self { ring, front: LAG };
         for _ in 0..WARM_UP {
-            random.next();
+            random.integer();
         }
         random
     }
 
     /// A number from -1 to 1: cocos2d-iphone's `CCRANDOM_MINUS1_1()`.
     pub fn minus1_1(&mut self) -> f32 {
-        self.next() as f32 / 1_073_741_824.0 - 1.0
+        self.integer() as f32 / 1_073_741_824.0 - 1.0
     }
 
-    fn next(&mut self) -> u32 {
+    /// A number from 0 to 1: `CCRANDOM_0_1()`.
+    pub fn zero_1(&mut self) -> f32 {
+        self.integer() as f32 / 2_147_483_648.0
+    }
+
+    /// A whole number below 2^31: `random()`, which in glibc is also `rand()`.
+    pub fn integer(&mut self) -> u32 {
         let lagged = self.ring[(self.front + DEGREE - LAG) % DEGREE];
         let sum = self.ring[self.front].wrapping_add(lagged);
         self.ring[self.front] = sum;
@@ -46,7 +52,7 @@ mod tests {
 
     fn first_four(seed: u32) -> [u32; 4] {
         let mut random = Random::new(seed);
-        std::array::from_fn(|_| random.next())
+        std::array::from_fn(|_| random.integer())
     }
 
     #[test]
@@ -54,5 +60,6 @@ mod tests {
         assert_eq!(first_four(1), [1804289383, 846930886, 1681692777, 1714636915]);
         assert_eq!(first_four(7), [1045618677, 1863967299, 1272579899, 461085871]);
         assert_eq!(first_four(0), first_four(1));
+        assert_eq!(Random::new(1).zero_1(), 0.840_187_7);
     }
 }

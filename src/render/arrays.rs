@@ -70,7 +70,7 @@ mod sealed {
         fn numbers(&self) -> Vec<f32>;
     }
 }
-pub(super) use sealed::Layout;
+use sealed::Layout;
 
 /// An element of a client array: `f32`, `Vec2`, `Vec3`, `Vec4`, or four normalised bytes.
 pub trait VertexData: Layout {}
@@ -89,9 +89,53 @@ macro_rules! vertex_data {
 }
 vertex_data!(f32 => 1 x f32, Vec2 => 2 x f32, Vec3 => 3 x f32, Vec4 => 4 x f32, [u8; 4] => 4 x u8);
 
-/// The `type` of a pointer call.
-pub(super) fn kind_of<T: VertexData>() -> Constant {
-    if T::IS_BYTES { constant!(gl::UNSIGNED_BYTE) } else { constant!(gl::FLOAT) }
+/// One `T` of each element of a slice: the element itself, or a field of it.
+pub(super) struct Column<'a, V, T> {
+    elements: &'a [V],
+    field: fn(&V) -> &T,
+    offset: usize,
+}
+
+impl<'a, T: VertexData> Column<'a, T, T> {
+    #[inline]
+    pub(super) fn whole(elements: &'a [T]) -> Self {
+        Self { elements, field: |element| element, offset: 0 }
+    }
+}
+
+impl<'a, V, T: VertexData> Column<'a, V, T> {
+    /// GL steps by a fixed stride, so the field must lie at the same place inside every element.
+    #[inline]
+    pub(super) fn of(elements: &'a [V], field: fn(&V) -> &T) -> Result<Self> {
+        /// The least that a driver may allow.
+        const LONGEST_STRIDE: usize = 2048;
+        let offset_in = |element: &V| {
+            std::ptr::from_ref(field(element))
+                .addr()
+                .wrapping_sub(std::ptr::from_ref(element).addr())
+        };
+        let offset = elements.first().map_or(0, offset_in);
+        let is_inside = offset.checked_add(size_of::<T>()).is_some_and(|end| end <= size_of::<V>());
+        if is_inside
+            && size_of::<V>() <= LONGEST_STRIDE
+            && elements.iter().all(|it| offset_in(it) == offset)
+        {
+            return Ok(Self { elements, field, offset });
+        }
+        Err(Error::invalid(format!(
+            "an interleaved array needs the same field of each vertex, and vertices of at most {LONGEST_STRIDE} bytes"
+        )))
+    }
+
+    /// Runs `point` with the size, type, stride and pointer of a pointer call.
+    #[inline]
+    pub(super) fn point(&self, point: impl FnOnce(GLint, Constant, GLsizei, Array<'_>)) {
+        let kind = if T::IS_BYTES { constant!(gl::UNSIGNED_BYTE) } else { constant!(gl::FLOAT) };
+        let stride = if size_of::<V>() == size_of::<T>() { 0 } else { size_of::<V>() as GLsizei };
+        let start = self.elements.as_ptr().wrapping_byte_add(self.offset).cast();
+        let numbers = |i: usize| (self.field)(&self.elements[i]).numbers();
+        point(T::COMPONENTS, kind, stride, Array(start, self.elements.len(), &numbers));
+    }
 }
 
 /// Vertex indices that remember their range, so that a draw can be checked without reading them.
@@ -127,20 +171,20 @@ impl Default for Enabled {
 
 impl Enabled {
     #[inline]
-    pub(super) fn set<T: VertexData>(
+    pub(super) fn set<V, T: VertexData>(
         &mut self,
         painter: &mut Painter<'_>,
         attribute: Attribute,
-        array: &[T],
+        column: &Column<'_, V, T>,
     ) {
-        self.0[attribute as usize] = array.len().min(GLsizei::MAX as usize);
+        self.0[attribute as usize] = column.elements.len().min(GLsizei::MAX as usize);
         if let Some(trace) = &mut painter.trace {
-            let whole = |element: &T| {
-                let (mut whole, numbers) = (Vec4::W, element.numbers());
+            let whole = |element: &V| {
+                let (mut whole, numbers) = (Vec4::W, (column.field)(element).numbers());
                 whole.as_mut()[..numbers.len()].copy_from_slice(&numbers);
                 whole
             };
-            trace.arrays[attribute as usize] = array.iter().map(whole).collect();
+            trace.arrays[attribute as usize] = column.elements.iter().map(whole).collect();
         }
     }
 
@@ -220,7 +264,9 @@ fn overrun(needed: u64, shortest: usize) -> Error {
 pub(super) unsafe fn disable_all() {
     // SAFETY: the caller's promise; no pointers are involved.
     unsafe {
-        compat::DisableClientState(gl::VERTEX_ARRAY);
+        for array in [gl::VERTEX_ARRAY, compat::COLOR_ARRAY, compat::TEXTURE_COORD_ARRAY] {
+            compat::DisableClientState(array);
+        }
         for (attribute, _) in Attribute::ALL {
             gl::DisableVertexAttribArray(attribute as GLuint);
         }

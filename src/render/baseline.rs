@@ -41,6 +41,7 @@ unsafe fn disable_arrays() {
             compat::ClientActiveTexture(gl::TEXTURE0 + unit);
             compat::DisableClientState(compat::TEXTURE_COORD_ARRAY);
         }
+        compat::ClientActiveTexture(gl::TEXTURE0);
         for index in 0..get(gl::MAX_VERTEX_ATTRIBS) {
             gl::DisableVertexAttribArray(index);
         }
@@ -88,6 +89,11 @@ unsafe fn disable_texturing(extras: Extras) {
                 gl::Disable(gl::TEXTURE_RECTANGLE);
             }
         }
+        // The first unit, which is now active, is the fixed function's.
+        (compat::TEXTURE_GEN_S..=compat::TEXTURE_GEN_Q).for_each(|axis| gl::Disable(axis));
+        compat::TexEnvi(compat::TEXTURE_ENV, compat::TEXTURE_ENV_MODE, compat::MODULATE as i32);
+        compat::MatrixMode(gl::TEXTURE);
+        compat::LoadIdentity();
     }
 }
 
@@ -128,7 +134,6 @@ unsafe fn reset_pipeline(extras: Extras) {
         gl::ColorMask(gl::TRUE, gl::TRUE, gl::TRUE, gl::TRUE);
         gl::PolygonMode(gl::FRONT_AND_BACK, gl::FILL);
         gl::BlendEquation(gl::FUNC_ADD);
-        gl::LineWidth(1.0);
         // Without these two, a shader's `gl_PointSize` and `gl_PointCoord` are ignored.
         gl::Enable(gl::VERTEX_PROGRAM_POINT_SIZE);
         gl::Enable(compat::POINT_SPRITE);

@@ -1,15 +1,16 @@
-//! The OpenGL ES 1.1 calls that `Waves1DNode` makes.
+//! The OpenGL ES 1.1 calls that cocos2d-iphone's nodes make.
 
-use super::arrays::{Enabled, Layout, kind_of};
+use super::arrays::{Column, Enabled};
 use super::host_state::MATRIX_DEPTH;
-use super::trace::{Array, call};
-use super::{Attribute, BlendFunc, Indices, Painter, Primitive, compat};
+use super::trace::call;
+use super::{Attribute, BlendFunc, Indices, Painter, Primitive, VertexData, compat};
 use crate::error::{Error, Result};
 use crate::limit::Limit;
+use crate::texture::Texture;
 use glam::{Mat4, Vec2, Vec3};
 use std::marker::PhantomData;
 
-/// A scope of fixed-function drawing, with no texture and no colour array.
+/// A scope of fixed-function drawing. It starts with no texture and no arrays.
 ///
 /// As in cocos2d-iphone 1.x, the modelview matrix is in **pixels**: a node that works in points
 /// scales by the content scale itself. The scope borrows its arrays until it ends.
@@ -47,6 +48,8 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
                 compat::LoadMatrixf(modelview.as_ref().as_ptr());
                 compat::Color4f(1.0, 1.0, 1.0, 1.0);
                 gl::PointSize(1.0);
+                gl::ActiveTexture(gl::TEXTURE0);
+                gl::Disable(gl::TEXTURE_2D);
             }
         }
     }
@@ -72,16 +75,79 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
 
     /// `glVertexPointer`, and enables the array.
     pub fn vertex_pointer(&mut self, vertices: &'arrays [Vec2]) {
-        self.enabled.set(self.painter, Attribute::Position, vertices);
-        let array = Array(vertices.as_ptr().cast(), vertices.len(), &|i| vertices[i].numbers());
-        // SAFETY: a live painter has no array buffer, and the slice stays borrowed for as long as
-        // this scope can draw.
-        unsafe {
-            call!(self.painter, compat::VertexPointer(2_i32, kind_of::<Vec2>(), 0_i32, array));
-            if self.painter.is_live() {
-                compat::EnableClientState(gl::VERTEX_ARRAY);
-            }
+        self.pointer(Attribute::Position, &Column::whole(vertices));
+    }
+
+    /// `glColorPointer`, and enables the array.
+    pub fn color_pointer(&mut self, colors: &'arrays [[u8; 4]]) {
+        self.pointer(Attribute::Color, &Column::whole(colors));
+    }
+
+    /// `glTexCoordPointer`, and enables the array.
+    pub fn tex_coord_pointer(&mut self, tex_coords: &'arrays [Vec2]) {
+        self.pointer(Attribute::TexCoord, &Column::whole(tex_coords));
+    }
+
+    /// Any of the three pointers, for one field of each vertex, as with a stride and an `offsetof`:
+    /// `gl.interleaved_pointer(Attribute::Color, &vertices, |vertex| &vertex.color)`.
+    pub fn interleaved_pointer<V, T: VertexData>(
+        &mut self,
+        attribute: Attribute,
+        vertices: &'arrays [V],
+        field: fn(&V) -> &T,
+    ) -> Result<()> {
+        // GL would refuse any other, and keep the pointer of an earlier scope.
+        let (fits, needed) = match attribute {
+            Attribute::Position => (T::COMPONENTS >= 2 && !T::IS_BYTES, "2 to 4 floats"),
+            Attribute::Color => (T::COMPONENTS >= 3, "3 or 4 numbers"),
+            Attribute::TexCoord => (!T::IS_BYTES, "floats"),
+        };
+        if !fits {
+            return Err(Error::invalid(format!("a fixed-function {attribute:?} takes {needed}")));
         }
+        Column::of(vertices, field).map(|column| self.pointer(attribute, &column))
+    }
+
+    #[inline]
+    fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
+        self.enabled.set(self.painter, attribute, column);
+        let painter = &mut *self.painter;
+        // SAFETY: a live painter has no array buffer, a column describes its slice truly, and that stays
+        // borrowed for as long as this scope can draw.
+        column.point(|size, kind, stride, array| unsafe {
+            let state = match attribute {
+                Attribute::Position => {
+                    call!(painter, compat::VertexPointer(size, kind, stride, array));
+                    gl::VERTEX_ARRAY
+                }
+                Attribute::Color => {
+                    call!(painter, compat::ColorPointer(size, kind, stride, array));
+                    compat::COLOR_ARRAY
+                }
+                Attribute::TexCoord => {
+                    call!(painter, compat::TexCoordPointer(size, kind, stride, array));
+                    compat::TEXTURE_COORD_ARRAY
+                }
+            };
+            if painter.is_live() {
+                compat::EnableClientState(state);
+            }
+        });
+    }
+
+    /// `glBindTexture`, and turns texturing on until the scope ends. Texels are multiplied by the colour.
+    pub fn bind_texture(&mut self, texture: &Texture) -> Result<()> {
+        self.painter.bind_texture(0, texture)?;
+        if self.painter.is_live() {
+            // SAFETY: live means that the context is current.
+            unsafe { gl::Enable(gl::TEXTURE_2D) };
+        }
+        Ok(())
+    }
+
+    /// `glLineWidth`, in pixels. Each scope starts with 1.
+    pub fn line_width(&mut self, width: f32) -> Result<()> {
+        self.painter.line_width(width)
     }
 
     /// `glPushMatrix`, up to eight deep.
@@ -133,13 +199,23 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
         unsafe { call!(self.painter, compat::Translatef(x, y, z)) };
     }
 
-    /// `glDrawArrays`. A range past the end of the array is an error.
+    /// `glRotatef`: anticlockwise about the axis.
+    pub fn rotatef(&mut self, degrees: f32, x: f32, y: f32, z: f32) {
+        let turn = || {
+            Mat4::from_axis_angle(Vec3::new(x, y, z).normalize_or(Vec3::Z), degrees.to_radians())
+        };
+        self.painter.trace.iter_mut().for_each(|it| it.transform(turn()));
+        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
+        unsafe { call!(self.painter, compat::Rotatef(degrees, x, y, z)) };
+    }
+
+    /// `glDrawArrays`. A range past the end of any array is an error.
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
-        // SAFETY: the scope opened with every array disabled and still borrows the one it enabled.
+        // SAFETY: the scope opened with every array disabled and still borrows those it enabled.
         unsafe { self.enabled.draw_arrays(self.painter, mode, first, count) }
     }
 
-    /// `glDrawElements`. An index past the end of the array is an error.
+    /// `glDrawElements`. An index past the end of any array is an error.
     pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
         // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
         unsafe { self.enabled.draw_elements(self.painter, mode, indices) }

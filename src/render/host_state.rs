@@ -128,7 +128,7 @@ pub(super) struct HostState {
     pub(super) viewport: [GLint; 4],
     read_framebuffer: GLuint,
     vertex_array: GLuint,
-    matrices: [(GLenum, [f32; 16]); 2],
+    matrices: [(GLenum, [f32; 16]); 3],
     matrix_depth: u32,
     unstacked: Unstacked,
 }
@@ -159,6 +159,7 @@ impl HostState {
             compat::PushAttrib(compat::ALL_ATTRIB_BITS);
             compat::PushClientAttrib(compat::CLIENT_ALL_ATTRIB_BITS);
 
+            gl::ActiveTexture(gl::TEXTURE0);
             let host = Self {
                 extras,
                 draw_framebuffer: get_if(extras.framebuffers, gl::DRAW_FRAMEBUFFER_BINDING),
@@ -166,6 +167,7 @@ impl HostState {
                 read_framebuffer: get_if(extras.framebuffers, gl::READ_FRAMEBUFFER_BINDING),
                 vertex_array,
                 matrices: [
+                    (gl::TEXTURE, matrix(compat::TEXTURE_MATRIX)),
                     (compat::PROJECTION, matrix(compat::PROJECTION_MATRIX)),
                     (compat::MODELVIEW, matrix(compat::MODELVIEW_MATRIX)),
                 ],
@@ -193,6 +195,7 @@ impl Drop for HostState {
             for _ in self.matrix_depth..get(compat::MODELVIEW_STACK_DEPTH) {
                 compat::PopMatrix();
             }
+            gl::ActiveTexture(gl::TEXTURE0);
             for (mode, matrix) in &self.matrices {
                 compat::MatrixMode(*mode);
                 compat::LoadMatrixf(matrix.as_ptr());

@@ -4,7 +4,7 @@ use super::objects::Objects;
 use super::trace::{Argument, Object, call, constant};
 use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, Source, Trace, arrays};
 use crate::error::{Error, Result};
-use crate::limit::MAX_SIDE;
+use crate::limit::{Limit, MAX_SIDE};
 use crate::stage::Stage;
 use crate::texture::{Texture, Wrap};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
@@ -105,7 +105,7 @@ impl<'frame> Painter<'frame> {
         self.blend_func = blend_func;
     }
 
-    /// Opens a scope for untextured fixed-function drawing, as cocos2d-iphone 1.x does it.
+    /// Opens a scope for fixed-function drawing, as cocos2d-iphone 1.x does it.
     #[inline]
     pub fn fixed_function<'arrays>(&mut self) -> FixedFunction<'_, 'frame, 'arrays> {
         FixedFunction::open(self)
@@ -197,6 +197,8 @@ impl<'frame> Painter<'frame> {
     pub(super) fn begin_scope(&mut self, to_clip: Mat4) {
         if self.is_live() {
             self.end_scope();
+            // SAFETY: live means that the context is current.
+            unsafe { gl::LineWidth(1.0) };
             // The node has not asked for this one.
             let trace = self.trace.take();
             self.blend_func.apply(self);
@@ -213,6 +215,13 @@ impl<'frame> Painter<'frame> {
             // SAFETY: live means that the context is current.
             unsafe { arrays::disable_all() };
         }
+    }
+
+    pub(super) fn line_width(&mut self, width: f32) -> Result<()> {
+        Limit::new("line_width", 0.01, 1e4).check(width)?;
+        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
+        unsafe { call!(self, gl::LineWidth(width)) };
+        Ok(())
     }
 
     /// Binds a texture with its filter and wrap, and uploads it on first use.

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use std::sync::{Arc, Weak};
 
+const COLOR_VERTEX: &str = include_str!("../../shaders/position_color.vert");
 const SPRITE_VERTEX: &str = include_str!("../../shaders/sprite.vert");
 
 /// A vertex and a fragment shader in GLSL ES 1.00, which need no `#version` or `precision` lines.
@@ -64,6 +65,20 @@ impl Program {
         "position_texture",
         include_str!("../../shaders/position_texture.vert"),
         include_str!("../../shaders/position_texture.frag"),
+    );
+
+    /// The colours of the vertices alone: `SHADER_NAME_POSITION_COLOR`.
+    pub const POSITION_COLOR: Self = Self::new(
+        "position_color",
+        COLOR_VERTEX,
+        include_str!("../../shaders/position_color.frag"),
+    );
+
+    /// Texels times the colours of the vertices: `SHADER_NAME_POSITION_TEXTURE_COLOR`.
+    pub const POSITION_TEXTURE_COLOR: Self = Self::new(
+        "position_texture_color",
+        COLOR_VERTEX,
+        include_str!("../../shaders/sprite.frag"),
     );
 
     /// A program from two sources. Errors call it `name`.

@@ -1,8 +1,8 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
 
-use super::arrays::{Enabled, kind_of};
+use super::arrays::{Column, Enabled};
 use super::host_state::TEXTURE_UNITS;
-use super::trace::{Array, Location, Object, call};
+use super::trace::{Location, Object, call};
 use super::{
     Attribute, BlendFunc, Indices, Painter, Primitive, Program, Source, Uniform, VertexData,
 };
@@ -130,22 +130,42 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         attribute: Attribute,
         array: &'arrays [T],
     ) {
-        self.enabled.set(self.painter, attribute, array);
+        self.pointer(attribute, &Column::whole(array));
+    }
+
+    /// The same for one field of each vertex, as with a stride and an `offsetof`:
+    /// `gl.interleaved_pointer(Attribute::Color, &vertices, |vertex| &vertex.color)`.
+    pub fn interleaved_pointer<V, T: VertexData>(
+        &mut self,
+        attribute: Attribute,
+        vertices: &'arrays [V],
+        field: fn(&V) -> &T,
+    ) -> Result<()> {
+        Column::of(vertices, field).map(|column| self.pointer(attribute, &column))
+    }
+
+    #[inline]
+    fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
+        self.enabled.set(self.painter, attribute, column);
         let name =
             fmt::from_fn(|f| f.write_str(&Attribute::ALL[attribute as usize].1.to_string_lossy()));
-        let (index, kind) = (Object(attribute as GLuint, &name), kind_of::<T>());
-        let array = Array(array.as_ptr().cast(), array.len(), &|i| array[i].numbers());
-        // SAFETY: a live painter has no array buffer, `T` is tightly packed as it says, and the slice
-        // stays borrowed for as long as this scope can draw.
-        unsafe {
+        let index = Object(attribute as GLuint, &name);
+        // SAFETY: a live painter has no array buffer, a column describes its slice truly, and that stays
+        // borrowed for as long as this scope can draw.
+        column.point(|size, kind, stride, array| unsafe {
             call!(
                 self.painter,
-                gl::VertexAttribPointer(index, T::COMPONENTS, kind, T::IS_BYTES, 0_i32, array)
+                gl::VertexAttribPointer(index, size, kind, T::IS_BYTES, stride, array)
             );
             if self.painter.is_live() {
                 gl::EnableVertexAttribArray(index.0);
             }
-        }
+        });
+    }
+
+    /// `glLineWidth`, in pixels. Each scope starts with 1.
+    pub fn line_width(&mut self, width: f32) -> Result<()> {
+        self.painter.line_width(width)
     }
 
     /// `glDrawArrays`. A range past the end of any array is an error.

@@ -34,6 +34,17 @@ pub trait Node: Any + Send {
         self.draw(painter)?;
         children.draw_rest(painter)
     }
+
+    /// For [`Subclass`](crate::Subclass).
+    #[doc(hidden)]
+    fn wrapped_node(&self) -> Option<&dyn Node> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn wrapped_node_mut(&mut self) -> Option<&mut dyn Node> {
+        None
+    }
 }
 
 impl Node for NodeBase {

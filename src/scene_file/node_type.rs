@@ -6,7 +6,8 @@ use super::{Args, FromValue, Key, Sheet, Value};
 use crate::error::{Error, Result};
 use crate::limit::Limit;
 use crate::scene::{
-    ANCHOR_POINT, Director, Node, POSITION, RECT, ROTATION, SCALE, Sprite, Textured,
+    ANCHOR_POINT, Director, Node, POSITION, RECT, ROTATION, SCALE, Sprite, Subclass, Textured,
+    upcast, upcast_mut,
 };
 use crate::stage::Stage;
 use crate::texture::Texture;
@@ -116,6 +117,23 @@ impl<T: Node> NodeType<T> {
     ) -> Self {
         let create: Create = Box::new(move |args, director| Ok(Box::new(create(args, director)?)));
         Self { description: Box::new(Description::new(name, summary, create)), node: PhantomData }
+    }
+
+    /// The type of a struct that wraps this one's node. It has all of this one's keys, calls and arrays,
+    /// and can be given more. `wrap` gets the new node before its settings are applied.
+    pub fn subclass<S: Subclass<Superclass = T>>(
+        self,
+        name: &'static str,
+        summary: &'static str,
+        wrap: impl Fn(T, &Args) -> Result<S> + Send + Sync + 'static,
+    ) -> NodeType<S> {
+        let create_superclass = self.description.create;
+        let create: Create = Box::new(move |args, director| {
+            let node: Box<dyn Any> = create_superclass(args, director)?;
+            Ok(Box::new(wrap(*node.downcast().map_err(|_| of_another_type())?, args)?))
+        });
+        let description = Box::new(Description { name, summary, create, ..*self.description });
+        NodeType { description, node: PhantomData }
     }
 
     /// A key that only `create` reads.
@@ -271,15 +289,17 @@ pub(crate) fn common_keys() -> [Key; COMMON_KEYS] {
 }
 
 fn typed<T: Node>(node: &mut dyn Node) -> Result<&mut T> {
-    (node as &mut dyn Any)
-        .downcast_mut()
-        .ok_or_else(|| Error::invalid("the node is of another type"))
+    upcast_mut(node).ok_or_else(of_another_type)
+}
+
+fn of_another_type() -> Error {
+    Error::invalid("the node is of another type")
 }
 
 pub(super) fn reader<T: Node, R>(
     read: impl Fn(&T) -> Option<R> + Send + Sync + 'static,
 ) -> Read<R> {
-    Box::new(move |node| read((node as &dyn Any).downcast_ref()?))
+    Box::new(move |node| read(upcast(node)?))
 }
 
 impl<T> std::fmt::Debug for NodeType<T> {

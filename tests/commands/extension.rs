@@ -25,15 +25,38 @@ fn the_custom_node_renders_compares_and_is_listed() {
 }
 
 #[test]
+fn a_subclass_has_the_keys_calls_and_arrays_of_its_superclass() {
+    let (desk, program) = (Desk::with_capture("pge-reset-inverse"), example("rain"));
+    let run = |arguments| Ran::of(&mut desk.program(&program, arguments));
+    desk.edit("cap/scene.toml", "\"PgeRippleSprite\"", "\"RainPge\"\nrain = 0");
+    assert_mentions(run("compare cap").exits(0).stdout, &["state arrays"]);
+    desk.edit("cap/scene.toml", "rain = 0", "rain = 9");
+    run("compare cap").exits(1);
+    assert_mentions(run("nodes RainPge").stdout, &["quad_count*", "rain*", "call set_inverse"]);
+    assert_mentions(run("trace cap").stdout, &["(RainPge)", "GL_TRIANGLE_STRIP, 66, 66"]);
+}
+
+#[test]
 fn the_guide_quotes_the_example() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let sources = ["examples/custom_node.rs", "examples/own_mesh.rs", "src/capture/mod.rs"];
+    let sources = [
+        "examples/custom_node.rs",
+        "examples/own_mesh.rs",
+        "examples/rain.rs",
+        "examples/slosh.rs",
+        "examples/slosh.h",
+        "src/capture/mod.rs",
+    ];
     let example = squeezed(
         &sources.map(|path| read_to_string(project(path)).unwrap().replace("//!", "")).concat(),
     );
     let guide = read_to_string(project("docs/new-node.md")).unwrap();
-    let blocks: Vec<&str> =
-        guide.split("```rust").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let blocks: Vec<&str> = guide
+        .split("```rust")
+        .skip(1)
+        .chain(guide.split("```cpp").skip(1))
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
     assert!(blocks.len() >= 4);
     blocks.iter().for_each(|block| {
         assert!(example.contains(&squeezed(block)), "not in the example: {block}")

@@ -2,7 +2,7 @@
 //! `compare`.
 
 use crate::support::*;
-use crate::{Desk, Ran, wait_for};
+use crate::{Desk, Ran, example, wait_for};
 use std::fs;
 use std::process::Stdio;
 use toml::{Table, Value};
@@ -368,4 +368,21 @@ fn every_snippet_of_the_manual_compiles() {
         compiled += 1;
     }
     assert!(compiled >= 3, "one for each language at least");
+}
+
+#[test]
+#[ignore = "needs g++ and the EGL and GL headers"]
+fn the_lessons_port_matches_its_class_until_a_constant_changes() {
+    let (sources, port) = (Desk::new(), example("slosh"));
+    let class = fs::read_to_string(project("examples/slosh.h")).unwrap();
+    for (stiffness, code, words) in
+        [("30.0F", 0, "12 state arrays: bit for bit"), ("31.0F", 1, "first at frame 10")]
+    {
+        sources.write("slosh.h", class.replace("30.0F", stiffness));
+        let flags = format!("{CPP} -ffp-contract=off -I{}", sources.path("").display());
+        let desk = build(&flags, "tests/recorder/cocos2dx/slosh.cpp -lstdc++ -lm -lEGL -lGL");
+        launch(&desk, "").exits(0);
+        let said = Ran::of(&mut desk.program(&port, "compare water")).exits(code).stdout;
+        assert_mentions(said, &[words, "it moved in 11 of 12 frames"]);
+    }
 }

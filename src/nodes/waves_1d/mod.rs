@@ -139,8 +139,9 @@ impl Waves1DNode {
         self.recover_from_overflow();
     }
 
-    /// Moves the surface at `x` by exactly `amount` points, and by less and less over `width`
-    /// points around it. It takes no random number.
+    /// Kicks the surface at `x` to a speed of `amount` more points a step, and by less and less over
+    /// `width` points around it. It goes on moving, so it travels several times `amount`. It takes no
+    /// random number.
     ///
     /// As in [`make_splash_at`](Self::make_splash_at), `x` counts from the left of the bounds unless
     /// `fix_quirks` is on, whereas the `x` of [`height_at`](Self::height_at) is always in node space.
@@ -180,6 +181,11 @@ impl Waves1DNode {
     #[doc(alias = "_h2")]
     pub fn heights(&self) -> &[f32] {
         &self.listing.h2
+    }
+
+    /// The same, to change. The heights of the step before stay, so a change is also a kick.
+    pub fn heights_mut(&mut self) -> &mut [f32] {
+        &mut self.disturbed().h2
     }
 
     /// Whether no wave is left that could be seen.

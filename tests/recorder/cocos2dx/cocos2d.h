@@ -80,6 +80,11 @@ inline void blendFunc(GLenum source, GLenum destination) {
     (source == GL_ONE && destination == GL_ZERO ? glDisable : glEnable)(GL_BLEND);
     glBlendFunc(source, destination);
 }
+inline void bindTexture2D(GLuint name) { glBindTexture(GL_TEXTURE_2D, name); }
+enum { VERTEX_ATTRIB_FLAG_POS_COLOR_TEX };
+inline void enableVertexAttribs(int) {
+    for (GLuint attribute = 0; attribute < 3; ++attribute) glEnableVertexAttribArray(attribute);
+}
 } // namespace GL
 
 enum class MATRIX_STACK_TYPE { MATRIX_STACK_MODELVIEW, MATRIX_STACK_PROJECTION };
@@ -95,15 +100,25 @@ struct Matrices {
     static void loadMatrix(MATRIX_STACK_TYPE type, const Mat4 &matrix) { stack(type).back() = matrix; }
     static Mat4 getMatrix(MATRIX_STACK_TYPE type) { return stack(type).back(); }
     static void use(const Mat4 &transform) {
+        glUseProgram(0);
+        glDisableVertexAttribArray(0);
         glEnableClientState(GL_VERTEX_ARRAY);
         glLoadMatrixf((getMatrix(MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION) * transform).m);
     }
+};
+
+struct CustomCommand {
+    std::function<void()> func;
+    void init(float) {}
 };
 
 class Renderer {
 public:
     std::vector<std::function<void()>> commands;
 
+    void addCommand(CustomCommand *command) {
+        commands.emplace_back([command] { command->func(); });
+    }
     void initGLView() {}
     void clean() { commands.clear(); }
     void render() {
@@ -161,7 +176,28 @@ protected:
 };
 
 struct GLProgram : Single<GLProgram> {
-    static constexpr int SHADER_NAME_POSITION_TEXTURE_COLOR_NO_MVP = 0;
+    static constexpr int SHADER_NAME_POSITION_TEXTURE_COLOR_NO_MVP = 0, SHADER_NAME_POSITION_TEXTURE_COLOR = 1;
+    enum { VERTEX_ATTRIB_POSITION, VERTEX_ATTRIB_COLOR, VERTEX_ATTRIB_TEX_COORD };
+    GLuint name = 0;
+
+    void use() {
+        const char *source = "attribute vec4 place, tint, texel; void main() { gl_FrontColor = tint; gl_TexCoord[0] = texel;"
+                             "gl_Position = gl_ModelViewMatrix * place; }";
+        if (!name) {
+            const GLuint shader = glCreateShader(GL_VERTEX_SHADER);
+            glShaderSource(shader, 1, &source, nullptr);
+            glCompileShader(shader);
+            glAttachShader(name = glCreateProgram(), shader);
+            GLuint attribute = 0;
+            for (const char *each : {"place", "tint", "texel"}) glBindAttribLocation(name, attribute++, each);
+            glLinkProgram(name);
+        }
+        glEnable(GL_TEXTURE_2D);
+    }
+    void setUniformsForBuiltins(const Mat4 &transform) const {
+        Matrices::use(transform);
+        glUseProgram(name);
+    }
 };
 struct GLProgramCache : Single<GLProgramCache> {
     GLProgram *getGLProgram(int) const { return GLProgram::getInstance(); }
@@ -299,6 +335,7 @@ public:
         straight.src = GL_SRC_ALPHA;
         return straight;
     }
+    void setGLProgram(GLProgram *own) { program = own; }
     GLProgram *getGLProgram() const { return program; }
     GLProgram *getGLProgramState() const { return program; }
     int getLocalZOrder() const { return zOrder; }

@@ -1,0 +1,78 @@
+//! What stands in for deriving from one of cocos2d's classes.
+
+use super::{Children, Director, Node, NodeBase};
+use crate::error::Result;
+use crate::render::Painter;
+use std::any::Any;
+
+/// A struct that wraps a node, and is a [`Node`] that does as that one does unless it says otherwise.
+///
+/// [`NodeType::subclass`](crate::scene_file::NodeType::subclass) gives it the wrapped node's keys,
+/// calls and arrays too. `examples/rain.rs` has a whole one.
+pub trait Subclass: Any + Send {
+    /// The node inside.
+    type Superclass: Node;
+
+    /// The node inside.
+    fn superclass(&self) -> &Self::Superclass;
+
+    /// The same, to change.
+    fn superclass_mut(&mut self) -> &mut Self::Superclass;
+
+    /// Takes the place of [`Node::update`].
+    fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+        self.superclass_mut().update(dt, director)
+    }
+
+    /// Takes the place of [`Node::visit`]. Override it to draw more, or something else.
+    fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
+        self.superclass_mut().visit(painter, children)
+    }
+}
+
+impl<T: Subclass> Node for T {
+    fn base(&self) -> &NodeBase {
+        self.superclass().base()
+    }
+
+    fn base_mut(&mut self) -> &mut NodeBase {
+        self.superclass_mut().base_mut()
+    }
+
+    fn on_enter(&mut self, director: &Director) {
+        self.superclass_mut().on_enter(director);
+    }
+
+    fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+        Subclass::update(self, dt, director)
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.superclass_mut().draw(painter)
+    }
+
+    fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
+        Subclass::visit(self, painter, children)
+    }
+
+    fn wrapped_node(&self) -> Option<&dyn Node> {
+        Some(self.superclass())
+    }
+
+    fn wrapped_node_mut(&mut self) -> Option<&mut dyn Node> {
+        Some(self.superclass_mut())
+    }
+}
+
+/// The node as a `T`, which may be one of its superclasses.
+pub(crate) fn upcast<T: Node>(node: &dyn Node) -> Option<&T> {
+    (node as &dyn Any).downcast_ref().or_else(|| upcast(node.wrapped_node()?))
+}
+
+pub(crate) fn upcast_mut<T: Node>(node: &mut dyn Node) -> Option<&mut T> {
+    if (node as &dyn Any).is::<T>() {
+        (node as &mut dyn Any).downcast_mut()
+    } else {
+        upcast_mut(node.wrapped_node_mut()?)
+    }
+}
