@@ -22,7 +22,7 @@ pub(super) fn run(name: Option<&str>, registry: &Registry) -> Result<()> {
 }
 
 fn describe(description: &Description) -> Vec<String> {
-    let mut lines = vec![format!("{}: {}", description.name, description.hints.summary)];
+    let mut lines = vec![format!("{}: {}", description.name, description.summary)];
     lines.extend(
         description.own_keys().iter().map(|key| key_line(key, 2, description.is_setting(key.name))),
     );

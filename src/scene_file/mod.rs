@@ -29,7 +29,6 @@
 
 mod args;
 pub(crate) mod file;
-pub(crate) mod hints;
 pub(crate) mod key;
 mod load;
 pub(crate) mod node_type;
@@ -37,16 +36,17 @@ pub(crate) mod picture;
 mod player;
 mod registry;
 mod sheet;
+pub(crate) mod touch;
 pub(crate) mod value;
 #[cfg(feature = "cli")]
 mod write;
 
 pub use args::{Args, Call};
 pub use file::SceneFile;
-pub use hints::{Touch, TouchKind};
 pub use key::Key;
 pub use node_type::NodeType;
 pub use player::{Player, StateArray};
 pub use registry::Registry;
 pub use sheet::Sheet;
+pub use touch::{Touch, TouchKind};
 pub use value::{Choice, FromValue, Uniforms, Value};

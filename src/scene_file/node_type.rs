@@ -1,8 +1,8 @@
 //! The description of a kind of node.
 
 use super::args::read;
-use super::hints::Hints;
-use super::{Args, FromValue, Key, Sheet, Value};
+use super::touch::{OnTouch, Touch, TouchRules};
+use super::{Args, Call, FromValue, Key, Sheet, Value};
 use crate::error::{Error, Result};
 use crate::limit::Limit;
 use crate::scene::{
@@ -19,7 +19,7 @@ type Create = Box<dyn Fn(&Args, &Director) -> Result<Box<dyn Node>> + Send + Syn
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
 type Memory = fn(&Args, &Stage) -> Result<u64>;
-pub(super) type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
+type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 
 /// The place of `set` among a type's calls.
 pub(super) const SET: usize = 0;
@@ -34,6 +34,8 @@ pub(crate) struct CallType {
 /// A [`NodeType`] with the Rust type erased.
 pub(crate) struct Description {
     pub(crate) name: &'static str,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `nodes` prints it"))]
+    pub(crate) summary: &'static str,
     pub(super) create: Create,
     /// The common keys, then the type's own.
     pub(crate) keys: Vec<Key>,
@@ -46,13 +48,16 @@ pub(crate) struct Description {
     pub(super) cells: fn(&Args) -> Result<usize>,
     pub(super) memory: Memory,
     pub(super) call_memory: Memory,
-    pub(crate) hints: Hints,
+    pub(crate) touches: TouchRules,
+    pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
+    pub(crate) height_field: Option<Read<Sheet<f32>>>,
 }
 
 impl Description {
     fn new(name: &'static str, summary: &'static str, create: Create) -> Self {
         let mut this = Self {
             name,
+            summary,
             create,
             keys: Vec::new(),
             settings: Vec::new(),
@@ -64,7 +69,9 @@ impl Description {
             cells: |_| Ok(0),
             memory: |_, _| Ok(0),
             call_memory: |_, _| Ok(0),
-            hints: Hints::new(summary),
+            touches: TouchRules::default(),
+            wireframe: None,
+            height_field: None,
         };
         let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
         this.setting(position, |node, at: Vec2| node.base_mut().set_position(at));
@@ -263,6 +270,40 @@ impl<T: Node> NodeType<T> {
         self.description.call_memory = bytes;
         self
     }
+
+    /// The call that a touch in the viewer makes, if any. A node with a content size only gets
+    /// the touches inside it.
+    pub fn on_touch(mut self, call: fn(&T, &Touch) -> Option<Call>) -> Self {
+        let on_touch: OnTouch =
+            Box::new(move |node, touch| call((node as &dyn Any).downcast_ref()?, touch));
+        self.description.touches.call = Some(on_touch);
+        self
+    }
+
+    /// The least time between two touches of a drag, in seconds. The default is 0.1.
+    pub fn drag_interval(mut self, seconds: f32) -> Self {
+        self.description.touches.drag_interval = seconds;
+        self
+    }
+
+    /// Lets the pointer leave a wake. The node then gets a touch for every `spacing` points that the
+    /// pointer travels, whatever its speed: a drag with the button down, and a hover without.
+    pub fn wake(mut self, spacing: f32) -> Self {
+        self.description.touches.wake_spacing = Some(spacing);
+        self
+    }
+
+    /// The points of the viewer's wireframe, in node space.
+    pub fn wireframe(mut self, read: fn(&T) -> Option<Sheet<Vec2>>) -> Self {
+        self.description.wireframe = Some(reader(read));
+        self
+    }
+
+    /// What the viewer shows as the node's height field.
+    pub fn height_field(mut self, read: fn(&T) -> Option<Sheet<f32>>) -> Self {
+        self.description.height_field = Some(reader(read));
+        self
+    }
 }
 
 impl<T: Textured> NodeType<T> {
@@ -296,9 +337,7 @@ fn of_another_type() -> Error {
     Error::invalid("the node is of another type")
 }
 
-pub(super) fn reader<T: Node, R>(
-    read: impl Fn(&T) -> Option<R> + Send + Sync + 'static,
-) -> Read<R> {
+fn reader<T: Node, R>(read: impl Fn(&T) -> Option<R> + Send + Sync + 'static) -> Read<R> {
     Box::new(move |node| read(upcast(node)?))
 }
 

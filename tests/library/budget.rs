@@ -1,8 +1,8 @@
 //! One budget covers all that a scene can allocate, and is checked before anything is.
 
 use crate::support::*;
-use cocos_water::scene_file::{NodeType, Registry, SceneFile};
-use cocos_water::{Result, Sprite};
+use cocos_water::scene_file::{Args, NodeType, Registry, SceneFile};
+use cocos_water::{Limit, Result, Sprite};
 
 fn many(count: usize, table: impl Fn(usize) -> String) -> String {
     (0..count).map(|number| format!("{{ {} }},", table(number))).collect()
@@ -63,6 +63,24 @@ fn a_custom_node_declares_its_share() {
         load_with(&registry, &many(2, |n| format!("name = '{n}', type = 'Hog'")), ""),
         &["the limit is 7168 MiB"],
     );
+}
+
+#[test]
+fn an_error_from_check_or_from_cells_refuses_the_first_keys_and_a_later_set() {
+    fn upright(args: &Args) -> Result<()> {
+        Limit::new("tilt", 0.0, 0.0).check(args.optional("rotation")?.unwrap_or(0.0)).map(drop)
+    }
+    let new = |name| NodeType::new(name, "", |_, _| Ok(Sprite::create_with_texture(pool())));
+    let mut registry = Registry::builtin();
+    registry.register(new("A").check(upright)).unwrap();
+    registry.register(new("B").cells(|args| upright(args).map(|()| 1))).unwrap();
+    for name in ["A", "B"] {
+        let node = |rotation| format!("{{ name = 'n', type = '{name}', rotation = {rotation} }}");
+        let set = "{ frame = 500, node = 'n', call = 'set', rotation = 9 }";
+        assert!(load_with(&registry, &node(0), "").is_ok());
+        assert_refused(load_with(&registry, &node(9), ""), &["s.toml:4", "tilt"]);
+        assert_refused(load_with(&registry, &node(0), set), &["s.toml:5", "tilt"]);
+    }
 }
 
 #[test]

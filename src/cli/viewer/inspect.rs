@@ -55,10 +55,10 @@ impl Inspector {
             .and_then(|entry| Some((&entry.description, player.node(wanted.0)?)));
         self.mesh = found
             .filter(|_| self.wireframe)
-            .and_then(|(kind, node)| kind.hints.wireframe.as_ref()?(node));
+            .and_then(|(kind, node)| kind.wireframe.as_ref()?(node));
         self.height_field = found
             .filter(|_| self.heights)
-            .and_then(|(kind, node)| kind.hints.height_field.as_ref()?(node));
+            .and_then(|(kind, node)| kind.height_field.as_ref()?(node));
         self.scale = self
             .height_field
             .as_ref()

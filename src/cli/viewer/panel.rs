@@ -194,3 +194,61 @@ fn node(ui: &mut Ui, session: &mut Session) {
     });
     ui.weak("Click the water, or drop an image on it.");
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::demos::Demo;
+    use egui::{Context, Event, PointerButton, RawInput, Rect, Shape};
+
+    /// Lays the panel out with no window, and returns the place of each text.
+    fn lay_out(context: &Context, session: &mut Session, events: &[Event]) -> Vec<(String, Rect)> {
+        let input = RawInput { events: events.to_vec(), ..Default::default() };
+        let output = context.run(input, |context| {
+            egui::CentralPanel::default()
+                .show(context, |ui| show(ui, session, &mut Inspector::default(), &mut Vec::new()));
+        });
+        let texts = output.shapes.into_iter().filter_map(|clipped| match clipped.shape {
+            Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+            _ => None,
+        });
+        texts.collect()
+    }
+
+    fn click_the_control_of(name: &str, session: &mut Session) {
+        let context = Context::default();
+        // A grid needs a first pass to measure its columns.
+        let [_, texts] = [(); 2].map(|()| lay_out(&context, session, &[]));
+        let label = texts.iter().find(|(text, _)| text == name).unwrap().1;
+        let pos = context.viewport(|viewport| {
+            let widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
+            let beside = widgets
+                .filter(|widget| widget.sense.interactive())
+                .map(|widget| widget.rect)
+                .filter(|rect| rect.left() > label.right())
+                .filter(|rect| rect.y_range().contains(label.center().y));
+            beside.min_by(|a, b| a.left().total_cmp(&b.left())).unwrap().center()
+        });
+        lay_out(&context, session, &[Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            let (button, modifiers) = (PointerButton::Primary, Default::default());
+            lay_out(&context, session, &[Event::PointerButton { pos, button, pressed, modifiers }]);
+        }
+    }
+
+    #[test]
+    fn a_slider_and_a_box_change_their_settings() {
+        let demo = Demo::new(DemoName::Physics, None, Default::default()).unwrap();
+        let mut session = Session::new(Source::Demo(demo), 1.0, Kernel::Literal, None).unwrap();
+        for name in ["depth", "fix_quirks"] {
+            let value = |session: &mut Session| {
+                session.show.player.update().unwrap();
+                let settings = session.show.player.settings("water").unwrap();
+                settings.value(name).unwrap().to_toml(true, None)
+            };
+            let before = value(&mut session);
+            click_the_control_of(name, &mut session);
+            assert_ne!(value(&mut session), before, "{name}");
+        }
+    }
+}

@@ -86,7 +86,7 @@ impl Recorder {
     }
 
     fn write(&mut self, take: &SceneFile, output: Result<PendingFile>) -> Result<PathBuf> {
-        let _whole = hold_off_exit();
+        let _guard = hold_off_exit();
         output?.finish_with(take.to_toml(self.carry_files(take)?).as_bytes())
     }
 

@@ -172,9 +172,11 @@ impl Session {
             return self.start(&self.source.scene(self.display_scale)?);
         }
         let file = self.show.player.file();
-        let settable =
-            file.nodes.get(self.selected).map_or(&[][..], |entry| &entry.description.calls[0].keys);
-        let key = settable.iter().find(|key| matches!(key.kind, Kind::Picture));
+        let key = file.nodes.get(self.selected).and_then(|entry| {
+            let mut pictures =
+                entry.description.keys.iter().filter(|key| matches!(key.kind, Kind::Picture));
+            pictures.find(|key| entry.description.is_setting(key.name))
+        });
         let key = key.ok_or_else(|| Error::invalid("the node in the panel shows no image"))?;
         self.call(Call::new("set").with(
             key.name,
@@ -260,6 +262,124 @@ fn most_watery(player: &Player) -> usize {
         .file()
         .nodes
         .iter()
-        .rposition(|entry| entry.description.hints.on_touch.is_some())
+        .rposition(|entry| entry.description.touches.call.is_some())
         .unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::source::Watched;
+    use super::*;
+    use crate::render::Renderer;
+    use crate::scene_file::Registry;
+
+    const TICK: f32 = 1.0 / 60.0;
+    const SEA: &str =
+        "type = 'Waves1DNode', bounds = [0, 0, 90, 50], count = 9, damping = 0.9, diffusion = 0.8";
+    const POOL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pictures/pool.jpg");
+
+    /// Ten frames of one node, of which the first has been played.
+    fn playing(header: &str, node: &str, recorder: Option<Recorder>) -> Session {
+        let text = format!(
+            "version = 1\nsize = [90, 90]\nframes = 10\n{header}\nnode = [{{ name = 'n', {node} }}]"
+        );
+        let file = SceneFile::parse(&text, "s.toml", &Registry::builtin()).unwrap();
+        let source = Source::File(Box::new(Watched::new(file, Registry::builtin())));
+        let mut session = Session::new(source, 1.0, Kernel::Literal, recorder).unwrap();
+        assert_eq!(pass(&mut session, 0.0), [false]);
+        session
+    }
+
+    /// For each frame that is played, whether it goes unseen.
+    fn pass(session: &mut Session, seconds: f32) -> Vec<bool> {
+        let mut frames = Vec::new();
+        let draw = |scene: &mut Scene, unseen| {
+            frames.push(unseen);
+            scene.draw(&mut Renderer::null())
+        };
+        session.advance(seconds, draw).unwrap();
+        frames
+    }
+
+    fn heights(player: &Player) -> Vec<f32> {
+        player.state().next().unwrap().sheet.values().to_vec()
+    }
+
+    #[test]
+    fn frames_follow_the_clock_and_only_the_last_is_seen() {
+        let mut session = playing("", SEA, None);
+        assert_eq!(pass(&mut session, 3.0 * TICK), [true, true, false]);
+        session.speed = 0.5;
+        assert_eq!([(); 4].map(|()| pass(&mut session, TICK).len()), [0, 1, 0, 1]);
+    }
+
+    #[test]
+    fn a_step_pauses_and_the_pause_is_not_made_up_for() {
+        let mut session = playing("", SEA, None);
+        session.step();
+        assert_eq!([(); 2].map(|()| pass(&mut session, 1.0).len()), [1, 0]);
+        session.paused = false;
+        assert_eq!(pass(&mut session, TICK).len(), 1);
+    }
+
+    #[test]
+    fn a_tiny_dt_leaves_no_backlog() {
+        let mut session = playing("dt = 1e-6", SEA, None);
+        assert_eq!(pass(&mut session, TICK).len(), MOST_FRAMES_A_TICK as usize);
+        assert_eq!(pass(&mut session, 0.0).len(), 0);
+    }
+
+    #[test]
+    fn a_file_plays_past_its_end_unless_it_loops() {
+        for (looping, next_frame) in [(false, 13), (true, 0)] {
+            let mut session = playing("", SEA, None);
+            session.looping = looping;
+            pass(&mut session, 12.0 * TICK);
+            assert_eq!(session.show.player.next_frame(), next_frame);
+        }
+    }
+
+    #[test]
+    fn a_refused_call_is_shown_until_the_next_one() {
+        let mut session = playing("", SEA, None);
+        session.call(Call::new("set").with("diffusion", 0.1));
+        assert!(session.error.as_ref().unwrap().contains("diffusion"));
+        session.call(Call::new("set").with("diffusion", 0.7));
+        assert_eq!(session.error, None);
+    }
+
+    #[test]
+    fn a_dropped_image_needs_a_node_that_shows_one() {
+        let refusal = playing("", SEA, None).drop_file(Path::new(POOL)).unwrap_err();
+        assert!(refusal.to_string().contains("shows no image"));
+
+        let small = POOL.replace("pool.jpg", "fish.png");
+        let mut session = playing("", &format!("type = 'Sprite', image = '{small}'"), None);
+        session.drop_file(Path::new(POOL)).unwrap();
+        pass(&mut session, TICK);
+        let size = session.show.player.node(0).unwrap().base().content_size();
+        assert_eq!(size, Vec2::new(720.0, 480.0));
+    }
+
+    #[test]
+    fn a_take_that_a_reset_ends_replays_its_touches_and_settings() {
+        let folder = tempfile::tempdir().unwrap();
+        let recorder = Recorder::new(&folder.path().join("my.toml"), Vec::new()).unwrap();
+        let mut session = playing("", SEA, Some(recorder));
+        session.touch(Vec2::new(40.0, 40.0), TouchKind::Press);
+        pass(&mut session, 2.0 * TICK);
+        session.call(Call::new("set").with("damping", 0.5));
+        pass(&mut session, 2.0 * TICK);
+        let shown = heights(&session.show.player);
+        session.reset().unwrap();
+        assert_ne!(heights(&session.show.player), shown);
+
+        let take = SceneFile::load(folder.path().join("my-take.toml"), &Registry::builtin());
+        let mut replay = Player::new(&take.unwrap(), Kernel::Literal).unwrap();
+        for _ in 0..replay.file().frames() {
+            replay.update().unwrap();
+            replay.scene_mut().draw(&mut Renderer::null()).unwrap();
+        }
+        assert_eq!(heights(&replay), shown);
+    }
 }

@@ -3,9 +3,9 @@
 use super::performance::Performance;
 use crate::error::Result;
 use crate::random::Random;
-use crate::scene_file::hints::Hints;
 use crate::scene_file::key::Kind;
 use crate::scene_file::node_type::Description;
+use crate::scene_file::touch::TouchRules;
 use crate::scene_file::{Call, Touch, TouchKind};
 use glam::Vec2;
 use std::collections::HashMap;
@@ -52,12 +52,8 @@ impl Touches {
             return Ok(());
         }
         // Several waters side by side share the drops, so more of them fall.
-        let waters = show
-            .player
-            .file()
-            .nodes
-            .iter()
-            .filter(|node| node.description.hints.on_touch.is_some());
+        let waters =
+            show.player.file().nodes.iter().filter(|node| node.description.touches.call.is_some());
         let mean = MEAN_SECONDS_BETWEEN_DROPS / (waters.take(6).count() as f32 / 2.0).max(1.0);
         self.until_next_drop = mean * (1.0 + 0.7 * self.random.minus1_1());
         let fraction = 0.5 + 0.45 * Vec2::new(self.random.minus1_1(), self.random.minus1_1());
@@ -73,12 +69,11 @@ impl Touches {
     ) -> Result<bool> {
         let (nodes, mut responded) = (show.player.file().nodes.clone(), false);
         for (index, entry) in nodes.iter().enumerate() {
-            let hints = &entry.description.hints;
-            let Some(on_touch) = hints.on_touch.as_ref().filter(|_| is_on_screen(show, index))
-            else {
+            let rules = &entry.description.touches;
+            let Some(on_touch) = rules.call.as_ref().filter(|_| is_on_screen(show, index)) else {
                 continue;
             };
-            for in_scene in self.places(index, hints, in_scene, kind) {
+            for in_scene in self.places(index, rules, in_scene, kind) {
                 let Some(((_, node), at)) = show.node(index).zip(place_in(show, index, in_scene))
                 else {
                     continue;
@@ -105,10 +100,10 @@ impl Touches {
     }
 
     /// Where a node is touched when the pointer, or a drop, gets to `to`.
-    fn places(&mut self, index: usize, hints: &Hints, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
-        let interval = f64::from(hints.drag_interval).max(1e-6);
+    fn places(&mut self, index: usize, rules: &TouchRules, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
+        let interval = f64::from(rules.drag_interval).max(1e-6);
         let too_soon = self.touched.get(&index).is_some_and(|then| self.now - then < interval);
-        match (kind, hints.wake_spacing) {
+        match (kind, rules.wake_spacing) {
             (TouchKind::Drag | TouchKind::Hover, Some(spacing)) => {
                 let end = self.wakes.entry(index).or_insert(to);
                 let (from, step) = (*end, (to - *end).normalize_or_zero() * spacing);
@@ -131,7 +126,7 @@ impl Touches {
         let (description, (_, node)) =
             (&show.player.file().nodes.get(index)?.description, show.node(index)?);
         let touch = Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press };
-        Some(self.choice_in(description, &description.hints.on_touch.as_ref()?(node, &touch)?)?.1)
+        Some(self.choice_in(description, &description.touches.call.as_ref()?(node, &touch)?)?.1)
     }
 
     /// The call's first argument that is a choice, and what `variant` makes of it.

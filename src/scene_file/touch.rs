@@ -1,0 +1,45 @@
+//! Touches in the viewer, and how a node type answers them.
+
+use super::args::Call;
+use crate::scene::Node;
+use glam::Vec2;
+
+pub(super) type OnTouch = Box<dyn Fn(&dyn Node, &Touch) -> Option<Call> + Send + Sync>;
+
+pub(crate) struct TouchRules {
+    pub(crate) call: Option<OnTouch>,
+    pub(crate) drag_interval: f32,
+    pub(crate) wake_spacing: Option<f32>,
+}
+
+impl Default for TouchRules {
+    fn default() -> Self {
+        Self { call: None, drag_interval: 0.1, wake_spacing: None }
+    }
+}
+
+/// Why the water is being touched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TouchKind {
+    /// The button went down.
+    Press,
+    /// The pointer moved with the button down.
+    Drag,
+    /// The viewer's rain picked this place.
+    Rain,
+    /// The pointer moved with the button up. Only a node with a [`wake`](super::NodeType::wake) gets these.
+    Hover,
+}
+
+/// A touch on a node; see [`NodeType::on_touch`](super::NodeType::on_touch).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The place in the node's own space.
+    pub at: Vec2,
+    /// The same place in scene points.
+    pub in_scene: Vec2,
+    /// What kind it is.
+    pub kind: TouchKind,
+}
