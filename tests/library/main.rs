@@ -1,7 +1,6 @@
 //! The library, as a program that depends on it sees it.
 
 mod budget;
-mod captures;
 mod defaults;
 mod engines;
 mod faults;
