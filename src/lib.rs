@@ -64,7 +64,7 @@ pub use clock::StepClock;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use geometry::Rect;
-pub use limit::{Limit, check_memory};
+pub use limit::{BYTES_A_CELL, Limit, check_memory};
 pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};
 pub use nodes::physics_ripple::PhysicsRippleSprite;
 pub use nodes::render_texture::RenderTexture;

@@ -87,8 +87,9 @@ pub(crate) const MAX_SIDE: u32 = 16_384;
 /// The most pixels in an image or a framebuffer.
 pub(crate) const MAX_PIXELS: u64 = 1 << 26;
 
-/// The most that a cell of a mesh or a column of waves takes.
-pub(crate) const BYTES_A_CELL: usize = 64;
+/// The most that a cell of a mesh or a column of waves takes, for a scene's budget and for
+/// [`check_memory`].
+pub const BYTES_A_CELL: usize = 64;
 
 pub(crate) const DT: Limit = Limit::new("dt", 0.0, f32::MAX);
 pub(crate) const CONTENT_SCALE: Limit = Limit::new("content_scale", 0.01, 64.0);

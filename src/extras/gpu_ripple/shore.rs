@@ -22,7 +22,7 @@ pub(super) fn beach_width(cells: [u32; 2]) -> f32 {
 /// outline. Rows run from the bottom, inside a border of land.
 pub(super) fn build(cells: [u32; 2], edges: Edges, mask: Option<&Texture>) -> Result<Texture> {
     let [width, height] = cells.map(|side| side as usize + 2);
-    cocos_water::check_memory("the shore", width * height * 12)?;
+    cocos_water::check_memory("the shore", width * height * cocos_water::BYTES_A_CELL)?;
     let is_water = water_test(mask);
     let mut to_land = vec![0.0_f32; width * height];
     for y in 1..height - 1 {

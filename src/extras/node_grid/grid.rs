@@ -2,10 +2,9 @@
 
 use cocos_water::render::{Attribute, Indices, Pass, Primitive, Program, orthographic};
 use cocos_water::scene_file::Sheet;
-use cocos_water::{BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2, Vec3};
-
-/// A vertex, its texture coordinates and six indices, with room for the lists to grow.
-pub(super) const BYTES_A_CELL: usize = 64;
+use cocos_water::{
+    BYTES_A_CELL, BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2, Vec3,
+};
 
 /// The vertices that a [`GridAction`](super::GridAction) moves, in scene points.
 ///

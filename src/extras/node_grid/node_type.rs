@@ -1,10 +1,9 @@
 //! `NodeGrid` in scene files.
 
 use super::actions::{AMPLITUDE, AT, DURATION, RADIUS, WAVES};
-use super::grid::BYTES_A_CELL;
 use super::{GRID_SIZE, Liquid, NodeGrid, Ripple3D, Waves, Waves3D};
 use cocos_water::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind, Value};
-use cocos_water::{Result, Texture, Vec2, Vec3};
+use cocos_water::{BYTES_A_CELL, Result, Texture, Vec2, Vec3};
 
 /// The action that a click in the viewer starts.
 #[derive(Clone, Copy, Debug)]

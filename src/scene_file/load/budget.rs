@@ -3,6 +3,7 @@
 //! Each node's keys are followed through its events, which also finds a bad `set` before frame 0.
 
 use crate::error::{Error, Result};
+use crate::limit::BYTES_A_CELL;
 use crate::scene_file::file::{NodeEntry, gone_at};
 use crate::scene_file::{Args, SceneFile};
 use crate::stage::Stage;
@@ -10,7 +11,6 @@ use crate::texture::Texture;
 
 /// Room for 2^26 cells, 2^28 pixels of images, the largest frame and the largest image file at once.
 const BUDGET: u64 = 7 << 30;
-const BYTES_A_CELL: u64 = 64;
 
 /// A node's keys as they stand, and the most that they and its calls have asked for.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Share {
         let description = &entry.description;
         self.keys.merge(changes, &description.keys)?;
         (description.check)(&self.keys)?;
-        let cells = ((description.cells)(&self.keys)? as u64).saturating_mul(BYTES_A_CELL);
+        let cells = ((description.cells)(&self.keys)? as u64).saturating_mul(BYTES_A_CELL as u64);
         self.for_keys =
             self.for_keys.max(cells.saturating_add((description.memory)(&self.keys, stage)?));
         Ok(())
