@@ -117,7 +117,7 @@ impl Inspector {
             self.draw_curve(ui, area, sheet);
         } else {
             let heat_map =
-                self.heat_map.insert(upload(ui.ctx(), &plot::heat_map(sheet, self.scale)));
+                self.heat_map.insert(upload(ui.ctx(), &plot::heat_map(sheet, self.scale, None)));
             ui.painter().image(
                 heat_map.id(),
                 area,

@@ -10,7 +10,8 @@ use crate::cli::plot;
 use crate::error::{Error, Result};
 use crate::platform::Frame;
 use crate::scene_file::{SceneFile, Sheet};
-use image::{DynamicImage, RgbImage};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::{DynamicImage, Rgb, RgbImage};
 use serde_json::{Value, json};
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -31,6 +32,7 @@ pub(super) struct Page {
 fn frame_of_page() -> (String, String) {
     let page = include_str!("page.html")
         .replacen("/* style */", include_str!("page.css"), 1)
+        .replacen("/* zoom */", include_str!("zoom.js"), 1)
         .replacen("/* script */", include_str!("page.js"), 1);
     let (head, tail) = page.split_once("{ \"data\": null }").unwrap_or_default();
     (head.to_owned(), tail.to_owned())
@@ -59,29 +61,33 @@ impl Page {
                     "seconds": self.clock.0,
                     "differs": difference.differs,
                     "caption": difference.to_string(),
-                    "original": self.save(original.clone())?,
-                    "port": self.save(port.clone())?,
-                    "difference": self.save(judge.amplified(original, port))?,
+                    "worst": (difference.largest_difference > 0).then_some([difference.x, difference.y]),
+                    "pictures": self.save_shot(original, port, judge)?,
                 }})
             }
             Step::Array { original, port, difference } => {
-                let (plot, legend) = match port {
+                let values = port.map_or(&[][..], Sheet::values);
+                let (gaps, limit) = (gaps(original, values, judge), judge.limits.state as f32);
+                let (plot, legend, ring) = match port {
                     Some(port) if port.rows() > 1 && difference.wrong_size.is_none() => {
-                        let gaps: Vec<f32> =
-                            port.values().iter().zip(original).map(|(a, b)| a - b).collect();
-                        let scale = plot::peak(&gaps).max(judge.limits.state as f32);
-                        let heat_map = plot::heat_map(&Sheet::new(port.columns(), gaps), scale);
-                        (
-                            self.save(heat_map)?,
-                            format!("port minus original, full colour at {scale:.1e}"),
-                        )
+                        let (scale, columns) = (plot::peak(&gaps).max(limit), port.columns());
+                        let map = plot::heat_map(&Sheet::new(columns, gaps), scale, Some(limit));
+                        let legend = format!(
+                            "Port minus original: black where equal, grey within the limit, then orange \
+                            if positive and blue if negative, up to {scale:.1e}. Magenta is NaN."
+                        );
+                        let ring = difference.differs.then_some([
+                            ((difference.index % columns) as f32 + 0.5) / columns as f32,
+                            1.0 - ((difference.index / columns) as f32 + 0.5) / port.rows() as f32,
+                        ]);
+                        (self.save(map)?, legend, ring)
                     }
                     _ => {
-                        let curves = plot::curves(original, port.map_or(&[], Sheet::values));
-                        (
-                            self.save_file("svg", curves.as_bytes())?,
-                            "original in orange, port in blue".to_owned(),
-                        )
+                        let gaps = if difference.wrong_size.is_none() { &gaps[..] } else { &[] };
+                        let curves = plot::curves(original, values, gaps, limit);
+                        let legend = "The original in orange, the port in blue, and port minus \
+                            original below. Red marks values over the limit, and magenta NaN.";
+                        (self.save_file("svg", curves.as_bytes())?, legend.to_owned(), None)
                     }
                 };
                 json!({ "array": {
@@ -91,6 +97,7 @@ impl Page {
                     "caption": difference.to_string(),
                     "plot": plot,
                     "legend": legend,
+                    "ring": ring,
                 }})
             }
         };
@@ -103,16 +110,15 @@ impl Page {
         outcome: &Outcome,
         images: Option<[RgbImage; 3]>,
     ) -> Result<()> {
-        let shown = images
-            .map(|[_, port, difference]| if outcome.report.matches() { port } else { difference });
-        let small =
-            shown.map(|image| DynamicImage::from(image).thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE));
+        let worst = outcome.report.worst_frame().filter(|worst| worst.largest_difference > 0);
         let entry = json!({ "capture": {
             "name": outcome.report.capture,
             "verdict": outcome.verdict,
             "firstDifferingFrame": outcome.report.first_differing_frame(),
-            "details": outcome.error.iter().cloned().chain(outcome.report.details()).collect::<Vec<_>>(),
-            "thumbnail": small.map(|small| self.save(small.into_rgb8())).transpose()?,
+            "worstFrame": worst.map(|worst| worst.frame),
+            "error": outcome.error,
+            "details": outcome.report.details(),
+            "thumbnail": images.map(|images| self.save(thumbnail(images, outcome))).transpose()?,
         }});
         self.clock = (0.0, 0);
         self.write_line(&entry)
@@ -139,6 +145,20 @@ impl Page {
         self.html.write_all(text.as_bytes()).map_err(Error::io("write", &self.index))
     }
 
+    /// A script that hands the page a frame's pictures. The port's is left out if it is the same.
+    fn save_shot(&mut self, original: &RgbImage, port: &RgbImage, judge: &Judge) -> Result<String> {
+        let encode = |image| Frame(image).to_png().map(|png| BASE64_STANDARD.encode(png));
+        let mut pictures = json!({
+            "original": encode(original.clone())?,
+            "difference": encode(judge.amplified(original, port))?,
+        });
+        if port != original {
+            pictures["port"] = encode(port.clone())?.into();
+        }
+        let script = format!("Object.assign(document.currentScript.dataset, {pictures});\n");
+        self.save_file("js", script.as_bytes())
+    }
+
     fn save(&mut self, image: RgbImage) -> Result<String> {
         self.save_file("png", &Frame(image).to_png()?)
     }
@@ -150,4 +170,34 @@ impl Page {
         self.folder.write(&name, bytes)?;
         Ok(name)
     }
+}
+
+/// Port minus original. It is zero for the same bits, even a NaN's, and only then if limits are exact.
+fn gaps(original: &[f32], port: &[f32], judge: &Judge) -> Vec<f32> {
+    let gap = |(original, port): (&f32, &f32)| match port - original {
+        _ if port.to_bits() == original.to_bits() => 0.0,
+        0.0 if judge.limits.exact => f32::MIN_POSITIVE,
+        gap => gap,
+    };
+    original.iter().zip(port).map(gap).collect()
+}
+
+/// The port's picture. If it differs, it is tinted red around every pixel that is over the limit.
+fn thumbnail([_, port, difference]: [RgbImage; 3], outcome: &Outcome) -> RgbImage {
+    let plain = DynamicImage::from(port).thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgb8();
+    let mut small = plain.clone();
+    if outcome.report.worst_frame().is_some_and(|worst| worst.differs) {
+        let (width, height) = plain.dimensions();
+        // Only a pixel that is over the limit has full red in the difference.
+        for (x, y, _) in difference.enumerate_pixels().filter(|(.., pixel)| pixel[0] == 255) {
+            let (x, y) = (x * width / difference.width(), y * height / difference.height());
+            for y in y.saturating_sub(2)..(y + 3).min(height) {
+                for x in x.saturating_sub(2)..(x + 3).min(width) {
+                    let Rgb([_, green, blue]) = plain[(x, y)];
+                    small[(x, y)] = Rgb([255, green / 2, blue / 2]);
+                }
+            }
+        }
+    }
+    small
 }

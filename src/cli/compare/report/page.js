@@ -1,11 +1,13 @@
 "use strict";
 
+/* global frameViews */
+
 /**
  * @typedef {{ frame: number, differs: boolean, caption: string }} Compared
- * @typedef {Compared & { seconds: number, original: string, port: string, difference: string }} Shot
- * @typedef {Compared & { name: string, plot: string, legend: string }} StateArray
- * @typedef {{ name: string, verdict: string, firstDifferingFrame: number | null, details: string[],
- *   thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
+ * @typedef {Compared & { seconds: number, pictures: string, worst: Place | null }} Shot
+ * @typedef {Compared & { name: string, plot: string, legend: string, ring: Place | null }} StateArray
+ * @typedef {{ name: string, verdict: string, error: string | null, firstDifferingFrame: number | null,
+ *   worstFrame: number | null, details: string[], thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
  * @typedef {{ tally: string, conditions: string[], captures: Capture[] }} Summary
  */
 
@@ -33,43 +35,45 @@ function figure(caption, ...content) {
 }
 
 /**
- * @param {StateArray} array
- * @returns {HTMLElement}
+ * A page that is opened from a disk may not read the pixels of an image file. It may read those
+ * that a script hands it, so each frame's pictures are in a script.
+ * @param {Shot} shot
+ * @returns {Promise<ImageBitmap[]>} The original, the port and their difference, or none if the file is lost.
  */
-function plotArray(array) {
-  const { legend } = array;
-  const plot = element("img", { className: array.plot.endsWith(".png") ? "heat-map" : "curves", src: array.plot, alt: legend, loading: "lazy" });
-  const verdict = element("p", { className: array.differs ? "differs" : "" }, array.caption);
-  return figure(`${array.name}, frame ${array.frame}: ${legend}`, plot, verdict);
+async function loadPictures(shot) {
+  const script = element("script", { src: shot.pictures });
+  await new Promise((settle) => document.head.append(Object.assign(script, { onload: settle, onerror: settle })));
+  script.remove();
+  const { original, port = original, difference } = script.dataset;
+  /** @type {(base64?: string) => Promise<ImageBitmap>} */
+  const decode = async (base64) => createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+  return Promise.all([original, port, difference].map(decode)).catch(() => []);
 }
 
 /**
- * The four views of a frame.
- * @returns {{ view: HTMLElement, show: (shot: Shot) => void }}
+ * @param {StateArray} array
+ * @param {number} frame The frame on show, which may not be the array's.
+ * @returns {Promise<HTMLElement>}
  */
-function frameViews() {
-  const [original, port, difference, under, over] = ["original", "port", "difference", "original", "port"].map((alt) =>
-    element("img", { alt, loading: "lazy" }),
-  );
-  const wipe = element("div", { className: "wipe" }, under, over);
-  const slider = element("input", { type: "range", className: "wipe-slider", ariaLabel: "wipe" });
-  slider.oninput = () => wipe.style.setProperty("--wipe", `${slider.value}%`);
-  const view = element(
-    "div",
-    { className: "views" },
-    figure("original", original),
-    figure("port", port),
-    figure("difference: grey within the limit, red over it, blue stripes where left out", difference),
-    figure("wipe: original on the left, port on the right", wipe, slider),
-  );
-  return {
-    view,
-    show(shot) {
-      original.src = under.src = shot.original;
-      port.src = over.src = shot.port;
-      difference.src = shot.difference;
-    },
-  };
+async function loadPlot(array, frame) {
+  const image = element("img", { src: array.plot, alt: `the plot in ${array.plot}` });
+  await new Promise((settle) => Object.assign(image, { onload: settle, onerror: settle }));
+  const plot = element("div", { className: array.frame === frame ? "plot" : "plot other-frame" }, image);
+  if (array.ring) {
+    const [left, top] = array.ring.map((share) => `${100 * share}%`);
+    Object.assign(plot.appendChild(element("span", { className: "ring" })).style, { left, top });
+  }
+  const verdict = element("p", { className: array.differs ? "differs" : "" }, array.caption);
+  return figure(`${array.name}, frame ${array.frame}`, plot, element("small", {}, array.legend), verdict);
+}
+
+/**
+ * @param {Compared[]} entries
+ * @param {number | null} frame
+ * @returns {boolean}
+ */
+function differAt(entries, frame) {
+  return entries.some((entry) => entry.frame === frame && entry.differs);
 }
 
 /**
@@ -86,80 +90,157 @@ function nearest(entries, frame) {
 /**
  * A scrubber over every frame that has a picture or an array, and what it shows.
  * @param {Capture} capture
+ * @param {number} asked The frame that the address names, or NaN.
  * @returns {HTMLElement[]}
  */
-function player({ frames, arrays, firstDifferingFrame }) {
+function player({ frames, arrays, firstDifferingFrame, worstFrame }, asked) {
   const stops = [...new Set([...frames, ...arrays].map((entry) => entry.frame))].sort((a, b) => a - b);
   if (stops.length === 0) return [];
-  const names = [...new Set(arrays.map((array) => array.name))];
-  const views = frames.length > 0 ? frameViews() : null;
+  const shots = new Map(frames.map((shot) => [shot.frame, shot]));
+  const film = frames.length > 0 ? [...shots.keys()] : stops;
+  const series = [...new Set(arrays.map((array) => array.name))].map((name) => arrays.filter((array) => array.name === name));
+  series.sort((a, b) => Number(differAt(b, firstDifferingFrame)) - Number(differAt(a, firstDifferingFrame)));
+
+  const views = frameViews();
   const plots = element("div", { className: "views" });
-  const status = element("output", {});
-  const button = element("button", {}, "Play");
+  const label = element("output", { className: "frame" }, "loading");
+  const status = element("p", { className: "status" });
+  const button = element("button", { className: "play" }, "Play");
   const scrubber = element("input", { type: "range", className: "scrubber", max: `${stops.length - 1}`, ariaLabel: "frame" });
-  scrubber.valueAsNumber = firstDifferingFrame === null ? stops.length >> 1 : stops.indexOf(firstDifferingFrame);
 
-  const show = () => {
-    const frame = stops[scrubber.valueAsNumber];
-    status.value = `frame ${frame}`;
-    if (views) {
-      const shot = nearest(frames, frame);
-      views.show(shot);
-      status.value = `frame ${shot.frame}: ${shot.caption}`;
-      status.className = shot.differs ? "differs" : "";
+  // Each press or move is a new turn, and whatever an earlier one still loads is dropped.
+  let turn = 0;
+  /**
+   * Changes the label, the pictures and the plots together, once all of them have come.
+   * @param {number} frame
+   * @param {number} delay In milliseconds. The loading is done meanwhile.
+   * @returns {Promise<boolean>} Whether the frame was still wanted.
+   */
+  async function show(frame, delay) {
+    const mine = turn;
+    const shot = shots.get(frame);
+    const [pictures, figures] = await Promise.all([
+      shot ? loadPictures(shot) : [],
+      Promise.all(series.map((arrays) => loadPlot(nearest(arrays, frame), frame))),
+      new Promise((resolve) => window.setTimeout(resolve, delay)),
+    ]);
+    if (mine !== turn || !scrubber.isConnected) {
+      for (const picture of pictures) picture.close();
+      return false;
     }
-    plots.replaceChildren(...names.map((name) => plotArray(nearest(arrays.filter((array) => array.name === name), frame))));
-  };
+    views.show(pictures, shot?.worst ?? null);
+    plots.replaceChildren(...figures);
+    scrubber.valueAsNumber = stops.indexOf(frame);
+    label.value = `frame ${frame}`;
+    const lost = shot && pictures.length === 0 ? ` The file ${shot.pictures} cannot be loaded.` : "";
+    status.replaceChildren(
+      element("span", { className: "differs" }, differAt(arrays, frame) ? "The state differs. " : ""),
+      element("span", { className: shot?.differs ? "differs" : "" }, shot ? `Picture: ${shot.caption}.${lost}` : "This frame has no picture."),
+    );
+    return true;
+  }
 
-  let timer = 0;
-  const advance = () => {
-    const from = scrubber.valueAsNumber;
-    scrubber.valueAsNumber = (from + 1) % stops.length;
-    show();
-    const [before, now] = [from, scrubber.valueAsNumber].map((stop) => (views ? nearest(frames, stops[stop]).seconds : 0));
-    timer = window.setTimeout(advance, now > before ? Math.min(1000 * (now - before), 700) : 500);
+  button.onclick = async () => {
+    turn++;
+    let playing = button.textContent === "Play";
+    button.textContent = playing ? "Pause" : "Play";
+    while (playing) {
+      const from = stops[scrubber.valueAsNumber];
+      const to = film.find((frame) => frame > from) ?? film[0];
+      const [before, now] = [from, to].map((frame) => shots.get(frame)?.seconds ?? NaN);
+      playing = await show(to, now > before ? Math.min(1000 * (now - before), 700) : 500);
+    }
   };
-  button.onclick = () => {
-    const starts = button.textContent === "Play";
-    button.textContent = starts ? "Pause" : "Play";
-    window.clearTimeout(timer);
-    if (starts) advance();
+  scrubber.oninput = () => {
+    turn++;
+    button.textContent = "Play";
+    show(stops[scrubber.valueAsNumber], 0);
   };
-  scrubber.oninput = show;
-  show();
-  return [element("div", { className: "controls" }, button, scrubber, status), ...(views ? [views.view] : []), plots];
+  const opening = stops.includes(asked) ? asked : (firstDifferingFrame ?? worstFrame ?? film[film.length >> 1]);
+  scrubber.valueAsNumber = stops.indexOf(opening);
+  show(opening, 0);
+
+  const panels = frames.length > 0 ? [views.view, plots] : [plots];
+  if (differAt(arrays, opening) && !differAt(frames, opening)) panels.reverse();
+  return [element("div", { className: "controls" }, button, scrubber, label), status, ...panels];
 }
 
 /**
- * @param {Summary} summary
- * @returns {HTMLElement[]}
+ * @param {Capture} capture
+ * @returns {HTMLElement}
  */
-function page({ tally, conditions, captures }) {
-  /** @type {(capture: Capture) => HTMLElement} */
-  const verdict = ({ verdict, firstDifferingFrame }) =>
-    element("span", { className: verdict }, verdict === "differs" ? `differs from frame ${firstDifferingFrame}` : verdict);
-  /** @type {(src: string, index: number) => HTMLElement} */
-  const thumbnail = (src, index) => element("a", { href: `#capture-${index}` }, element("img", { src, alt: "its worst frame", loading: "lazy" }));
-  const rows = captures.map((capture, index) =>
-    element(
-      "tr",
-      {},
-      element("td", { className: "thumbnail" }, ...(capture.thumbnail ? [thumbnail(capture.thumbnail, index)] : [])),
-      element("td", {}, verdict(capture)),
-      element("td", {}, element("a", { href: `#capture-${index}` }, capture.name)),
-      element("td", {}, capture.details.join("\n")),
-    ),
+function verdictOn({ verdict, firstDifferingFrame: frame, frames, arrays }) {
+  const what = [differAt(arrays, frame) && "the state", differAt(frames, frame) && "the picture"].filter(Boolean).join(" and ");
+  const words = { differs: `differs from frame ${frame}, in ${what}`, error: "not compared" }[verdict];
+  return element("span", { className: verdict }, words ?? verdict);
+}
+
+/**
+ * The lines that the command prints, with backticks turned into code and each worst frame into a link.
+ * @param {Capture} capture
+ * @returns {HTMLElement}
+ */
+function detailsOf({ name, error, details }) {
+  /** @type {(part: string, index: number) => Node | string} */
+  const markUp = (part, index) => {
+    if (index % 2 === 0) return part;
+    if (part.startsWith("`")) return element("code", {}, part.slice(1, -1));
+    return element("a", { href: `${linkTo(name)}&frame=${part.split(" ").pop()}` }, part);
+  };
+  /** @type {(text: string, className: string) => HTMLElement} */
+  const line = (text, className) => element("p", { className }, ...text.split(/(`[^`]+`|worst in frame \d+)/).map(markUp));
+  const lines = details.map((text) => line(text, text.startsWith("hint: ") ? "hint" : ""));
+  return element("div", { className: "details" }, ...(error ? [line(error, "hint")] : []), ...lines);
+}
+
+/**
+ * The same for `./a/b/` and `a/b`, so that a link does not depend on how the command was typed.
+ * @param {string} name
+ * @returns {string}
+ */
+function linkTo(name) {
+  const parts = name.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+  return `#capture=${parts.map(encodeURIComponent).join("/")}`;
+}
+
+/**
+ * @param {Capture} capture
+ * @returns {HTMLElement}
+ */
+function overviewRow(capture) {
+  const { name, frames, arrays } = capture;
+  const href = linkTo(name);
+  const plot = frames.some((shot) => shot.differs) ? null : arrays.find((array) => array.differs)?.plot;
+  const src = plot ?? capture.thumbnail;
+  const picture = src ? element("img", { src, alt: "its worst frame", loading: "lazy" }) : capture.error ? "no result" : "state only";
+  return element(
+    "li",
+    {},
+    element("a", { className: "thumbnail", href }, picture),
+    element("div", {}, element("a", { className: "name", href }, name), ": ", verdictOn(capture)),
+    detailsOf(capture),
   );
-  const sections = captures.map((capture, index) =>
-    element(
-      "section",
-      { id: `capture-${index}` },
-      element("h2", {}, capture.name, ": ", verdict(capture)),
-      ...capture.details.map((line) => element("p", {}, line)),
-      ...player(capture),
-    ),
-  );
-  return [element("h2", {}, tally), ...conditions.map((line) => element("p", {}, line)), element("table", {}, ...rows), ...sections];
+}
+
+/**
+ * Shows the capture that the address names, or else the overview. One at a time keeps memory flat.
+ * @param {Summary} summary
+ */
+function route({ tally, conditions, captures }) {
+  const address = new URLSearchParams(window.location.hash.slice(1));
+  const name = address.get("capture");
+  const capture = captures.find((capture) => name !== null && linkTo(capture.name) === linkTo(name));
+  const terms = conditions.map((line) => element("p", {}, line));
+  const main = document.querySelector("main");
+  if (capture) {
+    const heading = element("h2", {}, capture.name, ": ", verdictOn(capture));
+    const back = element("a", { className: "back", href: "#" }, "← All captures");
+    main?.replaceChildren(element("section", {}, back, heading, detailsOf(capture), ...player(capture, parseInt(address.get("frame") ?? "")), ...terms));
+    window.scrollTo(0, 0);
+  } else {
+    const lost = name === null ? [] : [element("p", { className: "hint" }, `This report has no capture named ${name}.`)];
+    main?.replaceChildren(...lost, element("h2", {}, tally), ...terms, element("ul", {}, ...captures.map(overviewRow)));
+  }
 }
 
 /**
@@ -186,4 +267,6 @@ function read(text) {
   return summary;
 }
 
-document.querySelector("main")?.append(...page(read(document.getElementById("data")?.textContent ?? "")));
+const summary = read(document.getElementById("data")?.textContent ?? "");
+window.onhashchange = () => route(summary);
+route(summary);
