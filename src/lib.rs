@@ -1,4 +1,10 @@
-//! The classic cocos2d water effects, translated to Rust and checked against the original's frames.
+//! The four classic cocos2d water effects, translated to Rust and checked against captures of the
+//! original.
+//!
+//! **To study them, read `src/translation`** beside the study guide, `docs/translation.md`. It has
+//! one file for each listing, and follows that listing statement by statement. The structs below
+//! wrap those files with checks and options. By default they simulate with a faster [`Kernel`];
+//! pass [`Kernel::Literal`] to [`Director::set_kernel`] to run the translation itself.
 //!
 //! | Node | Water |
 //! | --- | --- |
@@ -25,9 +31,42 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 //!
-//! Places are in points with y up, and times in seconds. [`scene_file`] reads scenes from TOML, and
-//! is where new node types plug in. The `platform` feature adds `Window` and `Headless`, and `cli`
-//! the commands; both are on by default.
+//! # Points, pixels and content scale
+//!
+//! Places and sizes are in *points*, from the bottom left with y up, and times are in seconds.
+//! Frames and images are made of *pixels*. The *content scale* is the number of pixels to a point.
+//!
+//! A [`Stage`] of 480 x 320 points is a frame of 480 x 320 pixels at scale 1, and of 960 x 640 at
+//! scale 2, as on a Retina display. The point (240, 160) is its middle on both, so a game's
+//! coordinates do not depend on the display.
+//!
+//! A [`Texture`] has a content scale of its own, which starts at 1. An image of 960 x 640 pixels is
+//! therefore 960 x 640 points, and too large for that stage. At scale 2 it fits exactly:
+//!
+//! ```
+//! use cocos_water::{Stage, Texture, Vec2};
+//!
+//! let stage = Stage::new([480.0, 320.0], 2.0)?;
+//! assert_eq!(stage.size_in_pixels(), [960, 640]);
+//!
+//! let picture = Texture::from_rgb(960, 640, &vec![0; 960 * 640 * 3])?;
+//! assert_eq!(picture.content_size(), Vec2::new(960.0, 640.0));
+//! assert_eq!(picture.with_content_scale(2.0)?.content_size(), stage.size());
+//! # Ok::<(), cocos_water::Error>(())
+//! ```
+//!
+//! A node's methods take points in the node's own space, from its bottom-left corner. To get there
+//! from a click, use [`Scene::point_at`] and then [`Scene::convert_to_node_space`].
+//!
+//! # Errors
+//!
+//! A setter that is given a bad value returns an [`Error`] that names the range, and changes
+//! nothing. The only panic is indexing a [`Scene`] with a stale [`Handle`].
+//!
+//! # Scene files and features
+//!
+//! [`scene_file`] reads scenes from TOML, and is where new node types plug in. The `platform`
+//! feature adds `Window` and `Headless`, and `cli` adds the commands. Both are on by default.
 
 // Lets the extras name the crate as an outside program does.
 extern crate self as cocos_water;

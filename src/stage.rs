@@ -41,6 +41,10 @@ pub struct Stage {
 
 impl Stage {
     /// A stage of `size` points with `content_scale` pixels to a point, projected in 3D.
+    ///
+    /// # Errors
+    /// A side must be from 0.01 to 1,000,000 points, and the scale from 0.01 to 64. The frame may
+    /// have at most 16,384 pixels a side, and 67,108,864 in all.
     pub fn new(size: impl Into<Vec2>, content_scale: f32) -> Result<Self> {
         let stage = Self {
             size: SIZE.check_pair(size)?,

@@ -48,8 +48,11 @@ pub struct Capture {
 }
 
 impl Capture {
-    /// Loads the scene in `folder` and lists the files beside it. An empty capture is an error, and
-    /// so is a file that it cannot place.
+    /// Loads the scene in `folder` and lists the files beside it.
+    ///
+    /// # Errors
+    /// Those of [`SceneFile::load`], an empty capture, or a file that belongs to no frame or array
+    /// of the scene.
     pub fn open(folder: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let folder = folder.as_ref();
         let scene = SceneFile::load(folder.join(SCENE), registry)?;

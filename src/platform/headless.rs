@@ -31,7 +31,11 @@ pub struct Headless {
 }
 
 impl Headless {
-    /// Opens a context, or says which driver packages are missing.
+    /// Opens a context.
+    ///
+    /// # Errors
+    /// [`Error::Driver`](crate::Error::Driver) if there is no usable driver; the message names the
+    /// packages to install. It also fails while a frame is being drawn on this thread.
     pub fn new() -> Result<Self> {
         refuse_inside_frame()?;
         let _turn = take_turn();

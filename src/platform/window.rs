@@ -13,7 +13,23 @@ const DT: f32 = 1.0 / 60.0;
 const PIXELS_A_NOTCH: f32 = 40.0;
 
 /// A window that runs a scene at 60 frames a second, whatever the monitor's rate.
-/// See `examples/pool.rs`.
+///
+/// ```no_run
+/// use cocos_water::{Input, Rect, Scene, Stage, Waves1DNode, Window};
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let bounds = Rect::new(0.0, 0.0, 480.0, 160.0);
+/// let sea = scene.add(Waves1DNode::init_with_bounds(bounds, 48, 0.99, 0.8)?)?;
+///
+/// Window::new("sea").run(scene, |scene, input| match input {
+///     // A splash that is 20 points deep and 30 wide.
+///     Input::Press(at) => scene[sea].make_splash(at.x, -20.0, 30.0),
+///     _ => Ok(()),
+/// })?;
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+///
+/// `examples/crates.rs` is a small game.
 #[derive(Clone, Debug)]
 pub struct Window {
     title: String,
@@ -29,6 +45,11 @@ impl Window {
     ///
     /// The window has the stage's size in points, and the stage takes the display's content scale.
     /// A process can do this once; on macOS, only from its main thread.
+    ///
+    /// # Errors
+    /// [`Error::NoDisplay`](crate::Error::NoDisplay) if there is no display, and
+    /// [`Error::Driver`](crate::Error::Driver) if it has no compatibility context. An error from
+    /// the handler or from a node closes the window, and is returned.
     pub fn run(
         self,
         scene: Scene,

@@ -48,6 +48,10 @@ impl Renderer {
     /// Frames go to the framebuffer and viewport that the host has bound. They work whatever state
     /// the host left, and restore it.
     ///
+    /// # Errors
+    /// [`Error::Driver`] unless the context is desktop OpenGL 2.1 or later with the compatibility
+    /// profile.
+    ///
     /// # Safety
     /// - The context is current on this thread now, and throughout every use of the renderer.
     /// - `get_proc_address` returns that context's entry points, or null. They are loaded once per

@@ -100,11 +100,17 @@ impl Scene {
     }
 
     /// Adds a node at the top level.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] if the scene already has 100,000 nodes.
     pub fn add<T: Node>(&mut self, node: T) -> Result<Handle<T>> {
         Ok(self.add_boxed(None, Box::new(node))?.cast())
     }
 
     /// Adds a node under `parent`.
+    ///
+    /// # Errors
+    /// `parent` is stale or already 256 deep, or the scene already has 100,000 nodes.
     pub fn add_child<T: Node>(
         &mut self,
         parent: Handle<impl ?Sized>,
@@ -254,6 +260,10 @@ impl Scene {
     }
 
     /// Lets `dt` seconds pass for every node. Like cocos2d-x, it skips a `dt` below `f32::EPSILON`.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] if `dt` is negative or not finite. Otherwise it is the first error of
+    /// a node, and the nodes after that one are not updated.
     pub fn update(&mut self, dt: f32) -> Result<()> {
         if DT.check(dt)? < f32::EPSILON {
             return Ok(());
@@ -270,6 +280,10 @@ impl Scene {
     /// Draws the visible nodes into the framebuffer and viewport that are bound.
     ///
     /// A [`Waves1DNode`](crate::Waves1DNode) steps as it draws, so a second draw is a second step.
+    ///
+    /// # Errors
+    /// The first error of a node, such as [`Error::Shader`] or a texture that is too large for the
+    /// driver. It also fails while another frame is being drawn on this thread.
     pub fn draw(&mut self, renderer: &mut Renderer) -> Result<()> {
         self.draw_on(renderer, None, false)
     }

@@ -8,6 +8,36 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Something in a [`Scene`](crate::Scene). Only `base` and `base_mut` must be written.
+///
+/// This node draws nothing, and carries its children to the right at 30 points a second:
+///
+/// ```
+/// use cocos_water::{Director, Node, NodeBase, Result, Scene, Stage, Vec2};
+///
+/// struct Current(NodeBase);
+///
+/// impl Node for Current {
+///     fn base(&self) -> &NodeBase {
+///         &self.0
+///     }
+///
+///     fn base_mut(&mut self) -> &mut NodeBase {
+///         &mut self.0
+///     }
+///
+///     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
+///         self.0.set_position(self.0.position() + Vec2::new(30.0 * dt, 0.0))
+///     }
+/// }
+///
+/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let current = scene.add(Current(NodeBase::default()))?;
+/// scene.update(0.5)?;
+/// assert_eq!(scene[current].base().position(), Vec2::new(15.0, 0.0));
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+///
+/// `docs/new-node.md` shows nodes that draw.
 pub trait Node: Any + Send {
     /// The position, anchor and so on.
     fn base(&self) -> &NodeBase;

@@ -108,6 +108,44 @@ impl Description {
 
 /// Makes nodes of type `T` usable from scene files, and so from every command.
 /// `docs/new-node.md` walks through one.
+///
+/// This type has one key and one call:
+///
+/// ```
+/// use cocos_water::scene_file::{Key, NodeType, Registry, SceneFile};
+/// use cocos_water::{Limit, Node, NodeBase};
+///
+/// struct Tide {
+///     base: NodeBase,
+///     level: f32,
+/// }
+/// # impl Node for Tide {
+/// #     fn base(&self) -> &NodeBase { &self.base }
+/// #     fn base_mut(&mut self) -> &mut NodeBase { &mut self.base }
+/// # }
+///
+/// let level = Key::number(Limit::new("level", 0.0, 100.0)).default(20).help("points");
+/// let tide = NodeType::new("Tide", "Keeps a water level.", |_, _| {
+///     Ok(Tide { base: NodeBase::default(), level: 0.0 })
+/// })
+/// .setter(level, |tide, level| tide.level = level)
+/// .command("drain", |tide| tide.level = 0.0);
+///
+/// let mut registry = Registry::builtin();
+/// registry.register(tide)?;
+///
+/// let text = r#"
+///     version = 1
+///     size = [480, 320]
+///     frames = 60
+///     node = [{ name = "sea", type = "Tide", level = 35 }]
+///     event = [{ frame = 30, node = "sea", call = "drain" }]
+/// "#;
+/// SceneFile::parse(text, "tide.toml", &registry)?;
+/// // The key's range is checked as the file is read.
+/// assert!(SceneFile::parse(&text.replace("35", "350"), "tide.toml", &registry).is_err());
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
 #[must_use]
 pub struct NodeType<T> {
     pub(super) description: Box<Description>,

@@ -114,6 +114,10 @@ pub struct Texture {
 
 impl Texture {
     /// Reads a PNG, JPEG, WebP, BMP, TGA, GIF or PNM file. Its content decides the format.
+    ///
+    /// # Errors
+    /// The file cannot be read, is in none of those formats, or lacks some of its pixels. It is also
+    /// refused over 512 MiB, 16,384 pixels a side or 67,108,864 pixels in all.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         Self::from_file_for(Engine::default(), path)
     }

@@ -35,6 +35,10 @@ const MAX_NAME_BYTES: usize = 200;
 
 impl SceneFile {
     /// Reads a scene and its images.
+    ///
+    /// # Errors
+    /// A file cannot be read, a key is unknown, missing or out of range, or the scene is past one of
+    /// the limits in `docs/formats.md`. The message names the file, and the line of a bad key.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
         let bytes = files::read(path, MAX_FILE_BYTES)?;
