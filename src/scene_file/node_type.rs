@@ -313,7 +313,7 @@ impl<T: Node> NodeType<T> {
     /// the touches inside it.
     pub fn on_touch(mut self, call: fn(&T, &Touch) -> Option<Call>) -> Self {
         let on_touch: OnTouch =
-            Box::new(move |node, touch| call((node as &dyn Any).downcast_ref()?, touch));
+            Box::new(move |node, touch| call(upcast(node)?, touch));
         self.description.touches.call = Some(on_touch);
         self
     }
