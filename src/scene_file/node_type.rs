@@ -312,8 +312,7 @@ impl<T: Node> NodeType<T> {
     /// The call that a touch in the viewer makes, if any. A node with a content size only gets
     /// the touches inside it.
     pub fn on_touch(mut self, call: fn(&T, &Touch) -> Option<Call>) -> Self {
-        let on_touch: OnTouch =
-            Box::new(move |node, touch| call(upcast(node)?, touch));
+        let on_touch: OnTouch = Box::new(move |node, touch| call(upcast(node)?, touch));
         self.description.touches.call = Some(on_touch);
         self
     }

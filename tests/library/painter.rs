@@ -148,3 +148,69 @@ fn nodes_survive_a_panic_in_draw() {
     );
     headless.draw(&mut scene).unwrap();
 }
+
+static QUAD: [Vec2; 4] =
+    [Vec2::ZERO, Vec2::new(16.0, 0.0), Vec2::new(0.0, 16.0), Vec2::new(16.0, 16.0)];
+static TINTS: [[u8; 4]; 4] = [[255, 0, 255, 255]; 4];
+
+#[test]
+fn both_pipelines_multiply_a_texture_by_an_array_of_colours() {
+    let texture = || Texture::from_rgb(2, 1, &[200, 200, 0, 0, 100, 100]).unwrap();
+    let (first, second, tex_coords) = (texture(), texture(), QUAD.map(|at| at / 16.0));
+    let fixed = draw(move |painter| {
+        let mut gl = painter.fixed_function();
+        gl.bind_texture(&first)?;
+        gl.vertex_pointer(&QUAD);
+        gl.color_pointer(&TINTS);
+        gl.tex_coord_pointer(&tex_coords);
+        gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
+    });
+    let with = |program: &'static Program| {
+        let texture = second.clone();
+        draw(move |painter| {
+            let vertices: Vec<_> = (0..4).map(|i| (QUAD[i], TINTS[i], tex_coords[i])).collect();
+            let transform = painter.transform();
+            let mut gl = painter.use_program(program)?;
+            gl.set_uniforms_for_builtins(&transform);
+            gl.bind_texture_2d(&texture)?;
+            gl.interleaved_pointer(Attribute::Position, &vertices, |vertex| &vertex.0)?;
+            gl.interleaved_pointer(Attribute::Color, &vertices, |vertex| &vertex.1)?;
+            gl.interleaved_pointer(Attribute::TexCoord, &vertices, |vertex| &vertex.2)?;
+            gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
+        })
+    };
+    static PROGRAMS: [Program; 2] = [Program::POSITION_TEXTURE_COLOR, Program::POSITION_COLOR];
+    let edges = |frame: Result<Frame>| frame.map(|it| [1, 14].map(|x| it.pixel(x, 8).unwrap()));
+    assert_eq!(edges(fixed).unwrap(), [[200, 0, 0], [0, 0, 100]]);
+    assert_eq!(edges(with(&PROGRAMS[0])).unwrap(), [[200, 0, 0], [0, 0, 100]]);
+    assert_eq!(edges(with(&PROGRAMS[1])).unwrap(), [[255, 0, 255]; 2]);
+}
+
+#[test]
+fn a_line_is_turned_and_widened() {
+    static LINE: [Vec2; 2] = [Vec2::new(0.0, -8.0), Vec2::new(16.0, -8.0)];
+    let frame = draw(|painter| {
+        let mut gl = painter.fixed_function();
+        gl.rotatef(90.0, 0.0, 0.0, 1.0);
+        gl.line_width(4.0)?;
+        gl.vertex_pointer(&LINE);
+        gl.draw_arrays(Primitive::Lines, 0, 2)
+    });
+    let frame = frame.unwrap();
+    let lit: Vec<_> = (0..16).filter(|&x| frame.pixel(x, 3) == Some([255; 3])).collect();
+    assert_eq!(lit, [6, 7, 8, 9]);
+}
+
+#[test]
+fn an_interleaved_array_is_a_field_of_its_own_vertices() {
+    let elsewhere = draw(|painter| {
+        painter.fixed_function().interleaved_pointer(Attribute::Position, &TINTS, |_| &QUAD[0])
+    });
+    assert_refused(elsewhere, &["the same field"]);
+    let too_few = draw(|painter| {
+        let mut gl = painter.fixed_function();
+        gl.interleaved_pointer(Attribute::Position, &TRIANGLE, |at| at)?;
+        gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
+    });
+    assert_refused(too_few, &["has 3"]);
+}
