@@ -1,4 +1,4 @@
-//! A request to stop, which long loops turn into an ordinary error. Only the commands make one.
+//! A request to stop, which long loops turn into an ordinary error. It lasts as long as a command.
 
 use crate::error::{Error, Result};
 use std::sync::atomic::{AtomicBool, Ordering};

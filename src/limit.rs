@@ -106,8 +106,9 @@ pub(crate) fn check_pixels(what: &str, width: u32, height: u32) -> Result<()> {
     )))
 }
 
-/// Fails if the system will not give this many bytes now. Call it before a large allocation, since
-/// one that fails would abort the process.
+/// Fails if the system refuses this many bytes now. Call it before a large allocation, since one
+/// that fails would abort the process. Linux may grant more than it has, as in a container, and
+/// then kills the process when the memory is used.
 pub fn check_memory(what: &str, bytes: usize) -> Result<()> {
     const TOO_SMALL_TO_FAIL: usize = 1 << 22;
     let mut trial = Vec::<u8>::new();

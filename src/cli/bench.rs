@@ -21,7 +21,7 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
 
     let peak_mb = peak_memory_mb();
 
-    let mut headless = match (!options.update_only).then(Headless::new) {
+    let mut headless = match (!options.update_only).then(|| Headless::new()?.stay_current()) {
         Some(Err(error)) => {
             console::note(format_args!("note: drawing is not timed: {error}"));
             None

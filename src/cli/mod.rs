@@ -20,13 +20,14 @@ mod viewer;
 use crate::capture::names::SCENE;
 use crate::error::Result;
 use crate::interrupt;
+use crate::platform::Signals;
 use crate::scene_file::{Registry, SceneFile};
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 const FAILED: u8 = 2;
@@ -35,15 +36,13 @@ const INTERRUPTED: u8 = 130;
 /// How long a command has to stop by itself after Ctrl-C.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Whether a command is running, and not the program around it.
-static RUNNING: AtomicBool = AtomicBool::new(false);
-
 /// Runs the command in the process's arguments, with the node types of `registry`.
 pub fn run(registry: Registry) -> ExitCode {
     run_with(std::env::args_os(), registry)
 }
 
-/// The same with other arguments, of which the first is the program's name.
+/// The same with other arguments, of which the first is the program's name. The program has
+/// its signal handlers back afterwards; if it has none for Ctrl-C, it takes two to end it.
 pub fn run_with(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
     registry: Registry,
@@ -57,10 +56,8 @@ pub fn run_with(
             return ExitCode::from(if usage.use_stderr() { FAILED } else { 0 });
         }
     };
-    watch_for_ctrl_c();
-    RUNNING.store(true, Ordering::Relaxed);
-    let outcome = dispatch(arguments, words.len() <= 1, &registry);
-    RUNNING.store(false, Ordering::Relaxed);
+    let _signals = Signals::borrow();
+    let outcome = with_little_patience(|| dispatch(arguments, words.len() <= 1, &registry));
     outcome.unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
         ExitCode::from(if interrupt::requested() { INTERRUPTED } else { FAILED })
@@ -91,16 +88,19 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
 
 /// Ctrl-C becomes an ordinary error, so that temporary files are removed on the way out. Work that
 /// takes too long to notice it, such as one huge frame, is cut short.
-fn watch_for_ctrl_c() {
-    // This fails if the program has a handler of its own.
-    let _ = ctrlc::set_handler(|| {
-        interrupt::REQUESTED.store(true, Ordering::Relaxed);
-        std::thread::sleep(PATIENCE);
-        if RUNNING.load(Ordering::Relaxed) {
-            console::note("error: interrupted");
-            output::abandon_and_exit(INTERRUPTED);
+fn with_little_patience<T>(command: impl FnOnce() -> T) -> T {
+    let (_running, ended) = mpsc::channel::<()>();
+    // Without this thread the command still stops, only later.
+    let _ = std::thread::Builder::new().spawn(move || {
+        let runs_for = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+        while runs_for(PATIENCE / 10) {
+            if interrupt::requested() && runs_for(PATIENCE) {
+                console::note("error: interrupted");
+                output::abandon_and_exit(INTERRUPTED);
+            }
         }
     });
+    command()
 }
 
 /// Loads a scene file, or the one in a capture's folder, and prints its warnings.

@@ -3,6 +3,9 @@
 use super::gl_window::GlWindow;
 use crate::error::{Error, Result};
 use glam::Vec2;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -54,10 +57,26 @@ fn run_boxed<'a>(title: &'a str, size: &'a dyn Fn(f32) -> Vec2, start: Start<'a>
         next_tick: Instant::now(),
         outcome: Ok(()),
     };
-    let ran = event_loop.run_app(&mut runner);
+    let ran = quiet_about_a_lost_window(|| event_loop.run_app(&mut runner));
     runner
         .outcome
         .and(ran.map_err(|_| Error::Driver("the connection to the display was lost".to_owned())))
+}
+
+/// Set by the panic with which winit answers a question about a window that X has destroyed.
+static WINDOW_IS_LOST: AtomicBool = AtomicBool::new(false);
+
+/// Keeps that panic off the terminal. The program has its own hook back afterwards.
+fn quiet_about_a_lost_window<T>(work: impl FnOnce() -> T) -> T {
+    let theirs = Arc::new(panic::take_hook());
+    let others = Arc::clone(&theirs);
+    panic::set_hook(Box::new(move |panic| {
+        let is_winits = panic.location().is_some_and(|at| at.file().contains("linux/x11/"));
+        if is_winits { WINDOW_IS_LOST.store(true, Ordering::Relaxed) } else { others(panic) }
+    }));
+    let outcome = work();
+    panic::set_hook(Box::new(move |panic| theirs(panic)));
+    outcome
 }
 
 fn make_event_loop() -> Result<EventLoop<()>> {
@@ -184,8 +203,22 @@ impl Runner<'_> {
         app.tick(window, ticks.min(MAX_TICKS))
     }
 
-    fn settle(&mut self, event_loop: &ActiveEventLoop, go_on: Result<bool>) {
-        if !matches!(go_on, Ok(true)) && !event_loop.exiting() {
+    /// Does some work, and leaves the loop if that fails or says to.
+    fn settle(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        work: impl FnOnce(&mut Self) -> Result<bool>,
+    ) {
+        if event_loop.exiting() {
+            return;
+        }
+        let go_on = panic::catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            if !WINDOW_IS_LOST.load(Ordering::Relaxed) {
+                panic::resume_unwind(panic);
+            }
+            Err(Error::Driver("another program destroyed the window".to_owned()))
+        });
+        if !matches!(go_on, Ok(true)) {
             self.outcome = go_on.map(drop);
             event_loop.exit();
         }
@@ -194,23 +227,16 @@ impl Runner<'_> {
 
 impl ApplicationHandler for Runner<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let go_on = self.open(event_loop);
-        self.settle(event_loop, go_on);
+        self.settle(event_loop, |this| this.open(event_loop));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if !event_loop.exiting() {
-            let go_on = self.handle(&event);
-            self.settle(event_loop, go_on);
-        }
+        self.settle(event_loop, |this| this.handle(&event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if !event_loop.exiting() {
-            let go_on = self.tick();
-            self.settle(event_loop, go_on);
-            event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
-        }
+        self.settle(event_loop, Self::tick);
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
     }
 
     /// The context must go while its display is still connected.

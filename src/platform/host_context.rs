@@ -1,5 +1,6 @@
 //! Whatever context was current when a [`Headless`](super::Headless) was called. It is current
-//! again once the `HostContext` is dropped. If there was none, ours stays current.
+//! again once the `HostContext` is dropped. If there was none, Linux is left with none, since ours
+//! would be in the way of any GLX context.
 
 pub(super) use system::HostContext;
 
@@ -31,7 +32,9 @@ mod system {
         })
     }
 
-    pub struct HostContext {
+    pub struct HostContext(Option<Current>);
+
+    struct Current {
         make_current: MakeCurrent,
         handles: [Handle; 4],
         is_glx: bool,
@@ -39,9 +42,11 @@ mod system {
 
     impl HostContext {
         pub fn set_aside() -> Option<Self> {
-            Self::egl().or_else(Self::glx)
+            Some(Self(Current::egl().or_else(Current::glx)))
         }
+    }
 
+    impl Current {
         fn egl() -> Option<Self> {
             const DRAW: c_int = 0x3059;
             const READ: c_int = 0x305A;
@@ -79,17 +84,42 @@ mod system {
 
     impl Drop for HostContext {
         fn drop(&mut self) {
-            let [display, draw, read, context] = self.handles;
-            // SAFETY: `eglReleaseThread` has this type, and the handles came with `make_current`.
+            let ours = Current::egl().filter(|_| self.0.as_ref().is_none_or(|host| host.is_glx));
+            // SAFETY: each display and context came with its `make_current`, which refuses one that
+            // has since been destroyed.
             unsafe {
-                if self.is_glx
-                    && let Some(release) =
-                        find::<unsafe extern "C" fn() -> c_int>(c"eglReleaseThread")
-                {
-                    release();
+                if let Some(Current { make_current, handles: [display, ..], .. }) = ours {
+                    make_current(display, null_mut(), null_mut(), null_mut());
                 }
-                (self.make_current)(display, draw, read, context);
+                let Some(host) = &self.0 else { return };
+                let [display, draw, read, context] = host.handles;
+                let give_back = || (host.make_current)(display, draw, read, context);
+                if !host.is_glx || without_x_errors(display, give_back).is_none() {
+                    give_back();
+                }
             }
+        }
+    }
+
+    /// Xlib ends the process over an error, such as a context that the host has destroyed.
+    ///
+    /// # Safety
+    /// `display` is an open X display.
+    unsafe fn without_x_errors(display: Handle, work: impl Fn() -> c_int) -> Option<c_int> {
+        type Handler = Option<unsafe extern "C" fn(Handle, Handle) -> c_int>;
+        extern "C" fn ignore(_: Handle, _: Handle) -> c_int {
+            0
+        }
+        // SAFETY: each function has the type that Xlib gives it.
+        unsafe {
+            let set: unsafe extern "C" fn(Handler) -> Handler = find(c"XSetErrorHandler")?;
+            let sync: unsafe extern "C" fn(Handle, c_int) -> c_int = find(c"XSync")?;
+            sync(display, 0);
+            let theirs = set(Some(ignore));
+            let result = work();
+            sync(display, 0);
+            set(theirs);
+            Some(result)
         }
     }
 }

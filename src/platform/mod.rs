@@ -15,6 +15,8 @@ mod host_context;
 mod input;
 #[cfg(feature = "cli")]
 mod overlay;
+#[cfg(feature = "cli")]
+mod signals;
 mod turns;
 mod window;
 
@@ -46,6 +48,7 @@ pub(crate) use {
     event_loop::{App, run},
     gl_window::{GlWindow, View},
     overlay::Overlay,
+    signals::Signals,
 };
 
 use crate::error::Error;

@@ -56,3 +56,21 @@ fn with_no_display_the_plain_run_writes_a_gif_and_a_named_demo_fails() {
     assert_eq!(desk.read("cocos-water.gif"), "mine");
     assert_eq!(image::image_dimensions(desk.path("cocos-water-2.gif")).unwrap(), (720, 480));
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_drive_with_no_permissions_or_links_can_be_written_again() {
+    let desk = Desk::with_capture("waves-splash");
+    let refuse = |name| format!("int {name}() {{ errno = EPERM; return -1; }}\n");
+    desk.write(
+        "fat.c",
+        format!("#include <errno.h>\n{}", ["chmod", "fchmod", "linkat"].map(refuse).concat()),
+    );
+    Ran::of(&mut desk.program("gcc", "-shared -fPIC fat.c -o fat.so")).exits(0);
+    for out in ["out", "out.gif", "out", "out.gif"] {
+        let mut render = desk.command(&format!("render cap --frames 1 --out {out}"));
+        Ran::of(render.env("LD_PRELOAD", desk.path("fat.so"))).exits(0);
+        desk.write("out/mine.txt", "mine");
+    }
+    desk.run("compare out").exits(0);
+}

@@ -49,7 +49,13 @@ fn a_glx_context_is_current_again() {
             display.create_pbuffer_surface(&config, &size).unwrap(),
         )
     };
+    // Ours must not be left in its way.
+    let mut earlier = headless();
     let context = context.make_current(&surface).unwrap();
     the_host_stays_current(|| context.is_current() && surface.is_current(&context));
-    context.make_not_current().unwrap();
+
+    // GLX keeps a destroyed context until it is set aside, so it cannot be given back.
+    drop(context);
+    let mut scene = cocos_water::Scene::new(cocos_water::Stage::new([8.0, 8.0], 1.0).unwrap());
+    assert_eq!(earlier.render(&mut scene).unwrap().pixel(0, 0), Some([0; 3]));
 }

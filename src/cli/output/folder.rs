@@ -142,8 +142,11 @@ fn carry_over(old: &Path, new: &Path, ours: &HashSet<PathBuf>, workshop: &Path) 
                 "{} is in the way, and cocos-water did not write it",
                 from.display()
             )));
-        } else {
-            fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
+        } else if fs::hard_link(&from, &to).is_err() {
+            // Not `fs::copy`, which fails where permissions cannot be set.
+            let mut copy = fs::File::create_new(&to)?;
+            inherit(&to, &fs::metadata(&from)?)?;
+            io::copy(&mut fs::File::open(&from)?, &mut copy)?;
         }
     }
     inherit(new, &fs::metadata(old)?)

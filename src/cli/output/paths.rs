@@ -65,7 +65,11 @@ pub(super) fn inherit(path: &Path, old: &Metadata) -> io::Result<()> {
         let _ = chown(path, Some(old.uid()), Some(old.gid()))
             .or_else(|_| chown(path, None, Some(old.gid())));
     }
-    fs::set_permissions(path, old.permissions())
+    // The file is ours, so only a drive with no permissions refuses this, as FAT and CIFS do.
+    fs::set_permissions(path, old.permissions()).or_else(|error| match error.kind() {
+        io::ErrorKind::PermissionDenied | io::ErrorKind::Unsupported => Ok(()),
+        _ => Err(error),
+    })
 }
 
 /// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.

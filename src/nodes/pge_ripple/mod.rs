@@ -20,6 +20,7 @@ use crate::tuned::grid_mesh::Grid;
 use crate::tuned::pge::Pge;
 use glam::{Mat4, Vec2, Vec3};
 use std::borrow::Cow;
+use std::io::Write;
 use std::path::Path;
 
 const STRENGTH: Limit = Limit::finite("strength");
@@ -88,6 +89,18 @@ impl PgeRippleSprite {
     #[doc(alias = "onDraw")]
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let transform = painter.transform();
+        let (theirs, ours) = (painter.stage().engine(), self.texture().engine());
+        if theirs != ours {
+            static WARNING: std::sync::Once = std::sync::Once::new();
+            WARNING.call_once(|| {
+                // If this fails, there is nowhere left to say so.
+                let _ = writeln!(
+                    std::io::stderr(),
+                    "cocos-water: warning: the stage is {theirs:?}'s, but a PgeRippleSprite's texture \
+                     makes it {ours:?}'s class. Use Texture::from_file_for(Engine::{theirs:?}, path)"
+                );
+            });
+        }
         if self.is_birkemoses() {
             let point = 1.0 / painter.stage().content_scale();
             painter.set_transform(transform * Mat4::from_scale(Vec3::new(point, point, 1.0)));

@@ -174,7 +174,8 @@ fn a_take_with_its_wakes_is_saved_however_the_window_ends() {
         window.xdotool(&format!("{} {} mousedown 1 {} mouseup 1", to(100), to(201), to(502)));
         window.wait_until("the wake", |shot| changes(&still, shot, [720, 480]).len() > 9000);
         window.xdotool(&format!("sleep 1 {ending} ID"));
-        window.ended();
+        let status = window.ended();
+        assert!(ending == "windowkill" || matches!(status, Some(0 | 2)), "{status:?}");
 
         let drops = |strength| desk.read("take.toml").matches(strength).count();
         assert!(drops("strength = 0.0") >= 20 && drops("strength = 0.125") == 60, "{ending}");
