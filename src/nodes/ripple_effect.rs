@@ -260,19 +260,18 @@ impl RippleEffectSprite {
     }
 }
 
-/// The shader's `waveHeight` on a coarse grid.
+/// The shader's `waveHeight` in the middle of each cell of a grid over the sprite.
 fn ring_heights(node: &RippleEffectSprite) -> Sheet<f32> {
-    const COLUMNS: usize = 192;
-    const ROWS: usize = 128;
+    const COLUMNS: usize = 360;
+    const ROWS: usize = 240;
     let ([distance, range], center, stretch) =
         (node.uniforms(), node.center_coordinate(), node.stretch());
+    let cell_size = node.base().content_size() / Vec2::new(COLUMNS as f32, ROWS as f32);
     let height = |cell: usize| {
-        let coordinate = Vec2::new(
-            (cell % COLUMNS) as f32 / COLUMNS as f32,
-            1.0 - (cell / COLUMNS) as f32 / ROWS as f32,
-        );
+        let middle = Vec2::new((cell % COLUMNS) as f32, (cell / COLUMNS) as f32) + 0.5;
+        let coordinate = node.sprite().tex_coord_at(middle * cell_size);
         let behind_ring = distance - ((coordinate - center) * stretch).length();
         (behind_ring * 2.0).cos() * (range - behind_ring.abs()).max(0.0) * 2.0
     };
-    Sheet::new(COLUMNS, (0..COLUMNS * ROWS).map(height).collect())
+    Sheet::new(COLUMNS, (0..COLUMNS * ROWS).map(height).collect()).with_unit("texture coordinates")
 }

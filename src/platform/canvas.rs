@@ -105,7 +105,10 @@ mod tests {
                 );
                 framebuffer
             });
-            canvas.renderer.present(canvas.texture.as_ref().unwrap(), [0, 0, 16, 16]).unwrap();
+            canvas
+                .renderer
+                .present(canvas.texture.as_ref().unwrap(), [0, 0, 16, 16], None)
+                .unwrap();
             gl::BindFramebuffer(gl::READ_FRAMEBUFFER, window);
             gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, resolved);
             gl::BlitFramebuffer(0, 0, 16, 16, 0, 0, 16, 16, gl::COLOR_BUFFER_BIT, gl::NEAREST);

@@ -39,6 +39,9 @@ impl View {
 
 pub(crate) struct GlWindow {
     canvas: Canvas,
+    /// A second frame, for showing two scenes at once.
+    #[cfg(feature = "cli")]
+    spare: Option<crate::texture::Texture>,
     pub(super) context: WindowContext,
 }
 
@@ -47,7 +50,12 @@ impl GlWindow {
         let context = WindowContext::open(event_loop, attributes)?;
         // SAFETY: a new context is current, and `current` makes it so before each later use.
         let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
-        Ok(Self { canvas, context })
+        Ok(Self {
+            canvas,
+            #[cfg(feature = "cli")]
+            spare: None,
+            context,
+        })
     }
 
     pub(crate) fn window(&self) -> &Window {
@@ -100,7 +108,21 @@ impl GlWindow {
             [0, y, x, h],
             [x + w, y, width - x - w, h],
         ]);
-        renderer.present(texture, [x, y, w, h])
+        renderer.present(texture, [x, y, w, h], None)
+    }
+
+    /// Puts the last frame aside, and lets the next be drawn over the one that was there.
+    #[cfg(feature = "cli")]
+    pub(crate) fn swap_frames(&mut self) {
+        std::mem::swap(&mut self.canvas.texture, &mut self.spare);
+    }
+
+    /// Copies the frame that was put aside to `view`, as far as `right` pixels into the window.
+    #[cfg(feature = "cli")]
+    pub(crate) fn present_spare(&mut self, View { origin, size }: View, right: f32) -> Result<()> {
+        let (Some(spare), height) = (self.spare.clone(), self.size().y) else { return Ok(()) };
+        let place = [origin.x, height - origin.y - size.y, size.x, size.y].map(|it| it as i32);
+        self.current()?.renderer.present(&spare, place, Some([right as i32, height as i32]))
     }
 
     pub(super) fn current(&mut self) -> Result<&mut Canvas> {

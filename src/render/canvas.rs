@@ -54,14 +54,24 @@ impl Renderer {
         Ok(frame)
     }
 
-    /// Copies `canvas` to the rectangle `[x, y, width, height]` of the window, y up.
-    pub(crate) fn present(&mut self, canvas: &Texture, [x, y, w, h]: [GLint; 4]) -> Result<()> {
+    /// Copies `canvas` to the rectangle `[x, y, width, height]` of the window, y up. Only what is
+    /// `within` a width and a height of the window's origin is touched.
+    pub(crate) fn present(
+        &mut self,
+        canvas: &Texture,
+        [x, y, w, h]: [GLint; 4],
+        within: Option<[GLint; 2]>,
+    ) -> Result<()> {
         let [width, height] = canvas.size_in_pixels().map(|side| side as GLint);
         let filter = if [w, h] == [width, height] { gl::NEAREST } else { gl::LINEAR };
         let top_row_first = self.objects.as_ref().is_some_and(|objects| objects.extras.flip_y);
         self.forget_errors();
         // SAFETY: `reading` has the context current and in the baseline state.
         self.reading(canvas, |texture| unsafe {
+            if let Some([width, height]) = within {
+                gl::Enable(gl::SCISSOR_TEST);
+                gl::Scissor(0, 0, width.max(0), height.max(0));
+            }
             gl::BlitFramebuffer(
                 0,
                 0,
@@ -79,6 +89,7 @@ impl Renderer {
                 gl::Viewport(x, y, w, h);
                 fill_viewport(texture, top_row_first, filter);
             }
+            gl::Disable(gl::SCISSOR_TEST);
         })
     }
 

@@ -71,4 +71,4 @@ pub(crate) use host_state::refuse_inside_frame;
 pub(crate) use renderer::FrameSetup;
 pub(crate) use trace::Trace;
 #[cfg(feature = "cli")]
-pub(crate) use trace::TracedCall;
+pub(crate) use trace::{Draw, TracedCall};

@@ -23,7 +23,6 @@ pub(crate) struct TracedCall {
 }
 
 /// What a draw call drew.
-#[allow(dead_code, reason = "the inspector reads it")]
 #[derive(Clone, Debug)]
 pub(crate) struct Draw {
     pub(crate) mode: Primitive,

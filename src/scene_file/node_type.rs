@@ -330,7 +330,7 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// The points of the viewer's wireframe, in node space.
+    /// The grid that the viewer shows as the image's warp, in node space.
     pub fn wireframe(mut self, read: fn(&T) -> Option<Sheet<Vec2>>) -> Self {
         self.description.wireframe = Some(reader(read));
         self

@@ -1,6 +1,7 @@
 //! The viewer's window: input, frames and painting.
 
-use super::inspect::Inspector;
+use super::inspect::{self, Inspector, Tool};
+use super::lens::Lens;
 use super::panel::{self, Action};
 use super::session::Session;
 use super::{PANEL_WIDTH, Shortcuts};
@@ -17,14 +18,17 @@ use glam::Vec2;
 use std::path::Path;
 use std::time::Instant;
 use winit::dpi::PhysicalSize;
-use winit::event::{MouseButton, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
 const SLOW_MOTION: f32 = 0.2;
+/// How far a touchpad scrolls for one notch of a wheel.
+const PIXELS_A_NOTCH: f32 = 50.0;
 
 pub(super) struct Viewer {
     overlay: Overlay,
     session: Session,
     inspector: Inspector,
+    lens: Lens,
     shortcuts: Shortcuts,
     panel_shown: bool,
     /// In pixels.
@@ -43,6 +47,7 @@ impl Viewer {
             overlay,
             session,
             inspector,
+            lens: Lens::default(),
             shortcuts: Shortcuts::default(),
             panel_shown,
             pointer: Vec2::NEG_ONE,
@@ -52,31 +57,50 @@ impl Viewer {
         })
     }
 
-    fn panel_pixels(window: &GlWindow) -> f32 {
-        (PANEL_WIDTH * window.window().scale_factor() as f32).round()
+    /// The width of the panel and the inspector, as far as they are shown.
+    fn panel_pixels(&self, window: &GlWindow) -> f32 {
+        let inspector = if self.inspector.is_open() { inspect::WIDTH } else { 0.0 };
+        let points = if self.panel_shown { PANEL_WIDTH + inspector } else { 0.0 };
+        (points * window.window().scale_factor() as f32).round()
     }
 
     /// The scene takes what the panel leaves.
-    fn view(&self, window: &GlWindow) -> View {
-        let panel = if self.panel_shown { Self::panel_pixels(window) } else { 0.0 };
+    fn fitted(&self, window: &GlWindow) -> View {
         View::fit(
             self.session.show.player.file().stage().size_in_pixels(),
-            window.size() - Vec2::new(panel, 0.0),
+            window.size() - Vec2::new(self.panel_pixels(window), 0.0),
         )
     }
 
+    /// Where in the frame the pointer is, if it is on the scene.
+    fn pointer_in_frame(&self, window: &GlWindow) -> Option<Vec2> {
+        let fitted = self.fitted(window);
+        let is_on_handle = self.session.show.twin.is_some()
+            && self.lens.is_on_handle(fitted, self.pointer, window.window().scale_factor() as f32);
+        let is_covered =
+            is_on_handle || self.pointer.x > window.size().x - self.panel_pixels(window);
+        self.lens.enlarge(fitted).fraction(self.pointer).filter(|_| !is_covered)
+    }
+
     fn touch(&mut self, window: &GlWindow, kind: TouchKind) -> bool {
-        let Some(fraction) = self.view(window).fraction(self.pointer) else {
+        let Some(fraction) = self.pointer_in_frame(window) else {
             self.session.touches.lift();
             return false;
         };
+        self.inspector.pointer = Some(fraction);
         self.session.touch(self.session.show.player.file().stage().point_at(fraction), kind);
         true
     }
 
     fn act(&mut self, window: &mut GlWindow, action: Action) {
+        let before = self.panel_pixels(window);
         let outcome = self.try_to(window, action);
         self.session.report(outcome);
+        // The window grows and shrinks, so the scene stays as it is.
+        let (change, size) = (self.panel_pixels(window) - before, window.size());
+        if change != 0.0 {
+            window.request_size(PhysicalSize::new((size.x + change).max(16.0), size.y));
+        }
     }
 
     fn try_to(&mut self, window: &mut GlWindow, action: Action) -> Result<()> {
@@ -85,14 +109,17 @@ impl Viewer {
             Action::Demo(name) => session.switch_demo(name)?,
             Action::Pause => session.paused ^= true,
             Action::Step => session.step(),
-            Action::Reset => session.reset()?,
+            Action::Reset => {
+                self.inspector.fit_scale();
+                session.reset()?
+            }
             Action::Rain => session.touches.rain ^= true,
             Action::Variant => session.touches.variant += 1,
             Action::SlowMotion => {
                 session.speed = if session.speed == 1.0 { SLOW_MOTION } else { 1.0 }
             }
-            Action::Wireframe => self.inspector.wireframe ^= true,
-            Action::Heights => self.inspector.heights ^= true,
+            Action::Inspect(tool) => self.inspector.toggle(tool, session),
+            Action::Twin => session.toggle_twin()?,
             Action::Screenshot => {
                 let png = window.read()?.to_png()?;
                 let path =
@@ -100,15 +127,7 @@ impl Viewer {
                 self.inspector.notice = Some(format!("Saved {}", path.display()));
                 console::print(format_args!("wrote {}", path.display()))?;
             }
-            Action::Panel => {
-                self.panel_shown ^= true;
-                // The window grows and shrinks, so the scene stays as it is.
-                let change = if self.panel_shown { 1.0 } else { -1.0 } * Self::panel_pixels(window);
-                window.request_size(PhysicalSize::new(
-                    (window.size().x + change).max(16.0),
-                    window.size().y,
-                ));
-            }
+            Action::Panel => self.panel_shown ^= true,
         }
         Ok(())
     }
@@ -123,8 +142,11 @@ fn action_for(key: Key) -> Option<Action> {
         Key::N => Action::Rain,
         Key::T => Action::Variant,
         Key::M => Action::SlowMotion,
-        Key::W => Action::Wireframe,
-        Key::F => Action::Heights,
+        Key::W => Action::Inspect(Tool::Triangles),
+        Key::G => Action::Inspect(Tool::Warp),
+        Key::F => Action::Inspect(Tool::Heights),
+        Key::C => Action::Inspect(Tool::Calls),
+        Key::A => Action::Twin,
         Key::S => Action::Screenshot,
         Key::H | Key::Tab => Action::Panel,
         _ => Action::Demo(numbered(key.name().parse().ok()?)?),
@@ -152,6 +174,14 @@ impl App for Viewer {
                 self.dragging =
                     state.is_pressed() && !is_for_a_menu && self.touch(window, TouchKind::Press);
             }
+            WindowEvent::MouseWheel { delta, .. } if self.pointer_in_frame(window).is_some() => {
+                let notches = match delta {
+                    MouseScrollDelta::LineDelta(_, notches) => *notches,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_A_NOTCH,
+                };
+                let View { origin, size } = self.fitted(window);
+                self.lens.turn_wheel(notches, (self.pointer - origin) / size.max(Vec2::ONE));
+            }
             WindowEvent::DroppedFile(path) => {
                 let outcome = self.session.drop_file(path);
                 self.session.report(outcome);
@@ -170,8 +200,13 @@ impl App for Viewer {
         self.session.report(reloaded);
 
         let (start, mut drew) = (Instant::now(), false);
+        let has_twin = self.session.show.twin.is_some();
         let played = self.session.advance(ticks as f32 / 60.0, |scene, unseen| {
             drew = true;
+            // The two draw by turns, which leaves the twin's frame as the spare one.
+            if has_twin {
+                window.swap_frames();
+            }
             window.draw(scene, unseen)
         });
         // With nothing on the screen yet, there is no last good scene to keep.
@@ -184,18 +219,26 @@ impl App for Viewer {
         }
         self.session.report(played);
         self.has_drawn |= drew;
-        self.inspector.look(&self.session, drew);
         self.inspector.time_frame(drew.then(|| start.elapsed()), ticks);
+        self.inspector.look(&mut self.session, drew);
         Ok(!interrupt::requested())
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
-        let view = self.view(window);
+        let (fitted, has_twin) = (self.fitted(window), self.session.show.twin.is_some());
+        let view = self.lens.enlarge(fitted);
         window.present(Some(view))?;
-        let Self { overlay, session, inspector, panel_shown, .. } = self;
+        if has_twin {
+            window.present_spare(view, self.lens.wipe_x(fitted))?;
+        }
+        let Self { overlay, session, inspector, lens, panel_shown, .. } = self;
         let mut actions = Vec::new();
         overlay.paint(window, |ui| {
-            inspector.draw_wireframe(ui, session, view);
+            // What is painted over the scene comes first, so that the panel covers it.
+            inspector.overlay(ui, session, view);
+            if has_twin {
+                lens.show_wipe(ui, fitted);
+            }
             if *panel_shown {
                 panel::show(ui, session, inspector, &mut actions);
             } else {

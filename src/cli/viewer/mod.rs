@@ -7,6 +7,7 @@ mod app;
 mod controls;
 mod inspect;
 mod keys;
+mod lens;
 mod panel;
 mod performance;
 mod recorder;

@@ -1,6 +1,6 @@
 //! The panel beside the scene.
 
-use super::inspect::Inspector;
+use super::inspect::{self, Inspector, Tool};
 use super::session::Session;
 use super::source::Source;
 use super::{PANEL_WIDTH, controls};
@@ -23,8 +23,8 @@ pub(super) enum Action {
     Rain,
     Variant,
     SlowMotion,
-    Wireframe,
-    Heights,
+    Inspect(Tool),
+    Twin,
     Screenshot,
     Panel,
 }
@@ -35,33 +35,39 @@ pub(super) fn show(
     inspector: &mut Inspector,
     actions: &mut Vec<Action>,
 ) {
-    egui::SidePanel::right("panel")
-        .resizable(false)
-        .show_separator_line(false)
-        .exact_width(PANEL_WIDTH)
-        .show_inside(ui, |ui| {
-            // egui's own bar hides until the pointer is on it.
-            ui.spacing_mut().scroll = egui::style::ScrollStyle {
-                foreground_color: true,
-                ..egui::style::ScrollStyle::solid()
-            };
-            egui::ScrollArea::vertical()
-                .scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible)
-                .auto_shrink(false)
-                .show(ui, |ui| {
-                    ui.add_space(4.0);
-                    if let Some(error) = &session.error {
-                        ui.colored_label(Color32::LIGHT_RED, error);
-                        ui.separator();
-                    }
-                    demo_choice(ui, session, actions);
-                    buttons(ui, session, inspector, actions);
-                    pace(ui, session, inspector);
-                    ui.separator();
-                    inspector.show_heights(ui);
-                    node(ui, session);
-                });
-        });
+    if inspector.is_open() {
+        column(ui, "inspector", inspect::WIDTH, |ui| inspector.show(ui, session));
+    }
+    column(ui, "panel", PANEL_WIDTH, |ui| {
+        if let Some(error) = &session.error {
+            ui.colored_label(Color32::LIGHT_RED, error);
+            ui.separator();
+        }
+        demo_choice(ui, session, actions);
+        buttons(ui, session, inspector, actions);
+        pace(ui, session, inspector);
+        ui.separator();
+        node(ui, session);
+    });
+}
+
+fn column(ui: &mut Ui, name: &'static str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let side = egui::SidePanel::right(name).resizable(false).show_separator_line(false);
+    side.exact_width(width).show_inside(ui, |ui| {
+        // egui's own bar hides until the pointer is on it.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle {
+            foreground_color: true,
+            ..egui::style::ScrollStyle::solid()
+        };
+        egui::ScrollArea::vertical()
+            .id_salt(name)
+            .scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.add_space(4.0);
+                contents(ui);
+            });
+    });
 }
 
 /// With the panel hidden, a broken edit still has to be seen.
@@ -92,6 +98,7 @@ fn demo_choice(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
 fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut Vec<Action>) {
     let choice = session.touches.choice_for(&session.show, session.selected);
     let variant = format!("T {}", choice.unwrap_or("type"));
+    let tool = |tool, label| (Action::Inspect(tool), label, inspector.is_on(tool));
     let buttons = [
         (Action::Pause, "Space pause", session.paused),
         (Action::Step, ". step", false),
@@ -99,8 +106,11 @@ fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut 
         (Action::Rain, "N rain", session.touches.rain),
         (Action::SlowMotion, "M slow", session.speed < 1.0),
         (Action::Variant, &variant, false),
-        (Action::Wireframe, "W mesh", inspector.wireframe),
-        (Action::Heights, "F heights", inspector.heights),
+        tool(Tool::Triangles, "W triangles"),
+        tool(Tool::Warp, "G image warp"),
+        tool(Tool::Heights, "F heights"),
+        tool(Tool::Calls, "C GL calls"),
+        (Action::Twin, "A twin", session.show.twin.is_some()),
         (Action::Screenshot, "S screenshot", false),
         (Action::Panel, "H hide", false),
     ];
@@ -135,6 +145,9 @@ fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
         session.show.player.next_frame().saturating_sub(1),
         inspector.timing()
     ));
+    if session.show.twin.is_some() {
+        ui.weak("A keeps its settings. This panel changes B.");
+    }
     if let Some(notice) = &inspector.notice {
         ui.label(notice);
     }

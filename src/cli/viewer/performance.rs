@@ -1,6 +1,7 @@
 //! One run of a scene, from its start, with the calls that were made on it from outside.
 
 use crate::error::Result;
+use crate::render::Renderer;
 use crate::scene::{Handle, Kernel, Node};
 use crate::scene_file::file::{Event, MAX_EVENTS, MAX_FRAMES, check_present};
 use crate::scene_file::{Call, Player, SceneFile};
@@ -9,11 +10,77 @@ pub(in crate::cli) struct Performance {
     pub(in crate::cli) player: Player,
     /// `None` unless it is being recorded.
     calls: Option<Vec<Event>>,
+    /// A second run that gets the same touches, and no change of a setting.
+    pub(super) twin: Option<Box<Performance>>,
+    /// The settings that were changed from outside, each with its frame and its node.
+    changes: Vec<(u32, usize, Call)>,
+    /// Changes from an earlier run, which wait for their nodes to be added.
+    waiting: Vec<(usize, Call)>,
+    /// The scene with its water standing still, and how many of the changes it has had.
+    still: Option<(Player, usize)>,
 }
 
 impl Performance {
     pub(in crate::cli) fn start(file: &SceneFile, kernel: Kernel, recording: bool) -> Result<Self> {
-        Ok(Self { player: Player::new(file, kernel)?, calls: recording.then(Vec::new) })
+        Ok(Self {
+            player: Player::new(file, kernel)?,
+            calls: recording.then(Vec::new),
+            twin: None,
+            changes: Vec::new(),
+            waiting: Vec::new(),
+            still: None,
+        })
+    }
+
+    /// A new run of the same scene, with the present kernel and settings.
+    pub(super) fn again(&self, recording: bool) -> Result<Self> {
+        let kernel = self.player.scene().director().kernel();
+        let mut again = Self::start(self.player.file(), kernel, recording)?;
+        let changes = self.changes.iter().map(|(_, node, call)| (*node, call.clone()));
+        again.waiting = changes.chain(self.waiting.clone()).collect();
+        again.make_waiting_changes()?;
+        Ok(again)
+    }
+
+    /// This run's part of a frame, before the draw.
+    pub(super) fn update(&mut self) -> Result<()> {
+        self.make_waiting_changes()?;
+        self.player.update()
+    }
+
+    fn make_waiting_changes(&mut self) -> Result<()> {
+        let (nodes, frame) = (&self.player.file().nodes, self.player.next_frame());
+        let is_due = |(node, _): &mut (usize, Call)| check_present(nodes, *node, frame).is_ok();
+        let due: Vec<_> = self.waiting.extract_if(.., is_due).collect();
+        due.into_iter().try_for_each(|(node, call)| self.call(node, call))
+    }
+
+    /// The latest frame, traced as it would be if the water had never moved.
+    pub(super) fn at_rest(&mut self) -> Result<&Player> {
+        let file = self.player.file();
+        let (mut still, done) = match self.still.take() {
+            Some(still) => still,
+            None => (Player::new(file, self.player.scene().director().kernel())?, 0),
+        };
+        let first = file.events.partition_point(|event| event.frame < still.next_frame());
+        let arrange_before = |still: &mut Player, frame: u32| {
+            frame.checked_sub(1).map_or(Ok(false), |last| still.arrange_up_to(last))
+        };
+        for (frame, node, call) in &self.changes[done..] {
+            arrange_before(&mut still, *frame)?;
+            still.call_at(*node, call.clone())?;
+        }
+        arrange_before(&mut still, self.player.next_frame())?;
+        // A call such as `set_inverse` is a setting in all but form.
+        for event in &self.played_events()[first..] {
+            let name = file.nodes[event.node].description.calls[event.call].name;
+            if name.starts_with("set_") && self.node(event.node).is_some() {
+                still.call_at(event.node, Call { name, args: event.args.clone() })?;
+            }
+        }
+        still.scene_mut().set_tracing(true);
+        still.scene_mut().draw(&mut Renderer::null())?;
+        Ok(&self.still.insert((still, self.changes.len())).0)
     }
 
     /// The node of this entry in the file, if it is there and will still be in the next frame.
@@ -25,7 +92,9 @@ impl Performance {
     }
 
     pub(super) fn call(&mut self, node: usize, call: Call) -> Result<()> {
+        let change = (call.name == "set").then(|| (self.player.next_frame(), node, call.clone()));
         let event = self.player.call_at(node, call)?;
+        self.changes.extend(change);
         self.calls.iter_mut().for_each(|calls| calls.push(event.clone()));
         Ok(())
     }

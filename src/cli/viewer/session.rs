@@ -28,6 +28,8 @@ pub(super) struct Session {
     pub(super) looping: bool,
     /// The last thing that went wrong. The scene plays on.
     pub(super) error: Option<String>,
+    /// Whether the inspector is open, and so the frames on show are traced.
+    is_inspected: bool,
     display_scale: f32,
     recorder: Option<Recorder>,
     user_has_acted: bool,
@@ -58,6 +60,7 @@ impl Session {
             speed: 1.0,
             looping: false,
             error: None,
+            is_inspected: false,
             display_scale,
             recorder,
             user_has_acted: false,
@@ -80,6 +83,7 @@ impl Session {
     }
 
     /// Plays the frames that fall into `seconds`. `draw` is told which of them will not be seen.
+    /// With a twin it is called twice for each frame, and for the twin first.
     pub(super) fn advance(
         &mut self,
         seconds: f32,
@@ -104,14 +108,19 @@ impl Session {
             let dt = self.show.player.file().dt(self.show.player.next_frame());
             let rained = self.touches.advance(&mut self.show, dt);
             self.report(rained);
-            self.show.player.update()?;
+            if let Some(twin) = &mut self.show.twin {
+                twin.update()?;
+                draw(twin.player.scene_mut(), frames_left > 0)?;
+            }
+            self.show.update()?;
+            self.show.player.scene_mut().set_tracing(self.is_inspected && frames_left == 0);
             draw(self.show.player.scene_mut(), frames_left > 0)?;
         }
         if self.looping
             && !self.paused
             && self.show.player.next_frame() >= self.show.player.file().frames()
         {
-            self.start(&self.show.player.file().clone())?;
+            self.restart()?;
         }
         if frames > 0 {
             self.keep_recording();
@@ -125,9 +134,25 @@ impl Session {
         self.owed_steps += 1;
     }
 
+    /// A frame is only traced as it is drawn, so opening the inspector in a pause plays one.
+    pub(super) fn set_inspected(&mut self, is_inspected: bool) {
+        if is_inspected && !self.is_inspected {
+            self.owed_steps = self.owed_steps.max(self.paused.into());
+        }
+        self.is_inspected = is_inspected;
+    }
+
+    /// Ends the twin, or starts the scene and a twin afresh with the present settings.
+    pub(super) fn toggle_twin(&mut self) -> Result<()> {
+        if self.show.twin.take().is_some() {
+            return Ok(());
+        }
+        self.start_beside(self.show.again(false)?)
+    }
+
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
-        // A wake would pile up on water that stands still.
-        if self.paused && kind == TouchKind::Hover {
+        // A wake would pile up on water that stands still, and would disturb what is being read.
+        if (self.paused || self.is_inspected) && kind == TouchKind::Hover {
             return self.touches.lift();
         }
         let touched = self.touches.touch(&mut self.show, in_scene, kind);
@@ -145,11 +170,15 @@ impl Session {
     /// Calms a demo's water, or plays a file from its start.
     pub(super) fn reset(&mut self) -> Result<()> {
         if let Source::File(_) = self.source {
-            return self.start(&self.show.player.file().clone());
+            return self.restart();
         }
         for (index, entry) in self.show.player.file().nodes.clone().iter().enumerate() {
             if entry.description.calls.iter().any(|call| call.name == "reset") {
                 self.show.call(index, Call::new("reset"))?;
+                self.show
+                    .twin
+                    .iter_mut()
+                    .try_for_each(|twin| twin.call(index, Call::new("reset")))?;
             }
         }
         // Enough for the calm to show while paused.
@@ -222,12 +251,29 @@ impl Session {
         unsaved.map_or(Ok(()), |(mut recorder, take)| recorder.save(&take, true))
     }
 
+    /// Without a twin, the settings go back to the file's.
+    fn restart(&mut self) -> Result<()> {
+        match &self.show.twin {
+            Some(twin) => self.start_beside(twin.again(false)?),
+            None => self.start(&self.show.player.file().clone()),
+        }
+    }
+
+    fn start_beside(&mut self, twin: Performance) -> Result<()> {
+        let mut show = self.show.again(self.is_recording())?;
+        show.twin = Some(Box::new(twin));
+        self.replace_show(show)
+    }
+
     fn start(&mut self, file: &SceneFile) -> Result<()> {
         let kernel = self.show.player.scene().director().kernel();
-        let show = Performance::start(file, kernel, self.is_recording())?;
+        self.replace_show(Performance::start(file, kernel, self.is_recording())?)
+    }
+
+    fn replace_show(&mut self, show: Performance) -> Result<()> {
         let ended = std::mem::replace(&mut self.show, show).recording();
         (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
-        if self.selected >= file.nodes.len() {
+        if self.selected >= self.show.player.file().nodes.len() {
             self.selected = most_watery(&self.show.player);
         }
         match (&mut self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {

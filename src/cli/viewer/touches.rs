@@ -70,28 +70,41 @@ impl Touches {
         let (nodes, mut responded) = (show.player.file().nodes.clone(), false);
         for (index, entry) in nodes.iter().enumerate() {
             let rules = &entry.description.touches;
-            let Some(on_touch) = rules.call.as_ref().filter(|_| is_on_screen(show, index)) else {
+            if rules.call.is_none() || !is_on_screen(show, index) {
                 continue;
-            };
+            }
             for in_scene in self.places(index, rules, in_scene, kind) {
-                let Some(((_, node), at)) = show.node(index).zip(place_in(show, index, in_scene))
-                else {
-                    continue;
-                };
-                let Some(mut call) = on_touch(node, &Touch { at, in_scene, kind }) else {
-                    continue;
-                };
-                if let Some((key, choice)) = self.choice_in(&entry.description, &call) {
-                    call = call.with(key, choice);
+                // The twin makes its own call, since a node's settings can shape it.
+                if let Some(twin) = &mut show.twin {
+                    self.touch_node(twin, index, in_scene, kind)?;
                 }
-                show.call(index, call)?;
-                if kind != TouchKind::Rain {
-                    self.touched.insert(index, self.now);
-                }
-                responded = true;
+                responded |= self.touch_node(show, index, in_scene, kind)?;
             }
         }
         Ok(responded)
+    }
+
+    fn touch_node(
+        &mut self,
+        show: &mut Performance,
+        index: usize,
+        in_scene: Vec2,
+        kind: TouchKind,
+    ) -> Result<bool> {
+        let description = &show.player.file().nodes[index].description;
+        let call =
+            show.node(index).zip(place_in(show, index, in_scene)).and_then(|((_, node), at)| {
+                description.touches.call.as_ref()?(node, &Touch { at, in_scene, kind })
+            });
+        let Some(mut call) = call else { return Ok(false) };
+        if let Some((key, choice)) = self.choice_in(description, &call) {
+            call = call.with(key, choice);
+        }
+        show.call(index, call)?;
+        if kind != TouchKind::Rain {
+            self.touched.insert(index, self.now);
+        }
+        Ok(true)
     }
 
     /// The pointer has left the water, so no wake leads to where it comes back.

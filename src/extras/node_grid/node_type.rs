@@ -145,7 +145,9 @@ impl NodeGrid {
                     .by_rows(|vertex| to_node.transform_point3(vertex).truncate()),
             )
         })
-        .height_field(|node| Some(node.grid.as_ref()?.mesh.by_rows(|vertex| vertex.z)))
+        .height_field(|node| {
+            Some(node.grid.as_ref()?.mesh.by_rows(|vertex| vertex.z).with_unit("points"))
+        })
         .on_touch(on_touch)
     }
 }

@@ -29,7 +29,8 @@ impl WaterSurface {
             Key::number(Limit::new("amount", -1e6, 1e6)).help("points up"),
             Key::number(Limit::new("width", 0.0, 1e9)).default(0).help("points to spread it over"),
         ];
-        let heights = |node: &Self| Some(Sheet::row(node.waves.heights().to_vec()));
+        let heights =
+            |node: &Self| Some(Sheet::row(node.waves.heights().to_vec()).with_unit("points"));
 
         NodeType::new(
             "WaterSurface",

@@ -57,7 +57,7 @@ impl PgeRippleSprite {
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
         // The vertices never move, so the wireframe shows where the image under each has gone.
         .wireframe(|node| Some(shifts(node, |place, shift| (place - shift) / units_a_point(node))))
-        .height_field(|node| Some(shifts(node, |_, shift| shift.length())))
+        .height_field(|node| Some(pushes(node)))
         .cells(mesh::cells)
         .on_touch(|node, touch| {
             // Strength 2 is that of Birkemose's demo.
@@ -84,6 +84,19 @@ fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Resu
 
 fn units_a_point(node: &PgeRippleSprite) -> f32 {
     if node.is_birkemoses() { node.texture().content_scale() } else { 1.0 }
+}
+
+/// How far from itself each vertex reads the image. It is positive away from a ripple's centre, and
+/// where several ripples overlap, the one most in line with the shift decides.
+fn pushes(node: &PgeRippleSprite) -> Sheet<f32> {
+    let push = |place: Vec2, shift: Vec2| {
+        let outwards = (node.listing.ripple_list.iter())
+            .filter(|ripple| place.distance(ripple.center) <= ripple.current_radius)
+            .map(|ripple| (place - ripple.center).normalize_or_zero().dot(shift))
+            .max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        outwards.map_or(0.0, |outwards| shift.length().copysign(outwards) / units_a_point(node))
+    };
+    shifts(node, push).with_unit("points of outward push")
 }
 
 fn shifts<T>(node: &PgeRippleSprite, show: impl Fn(Vec2, Vec2) -> T) -> Sheet<T> {

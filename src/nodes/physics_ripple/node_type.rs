@@ -63,7 +63,13 @@ impl PhysicsRippleSprite {
         .command("reset", PhysicsRippleSprite::reset)
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
         .array("heights", heights)
-        .height_field(heights)
+        .height_field(|node| {
+            // Without the border of zeros, a cell has the listing's own `x` and `y`.
+            let Config { quad_count_x, quad_count_y, .. } = node.config();
+            let rows = node.heights().chunks(quad_count_x + 2).skip(1).take(quad_count_y);
+            let cells = rows.flat_map(|row| &row[1..=quad_count_x]).copied().collect();
+            Some(Sheet::new(quad_count_x, cells).with_unit("the units of depth"))
+        })
         .wireframe(|node| {
             Some(mesh::shifts(
                 node.grid(),

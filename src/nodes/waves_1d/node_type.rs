@@ -29,7 +29,8 @@ impl Waves1DNode {
             Key::number(AMOUNT).optional().help("points up; random, from -20 to 20, if left out"),
             Key::number(WIDTH).default(0).help("points to spread it over"),
         ];
-        let heights = |node: &Waves1DNode| Some(Sheet::row(node.heights().to_vec()));
+        let heights =
+            |node: &Waves1DNode| Some(Sheet::row(node.heights().to_vec()).with_unit("points"));
 
         NodeType::new("Waves1DNode", "Water seen from the side.", |args, _| {
             let (bounds, count) = (args.get("bounds")?, args.get("count")?);

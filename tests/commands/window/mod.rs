@@ -84,6 +84,51 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_inspector_lights_the_strip_under_the_pointer_and_the_wheel_zooms() {
+    let desk = Desk::new();
+    RgbImage::from_pixel(480, 320, image::Rgb([0, 0, 200])).save(desk.path("blue.png")).unwrap();
+    let node = "name = 'n', type = 'PgeRippleSprite', image = 'blue.png', quad_count = [4, 4]";
+    desk.write("s.toml", scene_text(&[node], &[]));
+    let window = OpenWindow::of(&mut desk.command("play s.toml"), &desk);
+
+    // The strips are 80 pixels high, until the wheel enlarges them.
+    let is_lit = |shot: &RgbImage, y| shot[(455, y)][0] > 50;
+    window.xdotool("key w mousemove --window ID 30 120");
+    let shot = window.wait_until("a lit strip", |shot| shot.width() == 1080 && is_lit(shot, 150));
+    assert_eq!([70, 100, 190].map(|y| is_lit(&shot, y)), [false, true, false]);
+    window.xdotool("click --repeat 2 4");
+    window.wait_until("the zoom", |shot| is_lit(shot, 70) && is_lit(shot, 190));
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_twin_keeps_its_setting_on_the_left_of_the_wipe() {
+    const WATER: [u8; 3] = [200, 0, 200];
+    let desk = Desk::new();
+    let node = "name = 'n', type = 'Waves1DNode', bounds = [0, 0, 480, 300], count = 9, \
+        damping = 0.9, diffusion = 0.8, color = [200, 0, 200], opacity = 255";
+    desk.write("s.toml", scene_text(&[node], &[]));
+    let window = OpenWindow::of(&mut desk.command("play s.toml"), &desk);
+    window.xdotool("windowsize --sync ID 750 480 key a");
+    let shot = window.wait_until("the wipe", |shot| shot[(220, 84)].0 == [255; 3]);
+
+    // The slider of the opacity is in the row below the colour.
+    let mut pixels = shot.enumerate_pixels();
+    let (x, y, _) = pixels.find(|(x, _, pixel)| *x > 480 && pixel.0 == WATER).unwrap();
+    window.xdotool(&format!("mousemove --window ID {} {} mousedown 1", x + 20, y + 28));
+    let is_kept = |shot: &RgbImage| [50, 200, 400].map(|x| shot[(x, 300)].0 == WATER);
+    window.wait_until("fainter water", |shot| is_kept(shot) == [true, true, false]);
+    window.xdotool(
+        "mouseup 1 sleep 0.3 mousemove --window ID 240 89 sleep 0.3 mousedown 1 sleep 0.3",
+    );
+    window.xdotool("mousemove --window ID 99 89");
+    window.wait_until("the moved wipe", |shot| is_kept(shot) == [true, false, false]);
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn play_reloads_and_keeps_the_last_good_scene() {
     let desk = Desk::new();
     let paint =

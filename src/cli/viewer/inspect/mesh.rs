@@ -1,0 +1,157 @@
+//! The triangles that a node really drew, as the trace has them.
+
+use crate::cli::trace::by_node;
+use crate::render::{Draw, Primitive};
+use crate::scene_file::Player;
+use egui::{Color32, Painter, Pos2, Rect, vec2};
+use glam::{Vec2, Vec4};
+
+/// More than these in view would be a solid colour, and slow.
+const MOST_OUTLINED: usize = 40_000;
+const EDGE: Color32 = Color32::from_black_alpha(90);
+const LIT_STRIP: Color32 = Color32::from_rgba_premultiplied(100, 80, 0, 100);
+const LIT_TRIANGLE: Color32 = Color32::from_rgba_premultiplied(120, 40, 0, 120);
+
+#[derive(Default)]
+pub(super) struct Mesh {
+    /// Each with the text of its call.
+    draws: Vec<(String, Draw)>,
+    triangles: Vec<Triangle>,
+    /// The same node on still water.
+    pub(super) at_rest: Option<Box<Mesh>>,
+}
+
+struct Triangle {
+    draw: usize,
+    /// Counts up with each call, and at each join of two strips within a call.
+    strip: usize,
+    vertices: [u32; 3],
+    /// As fractions of the frame, from its top-left corner.
+    corners: [Vec2; 3],
+}
+
+impl Triangle {
+    fn contains(&self, point: Vec2) -> bool {
+        let [a, b, c] = self.corners;
+        let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
+        sides.iter().all(|&side| side >= 0.0) != sides.iter().all(|&side| side <= 0.0)
+    }
+}
+
+impl Mesh {
+    pub(super) fn of(player: &Player, node: usize) -> Self {
+        let runs = by_node(player).into_iter().filter(|&(index, _)| index == node);
+        let draws: Vec<_> = (runs.flat_map(|(_, calls)| calls))
+            .filter_map(|call| Some((call.text.clone(), call.draw.clone()?)))
+            .filter(|(_, draw)| !draw.is_offscreen)
+            .collect();
+
+        let stage = player.file().stage();
+        let [x, y, width, height] = stage.viewport().map(|pixels| pixels as f32);
+        let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+        let (mut triangles, mut strip) = (Vec::new(), 0);
+        for (index, (_, draw)) in draws.iter().enumerate() {
+            let corner = |vertex: u32| {
+                let position = draw.positions.get(vertex as usize).unwrap_or(&Vec4::NAN);
+                let clip = draw.to_clip * *position;
+                let share = (Vec2::new(clip.x, clip.y) / clip.w + 1.0) / 2.0;
+                Vec2::new(x + share.x * width, frame.y - y - share.y * height) / frame
+            };
+            for vertices @ [a, b, c] in triples(draw) {
+                let corners = vertices.map(corner);
+                if a == b || b == c || a == c {
+                    strip += 1;
+                } else if corners.iter().all(|corner| corner.is_finite()) {
+                    triangles.push(Triangle { draw: index, strip, vertices, corners });
+                }
+            }
+            strip += 1;
+        }
+        Self { draws, triangles, at_rest: None }
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let zoom = if self.triangles.len() > MOST_OUTLINED { " Zoom in to see them." } else { "" };
+        match (self.triangles.len(), self.draws.len()) {
+            (0, _) => "This node drew no triangles on the screen.".to_owned(),
+            (count, 1) => format!("{count} triangles in one call.{zoom}"),
+            (count, calls) => format!("{count} triangles in {calls} calls.{zoom}"),
+        }
+    }
+
+    /// The topmost triangle under the pointer, and which of its corners is the nearest.
+    fn under(&self, pointer: Vec2) -> Option<(&Triangle, usize)> {
+        let triangle = self.triangles.iter().rfind(|triangle| triangle.contains(pointer))?;
+        let distance = |&corner: &usize| triangle.corners[corner].distance(pointer);
+        Some((triangle, (0..3).min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
+    }
+
+    pub(super) fn probe(&self, pointer: Vec2) -> Vec<String> {
+        let Some((triangle, corner)) = self.under(pointer) else { return Vec::new() };
+        let ((call, draw), vertex) =
+            (&self.draws[triangle.draw], triangle.vertices[corner] as usize);
+        let [x, y, z, _] = draw.positions[vertex].to_array();
+        let depth = if z == 0.0 { String::new() } else { format!(", {z:.2}") };
+        let mut lines = vec![call.clone(), format!("vertex {vertex} at ({x:.2}, {y:.2}{depth})")];
+        let at_rest = self.at_rest.as_ref().and_then(|still| still.tex_coord_like(draw, vertex));
+        for (when, coordinate) in [("at rest", at_rest), ("now", draw.tex_coords.get(vertex))] {
+            lines.extend(coordinate.map(|it| format!("s, t {when:7} ({:.5}, {:.5})", it.x, it.y)));
+        }
+        lines
+    }
+
+    /// The kernels order their vertices differently, so one is found by its place. Only where the
+    /// vertices themselves move does it go by its index.
+    fn tex_coord_like(&self, other: &Draw, vertex: usize) -> Option<&Vec4> {
+        let (_, draw) = self.draws.last()?;
+        draw.tex_coords.get(match draw.positions.len() == other.positions.len() {
+            true => vertex,
+            false => draw.positions.iter().position(|&place| place == other.positions[vertex])?,
+        })
+    }
+
+    /// `area` is where the whole frame is.
+    pub(super) fn paint(&self, painter: &Painter, area: Rect, pointer: Option<Vec2>) {
+        let place = |corner: Vec2| area.lerp_inside(vec2(corner.x, corner.y));
+        let in_view: Vec<_> = (self.triangles.iter())
+            .map(|triangle| (triangle.strip, triangle.corners.map(place)))
+            .filter(|(_, corners)| Rect::from_points(corners).intersects(painter.clip_rect()))
+            .collect();
+        // One mesh of our own is many times cheaper than a shape for each line.
+        let mut shapes = egui::Mesh::default();
+        let mut fill = |corners: [Pos2; 3], color: Color32| {
+            let first = shapes.vertices.len() as u32;
+            corners.into_iter().for_each(|corner| shapes.colored_vertex(corner, color));
+            shapes.add_triangle(first, first + 1, first + 2);
+        };
+        let under = pointer.and_then(|pointer| self.under(pointer));
+        let has_strips = self.triangles.last().is_some_and(|last| last.strip > 0);
+        let outlined = if in_view.len() > MOST_OUTLINED { &[] } else { &in_view[..] };
+        for &(strip, corners @ [a, b, c]) in outlined {
+            if under.is_some_and(|(lit, _)| lit.strip == strip) && has_strips {
+                fill(corners, LIT_STRIP);
+            }
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                let half = (to - from).normalized().rot90() / 2.0;
+                fill([from - half, from + half, to + half], EDGE);
+                fill([from - half, to + half, to - half], EDGE);
+            }
+        }
+        under.iter().for_each(|(lit, _)| fill(lit.corners.map(place), LIT_TRIANGLE));
+        painter.add(shapes);
+        if let Some((lit, corner)) = under {
+            painter.circle(place(lit.corners[corner]), 3.5, Color32::WHITE, (1.0, Color32::BLACK));
+        }
+    }
+}
+
+/// The vertices of each triangle.
+fn triples(draw: &Draw) -> impl Iterator<Item = [u32; 3]> {
+    let (step, is_fan) = match draw.mode {
+        Primitive::Triangles => (3, false),
+        _ => (1, draw.mode == Primitive::TriangleFan),
+    };
+    let is_filled = is_fan || matches!(draw.mode, Primitive::Triangles | Primitive::TriangleStrip);
+    let windows = draw.indices.windows(3).step_by(step).filter(move |_| is_filled);
+    windows.map(move |three| [if is_fan { draw.indices[0] } else { three[0] }, three[1], three[2]])
+}
