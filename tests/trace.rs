@@ -104,6 +104,10 @@ spies! {
     glUniform2f(at: i32, x: f32, y: f32) => uniform(at), [x, y];
     glUniform3f(at: i32, x: f32, y: f32, z: f32) => uniform(at), [x, y, z];
     glUniform4f(at: i32, x: f32, y: f32, z: f32, w: f32) => uniform(at), [x, y, z, w];
+    glUniform1fv(at: i32, count: i32, v: *const c_void) => uniform(at), [count] + read(v, gl::FLOAT, count as usize);
+    glUniform3fv(at: i32, count: i32, v: *const c_void) => uniform(at), [count] + read(v, gl::FLOAT, 3 * count as usize);
+    glUniform2iv(at: i32, count: i32, v: *const c_void) => uniform(at), [count] + read(v, gl::UNSIGNED_INT, 2 * count as usize);
+    glUniformMatrix3fv(at: i32, count: i32, turned: u8, m: *const c_void) => uniform(at), [count, turned] + read(m, gl::FLOAT, 9);
     glUniformMatrix4fv(at: i32, count: i32, turned: u8, m: *const c_void) => uniform(at), [count, turned] + read(m, gl::FLOAT, 16);
     glVertexPointer(size: i32, kind: u32, stride: i32, at: *const c_void) => None, [size, kind, stride] + read(at, kind, 8);
     glVertexAttribPointer(index: u32, size: i32, kind: u32, unit: u8, stride: i32, at: *const c_void) => None, [size, kind, unit, stride] + read(at, kind, 8);
@@ -122,7 +126,7 @@ unsafe extern "system" fn locate(program: u32, name: *const c_char) -> i32 {
             CStr::from_ptr(name),
         )
     };
-    let name = name.to_string_lossy().into();
+    let name = name.to_string_lossy().trim_end_matches("[0]").into();
     UNIFORMS.with_borrow_mut(|names| names.insert([program as i32, location], name));
     location
 }
@@ -190,6 +194,7 @@ fn the_trace_is_what_the_driver_receives() {
         ("captures/physics-default/scene.toml", Kernel::Tuned),
         ("captures/ripple3d-basic/scene.toml", Kernel::Literal),
         ("examples/shader.toml", Kernel::Literal),
+        ("tests/shaders/all.toml", Kernel::Literal),
     ] {
         let file = SceneFile::load(project(scene), &Registry::builtin()).unwrap();
         let mut player = Player::new(&file, kernel).unwrap();

@@ -183,7 +183,8 @@ fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
         .map(|node| &mut node.args)
         .chain(events.iter_mut().map(|event| &mut event.args));
     let mut decoded = HashMap::new();
-    for (_, value) in all_args.flat_map(|args| &mut args.values) {
+    for value in all_args.flat_map(|args| &mut args.values).flat_map(|(_, value)| value.parts_mut())
+    {
         let Data::Picture(Picture { file, look, .. }) = value.0.clone() else { continue };
         let key = (file.name.clone(), look.is_raw());
         if !decoded.contains_key(&key) {

@@ -1,11 +1,11 @@
 //! Compiling a scene's shaders before it starts, also those of nodes that are hidden or come later.
 
 use crate::error::Result;
-use crate::render::{OwnedProgram, Painter};
+use crate::render::Painter;
 use crate::scene::{Node, NodeBase, Scene};
-use crate::scene_file::{FromValue, SceneFile};
+use crate::scene_file::SceneFile;
 
-struct Compiler(NodeBase, Vec<OwnedProgram>);
+struct Compiler(NodeBase, SceneFile);
 
 impl Node for Compiler {
     fn base(&self) -> &NodeBase {
@@ -17,16 +17,13 @@ impl Node for Compiler {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        self.1.iter().try_for_each(|program| painter.use_program(program).map(drop))
+        self.1.try_programs(painter)
     }
 }
 
-/// A scene that fails to draw if any of the file's shaders does not compile.
+/// A scene that fails to draw if any of the file's shaders does not compile, or cannot take its uniforms.
 pub(super) fn trial(file: &SceneFile) -> Result<Scene> {
     let mut scene = Scene::new(*file.stage());
-    scene.add(Compiler(
-        NodeBase::default(),
-        file.values().filter_map(OwnedProgram::from_value).collect(),
-    ))?;
+    scene.add(Compiler(NodeBase::default(), file.clone()))?;
     Ok(scene)
 }

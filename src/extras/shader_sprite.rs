@@ -13,7 +13,7 @@ const AT: Limit = Limit::new("at", -1e9, 1e9);
 /// What `u_touch` gives as the age before there has been a click.
 const LONG_AGO: f32 = 1e4;
 
-/// A sprite that is drawn by any fragment shader that was written for a cocos2d-x sprite.
+/// A sprite that is drawn by shaders that were written for a cocos2d-x sprite.
 ///
 /// The shader gets `v_texCoord` and `v_fragmentColor`. It can use `CC_Texture0`, `CC_Time`,
 /// `CC_SinTime`, `CC_CosTime` and `CC_Random01` without declaring them. If it declares
@@ -33,9 +33,13 @@ const LONG_AGO: f32 = 1e4;
 pub struct ShaderSprite {
     sprite: Sprite,
     program: OwnedProgram,
-    /// Each of the program's own uniforms, with a zero of its type.
-    zeros: Vec<(String, Uniform)>,
-    uniforms: BTreeMap<String, Uniform>,
+    uniforms: Uniforms,
+    images: BTreeMap<String, Texture>,
+    /// Whether the program has `u_touch`, and whether it has `CC_NormalMatrix`.
+    wants: [bool; 2],
+    /// Whether `CC_MVMatrix` is the node's transform, as the engine has it for a vertex shader, although
+    /// the corners are in world space already.
+    has_vertex_shader: bool,
     /// A double, so that it still counts single frames after days.
     time: f64,
     /// The texture coordinates and the time of the last touch.
@@ -50,9 +54,11 @@ impl ShaderSprite {
     pub fn create_with_texture(texture: Texture, program: OwnedProgram) -> Self {
         Self {
             sprite: Sprite::create_with_texture(texture),
-            zeros: zeros(&program),
+            wants: wants(&program),
             program,
             uniforms: BTreeMap::new(),
+            images: BTreeMap::new(),
+            has_vertex_shader: false,
             time: 0.0,
             touch: None,
             random: Random::new(1),
@@ -82,18 +88,29 @@ impl ShaderSprite {
 
     /// Swaps the program, and forgets the values of the old one's uniforms. Time goes on.
     pub fn set_program(&mut self, program: OwnedProgram) {
-        (self.zeros, self.program) = (zeros(&program), program);
+        (self.wants, self.program) = (wants(&program), program);
         self.uniforms.clear();
+        self.images.clear();
     }
 
-    /// The value that a uniform has been given. One that has none is zero.
+    /// The value that a uniform has been given, if a [`Uniform`] can hold it. One that has none keeps
+    /// its initialiser, or is zero.
     pub fn uniform(&self, name: &str) -> Option<Uniform> {
-        self.uniforms.get(name).copied()
+        self.program.uniform_from(name, self.uniforms.get(name)?).ok()
     }
 
-    /// Sets a uniform from as many numbers as its type has. The shader must declare it.
+    /// Sets a uniform from as many numbers as its type has, or an array from a flat list. The shader
+    /// must declare it.
     pub fn set_uniform(&mut self, name: &str, numbers: &[f32]) -> Result<()> {
-        self.uniforms.insert(name.to_owned(), self.program.uniform_from(name, numbers)?);
+        self.program.check_uniform(name, numbers)?;
+        self.uniforms.insert(name.to_owned(), numbers.to_vec());
+        Ok(())
+    }
+
+    /// Gives a `sampler2D` of the shader its image.
+    pub fn set_sampler(&mut self, name: &str, image: Texture) -> Result<()> {
+        self.program.check_sampler(name)?;
+        self.images.insert(name.to_owned(), image);
         Ok(())
     }
 
@@ -120,12 +137,13 @@ impl ShaderSprite {
             Key::shader("shader").help("a fragment shader for a cocos2d-x sprite"),
             Self::set_program,
         )
-        .setting(
-            Key::uniforms("uniforms", "shader").help("the shader's own"),
-            |node, uniforms: Uniforms| {
-                uniforms.iter().try_for_each(|(name, numbers)| node.set_uniform(name, numbers))
-            },
+        .setter(
+            Key::vertex_shader("vertex_shader", "shader").help("takes the place of the sprite's"),
+            |node, _: OwnedProgram| node.has_vertex_shader = true,
         )
+        .setter(Key::uniforms("uniforms", "shader").help("the shaders' own"), |node, values| {
+            (node.uniforms, node.images) = values
+        })
         .call("touch", [Key::numbers(AT, 2)], |node, args, _| node.touch(args.get::<Vec2>("at")?))
         .command("reset", |node| (node.time, node.touch) = (0.0, None))
         .on_touch(|_, touch| {
@@ -135,12 +153,9 @@ impl ShaderSprite {
     }
 }
 
-fn zeros(program: &OwnedProgram) -> Vec<(String, Uniform)> {
-    let zero = |name: &str| {
-        (1..=16).find_map(|length| program.uniform_from(name, &[0.0; 16][..length]).ok())
-    };
-    let own = program.uniform_names().into_iter().filter(|name| !name.starts_with("CC_"));
-    own.filter_map(|name| zero(&name).map(|zero| (name, zero))).collect()
+fn wants(program: &OwnedProgram) -> [bool; 2] {
+    let has_normals = program.uniform_names().iter().any(|name| name == "CC_NormalMatrix");
+    [program.uniform_from("u_touch", &[0.0; 3]).is_ok(), has_normals]
 }
 
 impl Node for ShaderSprite {
@@ -154,26 +169,29 @@ impl Node for ShaderSprite {
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let t = self.time as f32;
+        let model_view = if self.has_vertex_shader { painter.transform() } else { Mat4::IDENTITY };
+        let to_clip = painter.projection() * model_view;
+        let turned = model_view.inverse().transpose();
+        let normal = [0, 1, 2].map(|column| turned.col(column).truncate().to_array());
+        let (at, age) = self
+            .touch
+            .map_or((Vec2::splat(0.5), LONG_AGO), |(at, then)| (at, (self.time - then) as f32));
+        let touch = [at.x, at.y, age];
         self.sprite.draw_with(painter, &self.program, |gl| {
-            // Nodes share a program, so another may have left values in it.
-            self.zeros.iter().for_each(|(name, zero)| gl.set_uniform(name, *zero));
-            gl.set_uniform("CC_MVMatrix", Mat4::IDENTITY);
+            gl.set_uniform("CC_MVMatrix", model_view);
+            if self.has_vertex_shader {
+                gl.set_uniform("CC_MVPMatrix", to_clip);
+            }
             gl.set_uniform("CC_Time", Vec4::new(t / 10.0, t, 2.0 * t, 4.0 * t));
             gl.set_uniform("CC_SinTime", Vec4::new(t / 8.0, t / 4.0, t / 2.0, t.sin()));
             gl.set_uniform("CC_CosTime", Vec4::new(t / 8.0, t / 4.0, t / 2.0, t.cos()));
             gl.set_uniform("CC_Random01", self.random_01);
-            if self
-                .zeros
-                .iter()
-                .any(|zero| matches!(zero, (name, Uniform::Vec3(_)) if name == "u_touch"))
-            {
-                let (at, age) = self.touch.map_or((Vec2::splat(0.5), LONG_AGO), |(at, then)| {
-                    (at, (self.time - then) as f32)
-                });
-                gl.set_uniform("u_touch", at.extend(age));
-            }
-            self.uniforms.iter().for_each(|(name, &value)| gl.set_uniform(name, value));
-            Ok(())
+            let given = [("u_touch", &touch[..]), ("CC_NormalMatrix", normal.as_flattened())]
+                .into_iter()
+                .zip(self.wants)
+                .filter_map(|(given, is_wanted)| is_wanted.then_some(given));
+            let own = self.uniforms.iter().map(|(name, numbers)| (name.as_str(), &numbers[..]));
+            gl.set_uniforms(given.chain(own), &self.images)
         })
     }
 }

@@ -1,21 +1,27 @@
 //! Compiling and linking a [`Program`] in the dialect that the driver has.
 
-use super::glsl::{self, Dialect};
+use super::glsl::{self, Declared, ES_100, GLSL_120};
+use super::uniforms::{self, Active};
 use super::{Attribute, Program, Source};
 use crate::error::{Error, Result};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::CString;
 use std::io::Write;
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
+
+const VERTEX: &str = "its vertex shader";
+const LINKING: &str = "linking";
 
 pub(super) struct Linked {
     pub(super) name: GLuint,
     /// For a program that owns its source. It also keeps the source's address from being reused.
-    pub(super) owner: Option<Weak<str>>,
+    pub(super) owners: [Option<Weak<str>>; 2],
+    pub(super) active: Arc<[Active]>,
     locations: HashMap<Box<str>, GLint>,
     title: String,
-    declared: Vec<(String, String)>,
+    declared: Vec<Declared>,
+    warnings: HashSet<String>,
 }
 
 impl Linked {
@@ -25,22 +31,88 @@ impl Linked {
     /// # Safety
     /// The context is current.
     pub(super) unsafe fn new(program: &Program<impl Source>, glsl_es: bool) -> Result<Self> {
-        // SAFETY: the caller's promise.
-        let link = |dialect| unsafe { link(program, dialect) };
-        let linked = if glsl_es {
-            link(Dialect::Es100).or_else(|first| link(Dialect::Glsl120).map_err(|_| first))
-        } else {
-            link(Dialect::Glsl120)
-        };
-        let title = program.name.as_ref();
-        let name = linked.map_err(|(stage, log)| match program.name.as_static() {
-            Some(program) => Error::Shader { program, stage, log },
-            None => {
-                Error::Shader { program: "", stage, log: with_file_name(&log, title) }.at(title)
+        let sources = [&program.vertex, &program.fragment];
+        let asked = sources.map(|source| glsl::version(source.as_ref()).filter(|it| it != ES_100));
+        let link = |usual| {
+            let [vertex, fragment] = [0, 1].map(|stage| asked[stage].as_deref());
+            let vertex = match (vertex, fragment) {
+                // GLSL ES links only one version, so a vertex shader that names none follows.
+                (None, Some(es)) if es.ends_with("es") => {
+                    let words = "#define attribute in\n#define varying out\n#line 1\n";
+                    glsl::complete(&format!("{words}{}", program.vertex.as_ref()), es)
+                }
+                _ => glsl::complete(program.vertex.as_ref(), vertex.unwrap_or(usual)),
+            };
+            // SAFETY: the caller's promise.
+            unsafe {
+                link([vertex, glsl::complete(program.fragment.as_ref(), fragment.unwrap_or(usual))])
             }
-        })?;
-        let (owner, declared) = (program.fragment.owner(), program.uniforms());
-        Ok(Self { name, owner, locations: HashMap::new(), title: title.to_owned(), declared })
+        };
+        let linked = if glsl_es && asked.iter().flatten().all(|it| it.ends_with("es")) {
+            // GLSL 1.20 allows more, so it finds only true faults, unless it lacks an extension.
+            link(ES_100).or_else(|es| {
+                link(GLSL_120).map_err(|it| if it.1.contains("extension") { es } else { it })
+            })
+        } else {
+            link(GLSL_120)
+        };
+        let name = linked.map_err(|(stage, log)| failure(program, stage, log))?;
+        let mut this = Self {
+            name,
+            owners: sources.map(|source| source.owner()),
+            // SAFETY: the caller's promise.
+            active: unsafe { uniforms::active(name) }.into(),
+            locations: HashMap::new(),
+            title: program.name.as_ref().to_owned(),
+            declared: program.uniforms(),
+            warnings: HashSet::new(),
+        };
+        for Declared { name: attribute, .. } in glsl::attributes(program.vertex.as_ref()) {
+            let text = CString::new(&*attribute).unwrap_or_default();
+            // SAFETY: the caller's promise; the string is terminated.
+            let is_used = unsafe { gl::GetAttribLocation(name, text.as_ptr()) } >= 0;
+            if is_used && Attribute::ALL.iter().all(|(_, known)| **known != *text) {
+                this.warn(format!("reads the attribute {attribute:?}, which no node gives"));
+            }
+        }
+        Ok(this)
+    }
+
+    /// The uniform that takes these numbers, or with `None` an image. A compiler drops a uniform that
+    /// is declared and not used, which is no mistake.
+    pub(super) fn find(&self, name: &str, given: Option<&[f32]>) -> Result<Option<&Active>> {
+        let Some(active) = self.active.iter().find(|active| active.name == name) else {
+            let stem = |name| glsl::words(name).next();
+            let is_used = self.active.iter().any(|active| stem(&active.name) == stem(name));
+            let is_declared = self.declared.iter().any(|known| Some(&*known.name) == stem(name));
+            if is_declared && (!is_used || name.contains('.')) {
+                return Ok(None);
+            }
+            let own = self.active.iter().map(|it| &*it.name).filter(|it| !it.starts_with("CC_"));
+            return Err(crate::spelling::unknown("uniform", name, own).at(&self.title));
+        };
+        let most = if active.is_array { usize::MAX } else { 1 };
+        self.type_of(active)?.check(name, most, given).map_err(|error| error.at(&self.title))?;
+        Ok(Some(active))
+    }
+
+    pub(super) fn type_of(&self, Active { name, kind, .. }: &Active) -> Result<uniforms::Type> {
+        let problem = || {
+            format!("`{name}` cannot be set: only numbers, vectors, matrices and `sampler2D` can")
+        };
+        kind.ok_or_else(|| Error::invalid(problem()).at(&self.title))
+    }
+
+    /// Prints each warning once.
+    pub(super) fn warn(&mut self, problem: String) {
+        if !self.warnings.contains(&problem) {
+            let _nowhere_left_to_say_so = writeln!(
+                std::io::stderr(),
+                "cocos-water: warning: program {:?} {problem}",
+                self.title
+            );
+            self.warnings.insert(problem);
+        }
     }
 
     /// A uniform's location, or -1, which GL ignores, if the program does not use it.
@@ -54,28 +126,36 @@ impl Linked {
         // SAFETY: the caller's promise; the string is terminated and outlives the call.
         let location = CString::new(uniform)
             .map_or(-1, |text| unsafe { gl::GetUniformLocation(self.name, text.as_ptr()) });
-        // A compiler drops a uniform that is declared and not used, which is no mistake.
         let stem = uniform.split(['[', '.']).next().unwrap_or(uniform);
         let is_known = location >= 0
             || stem.starts_with("CC_")
-            || self.declared.iter().any(|(name, _)| name == stem);
+            || self.declared.iter().any(|known| known.name == stem);
         if cfg!(debug_assertions) && !is_known {
-            let warning = format!("program {:?} declares no uniform {uniform:?}", self.title);
-            // If this fails, there is nowhere left to say so.
-            let _ = writeln!(std::io::stderr(), "cocos-water: warning: {warning}");
+            self.warn(format!("declares no uniform {uniform:?}"));
         }
         self.locations.insert(uniform.into(), location);
         location
     }
 }
 
+fn failure(program: &Program<impl Source>, stage: &'static str, mut log: String) -> Error {
+    if stage != VERTEX {
+        let advice = glsl::advice(program.fragment.as_ref(), &log, stage == LINKING);
+        log.extend(advice.map(|advice| format!("\n{advice}")));
+    }
+    if let Some(program) = program.name.as_static() {
+        return Error::Shader { program, stage, log };
+    }
+    let file = match (stage, program.vertex_name.as_ref(), program.name.as_ref()) {
+        (VERTEX, vertex, _) => vertex.to_owned(),
+        (LINKING, vertex, fragment) if vertex != fragment => format!("{vertex} and {fragment}"),
+        (.., fragment) => fragment.to_owned(),
+    };
+    Error::Shader { program: "", stage, log: with_file_name(&log, &file) }.at(file)
+}
+
 /// On failure, the stage and the driver's log.
-unsafe fn link(
-    program: &Program<impl Source>,
-    dialect: Dialect,
-) -> Result<GLuint, (&'static str, String)> {
-    let [vertex, fragment] =
-        [&program.vertex, &program.fragment].map(|text| glsl::complete(text.as_ref(), dialect));
+unsafe fn link([vertex, fragment]: [String; 2]) -> Result<GLuint, (&'static str, String)> {
     // SAFETY: the context is current, and the attribute names are terminated.
     unsafe {
         let name = gl::CreateProgram();
@@ -83,12 +163,12 @@ unsafe fn link(
             gl::BindAttribLocation(name, attribute as GLuint, spelling.as_ptr());
         }
         let build = || {
-            attach(name, gl::VERTEX_SHADER, &vertex).map_err(|log| ("its vertex shader", log))?;
+            attach(name, gl::VERTEX_SHADER, &vertex).map_err(|log| (VERTEX, log))?;
             attach(name, gl::FRAGMENT_SHADER, &fragment)
                 .map_err(|log| ("its fragment shader", log))?;
             gl::LinkProgram(name);
             verdict(name, gl::LINK_STATUS, gl::GetProgramiv, gl::GetProgramInfoLog)
-                .map_err(|log| ("linking", log))
+                .map_err(|log| (LINKING, log))
         };
         build().map(|()| name).inspect_err(|_| gl::DeleteProgram(name))
     }

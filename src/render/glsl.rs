@@ -1,4 +1,5 @@
-//! Shader text: what it declares, and what is put in front of it for each dialect.
+//! Shader text: what is put in front of it for each dialect, and what can be told of it without a
+//! driver. Macros are not expanded here, so the driver has the last word on every uniform.
 
 /// What cocos2d-x declares for every shader.
 const BUILT_IN: [(&str, &str); 12] = [
@@ -16,70 +17,163 @@ const BUILT_IN: [(&str, &str); 12] = [
     ("CC_Texture3", "sampler2D"),
 ];
 
-#[derive(Clone, Copy)]
-pub(super) enum Dialect {
-    Es100,
-    Glsl120,
+/// What follows `#version`.
+pub(super) const ES_100: &str = "100";
+pub(super) const GLSL_120: &str = "120";
+
+/// The version that the source asks for.
+pub(super) fn version(source: &str) -> Option<String> {
+    let code = without_comments(source);
+    let line = code.lines().find(|line| directive(line) == Some("version"))?;
+    let version = Vec::from_iter(words(line).skip(1)).join(" ");
+    Some(if version == "110" { GLSL_120.to_owned() } else { version })
 }
 
 /// The whole text for the driver, as one string. Its line numbers stay those of `source`.
-pub(super) fn complete(source: &str, dialect: Dialect) -> String {
+pub(super) fn complete(source: &str, version: &str) -> String {
+    let is_es = version == ES_100 || version.ends_with("es");
+    // `#line` names the next line in GLSL ES and from 3.30 on, but its own before that.
+    let first_line = format!("#line {}\n", u8::from(is_es || version >= "330"));
     // The desktop engine computes in 32 bits, and on some drivers `mediump` and the samplers' default
-    // `lowp` really are 16. `#line` names the next line in GLSL ES, but its own in GLSL 1.20.
-    let (version, precision, first_line) = match dialect {
-        Dialect::Es100 => (
-            100,
-            "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\
-             #define lowp highp\n#define mediump highp\n",
-            1,
-        ),
-        Dialect::Glsl120 => (120, "#define lowp\n#define mediump\n#define highp\n", 0),
+    // `lowp` really are 16.
+    let precision = if is_es {
+        "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\
+         #define lowp highp\n#define mediump highp\n"
+    } else {
+        "#define lowp\n#define mediump\n#define highp\n"
     };
     let code = without_comments(source);
     let built_in: String = undeclared_built_ins(&code)
-        .map(|(name, kind)| format!("uniform {kind} {name};\n"))
+        .map(|it| format!("uniform {} {};\n", it.kind, it.name))
         .collect();
-    // Extensions must come before any statement, and precision statements are ours to make.
-    let is_extension = |line: &&str| line.trim_start().starts_with("#extension");
-    let is_precision =
-        |line: &&str| line.trim_start().starts_with("precision ") && line.matches(';').count() == 1;
-    let extensions: String =
-        code.lines().filter(is_extension).flat_map(|line| [line, "\n"]).collect();
-    let kept = |line| [if is_extension(&line) || is_precision(&line) { "" } else { line }, "\n"];
-    let body: String = code.lines().flat_map(kept).collect();
-    format!("#version {version}\n{extensions}{precision}{built_in}#line {first_line}\n{body}")
+
+    // Extensions must come before any statement. So the directives are run once on their own, which
+    // keeps an extension's guard, and then their macros are forgotten.
+    let (mut directives, mut forget, mut body) = (String::new(), String::new(), String::new());
+    let (mut has_extension, mut goes_on) = (false, false);
+    for line in code.lines() {
+        match directive(line) {
+            Some("version") => {}
+            // Desktop GLSL has derivatives, but not under that name.
+            Some("extension") if !is_es && line.contains("GL_OES_standard_derivatives") => {}
+            Some("extension") => {
+                has_extension = true;
+                directives += line;
+            }
+            None if !goes_on => {
+                let is_ours = |statement: &str| {
+                    words(statement).next() == Some("precision") && statement.ends_with(';')
+                };
+                body.extend(line.split_inclusive(';').filter(|statement| !is_ours(statement)));
+            }
+            other => {
+                let defined = words(line).nth(1).filter(|_| other == Some("define"));
+                forget.extend(defined.map(|name| format!("#undef {name}\n")));
+                goes_on = line.ends_with('\\');
+                directives += line;
+                body += line;
+            }
+        }
+        directives.push('\n');
+        body.push('\n');
+    }
+    let extensions =
+        if has_extension { format!("{first_line}{directives}{forget}") } else { String::new() };
+    format!("#version {version}\n{extensions}{precision}{built_in}{first_line}{body}")
 }
 
-/// The name and the type of each uniform that the source declares, or uses as a built-in one.
-pub(super) fn uniforms(source: &str) -> Vec<(String, String)> {
+fn directive(line: &str) -> Option<&str> {
+    words(line.trim_start().strip_prefix('#')?).next()
+}
+
+/// A variable, as its declaration reads.
+pub(super) struct Declared {
+    pub(super) name: String,
+    pub(super) kind: String,
+    /// The most values that it holds: 1, an array's length, or `usize::MAX` if that is not a plain number.
+    pub(super) most: usize,
+}
+
+/// Each uniform that the source declares, or uses as a built-in one.
+pub(super) fn uniforms(source: &str) -> Vec<Declared> {
     let code = without_comments(source);
-    let mut all = declared(&code);
-    all.extend(undeclared_built_ins(&code));
-    all.into_iter().map(|(name, kind)| (name.to_owned(), kind.to_owned())).collect()
+    declared(&code, "uniform").into_iter().chain(undeclared_built_ins(&code)).collect()
 }
 
-fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (&str, &str)> {
-    let declared = declared(code);
-    BUILT_IN.into_iter().filter(move |(name, _)| {
-        words(code).any(|word| word == *name) && declared.iter().all(|(known, _)| known != name)
+pub(super) fn attributes(vertex: &str) -> Vec<Declared> {
+    declared(&without_comments(vertex), "attribute")
+}
+
+/// Whether the word stands anywhere outside a comment.
+pub(super) fn mentions(source: &str, wanted: &str) -> bool {
+    words(&without_comments(source)).any(|word| word == wanted)
+}
+
+/// What to change in a fragment shader that failed with this log, if the cause is a common one.
+pub(super) fn advice(fragment: &str, log: &str, is_at_linking: bool) -> Option<String> {
+    let is_shadertoy =
+        |word: &str| ["iResolution", "iTime", "iGlobalTime", "iChannel0"].contains(&word);
+    if words(log).any(is_shadertoy)
+        || mentions(fragment, "mainImage") && !mentions(fragment, "main")
+    {
+        return Some(
+            "This looks like a Shadertoy shader: write `void main()` and set `gl_FragColor`, with `varying vec2 v_texCoord` \
+             for the pixel over `iResolution` (t = 0 is the top), `CC_Time.y` for `iTime`, and `texture2D(CC_Texture0, ...)` for `iChannel0`."
+                .to_owned(),
+        );
+    }
+    if !mentions(fragment, "main") {
+        return Some("The shader has no `void main()`.".to_owned());
+    }
+    // Each driver has its own words for a write.
+    let is_write = |line: &&str| {
+        ["read-only", "l-value", "assignment to varying"].iter().any(|it| line.contains(it))
+    };
+    declared(&without_comments(fragment), "varying").into_iter().find_map(|Declared { name, kind, .. }| {
+        let mut lines = log.lines().filter(|line| words(line).any(|word| word == name));
+        if is_at_linking {
+            lines.next().map(|_| format!("The vertex shader must write `{kind} {name}`: in a scene file, name one that does with `vertex_shader`."))
+        } else {
+            lines.find(is_write).map(|_| format!("A fragment shader cannot write to a varying: copy it with `{kind} copy = {name};`, and use the copy from there on."))
+        }
     })
 }
 
-fn declared(code: &str) -> Vec<(&str, &str)> {
+fn undeclared_built_ins(code: &str) -> impl Iterator<Item = Declared> {
+    let declared = declared(code, "uniform");
+    let missing = BUILT_IN.into_iter().filter(move |(name, _)| {
+        words(code).any(|word| word == *name) && declared.iter().all(|known| known.name != *name)
+    });
+    missing.map(|(name, kind)| Declared { name: name.to_owned(), kind: kind.to_owned(), most: 1 })
+}
+
+fn declared(code: &str, qualifier: &str) -> Vec<Declared> {
     let mut found = Vec::new();
     for statement in code.split(';') {
-        let after = words(statement).skip_while(|&word| word != "uniform").skip(1);
-        let mut after = after.filter(|word| !["lowp", "mediump", "highp"].contains(word));
-        if let Some(kind) = after.next() {
-            let names =
-                after.filter(|word| !word.starts_with(|letter: char| letter.is_ascii_digit()));
-            found.extend(names.map(|name| (name, kind)));
+        let Some(word) = words(statement).rfind(|word| *word == qualifier) else { continue };
+        let start = word.as_ptr().addr() - statement.as_ptr().addr();
+        let (mut depth, mut kind) = (0, None);
+        let variables = statement[start..].split(|letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            letter == ',' && depth == 0
+        });
+        for variable in variables.filter_map(|variable| variable.split('=').next()) {
+            let (head, length) = variable.split_once('[').unwrap_or((variable, "1"));
+            let mut backwards = words(head).rev();
+            let name = backwards.next();
+            kind = kind.or(backwards.next());
+            let most = length.trim_end().trim_end_matches(']').trim().parse().unwrap_or(usize::MAX);
+            found.extend(name.zip(kind).map(|(name, kind)| Declared {
+                name: name.to_owned(),
+                kind: kind.to_owned(),
+                most,
+            }));
         }
     }
     found
 }
 
-fn words(code: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
     code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }
@@ -114,10 +208,10 @@ mod tests {
     fn declarations_are_found_and_comments_are_not() {
         let source = "// uniform float a;\nuniform lowp vec2 b, c[2]; /* uniform\nint d; */ x = 1./CC_Time.y;";
         let names: Vec<_> =
-            uniforms(source).into_iter().map(|(name, kind)| format!("{kind} {name}")).collect();
+            uniforms(source).into_iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
         assert_eq!(names, ["vec2 b", "vec2 c", "vec4 CC_Time"]);
         assert!(
-            complete(source, Dialect::Es100)
+            complete(source, ES_100)
                 .ends_with("#line 1\n\nuniform lowp vec2 b, c[2];  \n x = 1./CC_Time.y;\n")
         );
     }

@@ -7,7 +7,7 @@ use gl::types::{GLenum, GLint, GLuint};
 use std::cell::Cell;
 
 /// The texture units that a program may use.
-pub(super) const TEXTURE_UNITS: usize = 4;
+pub(super) const TEXTURE_UNITS: usize = 8;
 /// How deep a node may push the modelview matrix.
 pub(super) const MATRIX_DEPTH: u32 = 8;
 

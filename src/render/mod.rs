@@ -54,6 +54,7 @@ mod program;
 mod program_scope;
 mod renderer;
 mod trace;
+mod uniforms;
 
 pub use crate::stage::orthographic;
 pub use arrays::{Attribute, Indices, Primitive, VertexData};

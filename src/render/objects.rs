@@ -66,7 +66,7 @@ impl Objects {
     /// Frees the textures and the programs that nothing refers to any more.
     pub(super) unsafe fn collect_garbage(&mut self) {
         let is_orphan =
-            |linked: &Linked| linked.owner.as_ref().is_some_and(|owner| owner.strong_count() == 0);
+            |linked: &Linked| linked.owners.iter().flatten().any(|owner| owner.strong_count() == 0);
         for (_, linked) in self.programs.extract_if(|_, linked| is_orphan(linked)) {
             // SAFETY: the caller's promise.
             unsafe { gl::DeleteProgram(linked.name) };

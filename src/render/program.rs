@@ -1,6 +1,7 @@
 //! GLSL ES programs as nodes hold them: source text, with no GL name.
 
-use super::glsl;
+use super::glsl::{self, Declared};
+use super::uniforms::Type;
 use crate::error::{Error, Result};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use std::sync::{Arc, Weak};
@@ -19,6 +20,8 @@ const SPRITE_VERTEX: &str = include_str!("../../shaders/sprite.vert");
 #[derive(Clone, Copy, Debug)]
 pub struct Program<Text = &'static str> {
     pub(super) name: Text,
+    /// What errors call the vertex shader, which may have a file of its own.
+    pub(super) vertex_name: Text,
     pub(super) vertex: Text,
     pub(super) fragment: Text,
 }
@@ -83,7 +86,7 @@ impl Program {
 
     /// A program from two sources. Errors call it `name`.
     pub const fn new(name: &'static str, vertex: &'static str, fragment: &'static str) -> Self {
-        Self { name, vertex, fragment }
+        Self { name, vertex_name: name, vertex, fragment }
     }
 
     /// A program for [`Sprite::draw_with`](crate::Sprite::draw_with). The fragment shader gets
@@ -97,32 +100,37 @@ impl OwnedProgram {
     /// A program with copies of two sources. The driver's log gets `name` in front of its line
     /// numbers, so a file's path is a good name.
     pub fn owned(name: &str, vertex: &str, fragment: &str) -> Self {
-        Self { name: name.into(), vertex: vertex.into(), fragment: fragment.into() }
+        Self {
+            name: name.into(),
+            vertex_name: name.into(),
+            vertex: vertex.into(),
+            fragment: fragment.into(),
+        }
     }
 
     /// [`Program::for_sprite`], with a copy of the source.
     pub fn owned_for_sprite(name: &str, fragment: &str) -> Self {
         Self::owned(name, SPRITE_VERTEX, fragment)
     }
+
+    pub(crate) fn with_vertex_shader_of(self, other: Self) -> Self {
+        Self { vertex_name: other.vertex_name, vertex: other.vertex, ..self }
+    }
 }
 
 impl<Text: Source> Program<Text> {
     /// The uniforms that either shader declares, and the built-in ones that it uses.
     pub fn uniform_names(&self) -> Vec<String> {
-        self.uniforms().into_iter().map(|(name, _)| name).collect()
+        self.uniforms().into_iter().map(|known| known.name).collect()
     }
 
     /// Turns numbers into a value of the type that a shader declares `name` with. A name that is
-    /// not declared, or the wrong count of numbers, is an error.
+    /// not declared, the wrong count of numbers, or a type that [`Uniform`] lacks is an error.
+    /// [`ProgramScope::set_uniforms`](super::ProgramScope::set_uniforms) takes every type.
     pub fn uniform_from(&self, name: &str, numbers: &[f32]) -> Result<Uniform> {
         let uniforms = self.uniforms();
-        let Some((_, kind)) = uniforms.iter().find(|(known, _)| known == name) else {
-            let own = uniforms
-                .iter()
-                .map(|(known, _)| known.as_str())
-                .filter(|known| !known.starts_with("CC_"));
-            let error = crate::spelling::unknown("uniform", name, own);
-            return Err(error.at(self.name.as_ref()));
+        let Some(Declared { kind, .. }) = uniforms.iter().find(|known| known.name == name) else {
+            return Err(self.unknown(name));
         };
         Ok(match (kind.as_str(), numbers) {
             _ if !numbers.iter().all(|number| number.is_finite()) => {
@@ -142,7 +150,53 @@ impl<Text: Source> Program<Text> {
         })
     }
 
-    pub(super) fn uniforms(&self) -> Vec<(String, String)> {
+    /// Refuses numbers that the uniform `name` plainly cannot take, with no driver. What the text
+    /// leaves in doubt is for [`ProgramScope::set_uniforms`](super::ProgramScope::set_uniforms).
+    pub fn check_uniform(&self, name: &str, numbers: &[f32]) -> Result<()> {
+        if !numbers.iter().all(|number| number.is_finite()) {
+            return Err(Error::invalid(format!("`{name}` must be finite")));
+        }
+        self.check(name, Some(numbers))
+    }
+
+    /// The same for an image.
+    pub fn check_sampler(&self, name: &str) -> Result<()> {
+        self.check(name, None)
+    }
+
+    fn check(&self, name: &str, given: Option<&[f32]>) -> Result<()> {
+        let sources = [self.vertex.as_ref(), self.fragment.as_ref()];
+        // With no `main` it will not compile, and that is the fault to report.
+        if !sources.iter().all(|source| glsl::mentions(source, "main")) {
+            return Ok(());
+        }
+        let is_there = |word: &str| {
+            word.parse::<u32>().is_ok() || sources.iter().any(|source| glsl::mentions(source, word))
+        };
+        if name.is_empty() || !glsl::words(name).all(is_there) {
+            return Err(self.unknown(name));
+        }
+        // Under `#if` there may be several declarations, and one that fits is enough.
+        let verdicts =
+            self.uniforms().into_iter().filter(|known| known.name == name).map(|known| {
+                Type::named(&known.kind).map_or(Ok(()), |kind| kind.check(name, known.most, given))
+            });
+        verdicts.reduce(Result::or).unwrap_or(Ok(()))
+    }
+
+    /// Whether a uniform is declared with a type that has no fractions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_whole(&self, name: &str) -> bool {
+        Type::likely(&self.uniforms(), name).is_whole()
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let names = self.uniform_names();
+        let own = names.iter().map(String::as_str).filter(|known| !known.starts_with("CC_"));
+        crate::spelling::unknown("uniform", name, own).at(self.name.as_ref())
+    }
+
+    pub(super) fn uniforms(&self) -> Vec<Declared> {
         [&self.vertex, &self.fragment]
             .into_iter()
             .flat_map(|source| glsl::uniforms(source.as_ref()))

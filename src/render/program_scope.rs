@@ -1,8 +1,11 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
 
 use super::arrays::{Column, Enabled};
+use super::compile::Linked;
+use super::glsl::Declared;
 use super::host_state::TEXTURE_UNITS;
 use super::trace::{Location, Object, call};
+use super::uniforms::Type;
 use super::{
     Attribute, BlendFunc, Indices, Painter, Primitive, Program, Source, Uniform, VertexData,
 };
@@ -11,11 +14,11 @@ use crate::geometry::multiply;
 use crate::texture::Texture;
 use gl::types::{GLint, GLuint};
 use glam::Mat4;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
-const SAMPLERS: [&str; TEXTURE_UNITS] =
-    ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Texture3"];
+const SAMPLERS: [&str; 4] = ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Texture3"];
 
 /// A scope of drawing with one [`Program`]. It borrows its arrays until it ends, so this does not
 /// compile:
@@ -34,6 +37,8 @@ pub struct ProgramScope<'painter, 'frame, 'arrays> {
     painter: &'painter mut Painter<'frame>,
     /// The program's identity.
     program: [usize; 4],
+    /// For a trace, which may have no driver to ask.
+    declared: Vec<Declared>,
     enabled: Enabled,
     arrays: PhantomData<&'arrays ()>,
 }
@@ -52,6 +57,7 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         }
         painter.begin_scope(Mat4::IDENTITY);
         Ok(Self {
+            declared: if painter.trace.is_some() { program.uniforms() } else { Vec::new() },
             painter,
             program: program.identity(),
             enabled: Enabled::default(),
@@ -91,12 +97,83 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         }
     }
 
+    /// Sets all of the program's own uniforms, by the types that the driver gives them. An array
+    /// takes a flat list, and a matrix goes column by column. Up to 7 samplers take an image each.
+    ///
+    /// Nodes share a program, so what is not named goes back to its initialiser, or to zero. A sampler
+    /// with no image reads `CC_Texture0`'s, as in cocos2d-x, and one warning is printed.
+    pub fn set_uniforms<'a>(
+        &mut self,
+        numbers: impl IntoIterator<Item = (&'a str, &'a [f32])>,
+        images: &BTreeMap<String, Texture>,
+    ) -> Result<()> {
+        if images.len() >= TEXTURE_UNITS {
+            let allowed = format!("at most {} images", TEXTURE_UNITS - 1);
+            return Err(Error::out_of_range(
+                "uniforms",
+                format!("{} images", images.len()),
+                allowed,
+            ));
+        }
+        let numbers = BTreeMap::from_iter(numbers);
+        self.reset_all_but(&numbers, images)?;
+        for (name, numbers) in numbers {
+            let (location, kind) = self.find_uniform(name, Some(numbers))?;
+            kind.send(self.painter, Location(location, name), numbers);
+        }
+        for (unit, (name, image)) in (1..).zip(images) {
+            self.find_uniform(name, None)?;
+            self.painter.bind_texture(unit, &image.clone().unpadded())?;
+            self.set_uniform(name, unit as GLint);
+        }
+        Ok(())
+    }
+
+    /// Asks the driver whether `name` takes these numbers, or with `None` an image.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<()> {
+        self.find_uniform(name, given).map(drop)
+    }
+
+    fn find_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<(GLint, Type)> {
+        let active = self.linked().map(|linked| linked.find(name, given)).transpose()?.flatten();
+        let found = active.and_then(|active| Some((active.location, active.kind?)));
+        Ok(found.unwrap_or_else(|| (-1, Type::likely(&self.declared, name))))
+    }
+
+    fn reset_all_but(
+        &mut self,
+        numbers: &BTreeMap<&str, &[f32]>,
+        images: &BTreeMap<String, Texture>,
+    ) -> Result<()> {
+        let all = self.linked().map(|linked| linked.active.clone()).unwrap_or_default();
+        for active in
+            all.iter().filter(|it| it.name != SAMPLERS[0] && !images.contains_key(&it.name))
+        {
+            let (name, Some(linked)) = (&*active.name, self.linked()) else { break };
+            let kind = linked.type_of(active)?;
+            let given = numbers.get(name).map_or(0, |numbers| numbers.len());
+            if kind.is_sampler() {
+                linked.warn(format!(
+                    "has no image for the sampler {name:?}, which reads the node's own instead"
+                ));
+                self.set_uniform(name, 0);
+            } else if given < active.initial.len() && !name.starts_with("CC_") {
+                kind.send(self.painter, Location(active.location, name), &active.initial);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn linked(&mut self) -> Option<&mut Linked> {
+        self.painter.objects.as_mut()?.programs.get_mut(&self.program)
+    }
+
     #[inline]
     fn location(&mut self, uniform: &str) -> GLint {
-        let objects = self.painter.objects.as_mut();
-        let linked = objects.and_then(|objects| objects.programs.get_mut(&self.program));
         // SAFETY: with `objects`, the context is current.
-        linked.map_or(-1, |linked| unsafe { linked.location(uniform) })
+        self.linked().map_or(-1, |linked| unsafe { linked.location(uniform) })
     }
 
     /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.

@@ -130,6 +130,8 @@ arguments! {
     u32 => u32, |&number| number, number.to_string();
     bool => GLboolean, |&flag| flag.into(), if flag { "GL_TRUE" } else { "GL_FALSE" }.to_owned();
     [f32] => *const f32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().copied()));
+    [i32] => *const i32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
+    [u32] => *const u32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
     Constant => GLenum, |&Constant(value, name)| value, format!("GL_{name}");
     Object<'_> => GLuint, |&Object(name, what)| name, what.to_string();
     Location<'_> => GLint, |&Location(location, name)| location, name.to_owned();

@@ -1,10 +1,8 @@
 //! Keys with their values.
 
-use super::key::Kind;
-use super::{FromValue, Key, Uniforms, Value};
+use super::{FromValue, Key, Value};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::render::OwnedProgram;
 use crate::spelling::unknown;
 
 /// The keys of a node or the arguments of a call: checked, and with defaults filled in.
@@ -43,25 +41,11 @@ impl Args {
         Ok(checked)
     }
 
-    /// Takes the values of a `set`, and returns what to apply to the node. That has all the uniforms
-    /// of a shader whenever the shader or one of them changes.
+    /// Takes the values of a `set`, and returns what to apply to the node. That has a whole program
+    /// whenever one of its shaders changes, and all of its uniforms whenever it or one of them does.
     pub(super) fn merge(&mut self, changes: &Self, keys: &[Key]) -> Result<Self> {
         let mut applied = changes.clone();
-        for key in keys {
-            let Kind::Uniforms(shader) = key.kind else { continue };
-            if changes.value(key.name).or(changes.value(shader)).is_none() {
-                continue;
-            }
-            let program: OwnedProgram =
-                changes.optional(shader)?.map_or_else(|| self.get(shader), Ok)?;
-            let mut uniforms: Uniforms = self.optional(key.name)?.unwrap_or_default();
-            uniforms.retain(|name, numbers| program.uniform_from(name, numbers).is_ok());
-            for (name, numbers) in changes.optional::<Uniforms>(key.name)?.unwrap_or_default() {
-                program.uniform_from(&name, &numbers)?;
-                uniforms.insert(name, numbers);
-            }
-            applied.set(key.name, uniforms.into());
-        }
+        super::shading::complete(&mut applied, self, keys)?;
         applied.values.iter().for_each(|(name, value)| self.set(name, value.clone()));
         Ok(applied)
     }

@@ -40,6 +40,8 @@ pub(crate) enum Kind {
     Blend,
     Picture,
     Shader,
+    /// The vertex shader for the fragment shader under this key.
+    VertexShader(&'static str),
     /// The values of the uniforms of the shader under this key.
     Uniforms(&'static str),
 }
@@ -128,9 +130,16 @@ impl Key {
         Self::new(name, Kind::Shader)
     }
 
+    /// The path of a vertex shader. It takes the place of the sprite's in the program that the key
+    /// `shader` reads as.
+    pub fn vertex_shader(name: &'static str, shader: &'static str) -> Self {
+        Self::new(name, Kind::VertexShader(shader)).optional()
+    }
+
     /// A table of values for the uniforms of the shader under the key `shader`, which must declare
-    /// them. It reads as [`Uniforms`](super::Uniforms). A `set` changes only those that it names,
-    /// and the node then gets them all.
+    /// them. It reads as [`Uniforms`](super::Uniforms), or with the samplers' images as
+    /// `(Uniforms, BTreeMap<String, Texture>)`. A `set` changes only those that it names, and the node
+    /// then gets them all.
     pub fn uniforms(name: &'static str, shader: &'static str) -> Self {
         Self::new(name, Kind::Uniforms(shader)).default(Uniforms::new())
     }
@@ -196,9 +205,9 @@ impl Key {
                     BLEND_PRESETS.map(|(name, _)| name).join(", ")
                 )
             }
-            Kind::Shader => "a file name".to_owned(),
+            Kind::Shader | Kind::VertexShader(_) => "a file name".to_owned(),
             Kind::Uniforms(_) => {
-                "a table of numbers and lists, such as { u_amount = 0.5 }".to_owned()
+                "a table of numbers, flat lists and images, such as { u_amount = 0.5 }".to_owned()
             }
             Kind::Picture => {
                 "a file name, { file = \"name\", ... } or { node = \"name\" }".to_owned()
@@ -215,8 +224,8 @@ impl Key {
         match (self.kind, &data) {
             (Kind::Flag, Data::Flag(_))
             | (Kind::Blend, Data::Blend(_))
-            | (Kind::Shader, Data::Shader(..))
-            | (Kind::Uniforms(_), Data::Uniforms(_))
+            | (Kind::Shader | Kind::VertexShader(_), Data::Shader(..))
+            | (Kind::Uniforms(_), Data::Uniforms(..))
             | (Kind::Picture, Data::Picture(_) | Data::Output(_)) => {}
             (Kind::Number { limit, whole, length: None }, Data::Number(number)) => {
                 check_number(limit, whole, *number)?

@@ -35,6 +35,7 @@ pub(crate) mod node_type;
 pub(crate) mod picture;
 mod player;
 mod registry;
+mod shading;
 mod sheet;
 pub(crate) mod touch;
 pub(crate) mod value;

@@ -233,6 +233,7 @@ impl Cast {
         let NodeEntry { description, parent, args, .. } = &entries[index];
         let mut settings = args.clone();
         settings.fill_defaults(&description.keys, self.scene.director().stage().engine());
+        super::shading::complete(&mut settings, &Args::default(), &description.keys)?;
         let args = self.with_textures(settings.clone(), entries)?;
 
         let mut node = (description.create)(&args, self.scene.director())?;
@@ -291,7 +292,7 @@ impl Cast {
 
     /// Swaps each `{ node = "name" }` for that node's texture.
     fn with_textures(&self, mut args: Args, entries: &[NodeEntry]) -> Result<Args> {
-        for (_, value) in &mut args.values {
+        for value in args.values.iter_mut().flat_map(|(_, value)| value.parts_mut()) {
             if let Data::Output(name) = &value.0 {
                 let texture = self.by_name.get(name).and_then(|&index| {
                     entries[index].description.output.as_ref()?(

@@ -21,7 +21,8 @@ pub(crate) enum Data {
     Blend(Option<BlendFunc>),
     Picture(Picture),
     Shader(Box<(OwnedProgram, Carried)>),
-    Uniforms(Uniforms),
+    /// Numbers, and the samplers' images.
+    Uniforms(Uniforms, BTreeMap<String, Value>),
     /// The live texture of the node with this name. A player swaps it for a `Texture`.
     Output(String),
     Texture(Texture),
@@ -30,6 +31,21 @@ pub(crate) enum Data {
 /// The value of a [`Key`](super::Key). It converts from numbers, arrays of them, `bool` and `&str`.
 #[derive(Clone, Debug)]
 pub struct Value(pub(crate) Data);
+
+impl Value {
+    /// The images in a table of uniforms, or else the value itself.
+    #[cfg(feature = "cli")]
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        if let Data::Uniforms(_, images) = &self.0 { images.values().collect() } else { vec![self] }
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self(Data::Uniforms(_, images)) => images.values_mut().collect(),
+            _ => vec![self],
+        }
+    }
+}
 
 /// The shortest decimal that reads back as `number`, so a saved scene says 0.1 and not 0.10000000149.
 fn widen(number: f32) -> f64 {
@@ -56,7 +72,7 @@ value_from! {
     |number: f64| Data::Number(number);
     |number: i32| Data::Number(number.into());
     |picture: Picture| Data::Picture(picture);
-    |uniforms: Uniforms| Data::Uniforms(uniforms);
+    |uniforms: Uniforms| Data::Uniforms(uniforms, BTreeMap::new());
     |text: &str| Data::Text(text.to_owned());
     |pair: Vec2| Data::Numbers(pair.to_array().map(widen).into());
     |rect: Rect| Data::Numbers(rect.to_array().map(widen).into());
@@ -128,7 +144,11 @@ from_value! {
     u32: Data::Number(number) => Some(*number as u32);
     usize: Data::Number(number) => Some(*number as usize);
     OwnedProgram: Data::Shader(shader) => Some(shader.0.clone());
-    Uniforms: Data::Uniforms(uniforms) => Some(uniforms.clone());
+    Uniforms: Data::Uniforms(uniforms, _) => Some(uniforms.clone());
+    (Uniforms, BTreeMap<String, Texture>): Data::Uniforms(uniforms, images) => {
+        let images = images.iter().map(|(name, image)| Some((name.clone(), Texture::from_value(image)?)));
+        Some((uniforms.clone(), images.collect::<Option<_>>()?))
+    };
     String: Data::Text(text) => Some(text.clone());
     Option<BlendFunc>: Data::Blend(blend_func) => Some(*blend_func);
     Vec2: Data::Numbers(numbers) => list(numbers).map(Vec2::from_array);

@@ -25,13 +25,13 @@ impl SceneFile {
     }
 
     /// The values of all keys of all nodes and events.
-    pub(crate) fn values(&self) -> impl Iterator<Item = &Value> {
+    fn values(&self) -> impl Iterator<Item = &Value> {
         let all_args = self
             .nodes
             .iter()
             .map(|node| &node.args)
             .chain(self.events.iter().map(|event| &event.args));
-        all_args.flat_map(|args| &args.values).map(|(_, value)| value)
+        all_args.flat_map(|args| &args.values).flat_map(|(_, value)| value.parts())
     }
 
     /// Every file that the text names, once.
@@ -182,12 +182,18 @@ impl Value {
             }
             Data::Picture(picture) => with_look(name(&picture.file), picture.look),
             Data::Shader(shader) => name(&shader.1),
-            Data::Uniforms(uniforms) => {
-                let entry = |(name, numbers): (&String, &Vec<f32>)| match numbers[..] {
-                    [single] => format!(" {name} = {single:?}"),
-                    _ => format!(" {name} = {numbers:?}"),
-                };
-                format!("{{{} }}", uniforms.iter().map(entry).collect::<Vec<_>>().join(","))
+            Data::Uniforms(uniforms, images) => {
+                let numbers = uniforms.iter().map(|(name, numbers)| match numbers[..] {
+                    [single] => (name, format!("{single:?}")),
+                    _ => (name, format!("{numbers:?}")),
+                });
+                let images =
+                    images.iter().map(|(name, image)| (name, image.to_toml(false, prefix)));
+                let entries = numbers.chain(images).map(|(name, value)| {
+                    let is_bare = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+                    format!(" {} = {value}", if is_bare { name.clone() } else { quoted(name) })
+                });
+                format!("{{{} }}", Vec::from_iter(entries).join(","))
             }
             Data::Output(name) => format!("{{ node = {} }}", quoted(name)),
             Data::Texture(texture) => quoted(&format!("{texture:?}")),

@@ -15,6 +15,7 @@ mod released;
 mod render;
 #[cfg(target_os = "linux")]
 mod report;
+mod shaders;
 mod sharing;
 #[path = "../support/mod.rs"]
 mod support;

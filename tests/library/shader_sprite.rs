@@ -41,6 +41,11 @@ fn a_shader_for_a_cocos2d_x_sprite_runs_as_it_is() {
         b"\xef\xbb\xbfprecision lowp float;\nuniform sampler2D CC_Texture0;\n",
         b"// \xcb\xae\xb2\xa8, in GBK\n#extension GL_OES_standard_derivatives : enable\n",
         b"float desktop_only = 2;\n",
+        b"#version 100\nprecision mediump float;\n",
+        b"// A title\n#version 120\nprecision mediump float; precision lowp int;\n",
+        b"#ifdef GL_ES\n#extension GL_OES_standard_derivatives : require\nuniform float u_a;\n#endif\n",
+        b"#ifdef GL_ES\n#extension GL_OES_standard_derivatives : require\n#endif\nfloat desktop = 2;\n",
+        b"#ifndef ONCE\n#define ONCE\nconst float a = 1.0;\n#else\n#extension GL_NO_such : require\n#endif\nconst float b = a;\n",
     ] {
         let mut player = open([&[head, BODY.as_bytes()].concat(), b""], "", &[]).unwrap();
         assert_eq!(pixels_amiss(render(&mut player, 1, &mut headless()).pixels(), &original, 1), 0);
@@ -108,5 +113,141 @@ fn a_broken_shader_gives_its_file_and_line() {
     assert_mentions(&log, &["a.frag", "misspelt"]);
     if is_mesa(&headless) {
         assert_mentions(&log, &["a.frag:4("]);
+    }
+}
+
+#[test]
+fn every_type_of_uniform_can_be_set_and_an_initialiser_is_kept() {
+    for (declarations, color, uniforms) in [
+        ("uniform float u[3];", "u[0], u[1], u[2]", "u = [0.2, 0.4, 0.6]"),
+        ("#define N 9\nuniform vec2 u[N];", "u[0].y, u[1]", "u = [0, 0.2, 0.4, 0.6, 1, 1]"),
+        ("uniform mat2 u;", "u[0].y, u[1]", "u = [0, 0.2, 0.4, 0.6]"),
+        ("uniform mat3 u;", "u[1]", "u = [0, 0, 0, 0.2, 0.4, 0.6, 0, 0, 0]"),
+        ("uniform mat2x3 u;", "u[1]", "u = [0, 0, 0, 0.2, 0.4, 0.6]"),
+        ("uniform ivec3 u;", "vec3(u) / 5.0", "u = [1, 2, 3]"),
+        ("uniform bvec2 u;", "0.2, vec2(u) * 0.2 + 0.4", "u = [false, true]"),
+        ("#define LOWP lowp\nuniform LOWP vec3 u;", "u", "u = [0.2, 0.4, 0.6]"),
+        ("#define T vec3\nuniform T u;", "u", "u = [0.2, 0.4, 0.6]"),
+        ("#if 0\nuniform int u;\n#else\nuniform vec3 u;\n#endif", "u", "u = [0.2, 0.4, 0.6]"),
+        ("struct S { vec3 c; }; uniform S u[2];", "u[1].c", "'u[1].c' = [0.2, 0.4, 0.6]"),
+        (
+            "uniform vec2 a = vec2(0.2, 0.4), u = vec2(1.0), idle;",
+            "a, u.x",
+            "u = [0.6, 0], idle = [1, 1]",
+        ),
+        ("uniform float u[3] = float[3](1.0, 0.4, 0.6);", "u[0], u[1], u[2]", "u = 0.2"),
+    ] {
+        let source =
+            format!("{declarations}\nvoid main() {{ gl_FragColor = vec4({color}, 1.0); }}");
+        let player = open([source.as_bytes(), b""], &format!(", uniforms = {{ {uniforms} }}"), &[]);
+        assert_shows(&mut player.expect(declarations), 1, [0.2, 0.4, 0.6]);
+    }
+}
+
+#[test]
+fn a_later_version_of_glsl_is_passed_on() {
+    let mut headless = headless();
+    for version in
+        ["130", "330 core", "300 es"].into_iter().filter(|_| is_mesa(&headless)).collect::<Vec<_>>()
+    {
+        let source = format!(
+            "#version {version}\nin vec2 v_texCoord; out vec4 color;\nvoid main() {{ color = sen; }}"
+        );
+        let mut broken = open([source.as_bytes(), b""], "", &[]).unwrap();
+        let log = headless.draw(broken.scene_mut()).unwrap_err().to_string();
+        // An older driver refuses the version itself.
+        if !log.contains("not supported") {
+            assert_mentions(log, &["a.frag:3("]);
+            let source = source.replace("sen", "vec4(0.2, 0.4, 0.6, 1.0)");
+            assert_shows(&mut open([source.as_bytes(), b""], "", &[]).unwrap(), 1, [0.2, 0.4, 0.6]);
+        }
+    }
+}
+
+#[test]
+fn a_node_does_not_get_the_values_of_another_with_the_same_program() {
+    let source = "uniform float u_gain = 0.4; uniform sampler2D u_image;
+        void main() { gl_FragColor = vec4(u_gain, texture2D(u_image, vec2(0.5)).gb, 1.0); }";
+    let program = render::Program::owned_for_sprite("shared", source);
+    let second = extras::ShaderSprite::create_with_texture(plain(64, 700, [0, 51, 153]), program);
+    let mut first = second.clone();
+    first.set_uniform("u_gain", &[1.0]).unwrap();
+    first.set_sampler("u_image", plain(1, 1, [255; 3])).unwrap();
+    let mut player = player(&[], &[], Kernel::Tuned);
+    player.scene_mut().add(first).unwrap();
+    assert_shows(&mut player, 1, [1.0; 3]);
+    player.scene_mut().add(second).unwrap();
+    assert_shows(&mut player, 1, [0.4, 0.2, 0.6]);
+}
+
+#[test]
+fn a_value_of_the_wrong_sort_is_refused_at_load_or_else_by_the_driver() {
+    let source =
+        b"#define T vec2\nuniform T u_pair; uniform float u_list[2]; uniform sampler2D u_image;
+        void main() { float sway = u_list[1]; gl_FragColor = texture2D(u_image, u_pair) * sway; }";
+    let open = |uniforms| open([source, b""], &format!(", uniforms = {{ {uniforms} }}"), &[]);
+    assert_refused(open("u_list = [1, 2, 3]"), &["declared as float[2]"]);
+    assert_refused(open("u_list = 'p.png'"), &["cannot be set to an image"]);
+    assert_refused(open("u_image = 1"), &["declared as sampler2D"]);
+    assert_refused(open("u_imag = 'p.png'"), &["did you mean `u_image`"]);
+    assert_refused(open("u_image = 'gone.png'"), &["`u_image`", "gone.png"]);
+    for (uniforms, problem) in [
+        ("u_pair = 1", "declared as vec2"),
+        ("u_pair = 'p.png'", "cannot be set to an image"),
+        ("sway = 1", "unknown uniform `sway`"),
+        ("'u_list[1]' = 1", "unknown uniform `u_list[1]`"),
+    ] {
+        assert_refused(headless().draw(open(uniforms).unwrap().scene_mut()), &["a.frag", problem]);
+    }
+}
+
+#[test]
+fn a_vertex_shader_gets_world_space_corners_and_the_nodes_transform() {
+    let fragment = b"varying vec3 v_seen; void main() { gl_FragColor = vec4(v_seen, 1.0); }";
+    let vertex = b"attribute vec4 a_position, a_color; varying vec3 v_seen; void main() {
+        v_seen = vec3(CC_MVMatrix[3].x / 25.0, CC_NormalMatrix[0].x, a_color.b);
+        gl_Position = CC_MVPMatrix * a_position; }";
+    let keys = ", position = [5, -999], scale = [2.5, 9], color = [0, 0, 153]";
+    // `CC_MVPMatrix` moves the corners a second time, as in the engine.
+    let own = format!("{keys}, vertex_shader = 'b.frag'");
+    assert_shows(&mut open([fragment, vertex], &own, &[]).unwrap(), 1, [0.0; 3]);
+
+    let vertex = String::from_utf8_lossy(vertex).replace("CC_MVPMatrix", "CC_PMatrix");
+    let again = ["frame = 1, node = 'n', call = 'set', shader = 'a.frag'"];
+    let mut player = open([fragment, vertex.as_bytes()], &own, &again).unwrap();
+    assert_shows(&mut player, 1, [0.2, 0.4, 0.6]);
+    assert_shows(&mut player, 1, [0.2, 0.4, 0.6]);
+
+    let mut without = open([fragment, b""], keys, &[]).unwrap();
+    assert_refused(headless().draw(without.scene_mut()), &["v_seen", "`vertex_shader`"]);
+    let mut broken = open([fragment, b"void main() { misspelt; }"], &own, &[]).unwrap();
+    assert_refused(headless().draw(broken.scene_mut()), &["b.frag: ", "vertex shader", "misspelt"]);
+}
+
+#[test]
+fn the_drivers_log_comes_before_any_word_on_uniforms_and_has_only_true_faults() {
+    let mut headless = headless();
+    for (source, parts) in [
+        ("", &["no `void main()`"][..]),
+        ("uniform vec3 u_touch\nuniform float u_a;\nvoid main() {}", &["a.frag:2("]),
+        ("\nunifrom float u_a;\nvoid main() {}", &["a.frag:2("]),
+        ("uniform float u_a; float desktop = 1;\nvoid main() { sen; }", &["a.frag:2("]),
+        ("uniform float u_a;\n#extension GL_NO_such : require\nvoid main() {}", &["a.frag:2("]),
+        (
+            "uniform float u_a; varying vec2 v_texCoord;\nvoid main() { v_texCoord.x += u_a; }",
+            &["`vec2 copy = v_texCoord;`"],
+        ),
+        (
+            "\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(iTime); }",
+            &["Shadertoy", "`CC_Time.y`"],
+        ),
+    ] {
+        let mut player = open([source.as_bytes(), b""], ", uniforms = { u_a = 1 }", &[]).unwrap();
+        let log = headless.draw(player.scene_mut()).unwrap_err().to_string();
+        assert_mentions(&log, &["a.frag", "failed in"]);
+        if is_mesa(&headless) {
+            assert_mentions(&log, parts);
+            assert!(!log.contains("a.frag:1("), "{log}");
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The control for one key.
 
 use crate::limit::Limit;
-use crate::render::{OwnedProgram, Uniform};
+use crate::render::OwnedProgram;
 use crate::scene_file::key::{BLEND_PRESETS, Kind};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Key, Uniforms, Value};
@@ -9,7 +9,7 @@ use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 use glam::Vec2;
 
 pub(super) fn exists_for(key: &Key) -> bool {
-    !matches!(key.kind, Kind::Picture | Kind::Shader)
+    !matches!(key.kind, Kind::Picture | Kind::Shader | Kind::VertexShader(_))
 }
 
 /// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`,
@@ -61,7 +61,7 @@ pub(super) fn edit_uniforms(
 ) -> Option<Value> {
     let mut changed = None;
     for (name, mut numbers) in uniforms {
-        let is_whole = matches!(program.uniform_from(&name, &numbers), Ok(Uniform::Int(_)));
+        let is_whole = program.is_whole(&name);
         ui.label(&name).on_hover_text("a uniform of the shader");
         let mut drag = |ui: &mut Ui| {
             numbers.iter_mut().fold(false, |changed, number| {
@@ -92,7 +92,9 @@ fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
         Kind::Number { length: Some(length), .. } => Data::Numbers(vec![0.0; length]),
         Kind::Number { .. } => Data::Number(0.0),
         Kind::Choice => Data::Text(String::new()),
-        Kind::Blend | Kind::Picture | Kind::Shader | Kind::Uniforms(_) => return None,
+        Kind::Blend | Kind::Picture | Kind::Shader | Kind::VertexShader(_) | Kind::Uniforms(_) => {
+            return None;
+        }
     })
 }
 

@@ -14,7 +14,7 @@ use super::file::{Event, NodeEntry, check_present};
 use super::key::{Kind, check_number, look_up};
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
-use super::{Args, Key, Registry, SceneFile};
+use super::{Args, Key, Registry, SceneFile, Value};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::limit::Limit;
@@ -26,7 +26,7 @@ use pictures::Pictures;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
-use table::{Item, Table, number};
+use table::{Item, Table, number, uniform_numbers};
 use toml::de::DeValue;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -258,21 +258,47 @@ impl Loader<'_, '_> {
         within: Option<usize>,
         frame: u32,
     ) -> Result<Args> {
-        table.args(header, keys, |key, item: &Item<'_>| match item.get_ref() {
-            DeValue::String(name) if matches!(key.kind, Kind::Shader) => self
+        table.args(header, keys, |key, item: &Item<'_>| match (key.kind, item.get_ref()) {
+            (Kind::Shader | Kind::VertexShader(_), DeValue::String(name)) => self
                 .pictures
-                .load_shader(table.source, item, name)
+                .load_shader(table.source, item, name, !matches!(key.kind, Kind::Shader))
                 .map_err(|error| error.at(format_args!("`{}`", key.name))),
-            DeValue::Table(entries) if entries.len() == 1 && entries.contains_key("node") => {
-                let name = entries.get("node").and_then(|name| name.get_ref().as_str());
-                self.output(name.ok_or_else(|| key.wrong_kind())?, within, frame)
+            (Kind::Picture, DeValue::String(_) | DeValue::Table(_)) => {
+                self.picture(table, key.name, item, within, frame)
             }
-            DeValue::String(_) | DeValue::Table(_) if matches!(key.kind, Kind::Picture) => {
-                let picture = self.pictures.load(table.source, item);
-                picture.map(Data::Picture).map_err(|error| error.at(format_args!("`{}`", key.name)))
+            (Kind::Uniforms(_), DeValue::Table(entries)) => {
+                let (mut numbers, mut images) = (BTreeMap::new(), BTreeMap::new());
+                for (name, item) in entries {
+                    let name = name.get_ref().to_string();
+                    if let DeValue::String(_) | DeValue::Table(_) = item.get_ref() {
+                        let image = self.picture(table, &name, item, within, frame)?;
+                        images.insert(name, Value(image));
+                    } else {
+                        numbers
+                            .insert(name, uniform_numbers(item).ok_or_else(|| key.wrong_kind())?);
+                    }
+                }
+                Ok(Data::Uniforms(numbers, images))
             }
             _ => Err(key.wrong_kind()),
         })
+    }
+
+    fn picture(
+        &mut self,
+        table: &Table<'_>,
+        key: &str,
+        item: &Item<'_>,
+        within: Option<usize>,
+        frame: u32,
+    ) -> Result<Data> {
+        let at_key = |error: Error| error.at(format_args!("`{key}`"));
+        let entries = item.get_ref().as_table().filter(|entries| entries.len() == 1);
+        match entries.and_then(|entries| entries.get("node")).map(|name| name.get_ref().as_str()) {
+            Some(Some(name)) => self.output(name, within, frame),
+            Some(None) => Err(at_key(Error::invalid("`node` must be text in quotes"))),
+            None => self.pictures.load(table.source, item).map(Data::Picture).map_err(at_key),
+        }
     }
 
     fn output(&self, name: &str, within: Option<usize>, frame: u32) -> Result<Data> {

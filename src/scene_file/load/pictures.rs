@@ -29,7 +29,8 @@ pub(super) struct Pictures<'a> {
     loaded: BTreeMap<(PathBuf, bool), Picture>,
     /// The driver has a texture for each size that an image is padded to.
     counted: BTreeSet<(usize, [u32; 2])>,
-    shaders: BTreeMap<PathBuf, Data>,
+    /// By their real paths, and whether they are vertex shaders.
+    shaders: BTreeMap<(PathBuf, bool), Data>,
     paths: BTreeSet<PathBuf>,
     pixels: u64,
     bytes: u64,
@@ -121,15 +122,21 @@ impl<'a> Pictures<'a> {
         source: &Source<'_>,
         item: &Item<'_>,
         name: &str,
+        is_vertex: bool,
     ) -> Result<Data> {
         let (path, real) = self.find(source, item, name);
+        let real = (real, is_vertex);
         if !self.shaders.contains_key(&real) {
             let bytes = files::read(&path, MAX_SHADER_BYTES)?;
             self.bytes += 2 * bytes.len() as u64;
             // Only comments can be in another encoding, and those never reach the driver.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
-            let program = Program::owned_for_sprite(&path.display().to_string(), &text);
-            let shader = Box::new((program, Carried::new(name, "frag", Arc::new(bytes))));
+            let title = path.display().to_string();
+            let (program, extension) = match is_vertex {
+                true => (Program::owned(&title, &text, ""), "vert"),
+                false => (Program::owned_for_sprite(&title, &text), "frag"),
+            };
+            let shader = Box::new((program, Carried::new(name, extension, Arc::new(bytes))));
             self.shaders.insert(real.clone(), Data::Shader(shader));
         }
         Ok(self.shaders[&real].clone())

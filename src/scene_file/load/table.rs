@@ -91,11 +91,14 @@ impl<'a> Table<'a> {
         }
         let mut args = Args::default();
         for (key, item) in keys.iter().filter_map(|key| Some((key, self.item(key.name)?))) {
-            let data = if let Kind::Picture | Kind::Shader = key.kind {
-                picture(key, item)
-            } else {
-                plain(key, item.get_ref())
-            };
+            let data =
+                if let Kind::Picture | Kind::Shader | Kind::VertexShader(_) | Kind::Uniforms(_) =
+                    key.kind
+                {
+                    picture(key, item)
+                } else {
+                    plain(key, item.get_ref())
+                };
             let value = data
                 .and_then(|data| key.check(Value(data)))
                 .map_err(|error| self.blame(key.name, error))?;
@@ -133,6 +136,16 @@ pub(super) fn number(value: &DeValue<'_>) -> Option<f64> {
     }
 }
 
+/// A uniform's number, or its list of them. `true` is 1.
+pub(super) fn uniform_numbers(item: &Item<'_>) -> Option<Vec<f32>> {
+    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+    let number = |item: &Item<'_>| match item.get_ref() {
+        DeValue::Boolean(flag) => Some(f32::from(*flag)),
+        other => number(other).map(|number| number as f32),
+    };
+    items.iter().map(number).collect()
+}
+
 /// The item as the value of a key that names no file.
 pub(super) fn read_as<T: FromValue>(key: &Key, item: &Item<'_>) -> Result<T> {
     args::read(key.name, &key.check(Value(plain(key, item.get_ref())?))?)
@@ -142,19 +155,6 @@ fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
     let data = match value {
         DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
         DeValue::String(text) => Some(Data::Text(text.to_string())),
-        DeValue::Table(entries) => entries
-            .iter()
-            .map(|(name, item)| {
-                let items =
-                    item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
-                let number = |item: &Item<'_>| match item.get_ref() {
-                    DeValue::Boolean(flag) => Some(f32::from(*flag)),
-                    other => number(other).map(|number| number as f32),
-                };
-                Some((name.get_ref().to_string(), items.iter().map(number).collect::<Option<_>>()?))
-            })
-            .collect::<Option<_>>()
-            .map(Data::Uniforms),
         DeValue::Array(items) if matches!(key.kind, Kind::Blend) => {
             let factor = |item: &Item<'_>| {
                 let name =

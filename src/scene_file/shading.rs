@@ -1,0 +1,87 @@
+//! The keys of a program, which only make sense together: its two shaders and its uniforms.
+
+use super::key::Kind;
+use super::value::Data;
+use super::{Args, Key, Value};
+use crate::error::Result;
+use crate::render::OwnedProgram;
+
+/// Fills in `changes` from the keys as they were `before`, and checks the uniforms.
+pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
+    let latest = |changes: &Args, name| changes.value(name).or(before.value(name)).cloned();
+    let touches = |changes: &Args, key: &Key, shader| {
+        changes.value(key.name).or(changes.value(shader)).is_some()
+    };
+    for key in keys {
+        if let Kind::VertexShader(shader) = key.kind
+            && touches(changes, key, shader)
+            && let Some(Value(Data::Shader(vertex))) = latest(changes, key.name)
+            && let Some(Value(Data::Shader(mut both))) = latest(changes, shader)
+        {
+            both.0 = both.0.with_vertex_shader_of(vertex.0);
+            changes.set(shader, Value(Data::Shader(both)));
+        }
+    }
+    for key in keys {
+        let Kind::Uniforms(shader) = key.kind else { continue };
+        if !touches(changes, key, shader) {
+            continue;
+        }
+        let program: OwnedProgram =
+            changes.optional(shader)?.map_or_else(|| before.get(shader), Ok)?;
+        let [(mut numbers, mut images), new] =
+            [before, changes].map(|args| match args.value(key.name) {
+                Some(Value(Data::Uniforms(numbers, images))) => (numbers.clone(), images.clone()),
+                _ => Default::default(),
+            });
+        if changes.value(shader).is_some() {
+            let names = program.uniform_names();
+            let is_declared =
+                |name: &str| names.iter().any(|known| name.split(['.', '[']).next() == Some(known));
+            numbers.retain(|name, numbers| {
+                is_declared(name) && program.check_uniform(name, numbers).is_ok()
+            });
+            images.retain(|name, _| is_declared(name) && program.check_sampler(name).is_ok());
+        }
+        new.0.iter().try_for_each(|(name, numbers)| program.check_uniform(name, numbers))?;
+        new.1.keys().try_for_each(|name| program.check_sampler(name))?;
+        numbers.extend(new.0);
+        images.extend(new.1);
+        changes.set(key.name, Value(Data::Uniforms(numbers, images)));
+    }
+    Ok(())
+}
+
+#[cfg(feature = "cli")]
+impl super::SceneFile {
+    /// Compiles every program that the scene will use, and has the driver check its uniforms.
+    pub(crate) fn try_programs(&self, painter: &mut crate::render::Painter<'_>) -> Result<()> {
+        let mut settings = vec![Args::default(); self.nodes.len()];
+        let nodes =
+            self.nodes.iter().enumerate().map(|(index, node)| (index, &node.args, node.line, true));
+        let events =
+            self.events.iter().map(|event| (event.node, &event.args, event.line, event.is_set()));
+        for (index, args, line, is_set) in nodes.chain(events) {
+            let (entry, settings) = (&self.nodes[index], &mut settings[index]);
+            let keys = &entry.description.keys;
+            let args = if is_set { settings.merge(args, keys)? } else { args.clone() };
+            for (name, Value(data)) in &args.values {
+                match (data, keys.iter().find(|key| key.name == *name).map(|key| key.kind)) {
+                    (_, Some(Kind::VertexShader(_))) => {}
+                    (Data::Shader(shader), _) => drop(painter.use_program(&shader.0)?),
+                    (Data::Uniforms(numbers, images), Some(Kind::Uniforms(shader))) => {
+                        let mut gl = painter.use_program(&settings.get::<OwnedProgram>(shader)?)?;
+                        let numbers =
+                            numbers.iter().map(|(name, numbers)| (name, Some(&numbers[..])));
+                        for (name, given) in numbers.chain(images.keys().map(|name| (name, None))) {
+                            gl.check_uniform(name, given)
+                                .map_err(|error| self.blame(entry, line, error))?;
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}

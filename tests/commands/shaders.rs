@@ -1,0 +1,64 @@
+//! Samplers and vertex shaders, as a user of the commands meets them.
+
+use crate::support::*;
+use crate::{Desk, Ran};
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    for name in ["all.toml", "all.fsh", "all.vsh", "bars.png", "push.png"] {
+        std::fs::copy(project("tests/shaders").join(name), desk.path(name)).unwrap();
+    }
+    desk
+}
+
+/// The bars are pushed one place to the left and wrap round. Red and blue change places, and a base is mixed in.
+#[track_caller]
+fn assert_bars(desk: &Desk) -> Ran {
+    let ran = desk.run("render all.toml --out out --frames 0").exits(0);
+    let frame = image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8();
+    let seen = [4, 12, 20, 28].map(|x| frame.get_pixel(x, 8).0);
+    let right = [[25, 178, 76], [153, 51, 76], [25, 178, 204], [25, 51, 204]];
+    assert_eq!(pixels_amiss(seen.as_flattened(), right.as_flattened(), 1), 0, "{seen:?}");
+    ran
+}
+
+#[test]
+fn images_and_a_vertex_shader_are_used_and_travel_in_a_capture() {
+    let desk = desk();
+    assert!(!assert_bars(&desk).stderr.contains("warning"));
+    assert_eq!(desk.list("out/images").len(), 4);
+    for name in ["all.fsh", "all.vsh", "bars.png", "push.png"] {
+        std::fs::remove_file(desk.path(name)).unwrap();
+    }
+    assert_mentions(desk.run("compare out --exact").exits(0).stdout, &["identical"]);
+}
+
+#[test]
+fn a_sampler_takes_a_live_texture() {
+    let desk = desk();
+    let live = "[[node]]\nname = 'live'\ntype = 'RenderTexture'\nsize = [32, 16]\n\
+        [[node]]\nname = 'push'\ntype = 'Sprite'\nparent = 'live'\nimage = 'push.png'\nscale = [99, 99]\n[[node]]";
+    desk.edit("all.toml", "[[node]]", live);
+    desk.edit("all.toml", "\"push.png\"", "{ node = 'live' }");
+    assert_bars(&desk);
+}
+
+#[test]
+fn a_sampler_or_an_attribute_with_nothing_to_read_gets_one_warning() {
+    let desk = desk();
+    desk.edit("all.toml", "u_push =", "# u_push =");
+    desk.edit("all.vsh", "vec2 a_texCoord", "vec2 a_texCoord, a_more");
+    desk.edit("all.vsh", "+ vec2", "+ a_more + vec2");
+    let said = desk.run("render all.toml --out out").exits(0).stderr;
+    assert_eq!(said.matches("no image for the sampler \"u_push\"").count(), 1, "{said}");
+    assert_eq!(said.matches("the attribute \"a_more\"").count(), 1, "{said}");
+}
+
+#[test]
+fn a_late_value_that_only_the_driver_can_refuse_is_found_before_frame_0() {
+    let desk = desk();
+    let event = "0.5\n[[event]]\nframe = 9\nnode = 'n'\ncall = 'set'\nuniforms = { 'u_light.gain' = [1, 2] }";
+    desk.edit("all.toml", "0.5", event);
+    desk.run("render all.toml --out out --frames 0")
+        .fails_with(&["all.toml:22", "declared as float"]);
+}
