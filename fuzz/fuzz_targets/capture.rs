@@ -10,7 +10,13 @@ const SCENE: &str = "version = 1\nsize = [8, 8]\nframes = 4
 ignore = [[0, 0, 2, 3]]\ncolor_bits = [5, 6, 5]\nframebuffer = [9, 8]\nviewport = [1, 0, 8, 8]\nnode = [
     { name = 'a.b', type = 'Waves1DNode', bounds = [0, 0, 8, 4], count = 3, damping = 0.9, diffusion = 0.8 },
     { name = 'c/d', type = 'NodeGrid', added = 1, removed = 3 },
-]";
+]
+z_eye = 7
+[[frame]]
+number = 1
+dt = 0.02
+ignore = [[4, 4, 3, 3]]
+left_out = 'a label'";
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(line_end) = bytes.iter().position(|&byte| byte == b'\n') else { return };

@@ -12,7 +12,9 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::builtin);
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("p"), b"P5 3 2 255 abcdef").unwrap();
-    fs::write(folder.path().join("s"), "uniform vec2 u; uniform int i; void main() {}").unwrap();
+    let shader =
+        "uniform vec2 u; uniform int i; uniform mat3 m[2]; uniform sampler2D t; void main() {}";
+    fs::write(folder.path().join("s"), shader).unwrap();
     folder
 });
 
