@@ -25,11 +25,10 @@ mod system {
     /// # Safety
     /// `F` is the function's type.
     unsafe fn find<F: Copy>(name: &CStr) -> Option<F> {
-        LIBRARIES.iter().flatten().find_map(|library| {
-            // SAFETY: the caller's promise, and the libraries are never unloaded.
-            let symbol = unsafe { library.get(name.to_bytes_with_nul()) };
-            symbol.ok().map(|symbol| *symbol)
-        })
+        let [egl, glx] = &*LIBRARIES;
+        let library = if name.to_bytes().starts_with(b"egl") { egl } else { glx }.as_ref()?;
+        // SAFETY: the caller's promise, and the libraries are never unloaded.
+        unsafe { library.get(name.to_bytes_with_nul()) }.ok().map(|symbol| *symbol)
     }
 
     pub struct HostContext(Option<Current>);
