@@ -35,7 +35,7 @@ fn an_animation_lasts_as_long_as_its_scene() {
         desk.run("render cap --out still --frames 44").exits(0);
         let last = image::open(desk.path("still/frames/0044.png")).unwrap().into_rgb8();
 
-        for (name, shortest, levels) in [("x.gif", 0.02, 40), ("x.apng", 0.0, 0)] {
+        for (name, shortest, levels) in [("x.gif", 0.02, 40), ("x.apng", 0.011, 0)] {
             desk.run(&format!("render cap --out {name} --frames {selection}")).exits(0);
             let frames = frames(&desk, name);
             let total: f64 = frames.iter().map(|(_, seconds)| seconds).sum();

@@ -46,14 +46,13 @@ impl Format {
     }
 }
 
-/// What an encoder must know before the first frame.
-pub(super) struct Plan {
-    pub(super) frames: u32,
-    /// Frames a second, for a format that cannot vary it.
-    pub(super) rate: f64,
-}
-
 trait Encoder {
+    /// Whether a browser would slow down the next frame, if it were shown until `end`. Such a frame
+    /// is left out, so that the speed stays right.
+    fn is_too_brief(&self, _end: f64) -> bool {
+        false
+    }
+
     /// Adds a frame that is shown until `end` seconds from the start.
     fn add(&mut self, frame: Frame, end: f64) -> io::Result<()>;
 
@@ -61,10 +60,11 @@ trait Encoder {
 }
 
 /// Writes frames of one size, each with the seconds that it is shown. Returns the file's path.
+/// `rate` is the frames a second, for a format that cannot vary it.
 pub(super) fn write(
     format: Format,
     file: PendingFile,
-    plan: &Plan,
+    rate: f64,
     frames: &mut dyn Iterator<Item = Result<(Frame, f64)>>,
 ) -> Result<PathBuf> {
     let failed = |error| Error::io("write", file.destination())(error);
@@ -81,16 +81,19 @@ pub(super) fn write(
                 let opening = Vec::from_iter(opening.iter().map(|(frame, _)| frame));
                 Box::new(gif::Gif::start(file.file().try_clone()?, &opening)?)
             }
-            Format::Apng => Box::new(apng::Apng::start(file.file().try_clone()?, size, plan)?),
-            Format::Mp4 => Box::new(mp4::Mp4::start(file.temporary_path(), size, plan)?),
+            Format::Apng => Box::new(apng::Apng::start(file.file().try_clone()?, size)?),
+            Format::Mp4 => Box::new(mp4::Mp4::start(file.temporary_path(), size, rate)?),
         })
     };
     let (mut encoder, mut end) = (start().map_err(failed)?, 0.0);
-    for next in opening.into_iter().map(Ok).chain(frames) {
+    let mut frames = opening.into_iter().map(Ok).chain(frames).peekable();
+    while let Some(next) = frames.next() {
         let (frame, seconds) = next?;
         end += seconds;
         interrupt::check()?;
-        encoder.add(frame, end).map_err(failed)?;
+        if !encoder.is_too_brief(end) || frames.peek().is_none() {
+            encoder.add(frame, end).map_err(failed)?;
+        }
     }
     encoder.finish().map_err(failed)?;
     file.finish()

@@ -1,7 +1,7 @@
 //! MP4, through the `ffmpeg` on the PATH. Its rate is constant, so frames are repeated or dropped
 //! to keep an uneven scene's time.
 
-use super::{Encoder, Plan};
+use super::Encoder;
 use crate::platform::Frame;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
@@ -21,7 +21,7 @@ pub(super) struct Mp4 {
 }
 
 impl Mp4 {
-    pub(super) fn start(path: &Path, [width, height]: [u32; 2], plan: &Plan) -> io::Result<Self> {
+    pub(super) fn start(path: &Path, [width, height]: [u32; 2], rate: f64) -> io::Result<Self> {
         // The prefix keeps a name with a colon or a leading dash from being a protocol or an option.
         let mut output = OsString::from("file:");
         output.push(path);
@@ -39,7 +39,7 @@ impl Mp4 {
                 "-video_size",
                 &format!("{width}x{height}"),
                 "-framerate",
-                &format!("{:.4}", plan.rate),
+                &format!("{:.4}", rate),
                 "-i",
                 "-",
             ])
@@ -77,7 +77,7 @@ impl Mp4 {
                 start
             })
         });
-        Ok(Self { ffmpeg, log, rate: plan.rate, written: 0 })
+        Ok(Self { ffmpeg, log, rate, written: 0 })
     }
 
     fn wait(&mut self) -> io::Result<()> {

@@ -5,7 +5,7 @@ use super::script::frames_in;
 use super::selection::Selection;
 use crate::capture::screen::Screen;
 use crate::cli::animation::seam::Loop;
-use crate::cli::animation::{self, Format, Plan};
+use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
 use crate::cli::output::PendingFile;
@@ -124,8 +124,8 @@ impl Film {
             last.clone().ok_or_else(|| Error::invalid("there are no frames"))
         };
         let evenly = |frame: Result<Frame>| frame.map(|frame| (frame, 1.0 / self.rate));
-        let write = |output, frames, shots: &mut dyn Iterator<Item = _>| {
-            animation::write(format, output, &Plan { frames, rate: self.rate }, shots)
+        let write = |output, shots: &mut dyn Iterator<Item = _>| {
+            animation::write(format, output, self.rate, shots)
         };
 
         let path = match self.shots {
@@ -133,17 +133,17 @@ impl Film {
                 let spans = frames.iter().zip(frames.iter().skip(1).chain([frames.end()]));
                 let mut shots =
                     spans.map(|(frame, next)| Ok((shoot(frame)?, self.seconds(frame..next))));
-                write(output, frames.iter().count() as u32, &mut shots)
+                write(output, &mut shots)
             }
             Shots::Even { count } => {
-                write(output, count, &mut self.even_frames(0, count).map(shoot).map(evenly))
+                write(output, &mut self.even_frames(0, count).map(shoot).map(evenly))
             }
             Shots::Loop { count, first_frame } => {
                 let fade = ((FADE * self.rate) as u32).clamp(1, count / 2);
                 let frames = || self.even_frames(first_frame, count + fade);
                 progress.set_length(frames().last().map_or(0, |last| u64::from(last) + 1));
                 let closed = Loop::close(frames().map(shoot), count, fade, output.folder())?;
-                write(output, count, &mut closed.frames().map(evenly))
+                write(output, &mut closed.frames().map(evenly))
             }
         }?;
         drop(progress);
