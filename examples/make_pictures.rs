@@ -19,6 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         save_jpeg("pool", paint(STAGE, scale, |at| pool(at).extend(1.0)))?;
         save_jpeg("pond", paint(STAGE, scale, |at| pond(&pebbles, at).extend(1.0)))?;
+        save_jpeg("lake", paint(STAGE, scale, |at| lake(at).extend(1.0)))?;
         save_jpeg("shore", paint(STAGE, scale, |at| shore(at).extend(1.0)))?;
         paint(Vec2::new(128.0, 64.0), scale, fish)
             .save(folder.join(format!("fish{suffix}.png")))?;
@@ -179,6 +180,25 @@ fn caustic(at: Vec2) -> f32 {
     });
     distances.sort_by(f32::total_cmp);
     (-(distances[1] - distances[0]) * 11.0).exp() * (0.35 + 0.65 * noise(at * 0.8))
+}
+
+/// Clouds and overhanging trees, mirrored in a lake. A class can only move a picture's colours about,
+/// and broad slopes from light to dark turn that into the gleam and the shade of a wave.
+fn lake(at: Vec2) -> Vec3 {
+    let fluff = 0.13 * rough(at / Vec2::new(70.0, 30.0) + 9.0) + 0.03 * rough(at / 13.0);
+    let bend = 0.45 * rough(at / Vec2::new(260.0, 170.0) + 3.0);
+    let bank = 2.0 * (((at.y + 0.3 * at.x) / 250.0 + bend + fluff + 0.59).fract() - 0.5).abs();
+    let to_sun = at.distance(Vec2::new(430.0, 200.0));
+    let light = bank.midpoint(ramp(0.0, 1.0, bank)) * (1.06 - 0.4 * ramp(60.0, 480.0, to_sun));
+    let sky = rgb(0x0a2a52)
+        .lerp(rgb(0x1f6aa6), ramp(-0.1, 0.45, light))
+        .lerp(rgb(0x9ccbe4), ramp(0.35, 0.8, light))
+        .lerp(rgb(0xfff3dc), ramp(0.68, 1.0, light));
+
+    let from_middle = ((at / STAGE - Vec2::new(0.54, 0.46)) * 2.0).length();
+    let leaves = from_middle + 0.5 * rough(at / 70.0 + 20.0) + 0.26 * rough(at / 11.0);
+    let green = rgb(0x05201f).lerp(rgb(0x2f6f3c), ramp(0.35, 0.85, rough(at / 24.0 + 50.0)));
+    sky.lerp(green, ramp(1.58, 1.63, leaves))
 }
 
 /// Dusk over hills, and a sea bed with weed, for water that is seen from the side.

@@ -1,16 +1,13 @@
 //! The built-in demos: the files of `assets/scenes`, with their images at the right scale.
 
 use super::args::DemoName;
+use super::photo::Photo;
 use crate::capture::names::SCENE;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::scene_file::{Registry, SceneFile};
 use crate::stage::Stage;
-use crate::texture::{alpha, decode};
 use glam::Vec2;
-use image::DynamicImage;
-use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
-use image::imageops::FilterType;
 use std::path::{Path, PathBuf};
 
 /// The keys whose numbers follow the stage's shape, when a demo shows an image of another one.
@@ -39,9 +36,10 @@ macro_rules! built_in {
         }
     };
 }
-static PICTURES: [BuiltIn; 6] = [
+static PICTURES: [BuiltIn; 7] = [
     built_in!("pool" . "jpg", true),
     built_in!("pond"."jpg", true),
+    built_in!("lake" . "jpg", true),
     built_in!("shore" . "jpg", true),
     built_in!("fish" . "png", false),
     built_in!("sheet" . "png", false),
@@ -81,7 +79,7 @@ pub(super) struct Demo {
     /// `None` follows the display.
     pub(super) content_scale: Option<f32>,
     engine: Engine,
-    pub(super) own_picture: Option<(PathBuf, DynamicImage)>,
+    pub(super) own_picture: Option<(PathBuf, Photo)>,
 }
 
 impl Demo {
@@ -93,14 +91,14 @@ impl Demo {
     }
 
     pub(super) fn use_picture(&mut self, path: &Path) -> Result<()> {
-        self.own_picture = Some((path.to_owned(), decode::open(path)?));
+        self.own_picture = Some((path.to_owned(), Photo::open(path)?));
         Ok(())
     }
 
     /// The stage in points: the image's shape, as large as fits in the usual size.
     pub(super) fn size(&self) -> Vec2 {
         let Some((_, own)) = &self.own_picture else { return SIZE };
-        let shape = Vec2::new(own.width() as f32, own.height() as f32);
+        let shape = own.size();
         (shape * (SIZE / shape).min_element()).round().max(Vec2::ONE)
     }
 
@@ -128,15 +126,12 @@ impl Demo {
 
     fn picture(&self, built_in: &BuiltIn, scale: f32) -> Result<Vec<u8>> {
         match &self.own_picture {
-            Some((_, own)) if built_in.is_backdrop => resized(own, self.size() * scale),
+            Some((_, own)) if built_in.is_backdrop => own.resized(self.size() * scale),
             _ if scale == 1.0 => Ok(built_in.files[0].to_vec()),
             _ if scale == 2.0 => Ok(built_in.files[1].to_vec()),
             _ => {
-                let double = decode::decode(built_in.files[1])?;
-                resized(
-                    &double,
-                    Vec2::new(double.width() as f32, double.height() as f32) * scale / 2.0,
-                )
+                let double = Photo::decode(built_in.files[1])?;
+                double.resized(double.size() * scale / 2.0)
             }
         }
     }
@@ -159,30 +154,4 @@ fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
         }
         _ => {}
     }
-}
-
-/// The image at another size, as a PNG file that a recording can take along.
-fn resized(image: &DynamicImage, size: Vec2) -> Result<Vec<u8>> {
-    let [width, height] = size.round().to_array().map(|side| (side as u32).max(1));
-    let resize = |image: &DynamicImage| {
-        // Averaging is many times faster than a filter, and as good when a photo shrinks this much.
-        if image.width() > 2 * width && image.height() > 2 * height {
-            image.thumbnail_exact(width, height)
-        } else {
-            image.resize_exact(width, height, FilterType::CatmullRom)
-        }
-    };
-    let resized: DynamicImage = if image.color().has_alpha() {
-        // Premultiplied, the colour that hides under clear pixels cannot bleed into the others.
-        let mut weighted = image.to_rgba8();
-        alpha::premultiply(Engine::Cocos2dIphone, &mut weighted);
-        alpha::unpremultiplied(resize(&weighted.into()).into_rgba8()).into()
-    } else {
-        resize(image).into_rgb8().into()
-    };
-
-    let mut png = Vec::new();
-    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, PngFilter::Sub);
-    resized.write_with_encoder(encoder).map_err(Error::invalid)?;
-    Ok(png)
 }

@@ -11,6 +11,7 @@ mod demos;
 mod info;
 mod nodes;
 mod output;
+mod photo;
 mod plot;
 mod render;
 mod shaders;

@@ -13,9 +13,12 @@ use std::path::Path;
 /// The largest image file.
 pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
 /// The most that one image may take when decoded, which only float samples can exceed.
-const MAX_DECODED_BYTES: u64 = 512 << 20;
+pub(crate) const MAX_DECODED_BYTES: u64 = 512 << 20;
 const JPEG_END: &[u8] = &[0xFF, 0xD9];
 const USUAL_HEADER_BYTES: u64 = 1 << 17;
+
+/// Refuses an image by its header, before anything is allocated for it.
+type SizeCheck = fn(&dyn ImageDecoder) -> Result<()>;
 
 pub(crate) fn open(path: &Path) -> Result<DynamicImage> {
     decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
@@ -27,11 +30,30 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
         && bytes[1] <= 1
         && matches!(bytes[2], 1..=3 | 9..=11)
         && matches!(bytes[16], 8 | 15 | 16 | 24 | 32);
+    if let Some(name) = phone_format(bytes) {
+        return Err(Error::invalid(format!(
+            "{name} pictures cannot be read; convert this one to JPEG or PNG, as with \
+             `magick photo.{} photo.jpg`",
+            name.to_lowercase()
+        )));
+    }
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => Ok(format),
         _ if looks_like_tga => Ok(ImageFormat::Tga),
         _ => Err(Error::invalid("not a PNG, JPEG, WebP, BMP, TGA, GIF or PNM picture")),
     }
+}
+
+/// HEIC and AVIF share a container, whose first box lists the brands that the file conforms to.
+fn phone_format(bytes: &[u8]) -> Option<&'static str> {
+    let [length, [b'f', b't', b'y', b'p'], rest @ ..] = bytes.as_chunks::<4>().0 else {
+        return None;
+    };
+    let brands =
+        &rest[..rest.len().min((u32::from_be_bytes(*length) as usize / 4).saturating_sub(2))];
+    let has = |any: &[&[u8; 4]]| brands.iter().any(|brand| any.contains(&brand));
+    let heic = has(&[b"heic", b"heix", b"hevc", b"mif1", b"msf1"]).then_some("HEIC");
+    has(&[b"avif", b"avis"]).then_some("AVIF").or(heic)
 }
 
 /// The size of the image in a file, before any rotation, and the size of the file.
@@ -46,14 +68,25 @@ pub(crate) fn measure(path: &Path) -> Result<([u32; 2], u64)> {
 }
 
 pub(crate) fn size_of(bytes: &[u8]) -> Result<[u32; 2]> {
-    Ok(header(xcode::as_plain_png(bytes).as_deref().unwrap_or(bytes))?.dimensions().into())
+    Ok(header(xcode::as_plain_png(bytes).as_deref().unwrap_or(bytes), fits_a_texture)?
+        .dimensions()
+        .into())
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+    decode_with_profile(bytes, fits_a_texture).map(|(image, _)| image)
+}
+
+/// The pixels as they are stored, and the file's ICC profile, which the engines ignore.
+pub(crate) fn decode_with_profile(
+    bytes: &[u8],
+    check: SizeCheck,
+) -> Result<(DynamicImage, Option<Vec<u8>>)> {
     if let Some(plain) = xcode::as_plain_png(bytes) {
-        return decode(&plain).map(xcode::with_plain_colors);
+        let (image, profile) = decode_with_profile(&plain, check)?;
+        return Ok((xcode::with_plain_colors(image), profile));
     }
-    let (format, mut decoder) = (format_of(bytes)?, header(bytes)?);
+    let (format, mut decoder) = (format_of(bytes)?, header(bytes, check)?);
     let (width, height) = decoder.dimensions();
     // The decoded image and its RGBA copy are there at once.
     check_memory(
@@ -61,12 +94,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
         decoder.total_bytes() as usize + 4 * width as usize * height as usize,
     )?;
 
+    let profile = decoder.icc_profile().ok().flatten();
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = if format == ImageFormat::Jpeg && !bytes.ends_with(JPEG_END) {
         // The decoder makes up the rows that a file lacks, and says nothing. Only in such a file do
         // more bytes change the image.
         let ended = |more: &[u8]| {
-            DynamicImage::from_decoder(header(&[bytes, more, JPEG_END].concat())?).map_err(broken)
+            DynamicImage::from_decoder(header(&[bytes, more, JPEG_END].concat(), check)?)
+                .map_err(broken)
         };
         match (ended(&[]), ended(&[0xA5; 16])) {
             (Ok(image), Ok(longer)) if image.as_bytes() == longer.as_bytes() => image,
@@ -80,19 +115,23 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     // The GIF decoder gives every image an alpha channel, and that would change its blending.
     let opaque = |rgba: &RgbaImage| rgba.pixels().all(|pixel| pixel[3] == 255);
     if format == ImageFormat::Gif && image.as_rgba8().is_some_and(opaque) {
-        return Ok(image.into_rgb8().into());
+        image = image.into_rgb8().into();
     }
-    Ok(image)
+    Ok((image, profile))
 }
 
-fn header(bytes: &[u8]) -> Result<impl ImageDecoder> {
+fn header(bytes: &[u8], check: SizeCheck) -> Result<impl ImageDecoder> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes)?);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(broken)?;
+    check(&decoder).map(|()| decoder)
+}
+
+fn fits_a_texture(decoder: &dyn ImageDecoder) -> Result<()> {
     let (width, height) = decoder.dimensions();
-    check_pixels("picture", width, height).map(|()| decoder)
+    check_pixels("picture", width, height)
 }
 
 fn broken(reason: impl Display) -> Error {

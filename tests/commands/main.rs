@@ -8,6 +8,7 @@ mod environment;
 mod extension;
 mod hints;
 mod outputs;
+mod photos;
 #[cfg(target_os = "linux")]
 mod recorder;
 #[path = "../released/mod.rs"]

@@ -1,0 +1,104 @@
+//! A demo's picture. It is never a texture as it is, so it may be larger than one, and it is shown in
+//! the colours that a photo viewer would show.
+
+use super::console;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::texture::alpha;
+use crate::texture::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
+use glam::Vec2;
+use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
+use image::imageops::FilterType;
+use image::{DynamicImage, ImageDecoder, RgbaImage};
+use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
+use std::path::Path;
+
+/// As long as a JPEG's can be.
+const LONGEST_SIDE: u32 = 65_535;
+
+pub(super) struct Photo {
+    image: DynamicImage,
+    /// It is applied after shrinking, when there are far fewer pixels.
+    profile: Option<Vec<u8>>,
+}
+
+impl Photo {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        Self::decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
+        let (image, profile) = decode::decode_with_profile(bytes, check_size)?;
+        Ok(Self { image, profile })
+    }
+
+    pub(super) fn size(&self) -> Vec2 {
+        Vec2::new(self.image.width() as f32, self.image.height() as f32)
+    }
+
+    /// The image at another size, as a PNG file in sRGB that a recording can take along.
+    pub(super) fn resized(&self, size: Vec2) -> Result<Vec<u8>> {
+        let [width, height] = size.round().to_array().map(|side| (side as u32).max(1));
+        let image = &self.image;
+        let resize = |image: &DynamicImage| {
+            // Averaging is many times faster than a filter, and as good when a photo shrinks this much.
+            if image.width() > 2 * width && image.height() > 2 * height {
+                image.thumbnail_exact(width, height)
+            } else {
+                image.resize_exact(width, height, FilterType::CatmullRom)
+            }
+        };
+        let mut resized: DynamicImage = if image.color().has_alpha() {
+            // Premultiplied, the colour that hides under clear pixels cannot bleed into the others.
+            let mut weighted = image.to_rgba8();
+            alpha::premultiply(Engine::Cocos2dIphone, &mut weighted);
+            alpha::unpremultiplied(resize(&weighted.into()).into_rgba8()).into()
+        } else {
+            resize(image).into_rgb8().into()
+        };
+        if let Some(profile) = &self.profile {
+            match in_srgb(&resized, profile) {
+                Ok(converted) => resized = converted,
+                Err(error) => console::note(format_args!(
+                    "warning: the image's colour profile cannot be used, so its colours may be off: {error}"
+                )),
+            }
+        }
+
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, PngFilter::Sub);
+        resized.write_with_encoder(encoder).map_err(Error::invalid)?;
+        Ok(png)
+    }
+}
+
+fn check_size(decoder: &dyn ImageDecoder) -> Result<()> {
+    let (width, height) = decoder.dimensions();
+    if width.min(height) == 0 {
+        Err(Error::invalid("the picture has no pixels"))
+    } else if width.max(height) > LONGEST_SIDE || decoder.total_bytes() > MAX_DECODED_BYTES {
+        Err(Error::invalid(format!(
+            "the picture is {width} x {height} pixels, which is too large to open; shrink it first, \
+             as with `magick photo.jpg -resize 4000x4000 smaller.jpg`"
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+fn in_srgb(image: &DynamicImage, profile: &[u8]) -> Result<DynamicImage, CmsError> {
+    let profile = ColorProfile::new_from_slice(profile)?;
+    let (layout, stored) = match profile.color_space {
+        DataColorSpace::Rgb => (Layout::Rgba, image.to_rgba8().into_raw()),
+        DataColorSpace::Gray => (Layout::GrayAlpha, image.to_luma_alpha8().into_raw()),
+        // The decoder has already turned inks into RGB.
+        _ => return Err(CmsError::UnsupportedProfileConnection),
+    };
+    let mut shown = RgbaImage::new(image.width(), image.height());
+    profile
+        .create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, Default::default())?
+        .transform(&stored, &mut shown)?;
+    let shown = DynamicImage::from(shown);
+    Ok(if image.color().has_alpha() { shown } else { shown.into_rgb8().into() })
+}
