@@ -1,7 +1,8 @@
 //! The registry of every node type in the crate.
 
 use crate::extras::{
-    GpuRippleSprite, NodeGrid, ShaderSprite, SwimmingSprite, WaterEffectSprite, WaterSurface,
+    Floater, GpuRippleSprite, NodeGrid, ShaderSprite, SwimmingSprite, WaterEffectSprite,
+    WaterSurface,
 };
 use crate::nodes::pge_ripple::PgeRippleSprite;
 use crate::nodes::physics_ripple::PhysicsRippleSprite;
@@ -28,6 +29,7 @@ impl Registry {
         registry.insert(SwimmingSprite::node_type());
         registry.insert(ShaderSprite::node_type());
         registry.insert(WaterSurface::node_type());
+        registry.insert(Floater::node_type());
         registry
     }
 }

@@ -1,15 +1,16 @@
 // WaterSurface: the scene seen through the water and mirrored in it, with a line of foam.
 
-uniform sampler2D CC_Texture0; // the scene, as it lies in the view
+uniform sampler2D CC_Texture0; // the scene, with what is mirrored from above the view
 uniform mat4 u_toScene;        // from node space to that texture
 uniform vec3 u_shallow;
 uniform vec3 u_deep;
 uniform vec3 u_foamColor;
 uniform vec4 u_look;           // visibility, refraction, reflection and the foam's width
 uniform float u_time;
-uniform float u_pixel;         // the size of a pixel, in points
+uniform vec4 u_sizes;          // 1 over a pixel, the band and the sky's fade; the y of the sky's top
 
-varying vec4 v_water;
+varying vec4 v_point;
+varying vec4 v_depth;
 
 vec2 inScene(vec2 point) {
     return (u_toScene * vec4(point, 0.0, 1.0)).xy;
@@ -22,9 +23,12 @@ vec4 wave(vec4 turns) {
 }
 
 void main() {
-    vec2 point = v_water.xy;
-    float depth = max(v_water.z, 0.0);
-    float slope = clamp(v_water.w, -1.0, 1.0);
+    vec2 point = v_point.xy;
+    float slope = v_point.w;
+    // Each column shapes only the band at the surface. Below it, the smoothed surface takes over.
+    float under = max(v_depth.x, 0.0);
+    float below = min(under * u_sizes.y, 1.0);
+    float depth = mix(under, max(v_depth.y, 0.0), below);
     // 1 at the surface, and a half at the depth that can be seen to.
     float near = 1.0 / (1.0 + depth / u_look.x);
 
@@ -49,18 +53,19 @@ void main() {
     // Seen at a grazing angle, the mirror image breaks into thin bands that slide sideways.
     vec4 bands = wave(
         depth * vec4(0.131, 0.217, 0.071, 0.0) + swell * 0.35 + u_time * vec4(-0.9, 0.7, -0.45, 0.0));
-    float sway = (0.5 * bands.x + 0.3 * bands.y + 0.5 * bands.z + 8.0 * slope) * depth / (depth + 25.0);
-    vec2 mirror = inScene(vec2(point.x + u_look.y * sway, point.y + 2.0 * depth + 0.4 * u_look.y * bands.z * (1.0 - near)));
-    vec4 above = texture2D(CC_Texture0, mirror);
-    // What is above the view has not been drawn, so it fades out before there.
-    float shine = u_look.z * near * clamp(8.0 * (1.0 - mirror.y), 0.0, 1.0);
+    float sway = (0.5 * bands.x + 0.3 * bands.y + 0.5 * bands.z + 3.0 * slope) * depth / (depth + 25.0);
+    vec2 mirror = vec2(point.x + u_look.y * sway, v_point.z + 0.4 * u_look.y * bands.z * (1.0 - near));
+    vec4 above = texture2D(CC_Texture0, inScene(mirror));
+    // What is above the sky's top has not been drawn, so it fades out before there.
+    float shine = u_look.z * near * clamp((u_sizes.w - mirror.y) * u_sizes.z, 0.0, 1.0);
     color = color * (1.0 - shine * above.a) + shine * above.rgb;
 
     // The foam is thicker where the surface is steep, and has a soft glow under it.
-    float width = u_look.w * (1.0 + 5.0 * abs(slope) + 0.2 * (swell.z + swell.w));
-    float line = clamp((width - depth) / u_pixel + 0.5, 0.0, 1.0) * min(u_look.w / u_pixel, 1.0);
-    float glow = width / (width + 2.0 * depth + 0.001);
+    float steepness = min(max(abs(v_depth.z), v_depth.w), 1.0);
+    float width = u_look.w * (1.0 + 5.0 * steepness + 0.2 * (swell.z + swell.w));
+    float line = clamp((width - under) * u_sizes.x + 0.5, 0.0, 1.0) * min(u_look.w * u_sizes.x, 1.0);
+    float glow = (1.0 - below * below) * width / (width + 2.0 * under + 0.001);
     color = mix(color, u_foamColor, max(0.85 * line, 0.6 * glow * glow + 0.15 * glow));
 
-    gl_FragColor = vec4(color, 1.0) * clamp(v_water.z / u_pixel + 0.5, 0.0, 1.0);
+    gl_FragColor = vec4(color, 1.0) * clamp(v_depth.x * u_sizes.x + 0.5, 0.0, 1.0);
 }

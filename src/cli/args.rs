@@ -141,9 +141,8 @@ pub(super) struct DemoOptions {
     /// Your own image
     #[arg(long, value_name = "FILE")]
     pub(super) image: Option<PathBuf>,
-    /// Start with the rain on
-    #[arg(long)]
-    pub(super) rain: bool,
+    #[command(flatten)]
+    pub(super) rain: RainOptions,
     /// Pixels to a point [default: the display's scale]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) content_scale: Option<f32>,
@@ -152,6 +151,19 @@ pub(super) struct DemoOptions {
     pub(super) engine: Option<Engine>,
     #[command(flatten)]
     pub(super) window: WindowOptions,
+}
+
+#[derive(Args)]
+pub(super) struct RainOptions {
+    /// Let it rain
+    #[arg(long)]
+    pub(super) rain: bool,
+    /// Rain this many drops a second [default: about 3, and more on several waters]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) rain_rate: Option<f32>,
+    /// Rain drops of this many times the usual size [default: 1, and 3 on the demo `four`]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    pub(super) drop_size: Option<f32>,
 }
 
 #[derive(Args)]
@@ -180,9 +192,8 @@ pub(super) struct RenderOptions {
     /// Your own image, for a demo
     #[arg(long, value_name = "FILE")]
     pub(super) image: Option<PathBuf>,
-    /// Let it rain
-    #[arg(long)]
-    pub(super) rain: bool,
+    #[command(flatten)]
+    pub(super) rain: RainOptions,
     /// How long to play [default: the scene's own length]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub(super) seconds: Option<f64>,

@@ -14,6 +14,8 @@ const DEFAULT: DemoName = DemoName::Four;
 
 /// With no `name`, it rains on the default demo.
 pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
+    let mut rain = viewer::Rain::of(&options.rain)?;
+    rain.is_on |= name.is_none();
     let mut demo = Demo::new(
         name.unwrap_or(DEFAULT),
         options.content_scale,
@@ -22,7 +24,7 @@ pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     if let Some(path) = &options.image {
         demo.use_picture(path)?;
     }
-    viewer::show_demo(demo, name.is_none() || options.rain, &options.window)
+    viewer::show_demo(demo, rain, &options.window)
 }
 
 /// The run with no arguments, which has something to show even without a display.

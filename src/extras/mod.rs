@@ -15,7 +15,7 @@ pub use node_grid::{GridAction, GridVertices, Liquid, NodeGrid, Ripple3D, Waves,
 pub use shader_sprite::ShaderSprite;
 pub use swimming_sprite::SwimmingSprite;
 pub use water_effect::{WaterEffectSprite, WaterMethod};
-pub use water_surface::{WaterLook, WaterSurface};
+pub use water_surface::{Floater, WaterLook, WaterSurface};
 
 const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);
 

@@ -1,6 +1,6 @@
 //! The scene: who owns the nodes, and the order in which they update and draw.
 
-use super::node::{Arena, Key, Slot};
+use super::node::{Arena, Key, Slot, update_descendants};
 use super::{Camera, Children, Director, Handle, Node, NodeBase};
 use crate::error::{Error, Result};
 use crate::geometry::multiply;
@@ -273,6 +273,7 @@ impl Scene {
                 interrupt::check()?;
                 node.update(dt, &mut self.director)?;
             }
+            update_descendants(&mut self.arena, key, dt)?;
         }
         Ok(())
     }

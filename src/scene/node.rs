@@ -1,9 +1,10 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
-use super::{Director, NodeBase};
+use super::{Director, NodeBase, upcast_mut};
 use crate::error::Result;
 use crate::geometry::multiply;
 use crate::render::Painter;
+use glam::Mat4;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -50,6 +51,12 @@ pub trait Node: Any + Send {
 
     /// Lets `dt` seconds pass. Called once a frame, in the order nodes were added, hidden or not.
     fn update(&mut self, _dt: f32, _director: &mut Director) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called after [`update`](Self::update) on a node that has children, and before theirs. Override
+    /// it to act on them with [`Children::for_each_descendant`].
+    fn update_descendants(&mut self, _dt: f32, _children: &mut Children<'_>) -> Result<()> {
         Ok(())
     }
 
@@ -136,6 +143,22 @@ impl<'a> Children<'a> {
         self.draw_first(self.waiting.len(), painter)
     }
 
+    /// Calls `act` for each `T` among them and their descendants, hidden or not, with the transform
+    /// from its parent's space to that of the node whose children these are.
+    pub fn for_each_descendant<T: Node>(
+        &mut self,
+        mut act: impl FnMut(&mut T, Mat4) -> Result<()>,
+    ) -> Result<()> {
+        let mut left = Vec::from_iter(self.waiting.iter().map(|&key| (key, Mat4::IDENTITY)));
+        while let Some((key, parent)) = left.pop() {
+            let Slot { node: Some(node), children, .. } = &mut self.arena[key] else { continue };
+            upcast_mut(node.as_mut()).map_or(Ok(()), |node| act(node, parent))?;
+            let own = parent * *node.base().node_to_parent_transform();
+            left.extend(children.iter().map(|&child| (child, own)));
+        }
+        Ok(())
+    }
+
     #[inline]
     fn draw_first(&mut self, count: usize, painter: &mut Painter<'_>) -> Result<()> {
         let (now, later) = self.waiting.split_at(count);
@@ -146,6 +169,18 @@ impl<'a> Children<'a> {
 
 fn z_order(arena: &Arena, key: Key) -> i32 {
     arena[key].node.as_ref().map_or(0, |node| node.base().z_order())
+}
+
+pub(super) fn update_descendants(arena: &mut Arena, key: Key, dt: f32) -> Result<()> {
+    let slot = &mut arena[key];
+    let Some(mut node) = slot.node.take_if(|_| !slot.children.is_empty()) else { return Ok(()) };
+    let keys = std::mem::take(&mut slot.children);
+    let updated = catch_unwind(AssertUnwindSafe(|| {
+        node.update_descendants(dt, &mut Children { arena, waiting: &keys })
+    }));
+    let slot = &mut arena[key];
+    (slot.node, slot.children) = (Some(node), keys);
+    updated.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 fn visit(arena: &mut Arena, key: Key, painter: &mut Painter<'_>) -> Result<()> {

@@ -47,6 +47,10 @@ impl<T: Subclass> Node for T {
         Subclass::update(self, dt, director)
     }
 
+    fn update_descendants(&mut self, dt: f32, children: &mut Children<'_>) -> Result<()> {
+        self.superclass_mut().update_descendants(dt, children)
+    }
+
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         self.superclass_mut().draw(painter)
     }

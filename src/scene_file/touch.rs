@@ -42,4 +42,6 @@ pub struct Touch {
     pub in_scene: Vec2,
     /// What kind it is.
     pub kind: TouchKind,
+    /// How many times the usual size a drop of rain is, from 0.25 to 4. It is 1 for the pointer.
+    pub size: f32,
 }

@@ -72,6 +72,8 @@ fn a_bad_flag_is_named_and_nothing_is_written() {
         ("--seconds -1", "--seconds"),
         ("--seconds 900000", "--seconds"),
         ("--loop --seconds 0.01", "at least 3 frames"),
+        ("--rain-rate 0", "--rain-rate"),
+        ("--drop-size nan", "--drop-size"),
         ("--image none.jpg", "none.jpg"),
     ] {
         desk.run(&format!("render waves --out new/x.gif {flags}")).fails_with(&[named]);
@@ -87,7 +89,7 @@ fn new_writes_a_demo_to_edit_and_never_over_the_edits() {
     let desk = Desk::new();
     desk.run("render four --out built-in --frames 9").exits(0);
     assert_mentions(desk.run("new four").exits(0).stdout, &["cocos-water play four"]);
-    assert_eq!(desk.list("four"), ["names.png", "pool.jpg", "scene.toml", "shore.jpg"]);
+    assert_eq!(desk.list("four"), ["lake.jpg", "names.png", "scene.toml", "shore.jpg"]);
     std::fs::rename(desk.path("built-in/frames"), desk.path("four/frames")).unwrap();
     desk.run("compare four --exact --kernel tuned").exits(0);
 
@@ -95,5 +97,20 @@ fn new_writes_a_demo_to_edit_and_never_over_the_edits() {
     desk.run("new four").fails_with(&["not empty"]);
     // The folder now comes before the demo of its name.
     desk.run("render four --out x.gif --frames 9").fails_with(&["0 to 4"]);
-    desk.run("render four --out x.gif --image four/pool.jpg").fails_with(&["is for a demo"]);
+    desk.run("render four --out x.gif --image four/lake.jpg").fails_with(&["is for a demo"]);
+}
+
+#[test]
+fn the_rain_has_a_rate_and_a_drop_size() {
+    let desk = Desk::new();
+    let drops = |flags| {
+        desk.run(&format!("render pge --seconds 10 --frames 0 --out cap {flags}")).exits(0);
+        let scene: toml::Table = desk.read("cap/scene.toml").parse().unwrap();
+        let strength = |event: &toml::Value| event["strength"].as_float().unwrap() as f32;
+        Vec::from_iter(scene["event"].as_array().unwrap().iter().map(strength))
+    };
+    let [usual, heavy, large] = ["--rain", "--rain-rate 80", "--rain --drop-size 2"].map(drops);
+    assert!(usual.len().abs_diff(28) < 5 && heavy.len().abs_diff(800) < 40, "{}", heavy.len());
+    assert!(usual.iter().chain(&heavy).all(|&strength| strength == 0.6));
+    assert_eq!(large, vec![1.2; usual.len()]);
 }

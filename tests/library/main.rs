@@ -37,6 +37,7 @@ fn the_extras_need_only_the_public_api() {
     registry.register(SwimmingSprite::node_type()).unwrap();
     registry.register(ShaderSprite::node_type()).unwrap();
     registry.register(WaterSurface::node_type()).unwrap();
+    registry.register(Floater::node_type()).unwrap();
     support::assert_refused(
         registry.register(NodeGrid::node_type()),
         &["NodeGrid", "already registered"],

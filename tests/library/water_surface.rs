@@ -1,7 +1,7 @@
 //! `WaterSurface`: each of its effects on its own.
 
 use crate::support::*;
-use cocos_water::extras::{WaterLook, WaterSurface};
+use cocos_water::extras::{Floater, WaterLook, WaterSurface};
 use cocos_water::*;
 
 const BOUNDS: Rect = Rect::new(0.0, 0.0, 240.0, 100.0);
@@ -99,5 +99,186 @@ fn the_foam_follows_the_waves() {
         let first = (0..200).find(|&y| red(&frame, x, y) > 150).unwrap();
         let surface = 200.0 - waves.height_at(x as f32 + 0.5).unwrap();
         assert!((first as f32 - surface).abs() <= 1.0 && red(&frame, x, first + 30) < 80, "at {x}");
+    }
+}
+
+/// A lake of 720 x 280 points under a sky that is red at the water and green 200 points up.
+fn lake() -> (Scene, Handle<WaterSurface>) {
+    let stage = Stage::new([720.0, 480.0], 1.0).unwrap().with_projection(Projection::Orthographic);
+    let mut scene = Scene::new(stage);
+    let water = WaterSurface::create(Rect::new(0.0, 0.0, 720.0, 280.0), 120).unwrap();
+    let water = scene.add(water).unwrap();
+    let rows = (0..480_u32).flat_map(|row| [row.min(200) as u8, 200 - row.min(200) as u8, 0]);
+    let mut sky =
+        Sprite::create_with_texture(Texture::from_rgb(1, 480, &Vec::from_iter(rows)).unwrap());
+    sky.base_mut().set_anchor_point(Vec2::ZERO).unwrap();
+    sky.base_mut().set_scale([720.0, 1.0]).unwrap();
+    scene.add_child(water, sky).unwrap();
+    (scene, water)
+}
+
+fn pass(scene: &mut Scene, frames: u32) {
+    (0..frames).for_each(|_| scene.update(DT).unwrap());
+}
+
+/// The pixels in the air that have blue in them, which the sky has not.
+fn drops_in(scene: &mut Scene) -> Vec<(u32, u32)> {
+    let frame = headless().render(scene).unwrap();
+    let air = (0..180).flat_map(|y| (0..720).map(move |x| (x, y)));
+    air.filter(|&(x, y)| frame.pixel(x, y).unwrap()[2] > 60).collect()
+}
+
+#[test]
+fn a_swell_keeps_idle_water_rolling_and_is_where_height_at_says() {
+    let (mut scene, water) = lake();
+    pass(&mut scene, 30);
+    assert_eq!(scene[water].height_at(300.0).unwrap(), 280.0);
+
+    scene[water].set_swell(10.0).unwrap();
+    pass(&mut scene, 3000);
+    let rises = Vec::from_iter((0..1200).map(|_| {
+        pass(&mut scene, 1);
+        scene[water].height_at(300.0).unwrap() - 280.0
+    }));
+    assert!(rises.iter().any(|&rise| rise > 5.0) && rises.iter().any(|&rise| rise < -5.0));
+    assert!(peak(&rises) <= 10.0 && largest_gap(&rises[1..], &rises[..1199]) < 1.0);
+
+    let frame = headless().render(&mut scene).unwrap();
+    for x in 0..720 {
+        let first = (0..480).find(|&y| frame.pixel(x, y).unwrap()[2] > 100).unwrap();
+        let surface = 480.0 - scene[water].height_at(x as f32 + 0.5).unwrap();
+        assert!((first as f32 - surface).abs() <= 1.0, "at {x}");
+    }
+}
+
+#[test]
+fn spray_flies_from_a_splash_falls_back_and_replays() {
+    let splashed = |spray| {
+        let (mut scene, water) = lake();
+        scene[water].set_spray(spray).unwrap();
+        scene[water].waves_mut().make_splash(300.0, -5.0, 54.0).unwrap();
+        pass(&mut scene, 22);
+        let flying = drops_in(&mut scene);
+        pass(&mut scene, 120);
+        assert_eq!(drops_in(&mut scene), []);
+        flying
+    };
+    let [none, some, again, more] = [0.0, 1.0, 1.0, 3.0].map(splashed);
+    assert!(none.is_empty() && some.len() > 30 && more.len() > 2 * some.len(), "{some:?}");
+    assert!(some == again && some.iter().all(|&(x, _)| x.abs_diff(300) < 100));
+}
+
+#[test]
+fn a_raindrop_is_seen_to_fall_and_then_splashes() {
+    let (mut scene, water) = lake();
+    scene[water].make_raindrop(300.0, -2.0, 30.0).unwrap();
+    pass(&mut scene, 24);
+    assert!(drops_in(&mut scene).len() > 15 && scene[water].waves().is_at_rest());
+    pass(&mut scene, 12);
+    assert!(drops_in(&mut scene).is_empty() && scene[water].height_at(300.0).unwrap() < 276.0);
+}
+
+fn float(scene: &mut Scene, on: Handle<WaterSurface>, density: f32, y: f32) -> Handle<Floater> {
+    let floater = scene.add_child(on, Floater::create([60.0, 40.0], density).unwrap()).unwrap();
+    scene[floater].base_mut().set_position([300.0, y]).unwrap();
+    floater
+}
+
+#[test]
+fn a_floater_splashes_and_settles_as_deep_as_it_is_dense() {
+    for (density, y) in [(0.25, 290.0), (0.75, 270.0), (3.0, 20.0)] {
+        let (mut scene, water) = lake();
+        let floater = float(&mut scene, water, density, 400.0);
+        pass(&mut scene, 25);
+        assert!(scene[water].waves().is_at_rest() && scene[floater].velocity().y < -200.0);
+        pass(&mut scene, 15);
+        assert!(scene[water].height_at(300.0).unwrap() < 275.0, "it splashed");
+        pass(&mut scene, 900);
+        assert!((scene[floater].base().position().y - y).abs() < 0.5, "{density}");
+    }
+}
+
+#[test]
+fn a_floater_bobs_and_tilts_with_the_swell_and_is_slowed() {
+    let (mut scene, water) = lake();
+    let floater = float(&mut scene, water, 0.5, 280.0);
+    scene[floater].set_velocity([200.0, 0.0]).unwrap();
+    scene[water].set_swell(12.0).unwrap();
+    pass(&mut scene, 300);
+    assert!(scene[floater].velocity().x < 1.0 && scene[floater].base().position().x > 350.0);
+
+    let [mut rises, mut lifts, mut slopes, mut tilts] = [const { Vec::new() }; 4];
+    for _ in 0..300 {
+        pass(&mut scene, 1);
+        let (at, water) = (scene[floater].base().position(), &scene[water]);
+        rises.push(water.height_at(at.x).unwrap() - 280.0);
+        lifts.push(at.y - 280.0);
+        slopes.push(-water.slope_at(at.x).unwrap().atan().to_degrees());
+        tilts.push(scene[floater].base().rotation());
+    }
+    for (of_water, of_floater) in [(rises, lifts), (slopes, tilts)] {
+        let most = peak(&of_water);
+        assert!(peak(&of_floater) > 0.6 * most && largest_gap(&of_water, &of_floater) < 0.7 * most);
+    }
+}
+
+#[test]
+fn a_scene_file_floats_a_node_on_either_of_two_pools() {
+    let nodes = [
+        "name = 'pond', type = 'WaterSurface', bounds = [0, 0, 200, 100]",
+        "name = 'tarn', type = 'WaterSurface', parent = 'pond', bounds = [280, 150, 200, 60]",
+        "name = 'level', type = 'Sprite', parent = 'tarn', image = 'pool.png', anchor_point = [0, 0]",
+        "name = 'a', type = 'Floater', parent = 'level', hull = [20, 20], position = [100, 300]",
+        "name = 'b', type = 'Floater', parent = 'level', hull = [20, 20], position = [380, 300]",
+    ];
+    let (mut wet, mut headless) = (player(&nodes, &[], Kernel::Tuned), headless());
+    run(&mut wet, 1500);
+    let heights = ["a", "b"].map(|name| {
+        let floater = wet.find::<Floater>(name).unwrap();
+        wet.scene()[floater].base().position().y.round()
+    });
+    assert_eq!(heights, [100.0, 210.0]);
+
+    let level = nodes[2].replace("parent = 'tarn', ", "");
+    let dry = render(&mut player(&[&level], &[], Kernel::Tuned), 1, &mut headless);
+    let changed = pixels_over(render(&mut wet, 1, &mut headless).pixels(), dry.pixels(), 2);
+    let within = |xs: std::ops::Range<usize>, rows: std::ops::Range<usize>| {
+        changed.iter().filter(|&&i| xs.contains(&(i % 480)) && rows.contains(&(i / 480))).count()
+    };
+    let (pond, tarn) = (within(0..200, 218..320), within(280..480, 108..170));
+    assert!(pond > 19_000 && tarn > 11_000 && pond + tarn == changed.len(), "{pond} {tarn}");
+}
+
+#[test]
+fn the_foam_does_not_pinch_in_a_sharp_trough() {
+    let (frame, _) =
+        frame(|_, _| [0; 3], -4.0, |look| (look.foam, look.foam_color) = (2.0, [255, 0, 0]));
+    let thickness = |x| (0..200).filter(|&y| red(&frame, x, y) > 200).count();
+    let (bottom, flank) = (thickness(120), (100..140).map(thickness).max().unwrap());
+    assert!(flank > 4 && 3 * bottom >= 2 * flank, "{bottom} {flank}");
+}
+
+#[test]
+fn a_straight_hull_has_a_straight_image_under_a_wave() {
+    let hull = |x: u32, y: u32| {
+        if (70..170).contains(&x) && (50..56).contains(&y) { [255, 0, 0] } else { [0; 3] }
+    };
+    let (frame, waves) = frame(hull, -2.0, |look| look.reflection = 0.8);
+    assert!(waves.height_at(75.0).unwrap() - waves.height_at(120.0).unwrap() > 6.0);
+    let rows = Vec::from_iter((75..165).map(|x| (100..200).find(|&y| red(&frame, x, y) > 110)));
+    let (highest, lowest) = (rows.iter().min().unwrap(), rows.iter().max().unwrap());
+    assert!(lowest.unwrap() - highest.unwrap() <= 2, "{rows:?}");
+}
+
+#[test]
+fn the_sea_looks_the_same_when_the_camera_dives() {
+    let (mut scene, _) = lake();
+    let above = headless().render(&mut scene).unwrap();
+    for dive in [120, 260] {
+        scene.set_camera(Some(Camera::new([360.0, 240.0 - dive as f32], 1.0).unwrap()));
+        let below = headless().render(&mut scene).unwrap();
+        // The last rows are bent to show what lies under the first view's edge.
+        let (kept, moved) = (&above.pixels()[dive * 720 * 3..476 * 720 * 3], below.pixels());
+        assert_eq!(pixels_amiss(kept, &moved[..kept.len()], 3), 0, "{dive}");
     }
 }

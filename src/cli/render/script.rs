@@ -4,7 +4,7 @@ use crate::capture::screen::{NoScreen, Screen};
 use crate::cli::args::{DemoName, RenderOptions};
 use crate::cli::demos::Demo;
 use crate::cli::load_scene;
-use crate::cli::viewer::{Performance, Touches};
+use crate::cli::viewer::{Performance, Rain, Touches};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::scene::Kernel;
@@ -20,8 +20,12 @@ pub(super) struct Script {
 
 impl Script {
     pub(super) fn of(options: &RenderOptions, registry: &Registry) -> Result<Self> {
-        let name = demo_called(&options.scene)?;
+        let (name, mut rain) = (demo_called(&options.scene)?, Rain::of(&options.rain)?);
+        rain.demo = name;
         let mut file = match name {
+            Some(name) if rain.is_on => {
+                SceneFile { events: Default::default(), ..demo(name, options)? }
+            }
             Some(name) => demo(name, options)?,
             None if options.image.is_some() => {
                 return Err(Error::invalid(format!(
@@ -36,8 +40,8 @@ impl Script {
             file.events =
                 file.events.iter().filter(|event| event.frame < file.frames).cloned().collect();
         }
-        if options.rain {
-            file = rained_on(&file, options.kernel)?;
+        if rain.is_on {
+            file = rained_on(&file, rain, options.kernel)?;
         }
         Ok(Self { file, is_demo: name.is_some() })
     }
@@ -48,8 +52,7 @@ fn demo(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
     options.image.iter().try_for_each(|path| demo.use_picture(path))?;
     // More pixels to a point keep a wide film sharp, and leave the water as it is.
     let scale = options.width.map_or(1.0, |width| (width as f32 / demo.size().x).clamp(1.0, 8.0));
-    let file = demo.scene(scale)?;
-    Ok(if options.rain { SceneFile { events: Default::default(), ..file } } else { file })
+    demo.scene(scale)
 }
 
 /// The demo that a path stands for, where no file or folder has that name.
@@ -82,14 +85,16 @@ pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
 }
 
 /// The scene with the viewer's rain as events, so that a capture of it holds the rain too.
-fn rained_on(file: &SceneFile, kernel: Kernel) -> Result<SceneFile> {
+fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> {
     let (mut show, mut touches) = (Performance::start(file, kernel, true)?, Touches::default());
     let mut screen = NoScreen::because("the rain is only being planned");
-    touches.rain = true;
+    touches.rain = rain;
     for frame in 0..file.frames() {
         interrupt::check()?;
         if show.is_full() {
-            return Err(Error::invalid("the rain would not fit into a scene; lower `--seconds`"));
+            return Err(Error::invalid(
+                "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`",
+            ));
         }
         touches.advance(&mut show, file.dt(frame))?;
         show.player.update()?;

@@ -113,7 +113,7 @@ impl Viewer {
                 self.inspector.fit_scale();
                 session.reset()?
             }
-            Action::Rain => session.touches.rain ^= true,
+            Action::Rain => session.touches.rain.is_on ^= true,
             Action::Variant => session.touches.variant += 1,
             Action::SlowMotion => {
                 session.speed = if session.speed == 1.0 { SLOW_MOTION } else { 1.0 }

@@ -10,6 +10,7 @@ mod keys;
 mod lens;
 mod panel;
 mod performance;
+mod rain;
 mod recorder;
 mod session;
 mod source;
@@ -17,6 +18,7 @@ mod touches;
 
 pub(super) use keys::Shortcuts;
 pub(super) use performance::Performance;
+pub(super) use rain::Rain;
 pub(super) use touches::Touches;
 
 use super::args::WindowOptions;
@@ -39,7 +41,7 @@ use std::path::Path;
 const PANEL_WIDTH: f32 = 270.0;
 const PANEL_HEIGHT: f32 = 320.0;
 
-pub(super) fn show_demo(demo: Demo, rain: bool, options: &WindowOptions) -> Result<()> {
+pub(super) fn show_demo(demo: Demo, rain: Rain, options: &WindowOptions) -> Result<()> {
     // A demo runs the translation itself, so that an edit to it shows at once.
     show(Source::Demo(demo), options.kernel.unwrap_or(Kernel::Literal), rain, options)
 }
@@ -49,10 +51,15 @@ pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) ->
     // A bad value is reported before any window opens, and where none can.
     let kernel = options.kernel.unwrap_or_default();
     Player::new(&file, kernel)?;
-    show(Source::File(Box::new(Watched::new(file, registry.clone()))), kernel, false, options)
+    show(
+        Source::File(Box::new(Watched::new(file, registry.clone()))),
+        kernel,
+        Rain::default(),
+        options,
+    )
 }
 
-fn show(source: Source, kernel: Kernel, rain: bool, options: &WindowOptions) -> Result<()> {
+fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> Result<()> {
     let recorder =
         options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
     let (title, size_at) = (source.title(), source.size_on_display());

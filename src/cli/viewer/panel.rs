@@ -103,7 +103,7 @@ fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut 
         (Action::Pause, "Space pause", session.paused),
         (Action::Step, ". step", false),
         (Action::Reset, "R reset", false),
-        (Action::Rain, "N rain", session.touches.rain),
+        (Action::Rain, "N rain", session.touches.rain.is_on),
         (Action::SlowMotion, "M slow", session.speed < 1.0),
         (Action::Variant, &variant, false),
         tool(Tool::Triangles, "W triangles"),

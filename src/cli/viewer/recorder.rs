@@ -3,7 +3,7 @@
 use crate::capture::report::counted;
 use crate::cli::console;
 use crate::cli::output::{PendingFile, first_unused, hold_off_exit, spare_inputs};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene_file::SceneFile;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,9 +14,11 @@ const SAVE_EVERY: Duration = Duration::from_millis(250);
 const SHARE_OF_TIME: u32 = 50;
 
 /// A take lasts from one start of a scene to the next. The named file gets the last take, and each
-/// earlier one that the user touched gets a new file beside it.
+/// earlier one that the user touched gets a new file beside it. So does what the named file held before,
+/// which only a touched take displaces.
 pub(super) struct Recorder {
     path: PathBuf,
+    holds_earlier_work: bool,
     /// The files of the last take that was saved, and the folder that they are in.
     carried: Option<(Vec<Arc<str>>, String)>,
     next_save: Instant,
@@ -27,7 +29,20 @@ impl Recorder {
     pub(super) fn new(path: &Path, inputs: Vec<&Path>) -> Result<Self> {
         spare_inputs(path, inputs)?;
         let path = PendingFile::create(path)?.destination().to_owned();
-        Ok(Self { path, carried: None, next_save: Instant::now() })
+        let holds_earlier_work = path.metadata().is_ok_and(|file| file.len() > 0);
+        Ok(Self { path, holds_earlier_work, carried: None, next_save: Instant::now() })
+    }
+
+    /// Frees the named file for a take that the user has touched.
+    pub(super) fn make_room(&mut self) -> Result<()> {
+        if !self.holds_earlier_work || !self.path.exists() {
+            self.holds_earlier_work = false;
+            return Ok(());
+        }
+        let earlier = std::fs::read(&self.path).map_err(Error::io("read", &self.path))?;
+        let copy = PendingFile::create_new(&self.beside("take.toml"))?.finish_with(&earlier)?;
+        self.holds_earlier_work = false;
+        console::print(format_args!("kept the old {} as {}", self.path.display(), copy.display()))
     }
 
     /// Saves the take so far, every little while and after each click. A lost display or a kill
@@ -38,7 +53,8 @@ impl Recorder {
         take: impl FnOnce() -> Option<SceneFile>,
     ) -> Result<()> {
         let start = Instant::now();
-        let Some(take) = (clicked || start >= self.next_save).then(take).flatten() else {
+        let is_due = !self.holds_earlier_work && (clicked || start >= self.next_save);
+        let Some(take) = is_due.then(take).flatten() else {
             return Ok(());
         };
         let saved = self.write(&take, PendingFile::create(&self.path));
@@ -47,7 +63,7 @@ impl Recorder {
     }
 
     pub(super) fn save(&mut self, take: &SceneFile, is_last: bool) -> Result<()> {
-        let output = if is_last {
+        let output = if is_last && !self.holds_earlier_work {
             PendingFile::create(&self.path)
         } else {
             PendingFile::create_new(&self.beside("take.toml"))

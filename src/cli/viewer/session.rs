@@ -104,6 +104,7 @@ impl Session {
             self.owed_seconds = 0.0;
         }
 
+        self.touches.rain.demo = self.source.demo();
         for frames_left in (0..frames).rev() {
             let dt = self.show.player.file().dt(self.show.player.next_frame());
             let rained = self.touches.advance(&mut self.show, dt);
@@ -288,7 +289,8 @@ impl Session {
             self.finish_recording()
                 .and(Err(Error::invalid("the recording was full, and has been saved")))
         } else {
-            recorder.keep(std::mem::take(&mut self.clicked), || self.show.recording())
+            let room = if self.user_has_acted { recorder.make_room() } else { Ok(()) };
+            room.and(recorder.keep(std::mem::take(&mut self.clicked), || self.show.recording()))
         };
         self.report(kept);
     }
@@ -405,6 +407,26 @@ mod tests {
         pass(&mut session, TICK);
         let size = session.show.player.node(0).unwrap().base().content_size();
         assert_eq!(size, Vec2::new(720.0, 480.0));
+    }
+
+    #[test]
+    fn recording_over_a_file_never_loses_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("my.toml");
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        std::fs::write(&path, "my work").unwrap();
+        for touched in [false, true] {
+            let mut session = playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
+            pass(&mut session, 2.0 * TICK);
+            assert_eq!(read("my.toml"), "my work");
+            if touched {
+                session.touch(Vec2::new(40.0, 40.0), TouchKind::Press);
+            }
+            pass(&mut session, 2.0 * TICK);
+        }
+        assert!(read("my-take.toml").contains("Waves1DNode"), "the untouched take");
+        assert_eq!(read("my-take-2.toml"), "my work");
+        assert!(read("my.toml").contains("make_splash_at"));
     }
 
     #[test]

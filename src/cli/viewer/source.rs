@@ -1,5 +1,6 @@
 //! Where the viewer's scene comes from.
 
+use crate::cli::args::DemoName;
 use crate::cli::demos::Demo;
 use crate::error::Result;
 use crate::scene_file::{Registry, SceneFile};
@@ -24,6 +25,10 @@ impl Source {
             }
             Self::File(watched) => Ok(watched.file.clone()),
         }
+    }
+
+    pub(super) fn demo(&self) -> Option<DemoName> {
+        if let Self::Demo(demo) = self { Some(demo.name) } else { None }
     }
 
     pub(super) fn title(&self) -> String {

@@ -1,8 +1,8 @@
 //! From the pointer and the rain to calls on nodes.
 
 use super::performance::Performance;
+use super::rain::Rain;
 use crate::error::Result;
-use crate::random::Random;
 use crate::scene_file::key::Kind;
 use crate::scene_file::node_type::Description;
 use crate::scene_file::touch::TouchRules;
@@ -10,18 +10,14 @@ use crate::scene_file::{Call, Touch, TouchKind};
 use glam::Vec2;
 use std::collections::HashMap;
 
-const MEAN_SECONDS_BETWEEN_DROPS: f32 = 0.35;
-
 /// A jump of the pointer across a tiny node makes no more touches than this.
 const LONGEST_WAKE: f32 = 256.0;
 
+#[derive(Default)]
 pub(in crate::cli) struct Touches {
-    pub(in crate::cli) rain: bool,
+    pub(in crate::cli) rain: Rain,
     /// Where a touch makes a call with a choice in it, how many choices further on to go.
     pub(super) variant: usize,
-    /// Not the scene's own sequence, which a replay must find as the scene's events leave it.
-    random: Random,
-    until_next_drop: f32,
     /// Scene time, and when each node was last touched by the pointer.
     now: f64,
     touched: HashMap<usize, f64>,
@@ -29,35 +25,14 @@ pub(in crate::cli) struct Touches {
     wakes: HashMap<usize, Vec2>,
 }
 
-impl Default for Touches {
-    fn default() -> Self {
-        Self {
-            rain: false,
-            variant: 0,
-            random: Random::new(7),
-            until_next_drop: 0.0,
-            now: 0.0,
-            touched: HashMap::new(),
-            wakes: HashMap::new(),
-        }
-    }
-}
-
 impl Touches {
-    /// Lets a frame pass, in which a drop may fall.
+    /// Lets a frame pass, in which drops may fall.
     pub(in crate::cli) fn advance(&mut self, show: &mut Performance, dt: f32) -> Result<()> {
         self.now += f64::from(dt);
-        self.until_next_drop -= dt;
-        if !self.rain || self.until_next_drop > 0.0 {
-            return Ok(());
-        }
-        // Several waters side by side share the drops, so more of them fall.
-        let waters =
-            show.player.file().nodes.iter().filter(|node| node.description.touches.call.is_some());
-        let mean = MEAN_SECONDS_BETWEEN_DROPS / (waters.take(6).count() as f32 / 2.0).max(1.0);
-        self.until_next_drop = mean * (1.0 + 0.7 * self.random.minus1_1());
-        let fraction = 0.5 + 0.45 * Vec2::new(self.random.minus1_1(), self.random.minus1_1());
-        self.touch(show, fraction * show.player.file().stage().size(), TouchKind::Rain).map(drop)
+        let file = show.player.file();
+        let waters = file.nodes.iter().filter(|node| node.description.touches.call.is_some());
+        let (drops, stage) = (self.rain.fall(dt, waters.count()), file.stage().size());
+        drops.into_iter().try_for_each(|at| self.touch(show, at * stage, TouchKind::Rain).map(drop))
     }
 
     /// Touches every node that is on show at a scene point. Returns whether any responded.
@@ -92,9 +67,10 @@ impl Touches {
         kind: TouchKind,
     ) -> Result<bool> {
         let description = &show.player.file().nodes[index].description;
+        let size = if kind == TouchKind::Rain { self.rain.drop_size() } else { 1.0 };
         let call =
             show.node(index).zip(place_in(show, index, in_scene)).and_then(|((_, node), at)| {
-                description.touches.call.as_ref()?(node, &Touch { at, in_scene, kind })
+                description.touches.call.as_ref()?(node, &Touch { at, in_scene, kind, size })
             });
         let Some(mut call) = call else { return Ok(false) };
         if let Some((key, choice)) = self.choice_in(description, &call) {
@@ -138,7 +114,8 @@ impl Touches {
     pub(super) fn choice_for(&self, show: &Performance, index: usize) -> Option<&'static str> {
         let (description, (_, node)) =
             (&show.player.file().nodes.get(index)?.description, show.node(index)?);
-        let touch = Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press };
+        let touch =
+            Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press, size: 1.0 };
         Some(self.choice_in(description, &description.touches.call.as_ref()?(node, &touch)?)?.1)
     }
 

@@ -97,7 +97,7 @@ impl GpuRippleSprite {
                 TouchKind::Press => (1.3, 1.15),
                 TouchKind::Drag => (0.125, 1.0),
                 TouchKind::Hover => (0.02, 1.0),
-                _ => (0.8, 0.9),
+                _ => (0.8, 0.9 * touch.size),
             };
             let radius = (node.settings.radius * size).clamp(RADIUS.min(), RADIUS.max());
             Some(

@@ -6,6 +6,7 @@ pub(super) const VISIBILITY: Limit = Limit::new("visibility", 1.0, 1e6);
 pub(super) const REFRACTION: Limit = Limit::new("refraction", 0.0, 1000.0);
 pub(super) const REFLECTION: Limit = Limit::new("reflection", 0.0, 1.0);
 pub(super) const FOAM: Limit = Limit::new("foam", 0.0, 1000.0);
+pub(super) const SKY: Limit = Limit::new("sky", 0.0, 1e6);
 
 /// The colours and the strengths of a [`WaterSurface`](super::WaterSurface). Start from the default.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +22,12 @@ pub struct WaterLook {
     pub refraction: f32,
     /// How much of the mirror image shows at the surface, from 0 to 1.
     pub reflection: f32,
+    /// The least height above the water that is mirrored, in points, up to one view's height. What
+    /// the stage shows without a camera is always mirrored.
+    pub sky: f32,
     /// The width of the foam on calm water, in points.
     pub foam: f32,
-    /// The foam's colour.
+    /// The colour of the foam and the drops.
     pub foam_color: [u8; 3],
 }
 
@@ -35,6 +39,7 @@ impl Default for WaterLook {
             visibility: 130.0,
             refraction: 7.0,
             reflection: 0.62,
+            sky: 0.0,
             foam: 1.5,
             foam_color: [232, 248, 255],
         }
@@ -46,6 +51,7 @@ impl WaterLook {
         VISIBILITY.check(self.visibility)?;
         REFRACTION.check(self.refraction)?;
         REFLECTION.check(self.reflection)?;
+        SKY.check(self.sky)?;
         FOAM.check(self.foam).map(|_| self)
     }
 }

@@ -1,40 +1,45 @@
 //! Water from the side, as a platform game would show it.
 
+mod draw;
+mod drops;
+mod floater;
 mod look;
+mod mesh;
 mod node_type;
 
+pub use floater::Floater;
 pub use look::WaterLook;
 
-use cocos_water::render::{Attribute, Pass, Primitive, Program};
 use cocos_water::{
-    BlendFunc, Children, Director, Mat4, Node, NodeBase, Painter, Rect, Result, TargetFormat,
-    Texture, Vec2, Vec3, Vec4, Waves1DNode,
+    Children, Director, Limit, Node, NodeBase, Painter, Rect, Result, Texture, Vec2, Waves1DNode,
 };
+use std::f32::consts::TAU;
 
-const SCENE: Program = Program::new(
-    "surface_scene",
-    include_str!("../../../shaders/extras/surface_scene.vert"),
-    include_str!("../../../shaders/position_texture.frag"),
-);
-const WATER: Program = Program::new(
-    "surface",
-    include_str!("../../../shaders/extras/surface.vert"),
-    include_str!("../../../shaders/extras/surface.frag"),
-);
-const WHOLE_VIEW: [Vec2; 4] =
-    [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE];
+const SWELL: Limit = Limit::new("swell", 0.0, 1000.0);
+const SPRAY: Limit = Limit::new("spray", 0.0, 10.0);
+const X: Limit = Limit::finite("x");
+const AMOUNT: Limit = Limit::new("amount", -1e6, 1e6);
+const WIDTH: Limit = Limit::new("width", 0.0, 1e9);
 
 const DAMPING: f32 = 0.99;
 const DIFFUSION: f32 = 0.85;
 const STEP_RATE: f32 = 60.0;
-/// Every wave in the shader repeats after this many seconds.
+/// Every wave in the shader and the swell repeats after this many seconds.
 const PERIOD: f32 = 20.0;
+/// The swell's waves: each one's share of the height, its length, and its cycles in a `PERIOD`.
+const SWELL_WAVES: [[f32; 3]; 3] = [[0.6, 430.0, 7.0], [0.28, 237.0, 10.0], [0.12, 113.0, -13.0]];
+/// Points a second, each second.
+const GRAVITY: f32 = 700.0;
+/// What falls does not catch up on a longer stall than this many seconds.
+const LONGEST_STEP: f32 = 0.25;
 
 /// Side-view water that refracts and mirrors its children. It moves as a [`Waves1DNode`] does.
 ///
 /// Make the level its children. They are drawn into a live texture each frame, which is shown as it
 /// is above the surface. Below, it is bent, tinted and overlaid with its own mirror image. Nodes that
-/// come after the water, such as a score, are drawn on top and are not mirrored.
+/// come after the water, such as a score, are drawn on top and are not mirrored. A [`Floater`] among
+/// its descendants rides the waves. For a second pool, make one the child of the other, and the
+/// level the children of the inner one.
 ///
 /// ```
 /// use cocos_water::extras::WaterSurface;
@@ -46,7 +51,7 @@ const PERIOD: f32 = 20.0;
 ///
 /// scene[water].waves_mut().make_splash(300.0, -8.0, 40.0)?;
 /// scene.update(1.0 / 60.0)?;
-/// assert!(scene[water].waves().height_at(300.0)? < 280.0);
+/// assert!(scene[water].height_at(300.0)? < 280.0);
 /// # Ok::<(), cocos_water::Error>(())
 /// ```
 #[derive(Debug)]
@@ -57,9 +62,11 @@ pub struct WaterSurface {
     time: f32,
     /// The children. It is made again when the size of the view changes.
     scene: Option<Texture>,
-    /// The strip, and for each of its vertices the surface's y and slope. Kept to save allocations.
-    vertices: Vec<Vec2>,
-    surface: Vec<Vec2>,
+    swell: f32,
+    spray: f32,
+    drops: Vec<drops::Drop>,
+    /// The waves' heights as the last update left them. It is empty without spray.
+    unsplashed: Vec<f32>,
 }
 
 impl WaterSurface {
@@ -77,12 +84,14 @@ impl WaterSurface {
             look,
             time: 0.0,
             scene: None,
-            vertices: Vec::new(),
-            surface: Vec::new(),
+            swell: 0.0,
+            spray: 0.0,
+            drops: Vec::new(),
+            unsplashed: Vec::new(),
         })
     }
 
-    /// The simulation, to ask for the surface's height and slope.
+    /// The simulation. Its heights leave out the swell, which [`height_at`](Self::height_at) adds.
     pub fn waves(&self) -> &Waves1DNode {
         &self.waves
     }
@@ -103,50 +112,86 @@ impl WaterSurface {
         Ok(())
     }
 
-    /// The strip reaches `margin` above the surface, so that the shader can soften its edge.
-    fn build_strip(&mut self, margin: f32) {
-        let (Rect { origin, size }, dx, heights) =
-            (self.waves.bounds(), self.waves.dx(), self.waves.heights());
-        self.vertices.clear();
-        self.surface.clear();
-        for (i, height) in heights.iter().enumerate() {
-            let (x, y) = (origin.x + i as f32 * dx, origin.y + size.y + height);
-            let rise = heights[(i + 1).min(heights.len() - 1)] - heights[i.saturating_sub(1)];
-            self.vertices
-                .extend([Vec2::new(x, origin.y), Vec2::new(x, (y + margin).max(origin.y))]);
-            self.surface.extend([Vec2::new(y, if dx == 0.0 { 0.0 } else { rise / (2.0 * dx) }); 2]);
+    /// The most that idle water rises and falls, in points.
+    pub fn swell(&self) -> f32 {
+        self.swell
+    }
+
+    /// Keeps idle water rolling. It starts as 0.
+    pub fn set_swell(&mut self, points: f32) -> Result<()> {
+        self.swell = SWELL.check(points)?;
+        Ok(())
+    }
+
+    /// How many droplets a splash throws.
+    pub fn spray(&self) -> f32 {
+        self.spray
+    }
+
+    /// Makes splashes throw droplets, with the scene's random numbers. It starts as 0, and 1 is natural.
+    pub fn set_spray(&mut self, spray: f32) -> Result<()> {
+        self.spray = SPRAY.check(spray)?;
+        if self.unsplashed.is_empty() {
+            self.note_heights();
+        }
+        Ok(())
+    }
+
+    /// Lets a raindrop fall, which makes [this splash](Waves1DNode::make_splash) half a second later.
+    pub fn make_raindrop(&mut self, x: f32, amount: f32, width: f32) -> Result<()> {
+        self.add_raindrop(X.check(x)?, AMOUNT.check(amount)?, WIDTH.check(width)?);
+        Ok(())
+    }
+
+    /// The y of the surface above `x`, swell included, both in node space. Beyond an end, it is the y
+    /// of that end.
+    pub fn height_at(&self, x: f32) -> Result<f32> {
+        let [low, high] = self.corners();
+        Ok(self.waves.height_at(x)? + self.swell_at(x.clamp(low.x, high.x)))
+    }
+
+    /// How much the surface rises for each point to the right, swell included.
+    pub fn slope_at(&self, x: f32) -> Result<f32> {
+        let [low, high] = self.corners();
+        let [left, right] = [x - 0.5, x + 0.5].map(|x| self.swell_at(x.clamp(low.x, high.x)));
+        Ok(self.waves.slope_at(x)? + (right - left))
+    }
+
+    fn surface_at(&self, x: f32) -> f32 {
+        self.height_at(x).unwrap_or(self.corners()[1].y)
+    }
+
+    fn swell_at(&self, x: f32) -> f32 {
+        let wave = |&[share, length, cycles]: &[f32; 3]| {
+            share * (TAU * (x / length - cycles * self.time / PERIOD)).sin()
+        };
+        if self.swell == 0.0 { 0.0 } else { self.swell * SWELL_WAVES.iter().map(wave).sum::<f32>() }
+    }
+
+    /// Each column's height over the rest level, swell included.
+    fn heights(&self) -> impl Iterator<Item = f32> {
+        let (left, dx) = (self.waves.bounds().origin.x, self.waves.dx());
+        let columns = self.waves.heights().iter().enumerate();
+        columns.map(move |(i, height)| height + self.swell_at(left + i as f32 * dx))
+    }
+
+    /// The left end of the floor, and the right end of the surface at rest.
+    fn corners(&self) -> [Vec2; 2] {
+        let Rect { origin, size } = self.waves.bounds();
+        [origin + Vec2::X * size.x.min(0.0), origin + size.with_x(size.x.max(0.0))]
+    }
+
+    fn note_heights(&mut self) {
+        self.unsplashed.clear();
+        if self.spray > 0.0 {
+            self.unsplashed.extend(self.waves.heights());
         }
     }
 
-    fn draw_water(&mut self, painter: &mut Painter<'_>, scene: &Texture) -> Result<()> {
-        let transform = painter.transform();
-        let to_clip = painter.projection() * transform;
-        // The water is flat, so w is the same all over it.
-        let to_scene = Mat4::from_translation(Vec3::splat(0.5))
-            * Mat4::from_scale(Vec3::splat(0.5))
-            * (to_clip / to_clip.w_axis.w);
-        let pixels = Vec2::from(scene.size_in_pixels().map(|side| side as f32));
-        let pixel = 1.0 / (to_scene.y_axis.truncate().truncate() * pixels).length().max(1e-6);
-        self.build_strip(pixel);
-
-        let (look, rgb) = (self.look, |color: [u8; 3]| Vec3::from(color.map(f32::from)) / 255.0);
-        let mut gl = painter.use_program(&WATER)?;
-        gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
-        gl.set_uniforms_for_builtins(&transform);
-        gl.bind_texture_2d(scene)?;
-        gl.set_uniform("u_toScene", to_scene);
-        gl.set_uniform("u_shallow", rgb(look.shallow_color));
-        gl.set_uniform("u_deep", rgb(look.deep_color));
-        gl.set_uniform("u_foamColor", rgb(look.foam_color));
-        gl.set_uniform(
-            "u_look",
-            Vec4::new(look.visibility, look.refraction, look.reflection, look.foam),
-        );
-        gl.set_uniform("u_time", self.time);
-        gl.set_uniform("u_pixel", pixel);
-        gl.vertex_attrib_pointer(Attribute::Position, &self.vertices);
-        gl.vertex_attrib_pointer(Attribute::TexCoord, &self.surface);
-        gl.draw_arrays(Primitive::TriangleStrip, 0, self.vertices.len())
+    fn reset(&mut self) {
+        self.waves.reset();
+        self.drops.clear();
+        self.note_heights();
     }
 }
 
@@ -160,29 +205,21 @@ impl Node for WaterSurface {
     }
 
     fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+        self.move_drops(super::DT.check(dt)?.min(LONGEST_STEP))?;
+        self.throw_spray(director.random());
         self.waves.update(dt, director)?;
+        self.note_heights();
         self.time = (self.time + dt) % PERIOD;
         Ok(())
     }
 
-    fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        let [_, _, width, height] = painter.stage().viewport().map(i32::cast_unsigned);
-        let scene =
-            match self.scene.take().filter(|scene| scene.size_in_pixels() == [width, height]) {
-                Some(scene) => scene,
-                None => Texture::target(width, height, TargetFormat::Rgba8)?,
-            };
-        self.scene = Some(scene.clone());
-        let pass =
-            Pass::onto(&scene).projection(painter.projection()).premultiplied().clear([0.0; 4]);
-        painter.draw_into(pass, |painter| children.draw_rest(painter))?;
+    fn update_descendants(&mut self, dt: f32, children: &mut Children<'_>) -> Result<()> {
+        children
+            .for_each_descendant(|floater: &mut Floater, to_water| floater.meet(self, to_water, dt))
+    }
 
-        let mut gl = painter.use_program(&SCENE)?;
-        gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
-        gl.bind_texture_2d(&scene.clone().with_sampling(cocos_water::Sampling::Nearest))?;
-        gl.vertex_attrib_pointer(Attribute::Position, &WHOLE_VIEW);
-        gl.draw_arrays(Primitive::TriangleStrip, 0, WHOLE_VIEW.len())?;
-        drop(gl);
-        self.draw_water(painter, &scene)
+    fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
+        self.draw_over(painter, children)?;
+        self.draw_drops(painter)
     }
 }

@@ -1,7 +1,8 @@
 //! `WaterSurface` in scene files.
 
-use super::look::{FOAM, REFLECTION, REFRACTION, VISIBILITY};
-use super::{DAMPING, DIFFUSION, WaterLook, WaterSurface};
+use super::draw::MOST_VIEWS;
+use super::look::{FOAM, REFLECTION, REFRACTION, SKY, VISIBILITY};
+use super::{AMOUNT, DAMPING, DIFFUSION, SPRAY, SWELL, WIDTH, WaterLook, WaterSurface, X};
 use cocos_water::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
 use cocos_water::{Limit, Texture};
 
@@ -25,12 +26,12 @@ impl WaterSurface {
         let diffusion =
             number(Limit::new("diffusion", 0.34, 1.0), DIFFUSION, [0.4, 1.0], "lower is faster");
         let splash = [
-            Key::number(Limit::finite("x")).help("in node space"),
-            Key::number(Limit::new("amount", -1e6, 1e6)).help("points up"),
-            Key::number(Limit::new("width", 0.0, 1e9)).default(0).help("points to spread it over"),
+            Key::number(X).help("in node space"),
+            Key::number(AMOUNT)
+                .help("a kick upwards, in points a step; it travels several times as far"),
+            Key::number(WIDTH).default(0).help("points to spread it over"),
         ];
-        let heights =
-            |node: &Self| Some(Sheet::row(node.waves.heights().to_vec()).with_unit("points"));
+        let heights = |node: &Self| Some(Sheet::row(node.heights().collect()).with_unit("points"));
 
         NodeType::new(
             "WaterSurface",
@@ -76,25 +77,45 @@ impl WaterSurface {
         .setter(color("foam_color", usual.foam_color, "of the foam"), |node, it| {
             node.look.foam_color = it
         })
-        .call("make_splash_at", splash, |node, args, _| {
+        .setter(
+            number(SKY, usual.sky, [0.0, 500.0], "the least height that is mirrored"),
+            |node, it| node.look.sky = it,
+        )
+        .setting(
+            number(SWELL, 0.0, [0.0, 30.0], "points that idle water rolls by"),
+            Self::set_swell,
+        )
+        .setting(
+            number(SPRAY, 0.0, [0.0, 3.0], "droplets from a splash; 1 is natural"),
+            Self::set_spray,
+        )
+        .call("make_splash_at", splash.clone(), |node, args, _| {
             node.waves.make_splash(args.get("x")?, args.get("amount")?, args.get("width")?)
         })
-        .command("reset", |node| node.waves.reset())
+        .call("make_raindrop", splash, |node, args, _| {
+            node.make_raindrop(args.get("x")?, args.get("amount")?, args.get("width")?)
+        })
+        .command("reset", Self::reset)
         .cells(|args| Ok(2 * args.get::<usize>("count")?))
-        .memory(|_, stage| Ok(Texture::bytes_for(stage.size_in_pixels())))
+        .memory(|_, stage| Ok(u64::from(MOST_VIEWS) * Texture::bytes_for(stage.size_in_pixels())))
         .array("heights", heights)
         .height_field(heights)
-        .wireframe(|node| Some(Sheet::new(2, node.waves.vertices())))
+        .wireframe(|node| {
+            let mut vertices = node.waves.vertices();
+            vertices.iter_mut().skip(1).step_by(2).for_each(|top| top.y += node.swell_at(top.x));
+            Some(Sheet::new(2, vertices))
+        })
         .on_touch(|node, touch| {
             let amount = match touch.kind {
                 TouchKind::Press => -5.0,
-                TouchKind::Rain => -1.2,
+                TouchKind::Rain => -1.2 * touch.size,
                 TouchKind::Drag => -0.3,
-                _ if (touch.at.y - node.waves.height_at(touch.at.x).ok()?).abs() < 40.0 => -0.08,
+                _ if (touch.at.y - node.height_at(touch.at.x).ok()?).abs() < 40.0 => -0.08,
                 _ => return None,
             };
             let (bounds, width) = (node.waves.bounds(), 9.0 * node.waves.dx().abs());
-            let call = Call::new("make_splash_at")
+            let is_rain = touch.kind == TouchKind::Rain;
+            let call = Call::new(if is_rain { "make_raindrop" } else { "make_splash_at" })
                 .with("x", touch.at.x)
                 .with("amount", amount)
                 .with("width", width);

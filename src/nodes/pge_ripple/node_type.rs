@@ -61,7 +61,7 @@ impl PgeRippleSprite {
         .cells(mesh::cells)
         .on_touch(|node, touch| {
             // Strength 2 is that of Birkemose's demo.
-            let strength = if touch.kind == TouchKind::Rain { 0.6 } else { 2.0 };
+            let strength = if touch.kind == TouchKind::Rain { 0.6 * touch.size } else { 2.0 };
             let at = touch.at * units_a_point(node);
             let call =
                 Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);

@@ -90,7 +90,7 @@ impl PhysicsRippleSprite {
             let share = match touch.kind {
                 TouchKind::Press => 1.0,
                 TouchKind::Drag => 0.12,
-                TouchKind::Rain => 0.2,
+                TouchKind::Rain => 0.2 * touch.size,
                 TouchKind::Hover => 0.025,
             };
             let strength = if touch.kind == TouchKind::Rain { 1.7 } else { 1.0 };

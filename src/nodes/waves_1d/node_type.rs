@@ -83,7 +83,7 @@ fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
             Some(-0.2)
         }
         TouchKind::Hover => return None,
-        TouchKind::Rain => Some(-3.0),
+        TouchKind::Rain => Some(-3.0 * touch.size),
     };
     // Half a column more turns the listing's truncation into the nearest column.
     let x = from_left + dx / 2.0 - node.splash_x(0.0);

@@ -1,0 +1,69 @@
+//! When and where the drops fall.
+
+use crate::cli::args::{DemoName, RainOptions};
+use crate::error::Result;
+use crate::limit::Limit;
+use crate::random::Random;
+use glam::Vec2;
+
+const RATE: Limit = Limit::new("--rain-rate", 0.1, 100.0);
+const SIZE: Limit = Limit::new("--drop-size", 0.25, 4.0);
+const USUAL_SECONDS_BETWEEN_DROPS: f32 = 0.35;
+
+pub(in crate::cli) struct Rain {
+    pub(in crate::cli) is_on: bool,
+    /// The demo that it falls on.
+    pub(in crate::cli) demo: Option<DemoName>,
+    /// The size of a drop and the drops a second, if the user chose.
+    drop_size: Option<f32>,
+    rate: Option<f32>,
+    /// Not the scene's own sequence, which a replay must find as the scene's events leave it.
+    random: Random,
+    until_next_drop: f32,
+}
+
+impl Default for Rain {
+    fn default() -> Self {
+        Self {
+            is_on: false,
+            demo: None,
+            drop_size: None,
+            rate: None,
+            random: Random::new(7),
+            until_next_drop: 0.0,
+        }
+    }
+}
+
+impl Rain {
+    pub(in crate::cli) fn of(options: &RainOptions) -> Result<Self> {
+        Ok(Self {
+            is_on: options.rain || options.rain_rate.or(options.drop_size).is_some(),
+            drop_size: options.drop_size.map(|size| SIZE.check(size)).transpose()?,
+            rate: options.rain_rate.map(|rate| RATE.check(rate)).transpose()?,
+            ..Self::default()
+        })
+    }
+
+    pub(super) fn drop_size(&self) -> f32 {
+        // Its waters are shown at half their size, where the usual drop would hardly be seen.
+        self.drop_size.unwrap_or(if self.demo == Some(DemoName::Four) { 3.0 } else { 1.0 })
+    }
+
+    /// Where drops land in the next `dt` seconds, as fractions of the stage.
+    pub(super) fn fall(&mut self, dt: f32, waters: usize) -> Vec<Vec2> {
+        // Neither a dry spell nor a very long frame saves up a downpour.
+        self.until_next_drop = (self.until_next_drop - dt).max(-dt.min(1.0));
+        let mut drops = Vec::new();
+        while self.is_on && self.until_next_drop <= 0.0 {
+            let spread = 1.0 + 0.7 * self.random.minus1_1();
+            self.until_next_drop = match self.rate {
+                Some(rate) => self.until_next_drop + spread / rate,
+                // Several waters side by side share the drops, so more of them fall.
+                None => USUAL_SECONDS_BETWEEN_DROPS / (waters.clamp(2, 6) as f32 / 2.0) * spread,
+            };
+            drops.push(0.5 + 0.45 * Vec2::new(self.random.minus1_1(), self.random.minus1_1()));
+        }
+        drops
+    }
+}

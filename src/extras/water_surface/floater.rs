@@ -1,0 +1,181 @@
+//! A node that floats.
+
+use super::{GRAVITY, LONGEST_STEP, WaterSurface};
+use cocos_water::scene_file::{Key, NodeType};
+use cocos_water::{Director, Limit, Mat4, Node, NodeBase, Result, Vec2};
+
+const HULL: Limit = Limit::new("hull", 1.0, 1e6);
+const DENSITY: Limit = Limit::new("density", 0.05, 100.0);
+const VELOCITY: Limit = Limit::new("velocity", -1e5, 1e5);
+/// How fast water takes speed away, along x and y, in shares a second.
+const DRAG: Vec2 = Vec2::new(4.0, 10.0);
+/// The lightest and thinnest hull is stable with steps of this many seconds.
+const STEP: f32 = 1.0 / 120.0;
+/// The farthest that a node may be placed.
+const FAR: Vec2 = Vec2::splat(1e9);
+
+/// Carries its children on every [`WaterSurface`] that it is a descendant of. It falls, splashes,
+/// bobs, tilts and is slowed by the water, so it sets its own position and rotation.
+///
+/// ```
+/// use cocos_water::extras::{Floater, WaterSurface};
+/// use cocos_water::{Node, Rect, Scene, Stage};
+///
+/// let mut scene = Scene::new(Stage::new([720.0, 480.0], 1.0)?);
+/// let water = scene.add(WaterSurface::create(Rect::new(0.0, 0.0, 720.0, 280.0), 120)?)?;
+/// let barrel = scene.add_child(water, Floater::create([40.0, 40.0], 0.5)?)?;
+/// scene[barrel].base_mut().set_position([300.0, 400.0])?;
+///
+/// (0..900).try_for_each(|_| scene.update(1.0 / 60.0))?;
+/// assert_eq!(scene[barrel].base().position().y.round(), 280.0);
+/// # Ok::<(), cocos_water::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Floater {
+    base: NodeBase,
+    hull: Vec2,
+    density: f32,
+    velocity: Vec2,
+    /// The water that it is in or over in this frame.
+    pool: Option<Pool>,
+    /// Whether it has been well clear of the water since it last splashed.
+    will_splash: bool,
+}
+
+/// In the space of the floater's parent.
+#[derive(Clone, Copy, Debug)]
+struct Pool {
+    level: f32,
+    /// Degrees, clockwise.
+    tilt: f32,
+    floor: f32,
+    walls: [f32; 2],
+}
+
+impl Floater {
+    /// `hull` is the width and height of what displaces water, centred on the node's origin.
+    /// `density` is the share of it that lies under the surface. Above 1 it sinks to the floor.
+    pub fn create(hull: impl Into<Vec2>, density: f32) -> Result<Self> {
+        Ok(Self {
+            base: NodeBase::default(),
+            hull: HULL.check_pair(hull)?,
+            density: DENSITY.check(density)?,
+            velocity: Vec2::ZERO,
+            pool: None,
+            will_splash: true,
+        })
+    }
+
+    /// Its parent's points a second.
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// Throws or steers it.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        self.velocity = VELOCITY.check_pair(velocity)?;
+        Ok(())
+    }
+
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let density = Key::number(DENSITY).default(0.5).slider(0.05, 2.0);
+        let velocity = Key::numbers(VELOCITY, 2).default([0, 0]).help("points a second");
+        NodeType::new(
+            "Floater",
+            "Floats its children on the WaterSurface that it descends from.",
+            |args, _| Self::create(args.get::<Vec2>("hull")?, args.get("density")?),
+        )
+        .key(Key::numbers(HULL, 2).help("width and height of what displaces water"))
+        .setter(density.help("the share that is under water; above 1 it sinks"), |node, it| {
+            node.density = it
+        })
+        .setter(velocity, |node, it| node.velocity = it)
+    }
+
+    /// Feels the water, and disturbs it. `to_water` is from its parent's space.
+    pub(super) fn meet(&mut self, water: &mut WaterSurface, to_water: Mat4, dt: f32) -> Result<()> {
+        let at = to_water.transform_point3(self.base.position().extend(0.0)).truncate();
+        let hull = to_water.transform_vector3(self.hull.extend(0.0)).truncate().abs();
+        let (to_parent, [low, high]) = (to_water.inverse(), water.corners());
+        let is_over = (low.x..=high.x).contains(&at.x) && at.y > low.y - hull.y;
+        if !is_over || !to_parent.is_finite() || !hull.cmplt(FAR).all() {
+            return Ok(());
+        }
+
+        // Each half rides on its mean height, so ripples shorter than the hull pass under it.
+        let half = |side: f32| {
+            let heights = [0.05, 0.15, 0.25, 0.35, 0.45]
+                .map(|share| water.surface_at(at.x + side * share * hull.x));
+            Vec2::new(at.x + side * 0.25 * hull.x, heights.iter().sum::<f32>() / 5.0)
+        };
+        let (left, right) = (half(-1.0), half(1.0));
+        let [stern, bow, wall, far_wall] = [left, right, low, high]
+            .map(|point| to_parent.transform_point3(point.extend(0.0)).truncate());
+        let tilt = -((bow.y - stern.y) / (bow.x - stern.x)).atan().to_degrees();
+        // Of pools that lie one over another, the highest catches it.
+        if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
+            return Ok(());
+        }
+        let walls = [wall.x.min(far_wall.x), wall.x.max(far_wall.x)];
+        self.pool = Some(Pool { level: stern.y.midpoint(bow.y), tilt, floor: wall.y, walls });
+
+        let (level, keel) = (left.y.midpoint(right.y), at.y - hull.y / 2.0);
+        let velocity = to_water.transform_vector3(self.velocity.extend(0.0)).truncate();
+        let velocity = velocity.clamp(Vec2::splat(-800.0), Vec2::splat(800.0));
+        // A splash pulls the water from under the hull, which must not count as leaving it.
+        self.will_splash |= keel > level.max(high.y) + 10.0;
+        if keel < level && std::mem::take(&mut self.will_splash) && keel + 2.0 * hull.y > level {
+            water.waves.make_splash(at.x, (0.009 * velocity.y).into(), hull.x.min(1e6) + 24.0)?;
+            self.velocity *= 0.6;
+        }
+        // Whatever moves along the surface pushes a wave ahead and leaves a trough behind.
+        if (keel..keel + hull.y).contains(&level) && velocity.x.abs() > 1.0 {
+            let push = f64::from(0.03 * velocity.x * dt.min(LONGEST_STEP));
+            water.waves.make_splash(at.x + 0.4 * hull.x, push, 40.0)?;
+            water.waves.make_splash(at.x - 0.4 * hull.x, -push, 40.0)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, dt: f32) -> Result<()> {
+        let (mut at, half) = (self.base.position(), self.hull / 2.0);
+        self.velocity.y = (self.velocity.y - GRAVITY * dt).max(-1e5);
+        if let Some(Pool { level, tilt, floor, walls }) = self.pool {
+            let under = ((level - at.y) / self.hull.y + 0.5).clamp(0.0, 1.0);
+            self.velocity.y += GRAVITY * under / self.density * dt;
+            // What floats high is light, so the little of it that is wet slows it as much.
+            let wet = (0.5 * under / self.density.min(0.5)).min(1.0);
+            self.velocity /= 1.0 + DRAG * wet * dt;
+            let rotation = self.base.rotation();
+            self.base.set_rotation(rotation + (tilt - rotation) * 14.0 * wet * dt)?;
+
+            let wall = if self.velocity.x < 0.0 { at.x - walls[0] } else { walls[1] - at.x };
+            if under > 0.0 && wall < half.x {
+                self.velocity.x = 0.0;
+            }
+            if at.y + self.velocity.y * dt < floor + half.y {
+                (at.y, self.velocity.y) = (floor + half.y, self.velocity.y.max(0.0));
+            }
+        }
+        self.base.set_position((at + self.velocity * dt).clamp(-FAR, FAR))
+    }
+}
+
+impl Node for Floater {
+    fn base(&self) -> &NodeBase {
+        &self.base
+    }
+
+    fn base_mut(&mut self) -> &mut NodeBase {
+        &mut self.base
+    }
+
+    fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
+        let dt = super::super::DT.check(dt)?.min(LONGEST_STEP);
+        let steps = (dt / STEP).ceil();
+        (0..steps as u32).try_for_each(|_| self.step(dt / steps))?;
+        self.pool = None;
+        Ok(())
+    }
+}
