@@ -23,6 +23,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         save_jpeg("shore", paint(STAGE, scale, |at| shore(at).extend(1.0)))?;
         paint(Vec2::new(128.0, 64.0), scale, fish)
             .save(folder.join(format!("fish{suffix}.png")))?;
+        paint(Vec2::splat(128.0), scale, lilies)
+            .save(folder.join(format!("lilies{suffix}.png")))?;
         paint(Vec2::new(216.0, 112.0), scale, sheet)
             .save(folder.join(format!("sheet{suffix}.png")))?;
     }
@@ -187,7 +189,7 @@ fn caustic(at: Vec2) -> f32 {
 fn lake(at: Vec2) -> Vec3 {
     let fluff = 0.13 * rough(at / Vec2::new(70.0, 30.0) + 9.0) + 0.03 * rough(at / 13.0);
     let bend = 0.45 * rough(at / Vec2::new(260.0, 170.0) + 3.0);
-    let bank = 2.0 * (((at.y + 0.3 * at.x) / 250.0 + bend + fluff + 0.59).fract() - 0.5).abs();
+    let bank = 2.0 * (((at.y + 0.3 * at.x) / 225.0 + bend + fluff + 0.59).fract() - 0.5).abs();
     let to_sun = at.distance(Vec2::new(430.0, 200.0));
     let light = bank.midpoint(ramp(0.0, 1.0, bank)) * (1.06 - 0.4 * ramp(60.0, 480.0, to_sun));
     let sky = rgb(0x0a2a52)
@@ -199,6 +201,19 @@ fn lake(at: Vec2) -> Vec3 {
     let leaves = from_middle + 0.5 * rough(at / 70.0 + 20.0) + 0.26 * rough(at / 11.0);
     let green = rgb(0x05201f).lerp(rgb(0x2f6f3c), ramp(0.35, 0.85, rough(at / 24.0 + 50.0)));
     sky.lerp(green, ramp(1.58, 1.63, leaves))
+}
+
+/// Three lily pads. They lie over the lake, since a ripple would tear them if they were part of it.
+fn lilies(at: Vec2) -> Vec4 {
+    let pad = |[x, y, radius]: [f32; 3]| {
+        let from = Vec2::from_angle(x).rotate(at - Vec2::new(x, y));
+        let (out, angle) = (from.length() / radius, from.to_angle());
+        let vein = ramp(0.9, 1.0, (11.0 * angle).cos()) * (1.0 - out);
+        let leaf = rgb(0x6fb455).lerp(rgb(0x2a7745), out * out).lerp(rgb(0xc5e68f), vein);
+        (out < 1.0 + 0.02 * (7.0 * angle).sin() && angle.abs() > 0.2).then(|| leaf.extend(1.0))
+    };
+    let pads = [[49.0, 36.0, 23.0], [35.0, 88.0, 32.0], [95.0, 103.0, 20.0]];
+    pads.into_iter().find_map(pad).unwrap_or(Vec4::ZERO)
 }
 
 /// Dusk over hills, and a sea bed with weed, for water that is seen from the side.
