@@ -273,7 +273,9 @@ impl Scene {
                 interrupt::check()?;
                 node.update(dt, &mut self.director)?;
             }
-            update_descendants(&mut self.arena, key, dt)?;
+            if !self.arena[key].children.is_empty() {
+                update_descendants(&mut self.arena, key, dt)?;
+            }
         }
         Ok(())
     }

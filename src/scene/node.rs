@@ -173,7 +173,7 @@ fn z_order(arena: &Arena, key: Key) -> i32 {
 
 pub(super) fn update_descendants(arena: &mut Arena, key: Key, dt: f32) -> Result<()> {
     let slot = &mut arena[key];
-    let Some(mut node) = slot.node.take_if(|_| !slot.children.is_empty()) else { return Ok(()) };
+    let Some(mut node) = slot.node.take() else { return Ok(()) };
     let keys = std::mem::take(&mut slot.children);
     let updated = catch_unwind(AssertUnwindSafe(|| {
         node.update_descendants(dt, &mut Children { arena, waiting: &keys })
