@@ -94,11 +94,10 @@ template <typename Pge> const char *draftPge(cw_follower &follower, cw_followed 
     return nullptr;
 }
 
-// What an app's file knows of the classes depends on what it has included, so each has its own of these.
-namespace {
+// What an app's file knows of the classes depends on what it has included, so the rest are static.
 
 template <typename Pge, typename Ripple = decltype(*std::declval<Pge>().getRippleList().front())>
-auto findPge(Classes &classes, Pge *mesh)
+static auto findPge(Classes &classes, Pge *mesh)
     -> decltype(mesh->getInverse(), mesh->getTexture()->getName(), mesh->getBuffSize(), mesh->getQuadCountX(),
                 mesh->getQuadCountY(), mesh->getTextureCoordinate()->x, mesh->getRippleCoordinate()->x,
                 std::declval<Ripple>().rippleCycle, decltype(std::declval<Ripple>().rippleType)::Rubber, void()) {
@@ -106,15 +105,16 @@ auto findPge(Classes &classes, Pge *mesh)
     classes.draftPge = draftPge<Pge>;
     (void)mesh;
 }
-inline void findPge(Classes &, const void *) {}
+static inline void findPge(Classes &, const void *) {}
 
-template <typename Ring> auto findRing(Classes &classes, Ring *ring) -> decltype(ring->getTextureRect(), void()) {
+template <typename Ring>
+static auto findRing(Classes &classes, Ring *ring) -> decltype(ring->getTextureRect(), void()) {
     classes.isRing = [](cc::Node *node) { return dynamic_cast<Ring *>(node) != nullptr; };
     (void)ring;
 }
-inline void findRing(Classes &, const void *) {}
+static inline void findRing(Classes &, const void *) {}
 
-inline Classes classesInThisFile() {
+static inline Classes classesInThisFile() {
     const auto never = [](cc::Node *) { return false; };
     Classes classes = {never, never, nullptr};
     findPge(classes, static_cast<cw_pge_class_ *>(nullptr));
@@ -122,7 +122,6 @@ inline Classes classesInThisFile() {
     return classes;
 }
 
-} // namespace
 } // namespace detail
 } // namespace cocos_water
 
