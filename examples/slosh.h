@@ -50,12 +50,12 @@ private:
 
     void onDraw(const cocos2d::Mat4 &transform) {
         using namespace cocos2d;
-        const Size size = _texture->getContentSize();
+        const Size tank = _texture->getContentSize();
         Vertex strip[COLUMNS][2];
         for (int i = 0; i < COLUMNS; ++i) {
             const float s = static_cast<float>(i) / (COLUMNS - 1);
-            strip[i][0] = {s * size.width, 0, {60, 90, 160, 255}, s, 1};
-            strip[i][1] = {s * size.width, 0.7F * size.height + _heights[i], {255, 255, 255, 255}, s, 0};
+            strip[i][0] = {s * tank.width, 0, {60, 90, 160, 255}, s, 1};
+            strip[i][1] = {s * tank.width, 0.7F * tank.height + _heights[i], {255, 255, 255, 255}, s, 0};
         }
         getGLProgram()->use();
         getGLProgram()->setUniformsForBuiltins(transform);

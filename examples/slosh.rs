@@ -43,17 +43,17 @@ impl Node for Slosh {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let (size, transform) = (self.texture.content_size(), painter.transform());
+        let (tank, transform) = (self.texture.content_size(), painter.transform());
         let strip: [[Vertex; 2]; COLUMNS] = std::array::from_fn(|i| {
             let s = i as f32 / (COLUMNS - 1) as f32;
             let vertex = |y, color, t| Vertex {
-                at: Vec2::new(s * size.x, y),
+                at: Vec2::new(s * tank.x, y),
                 color,
                 tex_coord: Vec2::new(s, t),
             };
             [
                 vertex(0.0, [60, 90, 160, 255], 1.0),
-                vertex(0.7 * size.y + self.heights[i], [255; 4], 0.0),
+                vertex(0.7 * tank.y + self.heights[i], [255; 4], 0.0),
             ]
         });
         let strip = strip.as_flattened();

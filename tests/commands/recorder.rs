@@ -168,7 +168,10 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
         build(CPP, "-fsanitize=address tests/recorder/cocos2dx/app.cpp -lstdc++ -lm -lEGL -lGL");
 
     assert_mentions(launch(&desk, "sprites").exits(0).stderr, &["engine log: cocos-water"]);
-    let sprites = assert_matches(&desk, "sprites", &[]);
+    // Every picture agrees, but the label that was left out might have been the water.
+    let verdict = desk.run("compare sprites").exits(2).stdout;
+    assert_mentions(verdict, &["no water was checked", "30 frames", "with 0 pixels over"]);
+    let sprites = scene(&desk, "sprites");
     assert_eq!(sprites["framebuffer"].to_string(), "[300, 240]");
     assert_eq!(ignored_in_first_frame(&sprites), 2, "the label and the frame rate");
     assert_eq!(desk.list("sprites/images").len(), 3, "two files and a white pixel, once each");

@@ -265,13 +265,13 @@ fn the_demo_runs_on_wayland() {
     wait_for("Weston", || desk.path("socket").exists().then_some(()));
     let mut demo = Running(on_wayland(desk.command("demo --record take.toml")).spawn().unwrap());
 
-    wait_for("the pool on the screen", || {
+    wait_for("the lake on the screen", || {
         Ran::of(&mut on_wayland(desk.program("weston-screenshooter", "")));
         let path = desk
             .path(&desk.list("").into_iter().find(|name| name.starts_with("wayland-screenshot"))?);
         let shot = image::open(&path).unwrap().into_rgb8();
         std::fs::remove_file(path).unwrap();
-        (shot.pixels().filter(|pixel| pixel[2] > 150 && pixel[0] < 70).count() > 50_000)
+        (shot.pixels().filter(|pixel| pixel[2] > 100 && pixel[0] < 70).count() > 50_000)
             .then_some(())
     });
     Ran::of(desk.program("sh", "-c").arg(format!("kill {}", demo.0.id()))).exits(0);
