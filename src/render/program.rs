@@ -4,6 +4,7 @@ use super::glsl::{self, Declared};
 use super::uniforms::Type;
 use crate::error::{Error, Result};
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 const COLOR_VERTEX: &str = include_str!("../../shaders/position_color.vert");
@@ -191,7 +192,8 @@ impl<Text: Source> Program<Text> {
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let names = self.uniform_names();
+        // Both shaders may declare a name.
+        let names = BTreeSet::from_iter(self.uniform_names());
         let own = names.iter().map(String::as_str).filter(|known| !known.starts_with("CC_"));
         crate::spelling::unknown("uniform", name, own).at(self.name.as_ref())
     }

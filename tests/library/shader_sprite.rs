@@ -104,6 +104,14 @@ fn a_uniform_that_is_not_declared_is_refused_at_load() {
 }
 
 #[test]
+fn a_uniform_of_both_shaders_is_offered_once() {
+    let source = b"uniform float u_both; void main() {}";
+    let keys = ", vertex_shader = 'b.frag', uniforms = { x = 1 }";
+    let message = open([source, source], keys, &[]).err().unwrap().to_string();
+    assert_eq!(message.matches("u_both").count(), 1, "{message}");
+}
+
+#[test]
 fn a_broken_shader_gives_its_file_and_line() {
     let mut player =
         open([b"/* 1\n2 */\nvoid main() {\n    gl_FragColor = misspelt;\n}", b""], "", &[])
