@@ -140,6 +140,9 @@ impl Inspector {
                 false => format!("A {} has no {what}.", kind.name),
             });
         };
+        if session.show.twin.is_some() {
+            ui.weak("These readings are B's, on both sides of the wipe.");
+        }
         let probe = self.probe(session);
         ui.scope(|ui| {
             // The plots below must not jump as the readings come and go.

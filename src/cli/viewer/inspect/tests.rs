@@ -140,6 +140,14 @@ fn a_type_with_no_heights_or_mesh_says_so() {
 }
 
 #[test]
+fn beside_a_twin_the_readings_say_whose_they_are() {
+    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+    assert!(!bench.toggle(Tool::Heights).step(1).read(9.0, 9.0).contains("B's"));
+    bench.0.toggle_twin().unwrap();
+    assert_has(&bench.step(1).read(9.0, 9.0), &["readings are B's"]);
+}
+
+#[test]
 fn a_twin_gets_the_clicks_and_keeps_the_settings_it_began_with() {
     let run = |depths: [f32; 2]| {
         let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
