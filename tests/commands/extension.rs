@@ -117,3 +117,23 @@ fn a_misspelt_uniform_gets_one_warning_and_the_built_in_nodes_none() {
         ""
     );
 }
+
+#[test]
+fn a_texture_of_the_other_engine_gets_one_warning() {
+    use cocos_water::{Engine, PgeRippleSprite, Scene, Stage, Texture, render::Renderer};
+    if let Ok(made_for) = std::env::var("MADE_FOR") {
+        let engine = if made_for == "iphone" { Engine::Cocos2dIphone } else { Engine::default() };
+        let texture = Texture::from_rgb_for(engine, 4, 4, &[0; 48]).unwrap();
+        let mut scene =
+            Scene::new(Stage::new([8.0, 8.0], 1.0).unwrap().with_engine(Engine::Cocos2dIphone));
+        scene.add(PgeRippleSprite::create_with_texture(texture)).unwrap();
+        return (0..3).for_each(|_| scene.draw(&mut Renderer::null()).unwrap());
+    }
+    let desk = Desk::new();
+    let [wrong, right] = ["x", "iphone"].map(|made_for| {
+        let mut again = desk.program(std::env::current_exe().unwrap(), "a_texture_of_the_other");
+        Ran::of(again.env("MADE_FOR", made_for)).exits(0).stderr
+    });
+    assert_eq!(wrong.matches("from_file_for(Engine::Cocos2dIphone").count(), 1, "{wrong}");
+    assert_eq!(right, "");
+}

@@ -115,6 +115,14 @@ fn images_are_counted_from_their_headers_and_once_for_all_spellings() {
     });
     assert_refused(load(&sprites(&|n| n.to_string()), ""), &["335544320 pixels", "268435456"]);
 
+    let (root, shader) = (folder.path().display(), "uniform sampler2D u_1, u_2, u_3, u_4;");
+    std::fs::write(folder.path().join("a.frag"), shader).unwrap();
+    let samplers = (1..5).map(|n| format!("u_{n} = '{root}/{n}'")).collect::<Vec<_>>().join(", ");
+    let node = format!(
+        "{{ name = 'n', type = 'ShaderSprite', image = '{root}/0', shader = '{root}/a.frag', uniforms = {{ {samplers} }} }}"
+    );
+    assert_refused(load(&node, ""), &["335544320 pixels"]);
+
     std::fs::create_dir(folder.path().join("a")).unwrap();
     assert_refused(load(&sprites(&|n| "a/../".repeat(n) + "0"), ""), &["cannot decode"]);
 }
