@@ -134,8 +134,10 @@ mod when_the_system_interferes {
         let (desk, assert_untouched) = with_old_results();
         desk.edit("cap/scene.toml", "frames = 91", "frames = 9000000");
         for out in ["out", "old.gif"] {
+            // Tests that a script starts in the background inherit an ignored Ctrl-C.
             let mut child = desk
-                .command(&format!("render cap --out {out}"))
+                .program("env", "--default-signal=INT")
+                .args([BINARY, "render", "cap", "--out", out])
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap();
@@ -143,7 +145,7 @@ mod when_the_system_interferes {
                 desk.list("").into_iter().find(|name| name.contains("unfinished"))
             });
             Ran::of(desk.program("sh", "-c").arg(format!("kill -INT {}", child.id()))).exits(0);
-            assert_eq!(child.wait().unwrap().code(), Some(130));
+            assert_eq!(wait_for("the run to end", || child.try_wait().unwrap()).code(), Some(130));
             assert_untouched(&desk);
         }
     }
