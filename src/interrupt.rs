@@ -1,6 +1,6 @@
 //! A request to stop, which long loops turn into an ordinary error. It lasts as long as a command.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) static REQUESTED: AtomicBool = AtomicBool::new(false);

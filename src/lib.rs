@@ -71,39 +71,28 @@
 // Lets the extras name the crate as an outside program does.
 extern crate self as cocos_water;
 
+mod base;
 mod builtin;
 #[cfg(feature = "platform")]
 pub mod capture;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod clock;
-mod engine;
-mod error;
 pub mod extras;
-mod files;
-mod geometry;
 mod interrupt;
-mod limit;
 mod nodes;
 #[cfg(feature = "platform")]
 mod platform;
-mod random;
 pub mod render;
 mod scene;
 pub mod scene_file;
-mod spelling;
-mod stage;
-mod texture;
 mod translation;
-mod tuned;
 
 pub use glam::{Mat4, Vec2, Vec3, Vec4};
 
-pub use clock::StepClock;
-pub use engine::Engine;
-pub use error::{Error, Result};
-pub use geometry::Rect;
-pub use limit::{BYTES_A_CELL, Limit, check_memory};
+pub use base::{
+    BYTES_A_CELL, Engine, Error, Limit, Projection, Random, Rect, Result, Sampling, Stage,
+    StepClock, TargetFormat, Texture, check_memory,
+};
 pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};
 pub use nodes::physics_ripple::PhysicsRippleSprite;
 pub use nodes::render_texture::RenderTexture;
@@ -112,13 +101,10 @@ pub use nodes::triangles::TriangleMesh;
 pub use nodes::waves_1d::Waves1DNode;
 #[cfg(feature = "platform")]
 pub use platform::{Button, Controls, Frame, Headless, Input, KeyCode, Window};
-pub use random::Random;
 pub use render::{BlendFunc, Painter, Renderer};
 pub use scene::{
     Camera, Children, Director, Handle, Kernel, Node, NodeBase, Scene, Sprite, Subclass, Textured,
 };
-pub use stage::{Projection, Stage};
-pub use texture::{Sampling, TargetFormat, Texture};
 pub use translation::pge_ripple_sprite::RippleType;
 pub use translation::physics_ripple_sprite::PhysicsRippleSpriteConfig;
 

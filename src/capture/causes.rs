@@ -8,8 +8,7 @@ use super::compare::{Bench, Run, Step};
 use super::overlays::Overlays;
 use super::read::Moment;
 use super::suspects::{Theory, suspects};
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::{Rect, Result};
 use crate::interrupt;
 use crate::scene_file::SceneFile;
 

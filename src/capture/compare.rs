@@ -6,12 +6,13 @@ use super::report::counted;
 use super::screen::{NoScreen, Screen};
 use super::water::Still;
 use super::{ArrayDifference, Capture, FrameDifference, Limits, Report, causes};
-use crate::error::{Error, Result, one_line};
+use crate::base::error::one_line;
+use crate::base::texture::decode;
+use crate::base::{Error, Result};
 use crate::platform::{Frame, Headless};
 use crate::render::Renderer;
 use crate::scene::Kernel;
 use crate::scene_file::{Player, SceneFile, Sheet};
-use crate::texture::decode;
 use image::RgbImage;
 
 /// What a comparison has just done, for those who show it.

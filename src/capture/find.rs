@@ -2,7 +2,7 @@
 
 use super::Capture;
 use super::names::{self, SCENE};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,7 @@
 //! The rules by which a pixel counts as different.
 
 use super::FrameDifference;
-use crate::error::Result;
-use crate::limit::Limit;
+use crate::base::{Limit, Result};
 use crate::scene_file::SceneFile;
 use glam::Vec2;
 use image::{Rgb, RgbImage};

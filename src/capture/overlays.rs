@@ -1,8 +1,7 @@
 //! Finding labels, buttons and the like: differences that stay put while the water moves.
 
 use super::judge::{Judge, levels_between};
-use crate::geometry::Rect;
-use crate::stage::Stage;
+use crate::base::{Rect, Stage};
 use glam::Vec2;
 use image::RgbImage;
 

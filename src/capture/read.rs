@@ -3,10 +3,11 @@
 
 use super::find::{entries, is_named};
 use super::names::{self, SCENE, file_name};
-use crate::error::{Error, Result, one_line};
-use crate::files;
+use crate::base::error::one_line;
+use crate::base::files;
+use crate::base::spelling::unknown;
+use crate::base::{Error, Result};
 use crate::scene_file::{Registry, SceneFile};
-use crate::spelling::unknown;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,8 @@
 //! The verdict on one capture.
 
 use super::{ArrayDifference, FrameDifference, Water};
-use crate::error::{Error, Result, one_line};
+use crate::base::error::one_line;
+use crate::base::{Error, Result};
 use image::RgbImage;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Playing a scene on whichever context there is, or on none.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::interrupt;
 use crate::platform::{Frame, Headless};
 use crate::render::Renderer;

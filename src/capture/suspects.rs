@@ -2,14 +2,12 @@
 
 use super::compare::{Bench, Run, Step};
 use super::read::Moment;
-use crate::engine::Engine;
-use crate::error::Result;
+use crate::base::texture::decode;
+use crate::base::{Engine, Projection, Result, Stage};
 use crate::scene_file::file::check_present;
 use crate::scene_file::picture::Picture;
 use crate::scene_file::value::Data;
 use crate::scene_file::{Choice, SceneFile, Value};
-use crate::stage::{Projection, Stage};
-use crate::texture::decode;
 use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };

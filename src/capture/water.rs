@@ -6,7 +6,7 @@
 use super::report::counted;
 use super::screen::Screen;
 use super::{ArrayDifference, Judge};
-use crate::error::Result;
+use crate::base::Result;
 use crate::scene::Kernel;
 use crate::scene_file::{Player, SceneFile};
 use image::RgbImage;

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::engine::Engine;
+use crate::base::Engine;
 use crate::scene::Kernel;
 use crate::scene_file::Choice;
 use crate::scene_file::key::look_up;

@@ -2,7 +2,7 @@
 
 use super::args::{BenchOptions, name_of};
 use super::{console, load_scene};
-use crate::error::Result;
+use crate::base::Result;
 use crate::interrupt;
 use crate::platform::Headless;
 use crate::render::Renderer;

@@ -1,8 +1,8 @@
 //! Writing a capture that can be moved and played again.
 
+use crate::base::{Error, Result};
 use crate::capture::names::{self, SCENE};
 use crate::cli::output::PendingFolder;
-use crate::error::{Error, Result};
 use crate::platform::Frame;
 use crate::scene_file::{SceneFile, StateArray};
 use std::collections::HashSet;

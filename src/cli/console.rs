@@ -1,6 +1,7 @@
 //! The terminal. Unlike `println!`, nothing here panics at a closed pipe or a full disk.
 
-use crate::error::{Error, Result, one_line};
+use crate::base::error::one_line;
+use crate::base::{Error, Result};
 use crate::scene_file::SceneFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;

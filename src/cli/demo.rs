@@ -6,7 +6,7 @@ use super::demos::{self, Demo};
 use super::output::{PendingFile, write_new_folder};
 use super::render::Film;
 use super::{console, viewer};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::scene::Kernel;
 use std::path::{Path, PathBuf};
 

@@ -2,11 +2,9 @@
 
 use super::args::DemoName;
 use super::photo::Photo;
+use crate::base::{Engine, Error, Result, Stage};
 use crate::capture::names::SCENE;
-use crate::engine::Engine;
-use crate::error::{Error, Result};
 use crate::scene_file::{Registry, SceneFile};
-use crate::stage::Stage;
 use glam::Vec2;
 use std::path::{Path, PathBuf};
 

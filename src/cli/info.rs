@@ -1,7 +1,7 @@
 //! `cocos-water info`.
 
 use super::console;
-use crate::error::Result;
+use crate::base::Result;
 use crate::platform::Headless;
 
 pub(super) fn run() -> Result<()> {

@@ -18,8 +18,8 @@ mod shaders;
 mod trace;
 mod viewer;
 
+use crate::base::Result;
 use crate::capture::names::SCENE;
-use crate::error::Result;
 use crate::interrupt;
 use crate::platform::Signals;
 use crate::scene_file::{Registry, SceneFile};

@@ -1,7 +1,7 @@
 //! `cocos-water nodes`.
 
 use super::console;
-use crate::error::Result;
+use crate::base::Result;
 use crate::scene_file::node_type::{COMMON_KEYS, Description, common_keys};
 use crate::scene_file::{Key, Registry};
 

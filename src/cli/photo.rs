@@ -2,11 +2,10 @@
 //! the colours that a photo viewer would show.
 
 use super::console;
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::texture::alpha;
-use crate::texture::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
+use crate::base::files;
+use crate::base::texture::alpha;
+use crate::base::texture::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
+use crate::base::{Engine, Error, Result};
 use glam::Vec2;
 use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
 use image::imageops::FilterType;

@@ -1,6 +1,6 @@
 //! Compiling a scene's shaders before it starts, also those of nodes that are hidden or come later.
 
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::Painter;
 use crate::scene::{Node, NodeBase, Scene};
 use crate::scene_file::SceneFile;

@@ -4,8 +4,9 @@ use super::args::TraceOptions;
 use super::demos::Demo;
 use super::render::demo_called;
 use super::{console, load_scene};
+use crate::base::error::one_line;
+use crate::base::{Error, Result};
 use crate::capture::screen::{NoScreen, Screen};
-use crate::error::{Error, Result, one_line};
 use crate::render::TracedCall;
 use crate::scene_file::{Player, Registry};
 

@@ -1,11 +1,9 @@
 //! What the two mesh nodes share.
 
-use crate::error::{Error, Result};
-use crate::limit::Limit;
+use crate::base::{Error, Limit, Result, Texture};
+use crate::nodes::tuned::grid_mesh::Grid;
 use crate::render::BlendFunc;
 use crate::scene_file::{Args, Key, Sheet};
-use crate::texture::Texture;
-use crate::tuned::grid_mesh::Grid;
 use glam::Vec2;
 
 const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);

@@ -10,10 +10,10 @@ mod plain;
 pub(crate) mod render_texture;
 pub(crate) mod ripple_effect;
 pub(crate) mod triangles;
+mod tuned;
 pub(crate) mod waves_1d;
 
-use crate::error::Result;
-use crate::limit::{BYTES_A_CELL, check_memory};
+use crate::base::{BYTES_A_CELL, Result, check_memory};
 use crate::scene_file::Key;
 
 fn fix_quirks_key() -> Key {

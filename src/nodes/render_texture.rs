@@ -1,11 +1,10 @@
 //! A subtree drawn into a texture.
 
-use crate::error::Result;
+use crate::base::stage::SIZE;
+use crate::base::{Projection, Result, Sampling, Stage, TargetFormat, Texture};
 use crate::render::{Painter, Pass};
 use crate::scene::{CLEAR_COLOR, Children, Node, NodeBase};
 use crate::scene_file::{Args, Key, NodeType};
-use crate::stage::{Projection, SIZE, Stage};
-use crate::texture::{Sampling, TargetFormat, Texture};
 
 /// Draws its children into a texture each frame, for any [`Textured`](crate::Textured) node to show.
 ///

@@ -1,13 +1,11 @@
 //! `RippleEffectSprite` as programs and scene files see it.
 
 use super::{fix_quirks_key, mesh};
-use crate::error::Result;
-use crate::geometry::Rect;
-use crate::limit::{DT, FAR, Limit};
+use crate::base::limit::{DT, FAR};
+use crate::base::{Limit, Rect, Result, Texture};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Node, NodeBase, Sprite, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
-use crate::texture::Texture;
 use crate::translation::ripple_effect_sprite::{
     self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
 };

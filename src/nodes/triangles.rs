@@ -1,6 +1,6 @@
 //! The water as plain indexed triangles, for renderers other than ours.
 
-use crate::tuned::grid_mesh::Grid;
+use crate::nodes::tuned::grid_mesh::Grid;
 use glam::Vec2;
 
 /// A mesh that a node's `write_mesh` fills. Keep one for each node and fill it every frame: it only

@@ -3,10 +3,9 @@
 
 use super::Frame;
 use super::turns::take_turn;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, TargetFormat, Texture};
 use crate::render::{DriverInfo, Renderer};
 use crate::scene::Scene;
-use crate::texture::{TargetFormat, Texture};
 use std::ffi::{CStr, c_void};
 
 /// Its owner makes the context current before every call.
@@ -53,10 +52,10 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Rect;
+    use crate::base::geometry::Rect;
+    use crate::base::stage::Stage;
     use crate::nodes::waves_1d::Waves1DNode;
     use crate::platform::OffscreenContext;
-    use crate::stage::Stage;
 
     /// Water in the lower half, and black above it.
     fn open() -> (OffscreenContext, Canvas, Scene) {

@@ -2,7 +2,7 @@
 
 use super::glutin_context::compatibility_attributes;
 use super::no_driver;
-use crate::error::Result;
+use crate::base::Result;
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;

@@ -1,7 +1,7 @@
 //! Opens one window and ticks an [`App`] sixty times a second, whatever the monitor's rate.
 
 use super::gl_window::GlWindow;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use glam::Vec2;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -105,7 +105,7 @@ fn make_event_loop() -> Result<EventLoop<()>> {
 
 #[cfg(not(any(target_os = "macos", windows)))]
 mod unix {
-    use crate::error::{Error, Result};
+    use crate::base::error::{Error, Result};
     use std::env;
 
     pub(super) fn check_what_winit_would_panic_at() -> Result<()> {

@@ -1,6 +1,6 @@
 //! A rendered frame.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use image::{ImageFormat, RgbImage};
 use std::io::Cursor;
 

@@ -2,7 +2,7 @@
 
 use super::WindowContext;
 use super::canvas::Canvas;
-use crate::error::Result;
+use crate::base::Result;
 use crate::scene::Scene;
 use glam::Vec2;
 use winit::event_loop::ActiveEventLoop;
@@ -41,7 +41,7 @@ pub(crate) struct GlWindow {
     canvas: Canvas,
     /// A second frame, for showing two scenes at once.
     #[cfg(feature = "cli")]
-    spare: Option<crate::texture::Texture>,
+    spare: Option<crate::base::texture::Texture>,
     pub(super) context: WindowContext,
 }
 

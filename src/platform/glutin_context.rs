@@ -1,7 +1,7 @@
 //! A window's context through glutin: GLX or EGL on Linux, WGL on Windows.
 
 use super::no_driver;
-use crate::error::Result;
+use crate::base::Result;
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{
     ContextApi, ContextAttributes, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext,

@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::host_context::HostContext;
 use super::turns::take_turn;
 use super::{Frame, OffscreenContext};
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::{DriverInfo, refuse_inside_frame};
 use crate::scene::Scene;
 

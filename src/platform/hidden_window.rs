@@ -8,7 +8,7 @@
 
 use super::glutin_context::{WindowContext, open_window};
 use super::no_driver;
-use crate::error::Result;
+use crate::base::Result;
 use glutin::config::Config;
 use std::ffi::{CStr, c_void};
 use std::sync::OnceLock;

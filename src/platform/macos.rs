@@ -4,7 +4,7 @@
 #![expect(deprecated, reason = "Apple has deprecated all of OpenGL")]
 
 use super::no_driver;
-use crate::error::Result;
+use crate::base::Result;
 use glutin::display::{Display, DisplayApiPreference, GlDisplay};
 use objc2::rc::Retained;
 use objc2::{AllocAnyThread, MainThreadMarker};

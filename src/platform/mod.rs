@@ -51,7 +51,7 @@ pub(crate) use {
     signals::Signals,
 };
 
-use crate::error::Error;
+use crate::base::Error;
 
 const REMEDY: &str = if cfg!(windows) {
     "Install the driver from the graphics card's maker. Where there is no card, as in most virtual \

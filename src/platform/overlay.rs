@@ -2,7 +2,7 @@
 
 use super::gl_window::GlWindow;
 use super::no_driver;
-use crate::error::Result;
+use crate::base::Result;
 use egui_glow::{Painter, glow};
 use std::sync::Arc;
 use winit::event::WindowEvent;

@@ -3,7 +3,7 @@
 use super::event_loop::{App, run};
 use super::gl_window::{GlWindow, View};
 use super::input::{Button, Controls, Input, KeyCode};
-use crate::error::Result;
+use crate::base::Result;
 use crate::scene::Scene;
 use glam::Vec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};

@@ -2,7 +2,7 @@
 
 use super::trace::{Array, Constant, call, constant};
 use super::{Painter, compat};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use gl::types::{GLint, GLsizei, GLuint};
 use glam::{Vec2, Vec3, Vec4};
 use std::ffi::CStr;

@@ -2,7 +2,7 @@
 
 use super::Painter;
 use super::trace::{Constant, call, constant};
-use crate::texture::Texture;
+use crate::base::Texture;
 
 /// A factor of `glBlendFunc`, under its GL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,7 @@
 //! Getting a finished frame out of its texture: into memory, or onto the screen.
 
 use super::{Renderer, compat};
-use crate::error::{Error, Result};
-use crate::texture::Texture;
+use crate::base::{Error, Result, Texture};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use image::RgbImage;
 
@@ -27,7 +26,7 @@ impl Renderer {
     /// The pixels of `canvas`, top row first.
     pub(crate) fn read_canvas(&mut self, canvas: &Texture) -> Result<RgbImage> {
         let [width, height] = canvas.size_in_pixels();
-        crate::limit::check_memory("a frame", width as usize * height as usize * 7)?;
+        crate::base::limit::check_memory("a frame", width as usize * height as usize * 7)?;
         // RGBA is the format that drivers read without converting pixel by pixel.
         let mut rgba = vec![0_u8; width as usize * height as usize * 4];
         let buffer = rgba.as_mut_ptr().cast();

@@ -3,7 +3,7 @@
 use super::glsl::{self, Declared, ES_100, GLSL_120};
 use super::uniforms::{self, Active};
 use super::{Attribute, Program, Source};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::{HashMap, HashSet};
 use std::ffi::CString;
@@ -89,7 +89,7 @@ impl Linked {
                 return Ok(None);
             }
             let own = self.active.iter().map(|it| &*it.name).filter(|it| !it.starts_with("CC_"));
-            return Err(crate::spelling::unknown("uniform", name, own).at(&self.title));
+            return Err(crate::base::spelling::unknown("uniform", name, own).at(&self.title));
         };
         let most = if active.is_array { usize::MAX } else { 1 };
         self.type_of(active)?.check(name, most, given).map_err(|error| error.at(&self.title))?;
@@ -176,7 +176,7 @@ unsafe fn link([vertex, fragment]: [String; 2]) -> Result<GLuint, (&'static str,
 
 /// Drivers call the source 0: Mesa writes `0:4(20)`, Apple and AMD `ERROR: 0:4:`, and NVIDIA `0(4)`.
 fn with_file_name(log: &str, name: &str) -> String {
-    let name = crate::error::one_line(name);
+    let name = crate::base::error::one_line(name);
     let rename = |line: &str| match line.trim_start_matches("ERROR: ").strip_prefix('0') {
         Some(rest) if rest.starts_with([':', '(']) => format!("{name}{rest}"),
         _ => line.to_owned(),

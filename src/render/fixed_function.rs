@@ -4,9 +4,7 @@ use super::arrays::{Column, Enabled};
 use super::host_state::MATRIX_DEPTH;
 use super::trace::call;
 use super::{Attribute, BlendFunc, Indices, Painter, Primitive, VertexData, compat};
-use crate::error::{Error, Result};
-use crate::limit::Limit;
-use crate::texture::Texture;
+use crate::base::{Error, Limit, Result, Texture};
 use glam::{Mat4, Vec2, Vec3};
 use std::marker::PhantomData;
 

@@ -2,7 +2,7 @@
 
 use super::driver::{Extras, get};
 use super::{baseline, compat};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use gl::types::{GLenum, GLint, GLuint};
 use std::cell::Cell;
 

@@ -56,7 +56,7 @@ mod renderer;
 mod trace;
 mod uniforms;
 
-pub use crate::stage::orthographic;
+pub use crate::base::stage::orthographic;
 pub use arrays::{Attribute, Indices, Primitive, VertexData};
 pub use blend::{BlendFactor, BlendFunc};
 pub use driver::DriverInfo;

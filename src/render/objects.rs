@@ -4,8 +4,8 @@
 use super::compile::Linked;
 use super::driver::{DriverInfo, Extras};
 use super::{Program, Source};
-use crate::error::{Error, Result};
-use crate::texture::{Content, Storage, TargetFormat, Texture};
+use crate::base::texture::{Content, Storage};
+use crate::base::{Error, Result, TargetFormat, Texture};
 use gl::types::{GLint, GLsizei, GLuint};
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -3,10 +3,9 @@
 use super::objects::Objects;
 use super::trace::{Argument, Object, call, constant};
 use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, Source, Trace, arrays};
-use crate::error::{Error, Result};
-use crate::limit::{Limit, MAX_SIDE};
-use crate::stage::Stage;
-use crate::texture::{Texture, Wrap};
+use crate::base::limit::MAX_SIDE;
+use crate::base::texture::Wrap;
+use crate::base::{Error, Limit, Result, Stage, Texture};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
@@ -172,7 +171,7 @@ impl<'frame> Painter<'frame> {
             return Ok(None);
         }
         let [width, height] = target.size_in_pixels();
-        crate::limit::check_memory(
+        crate::base::limit::check_memory(
             "a copy of a render target",
             width as usize * height as usize * 20,
         )?;

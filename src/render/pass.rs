@@ -1,7 +1,6 @@
 //! The description of a pass into a texture.
 
-use crate::stage::Stage;
-use crate::texture::Texture;
+use crate::base::{Stage, Texture};
 use glam::Mat4;
 
 /// Where and how [`Painter::draw_into`](super::Painter::draw_into) draws.

@@ -2,7 +2,7 @@
 
 use super::glsl::{self, Declared};
 use super::uniforms::Type;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
@@ -195,7 +195,7 @@ impl<Text: Source> Program<Text> {
         // Both shaders may declare a name.
         let names = BTreeSet::from_iter(self.uniform_names());
         let own = names.iter().map(String::as_str).filter(|known| !known.starts_with("CC_"));
-        crate::spelling::unknown("uniform", name, own).at(self.name.as_ref())
+        crate::base::spelling::unknown("uniform", name, own).at(self.name.as_ref())
     }
 
     pub(super) fn uniforms(&self) -> Vec<Declared> {

@@ -9,9 +9,8 @@ use super::uniforms::Type;
 use super::{
     Attribute, BlendFunc, Indices, Painter, Primitive, Program, Source, Uniform, VertexData,
 };
-use crate::error::{Error, Result};
-use crate::geometry::multiply;
-use crate::texture::Texture;
+use crate::base::geometry::multiply;
+use crate::base::{Error, Result, Texture};
 use gl::types::{GLint, GLuint};
 use glam::Mat4;
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 use super::Painter;
 use super::glsl::Declared;
 use super::trace::{Location, call};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::ffi::CString;
 

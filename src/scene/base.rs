@@ -1,8 +1,8 @@
 //! What every node has.
 
-use crate::error::Result;
-use crate::geometry::node_to_parent;
-use crate::limit::{FAR, Limit};
+use crate::base::geometry::node_to_parent;
+use crate::base::limit::FAR;
+use crate::base::{Limit, Result};
 use glam::{Mat4, Vec2};
 
 pub(crate) const POSITION: Limit = Limit::new("position", -FAR, FAR);

@@ -1,8 +1,7 @@
 //! Panning and zooming a whole scene.
 
-use crate::error::Result;
-use crate::limit::{FAR, Limit};
-use crate::stage::Stage;
+use crate::base::limit::FAR;
+use crate::base::{Limit, Result, Stage};
 use glam::{Mat4, Vec2, Vec3};
 
 const CENTER: Limit = Limit::new("center", -FAR, FAR);

@@ -1,9 +1,6 @@
 //! What nodes ask cocos2d's `Director` singleton for, as a plain value.
 
-use crate::error::Result;
-use crate::random::Random;
-use crate::stage::Stage;
-use crate::texture::Texture;
+use crate::base::{Random, Result, Stage, Texture};
 use std::path::Path;
 
 /// Which code runs the simulations. Their state arrays agree to the bit, except that those of

@@ -2,13 +2,11 @@
 
 use super::node::{Arena, Key, Slot, update_descendants};
 use super::{Camera, Children, Director, Handle, Node, NodeBase};
-use crate::error::{Error, Result};
-use crate::geometry::multiply;
+use crate::base::geometry::multiply;
+use crate::base::limit::DT;
+use crate::base::{Error, Limit, Result, Stage, Texture};
 use crate::interrupt;
-use crate::limit::{DT, Limit};
 use crate::render::{BlendFunc, FrameSetup, Renderer, Trace};
-use crate::stage::Stage;
-use crate::texture::Texture;
 use glam::{Mat4, Vec2};
 use std::any::Any;
 use std::collections::BTreeSet;

@@ -1,8 +1,8 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
 use super::{Director, NodeBase, upcast_mut};
-use crate::error::Result;
-use crate::geometry::multiply;
+use crate::base::Result;
+use crate::base::geometry::multiply;
 use crate::render::Painter;
 use glam::Mat4;
 use std::any::Any;

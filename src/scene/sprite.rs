@@ -1,13 +1,10 @@
 //! cocos2d's `Sprite`.
 
 use super::Textured;
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::limit::{FAR, Limit};
+use crate::base::limit::FAR;
+use crate::base::{Engine, Error, Limit, Rect, Result, Texture};
 use crate::render::{Attribute, BlendFunc, Painter, Primitive, Program, ProgramScope, Source};
 use crate::scene::{Node, NodeBase};
-use crate::texture::Texture;
 use glam::{Mat4, Vec2};
 
 const PROGRAM: Program = Program::for_sprite("sprite", include_str!("../../shaders/sprite.frag"));

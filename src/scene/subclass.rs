@@ -1,7 +1,7 @@
 //! What stands in for deriving from one of cocos2d's classes.
 
 use super::{Children, Director, Node, NodeBase};
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::Painter;
 use std::any::Any;
 

@@ -1,8 +1,8 @@
 //! What all nodes that show an image have in common.
 
+use crate::base::Texture;
 use crate::render::BlendFunc;
 use crate::scene::Node;
-use crate::texture::Texture;
 
 /// A node that shows an image.
 pub trait Textured: Node {

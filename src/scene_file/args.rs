@@ -1,9 +1,8 @@
 //! Keys with their values.
 
 use super::{FromValue, Key, Value};
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::spelling::unknown;
+use crate::base::spelling::unknown;
+use crate::base::{Engine, Error, Result};
 
 /// The keys of a node or the arguments of a call: checked, and with defaults filled in.
 #[derive(Clone, Debug, Default)]

@@ -2,9 +2,7 @@
 
 use super::Args;
 use super::node_type::{Description, SET};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::stage::Stage;
+use crate::base::{Error, Rect, Result, Stage};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,10 +1,9 @@
 //! The description of one key: what it may hold, and what it holds by default.
 
 use super::value::{Choice, Data, Uniforms, Value};
-use crate::error::{Error, Result};
-use crate::limit::Limit;
+use crate::base::spelling::{same_name, unknown};
+use crate::base::{Error, Limit, Result};
 use crate::render::{BlendFactor, BlendFunc};
-use crate::spelling::{same_name, unknown};
 
 pub(crate) const BLEND_PRESETS: [(&str, Option<BlendFunc>); 5] = [
     ("default", None),

@@ -3,14 +3,11 @@
 use super::args::read;
 use super::touch::{OnTouch, Touch, TouchRules};
 use super::{Args, Call, FromValue, Key, Sheet, Value};
-use crate::error::{Error, Result};
-use crate::limit::Limit;
+use crate::base::{Error, Limit, Result, Stage, Texture};
 use crate::scene::{
     ANCHOR_POINT, Director, Node, POSITION, RECT, ROTATION, SCALE, Sprite, Subclass, Textured,
     upcast, upcast_mut,
 };
-use crate::stage::Stage;
-use crate::texture::Texture;
 use glam::Vec2;
 use std::any::Any;
 use std::marker::PhantomData;

@@ -1,9 +1,8 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
-use crate::error::Result;
-use crate::files;
-use crate::stage::Stage;
-use crate::texture::{Look, Texture, decode};
+use crate::base::files;
+use crate::base::texture::{Look, decode};
+use crate::base::{Result, Stage, Texture};
 use std::path::Path;
 use std::sync::Arc;
 

@@ -5,10 +5,9 @@ use super::key::look_up;
 use super::node_type::Description;
 use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
-use crate::error::{Error, Result};
-use crate::random::Random;
+use crate::base::spelling::unknown;
+use crate::base::{Error, Random, Result};
 use crate::scene::{Director, Handle, Kernel, Node, Scene};
-use crate::spelling::unknown;
 use std::collections::HashMap;
 
 /// One of a node's state arrays.

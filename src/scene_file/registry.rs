@@ -3,9 +3,9 @@
 use super::key::look_up;
 use super::node_type::Description;
 use super::{Key, NodeType};
-use crate::error::{Error, Result};
+use crate::base::spelling::same_name;
+use crate::base::{Error, Result};
 use crate::scene::Node;
-use crate::spelling::same_name;
 use std::sync::Arc;
 
 /// The keys that say which node or event a table is.

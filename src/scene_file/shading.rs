@@ -3,7 +3,7 @@
 use super::key::Kind;
 use super::value::Data;
 use super::{Args, Key, Value};
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::OwnedProgram;
 
 /// Fills in `changes` from the keys as they were `before`, and checks the uniforms.

@@ -1,11 +1,9 @@
 //! The values that keys take.
 
 use super::picture::{Carried, Picture};
-use crate::engine::Engine;
-use crate::geometry::Rect;
+use crate::base::texture::Wrap;
+use crate::base::{Engine, Projection, Rect, Sampling, Texture};
 use crate::render::{BlendFunc, OwnedProgram};
-use crate::stage::Projection;
-use crate::texture::{Sampling, Texture, Wrap};
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
 

@@ -5,9 +5,8 @@ use super::key::{BLEND_FACTORS, BLEND_PRESETS, Kind};
 use super::picture::Carried;
 use super::value::Data;
 use super::{Args, Key, SceneFile, Value};
-use crate::engine::Engine;
-use crate::geometry::Rect;
-use crate::texture::Look;
+use crate::base::texture::Look;
+use crate::base::{Engine, Rect};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 

@@ -2,11 +2,9 @@
 //!
 //! His own class, for cocos2d-iphone, differs in the four places that are marked "iPhone".
 
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::geometry::{ccp_clamp, ccp_distance};
+use crate::base::geometry::{ccp_clamp, ccp_distance};
+use crate::base::{Engine, Result, Texture};
 use crate::render::{Attribute, Painter, Primitive, Program};
-use crate::texture::Texture;
 use glam::{Mat4, Vec2};
 use std::f64::consts::PI;
 

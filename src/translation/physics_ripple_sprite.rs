@@ -1,8 +1,7 @@
 //! `PhysicsRippleSprite`, after the article's class, which follows Apple's GLCameraRipple sample.
 
-use crate::error::Result;
+use crate::base::{Result, Texture};
 use crate::render::{Attribute, Painter, Primitive, Program};
-use crate::texture::Texture;
 use glam::{Mat4, Vec2};
 use std::collections::BTreeMap;
 use std::f64::consts::PI;

@@ -1,11 +1,9 @@
 //! `RippleEffectSprite`, after the article's class for cocos2d-x 3. The other half of its listing
 //! is the fragment shader, `shaders/ripple_effect.frag`.
 
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::{Rect, Result, Texture};
 use crate::render::{Painter, Program};
 use crate::scene::Sprite;
-use crate::texture::Texture;
 use glam::Vec2;
 
 /// Half of the ring's width as it starts, in texture coordinates.

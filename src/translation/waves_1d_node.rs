@@ -1,8 +1,6 @@
 //! `Waves1DNode`, after Scott Lembcke's class for cocos2d-iphone.
 
-use crate::error::Result;
-use crate::geometry::Rect;
-use crate::random::Random;
+use crate::base::{Random, Rect, Result};
 use crate::render::{BlendFunc, Painter, Primitive};
 use glam::Vec2;
 

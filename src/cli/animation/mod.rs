@@ -7,7 +7,7 @@ mod mp4;
 pub(super) mod seam;
 
 use super::output::PendingFile;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::interrupt;
 use crate::platform::Frame;
 use std::io;

@@ -1,6 +1,6 @@
 //! `--loop`: frames that end where they begin.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::interrupt;
 use crate::platform::Frame;
 use std::fs::File;

@@ -1,7 +1,8 @@
 //! The verdict on all captures, with what is said only once: the limits and the renderer.
 
+use crate::base::error::one_line;
+use crate::base::{Error, Result};
 use crate::capture::{Limits, Report};
-use crate::error::{Error, Result, one_line};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;

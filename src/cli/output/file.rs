@@ -3,7 +3,7 @@
 use super::TEMPORARY_PREFIX;
 use super::paths::{first_unused, inherit, real};
 use super::unfinished::Unfinished;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};

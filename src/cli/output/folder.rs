@@ -6,7 +6,7 @@ use super::TEMPORARY_PREFIX;
 use super::paths::{inherit, real};
 use super::unfinished::hold_off_exit;
 use super::workshop::Workshop;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};

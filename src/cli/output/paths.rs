@@ -1,7 +1,7 @@
 //! Where an output really goes, and whether it may.
 
+use crate::base::{Error, Result};
 use crate::capture::names::SCENE;
-use crate::error::{Error, Result};
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};

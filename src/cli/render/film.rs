@@ -3,14 +3,14 @@
 use super::open_for;
 use super::script::frames_in;
 use super::selection::Selection;
+use crate::base::limit::check_pixels;
+use crate::base::{Error, Result};
 use crate::capture::screen::Screen;
 use crate::cli::animation::seam::Loop;
 use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
 use crate::cli::output::PendingFile;
-use crate::error::{Error, Result};
-use crate::limit::check_pixels;
 use crate::platform::Frame;
 use crate::scene::Kernel;
 use crate::scene_file::file::{Event, MAX_FRAMES};

@@ -1,11 +1,11 @@
 //! The scene that `render` plays: a file or a demo, of the length asked for, perhaps in the rain.
 
+use crate::base::{Error, Result};
 use crate::capture::screen::{NoScreen, Screen};
 use crate::cli::args::{DemoName, RenderOptions};
 use crate::cli::demos::Demo;
 use crate::cli::load_scene;
 use crate::cli::viewer::{Performance, Rain, Touches};
-use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::scene::Kernel;
 use crate::scene_file::file::MAX_FRAMES;

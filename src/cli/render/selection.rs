@@ -1,6 +1,6 @@
 //! `--frames`.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::ops::Range;
 
 /// Frame numbers, as ranges in order that do not overlap. There is at least one.

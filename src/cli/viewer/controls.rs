@@ -1,6 +1,6 @@
 //! The control for one key.
 
-use crate::limit::Limit;
+use crate::base::Limit;
 use crate::render::OwnedProgram;
 use crate::scene_file::key::{BLEND_PRESETS, Kind};
 use crate::scene_file::value::Data;

@@ -24,7 +24,7 @@ pub(super) use touches::Touches;
 use super::args::WindowOptions;
 use super::demos::Demo;
 use super::load_scene;
-use crate::error::Result;
+use crate::base::Result;
 use crate::platform;
 use crate::scene::Kernel;
 use crate::scene_file::{Player, Registry};

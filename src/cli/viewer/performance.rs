@@ -1,6 +1,6 @@
 //! One run of a scene, from its start, with the calls that were made on it from outside.
 
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::Renderer;
 use crate::scene::{Handle, Kernel, Node};
 use crate::scene_file::file::{Event, MAX_EVENTS, MAX_FRAMES, check_present};

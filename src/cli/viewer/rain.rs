@@ -1,9 +1,7 @@
 //! When and where the drops fall.
 
+use crate::base::{Limit, Random, Result};
 use crate::cli::args::{DemoName, RainOptions};
-use crate::error::Result;
-use crate::limit::Limit;
-use crate::random::Random;
 use glam::Vec2;
 
 const RATE: Limit = Limit::new("--rain-rate", 0.1, 100.0);

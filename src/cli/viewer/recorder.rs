@@ -1,9 +1,9 @@
 //! `--record`: saving what was done in the window.
 
+use crate::base::{Error, Result};
 use crate::capture::report::counted;
 use crate::cli::console;
 use crate::cli::output::{PendingFile, first_unused, hold_off_exit, spare_inputs};
-use crate::error::{Error, Result};
 use crate::scene_file::SceneFile;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,8 +1,8 @@
 //! Where the viewer's scene comes from.
 
+use crate::base::Result;
 use crate::cli::args::DemoName;
 use crate::cli::demos::Demo;
-use crate::error::Result;
 use crate::scene_file::{Registry, SceneFile};
 use glam::Vec2;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use super::performance::Performance;
 use super::rain::Rain;
-use crate::error::Result;
+use crate::base::Result;
 use crate::scene_file::key::Kind;
 use crate::scene_file::node_type::Description;
 use crate::scene_file::touch::TouchRules;

@@ -2,7 +2,7 @@
 
 use super::shape::{CYCLE, LIFESPAN, RADIUS};
 use super::{PgeRippleSprite, RippleShape, STRENGTH};
-use crate::error::Result;
+use crate::base::Result;
 use crate::nodes::fix_quirks_key;
 use crate::nodes::mesh::{self, AT};
 use crate::scene::{Director, Textured};

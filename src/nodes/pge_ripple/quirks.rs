@@ -1,11 +1,11 @@
 //! All that `fix_quirks` changes.
 
 use super::PgeRippleSprite;
+use crate::base::Stage;
 use crate::nodes::mesh;
+use crate::nodes::tuned::pge::Rules;
 use crate::render::BlendFunc;
-use crate::stage::Stage;
 use crate::translation::pge_ripple_sprite::IPHONE_WIN_SIZE;
-use crate::tuned::pge::Rules;
 
 impl PgeRippleSprite {
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.

@@ -1,8 +1,7 @@
 //! Ripples of another reach, pace and life than the listing's.
 
 use super::PgeRippleSprite;
-use crate::error::Result;
-use crate::limit::Limit;
+use crate::base::{Limit, Result};
 use crate::translation::pge_ripple_sprite::{self as listing, RippleType};
 use glam::Vec2;
 

@@ -7,16 +7,15 @@ mod quirks;
 use super::mesh::{self, AT};
 use super::triangles::TriangleMesh;
 use super::{check_room_for, simulated_node};
-use crate::error::{Error, Result};
-use crate::limit::{DT, Limit};
+use crate::base::limit::DT;
+use crate::base::{Error, Limit, Result, Texture};
+use crate::nodes::tuned::grid_mesh::Grid;
+use crate::nodes::tuned::physics::Physics;
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
-use crate::texture::Texture;
 use crate::translation::physics_ripple_sprite::{
     self as listing, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
 };
-use crate::tuned::grid_mesh::Grid;
-use crate::tuned::physics::Physics;
 use dent::{Dent, LARGEST_TABLE_RADIUS};
 use glam::Vec2;
 use std::borrow::Cow;

@@ -1,8 +1,7 @@
 //! All that `fix_quirks` changes.
 
 use super::PhysicsRippleSprite;
-use crate::clock::StepClock;
-use crate::error::Result;
+use crate::base::{Result, StepClock};
 use crate::interrupt;
 use crate::nodes::mesh;
 use crate::render::BlendFunc;

@@ -4,15 +4,12 @@ mod node_type;
 mod surface;
 
 use super::{check_room_for, simulated_node};
-use crate::clock::StepClock;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::limit::{DT, FAR, Limit};
-use crate::random::Random;
+use crate::base::limit::{DT, FAR};
+use crate::base::{Error, Limit, Random, Rect, Result, StepClock};
+use crate::nodes::tuned::waves::Waves;
 use crate::render::Painter;
 use crate::scene::{Director, Kernel, Node, NodeBase};
 use crate::translation::waves_1d_node as listing;
-use crate::tuned::waves::Waves;
 use std::f64::consts::PI;
 
 const BOUNDS: Limit = Limit::new("bounds", -FAR, FAR);

@@ -1,9 +1,8 @@
 //! `Waves1DNode` in scene files.
 
 use super::{AMOUNT, BOUNDS, COUNT, DIFFUSION, OPACITY, WIDTH, Waves1DNode, X, check_stable};
-use crate::clock::STEP_RATE;
-use crate::error::Result;
-use crate::limit::Limit;
+use crate::base::clock::STEP_RATE;
+use crate::base::{Limit, Result};
 use crate::nodes::fix_quirks_key;
 use crate::scene::Director;
 use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};

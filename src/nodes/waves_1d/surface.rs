@@ -1,10 +1,9 @@
 //! Where the surface is, for games and other renderers.
 
 use super::{Waves1DNode, X};
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::{Rect, Result};
 use crate::nodes::triangles::TriangleMesh;
-use crate::tuned::grid_mesh::Grid;
+use crate::nodes::tuned::grid_mesh::Grid;
 use glam::Vec2;
 
 impl Waves1DNode {

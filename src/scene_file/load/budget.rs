@@ -2,12 +2,9 @@
 //!
 //! Each node's keys are followed through its events, which also finds a bad `set` before frame 0.
 
-use crate::error::{Error, Result};
-use crate::limit::BYTES_A_CELL;
+use crate::base::{BYTES_A_CELL, Error, Result, Stage, Texture};
 use crate::scene_file::file::{NodeEntry, gone_at};
 use crate::scene_file::{Args, SceneFile};
-use crate::stage::Stage;
-use crate::texture::Texture;
 
 /// Room for 2^26 cells, 2^28 pixels of images, the largest frame and the largest image file at once.
 const BUDGET: u64 = 7 << 30;

@@ -4,7 +4,7 @@
 use super::scan::{self, Piece};
 use super::table::{Table, check_count};
 use super::text::Source;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::borrow::Cow;
 use std::path::Path;
 use toml::de::DeTable;

@@ -3,7 +3,7 @@
 use super::header::{DT, MAX_IGNORED, read_ignore};
 use super::read_frame;
 use super::table::{Table, check_count};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::scene_file::Key;
 use crate::scene_file::file::FrameEntry;
 use std::collections::{BTreeMap, HashSet};

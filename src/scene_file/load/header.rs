@@ -1,14 +1,12 @@
 //! The keys at the top of a scene file.
 
 use super::table::{Item, Table, check_count, integer, number, read_as};
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::limit::{CONTENT_SCALE, FAR, Limit, MAX_SIDE};
+use crate::base::limit::{CONTENT_SCALE, FAR, MAX_SIDE};
+use crate::base::stage::{SIZE, VIEWPORT, Z_EYE};
+use crate::base::{Engine, Error, Limit, Projection, Rect, Result, Stage};
 use crate::scene_file::file::{MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;
 use crate::scene_file::{Args, Key, SceneFile};
-use crate::stage::{Projection, SIZE, Stage, VIEWPORT, Z_EYE};
 use glam::Vec2;
 use std::sync::Arc;
 

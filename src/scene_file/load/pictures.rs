@@ -2,15 +2,14 @@
 
 use super::table::{Item, read_as};
 use super::text::Source;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::files;
+use crate::base::spelling::unknown;
+use crate::base::texture::{Look, Wrap, decode};
+use crate::base::{Error, Result, Sampling, Stage, TargetFormat, Texture};
 use crate::render::Program;
 use crate::scene_file::picture::{Carried, Picture};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Choice, Key};
-use crate::spelling::unknown;
-use crate::stage::Stage;
-use crate::texture::{Look, Sampling, TargetFormat, Texture, Wrap, decode};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};

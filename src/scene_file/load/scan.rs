@@ -1,7 +1,7 @@
 //! A pass over a scene's tokens, before the parser spends time and memory on them.
 
 use super::table::check_count;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::scene::MAX_NODES;
 use crate::scene_file::file::MAX_EVENTS;
 use std::borrow::Cow;

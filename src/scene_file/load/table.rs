@@ -1,12 +1,12 @@
 //! Reading one TOML table against a list of keys, with errors that name the line.
 
 use super::text::Source;
-use crate::error::{Error, Result};
+use crate::base::spelling::unknown;
+use crate::base::{Error, Result};
 use crate::render::BlendFunc;
 use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Args, FromValue, Key, Value, args};
-use crate::spelling::unknown;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

@@ -1,7 +1,7 @@
 //! A scene file's bytes as text, and places in that text.
 
 use super::scan::Piece;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;

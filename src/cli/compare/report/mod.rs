@@ -3,11 +3,11 @@
 //! Each entry is written as it is compared, as one line of JSON, so memory does not grow with them.
 
 use super::summary::{Outcome, Summary};
+use crate::base::{Error, Result};
 use crate::capture::Judge;
 use crate::capture::compare::Step;
 use crate::cli::output::PendingFolder;
 use crate::cli::plot;
-use crate::error::{Error, Result};
 use crate::platform::Frame;
 use crate::scene_file::{SceneFile, Sheet};
 use base64::prelude::{BASE64_STANDARD, Engine};

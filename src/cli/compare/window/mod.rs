@@ -5,9 +5,9 @@ mod reel;
 
 use super::Job;
 use super::summary::{Outcome, Verdict};
+use crate::base::{Error, Result};
 use crate::capture::{Capture, FrameDifference};
 use crate::cli::viewer::{Shortcuts, upload};
-use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::platform::{self, App, GlWindow, Overlay};
 use egui::{Key, TextureHandle};

@@ -1,12 +1,12 @@
 //! One capture as a film: the original's frames, and the port's, made on demand.
 
+use crate::base::texture::decode;
+use crate::base::{Error, Result};
 use crate::capture::screen::Screen;
 use crate::capture::{Capture, Judge, Limits};
-use crate::error::{Error, Result};
 use crate::platform::{Frame, GlWindow};
 use crate::scene::{Kernel, Scene};
 use crate::scene_file::Player;
-use crate::texture::decode;
 use image::RgbImage;
 use std::path::PathBuf;
 

@@ -3,7 +3,7 @@
 mod tile;
 
 use super::grid_mesh::{Grid, GridMesh};
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::Painter;
 use crate::translation::pge_ripple_sprite::{PgeRippleSprite, RippleChildType, RippleData};
 use fearless_simd::{Level, dispatch};

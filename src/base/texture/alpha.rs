@@ -1,6 +1,6 @@
 //! Premultiplied alpha.
 
-use crate::engine::Engine;
+use crate::base::stage::Engine;
 use image::RgbaImage;
 
 /// cocos2d-x shifts where cocos2d-iphone divides and rounds. They differ by a level here and there.

@@ -1,9 +1,8 @@
 //! The mesh that the tuned kernels draw: each vertex once, where the listings' strips hold the
 //! inner ones twice. The triangles are the same.
 
-use crate::error::Result;
+use crate::base::{Result, Texture};
 use crate::render::{Attribute, Indices, Painter, Primitive, Program};
-use crate::texture::Texture;
 use glam::Vec2;
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Reading a file without trusting its size.
 
-use crate::error::{Error, Result};
-use crate::limit::check_memory;
+use crate::base::error::{Error, Result};
+use crate::base::limit::check_memory;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;

@@ -1,9 +1,8 @@
 //! The rectangle that a scene is laid out in, and cocos2d's two projections of it.
 
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::geometry::multiply;
-use crate::limit::{CONTENT_SCALE, Limit, MAX_SIDE, check_pixels};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::multiply;
+use crate::base::limit::{CONTENT_SCALE, Limit, MAX_SIDE, check_pixels};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
@@ -11,6 +10,22 @@ pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
 pub(crate) const Z_EYE: Limit = Limit::new("z_eye", 0.001, 1e9);
 
 pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MAX_SIDE as f32);
+
+/// Which cocos2d to behave like.
+///
+/// Give it to the stage with [`Stage::with_engine`](crate::Stage::with_engine), and load images for
+/// it with [`Texture::from_file_for`](crate::Texture::from_file_for). The nodes' `create` functions
+/// take it from the director.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// cocos2d-x 3.
+    #[default]
+    Cocos2dX,
+    /// cocos2d-iphone 1. It pads textures to a power of two, no blend function passes from one node
+    /// to the next, and `PgeRippleSprite` is Lars Birkemose's own class.
+    Cocos2dIphone,
+}
 
 /// How points become pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

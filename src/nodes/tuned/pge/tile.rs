@@ -5,12 +5,12 @@
 //! libm's call is replaced, by a polynomial that almost always rounds to the same `f32`.
 
 use super::Rules;
-use crate::engine::Engine;
-use crate::geometry::{ccp_clamp, ccp_distance};
+use crate::base::Engine;
+use crate::base::geometry::{ccp_clamp, ccp_distance};
+use crate::nodes::tuned::grid_mesh::Grid;
 use crate::translation::pge_ripple_sprite::{
     PgeRippleSprite, RIPPLE_BASE_GAIN, RippleData, RippleType,
 };
-use crate::tuned::grid_mesh::Grid;
 use fearless_simd::{f32x16, f64x8, prelude::*};
 use glam::Vec2;
 use std::array::from_fn;

@@ -1,7 +1,7 @@
 //! Turns frames of any length into steps of one length.
 
-use crate::error::Result;
-use crate::limit::Limit;
+use crate::base::error::Result;
+use crate::base::limit::Limit;
 
 pub(crate) const STEP_RATE: Limit = Limit::new("step_rate", f32::from_bits(1), 1e6);
 
@@ -31,7 +31,7 @@ impl StepClock {
 
     /// Lets `dt` seconds pass and returns the number of steps now due.
     pub fn advance(&mut self, dt: f32) -> Result<u32> {
-        self.steps_owed += f64::from(crate::limit::DT.check(dt)?) * self.rate;
+        self.steps_owed += f64::from(crate::base::limit::DT.check(dt)?) * self.rate;
         let due = (self.steps_owed + Self::SLACK).floor();
         self.steps_owed -= due;
         Ok((due as u32).min(Self::MAX_STEPS))

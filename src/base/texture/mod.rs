@@ -4,9 +4,9 @@ pub(crate) mod alpha;
 pub(crate) mod decode;
 mod xcode;
 
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::limit::{CONTENT_SCALE, check_pixels};
+use crate::base::error::{Error, Result};
+use crate::base::limit::{CONTENT_SCALE, check_pixels};
+use crate::base::stage::Engine;
 use glam::Vec2;
 use image::DynamicImage;
 use std::path::Path;

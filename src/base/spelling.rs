@@ -1,6 +1,6 @@
 //! Matching the names that people type.
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Lower case, without separators: `addRipple` and `ADD_RIPPLE` are both `add_ripple`.
 fn plain(name: &str) -> impl Iterator<Item = char> {

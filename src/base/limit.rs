@@ -1,6 +1,6 @@
 //! Named ranges. A setter and the scene key of the same name check against the same [`Limit`].
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use glam::Vec2;
 
 /// The inclusive range that a named number must lie in. NaN and infinity never do.

@@ -4,7 +4,7 @@
 //! Here each pass reads one array and writes another, so it vectorises.
 
 use super::settling::Settling;
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::{BlendFunc, Indices, Painter, Primitive};
 use crate::translation::waves_1d_node::{Waves1DNode, diffuse};
 use fearless_simd::{Level, dispatch};

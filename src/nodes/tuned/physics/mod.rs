@@ -8,7 +8,7 @@ mod sweep;
 
 use super::grid_mesh::{Grid, GridMesh};
 use super::settling::Settling;
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::Painter;
 use crate::translation::physics_ripple_sprite::PhysicsRippleSprite;
 use glam::Vec2;

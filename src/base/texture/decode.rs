@@ -1,9 +1,9 @@
 //! Picture files to pixels: by content, the right way up, and within the limits.
 
 use super::xcode;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::limit::{check_memory, check_pixels};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::limit::{check_memory, check_pixels};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 use std::fmt::Display;
