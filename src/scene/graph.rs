@@ -5,7 +5,6 @@ use super::{Camera, Children, Director, Handle, Node, NodeBase};
 use crate::base::geometry::multiply;
 use crate::base::limit::DT;
 use crate::base::{Error, Limit, Result, Stage, Texture};
-use crate::interrupt;
 use crate::render::{BlendFunc, FrameSetup, Renderer, Trace};
 use glam::{Mat4, Vec2};
 use std::any::Any;
@@ -268,7 +267,6 @@ impl Scene {
         }
         for &key in &self.update_order {
             if let Some(node) = &mut self.arena[key].node {
-                interrupt::check()?;
                 node.update(dt, &mut self.director)?;
             }
             if !self.arena[key].children.is_empty() {

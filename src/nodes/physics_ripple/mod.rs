@@ -126,7 +126,8 @@ impl PhysicsRippleSprite {
         if intervals.abs() >= i32::MAX as f32 {
             self.listing.elapse_time = 0.0;
         }
-        self.catch_up_if_fixed(intervals as u32)
+        self.catch_up_if_fixed(intervals as u32);
+        Ok(())
     }
 
     /// Dents the water at `pos` in node space. `strength` scales the radius, in whole cells, and

@@ -1,8 +1,7 @@
 //! All that `fix_quirks` changes.
 
 use super::PhysicsRippleSprite;
-use crate::base::{Result, StepClock};
-use crate::interrupt;
+use crate::base::StepClock;
 use crate::nodes::mesh;
 use crate::render::BlendFunc;
 
@@ -29,10 +28,11 @@ impl PhysicsRippleSprite {
 
     /// Takes the steps that the listing drops, after the one that it took.
     #[inline]
-    pub(super) fn catch_up_if_fixed(&mut self, intervals: u32) -> Result<()> {
-        let Some(tuned) = self.tuned.as_mut().filter(|_| self.fix_quirks) else { return Ok(()) };
-        (1..intervals.min(StepClock::MAX_STEPS))
-            .try_for_each(|_| interrupt::check().map(|()| tuned.step(&mut self.listing, true)))
+    pub(super) fn catch_up_if_fixed(&mut self, intervals: u32) {
+        let Some(tuned) = self.tuned.as_mut().filter(|_| self.fix_quirks) else { return };
+        for _ in 1..intervals.min(StepClock::MAX_STEPS) {
+            tuned.step(&mut self.listing, true);
+        }
     }
 
     pub(super) fn straighten_if_fixed(&mut self) {
