@@ -111,7 +111,7 @@ fn a_misspelt_uniform_gets_one_warning_and_the_built_in_nodes_none() {
     let warnings = Ran::of(again.env("DRAW_IT", "1")).exits(0).stderr;
     assert_eq!(warnings, "cocos-water: warning: program \"mine\" declares no uniform \"u_typo\"\n");
     assert_eq!(
-        Ran::of(desk.command("compare").arg(project("tests/released/512c42d/every-key")))
+        Ran::of(desk.command("compare").arg(project("tests/stored/512c42d/every-key")))
             .exits(0)
             .stderr,
         ""

@@ -11,13 +11,13 @@ mod outputs;
 mod photos;
 #[cfg(target_os = "linux")]
 mod recorder;
-#[path = "../released/mod.rs"]
-mod released;
 mod render;
 #[cfg(target_os = "linux")]
 mod report;
 mod shaders;
 mod sharing;
+#[path = "../stored/mod.rs"]
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(target_os = "linux")]

@@ -1,0 +1,94 @@
+//! What each release saved still opens, and the documented command lines still run.
+//!
+//! Each folder here holds what the release of that commit wrote. Add a folder for a new release,
+//! and never change an old one.
+
+use crate::support::*;
+use crate::{Desk, Ran, copy_folder};
+
+fn desk(release: &str) -> Desk {
+    // A failed test shows this.
+    println!("release {release}");
+    let desk = Desk::with_capture("film-pge");
+    copy_folder(&project("tests/stored").join(release), &desk.path(""));
+    desk
+}
+
+fn desks() -> impl Iterator<Item = Desk> {
+    ["512c42d", "db686f9"].into_iter().map(desk)
+}
+
+#[test]
+fn a_capture_with_every_key_still_matches() {
+    for desk in desks() {
+        desk.run("compare every-key").exits(0);
+        desk.run("render every-key --out new --frames 11 --state").exits(0);
+        desk.run("compare new --exact --kernel tuned").exits(0);
+    }
+}
+
+#[test]
+fn a_recording_still_gives_the_capture_that_it_gave() {
+    for desk in desks() {
+        desk.run("compare output").exits(0);
+        let frame = desk.list("output/frames")[0].replace(".png", "");
+        desk.run(&format!("render recording/take.toml --out new --frames {frame} --state"))
+            .exits(0);
+        std::fs::copy(desk.path("new/scene.toml"), desk.path("output/scene.toml")).unwrap();
+        assert_mentions(desk.run("compare output").exits(0).stdout, &["1 frame", "2 state arrays"]);
+    }
+}
+
+#[test]
+fn its_folders_are_still_recognised_and_replaced() {
+    for desk in desks() {
+        desk.write("output/notes.txt", "mine");
+        desk.run("render cap --out output --frames 1").exits(0);
+        assert_eq!(desk.list("output/frames"), ["0001.png"]);
+        assert!(!desk.path("output/state").exists() && desk.read("output/notes.txt") == "mine");
+        desk.run("compare output --report report").exits(0);
+        assert_mentions(desk.read("report/index.html"), &["1 of 1 captures match"]);
+    }
+}
+
+#[test]
+fn the_documented_command_lines_still_run() {
+    let desk = desk("db686f9");
+    for line in include_str!("command-lines.txt").lines().filter(|line| !line.starts_with('#')) {
+        println!("cocos-water {line}");
+        // Every flag and file has been accepted by the time that a display or ffmpeg is looked for.
+        if let Some(line) = line.strip_prefix("window: ") {
+            if cfg!(target_os = "linux") {
+                desk.run(line).fails_with(&["no display"]);
+            }
+        } else if let Some(line) = line.strip_prefix("ffmpeg: ") {
+            Ran::of(desk.command(line).env("PATH", "")).fails_with(&["ffmpeg"]);
+        } else {
+            desk.run(line).exits(0);
+        }
+    }
+}
+
+#[test]
+fn the_json_of_compare_keeps_its_keys() {
+    for desk in desks() {
+        let new = desk.run("compare output --json").exits(0).json();
+        assert_has_the_keys_of(&new, &serde_json::from_str(&desk.read("compare.json")).unwrap());
+    }
+}
+
+fn assert_has_the_keys_of(new: &serde_json::Value, old: &serde_json::Value) {
+    assert_eq!(std::mem::discriminant(new), std::mem::discriminant(old), "{new} was {old}");
+    for (key, old) in old.as_object().into_iter().flatten() {
+        assert_has_the_keys_of(new.get(key).unwrap_or_else(|| panic!("`{key}` is gone")), old);
+    }
+    if let Some(old) = old.get(0) {
+        assert_has_the_keys_of(&new[0], old);
+    }
+}
+
+#[test]
+fn a_capture_from_its_recorder_still_matches() {
+    let ran = desk("db686f9").run("compare recorded").exits(0);
+    assert_mentions(ran.stdout, &["3 frames", "30 state arrays"]);
+}
