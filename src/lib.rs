@@ -78,7 +78,6 @@ pub mod capture;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod extras;
-mod interrupt;
 mod nodes;
 #[cfg(feature = "platform")]
 mod platform;

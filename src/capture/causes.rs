@@ -9,7 +9,6 @@ use super::overlays::Overlays;
 use super::read::Moment;
 use super::suspects::{Theory, suspects};
 use crate::base::{Rect, Result};
-use crate::interrupt;
 use crate::scene_file::SceneFile;
 
 const MOST_CAUSES: usize = 4;
@@ -42,11 +41,11 @@ pub(super) fn find(
     let sample = Vec::from_iter(near.iter().copied().step_by(near.len().div_ceil(SAMPLES)));
 
     let mut theory = Theory { scene: whole.scene.clone(), upside_down: false, causes: Vec::new() };
-    let mut left = distance(bench, theory.run(&sample))?;
+    let mut left = distance(bench, theory.run(&sample));
     while left > 0.0 && theory.causes.len() < MOST_CAUSES {
         let mut best = None;
         for suspect in suspects(bench, &theory, &sample) {
-            let distance = distance(bench, suspect.run(&sample))?;
+            let distance = distance(bench, suspect.run(&sample));
             if distance < best.as_ref().map_or(0.9 * left, |(least, _)| *least) {
                 best = Some((distance, suspect));
             }
@@ -59,7 +58,7 @@ pub(super) fn find(
     }
     if left > 0.0
         && let Some(ignoring) = with_overlays_ignored(bench, &theory, &near)?
-        && distance(bench, ignoring.run(&sample))? == 0.0
+        && distance(bench, ignoring.run(&sample)) == 0.0
     {
         theory = ignoring;
     }
@@ -67,7 +66,7 @@ pub(super) fn find(
         return Ok(None);
     }
 
-    let changed = play(bench, Run { is_rough: false, ..theory.run(whole.moments) })?;
+    let changed = play(bench, Run { is_rough: false, ..theory.run(whole.moments) });
     let (before, words) = (&plain.water, theory.causes.iter().map(|(_, words)| words.as_str()));
     let verdict = changed.and_then(|Report { distance, water, .. }| {
         let hides_water = before.is_checked() && !water.is_checked()
@@ -86,13 +85,12 @@ pub(super) fn find(
 }
 
 /// A changed scene may not play at all, which only rules that change out.
-fn play(bench: &mut Bench<'_>, run: Run<'_>) -> Result<Option<Report>> {
-    let played = bench.play(run, &mut |_, _| Ok(()));
-    interrupt::check().map(|()| played.ok())
+fn play(bench: &mut Bench<'_>, run: Run<'_>) -> Option<Report> {
+    bench.play(run, &mut |_, _| Ok(())).ok()
 }
 
-fn distance(bench: &mut Bench<'_>, run: Run<'_>) -> Result<f64> {
-    Ok(play(bench, run)?.map_or(f64::INFINITY, |report| report.distance))
+fn distance(bench: &mut Bench<'_>, run: Run<'_>) -> f64 {
+    play(bench, run).map_or(f64::INFINITY, |report| report.distance)
 }
 
 fn with_overlays_ignored(

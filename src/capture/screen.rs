@@ -1,7 +1,6 @@
 //! Playing a scene on whichever context there is, or on none.
 
 use crate::base::{Error, Result};
-use crate::interrupt;
 use crate::platform::{Frame, Headless};
 use crate::render::Renderer;
 use crate::scene::Scene;
@@ -22,7 +21,6 @@ pub(crate) trait Screen {
         progress: &mut dyn FnMut(),
     ) -> Result<Option<Frame>> {
         while player.next_frame() <= frame {
-            interrupt::check()?;
             progress();
             player.update()?;
             if wanted && player.next_frame() > frame {

@@ -3,7 +3,6 @@
 use super::args::{BenchOptions, name_of};
 use super::{console, load_scene};
 use crate::base::Result;
-use crate::interrupt;
 use crate::platform::Headless;
 use crate::render::Renderer;
 use crate::scene::{Kernel, Scene};
@@ -77,7 +76,6 @@ fn best_ms_per_frame(
         let mut player = Player::new(file, kernel)?;
         let start = Instant::now();
         for _ in 0..file.frames() {
-            interrupt::check()?;
             player.update()?;
             draw(player.scene_mut())?;
         }

@@ -9,6 +9,7 @@ mod console;
 mod demo;
 mod demos;
 mod info;
+mod interrupt;
 mod nodes;
 mod output;
 mod photo;
@@ -20,30 +21,24 @@ mod viewer;
 
 use crate::base::Result;
 use crate::capture::names::SCENE;
-use crate::interrupt;
-use crate::platform::Signals;
 use crate::scene_file::{Registry, SceneFile};
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 const FAILED: u8 = 2;
-/// What a shell reports for a command that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
-/// How long a command has to stop by itself after Ctrl-C.
-const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Runs the command in the process's arguments, with the node types of `registry`.
+/// Runs the command in the process's arguments, with the node types of `registry`. From then on,
+/// Ctrl-C removes any unfinished output and ends the process.
 pub fn run(registry: Registry) -> ExitCode {
+    interrupt::watch();
     run_with(std::env::args_os(), registry)
 }
 
-/// The same with other arguments, of which the first is the program's name. The program has
-/// its signal handlers back afterwards; if it has none for Ctrl-C, it takes two to end it.
+/// The same with other arguments, of which the first is the program's name. It leaves Ctrl-C to the
+/// program.
 pub fn run_with(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
     registry: Registry,
@@ -57,11 +52,10 @@ pub fn run_with(
             return ExitCode::from(if usage.use_stderr() { FAILED } else { 0 });
         }
     };
-    let _signals = Signals::borrow();
-    let outcome = with_little_patience(|| dispatch(arguments, words.len() <= 1, &registry));
-    outcome.unwrap_or_else(|error| {
+    dispatch(arguments, words.len() <= 1, &registry).unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
-        ExitCode::from(if interrupt::requested() { INTERRUPTED } else { FAILED })
+        // Ctrl-C at a terminal also ends ffmpeg, which may be noticed first.
+        ExitCode::from(if interrupt::is_requested() { interrupt::STATUS } else { FAILED })
     })
 }
 
@@ -85,23 +79,6 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
         }
     }?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Ctrl-C becomes an ordinary error, so that temporary files are removed on the way out. Work that
-/// takes too long to notice it, such as one huge frame, is cut short.
-fn with_little_patience<T>(command: impl FnOnce() -> T) -> T {
-    let (_running, ended) = mpsc::channel::<()>();
-    // Without this thread the command still stops, only later.
-    let _ = std::thread::Builder::new().spawn(move || {
-        let runs_for = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-        while runs_for(PATIENCE / 10) {
-            if interrupt::requested() && runs_for(PATIENCE) {
-                console::note("error: interrupted");
-                output::abandon_and_exit(INTERRUPTED);
-            }
-        }
-    });
-    command()
 }
 
 /// Loads a scene file, or the one in a capture's folder, and prints its warnings.

@@ -15,8 +15,6 @@ mod host_context;
 mod input;
 #[cfg(feature = "cli")]
 mod overlay;
-#[cfg(feature = "cli")]
-mod signals;
 mod turns;
 mod window;
 
@@ -48,7 +46,6 @@ pub(crate) use {
     event_loop::{App, run},
     gl_window::{GlWindow, View},
     overlay::Overlay,
-    signals::Signals,
 };
 
 use crate::base::Error;

@@ -125,8 +125,6 @@ impl<'frame> Painter<'frame> {
         pass: Pass<'_>,
         draw: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        // A simulation on the GPU may run a thousand passes in one frame.
-        crate::interrupt::check()?;
         self.refuse_open_target(pass.target)?;
         let [width, height] = pass.viewport.map(|side| side.min(MAX_SIDE) as GLsizei);
         let inner = Surface {

@@ -150,6 +150,19 @@ mod when_the_system_interferes {
         }
     }
 
+    #[test]
+    fn a_signal_that_is_ignored_stays_ignored() {
+        let (desk, _) = with_old_results();
+        let mut nohup = desk.program("nohup", "");
+        let arguments = "render cap --out new --seconds 20 --state-only".split(' ');
+        let mut child = nohup.arg(BINARY).args(arguments).stdout(Stdio::null()).spawn().unwrap();
+        wait_for("the run to start", || {
+            desk.list("").into_iter().find(|name| name.contains("new"))
+        });
+        Ran::of(desk.program("sh", "-c").arg(format!("kill -HUP {}", child.id()))).exits(0);
+        assert_eq!((child.wait().unwrap().code(), desk.list("new/state").len()), (Some(0), 1200));
+    }
+
     /// The literal kernel takes minutes over this frame, and looks for no signal in it.
     #[test]
     fn a_signal_is_heeded_in_the_middle_of_a_frame() {

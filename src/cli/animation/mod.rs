@@ -8,7 +8,6 @@ pub(super) mod seam;
 
 use super::output::PendingFile;
 use crate::base::{Error, Result};
-use crate::interrupt;
 use crate::platform::Frame;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -90,7 +89,6 @@ pub(super) fn write(
     while let Some(next) = frames.next() {
         let (frame, seconds) = next?;
         end += seconds;
-        interrupt::check()?;
         if !encoder.is_too_brief(end) || frames.peek().is_none() {
             encoder.add(frame, end).map_err(failed)?;
         }

@@ -106,7 +106,6 @@ impl Encoder for Mp4 {
             )));
         }
         for _ in std::mem::replace(&mut self.written, due)..due {
-            crate::interrupt::check().map_err(io::Error::other)?;
             if let Some(Err(closed)) =
                 self.ffmpeg.stdin.as_mut().map(|input| input.write_all(frame.pixels()))
             {

@@ -1,7 +1,6 @@
 //! `--loop`: frames that end where they begin.
 
 use crate::base::{Error, Result};
-use crate::interrupt;
 use crate::platform::Frame;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -53,7 +52,6 @@ impl Loop {
     fn calmest(&mut self) -> Result<u32> {
         let (mut before, mut calmest) = (self.read(self.length - 1)?.clone(), (u64::MAX, 0));
         for number in 0..self.length {
-            interrupt::check()?;
             let pairs = before.0.iter_mut().zip(self.read(number)?.pixels());
             let step =
                 pairs.map(|(old, &new)| u64::from(std::mem::replace(old, new).abs_diff(new))).sum();

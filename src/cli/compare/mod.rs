@@ -12,7 +12,6 @@ use crate::capture::compare::{Bench, Step};
 use crate::capture::find::passed_over;
 use crate::capture::screen::{NoScreen, Screen};
 use crate::capture::{Capture, Limits, Report};
-use crate::interrupt;
 use crate::platform::Headless;
 use crate::scene_file::Registry;
 use report::Page;
@@ -71,7 +70,6 @@ impl Job<'_> {
                 used.extend(capture.scene().files().flat_map(Path::canonicalize));
                 compare(&capture, &mut bench, page.as_mut())
             });
-            interrupt::check()?;
             let mut outcome = Outcome::new(folder, compared);
             // The images go with it, or memory would grow with the number of captures.
             let images = outcome.report.images.take();

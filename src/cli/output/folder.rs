@@ -51,11 +51,9 @@ impl PendingFolder {
 
     /// `name` is relative, with `/` after a folder.
     pub(in crate::cli) fn create_file(&mut self, name: &str) -> Result<File> {
-        let path = self.workshop.result().join(name);
+        let (path, _whole) = (self.workshop.result().join(name), hold_off_exit());
         let mut create = || {
-            // Not `create_dir_all`, which would bring back a workshop that is being abandoned.
-            // The folder may be there already.
-            let _ = fs::create_dir(path.parent().unwrap_or(&path));
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
             writeln!(self.list, "{name}")?;
             File::create_new(&path)
         };

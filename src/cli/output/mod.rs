@@ -9,7 +9,7 @@ mod workshop;
 pub(super) use file::PendingFile;
 pub(super) use folder::{PendingFolder, write_new_folder};
 pub(super) use paths::{first_unused, spare_inputs};
-pub(super) use unfinished::{abandon_and_exit, hold_off_exit};
+pub(super) use unfinished::{abandon, hold_off_exit};
 
 /// Temporary files are hidden, and say whose they are.
 const TEMPORARY_PREFIX: &str = ".cocos-water-unfinished-";

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static FINISHING: Mutex<()> = Mutex::new(());
 
-/// While this lives, `abandon_and_exit` removes its file or folder.
+/// While this lives, `abandon` removes its file or folder.
 pub(super) struct Unfinished(PathBuf);
 
 impl Unfinished {
@@ -23,18 +23,19 @@ impl Drop for Unfinished {
     }
 }
 
-/// While this lives, `abandon_and_exit` waits.
+/// While this lives, `abandon` waits.
 pub(in crate::cli) fn hold_off_exit() -> MutexGuard<'static, ()> {
     lock(&FINISHING)
 }
 
-pub(in crate::cli) fn abandon_and_exit(status: u8) -> ! {
-    let _guard = hold_off_exit();
+/// Removes all that is unfinished. Nothing more is written while the result lives.
+pub(in crate::cli) fn abandon() -> MutexGuard<'static, ()> {
+    let guard = hold_off_exit();
     for path in lock(&PATHS).iter() {
         // The next run copes with whatever is left.
         let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
-    std::process::exit(status.into())
+    guard
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

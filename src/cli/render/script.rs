@@ -6,7 +6,6 @@ use crate::cli::args::{DemoName, RenderOptions};
 use crate::cli::demos::Demo;
 use crate::cli::load_scene;
 use crate::cli::viewer::{Performance, Rain, Touches};
-use crate::interrupt;
 use crate::scene::Kernel;
 use crate::scene_file::file::MAX_FRAMES;
 use crate::scene_file::{Registry, SceneFile};
@@ -90,7 +89,6 @@ fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> 
     let mut screen = NoScreen::because("the rain is only being planned");
     touches.rain = rain;
     for frame in 0..file.frames() {
-        interrupt::check()?;
         if show.is_full() {
             return Err(Error::invalid(
                 "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`",

@@ -7,9 +7,8 @@ use super::session::Session;
 use super::{PANEL_WIDTH, Shortcuts};
 use crate::base::Result;
 use crate::cli::args::DemoName;
-use crate::cli::console;
 use crate::cli::output::PendingFile;
-use crate::interrupt;
+use crate::cli::{console, interrupt};
 use crate::platform::{App, GlWindow, Overlay, View};
 use crate::scene_file::TouchKind;
 use clap::ValueEnum;
@@ -221,7 +220,7 @@ impl App for Viewer {
         self.has_drawn |= drew;
         self.inspector.time_frame(drew.then(|| start.elapsed()), ticks);
         self.inspector.look(&mut self.session, drew);
-        Ok(!interrupt::requested())
+        Ok(!interrupt::is_requested())
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {

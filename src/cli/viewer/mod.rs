@@ -23,7 +23,7 @@ pub(super) use touches::Touches;
 
 use super::args::WindowOptions;
 use super::demos::Demo;
-use super::load_scene;
+use super::{interrupt, load_scene};
 use crate::base::Result;
 use crate::platform;
 use crate::scene::Kernel;
@@ -71,6 +71,7 @@ fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> 
             Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT))
         }
     };
+    interrupt::be_patient();
     platform::run(&title, size, |window| {
         let display_scale = window.window().scale_factor() as f32;
         let mut session = Session::new(source, display_scale, kernel, recorder)?;

@@ -74,7 +74,7 @@ impl Session {
     pub(super) fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
         let noted = outcome.map_err(|error| {
             let message = error.to_string();
-            if self.error.as_ref() != Some(&message) && !crate::interrupt::requested() {
+            if self.error.as_ref() != Some(&message) {
                 console::note(format_args!("error: {message}"));
             }
             self.error = Some(message);

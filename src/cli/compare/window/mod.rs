@@ -8,7 +8,6 @@ use super::summary::{Outcome, Verdict};
 use crate::base::{Error, Result};
 use crate::capture::{Capture, FrameDifference};
 use crate::cli::viewer::{Shortcuts, upload};
-use crate::interrupt;
 use crate::platform::{self, App, GlWindow, Overlay};
 use egui::{Key, TextureHandle};
 use glam::Vec2;
@@ -143,9 +142,6 @@ impl App for SideBySide<'_> {
         while self.owed + 1e-4 >= reel.seconds(controls.shot) {
             self.owed -= reel.seconds(controls.shot);
             controls.shot = if controls.shot == reel.last() { 0 } else { controls.shot + 1 };
-        }
-        if interrupt::requested() {
-            return Ok(false);
         }
         self.load(window).map(|()| true)
     }

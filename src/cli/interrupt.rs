@@ -1,0 +1,58 @@
+//! Ctrl-C, and the other requests to end. The work itself never looks for them: a thread removes
+//! what is unfinished, and ends the process.
+
+#![expect(unsafe_code, reason = "signals are set through C")]
+
+use super::{console, output};
+use libc::{SIG_IGN, SIGINT, SIGTERM, c_int, sighandler_t};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, sleep};
+use std::time::Duration;
+
+/// What a shell reports for a command that Ctrl-C ended.
+pub(super) const STATUS: u8 = 130;
+/// `SIGHUP`, or on Windows `SIGBREAK`, which also stands for a console that is closed.
+const HANG_UP: c_int = if cfg!(windows) { 21 } else { 1 };
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+static IS_PATIENT: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn watch() {
+    extern "C" fn request(_: c_int) {
+        REQUESTED.store(true, Relaxed);
+    }
+    if thread::Builder::new().spawn(end_on_request).is_err() {
+        return;
+    }
+    for signal in [SIGINT, SIGTERM, HANG_UP] {
+        // SAFETY: the handler only stores to an atomic.
+        unsafe {
+            // A signal that is ignored, as under `nohup`, stays so.
+            if libc::signal(signal, SIG_IGN) != SIG_IGN {
+                libc::signal(signal, request as extern "C" fn(c_int) as sighandler_t);
+            }
+        }
+    }
+}
+
+pub(super) fn is_requested() -> bool {
+    REQUESTED.load(Relaxed)
+}
+
+/// Gives the command a second to end by itself, as the viewer does to save its recording.
+pub(super) fn be_patient() {
+    IS_PATIENT.store(true, Relaxed);
+}
+
+fn end_on_request() {
+    while !is_requested() {
+        sleep(Duration::from_millis(50));
+    }
+    if IS_PATIENT.load(Relaxed) {
+        sleep(Duration::from_secs(1));
+    }
+    let _for_good = output::abandon();
+    console::note("error: interrupted");
+    // SAFETY: it takes no pointer. `exit` would tear down a driver that is still drawing.
+    unsafe { libc::_exit(STATUS.into()) }
+}
