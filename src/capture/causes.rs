@@ -4,10 +4,10 @@
 //! They are chosen on a few frames. The whole capture is played just once more, to check the claim.
 
 use super::Report;
-use super::compare::{Bench, Run, Step};
 use super::overlays::Overlays;
+use super::play::{Comparer, Run, Step};
 use super::read::Moment;
-use super::suspects::{Theory, suspects};
+use super::suspects::{EditedScene, suspects};
 use crate::base::{Rect, Result};
 use crate::scene_file::SceneFile;
 
@@ -23,7 +23,7 @@ const BLANK: &str = "the capture's frames are blank; were they read after the sw
 
 /// `plain` is the report on `whole`, which differs from frame `first` on.
 pub(super) fn find(
-    bench: &mut Bench<'_>,
+    comparer: &mut Comparer<'_>,
     whole: Run<'_>,
     plain: &Report,
     first: u32,
@@ -37,15 +37,16 @@ pub(super) fn find(
         return Ok(None);
     }
     let is_near = |(frame, _): &(&u32, _)| (first..first + SAMPLED_FRAMES).contains(frame);
-    let near = Vec::from_iter(whole.moments.iter().copied().filter(is_near));
-    let sample = Vec::from_iter(near.iter().copied().step_by(near.len().div_ceil(SAMPLES)));
+    let near: Vec<_> = whole.moments.iter().copied().filter(is_near).collect();
+    let sample: Vec<_> = near.iter().copied().step_by(near.len().div_ceil(SAMPLES)).collect();
 
-    let mut theory = Theory { scene: whole.scene.clone(), upside_down: false, causes: Vec::new() };
-    let mut left = distance(bench, theory.run(&sample));
-    while left > 0.0 && theory.causes.len() < MOST_CAUSES {
+    let mut edited =
+        EditedScene { scene: whole.scene.clone(), upside_down: false, causes: Vec::new() };
+    let mut left = distance(comparer, edited.run(&sample));
+    while left > 0.0 && edited.causes.len() < MOST_CAUSES {
         let mut best = None;
-        for suspect in suspects(bench, &theory, &sample) {
-            let distance = distance(bench, suspect.run(&sample));
+        for suspect in suspects(comparer, &edited, &sample) {
+            let distance = distance(comparer, suspect.run(&sample));
             if distance < best.as_ref().map_or(0.9 * left, |(least, _)| *least) {
                 best = Some((distance, suspect));
             }
@@ -54,25 +55,25 @@ pub(super) fn find(
             }
         }
         let Some(best) = best else { break };
-        (left, theory) = best;
+        (left, edited) = best;
     }
     if left > 0.0
-        && let Some(ignoring) = with_overlays_ignored(bench, &theory, &near)?
-        && distance(bench, ignoring.run(&sample)) == 0.0
+        && let Some(ignoring) = with_overlays_ignored(comparer, &edited, &near)?
+        && distance(comparer, ignoring.run(&sample)) == 0.0
     {
-        theory = ignoring;
+        edited = ignoring;
     }
-    if theory.causes.is_empty() {
+    if edited.causes.is_empty() {
         return Ok(None);
     }
 
-    let changed = play(bench, Run { is_rough: false, ..theory.run(whole.moments) });
-    let (before, words) = (&plain.water, theory.causes.iter().map(|(_, words)| words.as_str()));
+    let changed = play(comparer, Run { is_rough: false, ..edited.run(whole.moments) });
+    let (before, words) = (&plain.water, edited.causes.iter().map(|(_, words)| words.as_str()));
     let verdict = changed.and_then(|Report { distance, water, .. }| {
         let hides_water = before.is_checked() && !water.is_checked()
             || before.frames_checked > 0 && water.frames_checked == 0;
         // What is left must also be small beside the water, or the change has only made that smaller.
-        let pixels: u32 = theory.scene.stage().size_in_pixels().iter().product();
+        let pixels: u32 = edited.scene.stage().size_in_pixels().iter().product();
         let moving = water.moving_pixels_compared as f64 / f64::from(pixels);
         let before = if water.present { plain.distance.min(4.0 * moving) } else { plain.distance };
         match distance {
@@ -85,32 +86,32 @@ pub(super) fn find(
 }
 
 /// A changed scene may not play at all, which only rules that change out.
-fn play(bench: &mut Bench<'_>, run: Run<'_>) -> Option<Report> {
-    bench.play(run, &mut |_, _| Ok(())).ok()
+fn play(comparer: &mut Comparer<'_>, run: Run<'_>) -> Option<Report> {
+    comparer.play(run, &mut |_, _| Ok(())).ok()
 }
 
-fn distance(bench: &mut Bench<'_>, run: Run<'_>) -> f64 {
-    play(bench, run).map_or(f64::INFINITY, |report| report.distance)
+fn distance(comparer: &mut Comparer<'_>, run: Run<'_>) -> f64 {
+    play(comparer, run).map_or(f64::INFINITY, |report| report.distance)
 }
 
 fn with_overlays_ignored(
-    bench: &mut Bench<'_>,
-    theory: &Theory,
+    comparer: &mut Comparer<'_>,
+    edited: &EditedScene,
     near: &[(&u32, &Moment)],
-) -> Result<Option<Theory>> {
+) -> Result<Option<EditedScene>> {
     let mut overlays = Overlays::default();
-    let sample = Vec::from_iter(near.iter().copied().step_by(near.len().div_ceil(2 * SAMPLES)));
-    let _ = bench.play(theory.run(&sample), &mut |judge, step| {
+    let sample: Vec<_> = near.iter().copied().step_by(near.len().div_ceil(2 * SAMPLES)).collect();
+    let _ = comparer.play(edited.run(&sample), &mut |judge, step| {
         if let Step::Frame { original, port, .. } = step {
             overlays.add(judge, original, port);
         }
         Ok(())
     })?;
-    Ok(overlays.rectangles(theory.scene.stage()).map(|found| {
-        let ignore = [theory.scene.ignore(), &found].concat();
+    Ok(overlays.rectangles(edited.scene.stage()).map(|found| {
+        let ignore = [edited.scene.ignore(), &found].concat();
         let words =
             format!("with `ignore = {:?}`", Vec::from_iter(ignore.iter().map(Rect::to_array)));
         let words = words.replace(".0,", ",").replace(".0]", "]");
-        theory.with("ignore", words, SceneFile { ignore, ..theory.scene.clone() })
+        edited.with("ignore", words, SceneFile { ignore, ..edited.scene.clone() })
     }))
 }

@@ -13,12 +13,13 @@
 //! ```
 
 mod causes;
-pub(crate) mod compare;
+mod compare;
 pub(crate) mod difference;
 pub(crate) mod find;
 mod judge;
 pub(crate) mod names;
 mod overlays;
+pub(crate) mod play;
 pub(crate) mod read;
 pub(crate) mod report;
 pub(crate) mod screen;

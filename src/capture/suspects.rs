@@ -1,6 +1,6 @@
 //! The usual causes of a difference, each as a change to the capture's scene.
 
-use super::compare::{Bench, Run, Step};
+use super::play::{Comparer, Run, Step};
 use super::read::Moment;
 use crate::base::texture::decode;
 use crate::base::{Engine, Projection, Result, Stage};
@@ -18,13 +18,13 @@ const EXACT_FIT: f32 = 1.154_700_5;
 
 /// The capture's scene with some changes, and the kind of each with its words.
 #[derive(Clone)]
-pub(super) struct Theory {
+pub(super) struct EditedScene {
     pub(super) scene: SceneFile,
     pub(super) upside_down: bool,
     pub(super) causes: Vec<(String, String)>,
 }
 
-impl Theory {
+impl EditedScene {
     pub(super) fn with(&self, kind: &str, words: String, scene: SceneFile) -> Self {
         Self { scene, causes: [&self.causes[..], &[(kind.to_owned(), words)]].concat(), ..*self }
     }
@@ -42,23 +42,23 @@ impl Theory {
     }
 }
 
-/// Each is the theory with one more cause, of a kind that it lacks.
+/// Each is the scene with one more cause, of a kind that it lacks.
 pub(super) fn suspects<'a>(
-    bench: &mut Bench<'_>,
-    theory: &'a Theory,
+    comparer: &mut Comparer<'_>,
+    edited: &'a EditedScene,
     sample: &[(&u32, &Moment)],
-) -> impl Iterator<Item = Theory> + use<'a> {
-    let (scene, stage) = (&theory.scene, theory.scene.stage);
+) -> impl Iterator<Item = EditedScene> + use<'a> {
+    let (scene, stage) = (&edited.scene, edited.scene.stage);
     let original =
         sample.iter().find_map(|(_, moment)| decode::open(moment.picture.as_ref()?).ok());
-    let mut others = mesh_sizes(theory, sample);
-    others.extend(waves_opacities(bench, theory, sample));
+    let mut others = mesh_sizes(edited, sample);
+    others.extend(waves_opacities(comparer, edited, sample));
     let mut stages = Vec::new();
     if stage.projection() == Projection::Perspective {
         let z_eye = stage.size().y / EXACT_FIT;
         let words = format!("with `z_eye = {z_eye}`, for cocos2d-x 3.16 or later");
         let scene = stage.with_z_eye(z_eye).map(|stage| SceneFile { stage, ..scene.clone() });
-        others.extend(scene.map(|scene| theory.with("z_eye", words, scene)));
+        others.extend(scene.map(|scene| edited.with("z_eye", words, scene)));
     }
     for &(name, engine) in Engine::NAMES.iter().filter(|(_, engine)| *engine != stage.engine()) {
         stages.push((
@@ -68,7 +68,7 @@ pub(super) fn suspects<'a>(
         ));
     }
     for (shift, when) in [(1, "later"), (-1, "earlier")] {
-        others.push(theory.with(
+        others.push(edited.with(
             "events",
             format!("with every event one frame {when}"),
             with_events_shifted(scene, shift),
@@ -77,10 +77,10 @@ pub(super) fn suspects<'a>(
 
     if let Some(original) = original.map(|image| image.into_rgb8()) {
         let words = "with the capture's frames turned upside down".to_owned();
-        others.push(Theory { upside_down: true, ..theory.with("rows", words, scene.clone()) });
+        others.push(EditedScene { upside_down: true, ..edited.with("rows", words, scene.clone()) });
         if scene.color_bits.is_none() && has_only_565_levels(&original) {
             let scene = SceneFile { color_bits: Some([5, 6, 5]), ..scene.clone() };
-            others.push(theory.with(
+            others.push(edited.with(
                 "bits",
                 "with `color_bits = [5, 6, 5]`, for an RGB565 buffer".to_owned(),
                 scene,
@@ -110,26 +110,26 @@ pub(super) fn suspects<'a>(
         }
     }
     // These decode the images again, so each is made only when its turn comes.
-    let is_new = |kind: &str| theory.causes.iter().all(|(known, _)| known != kind);
+    let is_new = |kind: &str| edited.causes.iter().all(|(known, _)| known != kind);
     stages.retain(|(kind, ..)| is_new(kind));
     others.retain(|other| other.causes.last().is_some_and(|(kind, _)| is_new(kind)));
     let restaged = stages.into_iter().filter_map(move |(kind, words, stage)| {
-        Some(theory.with(kind, words, on_stage(scene, stage.ok()?).ok()?))
+        Some(edited.with(kind, words, on_stage(scene, stage.ok()?).ok()?))
     });
     others.into_iter().chain(restaged)
 }
 
 /// A frame is linear in the waves' opacity, so the clear and the solid one give the best fit.
 fn waves_opacities(
-    bench: &mut Bench<'_>,
-    theory: &Theory,
+    comparer: &mut Comparer<'_>,
+    edited: &EditedScene,
     sample: &[(&u32, &Moment)],
-) -> Vec<Theory> {
+) -> Vec<EditedScene> {
     let pictured = sample.iter().copied().find(|(_, moment)| moment.picture.is_some());
     let fit = |node: usize| {
         let [clear, solid] = [0, 255].map(|opacity| {
-            let (trial, mut frames) = (theory.with_key(node, "opacity", "", opacity.into()), None);
-            let played = bench.play(trial.run(&[pictured?]), &mut |_, step| {
+            let (trial, mut frames) = (edited.with_key(node, "opacity", "", opacity.into()), None);
+            let played = comparer.play(trial.run(&[pictured?]), &mut |_, step| {
                 if let Step::Frame { original, port, .. } = step {
                     frames = Some([original, port].map(|frame| frame.to_vec()));
                 }
@@ -145,9 +145,9 @@ fn waves_opacities(
         }
         let opacity = (255.0 * along / whole).round().clamp(1.0, 255.0) as i32;
         (opacity > 1)
-            .then(|| theory.with_key(node, "opacity", &opacity.to_string(), opacity.into()))
+            .then(|| edited.with_key(node, "opacity", &opacity.to_string(), opacity.into()))
     };
-    let nodes = &theory.scene.nodes;
+    let nodes = &edited.scene.nodes;
     let waves = (0..nodes.len()).filter(|&node| nodes[node].description.name == "Waves1DNode");
     waves.take(2).filter_map(fit).collect()
 }
@@ -155,7 +155,9 @@ fn waves_opacities(
 fn has_only_565_levels(frame: &image::RgbImage) -> bool {
     let mut seen = [[false; 256]; 3];
     for pixel in frame.pixels() {
-        (0..3).for_each(|channel| seen[channel][usize::from(pixel[channel])] = true);
+        for channel in 0..3 {
+            seen[channel][usize::from(pixel[channel])] = true;
+        }
     }
     seen.iter()
         .zip([32, 64, 32])
@@ -194,8 +196,8 @@ fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
 }
 
 /// The sizes that the lengths of the arrays allow. Without arrays, the two engines' defaults.
-fn mesh_sizes(theory: &Theory, sample: &[(&u32, &Moment)]) -> Vec<Theory> {
-    let nodes = &theory.scene.nodes;
+fn mesh_sizes(edited: &EditedScene, sample: &[(&u32, &Moment)]) -> Vec<EditedScene> {
+    let nodes = &edited.scene.nodes;
     let mut sizes: Vec<(usize, Vec<usize>)> = Vec::new();
     for file in sample.iter().flat_map(|(_, moment)| &moment.arrays) {
         let (description, values) =
@@ -227,7 +229,7 @@ fn mesh_sizes(theory: &Theory, sample: &[(&u32, &Moment)]) -> Vec<Theory> {
             }
             _ => ("count", size[0].to_string(), Value::from(size[0] as i32)),
         };
-        theory.with_key(node, key, &text, value)
+        edited.with_key(node, key, &text, value)
     };
     sizes.into_iter().take(12).map(resized).collect()
 }

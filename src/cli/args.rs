@@ -102,7 +102,6 @@ pub(super) enum DemoName {
     /// PhysicsRippleSprite: a grid of heights
     Physics,
     /// NodeGrid with Ripple3D, Waves3D, Waves or Liquid
-    #[value(alias = "grid", alias = "ripple-3d")]
     Ripple3d,
     /// WaterEffectSprite: water that never stops
     Water,

@@ -39,5 +39,7 @@ pub(super) fn progress(steps: u32) -> ProgressBar {
 }
 
 pub(super) fn warn_of(file: &SceneFile) {
-    file.warnings().iter().for_each(|warning| note(format_args!("warning: {}", one_line(warning))));
+    for warning in file.warnings() {
+        note(format_args!("warning: {}", one_line(warning)));
+    }
 }

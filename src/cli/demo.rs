@@ -3,6 +3,7 @@
 use super::animation::Format;
 use super::args::{DemoName, DemoOptions};
 use super::demos::{self, Demo};
+use super::live::Rain;
 use super::output::{PendingFile, write_new_folder};
 use super::render::Film;
 use super::{console, viewer};
@@ -14,7 +15,7 @@ const DEFAULT: DemoName = DemoName::Four;
 
 /// With no `name`, it rains on the default demo.
 pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
-    let mut rain = viewer::Rain::of(&options.rain)?;
+    let mut rain = Rain::of(&options.rain)?;
     rain.is_on |= name.is_none();
     let mut demo = Demo::new(
         name.unwrap_or(DEFAULT),

@@ -5,6 +5,7 @@ use super::photo::Photo;
 use crate::base::{Engine, Error, Result, Stage};
 use crate::capture::names::SCENE;
 use crate::scene_file::{Registry, SceneFile};
+use clap::ValueEnum;
 use glam::Vec2;
 use std::path::{Path, PathBuf};
 
@@ -71,6 +72,21 @@ pub(super) fn files(name: DemoName) -> Vec<(&'static str, Vec<u8>)> {
     let text = scene_text(name);
     let pictures = pictures_in(&text).map(|picture| (picture.path, picture.files[0].to_vec()));
     pictures.chain([(SCENE, text.clone().into_bytes())]).collect()
+}
+
+/// The demo that a path stands for, where no file or folder has that name.
+pub(super) fn demo_called(path: &Path) -> Result<Option<DemoName>> {
+    if path.symlink_metadata().is_ok() || path.extension().is_some() {
+        return Ok(None);
+    }
+    DemoName::from_str(&path.to_string_lossy(), true).map(Some).map_err(|_| {
+        let names: Vec<_> = DemoName::value_variants().iter().map(DemoName::to_string).collect();
+        Error::invalid(format!(
+            "cannot read {}: there is no such file, folder or demo. The demos are {}",
+            path.display(),
+            names.join(", ")
+        ))
+    })
 }
 
 pub(super) struct Demo {
@@ -141,13 +157,16 @@ impl Demo {
 fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
     use toml::Value::{Array, Integer, Table};
     match (value, axis) {
-        (Table(table), _) => table.iter_mut().for_each(|(key, value)| {
-            stretch(value, factor, STRETCHED.contains(&key.as_str()).then_some(0))
-        }),
-        (Array(items), _) => items
-            .iter_mut()
-            .zip(0..)
-            .for_each(|(item, index)| stretch(item, factor, axis.map(|_| index % 2))),
+        (Table(table), _) => {
+            for (key, value) in table {
+                stretch(value, factor, STRETCHED.contains(&key.as_str()).then_some(0));
+            }
+        }
+        (Array(items), _) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                stretch(item, factor, axis.map(|_| index % 2));
+            }
+        }
         (Integer(number), Some(axis)) => {
             *number = ((*number as f32 * factor[axis]).round() as i64).max((*number).min(2));
         }

@@ -10,6 +10,7 @@ mod demo;
 mod demos;
 mod info;
 mod interrupt;
+mod live;
 mod nodes;
 mod output;
 mod photo;

@@ -46,11 +46,11 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
     } else {
         format!("{} ({})", key.help, key.expects())
     };
-    let on_iphone = key
-        .iphone_default
-        .iter()
-        .map(|value| format!("; {} on cocos2d-iphone", value.to_toml(true, None)));
-    format!("{name:<19} {default:<18} {help}{}", String::from_iter(on_iphone))
+    let on_iphone = match &key.iphone_default {
+        Some(value) => format!("; {} on cocos2d-iphone", value.to_toml(true, None)),
+        None => String::new(),
+    };
+    format!("{name:<19} {default:<18} {help}{on_iphone}")
 }
 
 impl Description {

@@ -1,8 +1,7 @@
 //! `cocos-water trace`.
 
 use super::args::TraceOptions;
-use super::demos::Demo;
-use super::render::demo_called;
+use super::demos::{Demo, demo_called};
 use super::{console, load_scene};
 use crate::base::error::one_line;
 use crate::base::{Error, Result};
@@ -29,9 +28,9 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
     for (node, calls) in by_node(&player) {
         let node = &file.nodes[node];
         console::print(format_args!("{} ({})", one_line(&node.name), node.description.name))?;
-        calls
-            .iter()
-            .try_for_each(|call| console::print(format_args!("  {}", one_line(&call.text))))?;
+        for call in calls {
+            console::print(format_args!("  {}", one_line(&call.text)))?;
+        }
     }
     Ok(())
 }

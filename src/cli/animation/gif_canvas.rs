@@ -72,7 +72,9 @@ impl Canvas {
             (0..pixels.len()).filter(|&at| pixels[at] != self.wanted[at]).collect();
         let found =
             self.palette.indices_of(&Vec::from_iter(changed.iter().map(|&at| pixels[at])))?;
-        changed.into_iter().zip(found).for_each(|(at, index)| self.nearest[at] = index);
+        for (at, index) in changed.into_iter().zip(found) {
+            self.nearest[at] = index;
+        }
         if self.palette.mean_error(pixels, &self.nearest, 2)
             > 1.5 * self.palette.trained_error + 4.0
         {

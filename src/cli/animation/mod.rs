@@ -77,7 +77,7 @@ pub(super) fn write(
     let start = || -> io::Result<Box<dyn Encoder>> {
         Ok(match format {
             Format::Gif => {
-                let opening = Vec::from_iter(opening.iter().map(|(frame, _)| frame));
+                let opening: Vec<_> = opening.iter().map(|(frame, _)| frame).collect();
                 Box::new(gif::Gif::start(file.file().try_clone()?, &opening)?)
             }
             Format::Apng => Box::new(apng::Apng::start(file.file().try_clone()?, size)?),

@@ -8,8 +8,8 @@ use super::args::{CompareOptions, name_of};
 use super::console;
 use super::output::spare_inputs;
 use crate::base::{Limit, Result};
-use crate::capture::compare::{Bench, Step};
 use crate::capture::find::passed_over;
+use crate::capture::play::{Comparer, Step};
 use crate::capture::screen::{NoScreen, Screen};
 use crate::capture::{Capture, Limits, Report};
 use crate::platform::Headless;
@@ -61,14 +61,14 @@ impl Job<'_> {
         let mut page = report.as_deref().map(|path| start_report(path, folders)).transpose()?;
 
         let mut summary = Summary::new(self.limits, name_of(kernel), renderer);
-        let mut bench = Bench { limits: self.limits, kernel, screen };
+        let mut comparer = Comparer { limits: self.limits, kernel, screen };
         let mut used = BTreeSet::new();
         for (folder, found) in found {
             used.extend(folder.canonicalize());
             let compared = found.and_then(|()| {
                 let capture = Capture::open(&folder, self.registry)?;
                 used.extend(capture.scene().files().flat_map(Path::canonicalize));
-                compare(&capture, &mut bench, page.as_mut())
+                compare(&capture, &mut comparer, page.as_mut())
             });
             let mut outcome = Outcome::new(folder, compared);
             // The images go with it, or memory would grow with the number of captures.
@@ -90,19 +90,21 @@ impl Job<'_> {
 
         let written = page.map(|page| page.finish(&summary)).transpose()?;
         console::print(if json { summary.to_json()? } else { summary.to_string() })?;
-        written.iter().for_each(|path| console::note(format_args!("wrote {}", path.display())));
+        if let Some(path) = written {
+            console::note(format_args!("wrote {}", path.display()));
+        }
         Ok(summary)
     }
 }
 
 fn compare(
     capture: &Capture,
-    bench: &mut Bench<'_>,
+    comparer: &mut Comparer<'_>,
     mut page: Option<&mut Page>,
 ) -> Result<Report> {
     console::warn_of(capture.scene());
     let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
-    bench.compare(capture, &mut |judge, step| {
+    comparer.compare(capture, &mut |judge, step| {
         if let Step::Played = step {
             progress.inc(1);
         }

@@ -41,10 +41,9 @@ impl PendingFile {
             .prefix(TEMPORARY_PREFIX)
             .make_in(folder, |path| File::create_new(path));
         let temporary = temporary.map_err(Error::io("write", path))?;
-        existing
-            .iter()
-            .try_for_each(|old| inherit(temporary.path(), old))
-            .map_err(Error::io("write", path))?;
+        if let Some(old) = &existing {
+            inherit(temporary.path(), old).map_err(Error::io("write", path))?;
+        }
         Ok(Self {
             _unfinished: Unfinished::new(temporary.path()),
             temporary,

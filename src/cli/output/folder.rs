@@ -4,8 +4,8 @@
 
 use super::TEMPORARY_PREFIX;
 use super::paths::{inherit, real};
+use super::staging::Staging;
 use super::unfinished::hold_off_exit;
-use super::workshop::Workshop;
 use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -16,9 +16,9 @@ const MARKER: &str = ".cocos-water-output";
 
 /// Dropped unfinished, it changes nothing.
 pub(in crate::cli) struct PendingFolder {
-    // The list must be closed before the workshop is removed, and fields drop in order.
+    // The list must be closed before the staging folder is removed, and fields drop in order.
     list: BufWriter<File>,
-    workshop: Workshop,
+    staging: Staging,
     /// As the user gave it.
     path: PathBuf,
 }
@@ -28,30 +28,30 @@ impl PendingFolder {
     pub(in crate::cli) fn create(path: &Path, kind: &str) -> Result<Self> {
         let heading =
             format!("cocos-water {kind}: the next run into this folder replaces the files below.");
-        let workshop = open(path)?;
+        let staging = open(path)?;
         if marker_of(path).next().map_or(!is_empty(path), |first| first != heading) {
             return Err(Error::invalid(format!(
                 "{} is not empty, and is not a {kind} that cocos-water wrote; choose a new or an empty folder",
                 path.display()
             )));
         }
-        let list = File::create_new(workshop.result().join(MARKER)).map(BufWriter::new);
+        let list = File::create_new(staging.result().join(MARKER)).map(BufWriter::new);
         let list = list.and_then(|mut list| writeln!(list, "{heading}").map(|()| list));
         Ok(Self {
             list: list.map_err(Error::io("write into", path))?,
-            workshop,
+            staging,
             path: path.to_owned(),
         })
     }
 
     /// Whether two names that differ only in case are the same file here.
     pub(in crate::cli) fn ignores_case(&self) -> bool {
-        self.workshop.result().join(MARKER.to_uppercase()).exists()
+        self.staging.result().join(MARKER.to_uppercase()).exists()
     }
 
     /// `name` is relative, with `/` after a folder.
     pub(in crate::cli) fn create_file(&mut self, name: &str) -> Result<File> {
-        let (path, _whole) = (self.workshop.result().join(name), hold_off_exit());
+        let (path, _whole) = (self.staging.result().join(name), hold_off_exit());
         let mut create = || {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
             writeln!(self.list, "{name}")?;
@@ -65,16 +65,16 @@ impl PendingFolder {
     }
 
     pub(in crate::cli) fn finish(self) -> Result<()> {
-        let (Self { list, workshop, path }, _whole) = (self, hold_off_exit());
+        let (Self { list, staging, path }, _whole) = (self, hold_off_exit());
         let old = real(&path);
         let ours =
             marker_of(&old).skip(1).chain([MARKER.to_owned()]).map(|name| old.join(name)).collect();
         let finish = || {
             drop(list.into_inner()?);
             if old.exists() {
-                carry_over(&old, &workshop.result(), &ours, workshop.path())?;
+                carry_over(&old, &staging.result(), &ours, staging.path())?;
             }
-            workshop.swap()
+            staging.swap()
         };
         finish().map_err(Error::io("write into", &path))
     }
@@ -82,7 +82,7 @@ impl PendingFolder {
 
 /// Writes files that are the user's from then on, so the folder gets no marker.
 pub(in crate::cli) fn write_new_folder(path: &Path, files: &[(&str, Vec<u8>)]) -> Result<()> {
-    let (workshop, _whole) = (open(path)?, hold_off_exit());
+    let (staging, _whole) = (open(path)?, hold_off_exit());
     if !is_empty(path) {
         return Err(Error::invalid(format!(
             "{} is not empty; name a new folder after the demo",
@@ -90,15 +90,15 @@ pub(in crate::cli) fn write_new_folder(path: &Path, files: &[(&str, Vec<u8>)]) -
         )));
     }
     let written =
-        files.iter().try_for_each(|(name, bytes)| fs::write(workshop.result().join(name), bytes));
-    written.and_then(|()| workshop.swap()).map_err(Error::io("write into", path))
+        files.iter().try_for_each(|(name, bytes)| fs::write(staging.result().join(name), bytes));
+    written.and_then(|()| staging.swap()).map_err(Error::io("write into", path))
 }
 
-fn open(path: &Path) -> Result<Workshop> {
+fn open(path: &Path) -> Result<Staging> {
     if path.exists() {
         fs::read_dir(path).map_err(Error::io("use the folder", path))?;
     }
-    Workshop::open(&real(path)).map_err(Error::io("write into", path))
+    Staging::open(&real(path)).map_err(Error::io("write into", path))
 }
 
 /// The lines of the folder's marker, if it has one.
@@ -116,17 +116,17 @@ fn is_empty(folder: &Path) -> bool {
 }
 
 /// Gives `new` the user's files from `old`, and the permissions that ours had there.
-fn carry_over(old: &Path, new: &Path, ours: &HashSet<PathBuf>, workshop: &Path) -> io::Result<()> {
+fn carry_over(old: &Path, new: &Path, ours: &HashSet<PathBuf>, staging: &Path) -> io::Result<()> {
     for entry in fs::read_dir(old)? {
         let entry = entry?;
         let (from, to, metadata) = (entry.path(), new.join(entry.file_name()), entry.metadata()?);
-        if from == workshop {
+        if from == staging {
             continue;
         }
         if metadata.is_dir() && !to.is_file() {
             let held_something = fs::read_dir(&from)?.next().is_some();
             fs::create_dir_all(&to)?;
-            carry_over(&from, &to, ours, workshop)?;
+            carry_over(&from, &to, ours, staging)?;
             if held_something {
                 // This fails, as it should, if the folder still holds something.
                 let _ = fs::remove_dir(&to);

@@ -3,8 +3,8 @@
 mod file;
 mod folder;
 mod paths;
+mod staging;
 mod unfinished;
-mod workshop;
 
 pub(super) use file::PendingFile;
 pub(super) use folder::{PendingFolder, write_new_folder};

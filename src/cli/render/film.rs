@@ -1,7 +1,7 @@
 //! Which frames of a scene go into an animation, at what size and for how long.
 
 use super::open_for;
-use super::script::frames_in;
+use super::scene::frames_in;
 use super::selection::Selection;
 use crate::base::limit::check_pixels;
 use crate::base::{Error, Result};
@@ -101,7 +101,7 @@ impl Film {
         let again = |event: &Event| {
             let frames =
                 ((event.frame + WARM_UP) % period..WARM_UP + 2 * period).step_by(period as usize);
-            Vec::from_iter(frames.map(|frame| Event { frame, ..event.clone() }))
+            frames.map(|frame| Event { frame, ..event.clone() }).collect::<Vec<_>>()
         };
         let mut events: Vec<Event> = self.file.events.iter().flat_map(again).collect();
         events.sort_by_key(|event| event.frame);

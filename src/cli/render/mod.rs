@@ -1,11 +1,10 @@
 //! `cocos-water render`.
 
 mod film;
-mod script;
+mod scene;
 mod selection;
 
 pub(super) use film::Film;
-pub(super) use script::demo_called;
 
 use super::animation::Format;
 use super::args::RenderOptions;
@@ -18,7 +17,6 @@ use crate::capture::report::counted;
 use crate::capture::screen::{NoScreen, Screen};
 use crate::platform::Headless;
 use crate::scene_file::{Player, Registry, SceneFile};
-use script::Script;
 use selection::Selection;
 
 pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
@@ -30,7 +28,7 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     ] {
         value.map(|value| limit.check(value as f32)).transpose()?;
     }
-    let Script { file, is_demo } = Script::of(options, registry)?;
+    let (file, is_demo) = scene::prepare(options, registry)?;
     spare_inputs(&options.out, file.files().chain(options.image.as_deref()))?;
 
     let Some(format) = Format::of(&options.out)? else { return write_capture(file, options) };
@@ -72,10 +70,10 @@ fn write_capture(file: SceneFile, options: &RenderOptions) -> Result<()> {
             pictures += 1;
         }
         if options.state || options.state_only {
-            player
-                .state()
-                .inspect(|_| arrays += 1)
-                .try_for_each(|array| capture.add_array(frame, &array))?;
+            for array in player.state() {
+                capture.add_array(frame, &array)?;
+                arrays += 1;
+            }
         }
     }
     capture.finish()?;

@@ -66,7 +66,7 @@ impl Viewer {
     /// The scene takes what the panel leaves.
     fn fitted(&self, window: &GlWindow) -> View {
         View::fit(
-            self.session.show.player.file().stage().size_in_pixels(),
+            self.session.live.player.file().stage().size_in_pixels(),
             window.size() - Vec2::new(self.panel_pixels(window), 0.0),
         )
     }
@@ -74,7 +74,7 @@ impl Viewer {
     /// Where in the frame the pointer is, if it is on the scene.
     fn pointer_in_frame(&self, window: &GlWindow) -> Option<Vec2> {
         let fitted = self.fitted(window);
-        let is_on_handle = self.session.show.twin.is_some()
+        let is_on_handle = self.session.live.twin.is_some()
             && self.lens.is_on_handle(fitted, self.pointer, window.window().scale_factor() as f32);
         let is_covered =
             is_on_handle || self.pointer.x > window.size().x - self.panel_pixels(window);
@@ -87,7 +87,7 @@ impl Viewer {
             return false;
         };
         self.inspector.pointer = Some(fraction);
-        self.session.touch(self.session.show.player.file().stage().point_at(fraction), kind);
+        self.session.touch(self.session.live.player.file().stage().point_at(fraction), kind);
         true
     }
 
@@ -199,7 +199,7 @@ impl App for Viewer {
         self.session.report(reloaded);
 
         let (start, mut drew) = (Instant::now(), false);
-        let has_twin = self.session.show.twin.is_some();
+        let has_twin = self.session.live.twin.is_some();
         let played = self.session.advance(ticks as f32 / 60.0, |scene, unseen| {
             drew = true;
             // The two draw by turns, which leaves the twin's frame as the spare one.
@@ -224,7 +224,7 @@ impl App for Viewer {
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
-        let (fitted, has_twin) = (self.fitted(window), self.session.show.twin.is_some());
+        let (fitted, has_twin) = (self.fitted(window), self.session.live.twin.is_some());
         let view = self.lens.enlarge(fitted);
         window.present(Some(view))?;
         if has_twin {
@@ -244,7 +244,9 @@ impl App for Viewer {
                 panel::show_error_alone(ui, session);
             }
         })?;
-        actions.into_iter().for_each(|action| self.act(window, action));
+        for action in actions {
+            self.act(window, action);
+        }
         Ok(())
     }
 

@@ -32,9 +32,9 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
             ui.vertical(|ui| {
                 for row in numbers.chunks_mut(per_row) {
                     ui.horizontal(|ui| {
-                        row.iter_mut().for_each(|number| {
-                            changed |= number_control(ui, key, limit, number, false)
-                        })
+                        for number in row {
+                            changed |= number_control(ui, key, limit, number, false);
+                        }
                     });
                 }
             });
@@ -73,7 +73,9 @@ pub(super) fn edit_uniforms(
             })
         };
         if ui.horizontal_wrapped(&mut drag).inner {
-            numbers.iter_mut().filter(|_| is_whole).for_each(|number| *number = number.round());
+            if is_whole {
+                numbers = numbers.into_iter().map(f32::round).collect();
+            }
             changed = Some(Uniforms::from([(name, numbers)]).into());
         }
         ui.end_row();

@@ -9,20 +9,15 @@ mod inspect;
 mod keys;
 mod lens;
 mod panel;
-mod performance;
-mod rain;
 mod recorder;
 mod session;
 mod source;
-mod touches;
 
 pub(super) use keys::Shortcuts;
-pub(super) use performance::Performance;
-pub(super) use rain::Rain;
-pub(super) use touches::Touches;
 
 use super::args::WindowOptions;
 use super::demos::Demo;
+use super::live::Rain;
 use super::{interrupt, load_scene};
 use crate::base::Result;
 use crate::platform;
@@ -76,7 +71,7 @@ fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> 
         let display_scale = window.window().scale_factor() as f32;
         let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
-        window.draw(&mut super::shaders::trial(session.show.player.file())?, true)?;
+        window.draw(&mut super::shaders::trial(session.live.player.file())?, true)?;
         Viewer::new(window, session, !options.no_panel)
     })
 }

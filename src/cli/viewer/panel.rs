@@ -96,7 +96,7 @@ fn demo_choice(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
 }
 
 fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut Vec<Action>) {
-    let choice = session.touches.choice_for(&session.show, session.selected);
+    let choice = session.touches.choice_for(&session.live, session.selected);
     let variant = format!("T {}", choice.unwrap_or("type"));
     let tool = |tool, label| (Action::Inspect(tool), label, inspector.is_on(tool));
     let buttons = [
@@ -110,7 +110,7 @@ fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut 
         tool(Tool::Warp, "G image warp"),
         tool(Tool::Heights, "F heights"),
         tool(Tool::Calls, "C GL calls"),
-        (Action::Twin, "A twin", session.show.twin.is_some()),
+        (Action::Twin, "A twin", session.live.twin.is_some()),
         (Action::Screenshot, "S screenshot", false),
         (Action::Panel, "H hide", false),
     ];
@@ -126,7 +126,7 @@ fn buttons(ui: &mut Ui, session: &Session, inspector: &Inspector, actions: &mut 
 fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
     ui.add(egui::Slider::new(&mut session.speed, 0.02..=1.0).logarithmic(true).text("speed"));
     ui.horizontal(|ui| {
-        let director = session.show.player.scene_mut().director_mut();
+        let director = session.live.player.scene_mut().director_mut();
         for (kernel, label) in [(Kernel::Literal, "literal"), (Kernel::Tuned, "tuned")] {
             if ui.radio(director.kernel() == kernel, label).clicked() {
                 director.set_kernel(kernel);
@@ -135,17 +135,17 @@ fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
         if let Source::File(_) = session.source {
             ui.checkbox(
                 &mut session.looping,
-                format!("loop at {}", session.show.player.file().frames()),
+                format!("loop at {}", session.live.player.file().frames()),
             );
         }
     });
     let recording = if session.is_recording() { ", recording" } else { "" };
     ui.label(format!(
         "frame {}, {}{recording}",
-        session.show.player.next_frame().saturating_sub(1),
+        session.live.player.next_frame().saturating_sub(1),
         inspector.timing()
     ));
-    if session.show.twin.is_some() {
+    if session.live.twin.is_some() {
         ui.weak("A keeps its settings. This panel changes B.");
     }
     if let Some(notice) = &inspector.notice {
@@ -155,7 +155,7 @@ fn pace(ui: &mut Ui, session: &mut Session, inspector: &Inspector) {
 
 /// The settings of the selected node, each as the control that its key calls for.
 fn node(ui: &mut Ui, session: &mut Session) {
-    let nodes = session.show.player.file().nodes.clone();
+    let nodes = session.live.player.file().nodes.clone();
     if nodes.is_empty() {
         return;
     }
@@ -169,8 +169,8 @@ fn node(ui: &mut Ui, session: &mut Session) {
 
     let (index, description) = (session.selected, &nodes[session.selected].description);
     let middle =
-        session.show.player.node(index).map_or(Vec2::ZERO, |node| node.base().content_size() / 2.0);
-    let Some(settings) = session.show.player.settings(&nodes[index].name) else {
+        session.live.player.node(index).map_or(Vec2::ZERO, |node| node.base().content_size() / 2.0);
+    let Some(settings) = session.live.player.settings(&nodes[index].name) else {
         ui.weak("It is not in the scene now.");
         return;
     };
@@ -179,7 +179,7 @@ fn node(ui: &mut Ui, session: &mut Session) {
         .on_hover_text("The node with its settings as they are now")
         .clicked()
     {
-        ui.ctx().copy_text(session.show.player.file().node_to_toml(index, &settings));
+        ui.ctx().copy_text(session.live.player.file().node_to_toml(index, &settings));
     }
     egui::Grid::new(("settings", index)).num_columns(2).show(ui, |ui| {
         ui.spacing_mut().slider_width = 76.0;
@@ -255,8 +255,8 @@ mod tests {
         let mut session = Session::new(Source::Demo(demo), 1.0, Kernel::Literal, None).unwrap();
         for name in ["depth", "fix_quirks"] {
             let value = |session: &mut Session| {
-                session.show.player.update().unwrap();
-                let settings = session.show.player.settings("water").unwrap();
+                session.live.player.update().unwrap();
+                let settings = session.live.player.settings("water").unwrap();
                 settings.value(name).unwrap().to_toml(true, None)
             };
             let before = value(&mut session);

@@ -1,11 +1,10 @@
 //! What the viewer is playing, and how. It has no window in it.
 
-use super::performance::Performance;
 use super::recorder::Recorder;
 use super::source::Source;
-use super::touches::Touches;
 use crate::base::{Error, Result};
 use crate::cli::args::DemoName;
+use crate::cli::live::{LiveScene, Touches};
 use crate::cli::{console, shaders};
 use crate::scene::{Kernel, Scene};
 use crate::scene_file::key::Kind;
@@ -19,7 +18,7 @@ const MOST_FRAMES_A_TICK: u32 = 64;
 
 pub(super) struct Session {
     pub(super) source: Source,
-    pub(super) show: Performance,
+    pub(super) live: LiveScene,
     pub(super) touches: Touches,
     /// The node that the panel shows.
     pub(super) selected: usize,
@@ -47,14 +46,14 @@ impl Session {
         kernel: Kernel,
         mut recorder: Option<Recorder>,
     ) -> Result<Self> {
-        let show = Performance::start(&source.scene(display_scale)?, kernel, recorder.is_some())?;
-        recorder
-            .iter_mut()
-            .try_for_each(|recorder| recorder.carry_files(show.player.file()).map(drop))?;
+        let live = LiveScene::start(&source.scene(display_scale)?, kernel, recorder.is_some())?;
+        if let Some(recorder) = &mut recorder {
+            recorder.carry_files(live.player.file())?;
+        }
         Ok(Self {
-            selected: most_watery(&show.player),
+            selected: most_watery(&live.player),
             source,
-            show,
+            live,
             touches: Touches::default(),
             paused: false,
             speed: 1.0,
@@ -91,7 +90,7 @@ impl Session {
     ) -> Result<()> {
         self.owed_seconds =
             if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
-        let (file, first) = (self.show.player.file(), self.show.player.next_frame());
+        let (file, first) = (self.live.player.file(), self.live.player.next_frame());
         let mut frames = std::mem::take(&mut self.owed_steps);
         // The slack keeps rounding from making one tick play no frame and the next two.
         while frames < MOST_FRAMES_A_TICK
@@ -106,20 +105,20 @@ impl Session {
 
         self.touches.rain.demo = self.source.demo();
         for frames_left in (0..frames).rev() {
-            let dt = self.show.player.file().dt(self.show.player.next_frame());
-            let rained = self.touches.advance(&mut self.show, dt);
+            let dt = self.live.player.file().dt(self.live.player.next_frame());
+            let rained = self.touches.advance(&mut self.live, dt);
             self.report(rained);
-            if let Some(twin) = &mut self.show.twin {
+            if let Some(twin) = &mut self.live.twin {
                 twin.update()?;
                 draw(twin.player.scene_mut(), frames_left > 0)?;
             }
-            self.show.update()?;
-            self.show.player.scene_mut().set_tracing(self.is_inspected && frames_left == 0);
-            draw(self.show.player.scene_mut(), frames_left > 0)?;
+            self.live.update()?;
+            self.live.player.scene_mut().set_tracing(self.is_inspected && frames_left == 0);
+            draw(self.live.player.scene_mut(), frames_left > 0)?;
         }
         if self.looping
             && !self.paused
-            && self.show.player.next_frame() >= self.show.player.file().frames()
+            && self.live.player.next_frame() >= self.live.player.file().frames()
         {
             self.restart()?;
         }
@@ -145,10 +144,10 @@ impl Session {
 
     /// Ends the twin, or starts the scene and a twin afresh with the present settings.
     pub(super) fn toggle_twin(&mut self) -> Result<()> {
-        if self.show.twin.take().is_some() {
+        if self.live.twin.take().is_some() {
             return Ok(());
         }
-        self.start_beside(self.show.again(false)?)
+        self.start_beside(self.live.again(false)?)
     }
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
@@ -156,7 +155,7 @@ impl Session {
         if (self.paused || self.is_inspected) && kind == TouchKind::Hover {
             return self.touches.lift();
         }
-        let touched = self.touches.touch(&mut self.show, in_scene, kind);
+        let touched = self.touches.touch(&mut self.live, in_scene, kind);
         self.user_has_acted |= self.report(touched) == Some(true) && kind != TouchKind::Hover;
         self.clicked |= kind == TouchKind::Press;
     }
@@ -164,7 +163,7 @@ impl Session {
     /// A call on the selected node.
     pub(super) fn call(&mut self, call: Call) {
         self.error = None;
-        let called = self.show.call(self.selected, call);
+        let called = self.live.call(self.selected, call);
         self.user_has_acted |= self.report(called).is_some();
     }
 
@@ -173,13 +172,12 @@ impl Session {
         if let Source::File(_) = self.source {
             return self.restart();
         }
-        for (index, entry) in self.show.player.file().nodes.clone().iter().enumerate() {
+        for (index, entry) in self.live.player.file().nodes.clone().iter().enumerate() {
             if entry.description.calls.iter().any(|call| call.name == "reset") {
-                self.show.call(index, Call::new("reset"))?;
-                self.show
-                    .twin
-                    .iter_mut()
-                    .try_for_each(|twin| twin.call(index, Call::new("reset")))?;
+                self.live.call(index, Call::new("reset"))?;
+                if let Some(twin) = &mut self.live.twin {
+                    twin.call(index, Call::new("reset"))?;
+                }
             }
         }
         // Enough for the calm to show while paused.
@@ -191,7 +189,7 @@ impl Session {
         let Source::Demo(demo) = &mut self.source else { return Ok(()) };
         demo.name = name;
         self.start(&self.source.scene(self.display_scale)?)?;
-        self.selected = most_watery(&self.show.player);
+        self.selected = most_watery(&self.live.player);
         Ok(())
     }
 
@@ -201,7 +199,7 @@ impl Session {
             demo.use_picture(path)?;
             return self.start(&self.source.scene(self.display_scale)?);
         }
-        let file = self.show.player.file();
+        let file = self.live.player.file();
         let key = file.nodes.get(self.selected).and_then(|entry| {
             let mut pictures =
                 entry.description.keys.iter().filter(|key| matches!(key.kind, Kind::Picture));
@@ -247,35 +245,35 @@ impl Session {
     }
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {
-        let unsaved = self.recorder.take().zip(self.show.recording());
-        self.show.stop_recording();
+        let unsaved = self.recorder.take().zip(self.live.recording());
+        self.live.stop_recording();
         unsaved.map_or(Ok(()), |(mut recorder, take)| recorder.save(&take, true))
     }
 
     /// Without a twin, the settings go back to the file's.
     fn restart(&mut self) -> Result<()> {
-        match &self.show.twin {
+        match &self.live.twin {
             Some(twin) => self.start_beside(twin.again(false)?),
-            None => self.start(&self.show.player.file().clone()),
+            None => self.start(&self.live.player.file().clone()),
         }
     }
 
-    fn start_beside(&mut self, twin: Performance) -> Result<()> {
-        let mut show = self.show.again(self.is_recording())?;
-        show.twin = Some(Box::new(twin));
-        self.replace_show(show)
+    fn start_beside(&mut self, twin: LiveScene) -> Result<()> {
+        let mut live = self.live.again(self.is_recording())?;
+        live.twin = Some(Box::new(twin));
+        self.replace_live(live)
     }
 
     fn start(&mut self, file: &SceneFile) -> Result<()> {
-        let kernel = self.show.player.scene().director().kernel();
-        self.replace_show(Performance::start(file, kernel, self.is_recording())?)
+        let kernel = self.live.player.scene().director().kernel();
+        self.replace_live(LiveScene::start(file, kernel, self.is_recording())?)
     }
 
-    fn replace_show(&mut self, show: Performance) -> Result<()> {
-        let ended = std::mem::replace(&mut self.show, show).recording();
+    fn replace_live(&mut self, live: LiveScene) -> Result<()> {
+        let ended = std::mem::replace(&mut self.live, live).recording();
         (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
-        if self.selected >= self.show.player.file().nodes.len() {
-            self.selected = most_watery(&self.show.player);
+        if self.selected >= self.live.player.file().nodes.len() {
+            self.selected = most_watery(&self.live.player);
         }
         match (&mut self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
             (Some(recorder), Some(take), true) => recorder.save(&take, false),
@@ -285,12 +283,12 @@ impl Session {
 
     fn keep_recording(&mut self) {
         let Some(recorder) = &mut self.recorder else { return };
-        let kept = if self.show.is_full() {
+        let kept = if self.live.is_full() {
             self.finish_recording()
                 .and(Err(Error::invalid("the recording was full, and has been saved")))
         } else {
             let room = if self.user_has_acted { recorder.make_room() } else { Ok(()) };
-            room.and(recorder.keep(std::mem::take(&mut self.clicked), || self.show.recording()))
+            room.and(recorder.keep(std::mem::take(&mut self.clicked), || self.live.recording()))
         };
         self.report(kept);
     }
@@ -383,7 +381,7 @@ mod tests {
             let mut session = playing("", SEA, None);
             session.looping = looping;
             pass(&mut session, 12.0 * TICK);
-            assert_eq!(session.show.player.next_frame(), next_frame);
+            assert_eq!(session.live.player.next_frame(), next_frame);
         }
     }
 
@@ -405,7 +403,7 @@ mod tests {
         let mut session = playing("", &format!("type = 'Sprite', image = '{small}'"), None);
         session.drop_file(Path::new(POOL)).unwrap();
         pass(&mut session, TICK);
-        let size = session.show.player.node(0).unwrap().base().content_size();
+        let size = session.live.player.node(0).unwrap().base().content_size();
         assert_eq!(size, Vec2::new(720.0, 480.0));
     }
 
@@ -438,9 +436,9 @@ mod tests {
         pass(&mut session, 2.0 * TICK);
         session.call(Call::new("set").with("damping", 0.5));
         pass(&mut session, 2.0 * TICK);
-        let shown = heights(&session.show.player);
+        let shown = heights(&session.live.player);
         session.reset().unwrap();
-        assert_ne!(heights(&session.show.player), shown);
+        assert_ne!(heights(&session.live.player), shown);
 
         let take = SceneFile::load(folder.path().join("my-take.toml"), &Registry::builtin());
         let mut replay = Player::new(&take.unwrap(), Kernel::Literal).unwrap();

@@ -5,7 +5,7 @@
 use super::summary::{Outcome, Summary};
 use crate::base::{Error, Result};
 use crate::capture::Judge;
-use crate::capture::compare::Step;
+use crate::capture::play::Step;
 use crate::cli::output::PendingFolder;
 use crate::cli::plot;
 use crate::platform::Frame;

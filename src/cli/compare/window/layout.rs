@@ -20,7 +20,9 @@ pub(super) fn show(
         let color =
             if shown.difference.differs { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
         ui.colored_label(color, format!("frame {}: {}", shown.difference.frame, shown.difference));
-        outcomes[shown.place.0].report.remarks().for_each(|remark| drop(ui.label(remark)));
+        for remark in outcomes[shown.place.0].report.remarks() {
+            ui.label(remark);
+        }
     });
 
     let area = ui.available_rect_before_wrap().shrink(8.0);
@@ -65,11 +67,11 @@ fn choices(ui: &mut Ui, controls: &mut Controls, outcomes: &[Outcome]) {
         ui.selectable_value(&mut controls.mode, mode, label);
     }
     let chooser = egui::ComboBox::from_id_salt("capture");
-    let name = |reel: usize| {
-        let report = &outcomes[reel].report;
+    let name = |capture: usize| {
+        let report = &outcomes[capture].report;
         format!("{}: {}", report.capture, if report.matches() { "match" } else { "DIFFERS" })
     };
-    if chooser.show_index(ui, &mut controls.reel, outcomes.len(), name).changed() {
+    if chooser.show_index(ui, &mut controls.capture, outcomes.len(), name).changed() {
         controls.shot = 0;
     }
 }

@@ -1,7 +1,7 @@
 //! `compare --window`: the original and the port, playing in step.
 
 mod layout;
-mod reel;
+mod replay;
 
 use super::Job;
 use super::summary::{Outcome, Verdict};
@@ -11,7 +11,7 @@ use crate::cli::viewer::{Shortcuts, upload};
 use crate::platform::{self, App, GlWindow, Overlay};
 use egui::{Key, TextureHandle};
 use glam::Vec2;
-use reel::Reel;
+use replay::Replay;
 use winit::event::WindowEvent;
 
 pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
@@ -28,11 +28,11 @@ pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
             let first =
                 outcomes.first().ok_or_else(|| Error::invalid("there are no frames to show"))?;
             let controls =
-                Controls { reel: 0, shot: 0, mode: Mode::SideBySide, playing: true, wipe: 0.5 };
+                Controls { capture: 0, shot: 0, mode: Mode::SideBySide, playing: true, wipe: 0.5 };
             Ok(SideBySide {
                 overlay: Overlay::new(window)?,
                 shortcuts: Shortcuts::default(),
-                reel: open(job, first)?,
+                replay: open(job, first)?,
                 job,
                 outcomes,
                 controls,
@@ -44,8 +44,8 @@ pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn open(job: &Job<'_>, outcome: &Outcome) -> Result<Reel> {
-    Reel::new(Capture::open(&outcome.folder, job.registry)?, job.limits, job.options.kernel)
+fn open(job: &Job<'_>, outcome: &Outcome) -> Result<Replay> {
+    Replay::new(Capture::open(&outcome.folder, job.registry)?, job.limits, job.options.kernel)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +57,7 @@ enum Mode {
 
 /// What the user has asked for.
 struct Controls {
-    reel: usize,
+    capture: usize,
     shot: usize,
     mode: Mode,
     playing: bool,
@@ -73,7 +73,7 @@ impl Controls {
 }
 
 struct Shown {
-    /// The reel and the shot.
+    /// The capture and the shot.
     place: (usize, usize),
     original: TextureHandle,
     port: TextureHandle,
@@ -87,7 +87,7 @@ struct SideBySide<'a> {
     job: &'a Job<'a>,
     outcomes: Vec<Outcome>,
     /// Only the capture that is shown is open.
-    reel: Reel,
+    replay: Replay,
     controls: Controls,
     /// Seconds that the current shot has been up.
     owed: f32,
@@ -96,16 +96,16 @@ struct SideBySide<'a> {
 
 impl SideBySide<'_> {
     fn load(&mut self, window: &mut GlWindow) -> Result<()> {
-        let place @ (reel, shot) = (self.controls.reel, self.controls.shot);
+        let place @ (capture, shot) = (self.controls.capture, self.controls.shot);
         match &self.shown {
             Some(shown) if shown.place == place => return Ok(()),
-            Some(shown) if shown.place.0 != reel => {
-                self.reel = open(self.job, &self.outcomes[reel])?
+            Some(shown) if shown.place.0 != capture => {
+                self.replay = open(self.job, &self.outcomes[capture])?
             }
             _ => {}
         }
-        let [original, port] = self.reel.pictures(shot, window)?;
-        let judge = self.reel.judge(shot);
+        let [original, port] = self.replay.pictures(shot, window)?;
+        let judge = self.replay.judge(shot);
         let context = self.overlay.context();
         self.shown = Some(Shown {
             place,
@@ -120,7 +120,7 @@ impl SideBySide<'_> {
 
 impl App for SideBySide<'_> {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        let (last, controls) = (self.reel.last(), &mut self.controls);
+        let (last, controls) = (self.replay.last(), &mut self.controls);
         match self.shortcuts.pressed(window, event) {
             Some(Key::Space) => controls.playing ^= true,
             Some(Key::ArrowRight | Key::Period) => controls.step(true, last),
@@ -137,11 +137,11 @@ impl App for SideBySide<'_> {
 
     fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
         self.load(window)?;
-        let (reel, controls) = (&self.reel, &mut self.controls);
+        let (replay, controls) = (&self.replay, &mut self.controls);
         self.owed = if controls.playing { self.owed + ticks as f32 / 60.0 } else { 0.0 };
-        while self.owed + 1e-4 >= reel.seconds(controls.shot) {
-            self.owed -= reel.seconds(controls.shot);
-            controls.shot = if controls.shot == reel.last() { 0 } else { controls.shot + 1 };
+        while self.owed + 1e-4 >= replay.seconds(controls.shot) {
+            self.owed -= replay.seconds(controls.shot);
+            controls.shot = if controls.shot == replay.last() { 0 } else { controls.shot + 1 };
         }
         self.load(window).map(|()| true)
     }
@@ -150,7 +150,7 @@ impl App for SideBySide<'_> {
         window.present(None)?;
         let Some(shown) = &self.shown else { return Ok(()) };
         self.overlay.paint(window, |ui| {
-            layout::show(ui, &mut self.controls, &self.outcomes, self.reel.last(), shown)
+            layout::show(ui, &mut self.controls, &self.outcomes, self.replay.last(), shown)
         })
     }
 

@@ -1,4 +1,4 @@
-//! The GL calls of the frame on show.
+//! The GL calls of the frame on live.
 
 use crate::cli::trace::by_node;
 use crate::render::TracedCall;
@@ -11,7 +11,9 @@ const LONGEST_RUN: usize = 4;
 pub(super) fn show(ui: &mut Ui, player: &Player, selected: usize) {
     let code = |text: &str| RichText::new(text).monospace().size(10.5);
     let list = |ui: &mut Ui, calls: &[TracedCall]| {
-        calls.iter().for_each(|call| drop(ui.add(Label::new(code(&call.text)).wrap())));
+        for call in calls {
+            ui.add(Label::new(code(&call.text)).wrap());
+        }
     };
     ui.spacing_mut().indent = 12.0;
     for (turn, (node, calls)) in by_node(player).into_iter().enumerate() {

@@ -1,13 +1,15 @@
-//! The triangles that a node really drew, as the trace has them.
+//! The triangles that a node really drew, as the trace has them, and the warp of its image.
 
 use crate::cli::trace::by_node;
 use crate::render::{Draw, Primitive};
-use crate::scene_file::Player;
-use egui::{Color32, Painter, Pos2, Rect, vec2};
+use crate::scene_file::{Player, Sheet};
+use egui::{Color32, Painter, Pos2, Rect, Shape, vec2};
 use glam::{Vec2, Vec4};
 
 /// More than these in view would be a solid colour, and slow.
 const MOST_OUTLINED: usize = 40_000;
+/// A finer grid is drawn with every second line, or third, as it would otherwise be solid.
+const MOST_LINES: usize = 128;
 const EDGE: Color32 = Color32::from_black_alpha(90);
 const LIT_STRIP: Color32 = Color32::from_rgba_premultiplied(100, 80, 0, 100);
 const LIT_TRIANGLE: Color32 = Color32::from_rgba_premultiplied(120, 40, 0, 120);
@@ -121,7 +123,9 @@ impl Mesh {
         let mut shapes = egui::Mesh::default();
         let mut fill = |corners: [Pos2; 3], color: Color32| {
             let first = shapes.vertices.len() as u32;
-            corners.into_iter().for_each(|corner| shapes.colored_vertex(corner, color));
+            for corner in corners {
+                shapes.colored_vertex(corner, color);
+            }
             shapes.add_triangle(first, first + 1, first + 2);
         };
         let under = pointer.and_then(|pointer| self.under(pointer));
@@ -137,7 +141,9 @@ impl Mesh {
                 fill([from - half, to + half, to - half], EDGE);
             }
         }
-        under.iter().for_each(|(lit, _)| fill(lit.corners.map(place), LIT_TRIANGLE));
+        if let Some((lit, _)) = under {
+            fill(lit.corners.map(place), LIT_TRIANGLE);
+        }
         painter.add(shapes);
         if let Some((lit, corner)) = under {
             painter.circle(place(lit.corners[corner]), 3.5, Color32::WHITE, (1.0, Color32::BLACK));
@@ -154,4 +160,17 @@ fn triples(draw: &Draw) -> impl Iterator<Item = [u32; 3]> {
     let is_filled = is_fan || matches!(draw.mode, Primitive::Triangles | Primitive::TriangleStrip);
     let windows = draw.indices.windows(3).step_by(step).filter(move |_| is_filled);
     windows.map(move |three| [if is_fan { draw.indices[0] } else { three[0] }, three[1], three[2]])
+}
+
+/// The grid of a node type's `wireframe`, which shows where the image has gone.
+pub(super) fn paint_warp(painter: &Painter, grid: &Sheet<Vec2>, place: impl Fn(Vec2) -> Pos2) {
+    let at = |column: usize, row: usize| place(grid.values()[row * grid.columns() + column]);
+    let thinned = |count: usize| {
+        (0..count).filter(move |i| i % count.div_ceil(MOST_LINES) == 0 || i + 1 == count)
+    };
+    let (columns, rows) = (thinned(grid.columns()), thinned(grid.rows()));
+    let stroke = (1.0, Color32::from_rgba_unmultiplied(255, 60, 160, 190));
+    let across = rows.clone().map(|row| columns.clone().map(|column| at(column, row)).collect());
+    let up = columns.clone().map(|column| rows.clone().map(|row| at(column, row)).collect());
+    painter.extend(across.chain(up).map(|points| Shape::line(points, stroke)));
 }

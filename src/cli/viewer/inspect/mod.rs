@@ -5,7 +5,6 @@ mod heights;
 mod mesh;
 #[cfg(test)]
 mod tests;
-mod warp;
 
 use super::session::Session;
 use crate::platform::View;
@@ -85,11 +84,11 @@ impl Inspector {
         if !self.is_open() {
             return;
         }
-        self.mesh = Mesh::of(&session.show.player, index);
-        let at_rest = session.show.at_rest().map(|still| Mesh::of(still, index));
+        self.mesh = Mesh::of(&session.live.player, index);
+        let at_rest = session.live.at_rest().map(|still| Mesh::of(still, index));
         self.mesh.at_rest = session.report(at_rest).map(Box::new);
 
-        let player = &session.show.player;
+        let player = &session.live.player;
         let Some((entry, node)) = player.file().nodes.get(index).zip(player.node(index)) else {
             return;
         };
@@ -110,8 +109,8 @@ impl Inspector {
         if self.is_on(Tool::Triangles) {
             self.mesh.paint(&painter, area, self.pointer);
         }
-        let player = &session.show.player;
-        let Some(to_world) = (session.show.node(session.selected))
+        let player = &session.live.player;
+        let Some(to_world) = (session.live.node(session.selected))
             .and_then(|(handle, _)| player.scene().node_to_world_transform(handle))
         else {
             return;
@@ -121,7 +120,7 @@ impl Inspector {
             in_points(view.origin + view.size * player.file().stage().fraction_of(point))
         };
         if let Some(grid) = self.warp.as_ref().filter(|_| self.is_on(Tool::Warp)) {
-            warp::paint(&painter, grid, place);
+            mesh::paint_warp(&painter, grid, place);
         }
         if let Some((heights, at)) = self.heights.as_ref().zip(self.pointer_in_node(session))
             && self.is_on(Tool::Heights)
@@ -132,7 +131,7 @@ impl Inspector {
 
     /// The column of readings.
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) {
-        let Some(entry) = session.show.player.file().nodes.get(session.selected) else { return };
+        let Some(entry) = session.live.player.file().nodes.get(session.selected) else { return };
         let kind = &entry.description;
         let say_why_not = |ui: &mut Ui, has_reader: bool, what: &str| {
             ui.weak(match has_reader {
@@ -140,7 +139,7 @@ impl Inspector {
                 false => format!("A {} has no {what}.", kind.name),
             });
         };
-        if session.show.twin.is_some() {
+        if session.live.twin.is_some() {
             ui.weak("These readings are B's, on both sides of the wipe.");
         }
         let probe = self.probe(session);
@@ -171,7 +170,7 @@ impl Inspector {
         }
         if self.is_on(Tool::Calls) {
             ui.separator();
-            calls::show(ui, &session.show.player, session.selected);
+            calls::show(ui, &session.live.player, session.selected);
         }
     }
 
@@ -183,7 +182,7 @@ impl Inspector {
     }
 
     fn pointer_in_node(&self, session: &Session) -> Option<Vec2> {
-        let (player, (handle, _)) = (&session.show.player, session.show.node(session.selected)?);
+        let (player, (handle, _)) = (&session.live.player, session.live.node(session.selected)?);
         player.scene().convert_to_node_space(handle, player.file().stage().point_at(self.pointer?))
     }
 }

@@ -10,9 +10,9 @@ use crate::scene_file::{Call, Player, Registry, SceneFile, TouchKind};
 
 const SIZE: Vec2 = Vec2::new(720.0, 480.0);
 
-struct Bench(Session, Inspector);
+struct Inspected(Session, Inspector);
 
-impl Bench {
+impl Inspected {
     fn demo(name: DemoName, kernel: Kernel) -> Self {
         let demo = Demo::new(name, None, Default::default()).unwrap();
         Self(Session::new(Source::Demo(demo), 1.0, kernel, None).unwrap(), Inspector::default())
@@ -75,8 +75,8 @@ fn state(player: &Player) -> Vec<f32> {
 
 #[test]
 fn only_an_open_inspector_has_frames_traced() {
-    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
-    let calls = |bench: &mut Bench| bench.step(1).0.show.player.scene().traced_calls().len();
+    let mut bench = Inspected::demo(DemoName::Pge, Kernel::Literal);
+    let calls = |bench: &mut Inspected| bench.step(1).0.live.player.scene().traced_calls().len();
     assert_eq!(calls(&mut bench), 0);
     assert!(calls(bench.toggle(Tool::Calls)) > 40);
     assert_has(&bench.read(0.0, 0.0), &["STRIP, 122, 122)\n38 more of glDrawArrays"]);
@@ -86,7 +86,7 @@ fn only_an_open_inspector_has_frames_traced() {
 #[test]
 fn the_probe_finds_a_vertex_in_its_strip_on_either_kernel() {
     let [literal, tuned] = [Kernel::Literal, Kernel::Tuned].map(|kernel| {
-        let mut bench = Bench::demo(DemoName::Pge, kernel);
+        let mut bench = Inspected::demo(DemoName::Pge, kernel);
         let text = bench.toggle(Tool::Triangles).click(350.0, 230.0).step(20).read(361.0, 242.0);
         assert_has(&text, &["at (360.00, 240.00)", "at rest (0.50000, 0.50000)", "4800 triangles"]);
         assert_ne!(after(&text, "s, t now").trim(), "(0.50000, 0.50000)");
@@ -99,7 +99,7 @@ fn the_probe_finds_a_vertex_in_its_strip_on_either_kernel() {
 
 #[test]
 fn the_coordinates_at_rest_follow_the_settings_and_the_files_calls() {
-    let mut bench = Bench::file(
+    let mut bench = Inspected::file(
         "node = [{ name = 'n', type = 'PgeRippleSprite', image = 'pool.jpg' }]
         event = [{ frame = 4, node = 'n', call = 'set_inverse', inverse = true }]",
     );
@@ -110,7 +110,7 @@ fn the_coordinates_at_rest_follow_the_settings_and_the_files_calls() {
 
 #[test]
 fn a_drop_is_read_in_its_own_cell_and_the_scale_stays_as_it_dies() {
-    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+    let mut bench = Inspected::demo(DemoName::Physics, Kernel::Literal);
     bench.toggle(Tool::Heights).step(1).0.call(Call::new("set").with("update_interval", 1.0));
     let text = bench.click(303.0, 123.0).step(1).read(303.0, 123.0);
     assert_has(&text, &["column 50, row 20", ": -512\n", "trough -1000", "crest +1000"]);
@@ -122,7 +122,7 @@ fn a_drop_is_read_in_its_own_cell_and_the_scale_stays_as_it_dies() {
 
 #[test]
 fn a_sine_ripple_has_troughs_as_well_as_crests() {
-    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
+    let mut bench = Inspected::demo(DemoName::Pge, Kernel::Literal);
     bench.toggle(Tool::Heights).click(350.0, 230.0).step(39);
     let heights = [372.0, 384.0, 396.0, 408.0, 420.0]
         .map(|x| after(&bench.read(x, 228.0), "height in frame 39: ").parse::<f32>().unwrap());
@@ -134,14 +134,14 @@ fn a_sine_ripple_has_troughs_as_well_as_crests() {
 
 #[test]
 fn a_type_with_no_heights_or_mesh_says_so() {
-    let mut bench = Bench::file("node = [{ name = 'n', type = 'Node' }]");
+    let mut bench = Inspected::file("node = [{ name = 'n', type = 'Node' }]");
     bench.toggle(Tool::Heights).toggle(Tool::Warp).toggle(Tool::Triangles).step(1);
     assert_has(&bench.read(9.0, 9.0), &["Node has no heights", "has no mesh", "no triangles"]);
 }
 
 #[test]
 fn beside_a_twin_the_readings_say_whose_they_are() {
-    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+    let mut bench = Inspected::demo(DemoName::Physics, Kernel::Literal);
     assert!(!bench.toggle(Tool::Heights).step(1).read(9.0, 9.0).contains("B's"));
     bench.0.toggle_twin().unwrap();
     assert_has(&bench.step(1).read(9.0, 9.0), &["readings are B's"]);
@@ -150,12 +150,12 @@ fn beside_a_twin_the_readings_say_whose_they_are() {
 #[test]
 fn a_twin_gets_the_clicks_and_keeps_the_settings_it_began_with() {
     let run = |depths: [f32; 2]| {
-        let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+        let mut bench = Inspected::demo(DemoName::Physics, Kernel::Literal);
         bench.click(99.0, 99.0).step(3).0.call(Call::new("set").with("depth", depths[0]));
         bench.0.toggle_twin().unwrap();
         bench.0.call(Call::new("set").with("depth", depths[1]));
-        let show = &bench.click(300.0, 200.0).step(6).0.show;
-        [state(&show.twin.as_ref().unwrap().player), state(&show.player)]
+        let live = &bench.click(300.0, 200.0).step(6).0.live;
+        [state(&live.twin.as_ref().unwrap().player), state(&live.player)]
     };
     let ([a, b], [same_a, same_b]) = (run([100.0, 300.0]), run([100.0, 100.0]));
     assert!(a != b && a == same_a && a == same_b);

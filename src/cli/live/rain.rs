@@ -43,13 +43,13 @@ impl Rain {
         })
     }
 
-    pub(super) fn drop_size(&self) -> f32 {
+    pub(in crate::cli) fn drop_size(&self) -> f32 {
         // Its waters are shown at half their size, where the usual drop would hardly be seen.
         self.drop_size.unwrap_or(if self.demo == Some(DemoName::Four) { 3.0 } else { 1.0 })
     }
 
     /// Where drops land in the next `dt` seconds, as fractions of the stage.
-    pub(super) fn fall(&mut self, dt: f32, waters: usize) -> Vec<Vec2> {
+    pub(in crate::cli) fn fall(&mut self, dt: f32, waters: usize) -> Vec<Vec2> {
         // Neither a dry spell nor a very long frame saves up a downpour.
         self.until_next_drop = (self.until_next_drop - dt).max(-dt.min(1.0));
         let mut drops = Vec::new();

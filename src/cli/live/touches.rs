@@ -1,7 +1,7 @@
 //! From the pointer and the rain to calls on nodes.
 
-use super::performance::Performance;
 use super::rain::Rain;
+use super::scene::LiveScene;
 use crate::base::Result;
 use crate::scene_file::key::Kind;
 use crate::scene_file::node_type::Description;
@@ -17,7 +17,7 @@ const LONGEST_WAKE: f32 = 256.0;
 pub(in crate::cli) struct Touches {
     pub(in crate::cli) rain: Rain,
     /// Where a touch makes a call with a choice in it, how many choices further on to go.
-    pub(super) variant: usize,
+    pub(in crate::cli) variant: usize,
     /// Scene time, and when each node was last touched by the pointer.
     now: f64,
     touched: HashMap<usize, f64>,
@@ -27,33 +27,33 @@ pub(in crate::cli) struct Touches {
 
 impl Touches {
     /// Lets a frame pass, in which drops may fall.
-    pub(in crate::cli) fn advance(&mut self, show: &mut Performance, dt: f32) -> Result<()> {
+    pub(in crate::cli) fn advance(&mut self, live: &mut LiveScene, dt: f32) -> Result<()> {
         self.now += f64::from(dt);
-        let file = show.player.file();
+        let file = live.player.file();
         let waters = file.nodes.iter().filter(|node| node.description.touches.call.is_some());
         let (drops, stage) = (self.rain.fall(dt, waters.count()), file.stage().size());
-        drops.into_iter().try_for_each(|at| self.touch(show, at * stage, TouchKind::Rain).map(drop))
+        drops.into_iter().try_for_each(|at| self.touch(live, at * stage, TouchKind::Rain).map(drop))
     }
 
     /// Touches every node that is on show at a scene point. Returns whether any responded.
-    pub(super) fn touch(
+    pub(in crate::cli) fn touch(
         &mut self,
-        show: &mut Performance,
+        live: &mut LiveScene,
         in_scene: Vec2,
         kind: TouchKind,
     ) -> Result<bool> {
-        let (nodes, mut responded) = (show.player.file().nodes.clone(), false);
+        let (nodes, mut responded) = (live.player.file().nodes.clone(), false);
         for (index, entry) in nodes.iter().enumerate() {
             let rules = &entry.description.touches;
-            if rules.call.is_none() || !is_on_screen(show, index) {
+            if rules.call.is_none() || !is_on_screen(live, index) {
                 continue;
             }
             for in_scene in self.places(index, rules, in_scene, kind) {
                 // The twin makes its own call, since a node's settings can shape it.
-                if let Some(twin) = &mut show.twin {
+                if let Some(twin) = &mut live.twin {
                     self.touch_node(twin, index, in_scene, kind)?;
                 }
-                responded |= self.touch_node(show, index, in_scene, kind)?;
+                responded |= self.touch_node(live, index, in_scene, kind)?;
             }
         }
         Ok(responded)
@@ -61,22 +61,22 @@ impl Touches {
 
     fn touch_node(
         &mut self,
-        show: &mut Performance,
+        live: &mut LiveScene,
         index: usize,
         in_scene: Vec2,
         kind: TouchKind,
     ) -> Result<bool> {
-        let description = &show.player.file().nodes[index].description;
+        let description = &live.player.file().nodes[index].description;
         let size = if kind == TouchKind::Rain { self.rain.drop_size() } else { 1.0 };
         let call =
-            show.node(index).zip(place_in(show, index, in_scene)).and_then(|((_, node), at)| {
+            live.node(index).zip(place_in(live, index, in_scene)).and_then(|((_, node), at)| {
                 description.touches.call.as_ref()?(node, &Touch { at, in_scene, kind, size })
             });
         let Some(mut call) = call else { return Ok(false) };
         if let Some((key, choice)) = self.choice_in(description, &call) {
             call = call.with(key, choice);
         }
-        show.call(index, call)?;
+        live.call(index, call)?;
         if kind != TouchKind::Rain {
             self.touched.insert(index, self.now);
         }
@@ -84,7 +84,7 @@ impl Touches {
     }
 
     /// The pointer has left the water, so no wake leads to where it comes back.
-    pub(super) fn lift(&mut self) {
+    pub(in crate::cli) fn lift(&mut self) {
         self.wakes.clear();
     }
 
@@ -111,9 +111,13 @@ impl Touches {
     }
 
     /// The choice that a click on this node would make, if it makes one.
-    pub(super) fn choice_for(&self, show: &Performance, index: usize) -> Option<&'static str> {
+    pub(in crate::cli) fn choice_for(
+        &self,
+        live: &LiveScene,
+        index: usize,
+    ) -> Option<&'static str> {
         let (description, (_, node)) =
-            (&show.player.file().nodes.get(index)?.description, show.node(index)?);
+            (&live.player.file().nodes.get(index)?.description, live.node(index)?);
         let touch =
             Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press, size: 1.0 };
         Some(self.choice_in(description, &description.touches.call.as_ref()?(node, &touch)?)?.1)
@@ -136,15 +140,15 @@ impl Touches {
 
 /// The scene point in the node's space, if it is on the node. One with no size takes the touches on
 /// its parent, or else all.
-fn place_in(show: &Performance, index: usize, in_scene: Vec2) -> Option<Vec2> {
+fn place_in(live: &LiveScene, index: usize, in_scene: Vec2) -> Option<Vec2> {
     let local = |index| {
-        let (handle, node) = show.node(index)?;
+        let (handle, node) = live.node(index)?;
         Some((
-            show.player.scene().convert_to_node_space(handle, in_scene)?,
+            live.player.scene().convert_to_node_space(handle, in_scene)?,
             node.base().content_size(),
         ))
     };
-    let mut areas = [Some(index), show.player.file().nodes[index].parent]
+    let mut areas = [Some(index), live.player.file().nodes[index].parent]
         .into_iter()
         .flatten()
         .filter_map(local);
@@ -155,10 +159,10 @@ fn place_in(show: &Performance, index: usize, in_scene: Vec2) -> Option<Vec2> {
 }
 
 /// Visible, and not drawn into an ancestor's texture instead.
-fn is_on_screen(show: &Performance, index: usize) -> bool {
-    let nodes = &show.player.file().nodes;
+fn is_on_screen(live: &LiveScene, index: usize) -> bool {
+    let nodes = &live.player.file().nodes;
     std::iter::successors(Some(index), |&node| nodes[node].parent).all(|node| {
         (node == index || nodes[node].description.output.is_none())
-            && show.node(node).is_some_and(|(_, node)| node.base().is_visible())
+            && live.node(node).is_some_and(|(_, node)| node.base().is_visible())
     })
 }

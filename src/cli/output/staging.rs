@@ -18,7 +18,7 @@ const OLD: &str = "old";
 const READY: &str = "ready";
 const LOCK: &str = "lock";
 
-pub(super) struct Workshop {
+pub(super) struct Staging {
     path: PathBuf,
     destination: PathBuf,
     /// It is only `None` while being dropped.
@@ -26,7 +26,7 @@ pub(super) struct Workshop {
     _unfinished: Unfinished,
 }
 
-impl Workshop {
+impl Staging {
     /// `destination` has no links in it.
     pub(super) fn open(destination: &Path) -> io::Result<Self> {
         let name = destination.file_name().unwrap_or_default().to_string_lossy();
@@ -105,7 +105,7 @@ impl Workshop {
     }
 }
 
-impl Drop for Workshop {
+impl Drop for Staging {
     fn drop(&mut self) {
         // The next run copes with whatever is left.
         let _ = self.tidy().and_then(|()| {

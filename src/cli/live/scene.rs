@@ -6,12 +6,12 @@ use crate::scene::{Handle, Kernel, Node};
 use crate::scene_file::file::{Event, MAX_EVENTS, MAX_FRAMES, check_present};
 use crate::scene_file::{Call, Player, SceneFile};
 
-pub(in crate::cli) struct Performance {
+pub(in crate::cli) struct LiveScene {
     pub(in crate::cli) player: Player,
     /// `None` unless it is being recorded.
     calls: Option<Vec<Event>>,
     /// A second run that gets the same touches, and no change of a setting.
-    pub(super) twin: Option<Box<Performance>>,
+    pub(in crate::cli) twin: Option<Box<LiveScene>>,
     /// The settings that were changed from outside, each with its frame and its node.
     changes: Vec<(u32, usize, Call)>,
     /// Changes from an earlier run, which wait for their nodes to be added.
@@ -20,7 +20,7 @@ pub(in crate::cli) struct Performance {
     still: Option<(Player, usize)>,
 }
 
-impl Performance {
+impl LiveScene {
     pub(in crate::cli) fn start(file: &SceneFile, kernel: Kernel, recording: bool) -> Result<Self> {
         Ok(Self {
             player: Player::new(file, kernel)?,
@@ -33,7 +33,7 @@ impl Performance {
     }
 
     /// A new run of the same scene, with the present kernel and settings.
-    pub(super) fn again(&self, recording: bool) -> Result<Self> {
+    pub(in crate::cli) fn again(&self, recording: bool) -> Result<Self> {
         let kernel = self.player.scene().director().kernel();
         let mut again = Self::start(self.player.file(), kernel, recording)?;
         let changes = self.changes.iter().map(|(_, node, call)| (*node, call.clone()));
@@ -43,7 +43,7 @@ impl Performance {
     }
 
     /// This run's part of a frame, before the draw.
-    pub(super) fn update(&mut self) -> Result<()> {
+    pub(in crate::cli) fn update(&mut self) -> Result<()> {
         self.make_waiting_changes()?;
         self.player.update()
     }
@@ -56,7 +56,7 @@ impl Performance {
     }
 
     /// The latest frame, traced as it would be if the water had never moved.
-    pub(super) fn at_rest(&mut self) -> Result<&Player> {
+    pub(in crate::cli) fn at_rest(&mut self) -> Result<&Player> {
         let file = self.player.file();
         let (mut still, done) = match self.still.take() {
             Some(still) => still,
@@ -84,18 +84,20 @@ impl Performance {
     }
 
     /// The node of this entry in the file, if it is there and will still be in the next frame.
-    pub(super) fn node(&self, index: usize) -> Option<(Handle, &dyn Node)> {
+    pub(in crate::cli) fn node(&self, index: usize) -> Option<(Handle, &dyn Node)> {
         let (player, nodes) = (&self.player, &self.player.file().nodes);
         let handle = player.handle(&nodes.get(index)?.name)?;
         check_present(nodes, index, player.next_frame()).ok()?;
         Some((handle, player.node(index)?))
     }
 
-    pub(super) fn call(&mut self, node: usize, call: Call) -> Result<()> {
+    pub(in crate::cli) fn call(&mut self, node: usize, call: Call) -> Result<()> {
         let change = (call.name == "set").then(|| (self.player.next_frame(), node, call.clone()));
         let event = self.player.call_at(node, call)?;
         self.changes.extend(change);
-        self.calls.iter_mut().for_each(|calls| calls.push(event.clone()));
+        if let Some(calls) = &mut self.calls {
+            calls.push(event);
+        }
         Ok(())
     }
 
@@ -107,7 +109,7 @@ impl Performance {
         })
     }
 
-    pub(super) fn stop_recording(&mut self) {
+    pub(in crate::cli) fn stop_recording(&mut self) {
         self.calls = None;
     }
 

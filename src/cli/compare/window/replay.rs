@@ -10,7 +10,7 @@ use crate::scene_file::Player;
 use image::RgbImage;
 use std::path::PathBuf;
 
-pub(super) struct Reel {
+pub(super) struct Replay {
     limits: Limits,
     /// The frames that the capture holds, in order. Never empty.
     shots: Vec<(u32, PathBuf)>,
@@ -19,7 +19,7 @@ pub(super) struct Reel {
     player: Option<Player>,
 }
 
-impl Reel {
+impl Replay {
     pub(super) fn new(capture: Capture, limits: Limits, kernel: Kernel) -> Result<Self> {
         let shots: Vec<_> = capture
             .moments

@@ -1,0 +1,81 @@
+//! The scene that `render` plays: a file or a demo, of the length asked for, perhaps in the rain.
+
+use crate::base::{Error, Result};
+use crate::capture::screen::{NoScreen, Screen};
+use crate::cli::args::{DemoName, RenderOptions};
+use crate::cli::demos::{Demo, demo_called};
+use crate::cli::live::{LiveScene, Rain, Touches};
+use crate::cli::load_scene;
+use crate::scene::Kernel;
+use crate::scene_file::file::MAX_FRAMES;
+use crate::scene_file::{Registry, SceneFile};
+
+/// The scene, and whether it is a demo.
+pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(SceneFile, bool)> {
+    let (name, mut rain) = (demo_called(&options.scene)?, Rain::of(&options.rain)?);
+    rain.demo = name;
+    let mut file = match name {
+        Some(name) if rain.is_on => {
+            SceneFile { events: Default::default(), ..demo(name, options)? }
+        }
+        Some(name) => demo(name, options)?,
+        None if options.image.is_some() => {
+            return Err(Error::invalid(format!(
+                "`--image` is for a demo, but {} is a file or a folder, which names its own images",
+                options.scene.display()
+            )));
+        }
+        None => load_scene(&options.scene, registry)?,
+    };
+    if let Some(seconds) = options.seconds {
+        file.frames = frames_in(&file, seconds)?;
+        file.events =
+            file.events.iter().filter(|event| event.frame < file.frames).cloned().collect();
+    }
+    if rain.is_on {
+        file = rained_on(&file, rain, options.kernel)?;
+    }
+    Ok((file, name.is_some()))
+}
+
+fn demo(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
+    let mut demo = Demo::new(name, None, Default::default())?;
+    if let Some(path) = &options.image {
+        demo.use_picture(path)?;
+    }
+    // More pixels to a point keep a wide film sharp, and leave the water as it is.
+    let scale = options.width.map_or(1.0, |width| (width as f32 / demo.size().x).clamp(1.0, 8.0));
+    demo.scene(scale)
+}
+
+/// How many frames it takes to fill `seconds`.
+pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
+    let mut end = 0.0;
+    let last = (0..MAX_FRAMES).find(|&frame| {
+        let dt = f64::from(file.dt(frame));
+        end += dt;
+        // A `dt` of 1/60 is not exact.
+        end + 0.01 * dt >= seconds
+    });
+    last.map(|last| last + 1).ok_or_else(|| {
+        Error::out_of_range("--seconds", seconds, format!("at most {MAX_FRAMES} frames long"))
+    })
+}
+
+/// The scene with the viewer's rain as events, so that a capture of it holds the rain too.
+fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> {
+    let (mut live, mut touches) = (LiveScene::start(file, kernel, true)?, Touches::default());
+    let mut screen = NoScreen::because("the rain is only being planned");
+    touches.rain = rain;
+    for frame in 0..file.frames() {
+        if live.is_full() {
+            return Err(Error::invalid(
+                "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`",
+            ));
+        }
+        touches.advance(&mut live, file.dt(frame))?;
+        live.player.update()?;
+        screen.skip(live.player.scene_mut())?;
+    }
+    Ok(live.recording().unwrap_or_else(|| file.clone()))
+}
