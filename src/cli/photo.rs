@@ -1,5 +1,5 @@
 //! A demo's picture. It is never a texture as it is, so it may be larger than one, and it is shown in
-//! the colours that a photo viewer would live.
+//! the colours that a photo viewer would show.
 
 use super::console;
 use crate::base::files;

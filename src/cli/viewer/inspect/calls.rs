@@ -1,4 +1,4 @@
-//! The GL calls of the frame on live.
+//! The GL calls of the frame on show.
 
 use crate::cli::trace::by_node;
 use crate::render::TracedCall;
