@@ -3,7 +3,7 @@
 
 use cocos_water::render::Program;
 use cocos_water::scene_file::{Call, Key, NodeType, Registry, Sheet};
-use cocos_water::{Director, Limit, Node, NodeBase, Painter, Result, Sprite, Textured, Vec2};
+use cocos_water::{Director, Limit, Node, Painter, Result, Sprite, Textured, Vec2, inherit};
 use std::process::ExitCode;
 
 /// A picture that twists around the last touch, and slowly unwinds.
@@ -31,13 +31,7 @@ void main() {
 const PROGRAM: Program = Program::for_sprite("whirlpool", SHADER);
 
 impl Node for Whirlpool {
-    fn base(&self) -> &NodeBase {
-        self.sprite.base()
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        self.sprite.base_mut()
-    }
+    inherit!(Node from sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.twist *= (-dt).exp();

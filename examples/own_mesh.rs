@@ -1,7 +1,9 @@
 //! A node that draws a mesh of its own, in a window: `cargo run --release --example own_mesh`.
 
 use cocos_water::render::{Attribute, Primitive, Program};
-use cocos_water::{Director, Node, NodeBase, Painter, Result, Scene, Stage, Texture, Vec2, Window};
+use cocos_water::{
+    Director, Node, NodeBase, Painter, Result, Scene, Stage, Texture, Vec2, Window, inherit,
+};
 
 /// An image on a strip that sways more and more towards its foot, like a waterfall.
 struct Waterfall {
@@ -13,13 +15,7 @@ struct Waterfall {
 }
 
 impl Node for Waterfall {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    inherit!(Node from base);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.time += dt;

@@ -3,7 +3,7 @@
 
 use cocos_water::render::{Attribute, Primitive, Program};
 use cocos_water::scene_file::{Key, NodeType, Registry, Sheet};
-use cocos_water::{Director, Limit, Node, NodeBase, Painter, Result, Texture, Vec2, cli};
+use cocos_water::{Director, Limit, Node, NodeBase, Painter, Result, Texture, Vec2, cli, inherit};
 
 const COLUMNS: usize = 17;
 const STIFFNESS: f32 = 30.0;
@@ -24,13 +24,7 @@ struct Slosh {
 }
 
 impl Node for Slosh {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    inherit!(Node from base);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.speed -= (STIFFNESS * self.tilt + FRICTION * self.speed) * dt;

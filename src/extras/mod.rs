@@ -22,13 +22,7 @@ const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);
 /// Writes `base` and `base_mut` for a node whose `sprite` field is its base class.
 macro_rules! base_of_sprite {
     () => {
-        fn base(&self) -> &cocos_water::NodeBase {
-            self.sprite.base()
-        }
-
-        fn base_mut(&mut self) -> &mut cocos_water::NodeBase {
-            self.sprite.base_mut()
-        }
+        cocos_water::inherit!(Node from sprite);
     };
 }
 use base_of_sprite;

@@ -1,10 +1,10 @@
 //! The fish of the demos.
 
-use super::{DT, base_of_sprite};
+use super::DT;
 use cocos_water::render::Program;
 use cocos_water::scene_file::{Key, NodeType};
 use cocos_water::{
-    BlendFunc, Director, Limit, Node, Painter, Result, Sprite, Texture, Textured, Vec2,
+    Director, Limit, Node, Painter, Result, Sprite, Texture, Textured, Vec2, inherit,
 };
 use std::f64::consts::TAU;
 
@@ -39,6 +39,8 @@ pub struct SwimmingSprite {
 }
 
 impl SwimmingSprite {
+    inherit!(Sprite from sprite);
+
     /// A lap goes `reach` points either way and takes `period` seconds. `start` is a share of it.
     pub fn create_with_texture(
         texture: Texture,
@@ -56,27 +58,15 @@ impl SwimmingSprite {
         })
     }
 
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.sprite.blend_func()
-    }
-
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
-        NodeType::new(
-            "SwimmingSprite",
-            "A fish that swims a figure of eight around its parent.",
-            |args, _| {
-                Self::create_with_texture(
-                    args.get("image")?,
-                    args.get::<Vec2>("reach")?,
-                    args.get("period")?,
-                    args.get("start")?,
-                )
-            },
-        )
+        let summary = "A fish that swims a figure of eight around its parent.";
+        NodeType::new("SwimmingSprite", summary, |args, _| {
+            let (image, reach) = (args.get("image")?, args.get::<Vec2>("reach")?);
+            Self::create_with_texture(image, reach, args.get("period")?, args.get("start")?)
+        })
         .textured()
-        .tinted(|node| &mut node.sprite)
+        .tinted(Self::sprite_mut)
         .key(Key::numbers(REACH, 2).default([200, 100]).help("points either way"))
         .key(Key::number(PERIOD).default(20).help("seconds a lap"))
         .key(Key::number(START).default(0).help("the share of a lap already swum"))
@@ -84,7 +74,7 @@ impl SwimmingSprite {
 }
 
 impl Node for SwimmingSprite {
-    base_of_sprite!();
+    inherit!(Node from sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.time += f64::from(DT.check(dt)?);
@@ -104,17 +94,7 @@ impl Node for SwimmingSprite {
 }
 
 impl Textured for SwimmingSprite {
-    fn texture(&self) -> &Texture {
-        self.sprite.texture()
-    }
-
-    fn set_texture(&mut self, texture: Texture) {
-        self.sprite.set_texture(texture);
-    }
-
-    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
-        self.sprite.set_blend_func(blend_func);
-    }
+    inherit!(Textured from sprite);
 
     fn is_at_rest(&self) -> bool {
         false

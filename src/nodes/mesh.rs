@@ -40,7 +40,6 @@ pub(super) fn same_shape(a: &Texture, b: &Texture) -> bool {
 }
 
 pub(super) fn quad_count_key(default: [usize; 2]) -> Key {
-    let default = default.map(|count| count as i32);
     Key::numbers(QUAD_COUNT, 2).whole().default(default).slider(1.0, 256.0).help("across and up")
 }
 

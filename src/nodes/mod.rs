@@ -30,13 +30,7 @@ fn check_room_for(cells: usize) -> Result<()> {
 macro_rules! simulated_node {
     ($node:ty) => {
         impl Node for $node {
-            fn base(&self) -> &NodeBase {
-                &self.base
-            }
-
-            fn base_mut(&mut self) -> &mut NodeBase {
-                &mut self.base
-            }
+            crate::inherit!(Node from base);
 
             fn on_enter(&mut self, director: &Director) {
                 // The next update reports a lack of memory.

@@ -84,13 +84,7 @@ impl RenderTexture {
 }
 
 impl Node for RenderTexture {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    crate::inherit!(Node from base);
 
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
         let (pass, [red, green, blue, alpha]) = (Pass::onto(&self.texture), self.clear_color);

@@ -3,8 +3,8 @@
 use super::{fix_quirks_key, mesh};
 use crate::base::limit::{DT, FAR};
 use crate::base::{Limit, Rect, Result, Texture};
-use crate::render::{BlendFunc, Painter};
-use crate::scene::{Director, Node, NodeBase, Sprite, Textured};
+use crate::render::Painter;
+use crate::scene::{Director, Node, Sprite, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
 use crate::translation::ripple_effect_sprite::{
     self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
@@ -89,17 +89,9 @@ impl RippleEffectSprite {
     }
 }
 
-/// What games have had to add.
+/// Beyond the listing.
 impl RippleEffectSprite {
-    /// The sprite underneath.
-    pub fn sprite(&self) -> &Sprite {
-        &self.listing.sprite
-    }
-
-    /// The sprite underneath, to set its colour, opacity, rectangle or flips.
-    pub fn sprite_mut(&mut self) -> &mut Sprite {
-        &mut self.listing.sprite
-    }
+    crate::inherit!(Sprite from listing.sprite);
 
     /// `u_rippleDistance` and `u_rippleRange`, as the next draw will set them.
     pub fn uniforms(&self) -> [f32; 2] {
@@ -150,11 +142,6 @@ impl RippleEffectSprite {
         Ok(())
     }
 
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.sprite().blend_func()
-    }
-
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
     pub fn fix_quirks(&self) -> bool {
         self.fix_quirks
@@ -180,13 +167,7 @@ impl RippleEffectSprite {
 }
 
 impl Node for RippleEffectSprite {
-    fn base(&self) -> &NodeBase {
-        self.sprite().base()
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        self.sprite_mut().base_mut()
-    }
+    crate::inherit!(Node from listing.sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.update(dt)
@@ -198,17 +179,7 @@ impl Node for RippleEffectSprite {
 }
 
 impl Textured for RippleEffectSprite {
-    fn texture(&self) -> &Texture {
-        self.sprite().texture()
-    }
-
-    fn set_texture(&mut self, texture: Texture) {
-        self.sprite_mut().set_texture(texture);
-    }
-
-    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
-        self.sprite_mut().set_blend_func(blend_func);
-    }
+    crate::inherit!(Textured from listing.sprite);
 
     fn is_at_rest(&self) -> bool {
         !self.listing.update_scheduled

@@ -8,23 +8,18 @@ use glam::Mat4;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-/// Something in a [`Scene`](crate::Scene). Only `base` and `base_mut` must be written.
+/// Something in a [`Scene`](crate::Scene). It needs only `base` and `base_mut`, which
+/// [`inherit!`](crate::inherit) can write.
 ///
 /// This node draws nothing, and carries its children to the right at 30 points a second:
 ///
 /// ```
-/// use cocos_water::{Director, Node, NodeBase, Result, Scene, Stage, Vec2};
+/// use cocos_water::{Director, Node, NodeBase, Result, Scene, Stage, Vec2, inherit};
 ///
 /// struct Current(NodeBase);
 ///
 /// impl Node for Current {
-///     fn base(&self) -> &NodeBase {
-///         &self.0
-///     }
-///
-///     fn base_mut(&mut self) -> &mut NodeBase {
-///         &mut self.0
-///     }
+///     inherit!(Node from 0);
 ///
 ///     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
 ///         self.0.set_position(self.0.position() + Vec2::new(30.0 * dt, 0.0))

@@ -215,13 +215,7 @@ impl Sprite {
 }
 
 impl Node for Sprite {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    crate::inherit!(Node from base);
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         self.draw_quad(painter, &PROGRAM, |_| Ok(()))

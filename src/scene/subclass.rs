@@ -5,6 +5,57 @@ use crate::base::Result;
 use crate::render::Painter;
 use std::any::Any;
 
+/// Writes the methods that a node hands on to one of its fields, as a C++ class would inherit them.
+///
+/// | Inside | Write | It gives |
+/// | --- | --- | --- |
+/// | `impl Node` | `inherit!(Node from field)` | `base` and `base_mut`, from a [`NodeBase`] or any other node |
+/// | `impl Textured` | `inherit!(Textured from field)` | `texture`, `set_texture` and `set_blend_func` |
+/// | The node's own `impl` | `inherit!(Sprite from field)` | `sprite`, `sprite_mut` and `blend_func` |
+///
+/// [`Node`] has an example.
+#[macro_export]
+macro_rules! inherit {
+    (Node from $($field:tt).+) => {
+        fn base(&self) -> &$crate::NodeBase {
+            $crate::Node::base(&self.$($field).+)
+        }
+
+        fn base_mut(&mut self) -> &mut $crate::NodeBase {
+            $crate::Node::base_mut(&mut self.$($field).+)
+        }
+    };
+    (Textured from $($field:tt).+) => {
+        fn texture(&self) -> &$crate::Texture {
+            $crate::Textured::texture(&self.$($field).+)
+        }
+
+        fn set_texture(&mut self, texture: $crate::Texture) {
+            $crate::Textured::set_texture(&mut self.$($field).+, texture);
+        }
+
+        fn set_blend_func(&mut self, blend_func: Option<$crate::BlendFunc>) {
+            $crate::Textured::set_blend_func(&mut self.$($field).+, blend_func);
+        }
+    };
+    (Sprite from $($field:tt).+) => {
+        /// The sprite underneath.
+        pub fn sprite(&self) -> &$crate::Sprite {
+            &self.$($field).+
+        }
+
+        /// The sprite underneath, to change.
+        pub fn sprite_mut(&mut self) -> &mut $crate::Sprite {
+            &mut self.$($field).+
+        }
+
+        /// The blend function that has been set, if any.
+        pub fn blend_func(&self) -> Option<$crate::BlendFunc> {
+            self.sprite().blend_func()
+        }
+    };
+}
+
 /// A struct that wraps a node, and is a [`Node`] that does as that one does unless it says otherwise.
 ///
 /// [`NodeType::subclass`](crate::scene_file::NodeType::subclass) gives it the wrapped node's keys,

@@ -59,7 +59,7 @@ pub struct Key {
     pub(crate) iphone_default: Option<Value>,
     pub(crate) required: bool,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
-    pub(crate) help: &'static str,
+    pub(crate) help: String,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) slider: Option<[f32; 2]>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
@@ -75,7 +75,7 @@ impl Key {
             default: None,
             iphone_default: None,
             required: true,
-            help: "",
+            help: String::new(),
             slider: None,
             is_color: false,
         }
@@ -94,11 +94,6 @@ impl Key {
     /// `true` or `false`.
     pub fn flag(name: &'static str) -> Self {
         Self::new(name, Kind::Flag)
-    }
-
-    /// One of these names, in any letter case. It reads as a `String`, spelt as here.
-    pub fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
-        Self { choices: choices.to_vec(), ..Self::new(name, Kind::Choice) }
     }
 
     /// One of the names of `T`, in any letter case. It reads as a `T`.
@@ -175,6 +170,17 @@ impl Key {
 
     /// A few words for `cocos-water nodes` and the panel.
     pub fn help(self, help: &'static str) -> Self {
+        Self { help: help.to_owned(), ..self }
+    }
+
+    /// For [`settings!`](crate::settings): the first sentence of a doc comment, as a phrase.
+    #[doc(hidden)]
+    pub fn help_from_doc(self, doc: &str) -> Self {
+        let sentence = doc.split_once(". ").map_or(doc, |(first, _)| first);
+        let mut help = sentence.trim().trim_end_matches('.').to_owned();
+        if let Some(initial) = help.get_mut(..1) {
+            initial.make_ascii_lowercase();
+        }
         Self { help, ..self }
     }
 

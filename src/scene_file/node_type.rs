@@ -116,10 +116,7 @@ impl Description {
 ///     base: NodeBase,
 ///     level: f32,
 /// }
-/// # impl Node for Tide {
-/// #     fn base(&self) -> &NodeBase { &self.base }
-/// #     fn base_mut(&mut self) -> &mut NodeBase { &mut self.base }
-/// # }
+/// # impl Node for Tide { cocos_water::inherit!(Node from base); }
 ///
 /// let level = Key::number(Limit::new("level", 0.0, 100.0)).default(20).help("points");
 /// let tide = NodeType::new("Tide", "Keeps a water level.", |_, _| {
@@ -204,6 +201,12 @@ impl<T: Node> NodeType<T> {
             apply(node, value);
             Ok(())
         })
+    }
+
+    /// A [`setting`](Self::setting) for each row of a [`settings!`](crate::settings) table. Pass the
+    /// table's `keys`.
+    pub fn settings(self, keys: fn(Self) -> Self) -> Self {
+        keys(self)
     }
 
     /// How to read a setting back from the node, for one that a call can change too. The panel and

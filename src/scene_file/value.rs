@@ -69,6 +69,7 @@ value_from! {
     |number: f32| Data::Number(widen(number));
     |number: f64| Data::Number(number);
     |number: i32| Data::Number(number.into());
+    |count: usize| Data::Number(count as f64);
     |picture: Picture| Data::Picture(picture);
     |uniforms: Uniforms| Data::Uniforms(uniforms, BTreeMap::new());
     |text: &str| Data::Text(text.to_owned());
@@ -76,6 +77,8 @@ value_from! {
     |rect: Rect| Data::Numbers(rect.to_array().map(widen).into());
     [N] |numbers: [f32; N]| Data::Numbers(numbers.map(widen).into());
     [N] |numbers: [i32; N]| Data::Numbers(numbers.map(f64::from).into());
+    [N] |numbers: [u8; N]| Data::Numbers(numbers.map(f64::from).into());
+    [N] |counts: [usize; N]| Data::Numbers(counts.map(|count| count as f64).into());
 }
 
 /// An enum whose variants a scene file names; see [`Key::one_of`](super::Key::one_of).

@@ -9,16 +9,17 @@ mod shore;
 
 pub use shore::Edges;
 
-use super::{DT, base_of_sprite};
+use super::DT;
 use cocos_water::render::Program;
 use cocos_water::scene_file::Sheet;
 use cocos_water::{
     BlendFunc, Director, Limit, Node, Painter, Result, Sprite, StepClock, Texture, Textured, Vec2,
+    Vec3, inherit,
 };
 use field::Field;
 use pace::Pace;
 use rain::{Drop, Rain};
-use settings::{DEFAULT_RESOLUTION, DEFAULTS, RADIUS, Settings};
+use settings::{DEFAULT_LIGHT, RADIUS, Settings};
 
 const PROGRAM: Program =
     Program::for_sprite("gpu_ripple", include_str!("../../../shaders/extras/gpu_ripple.frag"));
@@ -47,8 +48,7 @@ const STRENGTH: Limit = Limit::new("strength", -1000.0, 1000.0);
 pub struct GpuRippleSprite {
     sprite: Sprite,
     settings: Settings,
-    resolution: usize,
-    edges: Edges,
+    light: Vec3,
     mask: Option<Texture>,
     /// Made at the next draw, whenever what it is made from has changed.
     field: Option<Field>,
@@ -60,18 +60,18 @@ pub struct GpuRippleSprite {
     rain: Rain,
     /// The drops' strengths, decaying as their waves do. It saves reading the heights back.
     unrest: f32,
-    read_back: bool,
     heights: Option<Sheet<f32>>,
 }
 
 impl GpuRippleSprite {
+    inherit!(Sprite from sprite);
+
     /// Calm water over the texture, anchored at its centre like any sprite.
     pub fn create_with_texture(texture: Texture) -> Result<Self> {
         Ok(Self {
             sprite: Sprite::create_with_texture(texture),
-            settings: DEFAULTS,
-            resolution: DEFAULT_RESOLUTION,
-            edges: Edges::default(),
+            settings: Settings::default(),
+            light: DEFAULT_LIGHT,
             mask: None,
             field: None,
             shore: None,
@@ -80,7 +80,6 @@ impl GpuRippleSprite {
             steps_run: 0,
             rain: Rain::default(),
             unrest: 0.0,
-            read_back: false,
             heights: None,
         })
     }
@@ -95,12 +94,8 @@ impl GpuRippleSprite {
     ) -> Result<()> {
         let (at, strength) = (AT.check_pair(at)?, STRENGTH.check(strength)?);
         let radius = RADIUS.check(radius.unwrap_or(self.settings.radius))?;
-        self.rain.add(
-            Drop { at, radius, strength },
-            self.steps_due,
-            self.settings.rebounds,
-            self.pace().points_a_step,
-        )?;
+        let drop = Drop { at, radius, strength };
+        self.rain.add(drop, self.steps_due, self.rebounds(), self.pace().points_a_step)?;
         self.unrest += strength.abs();
         Ok(())
     }
@@ -114,17 +109,13 @@ impl GpuRippleSprite {
 
     fn cells(&self) -> [u32; 2] {
         let size = self.texture().content_size();
-        (size / size.max_element() * self.resolution as f32)
-            .round()
-            .to_array()
-            .map(|cells| (cells as u32).max(1))
+        let cells = (size / size.max_element() * self.resolution() as f32).round();
+        cells.to_array().map(|cells| (cells as u32).max(1))
     }
 
     fn pace(&self) -> Pace {
-        Pace::new(
-            &self.settings,
-            self.texture().content_size().max_element() / self.resolution as f32,
-        )
+        let cell_size = self.texture().content_size().max_element() / self.resolution() as f32;
+        Pace::new(&self.settings, cell_size)
     }
 
     /// Runs the steps that are due, each after its drops.
@@ -141,7 +132,7 @@ impl GpuRippleSprite {
             field.step(painter, shore, &pace)?;
             self.steps_run += 1;
         }
-        if self.read_back {
+        if self.read_back() {
             self.heights = field.read_heights(painter)?;
         }
         field.find_slopes(painter, shore)
@@ -149,7 +140,7 @@ impl GpuRippleSprite {
 }
 
 impl Node for GpuRippleSprite {
-    base_of_sprite!();
+    inherit!(Node from sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.unrest *= (-self.settings.damping * DT.check(dt)?).exp();
@@ -166,18 +157,18 @@ impl Node for GpuRippleSprite {
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let (cells, size) = (self.cells(), self.texture().content_size());
-        let shore = self
-            .shore
-            .take()
-            .map_or_else(|| shore::build(cells, self.edges, self.mask.as_ref()), Ok)?;
+        let shore = match self.shore.take() {
+            Some(shore) => shore,
+            None => shore::build(cells, self.edges(), self.mask.as_ref())?,
+        };
         let mut field = self.field.take().map_or_else(|| Field::new(cells, size), Ok)?;
         let simulated = self.simulate(&mut field, &shore, painter);
         self.shore = Some(shore);
         let field = self.field.insert(field);
         simulated.map_err(|error| error.at("GpuRippleSprite"))?;
 
-        let Settings { refraction, highlight, light, .. } = self.settings;
-        let light = light.normalize();
+        let Settings { refraction, highlight, .. } = self.settings;
+        let light = self.light.normalize();
         self.sprite.draw_with(painter, &PROGRAM, |gl| {
             gl.set_uniform("u_toField", field.picture_to_field());
             gl.set_uniform("u_refraction", Vec2::new(refraction, -refraction) / size);
@@ -200,7 +191,7 @@ impl Textured for GpuRippleSprite {
         let cells = self.cells();
         self.sprite.set_texture(texture);
         if self.cells() != cells {
-            (self.field, self.shore) = (None, None);
+            self.drop_field();
         } else if let Some(field) = &mut self.field {
             field.size = self.sprite.texture().content_size();
         }

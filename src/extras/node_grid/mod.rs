@@ -8,7 +8,7 @@ pub use actions::{Liquid, Ripple3D, Waves, Waves3D};
 pub use grid::GridVertices;
 
 use cocos_water::{
-    BlendFunc, Children, Director, Limit, Node, NodeBase, Painter, Result, Stage, Vec3,
+    BlendFunc, Children, Director, Limit, Node, NodeBase, Painter, Result, Stage, Vec3, inherit,
 };
 use grid::Grid3D;
 use node_type::Click;
@@ -151,13 +151,7 @@ impl NodeGrid {
 }
 
 impl Node for NodeGrid {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    inherit!(Node from base);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         super::DT.check(dt)?;

@@ -2,39 +2,33 @@
 
 use super::actions::{AMPLITUDE, AT, DURATION, RADIUS, WAVES};
 use super::{GRID_SIZE, Liquid, NodeGrid, Ripple3D, Waves, Waves3D};
-use cocos_water::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind, Value};
-use cocos_water::{BYTES_A_CELL, Result, Texture, Vec2, Vec3};
+use cocos_water::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind};
+use cocos_water::{BYTES_A_CELL, Result, Texture, Vec2, Vec3, settings};
 
-/// The action that a click in the viewer starts.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Click {
-    action: Action,
-    duration: f32,
-    grid_size: [i32; 2],
-    radius: f32,
-    waves: i32,
-    amplitude: f32,
-    horizontal: bool,
-    vertical: bool,
-}
-
-impl Default for Click {
-    fn default() -> Self {
-        Self {
-            action: Action::Ripple3D,
-            duration: 3.0,
-            grid_size: [128, 64],
-            radius: 240.0,
-            waves: 4,
-            amplitude: 40.0,
-            horizontal: true,
-            vertical: true,
-        }
+settings! {
+    /// The action that a click in the viewer starts.
+    pub(super) struct Click in NodeGrid.click {
+        /// What a click in the viewer starts.
+        action: Action = Action::Ripple3D;
+        /// Seconds that a click's action lasts.
+        duration: f32 = 3.0, range DURATION, slider 0.1..=10.0;
+        /// Cells across and up, for a click.
+        grid_size: [usize; 2] = [128, 64], range GRID_SIZE, slider 1.0..=256.0;
+        /// Crests that pass, for a click.
+        waves: usize = 4, range WAVES, slider 0.0..=20.0;
+        /// Points, for a click.
+        amplitude: f32 = 40.0, range AMPLITUDE, slider 0.0..=160.0;
+        /// Points, for a click.
+        radius: f32 = 240.0, range RADIUS, slider 0.0..=600.0;
+        /// A wave that travels across, for a click.
+        horizontal: bool = true;
+        /// A wave that travels up, for a click.
+        vertical: bool = true;
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Action {
+pub(super) enum Action {
     Ripple3D,
     Waves3D,
     Waves,
@@ -55,58 +49,32 @@ impl NodeGrid {
     /// [`call`](NodeType::call) to this and pass it to
     /// [`Registry::replace`](cocos_water::scene_file::Registry::replace).
     pub fn node_type() -> NodeType<Self> {
-        let [duration, grid_size, waves, amplitude] = [
-            Key::number(DURATION).slider(0.1, 10.0).help("seconds"),
-            Key::numbers(GRID_SIZE, 2).whole().slider(1.0, 256.0).help("cells across and up"),
-            Key::number(WAVES).whole().slider(0.0, 20.0).help("crests in that time"),
-            Key::number(AMPLITUDE).slider(0.0, 160.0).help("points"),
+        let swell = [
+            Key::number(DURATION).help("seconds"),
+            Key::numbers(GRID_SIZE, 2).whole().help("cells across and up"),
+            Key::number(WAVES).whole().help("crests in that time"),
+            Key::number(AMPLITUDE).help("points"),
         ];
-        let radius = Key::number(RADIUS).slider(0.0, 600.0).help("points");
+        let with = |more: &[Key]| [&swell, more].concat();
+        let circle =
+            [Key::numbers(AT, 2).help("in scene points"), Key::number(RADIUS).help("points")];
         let horizontal = Key::flag("horizontal").help("a wave that travels across");
         let vertical = Key::flag("vertical").help("a wave that travels up");
-        let swell = [duration.clone(), grid_size.clone(), waves.clone(), amplitude.clone()];
-        let with = |more: &[Key]| [&swell, more].concat();
-        let of_click = |key: &Key, default: Value| {
-            key.clone().default(default).help("of the action that a click starts")
-        };
-        let usual = Click::default();
+        let fix_quirks = Key::flag("fix_quirks").default(false);
 
         NodeType::new("NodeGrid", "Warps its children with cocos2d-x's grid actions.", |_, _| {
             Ok(Self::default())
         })
         .setter(Key::blend_func(), Self::set_blend_func)
-        .setter(
-            Key::flag("fix_quirks")
-                .default(false)
-                .help("the effect without the engine's accidents"),
-            Self::set_fix_quirks,
-        )
-        .setter(
-            Key::one_of::<Action>("action")
-                .default(usual.action)
-                .help("what a click in the viewer starts"),
-            |node, action| node.click.action = action,
-        )
-        .setter(of_click(&duration, usual.duration.into()), |node, it| node.click.duration = it)
-        .setter(of_click(&grid_size, usual.grid_size.into()), |node, it| node.click.grid_size = it)
-        .setter(of_click(&waves, usual.waves.into()), |node, it| node.click.waves = it)
-        .setter(of_click(&amplitude, usual.amplitude.into()), |node, it| node.click.amplitude = it)
-        .setter(of_click(&radius, usual.radius.into()), |node, it| node.click.radius = it)
-        .setter(of_click(&horizontal, usual.horizontal.into()), |node, it| {
-            node.click.horizontal = it
+        .setter(fix_quirks.help("the effect without the engine's accidents"), Self::set_fix_quirks)
+        .settings(Click::keys)
+        .call("ripple_3d", with(&circle), |node, args, director| {
+            let (at, radius) = (args.get::<Vec2>("at")?, args.get("radius")?);
+            let create = |duration, size, waves, amplitude| {
+                Ripple3D::create(duration, size, at, radius, waves, amplitude)
+            };
+            node.run_action(from_swell(args, create)?, director.stage())
         })
-        .setter(of_click(&vertical, usual.vertical.into()), |node, it| node.click.vertical = it)
-        .call(
-            "ripple_3d",
-            with(&[Key::numbers(AT, 2).help("in scene points"), radius]),
-            |node, args, director| {
-                let (at, radius) = (args.get::<Vec2>("at")?, args.get("radius")?);
-                let create = |duration, size, waves, amplitude| {
-                    Ripple3D::create(duration, size, at, radius, waves, amplitude)
-                };
-                node.run_action(from_swell(args, create)?, director.stage())
-            },
-        )
         .call("waves_3d", with(&[]), |node, args, director| {
             node.run_action(from_swell(args, Waves3D::create)?, director.stage())
         })
@@ -131,19 +99,13 @@ impl NodeGrid {
         })
         .array("vertices", |node| {
             let mesh = &node.grid.as_ref()?.mesh;
-            Some(Sheet::new(
-                3 * (mesh.grid_size()[1] + 1),
-                mesh.vertices.iter().flat_map(Vec3::to_array).collect(),
-            ))
+            let values = mesh.vertices.iter().flat_map(Vec3::to_array).collect();
+            Some(Sheet::new(3 * (mesh.grid_size()[1] + 1), values))
         })
         .wireframe(|node| {
+            let mesh = &node.grid.as_ref()?.mesh;
             let to_node = node.base.node_to_parent_transform().inverse();
-            Some(
-                node.grid
-                    .as_ref()?
-                    .mesh
-                    .by_rows(|vertex| to_node.transform_point3(vertex).truncate()),
-            )
+            Some(mesh.by_rows(|vertex| to_node.transform_point3(vertex).truncate()))
         })
         .height_field(|node| {
             Some(node.grid.as_ref()?.mesh.by_rows(|vertex| vertex.z).with_unit("points"))
@@ -156,12 +118,8 @@ fn from_swell<T>(
     args: &Args,
     create: impl Fn(f32, [usize; 2], u32, f32) -> Result<T>,
 ) -> Result<T> {
-    create(
-        args.get("duration")?,
-        args.get("grid_size")?,
-        args.get("waves")?,
-        args.get("amplitude")?,
-    )
+    let (duration, grid_size) = (args.get("duration")?, args.get("grid_size")?);
+    create(duration, grid_size, args.get("waves")?, args.get("amplitude")?)
 }
 
 fn on_touch(node: &NodeGrid, touch: &Touch) -> Option<Call> {

@@ -2,11 +2,12 @@
 
 mod normal_map;
 
-use super::{DT, base_of_sprite};
+use super::DT;
 use cocos_water::render::Program;
 use cocos_water::scene_file::{Call, Choice, Key, NodeType, TouchKind};
 use cocos_water::{
-    BlendFunc, Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2,
+    Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2, inherit,
+    settings,
 };
 use std::f64::consts::TAU;
 
@@ -21,8 +22,6 @@ const REFRACTION: Program = Program::for_sprite(
     include_str!("../../../shaders/extras/water_refraction.frag"),
 );
 
-const SPEED: Limit = Limit::new("speed", -1000.0, 1000.0);
-const AMPLITUDE: Limit = Limit::new("amplitude", 0.0, 100.0);
 const CENTER: Limit = Limit::new("center", -1e9, 1e9);
 
 /// How a [`WaterEffectSprite`] bends its image.
@@ -67,32 +66,36 @@ impl Choice for WaterMethod {
 #[derive(Clone, Debug)]
 pub struct WaterEffectSprite {
     sprite: Sprite,
-    method: WaterMethod,
-    speed: f32,
-    amplitude: f32,
+    settings: Settings,
     center: Option<Vec2>,
     normal_map: Texture,
     /// A double, so that it still counts single frames after days.
     time: f64,
 }
 
+settings! {
+    struct Settings in WaterEffectSprite.settings {
+        /// The formula.
+        method, set_method: WaterMethod = WaterMethod::default();
+        /// What time is scaled by. A negative speed runs it backwards.
+        speed, set_speed: f32 = 1.0, range -1000.0..=1000.0, slider -4.0..=4.0;
+        /// What the image's movement is scaled by.
+        amplitude, set_amplitude: f32 = 1.0, range 0.0..=100.0, slider 0.0..=4.0;
+    }
+}
+
 impl WaterEffectSprite {
+    inherit!(Sprite from sprite);
+
     /// Refraction through the built-in normal map, at the formulas' own speed and strength.
     pub fn create_with_texture(texture: Texture) -> Result<Self> {
         Ok(Self {
             sprite: Sprite::create_with_texture(texture),
-            method: WaterMethod::default(),
-            speed: 1.0,
-            amplitude: 1.0,
+            settings: Settings::default(),
             center: None,
             normal_map: normal_map::built_in()?,
             time: 0.0,
         })
-    }
-
-    /// The sprite underneath, to set its colour and opacity.
-    pub fn sprite_mut(&mut self) -> &mut Sprite {
-        &mut self.sprite
     }
 
     /// The `t` of the formulas: seconds so far, times the speed.
@@ -100,51 +103,9 @@ impl WaterEffectSprite {
         self.time
     }
 
-    /// The sprite underneath.
-    pub fn sprite(&self) -> &Sprite {
-        &self.sprite
-    }
-
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.sprite.blend_func()
-    }
-
-    /// The formula in use.
-    pub fn method(&self) -> WaterMethod {
-        self.method
-    }
-
-    /// What time is scaled by.
-    pub fn speed(&self) -> f32 {
-        self.speed
-    }
-
-    /// What the movement is scaled by.
-    pub fn amplitude(&self) -> f32 {
-        self.amplitude
-    }
-
     /// The rings' centre in node space, or `None` for the middle.
     pub fn center(&self) -> Option<Vec2> {
         self.center
-    }
-
-    /// Chooses the formula.
-    pub fn set_method(&mut self, method: WaterMethod) {
-        self.method = method;
-    }
-
-    /// Scales time. A negative speed runs it backwards.
-    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
-        self.speed = SPEED.check(speed)?;
-        Ok(())
-    }
-
-    /// Scales how far the image moves.
-    pub fn set_amplitude(&mut self, amplitude: f32) -> Result<()> {
-        self.amplitude = AMPLITUDE.check(amplitude)?;
-        Ok(())
     }
 
     /// Moves the rings' centre and the eye to a point in node space. `None` is the middle.
@@ -165,27 +126,15 @@ impl WaterEffectSprite {
 
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
-        let method = Key::one_of::<WaterMethod>("method").default(WaterMethod::default());
-        NodeType::new(
-            "WaterEffectSprite",
-            "Water that never stops, from a fragment shader.",
-            |args, _| Self::create_with_texture(args.get("image")?),
-        )
+        let summary = "Water that never stops, from a fragment shader.";
+        let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
+        NodeType::new("WaterEffectSprite", summary, |args, _| {
+            Self::create_with_texture(args.get("image")?)
+        })
         .textured()
         .tinted(Self::sprite_mut)
-        .setter(method.help("the formula"), Self::set_method)
-        .setting(
-            Key::number(SPEED).default(1).slider(-4.0, 4.0).help("scales time"),
-            Self::set_speed,
-        )
-        .setting(
-            Key::number(AMPLITUDE).default(1).slider(0.0, 4.0).help("scales the movement"),
-            Self::set_amplitude,
-        )
-        .setting(
-            Key::numbers(CENTER, 2).optional().help("in points; the middle if left out"),
-            |node, center| node.set_center(Some(center)),
-        )
+        .settings(Settings::keys)
+        .setting(center, |node, center| node.set_center(Some(center)))
         .getter("center", |node| node.center.map(Into::into))
         .setter(
             Key::picture("normal_map").optional().help("for refraction; built in if left out"),
@@ -200,16 +149,16 @@ impl WaterEffectSprite {
 }
 
 impl Node for WaterEffectSprite {
-    base_of_sprite!();
+    inherit!(Node from sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
-        self.time += f64::from(DT.check(dt)?) * f64::from(self.speed);
+        self.time += f64::from(DT.check(dt)?) * f64::from(self.speed());
         Ok(())
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         // Each formula repeats, so the shader only needs the time within one period.
-        let (program, period) = match self.method {
+        let (program, period) = match self.method() {
             WaterMethod::Circling => (&CIRCLING, TAU),
             WaterMethod::Radial | WaterMethod::RadialLit => (&RADIAL, TAU),
             WaterMethod::Refraction => (&REFRACTION, 10.0),
@@ -218,13 +167,13 @@ impl Node for WaterEffectSprite {
             self.center.map_or(Vec2::splat(0.5), |center| self.sprite.tex_coord_at(center));
         self.sprite.draw_with(painter, program, |gl| {
             gl.set_uniform("u_time", self.time.rem_euclid(period) as f32);
-            gl.set_uniform("u_amplitude", self.amplitude);
-            if self.method == WaterMethod::Circling {
+            gl.set_uniform("u_amplitude", self.amplitude());
+            if self.method() == WaterMethod::Circling {
                 return Ok(());
             }
             gl.set_uniform("u_center", center);
-            if self.method != WaterMethod::Refraction {
-                gl.set_uniform("u_lit", f32::from(self.method == WaterMethod::RadialLit));
+            if self.method() != WaterMethod::Refraction {
+                gl.set_uniform("u_lit", f32::from(self.method() == WaterMethod::RadialLit));
                 return Ok(());
             }
             gl.set_uniform(
@@ -237,19 +186,9 @@ impl Node for WaterEffectSprite {
 }
 
 impl Textured for WaterEffectSprite {
-    fn texture(&self) -> &Texture {
-        self.sprite.texture()
-    }
-
-    fn set_texture(&mut self, texture: Texture) {
-        self.sprite.set_texture(texture);
-    }
-
-    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
-        self.sprite.set_blend_func(blend_func);
-    }
+    inherit!(Textured from sprite);
 
     fn is_at_rest(&self) -> bool {
-        self.speed == 0.0 || self.amplitude == 0.0
+        self.speed() == 0.0 || self.amplitude() == 0.0
     }
 }

@@ -61,7 +61,7 @@ impl WaterSurface {
             let strength = kick(i).min(12.0).sqrt();
             // The crown opens away from the middle of the splash.
             let outward = (kick(i.saturating_sub(1)) - kick(i + 1)) / kick(i) * dx.signum();
-            owed += 0.42 * self.spray * (strength - LEAST_KICK.sqrt()) * dx.abs();
+            owed += 0.42 * self.spray() * (strength - LEAST_KICK.sqrt()) * dx.abs();
             while owed >= 1.0 && self.drops.len() < MOST_DROPS {
                 owed -= 1.0;
                 let x = self.waves.bounds().origin.x + (i as f32 + 0.5 * random.minus1_1()) * dx;

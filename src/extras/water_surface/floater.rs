@@ -2,7 +2,7 @@
 
 use super::{GRAVITY, LONGEST_STEP, WaterSurface};
 use cocos_water::scene_file::{Key, NodeType};
-use cocos_water::{Director, Limit, Mat4, Node, NodeBase, Result, Vec2};
+use cocos_water::{Director, Limit, Mat4, Node, NodeBase, Result, Vec2, inherit};
 
 const HULL: Limit = Limit::new("hull", 1.0, 1e6);
 const DENSITY: Limit = Limit::new("density", 0.05, 100.0);
@@ -163,13 +163,7 @@ impl Floater {
 }
 
 impl Node for Floater {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    inherit!(Node from base);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         let dt = super::super::DT.check(dt)?.min(LONGEST_STEP);

@@ -3,20 +3,17 @@
 mod draw;
 mod drops;
 mod floater;
-mod look;
 mod mesh;
 mod node_type;
 
 pub use floater::Floater;
-pub use look::WaterLook;
 
 use cocos_water::{
     Children, Director, Limit, Node, NodeBase, Painter, Rect, Result, Texture, Vec2, Waves1DNode,
+    inherit, settings,
 };
 use std::f32::consts::TAU;
 
-const SWELL: Limit = Limit::new("swell", 0.0, 1000.0);
-const SPRAY: Limit = Limit::new("spray", 0.0, 10.0);
 const X: Limit = Limit::finite("x");
 const AMOUNT: Limit = Limit::new("amount", -1e6, 1e6);
 const WIDTH: Limit = Limit::new("width", 0.0, 1e9);
@@ -62,11 +59,43 @@ pub struct WaterSurface {
     time: f32,
     /// The children. It is made again when the size of the view changes.
     scene: Option<Texture>,
-    swell: f32,
-    spray: f32,
+    motion: Motion,
     drops: Vec<drops::Drop>,
     /// The waves' heights as the last update left them. It is empty without spray.
     unsplashed: Vec<f32>,
+}
+
+settings! {
+    /// The colours and the strengths of a [`WaterSurface`]. Start from the default.
+    #[non_exhaustive]
+    pub struct WaterLook in WaterSurface.look {
+        /// The water's own colour just under the surface.
+        shallow_color: [u8; 3] = [52, 168, 196];
+        /// The colour that it deepens to.
+        deep_color: [u8; 3] = [6, 34, 78];
+        /// Points down to half the light. The mirror image fades with it.
+        visibility: f32 = 130.0, range 1.0..=1e6, slider 10.0..=500.0;
+        /// How far the water bends what is behind it and what it mirrors, in points.
+        refraction: f32 = 7.0, range 0.0..=1000.0, slider 0.0..=30.0;
+        /// The mirror image's share at the surface.
+        reflection: f32 = 0.62, range 0.0..=1.0, slider 0.0..=1.0;
+        /// The width of the foam on calm water, in points.
+        foam: f32 = 1.5, range 0.0..=1000.0, slider 0.0..=10.0;
+        /// The colour of the foam and the drops.
+        foam_color: [u8; 3] = [232, 248, 255];
+        /// The least height above the water that is mirrored, in points. It counts up to one view's
+        /// height. What the stage shows without a camera is always mirrored.
+        sky: f32 = 0.0, range 0.0..=1e6, slider 0.0..=500.0;
+    }
+}
+
+settings! {
+    struct Motion in WaterSurface.motion {
+        /// The most that idle water rises and falls, in points.
+        swell, set_swell: f32 = 0.0, range 0.0..=1000.0, slider 0.0..=30.0;
+        /// How many droplets a splash throws; 1 is natural. They use the scene's random numbers.
+        spray, set_spray: f32 = 0.0, range 0.0..=10.0, slider 0.0..=3.0, then watch_for_splashes;
+    }
 }
 
 impl WaterSurface {
@@ -77,15 +106,13 @@ impl WaterSurface {
         let mut waves = Waves1DNode::init_with_bounds(bounds, count, DAMPING, DIFFUSION)?;
         waves.set_step_rate(Some(STEP_RATE))?;
         waves.set_fix_quirks(true);
-        let (base, look) = Default::default();
         Ok(Self {
-            base,
+            base: NodeBase::default(),
             waves,
-            look,
+            look: WaterLook::default(),
             time: 0.0,
             scene: None,
-            swell: 0.0,
-            spray: 0.0,
+            motion: Motion::default(),
             drops: Vec::new(),
             unsplashed: Vec::new(),
         })
@@ -109,31 +136,6 @@ impl WaterSurface {
     /// Sets its colours and strengths.
     pub fn set_look(&mut self, look: WaterLook) -> Result<()> {
         self.look = look.checked()?;
-        Ok(())
-    }
-
-    /// The most that idle water rises and falls, in points.
-    pub fn swell(&self) -> f32 {
-        self.swell
-    }
-
-    /// Keeps idle water rolling. It starts as 0.
-    pub fn set_swell(&mut self, points: f32) -> Result<()> {
-        self.swell = SWELL.check(points)?;
-        Ok(())
-    }
-
-    /// How many droplets a splash throws.
-    pub fn spray(&self) -> f32 {
-        self.spray
-    }
-
-    /// Makes splashes throw droplets, with the scene's random numbers. It starts as 0, and 1 is natural.
-    pub fn set_spray(&mut self, spray: f32) -> Result<()> {
-        self.spray = SPRAY.check(spray)?;
-        if self.unsplashed.is_empty() {
-            self.note_heights();
-        }
         Ok(())
     }
 
@@ -165,7 +167,8 @@ impl WaterSurface {
         let wave = |&[share, length, cycles]: &[f32; 3]| {
             share * (TAU * (x / length - cycles * self.time / PERIOD)).sin()
         };
-        if self.swell == 0.0 { 0.0 } else { self.swell * SWELL_WAVES.iter().map(wave).sum::<f32>() }
+        let swell = self.swell();
+        if swell == 0.0 { 0.0 } else { swell * SWELL_WAVES.iter().map(wave).sum::<f32>() }
     }
 
     /// Each column's height over the rest level, swell included.
@@ -183,8 +186,15 @@ impl WaterSurface {
 
     fn note_heights(&mut self) {
         self.unsplashed.clear();
-        if self.spray > 0.0 {
+        if self.spray() > 0.0 {
             self.unsplashed.extend(self.waves.heights());
+        }
+    }
+
+    /// Splashes count from the moment that there is spray.
+    fn watch_for_splashes(&mut self) {
+        if self.unsplashed.is_empty() {
+            self.note_heights();
         }
     }
 
@@ -196,13 +206,7 @@ impl WaterSurface {
 }
 
 impl Node for WaterSurface {
-    fn base(&self) -> &NodeBase {
-        &self.base
-    }
-
-    fn base_mut(&mut self) -> &mut NodeBase {
-        &mut self.base
-    }
+    inherit!(Node from base);
 
     fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
         self.move_drops(super::DT.check(dt)?.min(LONGEST_STEP))?;

@@ -222,7 +222,7 @@ impl PgeRippleSprite {
     }
 }
 
-/// What games have had to add.
+/// Beyond the listing.
 impl PgeRippleSprite {
     /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {

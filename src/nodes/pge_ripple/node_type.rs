@@ -22,7 +22,7 @@ impl PgeRippleSprite {
             listing::RIPPLE_DEFAULT_QUAD_COUNT_X,
             listing::RIPPLE_DEFAULT_QUAD_COUNT_Y,
         ])
-        .default_on_iphone(listing::IPHONE_QUAD_COUNT.map(|count| count as i32));
+        .default_on_iphone(listing::IPHONE_QUAD_COUNT);
         let reflections = Key::flag("reflections")
             .default(listing::RIPPLE_BOUNCE)
             .help("from the window's sides");

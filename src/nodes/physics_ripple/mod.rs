@@ -138,7 +138,7 @@ impl PhysicsRippleSprite {
     }
 }
 
-/// What games have had to add.
+/// Beyond the listing.
 impl PhysicsRippleSprite {
     /// [`add_ripple`](Self::add_ripple), with a depth for this drop alone.
     pub fn add_ripple_with_depth(

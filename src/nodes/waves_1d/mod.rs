@@ -114,7 +114,7 @@ impl Waves1DNode {
     }
 }
 
-/// What games have had to add.
+/// Beyond the listing.
 impl Waves1DNode {
     /// Takes the steps that are due, if there is a [step rate](Self::set_step_rate).
     pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
