@@ -92,11 +92,11 @@ pub use base::{
     BYTES_A_CELL, Engine, Error, Limit, Projection, Random, Rect, Result, Sampling, Stage,
     StepClock, TargetFormat, Texture, check_memory,
 };
+pub use nodes::mesh::TriangleMesh;
 pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};
 pub use nodes::physics_ripple::PhysicsRippleSprite;
 pub use nodes::render_texture::RenderTexture;
 pub use nodes::ripple_effect::RippleEffectSprite;
-pub use nodes::triangles::TriangleMesh;
 pub use nodes::waves_1d::Waves1DNode;
 #[cfg(feature = "platform")]
 pub use platform::{Button, Controls, Frame, Headless, Input, KeyCode, Window};

@@ -3,18 +3,17 @@
 //! Each class has all that its listing lacks: checks and the choice of kernel, options, `fix_quirks`,
 //! and the keys and calls that scene files know it by.
 
-mod mesh;
+pub(crate) mod mesh;
 pub(crate) mod pge_ripple;
 pub(crate) mod physics_ripple;
-mod plain;
 pub(crate) mod render_texture;
 pub(crate) mod ripple_effect;
-pub(crate) mod triangles;
 mod tuned;
 pub(crate) mod waves_1d;
 
 use crate::base::{BYTES_A_CELL, Result, check_memory};
-use crate::scene_file::Key;
+use crate::scene::{NodeBase, Sprite};
+use crate::scene_file::{Key, NodeType};
 
 fn fix_quirks_key() -> Key {
     Key::flag("fix_quirks").default(false).help("the effect without the original's accidents")
@@ -48,3 +47,22 @@ macro_rules! simulated_node {
     };
 }
 use simulated_node;
+
+impl NodeBase {
+    /// The description of the plain `Node` for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        NodeType::new("Node", "Groups and moves its children.", |_, _| Ok(NodeBase::default()))
+    }
+}
+
+impl Sprite {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        NodeType::new("Sprite", "An image.", |args, _| {
+            Ok(Sprite::create_with_texture(args.get("image")?))
+        })
+        .textured()
+        .tinted(|sprite| sprite)
+        .cropped(|sprite| sprite)
+    }
+}

@@ -1,14 +1,16 @@
-//! The scene: who owns the nodes, and the order in which they update and draw.
+//! The scene: who owns the nodes, how a program refers to them, and the order in which they update
+//! and draw.
 
 use super::node::{Arena, Key, Slot, update_descendants};
-use super::{Camera, Children, Director, Handle, Node, NodeBase};
+use super::{Children, Director, Node, NodeBase};
 use crate::base::geometry::multiply;
-use crate::base::limit::DT;
+use crate::base::limit::{DT, FAR};
 use crate::base::{Error, Limit, Result, Stage, Texture};
 use crate::render::{BlendFunc, FrameSetup, Renderer, Trace};
-use glam::{Mat4, Vec2};
+use glam::{Mat4, Vec2, Vec3};
 use std::any::Any;
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -369,5 +371,93 @@ impl<T: Node> Index<Handle<T>> for Scene {
 impl<T: Node> IndexMut<Handle<T>> for Scene {
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
         self.get_mut(handle).expect(STALE)
+    }
+}
+
+/// Names a node of type `T` in one scene. It goes stale when the node is removed.
+pub struct Handle<T: ?Sized = dyn Node> {
+    scene: u64,
+    key: Key,
+    node: PhantomData<fn() -> Box<T>>,
+}
+
+impl<T: ?Sized> Handle<T> {
+    /// The same node, with its type forgotten.
+    pub fn erased(self) -> Handle {
+        self.cast()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn id(self) -> u64 {
+        self.key.id()
+    }
+
+    fn cast<U: ?Sized>(self) -> Handle<U> {
+        Handle { scene: self.scene, key: self.key, node: PhantomData }
+    }
+}
+
+impl<T: ?Sized> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Handle<T> {}
+
+impl<T: ?Sized> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.scene, self.key) == (other.scene, other.key)
+    }
+}
+
+impl<T: ?Sized> Eq for Handle<T> {}
+
+impl<T: ?Sized> std::fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Handle({:?} in scene {})", self.key, self.scene)
+    }
+}
+
+impl<T: ?Sized> Hash for Handle<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.scene, self.key).hash(state);
+    }
+}
+
+const CENTER: Limit = Limit::new("center", -FAR, FAR);
+const ZOOM: Limit = Limit::new("zoom", 1e-3, 1e3);
+
+/// Which part of a scene is on the stage; see [`Scene::set_camera`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    center: Vec2,
+    zoom: f32,
+}
+
+impl Camera {
+    /// Shows the scene point `center` in the middle of the stage, `zoom` times its usual size.
+    pub fn new(center: impl Into<Vec2>, zoom: f32) -> Result<Self> {
+        Ok(Self { center: CENTER.check_pair(center)?, zoom: ZOOM.check(zoom)? })
+    }
+
+    /// The scene point that is in the middle of the stage.
+    pub fn center(&self) -> Vec2 {
+        self.center
+    }
+
+    /// How many times larger than usual things look.
+    pub fn zoom(&self) -> f32 {
+        self.zoom
+    }
+
+    fn scene_to_stage(&self, stage: &Stage) -> Mat4 {
+        let shift = stage.size() / 2.0 - self.center * self.zoom;
+        Mat4::from_translation(shift.extend(0.0))
+            * Mat4::from_scale(Vec3::new(self.zoom, self.zoom, 1.0))
+    }
+
+    fn stage_to_scene(&self, stage: &Stage, point: Vec2) -> Vec2 {
+        self.center + (point - stage.size() / 2.0) / self.zoom
     }
 }

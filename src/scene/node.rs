@@ -1,9 +1,9 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
 use super::{Director, NodeBase, upcast_mut};
-use crate::base::Result;
 use crate::base::geometry::multiply;
-use crate::render::Painter;
+use crate::base::{Result, Texture};
+use crate::render::{BlendFunc, Painter};
 use glam::Mat4;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -203,4 +203,21 @@ impl std::fmt::Debug for Children<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Children({} waiting)", self.waiting.len())
     }
+}
+
+/// A node that shows an image.
+pub trait Textured: Node {
+    /// The image.
+    #[doc(alias = "getTexture")]
+    fn texture(&self) -> &Texture;
+
+    /// Swaps the image. The node takes the new one's size, and the water keeps moving.
+    #[doc(alias = "setTexture")]
+    fn set_texture(&mut self, texture: Texture);
+
+    /// Overrides the blend function. `None` goes back to what the node does in cocos2d.
+    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>);
+
+    /// Whether the image will stay as it is until something disturbs it.
+    fn is_at_rest(&self) -> bool;
 }

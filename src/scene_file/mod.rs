@@ -37,7 +37,6 @@ mod player;
 mod registry;
 mod settings;
 mod shading;
-mod sheet;
 pub(crate) mod touch;
 pub(crate) mod value;
 #[cfg(feature = "cli")]
@@ -50,6 +49,5 @@ pub use node_type::NodeType;
 pub use player::{Player, StateArray};
 pub use registry::Registry;
 pub use settings::Setting;
-pub use sheet::Sheet;
 pub use touch::{Touch, TouchKind};
-pub use value::{Choice, FromValue, Uniforms, Value};
+pub use value::{Choice, FromValue, Sheet, Uniforms, Value};

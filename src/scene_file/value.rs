@@ -1,4 +1,4 @@
-//! The values that keys take.
+//! The values that keys take, and those that a node hands to tools.
 
 use super::picture::{Carried, Picture};
 use crate::base::texture::Wrap;
@@ -168,4 +168,50 @@ fn list<T: FromValue, const N: usize>(numbers: &[f64]) -> Option<[T; N]> {
     let items: Option<Vec<T>> =
         numbers.iter().map(|&number| T::from_value(&number.into())).collect();
     items?.try_into().ok()
+}
+
+/// Values in rows of equal length, from the bottom. Tools plot a single row as a curve.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet<T> {
+    columns: usize,
+    values: Vec<T>,
+    unit: Option<&'static str>,
+}
+
+impl<T> Sheet<T> {
+    /// Rows of `columns` values.
+    pub fn new(columns: usize, values: Vec<T>) -> Self {
+        Self { columns: columns.max(1), values, unit: None }
+    }
+
+    /// One row.
+    pub fn row(values: Vec<T>) -> Self {
+        Self::new(values.len(), values)
+    }
+
+    /// Names what the values are measured in, such as `"points"`, for the axes of a plot.
+    #[must_use]
+    pub fn with_unit(self, unit: &'static str) -> Self {
+        Self { unit: Some(unit), ..self }
+    }
+
+    /// What the values are measured in, if that is known.
+    pub fn unit(&self) -> Option<&'static str> {
+        self.unit
+    }
+
+    /// The length of a row.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The number of whole rows.
+    pub fn rows(&self) -> usize {
+        self.values.len() / self.columns
+    }
+
+    /// All values, row by row.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
 }

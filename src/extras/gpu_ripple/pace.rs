@@ -1,6 +1,6 @@
 //! From settings in points and seconds to the coefficients of one step, which are always stable.
 
-use super::settings::Settings;
+use super::Settings;
 use cocos_water::Vec2;
 use std::f32::consts::FRAC_1_SQRT_2;
 

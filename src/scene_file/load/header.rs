@@ -1,21 +1,23 @@
-//! The keys at the top of a scene file.
+//! What holds for the whole scene: the keys at the top of its file, and its `[[frame]]` tables.
 
-use super::table::{Item, Table, check_count, integer, number, read_as};
+use super::table::{Item, Table, integer, number, read_as};
+use super::text::check_count;
 use crate::base::limit::{CONTENT_SCALE, FAR, MAX_SIDE};
 use crate::base::stage::{SIZE, VIEWPORT, Z_EYE};
 use crate::base::{Engine, Error, Limit, Projection, Rect, Result, Stage};
-use crate::scene_file::file::{MAX_FRAMES, VERSION};
+use crate::scene_file::file::{FrameEntry, MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;
 use crate::scene_file::{Args, Key, SceneFile};
 use glam::Vec2;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 /// Below this, cocos2d-x skips a frame that cocos2d-iphone draws.
-pub(super) const DT: Limit = Limit::new("dt", f32::EPSILON, f32::MAX);
+const DT: Limit = Limit::new("dt", f32::EPSILON, f32::MAX);
 
 /// With fewer bits than this, a frame with no effect in it could pass a comparison.
 const COLOR_BITS: Limit = Limit::new("color_bits", 4.0, 8.0);
-pub(super) const MAX_IGNORED: usize = 1000;
+const MAX_IGNORED: usize = 1000;
 
 /// The scene, with no nodes or events yet.
 pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
@@ -80,7 +82,7 @@ fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
     Ok(stage.with_projection(args.get("projection")?).with_engine(args.get("engine")?))
 }
 
-pub(super) fn read_ignore(table: &Table<'_>) -> Result<Vec<Rect>> {
+fn read_ignore(table: &Table<'_>) -> Result<Vec<Rect>> {
     let Some(item) = table.item("ignore") else { return Ok(Vec::new()) };
     let items = item
         .get_ref()
@@ -123,4 +125,56 @@ fn read_dt(top: &Table<'_>) -> Result<Arc<[f32]>> {
         Error::invalid("`dt` must be a number of seconds, or a list of at least one")
     })?;
     numbers.into_iter().map(|dt| check_number(DT, false, dt).map(|()| dt as f32)).collect()
+}
+
+/// The `[[frame]]` tables, through which a recorder that only appends says what it learns late.
+#[derive(Default)]
+pub(super) struct Frames {
+    pub(super) entries: BTreeMap<u32, FrameEntry>,
+    /// By a node's name: the first frame that removes it, and the line that says so.
+    pub(super) removals: BTreeMap<String, (u32, usize)>,
+    pub(super) left_out: Vec<(u32, String)>,
+    seen: HashSet<String>,
+}
+
+impl Frames {
+    /// `frames` is the length of the scene.
+    pub(super) fn add(&mut self, table: &Table<'_>, frames: u32) -> Result<()> {
+        let number = table.frame("number")?;
+        let others = ["number", "ignore", "removed", "left_out"];
+        let args =
+            table.args(&others, &[Key::number(DT).optional()], |key, _| Err(key.wrong_kind()))?;
+        let ignore = read_ignore(table).map_err(|error| table.blame("ignore", error))?;
+        let removed = read_removed(table)?;
+        if table.item("left_out").is_some() {
+            let text = table.text("left_out")?;
+            if self.seen.insert(text.to_owned()) {
+                self.left_out.push((number, text.to_owned()));
+            }
+        }
+        // A recorder that is killed leaves the tables of a frame that it never finished.
+        if number >= frames {
+            return Ok(());
+        }
+
+        for name in removed {
+            let removal = (number, table.source.line(table.offset));
+            let first = self.removals.entry(name.to_owned()).or_insert(removal);
+            *first = removal.min(*first);
+        }
+        let entry = self.entries.entry(number).or_default();
+        entry.dt = args.optional("dt")?.or(entry.dt);
+        entry.ignore.extend(ignore);
+        check_count("ignored rectangle", entry.ignore.len(), MAX_IGNORED)
+            .map_err(|error| table.blame("ignore", error))
+    }
+}
+
+fn read_removed<'a>(table: &Table<'a>) -> Result<Vec<&'a str>> {
+    let Some(item) = table.item("removed") else { return Ok(Vec::new()) };
+    let items = item.get_ref().as_array();
+    let names = items.and_then(|items| items.iter().map(|name| name.get_ref().as_str()).collect());
+    names.ok_or_else(|| {
+        table.blame("removed", Error::invalid("`removed` must be a list of names in quotes"))
+    })
 }

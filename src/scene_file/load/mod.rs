@@ -2,16 +2,13 @@
 //! typo fails before frame 0.
 
 mod budget;
-mod document;
-mod frames;
 mod header;
 mod pictures;
-mod scan;
 mod table;
 mod text;
 
 use super::file::{Event, NodeEntry, check_present};
-use super::key::{Kind, check_number, look_up};
+use super::key::{Kind, look_up};
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile, Value};
@@ -19,13 +16,12 @@ use crate::base::files;
 use crate::base::spelling::unknown;
 use crate::base::{Error, Limit, Result};
 use crate::scene::MAX_DEPTH;
-use document::Document;
-use frames::Frames;
+use header::Frames;
 use pictures::Pictures;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
-use table::{Item, Table, number, uniform_numbers};
+use table::{Document, Item, Table, uniform_numbers};
 use toml::de::DeValue;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -88,18 +84,18 @@ fn read_body<'a>(
     pictures: &mut Pictures<'a>,
 ) -> Result<SceneFile> {
     let mut frames = Frames::default();
-    document.each(top, scan::FRAMES, |table| frames.add(&table, file.frames))?;
+    document.each(top, text::FRAMES, |table| frames.add(&table, file.frames))?;
 
     let (nodes, depths, by_name) = Default::default();
     let mut loader =
         Loader { registry, pictures, removals: &frames.removals, nodes, depths, by_name };
-    document.each(top, scan::NODES, |table| loader.add_node(table))?;
+    document.each(top, text::NODES, |table| loader.add_node(table))?;
     for (name, &(_, line)) in &frames.removals {
         loader.find("node", name).map_err(|error| error.at("`removed`").at(file.place(line)))?;
     }
 
     let mut events = Vec::new();
-    document.each(top, scan::EVENTS, |table| {
+    document.each(top, text::EVENTS, |table| {
         loader.read_event(table).map(|event| events.push(event))
     })?;
     events.sort_by_key(|event| event.frame);
@@ -128,14 +124,6 @@ fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
         file.place(first.line),
         first.frame
     ))
-}
-
-fn read_frame(table: &Table<'_>, key: &'static str) -> Result<u32> {
-    let limit = Limit::new(key, 0.0, 4e9);
-    let frame = number(table.required(key)?.get_ref())
-        .ok_or_else(|| Key::number(limit).whole().wrong_kind());
-    let frame = frame.and_then(|frame| check_number(limit, true, frame).map(|()| frame as u32));
-    frame.map_err(|error| table.blame(key, error))
 }
 
 struct Loader<'a, 'p> {
@@ -169,9 +157,7 @@ impl Loader<'_, '_> {
 
         let is_common = |name: &&str| description.keys.iter().all(|key| key.name != *name);
         let [added, removed] = LIFETIME.map(|key| {
-            (is_common(&key) && table.item(key).is_some())
-                .then(|| read_frame(&table, key))
-                .transpose()
+            (is_common(&key) && table.item(key).is_some()).then(|| table.frame(key)).transpose()
         });
         // A child that says nothing comes with its parent.
         let added = added?.unwrap_or(parent.map_or(0, |parent| self.nodes[parent].added));
@@ -228,7 +214,7 @@ impl Loader<'_, '_> {
     }
 
     fn read_event(&mut self, mut table: Table<'_>) -> Result<Event> {
-        let frame = read_frame(&table, "frame")?;
+        let frame = table.frame("frame")?;
         let name = table.text("node")?;
         let node = self.find("node", name).map_err(|error| table.blame("node", error))?;
         check_present(&self.nodes, node, frame).map_err(|error| table.blame("frame", error))?;

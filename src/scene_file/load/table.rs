@@ -1,14 +1,76 @@
-//! Reading one TOML table against a list of keys, with errors that name the line.
+//! A scene's text as tables, read against lists of keys, with errors that name the line.
 
-use super::text::Source;
+use super::text::{self, Piece, Source, check_count};
 use crate::base::spelling::unknown;
-use crate::base::{Error, Result};
+use crate::base::{Error, Limit, Result};
 use crate::render::BlendFunc;
-use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
+use crate::scene_file::key::{BLEND_FACTORS, Kind, check_number, look_up};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Args, FromValue, Key, Value, args};
+use std::borrow::Cow;
+use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+/// Each `[[table]]` is parsed when its turn comes and then dropped, since a long recording parsed
+/// whole would take gigabytes.
+pub(super) struct Document<'a> {
+    path: &'a Path,
+    text: &'a str,
+    mended: Cow<'a, str>,
+    /// Where the strings start whose backslashes were taken for a path's.
+    pub(super) mended_strings: Vec<usize>,
+    /// The first is the top of the file.
+    pieces: Vec<Piece>,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn new(path: &'a Path, text: &'a str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let pieces = text::cut(text).map_err(|error| error.at(path.display()))?;
+        let (mended, mended_strings) = text::mend_paths(text);
+        Ok(Self { path, text, mended, mended_strings, pieces })
+    }
+
+    pub(super) fn with_top<T>(&self, read: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
+        self.parse(&self.pieces[0], read)
+    }
+
+    /// Reads each table of `[[key]]`, or of an inline list at the `top`.
+    pub(super) fn each(
+        &self,
+        top: &Table<'_>,
+        (key, limit): text::List,
+        mut read: impl FnMut(Table<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let pieces = self.pieces.iter().filter(|piece| piece.key == key);
+        let inline = top.tables(key)?;
+        check_count(key, inline.len() + pieces.clone().count(), limit)
+            .map_err(|error| top.blame(key, error))?;
+        for table in inline {
+            read(table)?;
+        }
+        for piece in pieces {
+            self.parse(piece, |table| table.tables(key)?.into_iter().try_for_each(&mut read))?;
+        }
+        Ok(())
+    }
+
+    /// A syntax error at this offset in the whole text.
+    pub(super) fn refuse(&self, offset: usize, message: &str) -> Error {
+        let piece =
+            &self.pieces[self.pieces.partition_point(|piece| piece.span.start <= offset) - 1];
+        Source::new(self.path, self.text, piece).syntax_error(offset - piece.span.start, message)
+    }
+
+    fn parse<T>(&self, piece: &Piece, read: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
+        let source = &Source::new(self.path, self.text, piece);
+        let parsed = DeTable::parse(&self.mended[piece.span.clone()]).map_err(|error| {
+            source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
+        })?;
+        read(&Table { source, entries: parsed.get_ref(), offset: 0, node: None })
+    }
+}
 
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;
 
@@ -59,6 +121,14 @@ impl<'a> Table<'a> {
         })
     }
 
+    pub(super) fn frame(&self, key: &'static str) -> Result<u32> {
+        let limit = Limit::new(key, 0.0, 4e9);
+        let frame = number(self.required(key)?.get_ref())
+            .ok_or_else(|| Key::number(limit).whole().wrong_kind());
+        let frame = frame.and_then(|frame| check_number(limit, true, frame).map(|()| frame as u32));
+        frame.map_err(|error| self.blame(key, error))
+    }
+
     /// The tables of `[[key]]`, or of an inline list.
     pub(super) fn tables(&self, key: &str) -> Result<Vec<Table<'a>>> {
         let not_tables = || {
@@ -107,15 +177,6 @@ impl<'a> Table<'a> {
         args.require(keys).map_err(|error| self.blame("", error))?;
         Ok(args)
     }
-}
-
-pub(super) fn check_count(key: &str, count: usize, limit: usize) -> Result<()> {
-    if count > limit {
-        return Err(Error::invalid(format!(
-            "the scene has {count} {key}s, but the limit is {limit}"
-        )));
-    }
-    Ok(())
 }
 
 pub(super) fn integer(value: &DeValue<'_>) -> Option<i64> {

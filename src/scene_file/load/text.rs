@@ -1,10 +1,15 @@
-//! A scene file's bytes as text, and places in that text.
+//! A scene file's bytes as text, places in that text, and a pass over its tokens before the parser
+//! spends time and memory on them.
 
-use super::scan::Piece;
 use crate::base::{Error, Result};
+use crate::scene::MAX_NODES;
+use crate::scene_file::file::MAX_EVENTS;
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::Path;
+use toml_parser::ParseError;
+use toml_parser::lexer::TokenKind;
 
 /// UTF-8, or UTF-16 that starts with its byte-order mark.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -60,4 +65,128 @@ impl<'a> Source<'a> {
         let line: String = line.trim_ascii().chars().take(100).map(shown).collect();
         Error::invalid(format!("not valid TOML: {message}, in `{line}`")).at(self.place(offset))
     }
+}
+
+/// For one piece. Parsing takes about 100 bytes for a token and 1,100 for a table, so a few
+/// megabytes of commas or braces could take gigabytes.
+const MAX_TOKENS: usize = 14_000_000;
+const MAX_TABLES: usize = 400_000;
+
+/// The key of a list of tables, and the most that it may have.
+pub(super) type List = (&'static str, usize);
+pub(super) const NODES: List = ("node", MAX_NODES);
+pub(super) const EVENTS: List = ("event", MAX_EVENTS);
+pub(super) const FRAMES: List = ("frame", 1_000_000);
+const LISTS: [List; 3] = [NODES, EVENTS, FRAMES];
+
+/// A part of the text that is a TOML document on its own.
+#[derive(Default)]
+pub(super) struct Piece {
+    /// That of its `[[header]]`. It is empty for the top of the file.
+    pub(super) key: &'static str,
+    pub(super) span: Range<usize>,
+    pub(super) lines_before: usize,
+    tokens: usize,
+    tables: usize,
+}
+
+/// Cuts the text before each `[[header]]` of a list, and refuses what is plainly too much.
+pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
+    let (mut pieces, mut piece) = (Vec::new(), Piece::default());
+    let (mut counts, mut has_other_headers) = ([0; LISTS.len()], false);
+    // A table is made by a brace, by a header, and by each dot in a key or a header.
+    let (mut dots, mut in_header) = (0, false);
+    let (mut depth, mut previous) = (0_usize, TokenKind::Newline);
+    for token in toml_parser::Source::new(text).lex() {
+        piece.tokens += 1;
+        match token.kind() {
+            TokenKind::Whitespace | TokenKind::Eof => continue,
+            TokenKind::LeftCurlyBracket => piece.tables += 1,
+            TokenKind::LeftSquareBracket => {
+                if depth == 0 && previous == TokenKind::Newline {
+                    let start = token.span().start();
+                    match list_at(&text[start..]) {
+                        Some(list) => {
+                            let (key, limit) = LISTS[list];
+                            counts[list] += 1;
+                            if counts[list] > limit {
+                                return Err(Error::invalid(format!(
+                                    "the scene has more [[{key}]] tables than the limit of {limit}"
+                                )));
+                            }
+                            piece.span.end = start;
+                            let lines_before =
+                                piece.lines_before + text[piece.span.clone()].matches('\n').count();
+                            let next =
+                                Piece { key, span: start..start, lines_before, ..Piece::default() };
+                            pieces.push(std::mem::replace(&mut piece, next));
+                        }
+                        None => has_other_headers = true,
+                    }
+                    (piece.tables, in_header) = (piece.tables + 1, true);
+                }
+                depth += 1;
+            }
+            TokenKind::RightSquareBracket => depth = depth.saturating_sub(1),
+            TokenKind::Dot if in_header => piece.tables += 1,
+            TokenKind::Dot => dots += 1,
+            TokenKind::Equals => piece.tables += std::mem::take(&mut dots),
+            TokenKind::Comma | TokenKind::Newline => (dots, in_header) = (0, false),
+            _ => {}
+        }
+        previous = token.kind();
+    }
+    piece.span.end = text.len();
+    pieces.push(piece);
+
+    // A header such as `[node.uniforms]` reaches back into an earlier table.
+    if has_other_headers {
+        let tokens = pieces.iter().map(|piece| piece.tokens).sum();
+        let tables = pieces.iter().map(|piece| piece.tables).sum();
+        pieces = vec![Piece { span: 0..text.len(), tokens, tables, ..Piece::default() }];
+    }
+    for piece in &pieces {
+        check_count("TOML token", piece.tokens, MAX_TOKENS)?;
+        check_count("TOML table", piece.tables, MAX_TABLES)?;
+    }
+    Ok(pieces)
+}
+
+pub(super) fn check_count(key: &str, count: usize, limit: usize) -> Result<()> {
+    if count > limit {
+        return Err(Error::invalid(format!(
+            "the scene has {count} {key}s, but the limit is {limit}"
+        )));
+    }
+    Ok(())
+}
+
+/// The list whose header the text starts with.
+fn list_at(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("[[")?;
+    LISTS
+        .iter()
+        .position(|(key, _)| rest.strip_prefix(key).is_some_and(|end| end.starts_with("]]")))
+}
+
+/// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Turns
+/// them into slashes, which moves nothing, and returns where each such string starts.
+pub(super) fn mend_paths(text: &str) -> (Cow<'_, str>, Vec<usize>) {
+    if !text.contains('\\') {
+        return (text.into(), Vec::new());
+    }
+    let (source, mut mended, mut starts) =
+        (toml_parser::Source::new(text), text.to_owned(), Vec::new());
+    for token in source.lex().filter(|token| token.kind() == TokenKind::BasicString) {
+        let span = token.span().start()..token.span().end();
+        let mut error: Option<ParseError> = None;
+        if let Some(raw) = source.get(token).filter(|raw| raw.as_str().contains('\\')) {
+            let _kind = raw.decode_scalar(&mut (), &mut error);
+        }
+        if error.is_some() {
+            starts.push(span.start);
+            mended.replace_range(span.clone(), &text[span].replace('\\', "/"));
+        }
+    }
+    (mended.into(), starts)
 }

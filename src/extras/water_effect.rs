@@ -1,25 +1,23 @@
 //! The water that never stops, from part one of the article.
 
-mod normal_map;
-
 use super::DT;
 use cocos_water::render::Program;
 use cocos_water::scene_file::{Call, Choice, Key, NodeType, TouchKind};
 use cocos_water::{
-    Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2, inherit,
-    settings,
+    Director, Limit, Node, Painter, Random, Result, Sampling, Sprite, Texture, Textured, Vec2,
+    inherit, settings,
 };
+use std::f32::consts::PI;
 use std::f64::consts::TAU;
+use std::sync::OnceLock;
 
-const CIRCLING: Program = Program::for_sprite(
-    "water_circling",
-    include_str!("../../../shaders/extras/water_circling.frag"),
-);
+const CIRCLING: Program =
+    Program::for_sprite("water_circling", include_str!("../../shaders/extras/water_circling.frag"));
 const RADIAL: Program =
-    Program::for_sprite("water_radial", include_str!("../../../shaders/extras/water_radial.frag"));
+    Program::for_sprite("water_radial", include_str!("../../shaders/extras/water_radial.frag"));
 const REFRACTION: Program = Program::for_sprite(
     "water_refraction",
-    include_str!("../../../shaders/extras/water_refraction.frag"),
+    include_str!("../../shaders/extras/water_refraction.frag"),
 );
 
 const CENTER: Limit = Limit::new("center", -1e9, 1e9);
@@ -93,7 +91,7 @@ impl WaterEffectSprite {
             sprite: Sprite::create_with_texture(texture),
             settings: Settings::default(),
             center: None,
-            normal_map: normal_map::built_in()?,
+            normal_map: built_in_normal_map()?,
             time: 0.0,
         })
     }
@@ -191,4 +189,44 @@ impl Textured for WaterEffectSprite {
     fn is_at_rest(&self) -> bool {
         self.speed() == 0.0 || self.amplitude() == 0.0
     }
+}
+
+/// Of the built-in normal map.
+const SIDE: u32 = 96;
+const WAVES: usize = 28;
+/// The refraction formula moves the image by 0.15 of the slope, so the swell must be gentle.
+const SLOPE_OF_A_WAVE: f32 = 0.017;
+
+/// A sum of sine waves, each a whole number of times across, so it tiles.
+fn built_in_normal_map() -> Result<Texture> {
+    static MAP: OnceLock<Texture> = OnceLock::new();
+    if let Some(map) = MAP.get() {
+        return Ok(map.clone());
+    }
+    let map =
+        Texture::from_rgb(SIDE, SIDE, &normal_map_pixels())?.with_sampling(Sampling::Repeating);
+    Ok(MAP.get_or_init(|| map).clone())
+}
+
+fn normal_map_pixels() -> Vec<u8> {
+    let mut random = Random::new(2015);
+    // Per wave: crests across the tile, slope and phase. Shorter waves are flatter.
+    let waves: [(Vec2, Vec2, f32); WAVES] = std::array::from_fn(|index| {
+        let length = 3.0 + 0.33 * index as f32;
+        let crests = (Vec2::from_angle(index as f32 * 2.4) * length).round();
+        (
+            crests,
+            crests.normalize() * SLOPE_OF_A_WAVE * (4.0 / length).powf(0.8),
+            random.minus1_1() * PI,
+        )
+    });
+    let pixel = |index: u32| {
+        let place = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
+        let slope: Vec2 = waves
+            .iter()
+            .map(|&(crests, slope, phase)| slope * (2.0 * PI * crests.dot(place) + phase).cos())
+            .sum();
+        (-slope).extend(1.0).normalize().to_array().map(|axis| ((axis + 1.0) * 127.5).round() as u8)
+    };
+    (0..SIDE * SIDE).flat_map(pixel).collect()
 }

@@ -1,24 +1,21 @@
-//! `PhysicsRippleSprite` as programs see it.
+//! `PhysicsRippleSprite` as programs and scene files see it.
 
-mod dent;
-mod node_type;
-mod quirks;
-
-use super::mesh::{self, AT};
-use super::triangles::TriangleMesh;
-use super::{check_room_for, simulated_node};
+use super::mesh::{self, AT, TriangleMesh};
+use super::tuned::grid_mesh::Grid;
+use super::tuned::physics::Physics;
+use super::{check_room_for, fix_quirks_key, simulated_node};
 use crate::base::limit::DT;
-use crate::base::{Error, Limit, Result, Texture};
-use crate::nodes::tuned::grid_mesh::Grid;
-use crate::nodes::tuned::physics::Physics;
+use crate::base::{Error, Limit, Result, StepClock, Texture};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
+use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
 use crate::translation::physics_ripple_sprite::{
     self as listing, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
 };
-use dent::{Dent, LARGEST_TABLE_RADIUS};
 use glam::Vec2;
 use std::borrow::Cow;
+use std::f64::consts::PI;
+use std::ops::Range;
 use std::path::Path;
 
 const TOUCH_RADIUS: Limit = Limit::new("touch_radius", -16_384.0, 16_384.0);
@@ -321,5 +318,172 @@ impl Textured for PhysicsRippleSprite {
     fn is_at_rest(&self) -> bool {
         let past = &self.listing.ripple_dest;
         !self.left_bent && self.heights().iter().chain(past).all(|height| height.abs() < AT_REST)
+    }
+}
+
+/// All that `fix_quirks` changes.
+impl PhysicsRippleSprite {
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
+    /// `reset` straightens the image at once, and the node sets its own blend function.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+    }
+
+    /// The translation has the quirks, so only the tuned kernel can do without them.
+    fn needs_tuned_kernel(&self) -> bool {
+        self.fix_quirks
+    }
+
+    fn shifts_along_slope(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// Takes the steps that the listing drops, after the one that it took.
+    #[inline]
+    fn catch_up_if_fixed(&mut self, intervals: u32) {
+        let Some(tuned) = self.tuned.as_mut().filter(|_| self.fix_quirks) else { return };
+        for _ in 1..intervals.min(StepClock::MAX_STEPS) {
+            tuned.step(&mut self.listing, true);
+        }
+    }
+
+    fn straighten_if_fixed(&mut self) {
+        match &mut self.tuned {
+            _ if !self.fix_quirks => return,
+            Some(tuned) => tuned.straighten(),
+            None => self.listing.init_ripple_mesh(),
+        }
+        self.left_bent = false;
+    }
+
+    fn own_blend_func(&self) -> Option<BlendFunc> {
+        mesh::blend_func(self.blend_func, self.fix_quirks, &self.listing.texture)
+    }
+}
+
+/// The listing keeps a table for good, and a large one would take gigabytes.
+const LARGEST_TABLE_RADIUS: i64 = 64;
+
+/// One drop, measured in cells.
+struct Dent {
+    cells: [usize; 2],
+    center: [i64; 2],
+    radius: i64,
+}
+
+impl Dent {
+    /// `place` is a share of the grid's width and height.
+    fn new(cells: [usize; 2], place: Vec2, radius: i64) -> Self {
+        let center = [0, 1].map(|axis| i64::from((place[axis] * cells[axis] as f32) as i32));
+        Self { cells, center, radius }
+    }
+
+    fn span(&self, axis: usize) -> Range<usize> {
+        let clip = |cell: i64| cell.clamp(0, self.cells[axis] as i64) as usize;
+        clip(self.center[axis] - self.radius)..clip(self.center[axis] + self.radius + 1)
+    }
+
+    /// The listing's drop, at a cost that is bounded by the size of the grid.
+    fn add_to(&self, listing: &mut listing::PhysicsRippleSprite) {
+        for (y, x) in self.span(1).flat_map(|y| self.span(0).map(move |x| (y, x))) {
+            let (dx, dy) = (x as i64 - self.center[0], y as i64 - self.center[1]);
+            let factor = ((dx * dx + dy * dy) as f64).sqrt() as f32 / self.radius as f32;
+            if factor <= 1.0 {
+                let coeff =
+                    (-((f64::from(factor) * PI).cos() + 1.0) * f64::from(HALF_DEPTH)) as f32;
+                listing.ripple_source[(y + 1) * (self.cells[0] + 2) + x + 1] +=
+                    coeff * listing.depth_scale;
+            }
+        }
+    }
+}
+
+impl PhysicsRippleSprite {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let usual = Config::default();
+        let quad_count = mesh::quad_count_key([usual.quad_count_x, usual.quad_count_y]);
+        let touch_radius =
+            Key::number(TOUCH_RADIUS).whole().default(usual.touch_radius).slider(1.0, 20.0);
+        let interval =
+            Key::number(UPDATE_INTERVAL).default(usual.update_interval).slider(0.004, 0.1);
+        let loss = Key::number(LOSS)
+            .default(listing::LOSS)
+            .slider(0.0, 0.2)
+            .help("a step shrinks a wave to about sqrt(1 - loss) of its size");
+        let depth = Key::number(DEPTH).slider(0.0, 2048.0).help("how deep a drop dents the water");
+        let ripple = [
+            Key::numbers(AT, 2),
+            Key::number(STRENGTH).default(1).help("scales the radius"),
+            depth.clone().optional(),
+        ];
+        let heights =
+            |node: &Self| Some(Sheet::new(node.config().quad_count_x + 2, node.heights().to_vec()));
+
+        NodeType::new(
+            "PhysicsRippleSprite",
+            "A grid of heights under the wave equation.",
+            |args, _| Self::create_with_texture(args.get("image")?, Config::default()),
+        )
+        .textured()
+        .setting(quad_count, |node, [quad_count_x, quad_count_y]: [usize; 2]| {
+            node.set_config(Config { quad_count_x, quad_count_y, ..node.config() })
+        })
+        .setting(touch_radius.help("cells, at strength 1; not 0"), |node, touch_radius| {
+            node.set_config(Config { touch_radius, ..node.config() })
+        })
+        .setting(interval.help("seconds between steps; not 0"), |node, update_interval| {
+            node.set_config(Config { update_interval, ..node.config() })
+        })
+        .setting(loss, Self::set_loss)
+        .setting(depth.default(ORIGINAL_DEPTH), Self::set_depth)
+        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .call("add_ripple", ripple, |node, args, _| {
+            let depth = args.optional("depth")?.unwrap_or(node.depth);
+            node.add_ripple_with_depth(args.get::<Vec2>("at")?, args.get("strength")?, depth)
+        })
+        .command("reset", Self::reset)
+        .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
+        .array("heights", heights)
+        .height_field(|node| {
+            // Without the border of zeros, a cell has the listing's own `x` and `y`.
+            let Config { quad_count_x, quad_count_y, .. } = node.config();
+            let rows = node.heights().chunks(quad_count_x + 2).skip(1).take(quad_count_y);
+            let cells = rows.flat_map(|row| &row[1..=quad_count_x]).copied().collect();
+            Some(Sheet::new(quad_count_x, cells).with_unit("the units of depth"))
+        })
+        .wireframe(|node| {
+            Some(mesh::shifts(
+                node.grid(),
+                &node.tex_coords(),
+                node.texture(),
+                false,
+                |place, shift| place - shift,
+            ))
+        })
+        .cells(mesh::cells)
+        .check(|args| {
+            let (touch_radius, update_interval) =
+                (args.get("touch_radius")?, args.get("update_interval")?);
+            check(Config { touch_radius, update_interval, ..Config::default() }).map(drop)
+        })
+        .on_touch(|node, touch| {
+            // The listing's deep dent folds the image over itself. Only a click makes that one.
+            let share = match touch.kind {
+                TouchKind::Press => 1.0,
+                TouchKind::Drag => 0.12,
+                TouchKind::Rain => 0.2 * touch.size,
+                TouchKind::Hover => 0.025,
+            };
+            let strength = if touch.kind == TouchKind::Rain { 1.7 } else { 1.0 };
+            let call = Call::new("add_ripple").with("at", touch.at).with("strength", strength);
+            Some(call.with("depth", share * node.depth))
+        })
+        .wake(8.0)
     }
 }

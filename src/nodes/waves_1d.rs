@@ -1,15 +1,18 @@
-//! `Waves1DNode` as programs see it.
+//! `Waves1DNode` as programs and scene files see it.
 
-mod node_type;
-mod surface;
-
-use super::{check_room_for, simulated_node};
+use super::mesh::TriangleMesh;
+use super::tuned::grid_mesh::Grid;
+use super::tuned::waves::Waves;
+use super::{check_room_for, fix_quirks_key, simulated_node};
+use crate::base::clock::STEP_RATE;
 use crate::base::limit::{DT, FAR};
 use crate::base::{Error, Limit, Random, Rect, Result, StepClock};
-use crate::nodes::tuned::waves::Waves;
 use crate::render::Painter;
 use crate::scene::{Director, Kernel, Node, NodeBase};
+use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::waves_1d_node as listing;
+use crate::translation::waves_1d_node::{ALPHA, COLOR, SPLASH};
+use glam::Vec2;
 use std::f64::consts::PI;
 
 const BOUNDS: Limit = Limit::new("bounds", -FAR, FAR);
@@ -297,4 +300,130 @@ fn check_stable(damping: f32, diffusion: f32) -> Result<()> {
         return Err(Error::out_of_range("diffusion", diffusion, allowed));
     }
     Ok(())
+}
+
+/// Where the surface is, for games and other renderers.
+impl Waves1DNode {
+    /// The water as one triangle strip in node space, for drawing it some other way.
+    pub fn vertices(&self) -> Vec<Vec2> {
+        self.columns().flatten().collect()
+    }
+
+    /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
+    /// The first row is the floor, with t = 1, and the second is the surface, with t = 0.
+    pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
+        let columns = self.heights().len();
+        let vertices = (0..2).flat_map(|row| self.columns().map(move |column| column[row]));
+        let row = |t: f32| (0..columns).map(move |i| Vec2::new(i as f32 / (columns - 1) as f32, t));
+        mesh.fill(Grid { columns, rows: 2 }, vertices, row(1.0).chain(row(0.0)));
+    }
+
+    /// The y of the surface above `x`, both in node space. Beyond an end, it is the y of that end.
+    pub fn height_at(&self, x: f32) -> Result<f32> {
+        let ((left, right, along), bounds) = (self.segment_at(x)?, self.bounds());
+        Ok(bounds.origin.y + bounds.size.y + left + (right - left) * along.clamp(0.0, 1.0))
+    }
+
+    /// How much the surface rises for each point to the right, at `x` in node space. Beyond the
+    /// ends it is 0.
+    pub fn slope_at(&self, x: f32) -> Result<f32> {
+        let (left, right, along) = self.segment_at(x)?;
+        let slope = (right - left) / self.dx();
+        Ok(if (0.0..=1.0).contains(&along) && slope.is_finite() { slope } else { 0.0 })
+    }
+
+    /// The bottom and the top of each column, in node space.
+    fn columns(&self) -> impl Iterator<Item = [Vec2; 2]> + Clone {
+        let (dx, Rect { origin, size }) = (self.dx(), self.bounds());
+        self.heights().iter().enumerate().map(move |(i, height)| {
+            [0.0, size.y + height].map(|y| origin + Vec2::new(i as f32 * dx, y))
+        })
+    }
+
+    /// The heights of the two columns nearest `x`, and how far `x` is from the first to the second.
+    fn segment_at(&self, x: f32) -> Result<(f32, f32, f32)> {
+        let column = (X.check(x)? - self.bounds().origin.x) / self.dx();
+        let (column, heights) = (if column.is_nan() { 0.0 } else { column }, self.heights());
+        let left = (column as usize).min(heights.len() - 2);
+        Ok((heights[left], heights[left + 1], column - left as f32))
+    }
+}
+
+impl Waves1DNode {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let damping = Key::number(Limit::new("damping", -1.0 / 3.0, 1.0))
+            .slider(0.9, 1.0)
+            .help("the share of a height that survives a step");
+        let diffusion = Key::number(DIFFUSION)
+            .slider(0.4, 1.0)
+            .help("the share that a column keeps; stable from about 1/3 (fast) to 1");
+        let color = Key::color("color").default(COLOR).help("of the water");
+        let opacity = Key::number(OPACITY).default(ALPHA * 255.0).help("0 is clear");
+        let step_rate = Key::number(Limit::new("step_rate", 0.0, STEP_RATE.max()))
+            .default(0)
+            .slider(0.0, 240.0)
+            .help("steps a second; 0 is one step in each draw");
+        let splash = [
+            Key::number(X).help("from the left of the bounds"),
+            Key::number(AMOUNT).optional().help("points up; random, from -20 to 20, if left out"),
+            Key::number(WIDTH).default(0).help("points to spread it over"),
+        ];
+        let heights = |node: &Self| Some(Sheet::row(node.heights().to_vec()).with_unit("points"));
+
+        NodeType::new("Waves1DNode", "Water seen from the side.", |args, _| {
+            let (bounds, count) = (args.get("bounds")?, args.get("count")?);
+            Self::init_with_bounds(bounds, count, args.get("damping")?, args.get("diffusion")?)
+        })
+        .key(Key::numbers(BOUNDS, 4).help("x, y, width and height of the water at rest"))
+        .key(Key::number(COUNT).whole().help("columns"))
+        .setting(damping, |node, damping| node.set_damping_and_diffusion(damping, node.diffusion()))
+        .setting(diffusion, |node, diffusion| {
+            node.set_damping_and_diffusion(node.damping(), diffusion)
+        })
+        .setter(color, Self::set_color)
+        .setting(opacity, Self::set_opacity)
+        .setting(step_rate, |node, rate: f32| node.set_step_rate((rate > 0.0).then_some(rate)))
+        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .call("make_splash_at", splash, make_splash_at)
+        .command("reset", Self::reset)
+        .array("heights", heights)
+        .height_field(heights)
+        .wireframe(|node| Some(Sheet::new(2, node.vertices())))
+        .cells(|args| args.get("count"))
+        .check(|args| check_stable(args.get("damping")?, args.get("diffusion")?))
+        .on_touch(on_touch)
+        .wake(8.0)
+    }
+}
+
+fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) -> Result<()> {
+    let (x, width) = (args.get("x")?, args.get("width")?);
+    match args.optional("amount")? {
+        Some(amount) => node.make_splash(x, amount, width),
+        None if width == 0.0 => node.make_splash_at(x, director.random()),
+        None => node.make_splash(x, f64::from(director.random().minus1_1()) * SPLASH, width),
+    }
+}
+
+/// A click is the listing's own random splash. The other touches are gentler, and spread wider.
+fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
+    let (bounds, dx) = (node.bounds(), node.dx());
+    let from_left = touch.at.x - bounds.origin.x;
+    let amount = match touch.kind {
+        TouchKind::Press => None,
+        TouchKind::Drag => Some(-0.9),
+        TouchKind::Hover if (touch.at.y - node.height_at(touch.at.x).ok()?).abs() < 40.0 => {
+            Some(-0.2)
+        }
+        TouchKind::Hover => return None,
+        TouchKind::Rain => Some(-3.0 * touch.size),
+    };
+    // Half a column more turns the listing's truncation into the nearest column.
+    let x = from_left + dx / 2.0 - node.splash_x(0.0);
+    let call = Call::new("make_splash_at").with("x", x);
+    (0.0..=1.0).contains(&(from_left / bounds.size.x)).then(|| match amount {
+        Some(amount) => call.with("amount", amount).with("width", 5.0 * dx.abs()),
+        None => call,
+    })
 }

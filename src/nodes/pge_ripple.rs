@@ -1,21 +1,15 @@
-//! `PgeRippleSprite` as programs see it.
+//! `PgeRippleSprite` as programs and scene files see it.
 
-mod node_type;
-mod quirks;
-mod shape;
-
-pub use shape::RippleShape;
-
-use super::mesh::{self, AT};
-use super::triangles::TriangleMesh;
-use super::{check_room_for, simulated_node};
+use super::mesh::{self, AT, TriangleMesh};
+use super::tuned::grid_mesh::Grid;
+use super::tuned::pge::{Pge, Rules};
+use super::{check_room_for, fix_quirks_key, simulated_node};
 use crate::base::limit::DT;
-use crate::base::{Engine, Limit, Result, Texture};
-use crate::nodes::tuned::grid_mesh::Grid;
-use crate::nodes::tuned::pge::Pge;
+use crate::base::{Engine, Limit, Result, Stage, Texture};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
-use crate::translation::pge_ripple_sprite::{self as listing, RippleType};
+use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, TouchKind};
+use crate::translation::pge_ripple_sprite::{self as listing, IPHONE_WIN_SIZE, RippleType};
 use glam::{Mat4, Vec2, Vec3};
 use std::borrow::Cow;
 use std::io::Write;
@@ -323,4 +317,216 @@ impl Textured for PgeRippleSprite {
     fn is_at_rest(&self) -> bool {
         self.ripple_count() == 0
     }
+}
+
+/// All that `fix_quirks` changes.
+impl PgeRippleSprite {
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
+    /// Reflections come from the image's own sides and cost their parent no extra step. The node
+    /// also sets its own blend function.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+    }
+
+    /// The translation has the quirks, so only the tuned kernel can do without them.
+    fn needs_tuned_kernel(&self) -> bool {
+        self.fix_quirks
+    }
+
+    #[inline]
+    fn rules(&self, stage: &Stage) -> Rules {
+        let (fixed, is_birkemoses) = (self.fix_quirks, self.is_birkemoses());
+        let window = if is_birkemoses { IPHONE_WIN_SIZE } else { stage.size() };
+        Rules {
+            walls: if fixed { self.listing.texture.content_size() } else { window },
+            repeats_parent: !fixed && !is_birkemoses,
+            spares_centre: fixed,
+            flips_centres: fixed && self.listing.inverse,
+        }
+    }
+
+    fn own_blend_func(&self) -> Option<BlendFunc> {
+        mesh::blend_func(self.blend_func, self.fix_quirks, &self.listing.texture)
+    }
+}
+
+const RADIUS: Limit = Limit::new("radius", 0.001, 1e6);
+const CYCLE: Limit = Limit::new("cycle", 0.001, 1000.0);
+const LIFESPAN: Limit = Limit::new("lifespan", 0.001, 1000.0);
+
+/// How far and how long a ripple runs. The default is the original's: 500, 0.25 and 3.6.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RippleShape {
+    radius: f32,
+    cycle: f32,
+    lifespan: f32,
+}
+
+impl Default for RippleShape {
+    fn default() -> Self {
+        Self {
+            radius: listing::RIPPLE_DEFAULT_RADIUS,
+            cycle: listing::RIPPLE_DEFAULT_RIPPLE_CYCLE,
+            lifespan: listing::RIPPLE_DEFAULT_LIFESPAN,
+        }
+    }
+}
+
+impl RippleShape {
+    /// A ripple that reaches `radius` points in `lifespan` seconds, with a crest every `cycle` seconds.
+    pub fn new(radius: f32, cycle: f32, lifespan: f32) -> Result<Self> {
+        Ok(Self {
+            radius: RADIUS.check(radius)?,
+            cycle: CYCLE.check(cycle)?,
+            lifespan: LIFESPAN.check(lifespan)?,
+        })
+    }
+
+    /// The points that the front travels.
+    pub fn radius(self) -> f32 {
+        self.radius
+    }
+
+    /// The seconds from one crest to the next.
+    pub fn cycle(self) -> f32 {
+        self.cycle
+    }
+
+    /// The seconds until it is gone.
+    pub fn lifespan(self) -> f32 {
+        self.lifespan
+    }
+}
+
+/// Ripples of another reach, pace and life than the listing's.
+impl PgeRippleSprite {
+    /// The shape that new ripples get.
+    pub fn ripple_shape(&self) -> RippleShape {
+        let listing = &self.listing;
+        RippleShape {
+            radius: listing.radius,
+            cycle: listing.ripple_cycle,
+            lifespan: listing.lifespan,
+        }
+    }
+
+    /// Sets the shape that new ripples get.
+    pub fn set_ripple_shape(&mut self, shape: RippleShape) {
+        let listing = &mut self.listing;
+        (listing.radius, listing.ripple_cycle, listing.lifespan) =
+            (shape.radius, shape.cycle, shape.lifespan);
+    }
+
+    /// [`add_ripple`](Self::add_ripple), with a shape for this ripple alone.
+    pub fn add_ripple_with_shape(
+        &mut self,
+        pos: impl Into<Vec2>,
+        ripple_type: RippleType,
+        strength: f32,
+        shape: RippleShape,
+    ) -> Result<()> {
+        let usual = self.ripple_shape();
+        self.set_ripple_shape(shape);
+        let added = self.add_ripple(pos, ripple_type, strength);
+        self.set_ripple_shape(usual);
+        added
+    }
+}
+
+impl Choice for RippleType {
+    const NAMES: &[(&str, Self)] =
+        &[("water", Self::Water), ("gel", Self::Gel), ("rubber", Self::Rubber)];
+}
+
+impl PgeRippleSprite {
+    /// Its description for scene files.
+    pub fn node_type() -> NodeType<Self> {
+        let quad_count = mesh::quad_count_key([
+            listing::RIPPLE_DEFAULT_QUAD_COUNT_X,
+            listing::RIPPLE_DEFAULT_QUAD_COUNT_Y,
+        ])
+        .default_on_iphone(listing::IPHONE_QUAD_COUNT);
+        let reflections = Key::flag("reflections")
+            .default(listing::RIPPLE_BOUNCE)
+            .help("from the window's sides");
+        let radius = Key::number(RADIUS).slider(20.0, 1000.0).help("points that a ripple travels");
+        let cycle = Key::number(CYCLE).slider(0.05, 1.0).help("seconds from crest to crest");
+        let lifespan = Key::number(LIFESPAN).slider(0.2, 8.0).help("seconds that a ripple lasts");
+        let ripple = [
+            Key::numbers(AT, 2),
+            Key::one_of::<RippleType>("ripple_type").default(RippleType::Water),
+            Key::number(STRENGTH).default(1),
+            radius.clone().optional(),
+            cycle.clone().optional(),
+            lifespan.clone().optional(),
+        ];
+        let usual = RippleShape::default();
+
+        NodeType::new("PgeRippleSprite", "Sine ripples on a mesh.", |args, _| {
+            Ok(Self::create_with_texture(args.get("image")?))
+        })
+        .textured()
+        .setting(quad_count, |node, [across, up]: [usize; 2]| node.set_quad_count(across, up))
+        .setter(reflections, Self::set_reflections)
+        .setter(radius.default(usual.radius()), |node, radius| node.listing.radius = radius)
+        .setter(cycle.default(usual.cycle()), |node, cycle| node.listing.ripple_cycle = cycle)
+        .setter(lifespan.default(usual.lifespan()), |node, span| node.listing.lifespan = span)
+        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .call("add_ripple", ripple, add_ripple)
+        .call("set_inverse", [Key::flag("inverse")], |node, args, _| {
+            args.get("inverse").map(|inverse| node.set_inverse(inverse))
+        })
+        .command("reset", Self::reset)
+        .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
+        // The vertices never move, so the wireframe shows where the image under each has gone.
+        .wireframe(|node| Some(shifts(node, |place, shift| (place - shift) / units_a_point(node))))
+        .height_field(|node| Some(pushes(node)))
+        .cells(mesh::cells)
+        .on_touch(|node, touch| {
+            // Strength 2 is that of Birkemose's demo.
+            let strength = if touch.kind == TouchKind::Rain { 0.6 * touch.size } else { 2.0 };
+            let at = touch.at * units_a_point(node);
+            let call =
+                Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);
+            let is_inside = at == at.clamp(Vec2::ZERO, node.texture().content_size());
+            is_inside.then(|| call.with("strength", strength))
+        })
+    }
+}
+
+fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Result<()> {
+    let usual = node.ripple_shape();
+    let shape = RippleShape::new(
+        args.optional("radius")?.unwrap_or(usual.radius()),
+        args.optional("cycle")?.unwrap_or(usual.cycle()),
+        args.optional("lifespan")?.unwrap_or(usual.lifespan()),
+    )?;
+    let at: Vec2 = args.get("at")?;
+    node.add_ripple_with_shape(at, args.get("ripple_type")?, args.get("strength")?, shape)
+}
+
+fn units_a_point(node: &PgeRippleSprite) -> f32 {
+    if node.is_birkemoses() { node.texture().content_scale() } else { 1.0 }
+}
+
+/// How far from itself each vertex reads the image. It is positive away from a ripple's centre, and
+/// where several ripples overlap, the one most in line with the shift decides.
+fn pushes(node: &PgeRippleSprite) -> Sheet<f32> {
+    let push = |place: Vec2, shift: Vec2| {
+        let outwards = (node.listing.ripple_list.iter())
+            .filter(|ripple| place.distance(ripple.center) <= ripple.current_radius)
+            .map(|ripple| (place - ripple.center).normalize_or_zero().dot(shift))
+            .max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        outwards.map_or(0.0, |outwards| shift.length().copysign(outwards) / units_a_point(node))
+    };
+    shifts(node, push).with_unit("points of outward push")
+}
+
+fn shifts<T>(node: &PgeRippleSprite, show: impl Fn(Vec2, Vec2) -> T) -> Sheet<T> {
+    mesh::shifts(node.grid(), &node.tex_coords(), node.texture(), node.get_inverse(), show)
 }
