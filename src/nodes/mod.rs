@@ -20,7 +20,7 @@ fn fix_quirks_key() -> Key {
 }
 
 /// Fails where building a simulation of this size would abort for lack of memory. A translation and
-/// its cache are asked for in turn, and neither takes all of a cell's share of the budget.
+/// its tuned kernel are asked for in turn, and neither takes all of a cell's share of the budget.
 fn check_room_for(cells: usize) -> Result<()> {
     check_memory("the mesh", cells * (BYTES_A_CELL / 8 * 7))
 }

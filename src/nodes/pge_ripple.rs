@@ -141,7 +141,7 @@ impl PgeRippleSprite {
     #[doc(alias = "setInverse")]
     pub fn set_inverse(&mut self, inverse: bool) {
         if inverse != self.get_inverse() {
-            self.without_cache().set_inverse(inverse);
+            self.leave_tuned_kernel().set_inverse(inverse);
         }
     }
 
@@ -174,7 +174,7 @@ impl PgeRippleSprite {
     pub fn set_quad_count(&mut self, count_x: usize, count_y: usize) -> Result<()> {
         mesh::check_quad_count(count_x, count_y)?;
         check_room_for(count_x * count_y)?;
-        let listing = self.without_cache();
+        let listing = self.leave_tuned_kernel();
         (listing.quad_count_x, listing.quad_count_y) = (count_x, count_y);
         tesselate_again(listing);
         Ok(())
@@ -248,7 +248,7 @@ impl PgeRippleSprite {
     #[inline]
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
         if kernel == Kernel::Literal && !self.needs_tuned_kernel() {
-            self.without_cache();
+            self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
             check_room_for(self.listing.buffer_size / 2)?;
             self.tuned = Some(Pge::enter(&self.listing));
@@ -256,8 +256,8 @@ impl PgeRippleSprite {
         Ok(())
     }
 
-    /// The translation, up to date, for changing its mesh. The next update makes a new cache.
-    fn without_cache(&mut self) -> &mut listing::PgeRippleSprite {
+    /// The translation, up to date, for changing its mesh. The next update enters the kernel again.
+    fn leave_tuned_kernel(&mut self) -> &mut listing::PgeRippleSprite {
         if let Some(tuned) = self.tuned.take() {
             tuned.leave(&mut self.listing);
         }
@@ -269,11 +269,8 @@ impl PgeRippleSprite {
     }
 
     fn fit_content_size(&mut self) {
-        self.base.resize(if self.is_birkemoses() {
-            Vec2::ZERO
-        } else {
-            self.texture().content_size()
-        });
+        let size = if self.is_birkemoses() { Vec2::ZERO } else { self.texture().content_size() };
+        self.base.resize(size);
     }
 
     fn grid(&self) -> Grid {
@@ -301,7 +298,7 @@ impl Textured for PgeRippleSprite {
         if !mesh::same_shape(&old, self.texture()) {
             self.fit_content_size();
             let (size, max) = (self.texture().content_size(), mesh::max_coordinate(self.texture()));
-            let listing = self.without_cache();
+            let listing = self.leave_tuned_kernel();
             for ripple in &mut listing.ripple_list {
                 let share = ripple.center / size * max;
                 ripple.center_coordinate = Vec2::new(share.x, max.y - share.y);
@@ -328,7 +325,7 @@ impl PgeRippleSprite {
 
     /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
     /// Reflections come from the image's own sides and cost their parent no extra step. The node
-    /// also sets its own blend function.
+    /// also sets its own blend function, and runs on the tuned kernel even under [`Kernel::Literal`].
     pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
         self.fix_quirks = fix_quirks;
     }
@@ -479,7 +476,8 @@ impl PgeRippleSprite {
         .setter(fix_quirks_key(), Self::set_fix_quirks)
         .call("add_ripple", ripple, add_ripple)
         .call("set_inverse", [Key::flag("inverse")], |node, args, _| {
-            args.get("inverse").map(|inverse| node.set_inverse(inverse))
+            node.set_inverse(args.get("inverse")?);
+            Ok(())
         })
         .command("reset", Self::reset)
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))

@@ -47,6 +47,7 @@ const AT_REST: f32 = 0.1;
 pub struct PhysicsRippleSprite {
     base: NodeBase,
     listing: listing::PhysicsRippleSprite,
+    /// While this is there, it holds the mesh, and the listing's `vertices` and `tex_coords` are empty.
     tuned: Option<Physics>,
     depth: f32,
     blend_func: Option<BlendFunc>,
@@ -159,7 +160,9 @@ impl PhysicsRippleSprite {
         } else {
             dent.add_to(&mut self.listing);
         }
-        self.tuned.iter_mut().for_each(|tuned| tuned.wake(dent.span(0), dent.span(1)));
+        if let Some(tuned) = &mut self.tuned {
+            tuned.wake(dent.span(0), dent.span(1));
+        }
         Ok(())
     }
 
@@ -214,11 +217,10 @@ impl PhysicsRippleSprite {
             None => {
                 mesh.fill(grid, grid.rows_of(&listing.vertices), grid.rows_of(&listing.tex_coords))
             }
-            Some(tuned) => mesh.fill(
-                grid,
-                tuned.vertices().iter().copied(),
-                tuned.tex_coords().iter().copied(),
-            ),
+            Some(tuned) => {
+                let (vertices, tex_coords) = (tuned.vertices(), tuned.tex_coords());
+                mesh.fill(grid, vertices.iter().copied(), tex_coords.iter().copied())
+            }
         }
     }
 
@@ -253,7 +255,7 @@ impl PhysicsRippleSprite {
     #[inline]
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
         if kernel == Kernel::Literal && !self.needs_tuned_kernel() {
-            self.without_cache();
+            self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
             // It takes less room than the strips that it frees.
             self.tuned = Some(Physics::enter(&mut self.listing));
@@ -261,8 +263,8 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
-    /// The translation, up to date, for changing its mesh. The next update makes a new cache.
-    fn without_cache(&mut self) -> &mut listing::PhysicsRippleSprite {
+    /// The translation, up to date, for changing its mesh. The next update enters the kernel again.
+    fn leave_tuned_kernel(&mut self) -> &mut listing::PhysicsRippleSprite {
         if let Some(tuned) = self.tuned.take() {
             tuned.leave(&mut self.listing);
         }
@@ -277,19 +279,12 @@ impl PhysicsRippleSprite {
 /// A negative radius or interval is pointless but harmless in the original, so it passes.
 fn check(config: Config) -> Result<Config> {
     mesh::check_quad_count(config.quad_count_x, config.quad_count_y)?;
-    if TOUCH_RADIUS.check(config.touch_radius as f32)? == 0.0 {
-        return Err(Error::out_of_range(
-            "touch_radius",
-            0,
-            format!("{}, and not 0", TOUCH_RADIUS.allowed()),
-        ));
-    }
-    if UPDATE_INTERVAL.check(config.update_interval)? == 0.0 {
-        return Err(Error::out_of_range(
-            "update_interval",
-            0,
-            format!("{}, and not 0", UPDATE_INTERVAL.allowed()),
-        ));
+    let (radius, interval) = (config.touch_radius as f32, config.update_interval);
+    for (limit, value) in [(TOUCH_RADIUS, radius), (UPDATE_INTERVAL, interval)] {
+        if limit.check(value)? == 0.0 {
+            let allowed = format!("{}, and not 0", limit.allowed());
+            return Err(Error::out_of_range(limit.name(), 0, allowed));
+        }
     }
     Ok(config)
 }
@@ -303,7 +298,7 @@ impl Textured for PhysicsRippleSprite {
         let old = std::mem::replace(&mut self.listing.texture, texture);
         if !mesh::same_shape(&old, self.texture()) {
             self.base.resize(self.texture().content_size());
-            let listing = self.without_cache();
+            let listing = self.leave_tuned_kernel();
             let padding = mesh::max_coordinate(&listing.texture) / mesh::max_coordinate(&old);
             let bent = std::mem::take(&mut listing.tex_coords);
             listing.init_ripple_mesh();
@@ -329,7 +324,8 @@ impl PhysicsRippleSprite {
     }
 
     /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
-    /// `reset` straightens the image at once, and the node sets its own blend function.
+    /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
+    /// on the tuned kernel, even under [`Kernel::Literal`].
     pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
         self.fix_quirks = fix_quirks;
     }
@@ -369,7 +365,7 @@ impl PhysicsRippleSprite {
 /// The listing keeps a table for good, and a large one would take gigabytes.
 const LARGEST_TABLE_RADIUS: i64 = 64;
 
-/// One drop, measured in cells.
+/// The cells that one drop hits.
 struct Dent {
     cells: [usize; 2],
     center: [i64; 2],
@@ -425,11 +421,10 @@ impl PhysicsRippleSprite {
         let heights =
             |node: &Self| Some(Sheet::new(node.config().quad_count_x + 2, node.heights().to_vec()));
 
-        NodeType::new(
-            "PhysicsRippleSprite",
-            "A grid of heights under the wave equation.",
-            |args, _| Self::create_with_texture(args.get("image")?, Config::default()),
-        )
+        let summary = "A grid of heights under the wave equation.";
+        NodeType::new("PhysicsRippleSprite", summary, |args, _| {
+            Self::create_with_texture(args.get("image")?, Config::default())
+        })
         .textured()
         .setting(quad_count, |node, [quad_count_x, quad_count_y]: [usize; 2]| {
             node.set_config(Config { quad_count_x, quad_count_y, ..node.config() })
@@ -458,13 +453,8 @@ impl PhysicsRippleSprite {
             Some(Sheet::new(quad_count_x, cells).with_unit("the units of depth"))
         })
         .wireframe(|node| {
-            Some(mesh::shifts(
-                node.grid(),
-                &node.tex_coords(),
-                node.texture(),
-                false,
-                |place, shift| place - shift,
-            ))
+            let moved = |place, shift| place - shift;
+            Some(mesh::shifts(node.grid(), &node.tex_coords(), node.texture(), false, moved))
         })
         .cells(mesh::cells)
         .check(|args| {

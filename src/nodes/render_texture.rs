@@ -3,7 +3,7 @@
 use crate::base::stage::SIZE;
 use crate::base::{Projection, Result, Sampling, Stage, TargetFormat, Texture};
 use crate::render::{Painter, Pass};
-use crate::scene::{CLEAR_COLOR, Children, Node, NodeBase};
+use crate::scene::{Children, Node, NodeBase, check_clear_color};
 use crate::scene_file::{Args, Key, NodeType};
 
 /// Draws its children into a texture each frame, for any [`Textured`](crate::Textured) node to show.
@@ -77,8 +77,7 @@ impl RenderTexture {
 
     /// Sets the RGBA colour that each frame starts from. The default is transparent.
     pub fn set_clear_color(&mut self, color: [f32; 4]) -> Result<()> {
-        color.iter().try_for_each(|&channel| CLEAR_COLOR.check(channel).map(drop))?;
-        self.clear_color = color;
+        self.clear_color = check_clear_color(color)?;
         Ok(())
     }
 }
@@ -102,31 +101,18 @@ impl RenderTexture {
     pub fn node_type() -> NodeType<Self> {
         let summary =
             "Draws its children into a texture that later nodes show as { node = \"name\" }.";
+        let filter = Key::one_of::<Sampling>("filter").default(Sampling::Linear);
+        let bottom_up = Key::flag("bottom_up").default(false);
+        let clear_color = Key::rgba("clear_color").default([0; 4]);
         NodeType::new("RenderTexture", summary, |args, director| {
-            let stage = own_stage(args, director.stage())?;
-            let create = if args.get("bottom_up")? {
-                RenderTexture::create_bottom_up
-            } else {
-                RenderTexture::create
-            };
-            Ok(create(stage)?.with_sampling(args.get("filter")?))
+            let create = if args.get("bottom_up")? { Self::create_bottom_up } else { Self::create };
+            Ok(create(own_stage(args, director.stage())?)?.with_sampling(args.get("filter")?))
         })
         .key(Key::numbers(SIZE, 2).optional().help("in points; the scene's if left out"))
         .key(Key::one_of::<Projection>("projection").default(Projection::Orthographic))
-        .key(
-            Key::one_of::<Sampling>("filter")
-                .default(Sampling::Linear)
-                .help("the engine's is nearest"),
-        )
-        .key(
-            Key::flag("bottom_up")
-                .default(false)
-                .help("the engine's own kind, which is upside down"),
-        )
-        .setting(
-            Key::rgba("clear_color").default([0; 4]).help("what each frame starts from"),
-            RenderTexture::set_clear_color,
-        )
+        .key(filter.help("the engine's is nearest"))
+        .key(bottom_up.help("the engine's own kind, which is upside down"))
+        .setting(clear_color.help("what each frame starts from"), Self::set_clear_color)
         .output(|node| node.texture().clone())
         .memory(|args, scene| Ok(Texture::bytes_for(own_stage(args, scene)?.win_size_in_pixels())))
     }

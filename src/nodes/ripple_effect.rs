@@ -48,7 +48,7 @@ impl RippleEffectSprite {
     }
 
     /// Makes a ring that is about to start, on the whole texture.
-    #[doc(alias = "createWithTexture")]
+    #[doc(alias("createWithTexture", "initWithTexture"))]
     pub fn create_with_texture(texture: Texture) -> Self {
         let listing = listing::RippleEffectSprite::init_with_texture(texture, None);
         Self { listing, center: None, fix_quirks: false }
@@ -64,10 +64,8 @@ impl RippleEffectSprite {
     /// on the whole image, and measured across it.
     #[doc(alias = "initWithTexture")]
     pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
-        let listing = listing::RippleEffectSprite::init_with_texture(
-            texture,
-            Some(Sprite::check_rect(rect)?),
-        );
+        let rect = Some(Sprite::check_rect(rect)?);
+        let listing = listing::RippleEffectSprite::init_with_texture(texture, rect);
         Ok(Self { listing, center: None, fix_quirks: false })
     }
 
@@ -196,25 +194,22 @@ impl RippleEffectSprite {
             Key::numbers(Limit::new("at", -FAR, FAR), 2).optional().help("moves the centre first");
 
         NodeType::new("RippleEffectSprite", "One ring from a fragment shader.", |args, _| {
-            Ok(RippleEffectSprite::create_with_texture(args.get("image")?))
+            Ok(Self::create_with_texture(args.get("image")?))
         })
         .textured()
-        .tinted(RippleEffectSprite::sprite_mut)
-        .cropped(RippleEffectSprite::sprite_mut)
+        .tinted(Self::sprite_mut)
+        .cropped(Self::sprite_mut)
         .setting(center, |node, center| node.set_center(Some(center)))
         .getter("center", |node| node.center.map(Into::into))
-        .setting(speed.help("the ring lasts 1 / speed seconds"), RippleEffectSprite::set_speed)
-        .setting(
-            range.help("half of the ring's width, and its strength"),
-            RippleEffectSprite::set_range,
-        )
-        .setter(fix_quirks_key(), RippleEffectSprite::set_fix_quirks)
+        .setting(speed.help("the ring lasts 1 / speed seconds"), Self::set_speed)
+        .setting(range.help("half of the ring's width, and its strength"), Self::set_range)
+        .setter(fix_quirks_key(), Self::set_fix_quirks)
         .call("fire", [at], |node, args, _| {
             node.set_center(args.optional("at")?.or(node.center))?;
             node.fire();
             Ok(())
         })
-        .command("reset", RippleEffectSprite::fire)
+        .command("reset", Self::fire)
         .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
         .wireframe(|node| {
             let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];

@@ -10,8 +10,7 @@ use crate::base::{Error, Limit, Random, Rect, Result, StepClock};
 use crate::render::Painter;
 use crate::scene::{Director, Kernel, Node, NodeBase};
 use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
-use crate::translation::waves_1d_node as listing;
-use crate::translation::waves_1d_node::{ALPHA, COLOR, SPLASH};
+use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
 use glam::Vec2;
 use std::f64::consts::PI;
 
@@ -124,7 +123,9 @@ impl Waves1DNode {
         DT.check(dt)?;
         self.use_kernel(director.kernel())?;
         let due = self.clock.as_mut().map_or(Ok(0), |clock| clock.advance(dt))?;
-        (0..due).for_each(|_| self.step());
+        for _ in 0..due {
+            self.step();
+        }
         Ok(())
     }
 
@@ -268,7 +269,9 @@ impl Waves1DNode {
 
     /// The translation, for a change that sets settled water moving.
     fn disturbed(&mut self) -> &mut listing::Waves1DNode {
-        self.tuned.iter_mut().for_each(Waves::wake);
+        if let Some(tuned) = &mut self.tuned {
+            tuned.wake();
+        }
         &mut self.listing
     }
 

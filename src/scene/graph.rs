@@ -18,7 +18,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(crate) const MAX_NODES: usize = 100_000;
 /// Drawing recurses, so depth costs stack.
 pub(crate) const MAX_DEPTH: usize = 256;
-pub(crate) const CLEAR_COLOR: Limit = Limit::new("clear_color", 0.0, 1.0);
+
+pub(crate) fn check_clear_color(color: [f32; 4]) -> Result<[f32; 4]> {
+    for channel in color {
+        Limit::new("clear_color", 0.0, 1.0).check(channel)?;
+    }
+    Ok(color)
+}
 
 /// A tree of nodes. Each frame, call [`update`](Self::update) and then [`draw`](Self::draw).
 ///
@@ -93,8 +99,7 @@ impl Scene {
     /// Sets the RGBA colour that a frame starts from. With `None`, the default, the scene draws over
     /// whatever the host has drawn, or over black in a window of ours.
     pub fn set_clear_color(&mut self, color: Option<[f32; 4]>) -> Result<()> {
-        color.iter().flatten().try_for_each(|&channel| CLEAR_COLOR.check(channel).map(drop))?;
-        self.clear_color = color;
+        self.clear_color = color.map(check_clear_color).transpose()?;
         Ok(())
     }
 
@@ -154,7 +159,9 @@ impl Scene {
             handles.iter().filter_map(|&handle| Some((handle.key, self.slot(handle)?.parent)));
         let (mut doomed, parents): (Vec<Key>, BTreeSet<Option<Key>>) = present.unzip();
         while let Some(key) = doomed.pop() {
-            doomed.extend(self.arena.remove(key).into_iter().flat_map(|slot| slot.children));
+            if let Some(slot) = self.arena.remove(key) {
+                doomed.extend(slot.children);
+            }
         }
         for parent in parents {
             if parent.is_none_or(|parent| self.arena.contains_key(parent)) {
@@ -222,11 +229,8 @@ impl Scene {
     }
 
     fn handles_of(&self, keys: &[Key]) -> Vec<Handle> {
-        let mut handles = Vec::from_iter(keys.iter().map(|&key| Handle {
-            scene: self.id,
-            key,
-            node: PhantomData,
-        }));
+        let handle = |&key| Handle { scene: self.id, key, node: PhantomData };
+        let mut handles: Vec<Handle> = keys.iter().map(handle).collect();
         handles.sort_by_key(|handle| self.arena[handle.key].arrival);
         handles
     }
@@ -296,7 +300,9 @@ impl Scene {
         canvas: Option<&Texture>,
         unseen: bool,
     ) -> Result<()> {
-        self.trace.iter_mut().for_each(|trace| trace.calls.clear());
+        if let Some(trace) = &mut self.trace {
+            trace.calls.clear();
+        }
         let setup = FrameSetup {
             stage: self.director.stage(),
             clear_color: self.clear_color,
@@ -387,7 +393,6 @@ impl<T: ?Sized> Handle<T> {
         self.cast()
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn id(self) -> u64 {
         self.key.id()
     }

@@ -144,10 +144,12 @@ impl<'a> Children<'a> {
         &mut self,
         mut act: impl FnMut(&mut T, Mat4) -> Result<()>,
     ) -> Result<()> {
-        let mut left = Vec::from_iter(self.waiting.iter().map(|&key| (key, Mat4::IDENTITY)));
+        let mut left: Vec<_> = self.waiting.iter().map(|&key| (key, Mat4::IDENTITY)).collect();
         while let Some((key, parent)) = left.pop() {
             let Slot { node: Some(node), children, .. } = &mut self.arena[key] else { continue };
-            upcast_mut(node.as_mut()).map_or(Ok(()), |node| act(node, parent))?;
+            if let Some(node) = upcast_mut(node.as_mut()) {
+                act(node, parent)?;
+            }
             let own = parent * *node.base().node_to_parent_transform();
             left.extend(children.iter().map(|&child| (child, own)));
         }
@@ -158,7 +160,10 @@ impl<'a> Children<'a> {
     fn draw_first(&mut self, count: usize, painter: &mut Painter<'_>) -> Result<()> {
         let (now, later) = self.waiting.split_at(count);
         self.waiting = later;
-        now.iter().try_for_each(|&key| visit(self.arena, key, painter))
+        for &key in now {
+            visit(self.arena, key, painter)?;
+        }
+        Ok(())
     }
 }
 
@@ -192,7 +197,9 @@ fn visit(arena: &mut Arena, key: Key, painter: &mut Painter<'_>) -> Result<()> {
         node.visit(painter, &mut Children::sorted(arena, &mut keys))
     }));
     painter.set_transform(parent);
-    painter.trace.iter_mut().zip(outer).for_each(|(trace, outer)| trace.node = outer);
+    if let (Some(trace), Some(outer)) = (&mut painter.trace, outer) {
+        trace.node = outer;
+    }
 
     let slot = &mut arena[key];
     (slot.node, slot.children) = (Some(node), keys);

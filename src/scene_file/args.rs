@@ -45,7 +45,9 @@ impl Args {
     pub(super) fn merge(&mut self, changes: &Self, keys: &[Key]) -> Result<Self> {
         let mut applied = changes.clone();
         super::shading::complete(&mut applied, self, keys)?;
-        applied.values.iter().for_each(|(name, value)| self.set(name, value.clone()));
+        for (name, value) in &applied.values {
+            self.set(name, value.clone());
+        }
         Ok(applied)
     }
 

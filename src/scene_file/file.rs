@@ -63,7 +63,6 @@ pub struct SceneFile {
     pub(crate) dt: Arc<[f32]>,
     pub(crate) frame_entries: Arc<BTreeMap<u32, FrameEntry>>,
     /// What the recorder could not describe: each text once, with the frame of its first table.
-    #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
     pub(crate) left_out: Arc<[(u32, String)]>,
     pub(crate) seed: u32,
     pub(crate) nodes: Arc<[NodeEntry]>,
@@ -99,10 +98,9 @@ impl SceneFile {
     }
 
     /// The same with those of this frame alone.
-    #[cfg(feature = "platform")]
     pub(crate) fn ignore_in(&self, frame: u32) -> impl Iterator<Item = &Rect> {
-        let own = self.frame_entries.get(&frame).map(|entry| &entry.ignore);
-        self.ignore.iter().chain(own.into_iter().flatten())
+        let own = self.frame_entries.get(&frame).map_or(&[][..], |entry| &entry.ignore);
+        self.ignore.iter().chain(own)
     }
 
     /// The bits of red, green and blue in the original's buffer, if the file gives them.
@@ -155,12 +153,7 @@ pub(crate) fn check_present(nodes: &[NodeEntry], node: usize, frame: u32) -> Res
 
 impl std::fmt::Debug for SceneFile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "SceneFile({}: {} nodes, {} events)",
-            self.path.display(),
-            self.nodes.len(),
-            self.events.len()
-        )
+        let (nodes, events) = (self.nodes.len(), self.events.len());
+        write!(f, "SceneFile({}: {nodes} nodes, {events} events)", self.path.display())
     }
 }

@@ -58,11 +58,8 @@ pub struct Key {
     pub(crate) default: Option<Value>,
     pub(crate) iphone_default: Option<Value>,
     pub(crate) required: bool,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) help: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) slider: Option<[f32; 2]>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub(crate) is_color: bool,
 }
 
@@ -205,10 +202,8 @@ impl Key {
             }
             Kind::Choice => format!("one of {}", self.choices.join(", ")),
             Kind::Blend => {
-                format!(
-                    "one of {}, or a list of two GL factors",
-                    BLEND_PRESETS.map(|(name, _)| name).join(", ")
-                )
+                let presets = BLEND_PRESETS.map(|(name, _)| name).join(", ");
+                format!("one of {presets}, or a list of two GL factors")
             }
             Kind::Shader | Kind::VertexShader(_) => "a file name".to_owned(),
             Kind::Uniforms(_) => {
@@ -238,15 +233,13 @@ impl Key {
             (Kind::Number { limit, whole, length }, Data::Numbers(numbers))
                 if length == Some(numbers.len()) =>
             {
-                numbers.iter().try_for_each(|&number| check_number(limit, whole, number))?;
+                for &number in numbers {
+                    check_number(limit, whole, number)?;
+                }
             }
             (Kind::Choice, Data::Text(text)) => {
-                return look_up(
-                    self.name,
-                    text,
-                    self.choices.iter().map(|&choice| (choice, choice)),
-                )
-                .map(Value::from);
+                let choices = self.choices.iter().map(|&choice| (choice, choice));
+                return look_up(self.name, text, choices).map(Value::from);
             }
             (Kind::Blend, Data::Text(text)) => {
                 return look_up(self.name, text, BLEND_PRESETS.into_iter())

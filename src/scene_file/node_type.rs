@@ -1,6 +1,7 @@
 //! The description of a kind of node.
 
 use super::args::read;
+use super::key::look_up;
 use super::touch::{OnTouch, Touch, TouchRules};
 use super::{Args, Call, FromValue, Key, Sheet, Value};
 use crate::base::{Error, Limit, Result, Stage, Texture};
@@ -31,7 +32,6 @@ pub(crate) struct CallType {
 /// A [`NodeType`] with the Rust type erased.
 pub(crate) struct Description {
     pub(crate) name: &'static str,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `nodes` prints it"))]
     pub(crate) summary: &'static str,
     pub(super) create: Create,
     /// The common keys, then the type's own.
@@ -92,14 +92,15 @@ impl Description {
         apply: impl Fn(&mut dyn Node, V) -> Result<()> + Send + Sync + 'static,
     ) {
         let name = key.name;
-        self.add_setting(key, Box::new(move |node, value| apply(node, read(name, value)?)));
-    }
-
-    fn add_setting(&mut self, key: Key, apply: Apply) {
-        self.settings.push((key.name, apply));
+        self.settings.push((name, Box::new(move |node, value| apply(node, read(name, value)?))));
         let in_a_set = Key { default: None, iphone_default: None, ..key.clone().optional() };
         self.calls[SET].keys.push(in_a_set);
         self.keys.push(key);
+    }
+
+    /// The call's place in `calls`.
+    pub(super) fn find_call(&self, name: &str) -> Result<usize> {
+        look_up("call", name, self.calls.iter().enumerate().map(|(index, call)| (call.name, index)))
     }
 }
 
@@ -253,11 +254,8 @@ impl<T: Node> NodeType<T> {
         run: impl Fn(&mut T, &Args, &mut Director) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
         let run: Run = Box::new(move |node, args, director| run(typed(node)?, args, director));
-        self.description.calls.push(CallType {
-            name,
-            keys: keys.into_iter().collect(),
-            run: Some(run),
-        });
+        let keys = keys.into_iter().collect();
+        self.description.calls.push(CallType { name, keys, run: Some(run) });
         self
     }
 

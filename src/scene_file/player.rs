@@ -1,12 +1,11 @@
 //! Running a scene file.
 
 use super::file::{Event, NodeEntry, check_present};
-use super::key::look_up;
 use super::node_type::Description;
 use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
 use crate::base::spelling::unknown;
-use crate::base::{Error, Random, Result};
+use crate::base::{Error, Random, Result, Texture};
 use crate::scene::{Director, Handle, Kernel, Node, Scene};
 use std::collections::HashMap;
 
@@ -26,7 +25,12 @@ pub struct StateArray<'a> {
 /// then draw the [scene](Self::scene_mut). It can go on past the file's last frame.
 pub struct Player {
     file: SceneFile,
-    cast: Cast,
+    scene: Scene,
+    /// For each of the file's nodes. It is `None` until the node is added.
+    handles: Vec<Option<Handle>>,
+    by_name: HashMap<String, usize>,
+    /// Each node's keys as they were last set.
+    settings: Vec<Args>,
     next_frame: u32,
     next_event: usize,
     /// The additions and removals that are still to come, with the next one last.
@@ -40,16 +44,6 @@ enum Change {
     Remove,
 }
 
-/// The scene, and which of its nodes plays which entry of the file.
-struct Cast {
-    scene: Scene,
-    /// `None` until the node is added.
-    handles: Vec<Option<Handle>>,
-    by_name: HashMap<String, usize>,
-    /// Each node's keys as they were last set.
-    settings: Vec<Args>,
-}
-
 impl Player {
     /// The scene before frame 0.
     pub fn new(file: &SceneFile, kernel: Kernel) -> Result<Self> {
@@ -59,19 +53,22 @@ impl Player {
         *scene.director_mut().random() = Random::new(file.seed);
 
         let nodes = || file.nodes.iter().enumerate();
-        let cast = Cast {
-            scene,
-            handles: vec![None; file.nodes.len()],
-            by_name: nodes().map(|(index, entry)| (entry.name.clone(), index)).collect(),
-            settings: vec![Args::default(); file.nodes.len()],
-        };
         let additions = nodes().map(|(index, entry)| (entry.added, Change::Add, index));
         let removals =
             nodes().filter_map(|(index, entry)| Some((entry.removed?, Change::Remove, index)));
         let mut changes: Vec<_> = additions.chain(removals).collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
 
-        let mut player = Self { file: file.clone(), cast, next_frame: 0, next_event: 0, changes };
+        let mut player = Self {
+            file: file.clone(),
+            scene,
+            handles: vec![None; file.nodes.len()],
+            by_name: nodes().map(|(index, entry)| (entry.name.clone(), index)).collect(),
+            settings: vec![Args::default(); file.nodes.len()],
+            next_frame: 0,
+            next_event: 0,
+            changes,
+        };
         player.add_and_remove_nodes()?;
         Ok(player)
     }
@@ -83,18 +80,17 @@ impl Player {
 
     /// The scene.
     pub fn scene(&self) -> &Scene {
-        &self.cast.scene
+        &self.scene
     }
 
     /// The scene, to draw or change.
     pub fn scene_mut(&mut self) -> &mut Scene {
-        &mut self.cast.scene
+        &mut self.scene
     }
 
     /// The node of this name, while it is in the scene.
     pub fn handle(&self, name: &str) -> Option<Handle> {
-        self.cast.handles[*self.cast.by_name.get(name)?]
-            .filter(|&handle| self.scene().node(handle).is_some())
+        self.handles[*self.by_name.get(name)?].filter(|&handle| self.scene().node(handle).is_some())
     }
 
     /// The node of this name, if it is a `T`.
@@ -104,8 +100,7 @@ impl Player {
 
     /// The keys of the node of this name, with their defaults, as they now stand.
     pub fn settings(&self, name: &str) -> Option<Args> {
-        let index = *self.cast.by_name.get(name)?;
-        self.cast.current_settings(index, &self.file.nodes[index].description)
+        self.current_settings(*self.by_name.get(name)?)
     }
 
     /// The number of the frame that the next update belongs to.
@@ -118,12 +113,11 @@ impl Player {
         self.apply_events(|_| true)?;
         let dt = self.file.dt(self.next_frame);
         self.next_frame = self.next_frame.saturating_add(1);
-        self.cast.scene.update(dt)
+        self.scene.update(dt)
     }
 
     /// Goes on to the end of `frame` with no updates, and no calls but `set`. Returns whether a node
     /// came, went or was set.
-    #[cfg(feature = "platform")]
     pub(crate) fn arrange_up_to(&mut self, frame: u32) -> Result<bool> {
         let (changes, mut was_set) = (self.changes.len(), false);
         while self.next_frame <= frame {
@@ -144,8 +138,9 @@ impl Player {
         {
             self.next_event += 1;
             if is_wanted(event) {
+                let event = event.clone();
+                let applied = self.apply(&event);
                 let entry = &self.file.nodes[event.node];
-                let applied = self.cast.apply(event, &self.file.nodes);
                 applied.map_err(|error| self.file.blame(entry, event.line, error))?;
             }
         }
@@ -155,7 +150,7 @@ impl Player {
     /// Makes a call on the node of this name now, as an event of the next frame would.
     pub fn call(&mut self, node: &str, call: Call) -> Result<()> {
         let names = || self.file.nodes.iter().map(|node| node.name.as_str());
-        let index = self.cast.by_name.get(node).ok_or_else(|| unknown("node", node, names()))?;
+        let index = self.by_name.get(node).ok_or_else(|| unknown("node", node, names()))?;
         self.call_at(*index, call).map(drop)
     }
 
@@ -169,27 +164,18 @@ impl Player {
     }
 
     pub(crate) fn node(&self, index: usize) -> Option<&dyn Node> {
-        self.scene().node(self.cast.handles[index]?)
+        self.scene().node(self.handles[index]?)
     }
 
     /// Makes the call, and returns the event that would make it again.
     pub(crate) fn call_at(&mut self, node: usize, Call { name, args }: Call) -> Result<Event> {
         check_present(&self.file.nodes, node, self.next_frame)?;
         self.add_and_remove_nodes()?;
-        let calls = &self.file.nodes[node].description.calls;
-        let call = look_up(
-            "call",
-            name,
-            calls.iter().enumerate().map(|(index, call)| (call.name, index)),
-        )?;
-        let event = Event {
-            frame: self.next_frame,
-            node,
-            call,
-            args: args.checked(&calls[call].keys)?,
-            line: 0,
-        };
-        self.cast.apply(&event, &self.file.nodes)?;
+        let description = &self.file.nodes[node].description;
+        let call = description.find_call(name)?;
+        let args = args.checked(&description.calls[call].keys)?;
+        let event = Event { frame: self.next_frame, node, call, args, line: 0 };
+        self.apply(&event)?;
         Ok(event)
     }
 
@@ -201,39 +187,29 @@ impl Player {
 
     #[cold]
     fn make_due_changes(&mut self) -> Result<()> {
-        let (file, cast) = (&self.file, &mut self.cast);
         let mut leaving = Vec::new();
         while let Some((_, change, index)) =
             self.changes.pop_if(|(frame, ..)| *frame <= self.next_frame)
         {
-            let entry = &file.nodes[index];
             match change {
-                Change::Add => {
-                    cast.add(index, &file.nodes).map_err(|error| file.blame_node(entry, error))?
-                }
-                Change::Remove => leaving.extend(cast.handles[index]),
+                Change::Add => self
+                    .add(index)
+                    .map_err(|error| self.file.blame_node(&self.file.nodes[index], error))?,
+                Change::Remove => leaving.extend(self.handles[index]),
             }
         }
         if !leaving.is_empty() {
-            cast.scene.remove_all(&leaving);
+            self.scene.remove_all(&leaving);
         }
         Ok(())
     }
-}
 
-impl std::fmt::Debug for Player {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Player({:?} before frame {})", self.file, self.next_frame)
-    }
-}
-
-impl Cast {
-    fn add(&mut self, index: usize, entries: &[NodeEntry]) -> Result<()> {
-        let NodeEntry { description, parent, args, .. } = &entries[index];
+    fn add(&mut self, index: usize) -> Result<()> {
+        let NodeEntry { description, parent, args, .. } = &self.file.nodes[index];
         let mut settings = args.clone();
         settings.fill_defaults(&description.keys, self.scene.director().stage().engine());
         super::shading::complete(&mut settings, &Args::default(), &description.keys)?;
-        let args = self.with_textures(settings.clone(), entries)?;
+        let args = self.with_textures(settings.clone())?;
 
         let mut node = (description.create)(&args, self.scene.director())?;
         apply_settings(description, node.as_mut(), &args)?;
@@ -243,20 +219,20 @@ impl Cast {
         Ok(())
     }
 
-    fn apply(&mut self, event: &Event, entries: &[NodeEntry]) -> Result<()> {
-        let description = &entries[event.node].description;
+    fn apply(&mut self, event: &Event) -> Result<()> {
+        let description = &self.file.nodes[event.node].description.clone();
         let call = &description.calls[event.call];
         if let Some(run) = &call.run {
-            let mut args = self.with_textures(event.args.clone(), entries)?;
+            let mut args = self.with_textures(event.args.clone())?;
             args.fill_defaults(&call.keys, self.scene.director().stage().engine());
             let (node, director) = self.node_and_director(event.node)?;
             return run(node, &args, director);
         }
 
         let base = self.node_and_director(event.node)?.0.base().clone();
-        let before = self.current_settings(event.node, description).unwrap_or_default();
+        let before = self.current_settings(event.node).unwrap_or_default();
         let mut after = before.clone();
-        let changes = self.with_textures(after.merge(&event.args, &description.keys)?, entries)?;
+        let changes = self.with_textures(after.merge(&event.args, &description.keys)?)?;
         let Err(error) =
             apply_settings(description, self.node_and_director(event.node)?.0, &changes)
         else {
@@ -264,7 +240,7 @@ impl Cast {
             return Ok(());
         };
         // What went through before another part was refused is taken back.
-        let mut undo = self.with_textures(before, entries)?;
+        let mut undo = self.with_textures(before)?;
         undo.values.retain(|(name, _)| changes.values.len() > 1 && changes.value(name).is_some());
         let (node, _) = self.node_and_director(event.node)?;
         apply_settings(description, node, &undo)?;
@@ -272,10 +248,9 @@ impl Cast {
         Err(error)
     }
 
-    fn current_settings(&self, index: usize, description: &Description) -> Option<Args> {
-        let (node, mut settings) =
-            (self.scene.node(self.handles[index]?)?, self.settings[index].clone());
-        for (name, read) in &description.getters {
+    fn current_settings(&self, index: usize) -> Option<Args> {
+        let (node, mut settings) = (self.node(index)?, self.settings[index].clone());
+        for (name, read) in &self.file.nodes[index].description.getters {
             match read(node) {
                 Some(value) => settings.set(name, value),
                 None => settings.values.retain(|(key, _)| key != name),
@@ -289,22 +264,26 @@ impl Cast {
         found.ok_or_else(|| Error::invalid("the node has been removed"))
     }
 
+    fn output(&self, name: &str) -> Option<Texture> {
+        let index = *self.by_name.get(name)?;
+        self.file.nodes[index].description.output.as_ref()?(self.node(index)?)
+    }
+
     /// Swaps each `{ node = "name" }` for that node's texture.
-    fn with_textures(&self, mut args: Args, entries: &[NodeEntry]) -> Result<Args> {
+    fn with_textures(&self, mut args: Args) -> Result<Args> {
         for value in args.values.iter_mut().flat_map(|(_, value)| value.parts_mut()) {
             if let Data::Output(name) = &value.0 {
-                let texture = self.by_name.get(name).and_then(|&index| {
-                    entries[index].description.output.as_ref()?(
-                        self.scene.node(self.handles[index]?)?,
-                    )
-                });
-                value.0 =
-                    Data::Texture(texture.ok_or_else(|| {
-                        Error::invalid(format!("`{name}` has no picture to give"))
-                    })?);
+                let missing = || Error::invalid(format!("`{name}` has no picture to give"));
+                value.0 = Data::Texture(self.output(name).ok_or_else(missing)?);
             }
         }
         Ok(args)
+    }
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Player({:?} before frame {})", self.file, self.next_frame)
     }
 }
 
@@ -313,5 +292,8 @@ fn apply_settings(description: &Description, node: &mut dyn Node, args: &Args) -
     let given =
         description.settings.iter().filter_map(|(name, apply)| Some((apply, args.value(name)?)));
     let refused: Vec<_> = given.filter(|(apply, value)| apply(node, value).is_err()).collect();
-    refused.into_iter().try_for_each(|(apply, value)| apply(node, value))
+    for (apply, value) in refused {
+        apply(node, value)?;
+    }
+    Ok(())
 }

@@ -39,7 +39,9 @@ impl Registry {
     pub fn replace<T: Node>(&mut self, node_type: NodeType<T>) -> Result<()> {
         let mut others = self.clone();
         others.types.retain(|known| !same_name(known.name, node_type.description.name));
-        others.register(node_type).map(|()| *self = others)
+        others.register(node_type)?;
+        *self = others;
+        Ok(())
     }
 
     pub(crate) fn insert<T>(&mut self, node_type: NodeType<T>) {
@@ -52,7 +54,9 @@ impl Registry {
 
     pub(crate) fn check(description: &Description) -> Result<()> {
         check_keys(&description.keys, NODE_HEADER)?;
-        description.calls.iter().try_for_each(|call| check_keys(&call.keys, EVENT_HEADER))?;
+        for call in &description.calls {
+            check_keys(&call.keys, EVENT_HEADER)?;
+        }
         check_names("call", description.calls.iter().map(|call| call.name))?;
         check_names("array", description.arrays.iter().map(|(name, _)| *name))
     }
@@ -60,9 +64,12 @@ impl Registry {
 
 fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
     check_names("key", header.into_iter().chain(keys.iter().map(|key| key.name)))?;
-    keys.iter().try_for_each(|key| {
-        key.default.clone().map_or(Ok(()), |default| key.check(default).map(drop))
-    })
+    for key in keys {
+        if let Some(default) = &key.default {
+            key.check(default.clone())?;
+        }
+    }
+    Ok(())
 }
 
 /// These names go unquoted into TOML and into file names.

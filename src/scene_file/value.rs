@@ -32,7 +32,6 @@ pub struct Value(pub(crate) Data);
 
 impl Value {
     /// The images in a table of uniforms, or else the value itself.
-    #[cfg(feature = "cli")]
     pub(crate) fn parts(&self) -> Vec<&Self> {
         if let Data::Uniforms(_, images) = &self.0 { images.values().collect() } else { vec![self] }
     }

@@ -7,6 +7,7 @@ use super::value::Data;
 use super::{Args, Key, SceneFile, Value};
 use crate::base::texture::Look;
 use crate::base::{Engine, Rect};
+use crate::render::BlendFunc;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
@@ -17,7 +18,6 @@ impl SceneFile {
     }
 
     /// One node's table with these keys. Its files are named as the scene named them.
-    #[cfg(feature = "cli")]
     pub(crate) fn node_to_toml(&self, index: usize, args: &Args) -> String {
         let document = Document { file: self, prefix: None };
         fmt::from_fn(|f| document.write_node(f, &self.nodes[index], args)).to_string()
@@ -25,11 +25,8 @@ impl SceneFile {
 
     /// The values of all keys of all nodes and events.
     fn values(&self) -> impl Iterator<Item = &Value> {
-        let all_args = self
-            .nodes
-            .iter()
-            .map(|node| &node.args)
-            .chain(self.events.iter().map(|event| &event.args));
+        let of_nodes = self.nodes.iter().map(|node| &node.args);
+        let all_args = of_nodes.chain(self.events.iter().map(|event| &event.args));
         all_args.flat_map(|args| &args.values).flat_map(|(_, value)| value.parts())
     }
 
@@ -89,13 +86,8 @@ impl Display for Document<'_> {
         for event in events.iter() {
             let node = &nodes[event.node];
             let call = &node.description.calls[event.call];
-            writeln!(
-                f,
-                "\n[[event]]\nframe = {}\nnode = {}\ncall = \"{}\"",
-                event.frame,
-                quoted(&node.name),
-                call.name
-            )?;
+            writeln!(f, "\n[[event]]\nframe = {}", event.frame)?;
+            writeln!(f, "node = {}\ncall = \"{}\"", quoted(&node.name), call.name)?;
             self.write_args(f, &event.args, &call.keys)?;
         }
         for (number, entry) in self.file.frame_entries.iter() {
@@ -114,12 +106,8 @@ impl Display for Document<'_> {
 
 impl Document<'_> {
     fn write_node(&self, f: &mut Formatter<'_>, node: &NodeEntry, args: &Args) -> fmt::Result {
-        writeln!(
-            f,
-            "[[node]]\nname = {}\ntype = {}",
-            quoted(&node.name),
-            quoted(node.description.name)
-        )?;
+        writeln!(f, "[[node]]\nname = {}", quoted(&node.name))?;
+        writeln!(f, "type = {}", quoted(node.description.name))?;
         if let Some(parent) = node.parent {
             writeln!(f, "parent = {}", quoted(&self.file.nodes[parent].name))?;
         }
@@ -150,11 +138,9 @@ impl Value {
     /// With `whole`, a number that has no fraction is written without one. With no `prefix`, a file
     /// keeps the name that it was given.
     pub(crate) fn to_toml(&self, whole: bool, prefix: Option<&str>) -> String {
-        let name = |file: &Carried| {
-            quoted(
-                &prefix
-                    .map_or(file.given_name.to_string(), |prefix| format!("{prefix}{}", file.name)),
-            )
+        let name = |file: &Carried| match prefix {
+            Some(prefix) => quoted(&format!("{prefix}{}", file.name)),
+            None => quoted(&file.given_name),
         };
         let number = |number: &f64| if whole { number.to_string() } else { format!("{number:?}") };
         match &self.0 {
@@ -164,21 +150,7 @@ impl Value {
                 format!("[{}]", numbers.iter().map(number).collect::<Vec<_>>().join(", "))
             }
             Data::Text(text) => quoted(text),
-            Data::Blend(blend_func) => {
-                match BLEND_PRESETS.iter().find(|(_, preset)| preset == blend_func) {
-                    Some((name, _)) => quoted(name),
-                    None => {
-                        let factors = blend_func.iter().flat_map(|blend_func| blend_func.factors());
-                        let names = factors.filter_map(|factor| {
-                            BLEND_FACTORS.iter().find(|(_, known)| *known == factor)
-                        });
-                        format!(
-                            "[{}]",
-                            names.map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", ")
-                        )
-                    }
-                }
-            }
+            Data::Blend(blend_func) => blend_to_toml(*blend_func),
             Data::Picture(picture) => with_look(name(&picture.file), picture.look),
             Data::Shader(shader) => name(&shader.1),
             Data::Uniforms(uniforms, images) => {
@@ -192,7 +164,7 @@ impl Value {
                     let is_bare = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
                     format!(" {} = {value}", if is_bare { name.clone() } else { quoted(name) })
                 });
-                format!("{{{} }}", Vec::from_iter(entries).join(","))
+                format!("{{{} }}", entries.collect::<Vec<_>>().join(","))
             }
             Data::Output(name) => format!("{{ node = {} }}", quoted(name)),
             Data::Texture(texture) => quoted(&format!("{texture:?}")),
@@ -200,11 +172,21 @@ impl Value {
     }
 }
 
+/// A preset's name, or else the two factors.
+fn blend_to_toml(blend_func: Option<BlendFunc>) -> String {
+    if let Some((name, _)) = BLEND_PRESETS.iter().find(|(_, preset)| *preset == blend_func) {
+        return quoted(name);
+    }
+    let factors = blend_func.iter().flat_map(|blend_func| blend_func.factors());
+    let known = factors.filter_map(|factor| BLEND_FACTORS.iter().find(|(_, it)| *it == factor));
+    format!("[{}]", known.map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", "))
+}
+
 fn write_ignore(f: &mut Formatter<'_>, ignore: &[Rect]) -> fmt::Result {
     if ignore.is_empty() {
         return Ok(());
     }
-    writeln!(f, "ignore = {:?}", Vec::from_iter(ignore.iter().map(Rect::to_array)))
+    writeln!(f, "ignore = {:?}", ignore.iter().map(Rect::to_array).collect::<Vec<_>>())
 }
 
 /// An image's quoted name, in a table if there is more to say.
@@ -216,7 +198,7 @@ fn with_look(name: String, look: Look) -> String {
         look.premultiplied.map(|flag| format!(", premultiplied = {flag}")),
         look.padded.map(|flag| format!(", padded = {flag}")),
     ];
-    let keys = String::from_iter(keys.into_iter().flatten());
+    let keys: String = keys.into_iter().flatten().collect();
     if keys.is_empty() { name } else { format!("{{ file = {name}{keys} }}") }
 }
 

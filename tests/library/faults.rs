@@ -72,7 +72,7 @@ fn the_rings_shader_compiles_and_spares_the_centre_pixel() {
     let mut scene =
         Scene::new(Stage::new([5.0, 5.0], 1.0).unwrap().with_projection(Projection::Orthographic));
     let ring = scene
-        .add(RippleEffectSprite::init_with_texture(Texture::from_rgb(5, 5, &pixels).unwrap()))
+        .add(RippleEffectSprite::create_with_texture(Texture::from_rgb(5, 5, &pixels).unwrap()))
         .unwrap();
     scene[ring].base_mut().set_position([2.5, 2.5]).unwrap();
     scene.update(9.0).unwrap();
@@ -81,7 +81,7 @@ fn the_rings_shader_compiles_and_spares_the_centre_pixel() {
 
 #[test]
 fn no_node_takes_a_dt_that_is_not_finite() {
-    let mut ring = RippleEffectSprite::init_with_texture(pool());
+    let mut ring = RippleEffectSprite::create_with_texture(pool());
     let mut pge = PgeRippleSprite::create_with_texture(pool());
     pge.add_ripple([9.0, 9.0], RippleType::Gel, 1.0).unwrap();
     for bad in NOT_FINITE {

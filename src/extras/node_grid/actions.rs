@@ -22,7 +22,9 @@ struct Swell {
 impl Swell {
     fn new(duration: f32, grid_size: [usize; 2], waves: u32, amplitude: f32) -> Result<Self> {
         WAVES.check_count(waves as usize)?;
-        grid_size.iter().try_for_each(|&cells| GRID_SIZE.check_count(cells).map(drop))?;
+        for cells in grid_size {
+            GRID_SIZE.check_count(cells)?;
+        }
         Ok(Self {
             duration: DURATION.check(duration)?,
             grid_size,
@@ -143,11 +145,8 @@ impl Waves {
         horizontal: bool,
         vertical: bool,
     ) -> Result<Self> {
-        Swell::new(duration, grid_size, waves, amplitude).map(|swell| Self {
-            swell,
-            horizontal,
-            vertical,
-        })
+        let swell = Swell::new(duration, grid_size, waves, amplitude)?;
+        Ok(Self { swell, horizontal, vertical })
     }
 }
 

@@ -41,7 +41,9 @@ impl GridVertices {
     #[doc(alias = "setVertex")]
     pub fn set_vertex(&mut self, i: usize, j: usize, vertex: Vec3) {
         let index = self.index(i, j);
-        self.vertices.get_mut(index).into_iter().for_each(|old| *old = vertex);
+        if let Some(old) = self.vertices.get_mut(index) {
+            *old = vertex;
+        }
     }
 
     fn index(&self, i: usize, j: usize) -> usize {

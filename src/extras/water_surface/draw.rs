@@ -54,7 +54,7 @@ impl WaterSurface {
         let to_clip = flattened(painter.projection() * painter.transform());
         let view = moved_area(to_clip.inverse(), [Vec2::NEG_ONE, Vec2::ONE]);
         let [low, high] = self.corners();
-        let tops = Vec::from_iter(self.heights().map(|height| high.y + height));
+        let tops: Vec<f32> = self.heights().map(|height| high.y + height).collect();
         let [trough, crest] =
             [f32::min, f32::max].map(|pick| tops.iter().copied().fold(tops[0], pick));
         let seen = [low.max(view[0]), high.with_y(crest).min(view[1])];

@@ -84,11 +84,12 @@ impl WaterSurface {
         let quad =
             [[-1., -1.], [1., -1.], [-1., 1.], [-1., 1.], [1., -1.], [1., 1.]].map(Vec2::from);
         let corners = quad.repeat(self.drops.len());
-        let vertices = Vec::from_iter(self.drops.iter().flat_map(|drop| {
+        let stretched = |drop: &Drop| {
             let radius = drop.velocity.normalize_or(Vec2::Y) * drop.radius;
             let along = radius + drop.velocity * EXPOSURE / 2.0;
             quad.map(|corner| drop.at + along * corner.x + radius.perp() * corner.y)
-        }));
+        };
+        let vertices: Vec<Vec2> = self.drops.iter().flat_map(stretched).collect();
         let transform = painter.transform();
         let mut gl = painter.use_program(&DROPS)?;
         gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);

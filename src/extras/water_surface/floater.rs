@@ -26,7 +26,9 @@ const FAR: Vec2 = Vec2::splat(1e9);
 /// let barrel = scene.add_child(water, Floater::create([40.0, 40.0], 0.5)?)?;
 /// scene[barrel].base_mut().set_position([300.0, 400.0])?;
 ///
-/// (0..900).try_for_each(|_| scene.update(1.0 / 60.0))?;
+/// for _ in 0..900 {
+///     scene.update(1.0 / 60.0)?;
+/// }
 /// assert_eq!(scene[barrel].base().position().y.round(), 280.0);
 /// # Ok::<(), cocos_water::Error>(())
 /// ```
@@ -81,11 +83,10 @@ impl Floater {
     pub fn node_type() -> NodeType<Self> {
         let density = Key::number(DENSITY).default(0.5).slider(0.05, 2.0);
         let velocity = Key::numbers(VELOCITY, 2).default([0, 0]).help("points a second");
-        NodeType::new(
-            "Floater",
-            "Floats its children on the WaterSurface that it descends from.",
-            |args, _| Self::create(args.get::<Vec2>("hull")?, args.get("density")?),
-        )
+        let summary = "Floats its children on the WaterSurface that it descends from.";
+        NodeType::new("Floater", summary, |args, _| {
+            Self::create(args.get::<Vec2>("hull")?, args.get("density")?)
+        })
         .key(Key::numbers(HULL, 2).help("width and height of what displaces water"))
         .setter(density.help("the share that is under water; above 1 it sinks"), |node, it| {
             node.density = it
@@ -168,7 +169,9 @@ impl Node for Floater {
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         let dt = super::super::DT.check(dt)?.min(LONGEST_STEP);
         let steps = (dt / STEP).ceil();
-        (0..steps as u32).try_for_each(|_| self.step(dt / steps))?;
+        for _ in 0..steps as u32 {
+            self.step(dt / steps)?;
+        }
         self.pool = None;
         Ok(())
     }

@@ -59,7 +59,7 @@ pub(super) fn strips(origin: Vec2, dx: f32, tops: &[f32], band: f32, pixel: f32)
     };
 
     let hem = (tops.iter().copied().fold(f32::MAX, f32::min) - band).max(origin.y);
-    let knots = Vec::from_iter((0..last).step_by(stride).chain([last]).map(|i| (i, smooth(i))));
+    let knots: Vec<_> = (0..last).step_by(stride).chain([last]).map(|i| (i, smooth(i))).collect();
     let [mut body, mut surface] = [Strip::default(), Strip::default()];
     for &(i, smooth) in &knots {
         let x = origin.x + i as f32 * dx;

@@ -274,7 +274,9 @@ impl WaterSurface {
         .height_field(heights)
         .wireframe(|node| {
             let mut vertices = node.waves.vertices();
-            vertices.iter_mut().skip(1).step_by(2).for_each(|top| top.y += node.swell_at(top.x));
+            for top in vertices.iter_mut().skip(1).step_by(2) {
+                top.y += node.swell_at(top.x);
+            }
             Some(Sheet::new(2, vertices))
         })
         .on_touch(|node, touch| {

@@ -1,6 +1,6 @@
-//! The fast kernels. Each is a cache over a translation, which stays the only state: it is entered
-//! from the translation, works on its fields with loops and draw calls of its own, and can be left
-//! at any time.
+//! The fast kernels. Each is entered from a translation, steps its heights or ripples with loops of
+//! its own, and draws a mesh of its own. Meanwhile the meshes' listings have stale or empty vertex
+//! arrays, which leaving the kernel brings up to date. It can be left at any time.
 
 pub(crate) mod grid_mesh;
 pub(crate) mod pge;

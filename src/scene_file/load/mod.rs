@@ -8,7 +8,7 @@ mod table;
 mod text;
 
 use super::file::{Event, NodeEntry, check_present};
-use super::key::{Kind, look_up};
+use super::key::Kind;
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile, Value};
@@ -37,11 +37,8 @@ impl SceneFile {
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
         let bytes = files::read(path, MAX_FILE_BYTES)?;
-        Self::parse(
-            &text::decode(&bytes).map_err(|error| error.at(path.display()))?,
-            path,
-            registry,
-        )
+        let text = text::decode(&bytes).map_err(|error| error.at(path.display()))?;
+        Self::parse(&text, path, registry)
     }
 
     /// Reads a scene from `text` as if it stood at `path`, which images are relative to.
@@ -96,7 +93,8 @@ fn read_body<'a>(
 
     let mut events = Vec::new();
     document.each(top, text::EVENTS, |table| {
-        loader.read_event(table).map(|event| events.push(event))
+        events.push(loader.read_event(table)?);
+        Ok(())
     })?;
     events.sort_by_key(|event| event.frame);
 
@@ -161,8 +159,8 @@ impl Loader<'_, '_> {
         });
         // A child that says nothing comes with its parent.
         let added = added?.unwrap_or(parent.map_or(0, |parent| self.nodes[parent].added));
-        let removed =
-            removed?.into_iter().chain(self.removals.get(name).map(|first| first.0)).min();
+        let by_a_frame = self.removals.get(name).map(|&(frame, _)| frame);
+        let removed = [removed?, by_a_frame].into_iter().flatten().min();
         if let Some(removed) = removed.filter(|&removed| removed <= added) {
             let error =
                 Error::out_of_range("removed", removed, format!("after `added`, which is {added}"));
@@ -220,17 +218,10 @@ impl Loader<'_, '_> {
         check_present(&self.nodes, node, frame).map_err(|error| table.blame("frame", error))?;
         table.node = Some(name);
         let description = self.nodes[node].description.clone();
-        let calls = description.calls.iter().enumerate().map(|(index, call)| (call.name, index));
-        let call = look_up("call", table.text("call")?, calls)
-            .map_err(|error| table.blame("call", error))?;
-
-        let args = self.read_args(
-            &table,
-            &EVENT_HEADER,
-            &description.calls[call].keys,
-            Some(node),
-            frame,
-        )?;
+        let call = description.find_call(table.text("call")?);
+        let call = call.map_err(|error| table.blame("call", error))?;
+        let keys = &description.calls[call].keys;
+        let args = self.read_args(&table, &EVENT_HEADER, keys, Some(node), frame)?;
         Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
     }
 
