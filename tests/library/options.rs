@@ -218,3 +218,53 @@ fn a_node_may_not_draw_into_its_own_texture() {
         &["test.toml:7", "node `n`", "its own texture"],
     );
 }
+
+#[derive(Default)]
+struct Lock {
+    base: NodeBase,
+    settings: LockSettings,
+    changes: u32,
+}
+
+impl Lock {
+    fn count_change(&mut self) {
+        self.changes += 1;
+    }
+}
+
+impl Node for Lock {
+    inherit!(Node from base);
+}
+
+settings! {
+    struct LockSettings in Lock.settings {
+        /// How many gates there are.
+        gates, set_gates: usize = 2, range 1.0..=8.0, then count_change;
+    }
+}
+
+#[test]
+fn a_row_of_settings_gives_the_setter_and_the_key_one_default_range_and_hook() {
+    let mut lock = Lock::default();
+    lock.set_gates(2).unwrap();
+    let refusal = lock.set_gates(9).unwrap_err().to_string();
+    assert_eq!(refusal, "`gates` is 9, but must be from 1 to 8");
+    assert_eq!((lock.gates(), lock.changes), (2, 0));
+    lock.set_gates(3).unwrap();
+    assert_eq!((lock.gates(), lock.changes), (3, 1));
+
+    let mut registry = scene_file::Registry::default();
+    let node_type = scene_file::NodeType::new("Lock", "", |_, _| Ok(Lock::default()));
+    registry.register(node_type.settings(LockSettings::keys)).unwrap();
+    let load = |keys: &str| {
+        let top = "version = 1\nsize = [8, 8]\nframes = 1";
+        let text = format!("{top}\n[[node]]\nname = 'lock'\ntype = 'Lock'\n{keys}");
+        let file = scene_file::SceneFile::parse(&text, "lock.toml", &registry)?;
+        let player = Player::new(&file, Kernel::Tuned)?;
+        let lock = &player.scene()[player.find::<Lock>("lock").unwrap()];
+        Ok::<_, Error>((lock.gates(), lock.changes))
+    };
+    assert_eq!(load("").unwrap(), (2, 0));
+    assert_eq!(load("gates = 3").unwrap(), (3, 1));
+    assert!(load("gates = 9").unwrap_err().to_string().ends_with(&refusal));
+}
