@@ -67,7 +67,7 @@ impl Browser {
 
     pub fn resize(&mut self, width: u32) {
         let screen =
-            json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false });
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", screen);
     }
 
@@ -115,6 +115,23 @@ impl Browser {
 
     pub fn click(&mut self, selector: &str) {
         self.drag(selector, 0.5, 0.5);
+    }
+
+    /// Presses a key, which is named as in `KeyboardEvent.key`, after "Shift+" if that is held.
+    pub fn press(&mut self, keys: &str) {
+        let (key, modifiers) = keys.strip_prefix("Shift+").map_or((keys, 0), |key| (key, 8));
+        // Chromium scrolls by a key's code, and not by its name.
+        let arrows = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
+        let code = arrows.iter().position(|&arrow| arrow == key).map_or(0, |index| 37 + index);
+        let event = json!({
+            "type": "keyDown", "key": key, "modifiers": modifiers, "windowsVirtualKeyCode": code,
+        });
+        self.call("Input.dispatchKeyEvent", event);
+    }
+
+    #[track_caller]
+    pub fn wait_for_address(&mut self, fragment: &str) {
+        wait_for(fragment, || (self.ask("location.hash") == fragment).then_some(()));
     }
 
     /// Leaves `target/tmp/report-NAME.png` for a person to look at.

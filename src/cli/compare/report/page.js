@@ -6,10 +6,13 @@
  * @typedef {{ frame: number, differs: boolean, caption: string }} Compared
  * @typedef {Compared & { seconds: number, pictures: string, worst: Place | null }} Shot
  * @typedef {Compared & { name: string, plot: string, legend: string, ring: Place | null }} StateArray
- * @typedef {{ name: string, verdict: string, error: string | null, firstDifferingFrame: number | null,
+ * @typedef {{ name: string, verdict: keyof typeof VERDICTS, error: string | null, firstDifferingFrame: number | null,
  *   worstFrame: number | null, details: string[], thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
  * @typedef {{ tally: string, conditions: string[], captures: Capture[] }} Summary
  */
+
+/** The words for each verdict, in the order of the overview. */
+const VERDICTS = { error: "not compared", differs: "differs", still: "no moving water", match: "match" };
 
 /**
  * Strings among the children become text nodes, so a name from a file is never read as markup.
@@ -90,10 +93,10 @@ function nearest(entries, frame) {
 /**
  * A scrubber over every frame that has a picture or an array, and what it shows.
  * @param {Capture} capture
- * @param {number} asked The frame that the address names, or NaN.
- * @returns {HTMLElement[]}
+ * @param {URLSearchParams} address Where to open.
+ * @returns {(Node | string)[]}
  */
-function player({ frames, arrays, firstDifferingFrame, worstFrame }, asked) {
+function player({ name, frames, arrays, firstDifferingFrame, worstFrame }, address) {
   const stops = [...new Set([...frames, ...arrays].map((entry) => entry.frame))].sort((a, b) => a - b);
   if (stops.length === 0) return [];
   const shots = new Map(frames.map((shot) => [shot.frame, shot]));
@@ -101,68 +104,77 @@ function player({ frames, arrays, firstDifferingFrame, worstFrame }, asked) {
   const series = [...new Set(arrays.map((array) => array.name))].map((name) => arrays.filter((array) => array.name === name));
   series.sort((a, b) => Number(differAt(b, firstDifferingFrame)) - Number(differAt(a, firstDifferingFrame)));
 
-  const views = frameViews();
+  const [x, y, span] = ["x", "y", "span"].map((key) => parseInt(address.get(key) ?? ""));
+  const views = frameViews([x, y, span].every(Number.isFinite) ? { place: [x, y], span } : null, updateAddress);
   const plots = element("div", { className: "views" });
   const label = element("output", { className: "frame" }, "loading");
   const status = element("p", { className: "status" });
   const button = element("button", { className: "play" }, "Play");
   const scrubber = element("input", { type: "range", className: "scrubber", max: `${stops.length - 1}`, ariaLabel: "frame" });
 
-  // Each press or move is a new turn, and whatever an earlier one still loads is dropped.
-  let turn = 0;
-  /**
-   * Changes the label, the pictures and the plots together, once all of them have come.
-   * @param {number} frame
-   * @param {number} delay In milliseconds. The loading is done meanwhile.
-   * @returns {Promise<boolean>} Whether the frame was still wanted.
-   */
-  async function show(frame, delay) {
-    const mine = turn;
+  let addressTimer = 0;
+  /** It adds nothing to the history. Browsers refuse to do even that more than a few times a second. */
+  function updateAddress() {
+    addressTimer ||= window.setTimeout(() => {
+      addressTimer = 0;
+      if (scrubber.isConnected) window.history.replaceState(null, "", linkTo(name, stops[scrubber.valueAsNumber], views.zoom()));
+    }, 150);
+  }
+
+  /** Changes the label, the pictures and the plots to the scrubber's frame, once all of them have come. */
+  async function show() {
+    const frame = stops[scrubber.valueAsNumber];
+    if (label.value === `frame ${frame}` || !scrubber.isConnected) return;
     const shot = shots.get(frame);
     const [pictures, figures] = await Promise.all([
       shot ? loadPictures(shot) : [],
       Promise.all(series.map((arrays) => loadPlot(nearest(arrays, frame), frame))),
-      new Promise((resolve) => window.setTimeout(resolve, delay)),
     ]);
-    if (mine !== turn || !scrubber.isConnected) {
-      for (const picture of pictures) picture.close();
-      return false;
-    }
     views.show(pictures, shot?.worst ?? null);
     plots.replaceChildren(...figures);
-    scrubber.valueAsNumber = stops.indexOf(frame);
     label.value = `frame ${frame}`;
     const lost = shot && pictures.length === 0 ? ` The file ${shot.pictures} cannot be loaded.` : "";
     status.replaceChildren(
       element("span", { className: "differs" }, differAt(arrays, frame) ? "The state differs. " : ""),
       element("span", { className: shot?.differs ? "differs" : "" }, shot ? `Picture: ${shot.caption}.${lost}` : "This frame has no picture."),
     );
-    return true;
+  }
+
+  let loading = Promise.resolve();
+  /**
+   * One frame loads at a time, so those that the scrubber passes meanwhile are skipped.
+   * @param {number} frame
+   */
+  function goTo(frame) {
+    scrubber.valueAsNumber = stops.indexOf(frame);
+    loading = loading.then(show);
+    updateAddress();
   }
 
   button.onclick = async () => {
-    turn++;
-    let playing = button.textContent === "Play";
-    button.textContent = playing ? "Pause" : "Play";
-    while (playing) {
+    button.textContent = button.textContent === "Play" ? "Pause" : "Play";
+    while (button.textContent === "Pause" && scrubber.isConnected) {
       const from = stops[scrubber.valueAsNumber];
       const to = film.find((frame) => frame > from) ?? film[0];
       const [before, now] = [from, to].map((frame) => shots.get(frame)?.seconds ?? NaN);
-      playing = await show(to, now > before ? Math.min(1000 * (now - before), 700) : 500);
+      const delay = now > before ? Math.min(1000 * (now - before), 700) : 500;
+      await Promise.all([loading, new Promise((resolve) => window.setTimeout(resolve, delay))]);
+      // Meanwhile the film may have been paused, or paused and begun again.
+      if (button.textContent === "Pause" && from === stops[scrubber.valueAsNumber]) goTo(to);
     }
   };
   scrubber.oninput = () => {
-    turn++;
     button.textContent = "Play";
-    show(stops[scrubber.valueAsNumber], 0);
+    goTo(stops[scrubber.valueAsNumber]);
   };
-  const opening = stops.includes(asked) ? asked : (firstDifferingFrame ?? worstFrame ?? film[film.length >> 1]);
-  scrubber.valueAsNumber = stops.indexOf(opening);
-  show(opening, 0);
 
-  const panels = frames.length > 0 ? [views.view, plots] : [plots];
-  if (differAt(arrays, opening) && !differAt(frames, opening)) panels.reverse();
-  return [element("div", { className: "controls" }, button, scrubber, label), status, ...panels];
+  const asked = address.get("frame");
+  const usual = firstDifferingFrame ?? worstFrame ?? film[film.length >> 1];
+  const opening = asked && Number.isFinite(Number(asked)) ? nearest([...frames, ...arrays], Number(asked)).frame : usual;
+  goTo(opening);
+  const instead = `This capture has no frame ${asked}, so it opened on frame ${opening}.`;
+  const notice = asked && Number(asked) !== opening ? element("p", { className: "hint" }, instead) : "";
+  return [notice, element("div", { className: "controls" }, button, scrubber, label), status, frames.length > 0 ? views.view : "", plots];
 }
 
 /**
@@ -171,8 +183,7 @@ function player({ frames, arrays, firstDifferingFrame, worstFrame }, asked) {
  */
 function verdictOn({ verdict, firstDifferingFrame: frame, frames, arrays }) {
   const what = [differAt(arrays, frame) && "the state", differAt(frames, frame) && "the picture"].filter(Boolean).join(" and ");
-  const words = { differs: `differs from frame ${frame}, in ${what}`, error: "not compared" }[verdict];
-  return element("span", { className: verdict }, words ?? verdict);
+  return element("span", { className: verdict }, VERDICTS[verdict], verdict === "differs" ? ` from frame ${frame}, in ${what}` : "");
 }
 
 /**
@@ -185,22 +196,25 @@ function detailsOf({ name, error, details }) {
   const markUp = (part, index) => {
     if (index % 2 === 0) return part;
     if (part.startsWith("`")) return element("code", {}, part.slice(1, -1));
-    return element("a", { href: `${linkTo(name)}&frame=${part.split(" ").pop()}` }, part);
+    return element("a", { href: linkTo(name, Number(part.split(" ").pop())) }, part);
   };
   /** @type {(text: string, className: string) => HTMLElement} */
   const line = (text, className) => element("p", { className }, ...text.split(/(`[^`]+`|worst in frame \d+)/).map(markUp));
-  const lines = details.map((text) => line(text, text.startsWith("hint: ") ? "hint" : ""));
+  const lines = details.map((text) => line(text, /^(hint|note): /.test(text) ? "hint" : ""));
   return element("div", { className: "details" }, ...(error ? [line(error, "hint")] : []), ...lines);
 }
 
 /**
  * The same for `./a/b/` and `a/b`, so that a link does not depend on how the command was typed.
  * @param {string} name
+ * @param {number} [frame]
+ * @param {Zoom | null} [zoom]
  * @returns {string}
  */
-function linkTo(name) {
+function linkTo(name, frame, zoom) {
   const parts = name.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
-  return `#capture=${parts.map(encodeURIComponent).join("/")}`;
+  const place = zoom ? `&x=${zoom.place[0]}&y=${zoom.place[1]}&span=${zoom.span}` : "";
+  return `#capture=${parts.map(encodeURIComponent).join("/")}${frame === undefined ? "" : `&frame=${frame}`}${place}`;
 }
 
 /**
@@ -212,7 +226,7 @@ function overviewRow(capture) {
   const href = linkTo(name);
   const plot = frames.some((shot) => shot.differs) ? null : arrays.find((array) => array.differs)?.plot;
   const src = plot ?? capture.thumbnail;
-  const picture = src ? element("img", { src, alt: "its worst frame", loading: "lazy" }) : capture.error ? "no result" : "state only";
+  const picture = src ? element("img", { src, alt: "its worst frame", loading: "lazy" }) : capture.verdict === "error" ? "no result" : "state only";
   return element(
     "li",
     {},
@@ -235,11 +249,12 @@ function route({ tally, conditions, captures }) {
   if (capture) {
     const heading = element("h2", {}, capture.name, ": ", verdictOn(capture));
     const back = element("a", { className: "back", href: "#" }, "← All captures");
-    main?.replaceChildren(element("section", {}, back, heading, detailsOf(capture), ...player(capture, parseInt(address.get("frame") ?? "")), ...terms));
+    main?.replaceChildren(element("section", {}, back, heading, detailsOf(capture), ...player(capture, address), ...terms));
     window.scrollTo(0, 0);
   } else {
     const lost = name === null ? [] : [element("p", { className: "hint" }, `This report has no capture named ${name}.`)];
-    main?.replaceChildren(...lost, element("h2", {}, tally), ...terms, element("ul", {}, ...captures.map(overviewRow)));
+    const lists = Object.keys(VERDICTS).map((verdict) => captures.filter((capture) => capture.verdict === verdict).map(overviewRow));
+    main?.replaceChildren(...lost, element("h2", {}, tally), ...terms, ...lists.map((rows) => element("ul", {}, ...rows)));
   }
 }
 
@@ -262,11 +277,10 @@ function read(text) {
       entries = { frames: [], arrays: [] };
     }
   }
-  const order = ["error", "differs", "match"];
-  summary.captures.sort((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
   return summary;
 }
 
 const summary = read(document.getElementById("data")?.textContent ?? "");
-window.onhashchange = () => route(summary);
+// Unlike `hashchange`, this comes at once, before a player that is being left can update the address.
+window.onpopstate = () => route(summary);
 route(summary);
