@@ -15,13 +15,16 @@ fn desk(release: &str) -> Desk {
 }
 
 fn desks() -> impl Iterator<Item = Desk> {
-    ["512c42d", "db686f9"].into_iter().map(desk)
+    ["512c42d", "db686f9", "51fd56b"].into_iter().map(desk)
 }
 
 #[test]
 fn a_capture_with_every_key_still_matches() {
     for desk in desks() {
-        desk.run("compare every-key").exits(0);
+        let arrays = format!("{} state arrays", desk.list("every-key/state").len());
+        let ran = desk.run("compare every-key").exits(0);
+        assert_mentions(ran.stdout, &["1 frame", &arrays]);
+        assert_eq!(ran.stderr, "", "nothing in it is passed over with a warning");
         desk.run("render every-key --out new --frames 11 --state").exits(0);
         desk.run("compare new --exact --kernel tuned").exits(0);
     }
@@ -77,6 +80,18 @@ fn the_json_of_compare_keeps_its_keys() {
     }
 }
 
+#[test]
+fn the_json_of_bench_keeps_its_keys() {
+    let desk = desk("51fd56b");
+    let new = desk.run("bench every-key --json").exits(0).json();
+    let mut old: serde_json::Value = serde_json::from_str(&desk.read("bench.json")).unwrap();
+    if !cfg!(target_os = "linux") {
+        // Only Linux tells a process its peak.
+        old["update_peak_mb"] = serde_json::Value::Null;
+    }
+    assert_has_the_keys_of(&new, &old);
+}
+
 fn assert_has_the_keys_of(new: &serde_json::Value, old: &serde_json::Value) {
     assert_eq!(std::mem::discriminant(new), std::mem::discriminant(old), "{new} was {old}");
     for (key, old) in old.as_object().into_iter().flatten() {
@@ -91,4 +106,14 @@ fn assert_has_the_keys_of(new: &serde_json::Value, old: &serde_json::Value) {
 fn a_capture_from_its_recorder_still_matches() {
     let ran = desk("db686f9").run("compare recorded").exits(0);
     assert_mentions(ran.stdout, &["3 frames", "30 state arrays"]);
+}
+
+#[test]
+fn water_that_its_recorder_took_alone_still_matches() {
+    let desk = desk("51fd56b");
+    for class in ["PgeRippleSprite", "Waves1DNode"] {
+        let verdict = desk.run(&format!("compare alone/{class}")).exits(0).stdout;
+        assert_mentions(&verdict, &["2 frames", "2 state arrays", "it moved in 1 of 2 frames"]);
+        assert!(!verdict.contains("left out"), "{verdict}");
+    }
 }
