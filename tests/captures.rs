@@ -56,9 +56,12 @@ fn check_state(capture: &Path, kernel: Kernel) {
     // Elsewhere, another libm moves the last bits. So does the tuned kernel's sine, which is
     // closer to the true one than the `sinf` that cocos2d-iphone calls. cocos2d-x 3.17 calls
     // `sinf` where the port, like the older versions, calls `sin`.
+    let is_3_17 = name_of(capture).starts_with("x317-");
     let same_bits = IS_GLIBC_ON_X86_64
-        && !name_of(capture).starts_with("x317-")
+        && !is_3_17
         && (kernel == Kernel::Literal || !name_of(capture).starts_with("iphone-"));
+    // The README's figure, or else `compare`'s limit.
+    let limit = if IS_GLIBC_ON_X86_64 && is_3_17 { 1e-7 } else { 1e-4 };
     let (mut player, mut checked) = (open(capture, kernel), 0);
     for frame in 0..player.file().frames() {
         player.update().unwrap();
@@ -68,7 +71,8 @@ fn check_state(capture: &Path, kernel: Kernel) {
             let Ok(bytes) = fs::read(&path) else { continue };
             let original: Vec<f32> =
                 bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-            assert!(largest_gap(&original, array.sheet.values()) <= 1e-4, "{}", path.display());
+            let gap = largest_gap(&original, array.sheet.values());
+            assert!(gap <= limit, "{} is {gap:e} off", path.display());
             let ours: Vec<u8> =
                 array.sheet.values().iter().flat_map(|value| value.to_le_bytes()).collect();
             assert!(!same_bits || ours == bytes, "{} is not bit for bit", path.display());
