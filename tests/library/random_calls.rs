@@ -5,6 +5,7 @@ use crate::support::*;
 use cocos_water::extras::*;
 use cocos_water::*;
 use proptest::prelude::*;
+use std::collections::BTreeSet;
 
 fn number() -> impl Strategy<Value = f32> {
     let edges = [
@@ -28,19 +29,62 @@ fn number() -> impl Strategy<Value = f32> {
     prop_oneof![prop::sample::select(edges.to_vec()), -1.0_f32..1.0, -100.0_f32..600.0]
 }
 
-/// Makes the calls. Their errors are expected, and ignored.
-fn play(calls: &[(u8, [f32; 4])], mut draw: impl FnMut(&mut Scene) -> Result<()>) -> Result<()> {
-    let stage = Stage::new([64.0, 48.0], 1.0)?;
-    let (mut scene, picture) = (Scene::new(stage), plain(64, 48, [9; 3]));
-    let grid = scene.add(NodeGrid::default())?;
+/// Adds nodes to a scene, and keeps the names that scene files know their types by.
+struct Builder {
+    scene: Scene,
+    types: BTreeSet<&'static str>,
+}
+
+impl Builder {
+    fn note<T>(&mut self, node: T) -> T {
+        let name = std::any::type_name::<T>().rsplit("::").next().unwrap();
+        self.types.insert(if name == "NodeBase" { "Node" } else { name });
+        node
+    }
+
+    fn add<T: Node>(&mut self, node: T) -> Result<Handle<T>> {
+        let node = self.note(node);
+        self.scene.add(node)
+    }
+
+    fn add_child<T: Node>(&mut self, parent: Handle<impl Node>, node: T) -> Result<Handle<T>> {
+        let node = self.note(node);
+        self.scene.add_child(parent, node)
+    }
+}
+
+const SHADER: &str = "varying vec2 v_texCoord; uniform vec2 u_shift; uniform vec3 u_touch;
+    void main() { gl_FragColor = texture2D(CC_Texture0, v_texCoord + u_shift + u_touch.xy) * CC_Time.y; }";
+
+/// Makes the calls, whose errors are expected and ignored. Returns the types of the nodes it made.
+fn play(
+    calls: &[(u8, [f32; 4])],
+    mut draw: impl FnMut(&mut Scene) -> Result<()>,
+) -> Result<BTreeSet<&'static str>> {
+    let (stage, picture) = (Stage::new([64.0, 48.0], 1.0)?, plain(64, 48, [9; 3]));
+    let mut new = Builder { scene: Scene::new(stage), types: BTreeSet::new() };
+    let live = new.add(RenderTexture::create(stage)?)?;
+    let group = new.add_child(live, NodeBase::default())?;
+    let fish = new.add_child(
+        group,
+        SwimmingSprite::create_with_texture(picture.clone(), [20.0, 9.0], 2.0, 0.0)?,
+    )?;
+    let program = render::Program::owned_for_sprite("shifted", SHADER);
+    let shaded =
+        new.add(ShaderSprite::create_with_texture(new.scene[live].texture().clone(), program))?;
+    let surface = new.add(WaterSurface::create(Rect::new(0.0, 0.0, 64.0, 20.0), 9)?)?;
+    let barrel = new.add_child(surface, Floater::create([9.0, 9.0], 0.5)?)?;
+    let sprite = new.add_child(barrel, Sprite::create_with_texture(picture.clone()))?;
+    let grid = new.add(NodeGrid::default())?;
     let sea =
-        scene.add(Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, 64.0, 9.0), 9, 0.99, 0.8)?)?;
-    let ring = scene.add_child(grid, RippleEffectSprite::init_with_texture(picture.clone()))?;
-    let pge = scene.add_child(ring, PgeRippleSprite::create_with_texture(picture.clone()))?;
-    let pool = scene
-        .add(PhysicsRippleSprite::create_with_texture(picture.clone(), Default::default())?)?;
-    let water = scene.add(WaterEffectSprite::create_with_texture(picture.clone())?)?;
-    let gpu = scene.add(GpuRippleSprite::create_with_texture(picture)?)?;
+        new.add(Waves1DNode::init_with_bounds(Rect::new(0.0, 0.0, 64.0, 9.0), 9, 0.99, 0.8)?)?;
+    let ring = new.add_child(grid, RippleEffectSprite::create_with_texture(picture.clone()))?;
+    let pge = new.add_child(ring, PgeRippleSprite::create_with_texture(picture.clone()))?;
+    let pool =
+        new.add(PhysicsRippleSprite::create_with_texture(picture.clone(), Default::default())?)?;
+    let water = new.add(WaterEffectSprite::create_with_texture(picture.clone())?)?;
+    let gpu = new.add(GpuRippleSprite::create_with_texture(picture.clone())?)?;
+    let Builder { mut scene, types } = new;
     scene[gpu].set_resolution(64)?;
     scene[gpu].set_read_back(true);
 
@@ -107,7 +151,35 @@ fn play(calls: &[(u8, [f32; 4])], mut draw: impl FnMut(&mut Scene) -> Result<()>
                 scene[ring].fire();
                 Ok(())
             }
-            21 => scene.update(a),
+            21 => WaterSurface::create(Rect::new(a, b, c, d), count(a))
+                .map(|new| scene[surface] = new),
+            22 => scene[surface]
+                .make_raindrop(a, b, c)
+                .and(scene[surface].waves_mut().make_splash(d, a.into(), b)),
+            23 => scene[surface].set_swell(a).and(scene[surface].set_spray(b)),
+            24 => {
+                let mut look = scene[surface].look();
+                (look.visibility, look.refraction, look.sky, look.foam) = (a, b, c, d);
+                scene[surface].set_look(look)
+            }
+            25 => scene[surface].height_at(a).and_then(|height| {
+                assert!(height.is_finite());
+                scene[surface].slope_at(b).map(|slope| assert!(slope.is_finite()))
+            }),
+            26 => Floater::create([a, b], c).map(|new| scene[barrel] = new),
+            27 => scene[barrel]
+                .set_velocity([a, b])
+                .and(scene[barrel].base_mut().set_position([c, d])),
+            28 => scene[surface]
+                .base_mut()
+                .set_scale([a, b])
+                .and(scene[surface].base_mut().set_rotation(c)),
+            29 => SwimmingSprite::create_with_texture(picture.clone(), [a, b], c, d)
+                .map(|new| scene[fish] = new),
+            30 => scene[shaded].set_uniform("u_shift", &[a, b]).and(scene[shaded].touch([c, d])),
+            31 => scene[live].set_clear_color([a, b, c, d]).and(scene[group].set_scale([a, b])),
+            32 => scene[sprite].set_texture_rect(Some(Rect::new(a, b, c, d))),
+            33 => scene.update(a),
             _ => scene.update(0.04),
         };
         draw(&mut scene)?;
@@ -117,6 +189,7 @@ fn play(calls: &[(u8, [f32; 4])], mut draw: impl FnMut(&mut Scene) -> Result<()>
                 .concat();
         let numbers = [
             scene[pool].heights(),
+            scene[surface].waves().heights(),
             &scene[ring].uniforms(),
             scene[gpu].heights().map_or(&[], |sheet| sheet.values()),
         ]
@@ -125,13 +198,26 @@ fn play(calls: &[(u8, [f32; 4])], mut draw: impl FnMut(&mut Scene) -> Result<()>
             points.iter().all(|point| point.is_finite())
                 && numbers.iter().all(|number| number.is_finite())
         );
+        let (barrel, fish) = (&scene[barrel], scene[fish].base());
+        assert!(
+            barrel.velocity().is_finite()
+                && barrel.base().position().is_finite()
+                && fish.position().is_finite()
+        );
         assert!(scene[grid].vertices().unwrap_or(&[]).iter().all(|vertex| vertex.is_finite()));
     }
-    Ok(())
+    Ok(types)
+}
+
+#[test]
+fn every_registered_type_is_made() {
+    let registered = format!("{:?}", scene_file::Registry::builtin());
+    let registered: BTreeSet<&str> = registered.split('"').skip(1).step_by(2).collect();
+    assert_eq!(play(&[], |_| Ok(())).unwrap(), registered);
 }
 
 fn calls() -> impl Strategy<Value = Vec<(u8, [f32; 4])>> {
-    prop::collection::vec((0..28_u8, [number(), number(), number(), number()]), 80)
+    prop::collection::vec((0..42_u8, [number(), number(), number(), number()]), 120)
 }
 
 proptest! {
