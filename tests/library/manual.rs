@@ -1,14 +1,8 @@
 //! The manual and the layout of the source say what is true.
 
+use crate::imports::{Imports, Mention, rust_files};
 use crate::support::*;
 use std::fs::read_to_string;
-use std::path::{Path, PathBuf};
-
-fn rust_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
-}
 
 /// A method table's heading links the files of its second and third columns.
 #[test]
@@ -63,13 +57,76 @@ fn a_module_imports_only_from_those_above_it_in_the_architectures_table() {
             .unwrap_or_else(|| panic!("`{module}` is not in the table"))
     };
 
-    for path in rust_files(&project("src")) {
-        let top =
-            path.strip_prefix(project("src")).unwrap().iter().next().unwrap().to_str().unwrap();
-        let (module, source) = (top.trim_end_matches(".rs"), read_to_string(&path).unwrap());
-        for import in source.lines().filter_map(|line| line.trim().strip_prefix("use crate::")) {
-            let imported = import.split([':', ';']).next().unwrap();
-            assert!(rank(imported) <= rank(module), "{} imports {imported}", path.display());
+    let imports = Imports::of_folder(&project("src"));
+    assert!(imports.mentions.len() > 1000, "the imports were not read");
+    for Mention { from, root, target } in &imports.mentions {
+        // The next test has the extras, and `main` is outside the library.
+        if !["extras", "main"].contains(&from[0].as_str()) {
+            let is_above = rank(imports.top_module(&target[0])) <= rank(&from[0]);
+            assert!(is_above, "{} names {}, by `{root}`", from.join("::"), target.join("::"));
         }
+    }
+}
+
+/// Only a compiler can tell a `pub(crate)` method from a public one, so `.ci/run` has that half.
+#[test]
+fn the_extras_name_only_the_public_modules_above_them() {
+    let imports = Imports::of_folder(&project("src"));
+    let is_module = |name: &String| imports.modules.iter().any(|module| module[0] == *name);
+    let mut public_paths = 0;
+    for Mention { from, root, target } in &imports.mentions {
+        if from[0] == "extras" {
+            let top = &target[0];
+            let is_allowed = if root == "cocos_water" {
+                public_paths += 1;
+                !is_module(top) || ["render", "scene_file"].contains(&top.as_str())
+            } else {
+                root != "crate" && top == "extras"
+            };
+            assert!(is_allowed, "{} names {}, by `{root}`", from.join("::"), target.join("::"));
+        }
+    }
+    assert!(public_paths > 50, "the imports were not read");
+}
+
+#[test]
+fn no_siblings_import_each_other_in_a_circle() {
+    let circles = Imports::of_folder(&project("src")).circles();
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn a_circle_is_found_however_its_paths_are_written() {
+    let circles = |last: &str| {
+        let mut imports = Imports::default();
+        for (path, source) in [
+            ("top/mod.rs", "pub use a::A; use c::C;"),
+            ("top/a.rs", "use super::{Own as Mine, b::{self, B}};"),
+            ("top/b/mod.rs", "mod inner;"),
+            (
+                "top/b/inner.rs",
+                "fn f<'a>() { let _ = ('{', '\\'', crate::top::c::C::<u8>::new()); }",
+            ),
+            ("top/c.rs", last),
+        ] {
+            imports.add_file(path.as_ref(), source);
+        }
+        imports.circles()
+    };
+    for source in [
+        "pub(crate) use crate::top::a::A;",
+        "use crate::{top::{a::*}};",
+        "fn f() -> super::a::A {}",
+        "mod tests { use super::super::a; }",
+        "mod tests {} macro_rules! m { () => { $crate::top::a::A } }",
+    ] {
+        assert_eq!(circles(source), ["top::a -> top::b -> top::c -> top::a"], "{source}");
+    }
+    for source in [
+        "use super::{A, Own};",
+        "mod tests { use super::a; }",
+        "// super::a\n /* super::a */ const S: [&str; 2] = [\"\\\" super::a\", r#\"\" super::a\"#];",
+    ] {
+        assert_eq!(circles(source), [""; 0], "{source}");
     }
 }
