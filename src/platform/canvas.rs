@@ -1,12 +1,22 @@
 //! The texture that our own contexts draw into. A window shows a copy of it, so it shows the pixels
 //! that a capture holds, and can repaint without stepping the scene.
 
-use super::Frame;
-use super::turns::take_turn;
 use crate::base::{Error, Result, TargetFormat, Texture};
-use crate::render::{DriverInfo, Renderer};
+use crate::render::{DriverInfo, Renderer, refuse_inside_frame};
 use crate::scene::Scene;
+use image::{ImageFormat, RgbImage};
 use std::ffi::{CStr, c_void};
+use std::io::Cursor;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Waits for this thread's turn to use a context of ours. Inside a frame it has one already.
+///
+/// Whenever a texture is bound, llvmpipe (seen in Mesa 22.3) crashes now and then if another thread
+/// is drawing in a context of its own. Every turn that draws ends with `glFinish`.
+pub(super) fn take_turn() -> Option<MutexGuard<'static, ()>> {
+    static TURN: Mutex<()> = Mutex::new(());
+    refuse_inside_frame().is_ok().then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
 /// Its owner makes the context current before every call.
 pub(super) struct Canvas {
@@ -46,6 +56,40 @@ impl Canvas {
         self.renderer.forget_errors();
         let pixels = self.renderer.read_canvas(texture)?;
         self.renderer.finish().map(|()| Frame(pixels))
+    }
+}
+
+/// One frame in 8-bit RGB, top row first.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Frame(pub(crate) RgbImage);
+
+impl Frame {
+    /// Width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.0.dimensions().into()
+    }
+
+    /// Three bytes a pixel, row by row.
+    pub fn pixels(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The pixel `x` from the left and `y` from the top, if there is one.
+    pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 3]> {
+        self.0.get_pixel_checked(x, y).map(|pixel| pixel.0)
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut png = Cursor::new(Vec::new());
+        self.0.write_to(&mut png, ImageFormat::Png).map_err(Error::invalid)?;
+        Ok(png.into_inner())
+    }
+}
+
+impl std::fmt::Debug for Frame {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Frame({} x {})", self.0.width(), self.0.height())
     }
 }
 

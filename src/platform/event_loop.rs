@@ -4,15 +4,13 @@ use super::gl_window::GlWindow;
 use crate::base::{Error, Result};
 use glam::Vec2;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{Key, NamedKey};
+use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -33,8 +31,8 @@ pub(crate) trait App {
     }
 }
 
-/// Runs until the window is closed or Escape is pressed. `size` gives the window's logical size
-/// for a display's scale.
+/// Runs until the window is closed, or Escape or a Mac's Cmd-Q is pressed. `size` gives the window's
+/// logical size for a display's scale.
 pub(crate) fn run<A: App>(
     title: &str,
     size: impl Fn(f32) -> Vec2,
@@ -55,28 +53,13 @@ fn run_boxed<'a>(title: &'a str, size: &'a dyn Fn(f32) -> Vec2, start: Start<'a>
         start: Some(start),
         open: None,
         next_tick: Instant::now(),
+        modifiers: ModifiersState::empty(),
         outcome: Ok(()),
     };
-    let ran = quiet_about_a_lost_window(|| event_loop.run_app(&mut runner));
+    let ran = event_loop.run_app(&mut runner);
     runner
         .outcome
         .and(ran.map_err(|_| Error::Driver("the connection to the display was lost".to_owned())))
-}
-
-/// Set by the panic with which winit answers a question about a window that X has destroyed.
-static WINDOW_IS_LOST: AtomicBool = AtomicBool::new(false);
-
-/// Keeps that panic off the terminal. The program has its own hook back afterwards.
-fn quiet_about_a_lost_window<T>(work: impl FnOnce() -> T) -> T {
-    let theirs = Arc::new(panic::take_hook());
-    let others = Arc::clone(&theirs);
-    panic::set_hook(Box::new(move |panic| {
-        let is_winits = panic.location().is_some_and(|at| at.file().contains("linux/x11/"));
-        if is_winits { WINDOW_IS_LOST.store(true, Ordering::Relaxed) } else { others(panic) }
-    }));
-    let outcome = work();
-    panic::set_hook(Box::new(move |panic| theirs(panic)));
-    outcome
 }
 
 fn make_event_loop() -> Result<EventLoop<()>> {
@@ -89,8 +72,12 @@ fn make_event_loop() -> Result<EventLoop<()>> {
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
     #[cfg(target_os = "macos")]
-    objc2::MainThreadMarker::new()
-        .ok_or_else(|| Error::invalid("a window needs the main thread"))?;
+    {
+        objc2::MainThreadMarker::new()
+            .ok_or_else(|| Error::invalid("a window needs the main thread"))?;
+        // Its Quit would end the process inside `run_app`, where no caller can finish its work.
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    }
 
     builder.build().map_err(|error| match error {
         EventLoopError::RecreationAttempt => Error::invalid("a process can only open its window once"),
@@ -143,6 +130,7 @@ struct Runner<'a> {
     start: Option<Start<'a>>,
     open: Option<(Box<dyn App + 'a>, GlWindow)>,
     next_tick: Instant,
+    modifiers: ModifiersState,
     outcome: Result<()>,
 }
 
@@ -173,8 +161,7 @@ impl Runner<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(false),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state.is_pressed()
-                    && event.logical_key == Key::Named(NamedKey::Escape) =>
+                if event.state.is_pressed() && is_quit(&event.logical_key, self.modifiers) =>
             {
                 return Ok(false);
             }
@@ -187,6 +174,10 @@ impl Runner<'_> {
             WindowEvent::RedrawRequested => {}
             WindowEvent::Resized(_) => {
                 window.context.fit_to_window();
+                app.event(window, event)?;
+            }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
                 app.event(window, event)?;
             }
             _ => app.event(window, event)?,
@@ -213,7 +204,10 @@ impl Runner<'_> {
             return;
         }
         let go_on = panic::catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
-            if !WINDOW_IS_LOST.load(Ordering::Relaxed) {
+            // winit answers a question about a window that X has destroyed by unwrapping X's error.
+            let is_from_x =
+                |text: &String| text.contains("X11Error") || text.contains("Connection(");
+            if !panic.downcast_ref().is_some_and(is_from_x) {
                 panic::resume_unwind(panic);
             }
             Err(Error::Driver("another program destroyed the window".to_owned()))
@@ -222,6 +216,15 @@ impl Runner<'_> {
             self.outcome = go_on.map(drop);
             event_loop.exit();
         }
+    }
+}
+
+fn is_quit(key: &Key, modifiers: ModifiersState) -> bool {
+    match key {
+        Key::Character(text) => {
+            cfg!(target_os = "macos") && modifiers.super_key() && text.eq_ignore_ascii_case("q")
+        }
+        _ => *key == Key::Named(NamedKey::Escape),
     }
 }
 

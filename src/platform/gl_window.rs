@@ -1,8 +1,9 @@
 //! A window that shows a canvas.
 
 use super::WindowContext;
-use super::canvas::Canvas;
-use crate::base::Result;
+use super::canvas::{Canvas, Frame};
+use crate::base::{Result, Texture};
+use crate::render::DriverInfo;
 use crate::scene::Scene;
 use glam::Vec2;
 use winit::event_loop::ActiveEventLoop;
@@ -30,7 +31,6 @@ impl View {
     }
 
     /// How far across and down the view a pixel is, if it is inside.
-    #[cfg(feature = "cli")]
     pub(crate) fn fraction(self, pixel: Vec2) -> Option<Vec2> {
         let fraction = (pixel - self.origin) / self.size;
         (fraction.cmpge(Vec2::ZERO).all() && fraction.cmple(Vec2::ONE).all()).then_some(fraction)
@@ -40,8 +40,7 @@ impl View {
 pub(crate) struct GlWindow {
     canvas: Canvas,
     /// A second frame, for showing two scenes at once.
-    #[cfg(feature = "cli")]
-    spare: Option<crate::base::texture::Texture>,
+    spare: Option<Texture>,
     pub(super) context: WindowContext,
 }
 
@@ -50,12 +49,7 @@ impl GlWindow {
         let context = WindowContext::open(event_loop, attributes)?;
         // SAFETY: a new context is current, and `current` makes it so before each later use.
         let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
-        Ok(Self {
-            canvas,
-            #[cfg(feature = "cli")]
-            spare: None,
-            context,
-        })
+        Ok(Self { canvas, spare: None, context })
     }
 
     pub(crate) fn window(&self) -> &Window {
@@ -73,12 +67,10 @@ impl GlWindow {
         self.current()?.draw(scene, unseen)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn driver(&self) -> &crate::render::DriverInfo {
+    pub(crate) fn driver(&self) -> &DriverInfo {
         &self.canvas.driver
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn request_size(&self, size: winit::dpi::PhysicalSize<f32>) {
         // Where the size changes at once, as on Wayland, no event follows.
         if self.window().request_inner_size(size).is_some() {
@@ -87,8 +79,7 @@ impl GlWindow {
     }
 
     /// The last frame drawn.
-    #[cfg(feature = "cli")]
-    pub(crate) fn read(&mut self) -> Result<super::Frame> {
+    pub(crate) fn read(&mut self) -> Result<Frame> {
         self.current()?.read()
     }
 
@@ -112,13 +103,11 @@ impl GlWindow {
     }
 
     /// Puts the last frame aside, and lets the next be drawn over the one that was there.
-    #[cfg(feature = "cli")]
     pub(crate) fn swap_frames(&mut self) {
         std::mem::swap(&mut self.canvas.texture, &mut self.spare);
     }
 
     /// Copies the frame that was put aside to `view`, as far as `right` pixels into the window.
-    #[cfg(feature = "cli")]
     pub(crate) fn present_spare(&mut self, View { origin, size }: View, right: f32) -> Result<()> {
         let (Some(spare), height) = (self.spare.clone(), self.size().y) else { return Ok(()) };
         let place = [origin.x, height - origin.y - size.y, size.x, size.y].map(|it| it as i32);

@@ -1,9 +1,8 @@
 //! Rendering with no window.
 
-use super::canvas::Canvas;
+use super::OffscreenContext;
+use super::canvas::{Canvas, Frame, take_turn};
 use super::host_context::HostContext;
-use super::turns::take_turn;
-use super::{Frame, OffscreenContext};
 use crate::base::Result;
 use crate::render::{DriverInfo, refuse_inside_frame};
 use crate::scene::Scene;
@@ -68,7 +67,6 @@ impl Headless {
     }
 
     /// Leaves the context current between calls, so that a benchmark does not time the switch.
-    #[cfg(feature = "cli")]
     pub(crate) fn stay_current(self) -> Result<Self> {
         self.context.iter().try_for_each(OffscreenContext::make_current).map(|()| self)
     }

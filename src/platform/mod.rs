@@ -5,17 +5,19 @@
 //! promise by making the context current before each use.
 
 #![expect(unsafe_code, reason = "contexts are made through C APIs")]
+#![cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "the commands need more than `Window`")
+)]
 
 mod canvas;
 mod event_loop;
-mod frame;
 mod gl_window;
 mod headless;
 mod host_context;
 mod input;
 #[cfg(feature = "cli")]
 mod overlay;
-mod turns;
 mod window;
 
 #[cfg(not(any(target_os = "macos", windows)))]
@@ -36,7 +38,7 @@ use hidden_window::OffscreenContext;
 #[cfg(target_os = "macos")]
 use macos::{OffscreenContext, WindowContext};
 
-pub use frame::Frame;
+pub use canvas::Frame;
 pub use headless::Headless;
 pub use input::{Button, Controls, Input, KeyCode};
 pub use window::Window;

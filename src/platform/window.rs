@@ -41,7 +41,7 @@ impl Window {
         Self { title: title.into() }
     }
 
-    /// Shows `scene` until the window is closed, Escape is pressed or the handler fails.
+    /// Shows `scene` until the window is closed, Escape or a Mac's Cmd-Q is pressed, or the handler fails.
     ///
     /// The window has the stage's size in points, and the stage takes the display's content scale.
     /// A process can do this once; on macOS, only from its main thread.
@@ -169,7 +169,10 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
                 typed.map_or(Ok(()), |letter| self.tell(Input::Key(letter)))
             }
             WindowEvent::Focused(false) => {
-                self.controls.keys.clone().into_iter().try_for_each(|key| self.key(key, false))
+                for key in self.controls.keys.clone() {
+                    self.key(key, false)?;
+                }
+                Ok(())
             }
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 self.set_content_scale(scale_factor as f32)?;
