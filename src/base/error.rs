@@ -39,12 +39,11 @@ pub enum Error {
     },
 
     /// The driver refused a shader.
-    #[error("{} failed in {stage}:\n{log}", program_called(program))]
+    #[error("program `{program}` failed in {stage}:\n{log}")]
     #[non_exhaustive]
     Shader {
-        /// The name given to [`Program::new`](crate::render::Program::new). For a program that
-        /// owns its source it is empty, and an [`Error::At`] round this one has the name.
-        program: &'static str,
+        /// The name given to the [`Program`](crate::render::Program), or the file of the shader.
+        program: String,
         /// The vertex shader, the fragment shader or linking.
         stage: &'static str,
         /// The driver's log. Its line numbers are those of the shader's own source.
@@ -104,8 +103,4 @@ pub(crate) fn one_line(name: impl Display) -> String {
         if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() }
     };
     name.to_string().chars().map(spell).collect()
-}
-
-fn program_called(name: &str) -> String {
-    if name.is_empty() { "the program".to_owned() } else { format!("program `{name}`") }
 }

@@ -21,5 +21,8 @@ pub(super) fn run() -> Result<()> {
         ("render targets", yes_or_no(driver.render_targets)),
         ("float render targets", yes_or_no(driver.float_targets)),
     ];
-    rows.iter().try_for_each(|(name, value)| console::print(format_args!("{name:<22}{value}")))
+    for (name, value) in rows {
+        console::print(format_args!("{name:<22}{value}"))?;
+    }
+    Ok(())
 }

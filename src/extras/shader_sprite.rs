@@ -1,11 +1,11 @@
 //! A sprite under a fragment shader of the user's own.
 
 use super::{DT, base_of_sprite};
-use cocos_water::render::{OwnedProgram, Uniform};
+use cocos_water::render::OwnedProgram;
 use cocos_water::scene_file::{Call, Key, NodeType, TouchKind, Uniforms};
 use cocos_water::{
-    BlendFunc, Director, Limit, Mat4, Node, Painter, Random, Result, Sprite, Texture, Textured,
-    Vec2, Vec4,
+    BlendFunc, Director, Error, Limit, Mat4, Node, Painter, Random, Result, Sprite, Texture,
+    Textured, Vec2, Vec4,
 };
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ const LONG_AGO: f32 = 1e4;
 /// let program = Program::owned_for_sprite("fade", source);
 /// let mut sprite = ShaderSprite::create_with_texture(Texture::from_rgb(1, 1, &[0; 3])?, program);
 /// sprite.set_uniform("u_amount", &[0.5])?;
-/// assert!(sprite.set_uniform("u_amuont", &[0.5]).is_err());
+/// assert_eq!(sprite.uniform("u_amount"), Some(&[0.5][..]));
 /// # Ok::<(), cocos_water::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -93,23 +93,23 @@ impl ShaderSprite {
         self.images.clear();
     }
 
-    /// The value that a uniform has been given, if a [`Uniform`] can hold it. One that has none keeps
-    /// its initialiser, or is zero.
-    pub fn uniform(&self, name: &str) -> Option<Uniform> {
-        self.program.uniform_from(name, self.uniforms.get(name)?).ok()
+    /// The value that a uniform has been given. One that has none keeps its initialiser, or is zero.
+    pub fn uniform(&self, name: &str) -> Option<&[f32]> {
+        self.uniforms.get(name).map(Vec::as_slice)
     }
 
-    /// Sets a uniform from as many numbers as its type has, or an array from a flat list. The shader
-    /// must declare it.
+    /// Sets a uniform from as many finite numbers as its type has, or an array from a flat list. If
+    /// the shader has no such uniform, the next draw is an error.
     pub fn set_uniform(&mut self, name: &str, numbers: &[f32]) -> Result<()> {
-        self.program.check_uniform(name, numbers)?;
+        if !numbers.iter().all(|number| number.is_finite()) {
+            return Err(Error::invalid(format!("`{name}` must be finite")));
+        }
         self.uniforms.insert(name.to_owned(), numbers.to_vec());
         Ok(())
     }
 
-    /// Gives a `sampler2D` of the shader its image.
+    /// Gives a `sampler2D` of the shader its image. If there is none of that name, the next draw is an error.
     pub fn set_sampler(&mut self, name: &str, image: Texture) -> Result<()> {
-        self.program.check_sampler(name)?;
         self.images.insert(name.to_owned(), image);
         Ok(())
     }
@@ -154,8 +154,8 @@ impl ShaderSprite {
 }
 
 fn wants(program: &OwnedProgram) -> [bool; 2] {
-    let has_normals = program.uniform_names().iter().any(|name| name == "CC_NormalMatrix");
-    [program.uniform_from("u_touch", &[0.0; 3]).is_ok(), has_normals]
+    [("u_touch", "vec3"), ("CC_NormalMatrix", "mat3")]
+        .map(|(name, kind)| program.uniform_type(name).as_deref() == Some(kind))
 }
 
 impl Node for ShaderSprite {

@@ -90,7 +90,9 @@ unsafe fn disable_texturing(extras: Extras) {
             }
         }
         // The first unit, which is now active, is the fixed function's.
-        (compat::TEXTURE_GEN_S..=compat::TEXTURE_GEN_Q).for_each(|axis| gl::Disable(axis));
+        for axis in compat::TEXTURE_GEN_S..=compat::TEXTURE_GEN_Q {
+            gl::Disable(axis);
+        }
         compat::TexEnvi(compat::TEXTURE_ENV, compat::TEXTURE_ENV_MODE, compat::MODULATE as i32);
         compat::MatrixMode(gl::TEXTURE);
         compat::LoadIdentity();

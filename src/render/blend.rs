@@ -1,7 +1,5 @@
 //! Blend functions.
 
-use super::Painter;
-use super::trace::{Constant, call, constant};
 use crate::base::Texture;
 
 /// A factor of `glBlendFunc`, under its GL name.
@@ -66,42 +64,6 @@ impl BlendFunc {
             Self::ALPHA_PREMULTIPLIED
         } else {
             Self::ALPHA_NON_PREMULTIPLIED
-        }
-    }
-
-    /// In a layer, alpha accumulates as coverage, so that the target can be blended again later.
-    pub(super) fn apply(self, painter: &mut Painter<'_>) {
-        let [src, dst] = self.factors().map(BlendFactor::constant);
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe {
-            if self == Self::DISABLE {
-                return call!(painter, gl::Disable(constant!(gl::BLEND)));
-            }
-            if painter.is_live() {
-                gl::Enable(gl::BLEND);
-            }
-            if painter.surface.is_layer && self == Self::ALPHA_NON_PREMULTIPLIED {
-                call!(painter, gl::BlendFuncSeparate(src, dst, constant!(gl::ONE), dst));
-            } else {
-                call!(painter, gl::BlendFunc(src, dst));
-            }
-        }
-    }
-}
-
-impl BlendFactor {
-    fn constant(self) -> Constant {
-        match self {
-            Self::Zero => constant!(gl::ZERO),
-            Self::One => constant!(gl::ONE),
-            Self::SrcColor => constant!(gl::SRC_COLOR),
-            Self::OneMinusSrcColor => constant!(gl::ONE_MINUS_SRC_COLOR),
-            Self::SrcAlpha => constant!(gl::SRC_ALPHA),
-            Self::OneMinusSrcAlpha => constant!(gl::ONE_MINUS_SRC_ALPHA),
-            Self::DstColor => constant!(gl::DST_COLOR),
-            Self::OneMinusDstColor => constant!(gl::ONE_MINUS_DST_COLOR),
-            Self::DstAlpha => constant!(gl::DST_ALPHA),
-            Self::OneMinusDstAlpha => constant!(gl::ONE_MINUS_DST_ALPHA),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Getting a finished frame out of its texture: into memory, or onto the screen.
 
-use super::{Renderer, compat};
+use super::compat;
+use super::renderer::Renderer;
 use crate::base::{Error, Result, Texture};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use image::RgbImage;
@@ -29,18 +30,10 @@ impl Renderer {
         crate::base::limit::check_memory("a frame", width as usize * height as usize * 7)?;
         // RGBA is the format that drivers read without converting pixel by pixel.
         let mut rgba = vec![0_u8; width as usize * height as usize * 4];
-        let buffer = rgba.as_mut_ptr().cast();
+        let (w, h, buffer) = (width as GLsizei, height as GLsizei, rgba.as_mut_ptr().cast());
         // SAFETY: `reading` has the context current with tight packing; the buffer holds it all.
         self.reading(canvas, |_| unsafe {
-            gl::ReadPixels(
-                0,
-                0,
-                width as GLsizei,
-                height as GLsizei,
-                gl::RGBA,
-                gl::UNSIGNED_BYTE,
-                buffer,
-            );
+            gl::ReadPixels(0, 0, w, h, gl::RGBA, gl::UNSIGNED_BYTE, buffer);
         })?;
 
         let mut frame = RgbImage::new(width, height);
@@ -71,6 +64,7 @@ impl Renderer {
                 gl::Enable(gl::SCISSOR_TEST);
                 gl::Scissor(0, 0, width.max(0), height.max(0));
             }
+            // At its own size, llvmpipe blits a frame many times faster than it draws a quad.
             gl::BlitFramebuffer(
                 0,
                 0,

@@ -1,18 +1,20 @@
 //! Compiling and linking a [`Program`] in the dialect that the driver has.
 
-use super::glsl::{self, Declared, ES_100, GLSL_120};
+use super::arrays::Attribute;
+use super::glsl::{self, Declarations, ES_100, GLSL_120};
+use super::program::{Program, Source};
 use super::uniforms::{self, Active};
-use super::{Attribute, Program, Source};
+use crate::base::error::one_line;
 use crate::base::{Error, Result};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::{HashMap, HashSet};
-use std::ffi::CString;
 use std::io::Write;
 use std::sync::{Arc, Weak};
 
 const VERTEX: &str = "its vertex shader";
 const LINKING: &str = "linking";
 
+#[derive(Debug)]
 pub(super) struct Linked {
     pub(super) name: GLuint,
     /// For a program that owns its source. It also keeps the source's address from being reused.
@@ -20,7 +22,9 @@ pub(super) struct Linked {
     pub(super) active: Arc<[Active]>,
     locations: HashMap<Box<str>, GLint>,
     title: String,
-    declared: Vec<Declared>,
+    /// With `words`, it tells a uniform that the compiler has dropped from a misspelt one.
+    declared: Declarations,
+    words: HashSet<String>,
     warnings: HashSet<String>,
 }
 
@@ -57,6 +61,7 @@ impl Linked {
             link(GLSL_120)
         };
         let name = linked.map_err(|(stage, log)| failure(program, stage, log))?;
+        let code = sources.map(|source| glsl::without_comments(source.as_ref())).join("\n");
         let mut this = Self {
             name,
             owners: sources.map(|source| source.owner()),
@@ -65,13 +70,15 @@ impl Linked {
             locations: HashMap::new(),
             title: program.name.as_ref().to_owned(),
             declared: program.uniforms(),
+            words: glsl::words(&code).map(String::from).collect(),
             warnings: HashSet::new(),
         };
-        for Declared { name: attribute, .. } in glsl::attributes(program.vertex.as_ref()) {
-            let text = CString::new(&*attribute).unwrap_or_default();
-            // SAFETY: the caller's promise; the string is terminated.
-            let is_used = unsafe { gl::GetAttribLocation(name, text.as_ptr()) } >= 0;
-            if is_used && Attribute::ALL.iter().all(|(_, known)| **known != *text) {
+        // SAFETY: the caller's promise.
+        let attributes =
+            unsafe { uniforms::variables(name, gl::ACTIVE_ATTRIBUTES, gl::GetActiveAttrib) };
+        for (attribute, ..) in attributes {
+            let is_given = Attribute::ALL.iter().any(|(_, known)| known.to_str() == Ok(&attribute));
+            if !is_given && !attribute.starts_with("gl_") {
                 this.warn(format!("reads the attribute {attribute:?}, which no node gives"));
             }
         }
@@ -82,17 +89,21 @@ impl Linked {
     /// is declared and not used, which is no mistake.
     pub(super) fn find(&self, name: &str, given: Option<&[f32]>) -> Result<Option<&Active>> {
         let Some(active) = self.active.iter().find(|active| active.name == name) else {
-            let stem = |name| glsl::words(name).next();
+            // The driver also drops the members of a struct one by one.
             let is_used = self.active.iter().any(|active| stem(&active.name) == stem(name));
-            let is_declared = self.declared.iter().any(|known| Some(&*known.name) == stem(name));
-            if is_declared && (!is_used || name.contains('.')) {
+            let is_known = |word: &str| word.parse::<u32>().is_ok() || self.words.contains(word);
+            if self.declared.contains_key(stem(name))
+                && (!is_used || name.contains('.'))
+                && glsl::words(name).all(is_known)
+            {
                 return Ok(None);
             }
             let own = self.active.iter().map(|it| &*it.name).filter(|it| !it.starts_with("CC_"));
             return Err(crate::base::spelling::unknown("uniform", name, own).at(&self.title));
         };
-        let most = if active.is_array { usize::MAX } else { 1 };
-        self.type_of(active)?.check(name, most, given).map_err(|error| error.at(&self.title))?;
+        self.type_of(active)?
+            .check(name, active.is_array, given)
+            .map_err(|error| error.at(&self.title))?;
         Ok(Some(active))
     }
 
@@ -123,13 +134,11 @@ impl Linked {
         if let Some(&location) = self.locations.get(uniform) {
             return location;
         }
-        // SAFETY: the caller's promise; the string is terminated and outlives the call.
-        let location = CString::new(uniform)
-            .map_or(-1, |text| unsafe { gl::GetUniformLocation(self.name, text.as_ptr()) });
-        let stem = uniform.split(['[', '.']).next().unwrap_or(uniform);
+        // SAFETY: the caller's promise.
+        let location = unsafe { uniforms::location(self.name, uniform) };
         let is_known = location >= 0
-            || stem.starts_with("CC_")
-            || self.declared.iter().any(|known| known.name == stem);
+            || uniform.starts_with("CC_")
+            || self.declared.contains_key(stem(uniform));
         if cfg!(debug_assertions) && !is_known {
             self.warn(format!("declares no uniform {uniform:?}"));
         }
@@ -138,20 +147,23 @@ impl Linked {
     }
 }
 
+/// The variable that a name such as `u_lights[1].color` is a part of.
+fn stem(name: &str) -> &str {
+    name.split(['[', '.']).next().unwrap_or(name)
+}
+
 fn failure(program: &Program<impl Source>, stage: &'static str, mut log: String) -> Error {
     if stage != VERTEX {
         let advice = glsl::advice(program.fragment.as_ref(), &log, stage == LINKING);
         log.extend(advice.map(|advice| format!("\n{advice}")));
-    }
-    if let Some(program) = program.name.as_static() {
-        return Error::Shader { program, stage, log };
     }
     let file = match (stage, program.vertex_name.as_ref(), program.name.as_ref()) {
         (VERTEX, vertex, _) => vertex.to_owned(),
         (LINKING, vertex, fragment) if vertex != fragment => format!("{vertex} and {fragment}"),
         (.., fragment) => fragment.to_owned(),
     };
-    Error::Shader { program: "", stage, log: with_file_name(&log, &file) }.at(file)
+    let program = one_line(file);
+    Error::Shader { log: with_file_name(&log, &program), program, stage }
 }
 
 /// On failure, the stage and the driver's log.
@@ -176,7 +188,6 @@ unsafe fn link([vertex, fragment]: [String; 2]) -> Result<GLuint, (&'static str,
 
 /// Drivers call the source 0: Mesa writes `0:4(20)`, Apple and AMD `ERROR: 0:4:`, and NVIDIA `0(4)`.
 fn with_file_name(log: &str, name: &str) -> String {
-    let name = crate::base::error::one_line(name);
     let rename = |line: &str| match line.trim_start_matches("ERROR: ").strip_prefix('0') {
         Some(rest) if rest.starts_with([':', '(']) => format!("{name}{rest}"),
         _ => line.to_owned(),

@@ -1,73 +1,75 @@
 //! The OpenGL ES 1.1 calls that cocos2d-iphone's nodes make.
 
-use super::arrays::{Column, Enabled};
+use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
+use super::blend::BlendFunc;
+use super::compat;
 use super::host_state::MATRIX_DEPTH;
-use super::trace::call;
-use super::{Attribute, BlendFunc, Indices, Painter, Primitive, VertexData, compat};
+use super::painter::{Painter, call};
+use super::scope::Scope;
 use crate::base::{Error, Limit, Result, Texture};
 use glam::{Mat4, Vec2, Vec3};
-use std::marker::PhantomData;
 
 /// A scope of fixed-function drawing. It starts with no texture and no arrays.
 ///
 /// As in cocos2d-iphone 1.x, the modelview matrix is in **pixels**: a node that works in points
 /// scales by the content scale itself. The scope borrows its arrays until it ends.
+#[derive(Debug)]
 pub struct FixedFunction<'painter, 'frame, 'arrays> {
-    painter: &'painter mut Painter<'frame>,
-    enabled: Enabled,
+    scope: Scope<'painter, 'frame, 'arrays>,
     pushed: u32,
-    arrays: PhantomData<&'arrays ()>,
 }
 
-impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
+impl<'frame> Painter<'frame> {
+    /// Opens a scope for fixed-function drawing, as cocos2d-iphone 1.x does it.
     #[inline]
-    pub(super) fn open(painter: &'painter mut Painter<'frame>) -> Self {
-        if painter.is_live() || painter.trace.is_some() {
-            let scale = painter.stage.content_scale();
-            let projection =
-                painter.projection * Mat4::from_scale(Vec3::new(1.0 / scale, 1.0 / scale, 1.0));
-            let mut modelview = painter.transform;
-            modelview.w_axis.x *= scale;
-            modelview.w_axis.y *= scale;
-            painter.begin_scope(projection * modelview);
-            Self::load(painter, projection, modelview);
+    pub fn fixed_function<'arrays>(&mut self) -> FixedFunction<'_, 'frame, 'arrays> {
+        let scope = Scope::open(self);
+        if scope.painter.is_observed() {
+            scope.painter.reset_fixed_function();
         }
-        Self { painter, enabled: Enabled::default(), pushed: 0, arrays: PhantomData }
+        FixedFunction { scope, pushed: 0 }
     }
 
-    fn load(painter: &Painter<'_>, projection: Mat4, modelview: Mat4) {
-        if painter.is_live() {
-            // SAFETY: live means that the context is current; each matrix is 16 floats.
-            unsafe {
-                gl::UseProgram(0);
-                compat::MatrixMode(compat::PROJECTION);
-                compat::LoadMatrixf(projection.as_ref().as_ptr());
-                compat::MatrixMode(compat::MODELVIEW);
-                compat::LoadMatrixf(modelview.as_ref().as_ptr());
-                compat::Color4f(1.0, 1.0, 1.0, 1.0);
-                gl::PointSize(1.0);
-                gl::ActiveTexture(gl::TEXTURE0);
-                gl::Disable(gl::TEXTURE_2D);
-            }
-        }
+    fn reset_fixed_function(&mut self) {
+        let scale = self.stage.content_scale();
+        let projection =
+            self.projection * Mat4::from_scale(Vec3::new(1.0 / scale, 1.0 / scale, 1.0));
+        let mut modelview = self.transform;
+        modelview.w_axis.x *= scale;
+        modelview.w_axis.y *= scale;
+        self.record(|trace| trace.transform(projection * modelview));
+        // SAFETY: the door is shut without a context, and each matrix is 16 floats.
+        self.housekeep(|| unsafe {
+            gl::UseProgram(0);
+            compat::MatrixMode(compat::PROJECTION);
+            compat::LoadMatrixf(projection.as_ref().as_ptr());
+            compat::MatrixMode(compat::MODELVIEW);
+            compat::LoadMatrixf(modelview.as_ref().as_ptr());
+            compat::Color4f(1.0, 1.0, 1.0, 1.0);
+            gl::PointSize(1.0);
+            gl::ActiveTexture(gl::TEXTURE0);
+            gl::Disable(gl::TEXTURE_2D);
+        });
     }
+}
 
+impl<'arrays> FixedFunction<'_, '_, 'arrays> {
     /// `glBlendFunc`, until the scope ends.
     pub fn blend_func(&mut self, blend_func: BlendFunc) {
-        blend_func.apply(self.painter);
+        self.scope.painter.apply_blend_func(blend_func);
     }
 
     /// `glColor4f`.
     pub fn color4f(&mut self, red: f32, green: f32, blue: f32, alpha: f32) {
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, compat::Color4f(red, green, blue, alpha)) };
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, compat::Color4f(red, green, blue, alpha)) };
     }
 
     /// `glPointSize`, in pixels. Each scope starts with 1.
     pub fn point_size(&mut self, size: f32) -> Result<()> {
         Limit::new("point_size", 0.01, 1e4).check(size)?;
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, gl::PointSize(size)) };
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, gl::PointSize(size)) };
         Ok(())
     }
 
@@ -108,44 +110,40 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
 
     #[inline]
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
-        self.enabled.set(self.painter, attribute, column);
-        let painter = &mut *self.painter;
-        // SAFETY: a live painter has no array buffer, a column describes its slice truly, and that stays
+        let (size, kind, stride) = self.scope.borrow(attribute, column);
+        let painter = &mut *self.scope.painter;
+        // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
-        column.point(|size, kind, stride, array| unsafe {
+        unsafe {
             let state = match attribute {
                 Attribute::Position => {
-                    call!(painter, compat::VertexPointer(size, kind, stride, array));
+                    call!(painter, compat::VertexPointer(size, kind, stride, column));
                     gl::VERTEX_ARRAY
                 }
                 Attribute::Color => {
-                    call!(painter, compat::ColorPointer(size, kind, stride, array));
+                    call!(painter, compat::ColorPointer(size, kind, stride, column));
                     compat::COLOR_ARRAY
                 }
                 Attribute::TexCoord => {
-                    call!(painter, compat::TexCoordPointer(size, kind, stride, array));
+                    call!(painter, compat::TexCoordPointer(size, kind, stride, column));
                     compat::TEXTURE_COORD_ARRAY
                 }
             };
-            if painter.is_live() {
-                compat::EnableClientState(state);
-            }
-        });
+            painter.housekeep(|| compat::EnableClientState(state));
+        }
     }
 
     /// `glBindTexture`, and turns texturing on until the scope ends. Texels are multiplied by the colour.
     pub fn bind_texture(&mut self, texture: &Texture) -> Result<()> {
-        self.painter.bind_texture(0, texture)?;
-        if self.painter.is_live() {
-            // SAFETY: live means that the context is current.
-            unsafe { gl::Enable(gl::TEXTURE_2D) };
-        }
+        self.scope.painter.bind_texture(0, texture)?;
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        self.scope.painter.housekeep(|| unsafe { gl::Enable(gl::TEXTURE_2D) });
         Ok(())
     }
 
     /// `glLineWidth`, in pixels. Each scope starts with 1.
     pub fn line_width(&mut self, width: f32) -> Result<()> {
-        self.painter.line_width(width)
+        self.scope.painter.line_width(width)
     }
 
     /// `glPushMatrix`, up to eight deep.
@@ -154,12 +152,9 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
             return Err(Error::invalid(format!("at most {MATRIX_DEPTH} matrices can be pushed")));
         }
         self.pushed += 1;
-        self.painter
-            .trace
-            .iter_mut()
-            .for_each(|trace| trace.to_clip.extend(trace.to_clip.last().copied()));
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, compat::PushMatrix()) };
+        self.scope.painter.record(|trace| trace.to_clip.extend(trace.to_clip.last().copied()));
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, compat::PushMatrix()) };
         Ok(())
     }
 
@@ -169,54 +164,45 @@ impl<'painter, 'frame, 'arrays> FixedFunction<'painter, 'frame, 'arrays> {
             return;
         }
         self.pushed -= 1;
-        self.painter
-            .trace
-            .iter_mut()
-            .for_each(|trace| trace.to_clip.truncate(self.pushed as usize + 1));
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, compat::PopMatrix()) };
+        self.scope.painter.record(|trace| trace.to_clip.truncate(self.pushed as usize + 1));
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, compat::PopMatrix()) };
     }
 
     /// `glScalef`.
     pub fn scalef(&mut self, x: f32, y: f32, z: f32) {
-        self.painter
-            .trace
-            .iter_mut()
-            .for_each(|it| it.transform(Mat4::from_scale([x, y, z].into())));
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, compat::Scalef(x, y, z)) };
+        self.scope.painter.record(|trace| trace.transform(Mat4::from_scale([x, y, z].into())));
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, compat::Scalef(x, y, z)) };
     }
 
     /// `glTranslatef`.
     pub fn translatef(&mut self, x: f32, y: f32, z: f32) {
-        self.painter
-            .trace
-            .iter_mut()
-            .for_each(|it| it.transform(Mat4::from_translation([x, y, z].into())));
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, compat::Translatef(x, y, z)) };
+        self.scope
+            .painter
+            .record(|trace| trace.transform(Mat4::from_translation([x, y, z].into())));
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, compat::Translatef(x, y, z)) };
     }
 
     /// `glRotatef`: anticlockwise about the axis.
     pub fn rotatef(&mut self, degrees: f32, x: f32, y: f32, z: f32) {
-        let turn = || {
-            Mat4::from_axis_angle(Vec3::new(x, y, z).normalize_or(Vec3::Z), degrees.to_radians())
-        };
-        self.painter.trace.iter_mut().for_each(|it| it.transform(turn()));
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
-        unsafe { call!(self.painter, compat::Rotatef(degrees, x, y, z)) };
+        let axis = Vec3::new(x, y, z).normalize_or(Vec3::Z);
+        self.scope
+            .painter
+            .record(|trace| trace.transform(Mat4::from_axis_angle(axis, degrees.to_radians())));
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.scope.painter, compat::Rotatef(degrees, x, y, z)) };
     }
 
     /// `glDrawArrays`. A range past the end of any array is an error.
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
-        // SAFETY: the scope opened with every array disabled and still borrows those it enabled.
-        unsafe { self.enabled.draw_arrays(self.painter, mode, first, count) }
+        self.scope.draw_arrays(mode, first, count)
     }
 
     /// `glDrawElements`. An index past the end of any array is an error.
     pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
-        // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
-        unsafe { self.enabled.draw_elements(self.painter, mode, indices) }
+        self.scope.draw_elements(mode, indices)
     }
 }
 
@@ -225,12 +211,5 @@ impl Drop for FixedFunction<'_, '_, '_> {
         while self.pushed > 0 {
             self.pop_matrix();
         }
-        self.painter.end_scope();
-    }
-}
-
-impl std::fmt::Debug for FixedFunction<'_, '_, '_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("FixedFunction").field(&self.painter).finish()
     }
 }

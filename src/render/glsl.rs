@@ -1,5 +1,6 @@
-//! Shader text: what is put in front of it for each dialect, and what can be told of it without a
-//! driver. Macros are not expanded here, so the driver has the last word on every uniform.
+//! Shader text: what is put in front of it for each dialect, and advice on why it does not compile.
+
+use std::collections::BTreeMap;
 
 /// What cocos2d-x declares for every shader.
 const BUILT_IN: [(&str, &str); 12] = [
@@ -25,7 +26,7 @@ pub(super) const GLSL_120: &str = "120";
 pub(super) fn version(source: &str) -> Option<String> {
     let code = without_comments(source);
     let line = code.lines().find(|line| directive(line) == Some("version"))?;
-    let version = Vec::from_iter(words(line).skip(1)).join(" ");
+    let version = words(line).skip(1).collect::<Vec<_>>().join(" ");
     Some(if version == "110" { GLSL_120.to_owned() } else { version })
 }
 
@@ -44,7 +45,7 @@ pub(super) fn complete(source: &str, version: &str) -> String {
     };
     let code = without_comments(source);
     let built_in: String = undeclared_built_ins(&code)
-        .map(|it| format!("uniform {} {};\n", it.kind, it.name))
+        .map(|(name, kind)| format!("uniform {kind} {name};\n"))
         .collect();
 
     // Extensions must come before any statement. So the directives are run once on their own, which
@@ -86,31 +87,24 @@ fn directive(line: &str) -> Option<&str> {
     words(line.trim_start().strip_prefix('#')?).next()
 }
 
-/// A variable, as its declaration reads.
-pub(super) struct Declared {
-    pub(super) name: String,
-    pub(super) kind: String,
-    /// The most values that it holds: 1, an array's length, or `usize::MAX` if that is not a plain number.
-    pub(super) most: usize,
-}
+/// The type that each name is declared with, such as `vec2` or `float[]`.
+pub(super) type Declarations = BTreeMap<String, String>;
 
-/// Each uniform that the source declares, or uses as a built-in one.
-pub(super) fn uniforms(source: &str) -> Vec<Declared> {
+/// The uniforms that the source declares, or uses as built-in ones.
+pub(super) fn uniforms(source: &str) -> Declarations {
     let code = without_comments(source);
-    declared(&code, "uniform").into_iter().chain(undeclared_built_ins(&code)).collect()
+    let mut uniforms = declared(&code, "uniform");
+    uniforms.extend(undeclared_built_ins(&code).map(|(name, kind)| (name.into(), kind.into())));
+    uniforms
 }
 
-pub(super) fn attributes(vertex: &str) -> Vec<Declared> {
-    declared(&without_comments(vertex), "attribute")
-}
-
-/// Whether the word stands anywhere outside a comment.
-pub(super) fn mentions(source: &str, wanted: &str) -> bool {
-    words(&without_comments(source)).any(|word| word == wanted)
+fn mentions(code: &str, wanted: &str) -> bool {
+    words(code).any(|word| word == wanted)
 }
 
 /// What to change in a fragment shader that failed with this log, if the cause is a common one.
 pub(super) fn advice(fragment: &str, log: &str, is_at_linking: bool) -> Option<String> {
+    let fragment = &without_comments(fragment);
     let is_shadertoy =
         |word: &str| ["iResolution", "iTime", "iGlobalTime", "iChannel0"].contains(&word);
     if words(log).any(is_shadertoy)
@@ -129,8 +123,8 @@ pub(super) fn advice(fragment: &str, log: &str, is_at_linking: bool) -> Option<S
     let is_write = |line: &&str| {
         ["read-only", "l-value", "assignment to varying"].iter().any(|it| line.contains(it))
     };
-    declared(&without_comments(fragment), "varying").into_iter().find_map(|Declared { name, kind, .. }| {
-        let mut lines = log.lines().filter(|line| words(line).any(|word| word == name));
+    declared(fragment, "varying").into_iter().find_map(|(name, kind)| {
+        let mut lines = log.lines().filter(|line| mentions(line, &name));
         if is_at_linking {
             lines.next().map(|_| format!("The vertex shader must write `{kind} {name}`: in a scene file, name one that does with `vertex_shader`."))
         } else {
@@ -139,47 +133,36 @@ pub(super) fn advice(fragment: &str, log: &str, is_at_linking: bool) -> Option<S
     })
 }
 
-fn undeclared_built_ins(code: &str) -> impl Iterator<Item = Declared> {
+fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let declared = declared(code, "uniform");
-    let missing = BUILT_IN.into_iter().filter(move |(name, _)| {
-        words(code).any(|word| word == *name) && declared.iter().all(|known| known.name != *name)
-    });
-    missing.map(|(name, kind)| Declared { name: name.to_owned(), kind: kind.to_owned(), most: 1 })
+    BUILT_IN
+        .into_iter()
+        .filter(move |(name, _)| mentions(code, name) && !declared.contains_key(*name))
 }
 
-fn declared(code: &str, qualifier: &str) -> Vec<Declared> {
-    let mut found = Vec::new();
+/// Only a hint, for where no driver can be asked: it expands no macros, and takes every word after
+/// the type for a name.
+fn declared(code: &str, qualifier: &str) -> Declarations {
+    let is_precision = |word: &&str| ["lowp", "mediump", "highp"].contains(&&*word.to_lowercase());
+    let mut found = Declarations::new();
     for statement in code.split(';') {
-        let Some(word) = words(statement).rfind(|word| *word == qualifier) else { continue };
-        let start = word.as_ptr().addr() - statement.as_ptr().addr();
-        let (mut depth, mut kind) = (0, None);
-        let variables = statement[start..].split(|letter| {
-            depth += i32::from(letter == '(') - i32::from(letter == ')');
-            letter == ',' && depth == 0
-        });
-        for variable in variables.filter_map(|variable| variable.split('=').next()) {
-            let (head, length) = variable.split_once('[').unwrap_or((variable, "1"));
-            let mut backwards = words(head).rev();
-            let name = backwards.next();
-            kind = kind.or(backwards.next());
-            let most = length.trim_end().trim_end_matches(']').trim().parse().unwrap_or(usize::MAX);
-            found.extend(name.zip(kind).map(|(name, kind)| Declared {
-                name: name.to_owned(),
-                kind: kind.to_owned(),
-                most,
-            }));
+        let mut rest = words(statement).skip_while(|word| *word != qualifier).skip(1);
+        let Some(kind) = rest.find(|word| !is_precision(word)) else { continue };
+        for name in rest.filter(|word| !word.starts_with(char::is_numeric)) {
+            let array = if statement.contains(&format!("{name}[")) { "[]" } else { "" };
+            found.insert(name.to_owned(), format!("{kind}{array}"));
         }
     }
     found
 }
 
-pub(super) fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }
 
 /// It keeps the line breaks. Some drivers refuse anything but ASCII, even in a comment.
-fn without_comments(mut source: &str) -> String {
+pub(super) fn without_comments(mut source: &str) -> String {
     let mut code = String::with_capacity(source.len());
     while let Some((before, after)) = source.split_once('/') {
         code.push_str(before);
@@ -208,8 +191,8 @@ mod tests {
     fn declarations_are_found_and_comments_are_not() {
         let source = "// uniform float a;\nuniform lowp vec2 b, c[2]; /* uniform\nint d; */ x = 1./CC_Time.y;";
         let names: Vec<_> =
-            uniforms(source).into_iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
-        assert_eq!(names, ["vec2 b", "vec2 c", "vec4 CC_Time"]);
+            uniforms(source).into_iter().map(|(name, kind)| format!("{kind} {name}")).collect();
+        assert_eq!(names, ["vec4 CC_Time", "vec2 b", "vec2[] c"]);
         assert!(
             complete(source, ES_100)
                 .ends_with("#line 1\n\nuniform lowp vec2 b, c[2];  \n x = 1./CC_Time.y;\n")

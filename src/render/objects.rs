@@ -3,7 +3,7 @@
 
 use super::compile::Linked;
 use super::driver::{DriverInfo, Extras};
-use super::{Program, Source};
+use super::program::{Program, Source};
 use crate::base::texture::{Content, Storage};
 use crate::base::{Error, Result, TargetFormat, Texture};
 use gl::types::{GLint, GLsizei, GLuint};
@@ -13,7 +13,7 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
 /// A texture in the driver.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Names {
     pub(super) texture: GLuint,
     /// 0 unless it is a render target.
@@ -22,6 +22,7 @@ pub(super) struct Names {
     version: u64,
 }
 
+#[derive(Debug)]
 pub(super) struct Objects {
     pub(super) info: DriverInfo,
     pub(super) extras: Extras,
@@ -80,8 +81,12 @@ impl Objects {
     pub(super) unsafe fn delete_all(self) {
         // SAFETY: the caller's promise.
         unsafe {
-            self.textures.into_values().for_each(|(_, names)| delete(names));
-            self.programs.into_values().for_each(|linked| gl::DeleteProgram(linked.name));
+            for (_, names) in self.textures.into_values() {
+                delete(names);
+            }
+            for linked in self.programs.into_values() {
+                gl::DeleteProgram(linked.name);
+            }
         }
     }
 

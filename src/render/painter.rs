@@ -1,8 +1,12 @@
-//! What a node draws with.
+//! What a node draws with, and the door that its GL calls go through.
+//!
+//! A frame is live, unseen or on the null renderer, and any of those may be traced. Only the door
+//! knows which: [`call!`] for what a node asks for, [`Painter::housekeep`] for what it does not, and
+//! [`Painter::record`] for what only a trace needs to know.
 
+use super::blend::BlendFunc;
 use super::objects::Objects;
-use super::trace::{Argument, Object, call, constant};
-use super::{BlendFunc, FixedFunction, Pass, Program, ProgramScope, Source, Trace, arrays};
+use super::trace::{Named, Trace, constant};
 use crate::base::limit::MAX_SIDE;
 use crate::base::texture::Wrap;
 use crate::base::{Error, Limit, Result, Stage, Texture};
@@ -10,8 +14,24 @@ use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
 
+/// Makes a GL call if `painter`'s draws reach GL, and records it if a trace is on. Both come from
+/// the same arguments, so they cannot part. State that outlasts the frame is set `even_unseen`.
+macro_rules! call {
+    (if $is_made:expr; $painter:expr, $module:ident::$function:ident($($argument:expr),*)) => {{
+        #[allow(unused_imports, reason = "some calls have no arguments")]
+        use $crate::render::trace::Argument;
+        $painter.record(|trace| trace.add(stringify!($function), &[$(($argument).spelt()),*]));
+        if $is_made {
+            $module::$function($(($argument).raw()),*);
+        }
+    }};
+    (even_unseen $painter:expr, $($call:tt)*) => { call!(if $painter.objects.is_some(); $painter, $($call)*) };
+    ($painter:expr, $($call:tt)*) => { call!(if $painter.is_live(); $painter, $($call)*) };
+}
+pub(super) use call;
+
 /// Where draws land.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Surface {
     pub(super) framebuffer: GLuint,
     pub(super) viewport: [GLint; 4],
@@ -26,6 +46,7 @@ pub(super) struct Surface {
 /// One frame in progress, lent to [`Node::draw`](crate::Node::draw).
 ///
 /// Under [`Renderer::null`](super::Renderer::null) every call checks its arguments and skips GL.
+#[derive(Debug)]
 pub struct Painter<'frame> {
     /// `None` under the null renderer. While it is `Some`, its context is current.
     pub(super) objects: Option<&'frame mut Objects>,
@@ -42,7 +63,7 @@ pub struct Painter<'frame> {
     pub(super) stays_on_this_thread: PhantomData<*const ()>,
 }
 
-impl<'frame> Painter<'frame> {
+impl Painter<'_> {
     /// The stage being drawn: the scene's, or that of an enclosing layer.
     pub fn stage(&self) -> &Stage {
         &self.stage
@@ -104,21 +125,6 @@ impl<'frame> Painter<'frame> {
         self.blend_func = blend_func;
     }
 
-    /// Opens a scope for fixed-function drawing, as cocos2d-iphone 1.x does it.
-    #[inline]
-    pub fn fixed_function<'arrays>(&mut self) -> FixedFunction<'_, 'frame, 'arrays> {
-        FixedFunction::open(self)
-    }
-
-    /// `glUseProgram`: opens a scope for drawing with `program`, compiling it on first use.
-    #[inline]
-    pub fn use_program<'arrays>(
-        &mut self,
-        program: &Program<impl Source>,
-    ) -> Result<ProgramScope<'_, 'frame, 'arrays>> {
-        ProgramScope::open(self, program)
-    }
-
     /// Runs `draw` with its output going into a texture.
     pub fn draw_into(
         &mut self,
@@ -137,7 +143,7 @@ impl<'frame> Painter<'frame> {
 
         let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
         self.open_targets.push(pass.target.identity());
-        self.bind_for_node(inner, &format_args!("/* {:?} */", pass.target));
+        self.bind(inner, &format_args!("/* {:?} */", pass.target));
         (self.projection, self.culls_by_stage) = (pass.projection, pass.culls_by_stage);
         if let Some(stage) = pass.stage {
             (self.stage, self.transform) = (stage, Mat4::IDENTITY);
@@ -152,7 +158,7 @@ impl<'frame> Painter<'frame> {
         let drawn = draw(self);
 
         self.open_targets.pop();
-        self.bind_for_node(surface, &"/* the one before */");
+        self.bind(surface, &"/* the one before */");
         (self.stage, self.projection, self.transform) = (stage, projection, transform);
         self.culls_by_stage = culls_by_stage;
         if pass.is_layer {
@@ -189,34 +195,49 @@ impl<'frame> Painter<'frame> {
         self.objects.is_some() && !self.surface.unseen
     }
 
-    /// Sets the state that a new scope starts from.
+    /// Whether a driver or a trace will get the draws. If not, their arguments need no working out.
     #[inline]
-    pub(super) fn begin_scope(&mut self, to_clip: Mat4) {
+    pub(super) fn is_observed(&self) -> bool {
+        self.is_live() || self.trace.is_some()
+    }
+
+    /// Runs GL calls that a trace leaves out, if draws reach GL.
+    #[inline]
+    pub(super) fn housekeep(&self, calls: impl FnOnce()) {
         if self.is_live() {
-            self.end_scope();
-            // SAFETY: live means that the context is current.
-            unsafe { gl::LineWidth(1.0) };
-            // The node has not asked for this one.
-            let trace = self.trace.take();
-            self.blend_func.apply(self);
-            self.trace = trace;
-        }
-        if let Some(trace) = &mut self.trace {
-            (trace.arrays, trace.to_clip) = (Default::default(), vec![to_clip]);
+            calls();
         }
     }
 
+    /// Adds to the trace, if one is on.
     #[inline]
-    pub(super) fn end_scope(&self) {
-        if self.is_live() {
-            // SAFETY: live means that the context is current.
-            unsafe { arrays::disable_all() };
+    pub(super) fn record(&mut self, add: impl FnOnce(&mut Trace)) {
+        if let Some(trace) = &mut self.trace {
+            add(trace);
+        }
+    }
+
+    /// In a layer, alpha accumulates as coverage, so that the target can be blended again later.
+    #[inline]
+    pub(super) fn apply_blend_func(&mut self, blend_func: BlendFunc) {
+        let [src, dst] = blend_func.factors();
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe {
+            if blend_func == BlendFunc::DISABLE {
+                return call!(self, gl::Disable(constant!(gl::BLEND)));
+            }
+            self.housekeep(|| gl::Enable(gl::BLEND));
+            if self.surface.is_layer && blend_func == BlendFunc::ALPHA_NON_PREMULTIPLIED {
+                call!(self, gl::BlendFuncSeparate(src, dst, constant!(gl::ONE), dst));
+            } else {
+                call!(self, gl::BlendFunc(src, dst));
+            }
         }
     }
 
     pub(super) fn line_width(&mut self, width: f32) -> Result<()> {
         Limit::new("line_width", 0.01, 1e4).check(width)?;
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
+        // SAFETY: the door is shut without a context, and no pointers are involved.
         unsafe { call!(self, gl::LineWidth(width)) };
         Ok(())
     }
@@ -238,14 +259,14 @@ impl<'frame> Painter<'frame> {
                 gl::ActiveTexture(gl::TEXTURE0 + unit as GLenum);
                 objects.texture(texture)
             });
-            let name = Object(names.transpose()?.map_or(0, |names| names.texture), &what);
+            let name = Named(names.transpose()?.map_or(0, |names| names.texture), &what);
             call!(even_unseen self, gl::BindTexture(constant!(gl::TEXTURE_2D), name));
-            if self.objects.is_some() {
+            self.housekeep(|| {
                 gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, filter as GLint);
                 gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, filter as GLint);
                 gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_S, wrap_s as GLint);
                 gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_T, wrap_t as GLint);
-            }
+            });
         }
         Ok(())
     }
@@ -268,38 +289,32 @@ impl<'frame> Painter<'frame> {
             .map_or(Ok(0), |objects| Ok(unsafe { objects.texture(target) }?.framebuffer))
     }
 
-    /// A framebuffer is bound in an unseen frame too, so `call!` does not serve.
-    fn bind_for_node(&mut self, surface: Surface, what: &dyn std::fmt::Display) {
-        if let Some(trace) = &mut self.trace {
-            let arguments = [constant!(gl::DRAW_FRAMEBUFFER).spelt(), Object(0, what).spelt()];
-            trace.add("BindFramebuffer", &arguments);
-        }
-        self.bind(surface);
+    /// `what` is the framebuffer's name in a trace.
+    pub(super) fn bind(&mut self, surface: Surface, what: &dyn std::fmt::Display) {
+        let (target, name) = (constant!(gl::DRAW_FRAMEBUFFER), Named(surface.framebuffer, what));
+        // SAFETY: the door is shut without a context, and one that made a target has this call.
+        unsafe { call!(even_unseen self, gl::BindFramebuffer(target, name)) };
+        self.draw_on(surface);
     }
 
-    pub(super) fn bind(&mut self, surface: Surface) {
+    /// Goes over to a surface whose framebuffer is bound.
+    pub(super) fn draw_on(&mut self, surface: Surface) {
         self.surface = surface;
-        if let Some(objects) = &self.objects {
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        self.housekeep(|| unsafe {
             let [x, y, width, height] = surface.viewport;
-            // SAFETY: the context is current.
-            unsafe {
-                if objects.extras.framebuffers {
-                    gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, surface.framebuffer);
-                }
-                gl::Viewport(x, y, width, height);
-                match surface.scissor {
-                    Some([x, y, width, height]) => {
-                        gl::Scissor(x, y, width, height);
-                        gl::Enable(gl::SCISSOR_TEST);
-                    }
-                    None => gl::Disable(gl::SCISSOR_TEST),
-                }
+            gl::Viewport(x, y, width, height);
+            if let Some([x, y, width, height]) = surface.scissor {
+                gl::Scissor(x, y, width, height);
+                gl::Enable(gl::SCISSOR_TEST);
+            } else {
+                gl::Disable(gl::SCISSOR_TEST);
             }
-        }
+        });
     }
 
     pub(super) fn clear(&mut self, [red, green, blue, alpha]: [f32; 4]) {
-        // SAFETY: GL is called only if the painter is live, and no pointers are involved.
+        // SAFETY: the door is shut without a context, and no pointers are involved.
         unsafe {
             call!(self, gl::ClearColor(red, green, blue, alpha));
             call!(self, gl::Clear(constant!(gl::COLOR_BUFFER_BIT)));
@@ -307,8 +322,68 @@ impl<'frame> Painter<'frame> {
     }
 }
 
-impl std::fmt::Debug for Painter<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Painter").field("stage", &self.stage).finish_non_exhaustive()
+/// Where and how [`Painter::draw_into`] draws.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Pass<'a> {
+    target: &'a Texture,
+    viewport: [u32; 2],
+    projection: Mat4,
+    clear_color: Option<[f32; 4]>,
+    stage: Option<Stage>,
+    is_layer: bool,
+    culls_by_stage: bool,
+}
+
+impl<'a> Pass<'a> {
+    /// A pass over the whole of a [`Texture::target`], in clip space, with no clearing.
+    pub fn onto(target: &'a Texture) -> Self {
+        let viewport = target.size_in_pixels();
+        Self {
+            target,
+            viewport,
+            projection: Mat4::IDENTITY,
+            clear_color: None,
+            stage: None,
+            is_layer: false,
+            culls_by_stage: false,
+        }
+    }
+
+    /// Draws into this many pixels from the target's origin.
+    pub fn viewport(self, viewport: [u32; 2]) -> Self {
+        Self { viewport, ..self }
+    }
+
+    /// Draws under this projection.
+    pub fn projection(self, projection: Mat4) -> Self {
+        Self { projection, ..self }
+    }
+
+    /// Clears the whole target first.
+    pub fn clear(self, color: [f32; 4]) -> Self {
+        Self { clear_color: Some(color), ..self }
+    }
+
+    /// Draws a small scene of its own on `stage`, from its origin. The result is a premultiplied
+    /// image, top row first, and blend functions set inside do not leak out.
+    pub fn layer(self, stage: Stage) -> Self {
+        self.on_stage(stage.for_texture()).premultiplied()
+    }
+
+    /// Makes the result a premultiplied image that can be blended again, and keeps the blend
+    /// functions that are set inside from leaking out. [`layer`](Self::layer) does this too.
+    pub fn premultiplied(self) -> Self {
+        Self { is_layer: true, ..self }
+    }
+
+    /// Skips every sprite that is off the stage, as cocos2d-x does, even if the projection shows it.
+    pub fn cull_by_stage(self) -> Self {
+        Self { culls_by_stage: true, ..self }
+    }
+
+    /// Draws on `stage`, from its origin, as the engine's own render texture does.
+    pub(crate) fn on_stage(self, stage: Stage) -> Self {
+        Self { stage: Some(stage), projection: stage.matrix(), ..self }
     }
 }

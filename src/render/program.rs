@@ -1,10 +1,7 @@
 //! GLSL ES programs as nodes hold them: source text, with no GL name.
 
-use super::glsl::{self, Declared};
-use super::uniforms::Type;
-use crate::base::{Error, Result};
+use super::glsl::{self, Declarations};
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 const COLOR_VERTEX: &str = include_str!("../../shaders/position_color.vert");
@@ -33,8 +30,10 @@ pub type OwnedProgram = Program<Arc<str>>;
 
 mod sealed {
     pub trait Text: AsRef<str> {
-        fn as_static(&self) -> Option<&'static str>;
-        fn owner(&self) -> Option<super::Weak<str>>;
+        /// What keeps the text alive, unless it is static.
+        fn owner(&self) -> Option<super::Weak<str>> {
+            None
+        }
     }
 }
 
@@ -42,22 +41,10 @@ mod sealed {
 pub trait Source: sealed::Text {}
 
 impl Source for &'static str {}
-impl sealed::Text for &'static str {
-    fn as_static(&self) -> Option<&'static str> {
-        Some(self)
-    }
-
-    fn owner(&self) -> Option<Weak<str>> {
-        None
-    }
-}
+impl sealed::Text for &'static str {}
 
 impl Source for Arc<str> {}
 impl sealed::Text for Arc<str> {
-    fn as_static(&self) -> Option<&'static str> {
-        None
-    }
-
     fn owner(&self) -> Option<Weak<str>> {
         Some(Arc::downgrade(self))
     }
@@ -120,88 +107,22 @@ impl OwnedProgram {
 }
 
 impl<Text: Source> Program<Text> {
-    /// The uniforms that either shader declares, and the built-in ones that it uses.
-    pub fn uniform_names(&self) -> Vec<String> {
-        self.uniforms().into_iter().map(|known| known.name).collect()
-    }
-
-    /// Turns numbers into a value of the type that a shader declares `name` with. A name that is
-    /// not declared, the wrong count of numbers, or a type that [`Uniform`] lacks is an error.
-    /// [`ProgramScope::set_uniforms`](super::ProgramScope::set_uniforms) takes every type.
-    pub fn uniform_from(&self, name: &str, numbers: &[f32]) -> Result<Uniform> {
-        let uniforms = self.uniforms();
-        let Some(Declared { kind, .. }) = uniforms.iter().find(|known| known.name == name) else {
-            return Err(self.unknown(name));
-        };
-        Ok(match (kind.as_str(), numbers) {
-            _ if !numbers.iter().all(|number| number.is_finite()) => {
-                return Err(Error::invalid(format!("`{name}` must be finite")));
-            }
-            ("float", &[x]) => x.into(),
-            ("int" | "bool", &[x]) if x.fract() == 0.0 => (x as i32).into(),
-            ("vec2", [_, _]) => Vec2::from_slice(numbers).into(),
-            ("vec3", [_, _, _]) => Vec3::from_slice(numbers).into(),
-            ("vec4", [_, _, _, _]) => Vec4::from_slice(numbers).into(),
-            ("mat4", _) if numbers.len() == 16 => Mat4::from_cols_slice(numbers).into(),
-            _ => {
-                return Err(Error::invalid(format!(
-                    "`{name}` is declared as {kind}, and cannot be set to {numbers:?}"
-                )));
-            }
-        })
-    }
-
-    /// Refuses numbers that the uniform `name` plainly cannot take, with no driver. What the text
-    /// leaves in doubt is for [`ProgramScope::set_uniforms`](super::ProgramScope::set_uniforms).
-    pub fn check_uniform(&self, name: &str, numbers: &[f32]) -> Result<()> {
-        if !numbers.iter().all(|number| number.is_finite()) {
-            return Err(Error::invalid(format!("`{name}` must be finite")));
-        }
-        self.check(name, Some(numbers))
-    }
-
-    /// The same for an image.
-    pub fn check_sampler(&self, name: &str) -> Result<()> {
-        self.check(name, None)
-    }
-
-    fn check(&self, name: &str, given: Option<&[f32]>) -> Result<()> {
-        let sources = [self.vertex.as_ref(), self.fragment.as_ref()];
-        // With no `main` it will not compile, and that is the fault to report.
-        if !sources.iter().all(|source| glsl::mentions(source, "main")) {
-            return Ok(());
-        }
-        let is_there = |word: &str| {
-            word.parse::<u32>().is_ok() || sources.iter().any(|source| glsl::mentions(source, word))
-        };
-        if name.is_empty() || !glsl::words(name).all(is_there) {
-            return Err(self.unknown(name));
-        }
-        // Under `#if` there may be several declarations, and one that fits is enough.
-        let verdicts =
-            self.uniforms().into_iter().filter(|known| known.name == name).map(|known| {
-                Type::named(&known.kind).map_or(Ok(()), |kind| kind.check(name, known.most, given))
-            });
-        verdicts.reduce(Result::or).unwrap_or(Ok(()))
+    /// The type that a shader seems to declare a uniform with, such as `vec3` or `float[]`. A built-in
+    /// one counts if it is used. Macros are not expanded, so only the driver checks a value.
+    pub fn uniform_type(&self, name: &str) -> Option<String> {
+        self.uniforms().remove(name)
     }
 
     /// Whether a uniform is declared with a type that has no fractions.
     #[cfg(feature = "cli")]
     pub(crate) fn is_whole(&self, name: &str) -> bool {
-        Type::likely(&self.uniforms(), name).is_whole()
+        super::uniforms::Type::declared(&self.uniforms(), name).is_whole()
     }
 
-    fn unknown(&self, name: &str) -> Error {
-        // Both shaders may declare a name.
-        let names = BTreeSet::from_iter(self.uniform_names());
-        let own = names.iter().map(String::as_str).filter(|known| !known.starts_with("CC_"));
-        crate::base::spelling::unknown("uniform", name, own).at(self.name.as_ref())
-    }
-
-    pub(super) fn uniforms(&self) -> Vec<Declared> {
-        [&self.vertex, &self.fragment]
+    pub(super) fn uniforms(&self) -> Declarations {
+        glsl::uniforms(self.vertex.as_ref())
             .into_iter()
-            .flat_map(|source| glsl::uniforms(source.as_ref()))
+            .chain(glsl::uniforms(self.fragment.as_ref()))
             .collect()
     }
 

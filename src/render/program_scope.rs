@@ -1,21 +1,21 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
 
-use super::arrays::{Column, Enabled};
+use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
+use super::blend::BlendFunc;
 use super::compile::Linked;
-use super::glsl::Declared;
+use super::glsl::Declarations;
 use super::host_state::TEXTURE_UNITS;
-use super::trace::{Location, Object, call};
-use super::uniforms::Type;
-use super::{
-    Attribute, BlendFunc, Indices, Painter, Primitive, Program, Source, Uniform, VertexData,
-};
+use super::painter::{Painter, call};
+use super::program::{Program, Source, Uniform};
+use super::scope::Scope;
+use super::trace::Named;
+use super::uniforms::{Type, with_types};
 use crate::base::geometry::multiply;
 use crate::base::{Error, Result, Texture};
-use gl::types::{GLint, GLuint};
+use gl::types::{GLint, GLsizei, GLuint};
 use glam::Mat4;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 
 const SAMPLERS: [&str; 4] = ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Texture3"];
 
@@ -32,44 +32,41 @@ const SAMPLERS: [&str; 4] = ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Te
 /// gl.draw_arrays(Primitive::Triangles, 0, 3)
 /// # }
 /// ```
+#[derive(Debug)]
 pub struct ProgramScope<'painter, 'frame, 'arrays> {
-    painter: &'painter mut Painter<'frame>,
+    scope: Scope<'painter, 'frame, 'arrays>,
     /// The program's identity.
     program: [usize; 4],
     /// For a trace, which may have no driver to ask.
-    declared: Vec<Declared>,
-    enabled: Enabled,
-    arrays: PhantomData<&'arrays ()>,
+    declared: Declarations,
 }
 
-impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
+impl<'frame> Painter<'frame> {
+    /// `glUseProgram`: opens a scope for drawing with `program`, compiling it on first use.
     #[inline]
-    pub(super) fn open(
-        painter: &'painter mut Painter<'frame>,
+    pub fn use_program<'arrays>(
+        &mut self,
         program: &Program<impl Source>,
-    ) -> Result<Self> {
+    ) -> Result<ProgramScope<'_, 'frame, 'arrays>> {
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
-            let linked = painter.objects.as_mut().map(|objects| objects.program(program));
+            let linked = self.objects.as_mut().map(|objects| objects.program(program));
             let name = linked.transpose()?.map_or(0, |linked| linked.name);
-            call!(even_unseen painter, gl::UseProgram(Object(name, &program.name.as_ref())));
+            call!(even_unseen self, gl::UseProgram(Named(name, &program.name.as_ref())));
         }
-        painter.begin_scope(Mat4::IDENTITY);
-        Ok(Self {
-            declared: if painter.trace.is_some() { program.uniforms() } else { Vec::new() },
-            painter,
-            program: program.identity(),
-            enabled: Enabled::default(),
-            arrays: PhantomData,
-        })
+        let mut declared = Declarations::new();
+        self.record(|_| declared = program.uniforms());
+        Ok(ProgramScope { scope: Scope::open(self), program: program.identity(), declared })
     }
+}
 
+impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// Sets `CC_PMatrix` to the projection, and `CC_MVPMatrix` to the projection times `transform`.
     #[inline]
     pub fn set_uniforms_for_builtins(&mut self, transform: &Mat4) {
-        if self.painter.is_live() || self.painter.trace.is_some() {
-            let projection = self.painter.projection;
-            self.painter.trace.iter_mut().for_each(|it| it.to_clip = vec![projection * *transform]);
+        if self.scope.painter.is_observed() {
+            let projection = self.scope.painter.projection;
+            self.scope.painter.record(|trace| trace.to_clip = vec![projection * *transform]);
             self.set_uniform("CC_PMatrix", projection);
             self.set_uniform("CC_MVPMatrix", multiply(&projection, transform));
         }
@@ -78,7 +75,7 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     /// `glUniform`. A name that the program does not use is ignored, as in GL. If it does not even
     /// declare the name, a debug build prints one warning.
     pub fn set_uniform(&mut self, name: &str, value: impl Into<Uniform>) {
-        let (at, painter) = (Location(self.location(name), name), &mut *self.painter);
+        let (at, painter) = (Named(self.location(name), &name), &mut *self.scope.painter);
         // SAFETY: with `objects`, this program is in use; a matrix is 16 floats.
         unsafe {
             match value.into() {
@@ -114,15 +111,15 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
                 allowed,
             ));
         }
-        let numbers = BTreeMap::from_iter(numbers);
+        let numbers = numbers.into_iter().collect();
         self.reset_all_but(&numbers, images)?;
         for (name, numbers) in numbers {
             let (location, kind) = self.find_uniform(name, Some(numbers))?;
-            kind.send(self.painter, Location(location, name), numbers);
+            self.send(kind, Named(location, &name), numbers);
         }
         for (unit, (name, image)) in (1..).zip(images) {
             self.find_uniform(name, None)?;
-            self.painter.bind_texture(unit, &image.clone().unpadded())?;
+            self.scope.painter.bind_texture(unit, &image.clone().unpadded())?;
             self.set_uniform(name, unit as GLint);
         }
         Ok(())
@@ -137,7 +134,7 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
     fn find_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<(GLint, Type)> {
         let active = self.linked().map(|linked| linked.find(name, given)).transpose()?.flatten();
         let found = active.and_then(|active| Some((active.location, active.kind?)));
-        Ok(found.unwrap_or_else(|| (-1, Type::likely(&self.declared, name))))
+        Ok(found.unwrap_or_else(|| (-1, Type::declared(&self.declared, name))))
     }
 
     fn reset_all_but(
@@ -158,15 +155,33 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
                 ));
                 self.set_uniform(name, 0);
             } else if given < active.initial.len() && !name.starts_with("CC_") {
-                kind.send(self.painter, Location(active.location, name), &active.initial);
+                self.send(kind, Named(active.location, &name), &active.initial);
             }
         }
         Ok(())
     }
 
+    /// Sets as many values as `numbers` holds.
+    fn send(&mut self, kind: Type, at: Named<'_, GLint>, numbers: &[f32]) {
+        macro_rules! send {
+            ($($name:ident $constant:ident $size:literal $function:ident $number:ident $($turned:literal)?;)*) => {
+                match kind.constant {
+                    $(gl::$constant => {
+                        let count = (numbers.len() / $size) as GLsizei;
+                        let numbers: Vec<_> = numbers.iter().map(|&it| it as $number).collect();
+                        // SAFETY: with `objects`, this program is in use; GL reads `count` values.
+                        unsafe { call!(even_unseen self.scope.painter, gl::$function(at, count, $($turned,)? numbers[..])) }
+                    })*
+                    _ => {}
+                }
+            };
+        }
+        with_types!(send);
+    }
+
     #[inline]
     fn linked(&mut self) -> Option<&mut Linked> {
-        self.painter.objects.as_mut()?.programs.get_mut(&self.program)
+        self.scope.painter.objects.as_mut()?.programs.get_mut(&self.program)
     }
 
     #[inline]
@@ -177,7 +192,7 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
 
     /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
     pub fn blend_func(&mut self, blend_func: BlendFunc) {
-        blend_func.apply(self.painter);
+        self.scope.painter.apply_blend_func(blend_func);
     }
 
     /// `GL::bindTexture2D`: binds `CC_Texture0`, uploading the texture on first use.
@@ -191,9 +206,9 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
         let sampler =
             SAMPLERS.get(unit).ok_or_else(|| Error::out_of_range("unit", unit, "from 0 to 3"))?;
         let location = self.location(sampler);
-        self.painter.bind_texture(unit, texture)?;
-        if self.painter.objects.is_some() {
-            // SAFETY: with `objects`, this program is in use.
+        self.scope.painter.bind_texture(unit, texture)?;
+        if location >= 0 {
+            // SAFETY: a location comes from the driver, in which this program is in use.
             unsafe { gl::Uniform1i(location, unit as GLint) };
         }
         Ok(())
@@ -222,62 +237,40 @@ impl<'painter, 'frame, 'arrays> ProgramScope<'painter, 'frame, 'arrays> {
 
     #[inline]
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
-        self.enabled.set(self.painter, attribute, column);
+        let (size, kind, stride) = self.scope.borrow(attribute, column);
         let name =
             fmt::from_fn(|f| f.write_str(&Attribute::ALL[attribute as usize].1.to_string_lossy()));
-        let index = Object(attribute as GLuint, &name);
-        // SAFETY: a live painter has no array buffer, a column describes its slice truly, and that stays
+        let (index, painter) = (Named(attribute as GLuint, &name), &mut *self.scope.painter);
+        // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
-        column.point(|size, kind, stride, array| unsafe {
-            call!(
-                self.painter,
-                gl::VertexAttribPointer(index, size, kind, T::IS_BYTES, stride, array)
-            );
-            if self.painter.is_live() {
-                gl::EnableVertexAttribArray(index.0);
-            }
-        });
+        unsafe {
+            call!(painter, gl::VertexAttribPointer(index, size, kind, T::IS_BYTES, stride, column));
+            painter.housekeep(|| gl::EnableVertexAttribArray(index.0));
+        }
     }
 
     /// `glLineWidth`, in pixels. Each scope starts with 1.
     pub fn line_width(&mut self, width: f32) -> Result<()> {
-        self.painter.line_width(width)
+        self.scope.painter.line_width(width)
     }
 
     /// `glDrawArrays`. A range past the end of any array is an error.
     #[inline]
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
-        // SAFETY: the scope opened with every array disabled and still borrows those it enabled.
-        unsafe { self.enabled.draw_arrays(self.painter, mode, first, count) }
+        self.scope.draw_arrays(mode, first, count)
     }
 
     /// `glDrawElements`. An index past the end of any array is an error.
     pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
-        // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
-        unsafe { self.enabled.draw_elements(self.painter, mode, indices) }
+        self.scope.draw_elements(mode, indices)
     }
 
     /// Lets a software renderer start filling the triangles so far, on its other threads, while this
     /// one sets up the next. A GPU needs no such nudge, and some pay for it.
     pub(crate) fn let_rasteriser_start(&mut self) {
-        if self.painter.is_live()
-            && self.painter.objects.as_ref().is_some_and(|objects| objects.extras.software)
-        {
-            // SAFETY: live means that the context is current.
-            unsafe { gl::Flush() };
+        if self.scope.painter.objects.as_ref().is_some_and(|objects| objects.extras.software) {
+            // SAFETY: the door is shut without a context, and no pointers are involved.
+            self.scope.painter.housekeep(|| unsafe { gl::Flush() });
         }
-    }
-}
-
-impl Drop for ProgramScope<'_, '_, '_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.painter.end_scope();
-    }
-}
-
-impl std::fmt::Debug for ProgramScope<'_, '_, '_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("ProgramScope").field(&self.painter).finish()
     }
 }

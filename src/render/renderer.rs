@@ -1,10 +1,11 @@
 //! One GL context, or none.
 
+use super::blend::BlendFunc;
 use super::driver::{self, DriverInfo};
 use super::host_state::HostState;
 use super::objects::Objects;
-use super::painter::Surface;
-use super::{BlendFunc, Painter, Trace};
+use super::painter::{Painter, Surface};
+use super::trace::Trace;
 use crate::base::{Error, Result, Stage, Texture};
 use gl::types::GLsizei;
 use glam::Mat4;
@@ -33,6 +34,7 @@ pub(crate) struct FrameSetup<'a> {
 /// It owns every GL object it needs and makes each on first use. So after a lost context, drop the
 /// renderer, make another and keep the scene. Dropping it makes no GL call; to free its objects in
 /// a context that lives on, call [`destroy`](Self::destroy).
+#[derive(Debug)]
 pub struct Renderer {
     pub(super) objects: Option<Objects>,
     open_targets: Vec<usize>,
@@ -126,18 +128,20 @@ impl Renderer {
             let [width, height] = canvas.size_in_pixels().map(|side| side as GLsizei);
             let framebuffer = painter.framebuffer_of(canvas)?;
             let viewport = setup.stage.viewport_in([0, 0, width, height]);
-            painter.bind(Surface { framebuffer, viewport, ..painter.surface });
+            painter.bind(Surface { framebuffer, viewport, ..painter.surface }, &"");
             rasterise_like_a_window(&painter);
             painter.clear(setup.clear_color.unwrap_or([0.0, 0.0, 0.0, 1.0]));
         } else if let Some(host) = &host {
             // The host's viewport is the frame, and the rest of its framebuffer is not ours to touch.
-            painter.bind(Surface {
+            painter.draw_on(Surface {
                 framebuffer: host.draw_framebuffer,
                 viewport: setup.stage.viewport_in(host.viewport),
                 scissor: Some(host.viewport),
                 ..painter.surface
             });
-            setup.clear_color.into_iter().for_each(|color| painter.clear(color));
+            if let Some(color) = setup.clear_color {
+                painter.clear(color);
+            }
         }
 
         // What came before is housekeeping.
@@ -155,11 +159,5 @@ fn rasterise_like_a_window(painter: &Painter<'_>) {
     if painter.objects.as_ref().is_some_and(|objects| objects.extras.flip_y) {
         // SAFETY: the context is current and has the extension. Reads and blits allow for the flip.
         unsafe { gl::FramebufferParameteri(gl::DRAW_FRAMEBUFFER, FRAMEBUFFER_FLIP_Y_MESA, 1) };
-    }
-}
-
-impl std::fmt::Debug for Renderer {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Renderer").field(&self.driver()).finish()
     }
 }

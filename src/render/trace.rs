@@ -1,13 +1,13 @@
 //! A record of the GL calls that nodes make, and of the vertices that they draw.
-//!
-//! [`call!`] makes a call and its record from the same arguments, so the two cannot part.
 
 #![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands read a trace"))]
 
-use super::Primitive;
-use gl::types::{GLboolean, GLenum, GLint, GLuint};
+use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
+use super::blend::BlendFactor;
+use gl::types::{GLboolean, GLenum};
 use glam::{Mat4, Vec4};
 use std::ffi::c_void;
+use std::fmt::{Debug, Display};
 use std::sync::Arc;
 
 /// An array shows this many of its numbers.
@@ -42,7 +42,7 @@ pub(crate) struct Trace {
     pub(crate) calls: Vec<TracedCall>,
     pub(crate) node: u64,
     /// The open scope's arrays, by attribute, and its stack of matrices.
-    pub(super) arrays: [Arc<[Vec4]>; 3],
+    arrays: [Arc<[Vec4]>; 3],
     pub(super) to_clip: Vec<Mat4>,
 }
 
@@ -53,37 +53,39 @@ impl Trace {
         self.calls.push(TracedCall { node: self.node, text, draw: None });
     }
 
+    pub(super) fn open_scope(&mut self, to_clip: Mat4) {
+        (self.arrays, self.to_clip) = (Default::default(), vec![to_clip]);
+    }
+
+    pub(super) fn set_array<V>(
+        &mut self,
+        attribute: Attribute,
+        column: &Column<'_, V, impl VertexData>,
+    ) {
+        let whole = |numbers: Vec<f32>| {
+            let mut whole = Vec4::W;
+            whole.as_mut()[..numbers.len()].copy_from_slice(&numbers);
+            whole
+        };
+        self.arrays[attribute as usize] = column.numbers().map(whole).collect();
+    }
+
     /// Describes the latest call.
     #[cold]
     pub(super) fn drew(&mut self, mode: Primitive, indices: Vec<u32>, is_offscreen: bool) {
         let [positions, _, tex_coords] = self.arrays.clone();
         let to_clip = self.to_clip.last().copied().unwrap_or_default();
-        let draw = Draw { mode, indices, positions, tex_coords, to_clip, is_offscreen };
-        self.calls.last_mut().into_iter().for_each(|call| call.draw = Some(draw.clone()));
+        if let Some(call) = self.calls.last_mut() {
+            call.draw = Some(Draw { mode, indices, positions, tex_coords, to_clip, is_offscreen });
+        }
     }
 
     pub(super) fn transform(&mut self, by: Mat4) {
-        self.to_clip.last_mut().into_iter().for_each(|matrix| *matrix *= by);
+        if let Some(matrix) = self.to_clip.last_mut() {
+            *matrix *= by;
+        }
     }
 }
-
-/// Makes a GL call if `painter`'s draws reach GL, and records it if a trace is on. It must be used
-/// inside `unsafe`. State that outlasts the frame is set `even_unseen`.
-macro_rules! call {
-    (even_unseen $painter:expr, $($call:tt)*) => { call!(if $painter.objects.is_some(); $painter, $($call)*) };
-    (if $is_made:expr; $painter:expr, $module:ident::$function:ident($($argument:expr),*)) => {{
-        #[allow(unused_imports, reason = "some calls have no arguments")]
-        use $crate::render::trace::Argument;
-        if let Some(trace) = &mut $painter.trace {
-            trace.add(stringify!($function), &[$(($argument).spelt()),*]);
-        }
-        if $is_made {
-            $module::$function($(($argument).raw()),*);
-        }
-    }};
-    ($painter:expr, $($call:tt)*) => { call!(if $painter.is_live(); $painter, $($call)*) };
-}
-pub(super) use call;
 
 /// A value as GL takes it, and as a reader would like it.
 pub(super) trait Argument {
@@ -92,17 +94,27 @@ pub(super) trait Argument {
     fn spelt(&self) -> String;
 }
 
+/// A number that means nothing to a reader, such as a constant or a uniform's location, and its name.
+#[derive(Clone, Copy)]
+pub(super) struct Named<'a, T>(pub(super) T, pub(super) &'a dyn Display);
+
+/// `constant!(gl::FLOAT)` is `GL_FLOAT`.
+macro_rules! constant {
+    ($module:ident::$name:ident) => {
+        $crate::render::trace::Named($module::$name, &concat!("GL_", stringify!($name)))
+    };
+}
+pub(super) use constant;
+
 macro_rules! arguments {
-    ($($type:ty => $raw:ty, |$it:pat_param| $value:expr, $text:expr;)*) => {$(
-        impl Argument for $type {
+    ($($(<$($generic:ident $(: $bound:ident)?),*>)? for $type:ty => $raw:ty, |$it:ident| $value:expr, $text:expr;)*) => {$(
+        impl$(<$($generic $(: $bound)?),*>)? Argument for $type {
             type Raw = $raw;
             #[inline]
-            #[allow(unused_variables, reason = "the pattern serves both")]
             fn raw(&self) -> $raw {
                 let $it = self;
                 $value
             }
-            #[allow(unused_variables, reason = "the pattern serves both")]
             fn spelt(&self) -> String {
                 let $it = self;
                 $text
@@ -111,47 +123,43 @@ macro_rules! arguments {
     )*};
 }
 
-/// One of GL's constants.
-pub(super) struct Constant(pub(super) GLenum, pub(super) &'static str);
-/// A program, a texture, a framebuffer or an attribute: its number in this context, and what it is.
-pub(super) struct Object<'a>(pub(super) GLuint, pub(super) &'a dyn std::fmt::Display);
-/// A uniform's location, and its name.
-pub(super) struct Location<'a>(pub(super) GLint, pub(super) &'a str);
-/// A client array: where it starts, its length, and its numbers.
-pub(super) struct Array<'a>(
-    pub(super) *const c_void,
-    pub(super) usize,
-    pub(super) &'a dyn Fn(usize) -> Vec<f32>,
-);
-
 arguments! {
-    f32 => f32, |&number| number, short(number);
-    i32 => i32, |&number| number, number.to_string();
-    u32 => u32, |&number| number, number.to_string();
-    bool => GLboolean, |&flag| flag.into(), if flag { "GL_TRUE" } else { "GL_FALSE" }.to_owned();
-    [f32] => *const f32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().copied()));
-    [i32] => *const i32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
-    [u32] => *const u32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
-    Constant => GLenum, |&Constant(value, name)| value, format!("GL_{name}");
-    Object<'_> => GLuint, |&Object(name, what)| name, what.to_string();
-    Location<'_> => GLint, |&Location(location, name)| location, name.to_owned();
-    Array<'_> => *const c_void, |&Array(start, length, element)| start, {
-        let first = Vec::from_iter((0..length).flat_map(element).take(SHOWN + 1));
-        let more = if first.len() > SHOWN { ", ..." } else { "" };
-        format!("[{length}]{{{}{more}}}", list(first.into_iter().take(SHOWN)))
-    };
+    for f32 => f32, |number| *number, short(*number);
+    for i32 => i32, |number| *number, number.to_string();
+    for u32 => u32, |number| *number, number.to_string();
+    for bool => GLboolean, |flag| (*flag).into(), gl_name(flag);
+    for Primitive => GLenum, |mode| *mode as GLenum, gl_name(mode);
+    for BlendFactor => GLenum, |factor| *factor as GLenum, gl_name(factor);
+    for [f32] => *const f32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().copied()));
+    for [i32] => *const i32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
+    for [u32] => *const u32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
+    for Indices => *const c_void, |indices| indices.as_slice().as_ptr().cast(),
+        client_array(indices.as_slice().len(), indices.as_slice().iter().map(|&it| it as f32));
+    <V, T: VertexData> for Column<'_, V, T> => *const c_void, |column| column.start(),
+        client_array(column.elements.len(), column.numbers().flatten());
+    <T: Copy> for Named<'_, T> => T, |named| named.0, named.1.to_string();
 }
 
-/// `constant!(gl::FLOAT)` is `GL_FLOAT`.
-macro_rules! constant {
-    ($module:ident::$name:ident) => {
-        $crate::render::trace::Constant($module::$name, stringify!($name))
-    };
+/// `TriangleStrip` is `GL_TRIANGLE_STRIP`.
+fn gl_name(value: impl Debug) -> String {
+    let mut name = "GL_".to_owned();
+    for (index, letter) in format!("{value:?}").char_indices() {
+        if index > 0 && letter.is_ascii_uppercase() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_uppercase());
+    }
+    name
 }
-pub(super) use constant;
+
+fn client_array(length: usize, mut numbers: impl Iterator<Item = f32>) -> String {
+    let first = list(numbers.by_ref().take(SHOWN));
+    let more = if numbers.next().is_some() { ", ..." } else { "" };
+    format!("[{length}]{{{first}{more}}}")
+}
 
 fn list(numbers: impl Iterator<Item = f32>) -> String {
-    Vec::from_iter(numbers.map(short)).join(", ")
+    numbers.map(short).collect::<Vec<_>>().join(", ")
 }
 
 /// Three decimals, or three digits of a number below 1.

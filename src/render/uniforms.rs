@@ -1,82 +1,65 @@
 //! The types of uniforms, and what the driver says of those that a program uses.
 
-use super::Painter;
-use super::glsl::Declared;
-use super::trace::{Location, call};
+use super::glsl::Declarations;
 use crate::base::{Error, Result};
-use gl::types::{GLenum, GLint, GLsizei, GLuint};
+use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::ffi::CString;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Type {
     name: &'static str,
-    constant: GLenum,
+    pub(super) constant: GLenum,
     /// How many numbers one value has. A sampler has none.
     size: usize,
 }
 
-macro_rules! types {
-    ($($name:ident $constant:ident $size:literal $function:ident $number:ident $($turned:literal)?;)*) => {
-        const TYPES: &[Type] =
-            &[$(Type { name: stringify!($name), constant: gl::$constant, size: $size },)* SAMPLER];
-
-        impl Type {
-            /// Sets as many values as `numbers` holds, in the program that the painter is using.
-            pub(super) fn send(self, painter: &mut Painter<'_>, at: Location<'_>, numbers: &[f32]) {
-                match self.constant {
-                    $(gl::$constant => {
-                        let count = (numbers.len() / $size) as GLsizei;
-                        let numbers = Vec::from_iter(numbers.iter().map(|&it| it as $number));
-                        // SAFETY: with `objects`, the context is current; GL reads `count` values.
-                        unsafe {
-                            call!(even_unseen painter, gl::$function(at, count, $($turned,)? numbers[..]))
-                        }
-                    })*
-                    _ => {}
-                }
-            }
+/// Hands a macro each type's name, constant and size, and the call that sets it with its sort of number.
+macro_rules! with_types {
+    ($user:ident) => {
+        $user! {
+            float FLOAT 1 Uniform1fv f32;
+            vec2 FLOAT_VEC2 2 Uniform2fv f32;
+            vec3 FLOAT_VEC3 3 Uniform3fv f32;
+            vec4 FLOAT_VEC4 4 Uniform4fv f32;
+            int INT 1 Uniform1iv i32;
+            ivec2 INT_VEC2 2 Uniform2iv i32;
+            ivec3 INT_VEC3 3 Uniform3iv i32;
+            ivec4 INT_VEC4 4 Uniform4iv i32;
+            uint UNSIGNED_INT 1 Uniform1uiv u32;
+            uvec2 UNSIGNED_INT_VEC2 2 Uniform2uiv u32;
+            uvec3 UNSIGNED_INT_VEC3 3 Uniform3uiv u32;
+            uvec4 UNSIGNED_INT_VEC4 4 Uniform4uiv u32;
+            bool BOOL 1 Uniform1iv i32;
+            bvec2 BOOL_VEC2 2 Uniform2iv i32;
+            bvec3 BOOL_VEC3 3 Uniform3iv i32;
+            bvec4 BOOL_VEC4 4 Uniform4iv i32;
+            mat2 FLOAT_MAT2 4 UniformMatrix2fv f32 false;
+            mat3 FLOAT_MAT3 9 UniformMatrix3fv f32 false;
+            mat4 FLOAT_MAT4 16 UniformMatrix4fv f32 false;
+            mat2x3 FLOAT_MAT2x3 6 UniformMatrix2x3fv f32 false;
+            mat2x4 FLOAT_MAT2x4 8 UniformMatrix2x4fv f32 false;
+            mat3x2 FLOAT_MAT3x2 6 UniformMatrix3x2fv f32 false;
+            mat3x4 FLOAT_MAT3x4 12 UniformMatrix3x4fv f32 false;
+            mat4x2 FLOAT_MAT4x2 8 UniformMatrix4x2fv f32 false;
+            mat4x3 FLOAT_MAT4x3 12 UniformMatrix4x3fv f32 false;
         }
     };
 }
-types! {
-    float FLOAT 1 Uniform1fv f32;
-    vec2 FLOAT_VEC2 2 Uniform2fv f32;
-    vec3 FLOAT_VEC3 3 Uniform3fv f32;
-    vec4 FLOAT_VEC4 4 Uniform4fv f32;
-    int INT 1 Uniform1iv i32;
-    ivec2 INT_VEC2 2 Uniform2iv i32;
-    ivec3 INT_VEC3 3 Uniform3iv i32;
-    ivec4 INT_VEC4 4 Uniform4iv i32;
-    uint UNSIGNED_INT 1 Uniform1uiv u32;
-    uvec2 UNSIGNED_INT_VEC2 2 Uniform2uiv u32;
-    uvec3 UNSIGNED_INT_VEC3 3 Uniform3uiv u32;
-    uvec4 UNSIGNED_INT_VEC4 4 Uniform4uiv u32;
-    bool BOOL 1 Uniform1iv i32;
-    bvec2 BOOL_VEC2 2 Uniform2iv i32;
-    bvec3 BOOL_VEC3 3 Uniform3iv i32;
-    bvec4 BOOL_VEC4 4 Uniform4iv i32;
-    mat2 FLOAT_MAT2 4 UniformMatrix2fv f32 false;
-    mat3 FLOAT_MAT3 9 UniformMatrix3fv f32 false;
-    mat4 FLOAT_MAT4 16 UniformMatrix4fv f32 false;
-    mat2x3 FLOAT_MAT2x3 6 UniformMatrix2x3fv f32 false;
-    mat2x4 FLOAT_MAT2x4 8 UniformMatrix2x4fv f32 false;
-    mat3x2 FLOAT_MAT3x2 6 UniformMatrix3x2fv f32 false;
-    mat3x4 FLOAT_MAT3x4 12 UniformMatrix3x4fv f32 false;
-    mat4x2 FLOAT_MAT4x2 8 UniformMatrix4x2fv f32 false;
-    mat4x3 FLOAT_MAT4x3 12 UniformMatrix4x3fv f32 false;
-}
+pub(super) use with_types;
 
+macro_rules! list {
+    ($($name:ident $constant:ident $size:literal $function:ident $number:ident $($turned:literal)?;)*) => {
+        &[$(Type { name: stringify!($name), constant: gl::$constant, size: $size },)* SAMPLER]
+    };
+}
+const TYPES: &[Type] = with_types!(list);
 const SAMPLER: Type = Type { name: "sampler2D", constant: gl::SAMPLER_2D, size: 0 };
 
 impl Type {
     /// The type that `name` seems to have, or else `float`.
-    pub(super) fn likely(declared: &[Declared], name: &str) -> Self {
-        let found = declared.iter().find(|known| known.name == name);
-        found.and_then(|known| Self::named(&known.kind)).unwrap_or(TYPES[0])
-    }
-
-    pub(super) fn named(name: &str) -> Option<Self> {
-        TYPES.iter().copied().find(|kind| kind.name == name)
+    pub(super) fn declared(declared: &Declarations, name: &str) -> Self {
+        let spelt = declared.get(name).map(|kind| kind.trim_end_matches("[]"));
+        *TYPES.iter().find(|kind| Some(kind.name) == spelt).unwrap_or(&TYPES[0])
     }
 
     pub(super) fn is_sampler(self) -> bool {
@@ -87,21 +70,18 @@ impl Type {
         self.name.starts_with(['i', 'u', 'b'])
     }
 
-    /// Refuses numbers, or with `None` an image, that up to `most` values of this type cannot hold.
-    pub(super) fn check(self, name: &str, most: usize, given: Option<&[f32]>) -> Result<()> {
+    /// Refuses numbers, or with `None` an image, that this type or an array of it cannot hold.
+    pub(super) fn check(self, name: &str, is_array: bool, given: Option<&[f32]>) -> Result<()> {
         let fits = given.map_or(self.is_sampler(), |numbers| {
-            (1..=most.saturating_mul(self.size)).contains(&numbers.len())
-                && numbers.len() % self.size == 0
+            !numbers.is_empty()
+                && numbers.len().is_multiple_of(self.size)
+                && (is_array || numbers.len() == self.size)
                 && numbers.iter().all(|number| !self.is_whole() || number.fract() == 0.0)
         });
         if fits {
             return Ok(());
         }
-        let array = match most {
-            1 => String::new(),
-            usize::MAX => "[]".to_owned(),
-            _ => format!("[{most}]"),
-        };
+        let array = if is_array { "[]" } else { "" };
         let given = given.map_or("an image".to_owned(), |numbers| format!("{numbers:?}"));
         Err(Error::invalid(format!(
             "`{name}` is declared as {}{array}, and cannot be set to {given}",
@@ -111,6 +91,7 @@ impl Type {
 }
 
 /// A uniform that a linked program uses. Each member of a struct is one, and each sampler of an array.
+#[derive(Debug)]
 pub(super) struct Active {
     pub(super) name: String,
     /// `None` for a type that cannot be set, such as a cube map.
@@ -125,58 +106,74 @@ pub(super) struct Active {
 /// # Safety
 /// The context is current, and `program` has just been linked in it.
 pub(super) unsafe fn active(program: GLuint) -> Vec<Active> {
-    let (mut count, mut longest, mut all) = (0, 0, Vec::new());
-    // SAFETY: the caller's promise. The name gets a buffer of the length it is told, and no type in
-    // `TYPES` has more than 16 numbers.
+    let mut all = Vec::new();
+    // SAFETY: the caller's promise, and no type in `TYPES` has more than 16 numbers.
     unsafe {
-        gl::GetProgramiv(program, gl::ACTIVE_UNIFORMS, &mut count);
-        gl::GetProgramiv(program, gl::ACTIVE_UNIFORM_MAX_LENGTH, &mut longest);
-        for index in 0..count as GLuint {
-            let (mut text, mut length, mut size, mut constant) =
-                (vec![0_u8; longest as usize], 0, 0, 0);
-            let buffer = text.as_mut_ptr().cast();
-            gl::GetActiveUniform(
-                program,
-                index,
-                longest,
-                &mut length,
-                &mut size,
-                &mut constant,
-                buffer,
-            );
-            let spelt = String::from_utf8_lossy(&text[..length as usize]);
+        for (spelt, length, constant) in
+            variables(program, gl::ACTIVE_UNIFORMS, gl::GetActiveUniform)
+        {
             let name = spelt.strip_suffix("[0]").unwrap_or(&spelt);
-            let is_array = size > 1 || name != spelt;
+            let is_array = length > 1 || name != spelt;
             let kind = TYPES.iter().copied().find(|kind| kind.constant == constant);
-            for element in 0..size {
+            let size = kind.map_or(0, |kind| kind.size);
+            for element in 0..length {
                 let whole = if is_array { format!("{name}[{element}]") } else { name.to_owned() };
-                let location = CString::new(&*whole)
-                    .map_or(-1, |it| gl::GetUniformLocation(program, it.as_ptr()));
-                let (mut value, numbers) = ([0.0; 16], kind.map_or(0, |kind| kind.size));
+                let location = location(program, &whole);
                 if location < 0 {
                     break;
-                } else if numbers == 0 {
-                    all.push(Active {
-                        name: whole,
-                        kind,
-                        is_array: false,
-                        location,
-                        initial: Vec::new(),
-                    });
-                    continue;
-                } else if element == 0 {
-                    all.push(Active {
-                        name: name.to_owned(),
-                        kind,
-                        is_array,
-                        location,
-                        initial: Vec::new(),
-                    });
                 }
-                gl::GetUniformfv(program, location, value.as_mut_ptr());
-                all.last_mut().into_iter().for_each(|last| last.initial.extend(&value[..numbers]));
+                if size == 0 || element == 0 {
+                    let (name, is_array) =
+                        if size == 0 { (whole, false) } else { (name.into(), is_array) };
+                    all.push(Active { name, kind, is_array, location, initial: Vec::new() });
+                }
+                if let Some(active) = all.last_mut().filter(|_| size > 0) {
+                    let mut value = [0.0; 16];
+                    gl::GetUniformfv(program, location, value.as_mut_ptr());
+                    active.initial.extend(&value[..size]);
+                }
             }
         }
     }
     all
+}
+
+/// The name, the length and the type of each uniform or attribute that a program uses.
+///
+/// # Safety
+/// The context is current, `program` is linked in it, and `describe` goes with the query `how_many`.
+pub(super) unsafe fn variables(
+    program: GLuint,
+    how_many: GLenum,
+    describe: unsafe fn(
+        GLuint,
+        GLuint,
+        GLsizei,
+        *mut GLsizei,
+        *mut GLint,
+        *mut GLenum,
+        *mut GLchar,
+    ),
+) -> Vec<(String, GLint, GLenum)> {
+    /// Twice the longest identifier of GLSL, for a struct and its member.
+    const ROOM: GLsizei = 2048;
+    let (mut count, mut text) = (0, [0_u8; ROOM as usize]);
+    // SAFETY: the caller's promise.
+    unsafe { gl::GetProgramiv(program, how_many, &mut count) };
+    let variable = |index| {
+        let (mut written, mut length, mut kind, buffer) = (0, 0, 0, text.as_mut_ptr().cast());
+        // SAFETY: the same, and the name gets a buffer of the length it is told.
+        unsafe { describe(program, index, ROOM, &mut written, &mut length, &mut kind, buffer) };
+        (String::from_utf8_lossy(&text[..written as usize]).into_owned(), length, kind)
+    };
+    (0..count as GLuint).map(variable).collect()
+}
+
+/// -1, which GL ignores, if the program does not use the uniform.
+///
+/// # Safety
+/// The context is current, and `program` is linked in it.
+pub(super) unsafe fn location(program: GLuint, name: &str) -> GLint {
+    // SAFETY: the caller's promise; the string is terminated and outlives the call.
+    CString::new(name).map_or(-1, |name| unsafe { gl::GetUniformLocation(program, name.as_ptr()) })
 }

@@ -3,10 +3,10 @@
 use super::key::Kind;
 use super::value::Data;
 use super::{Args, Key, Value};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::render::OwnedProgram;
 
-/// Fills in `changes` from the keys as they were `before`, and checks the uniforms.
+/// Fills in `changes` from the keys as they were `before`.
 pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
     let latest = |changes: &Args, name| changes.value(name).or(before.value(name)).cloned();
     let touches = |changes: &Args, key: &Key, shader| {
@@ -27,29 +27,29 @@ pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Resul
         if !touches(changes, key, shader) {
             continue;
         }
-        let program: OwnedProgram =
-            changes.optional(shader)?.map_or_else(|| before.get(shader), Ok)?;
         let [(mut numbers, mut images), new] =
             [before, changes].map(|args| match args.value(key.name) {
                 Some(Value(Data::Uniforms(numbers, images))) => (numbers.clone(), images.clone()),
                 _ => Default::default(),
             });
-        if changes.value(shader).is_some() {
-            let names = program.uniform_names();
-            let is_declared =
-                |name: &str| names.iter().any(|known| name.split(['.', '[']).next() == Some(known));
-            numbers.retain(|name, numbers| {
-                is_declared(name) && program.check_uniform(name, numbers).is_ok()
-            });
-            images.retain(|name, _| is_declared(name) && program.check_sampler(name).is_ok());
+        if let (Some(old), Some(new)) = (before.optional(shader)?, changes.optional(shader)?) {
+            numbers.retain(|name, _| is_in_both(name, &old, &new));
+            images.retain(|name, _| is_in_both(name, &old, &new));
         }
-        new.0.iter().try_for_each(|(name, numbers)| program.check_uniform(name, numbers))?;
-        new.1.keys().try_for_each(|name| program.check_sampler(name))?;
+        if let Some((name, _)) = new.0.iter().find(|(_, it)| !it.iter().all(|it| it.is_finite())) {
+            return Err(Error::invalid(format!("`{name}` must be finite")));
+        }
         numbers.extend(new.0);
         images.extend(new.1);
         changes.set(key.name, Value(Data::Uniforms(numbers, images)));
     }
     Ok(())
+}
+
+/// A value outlasts a change of shader if the new one declares its uniform as the old one did.
+fn is_in_both(name: &str, old: &OwnedProgram, new: &OwnedProgram) -> bool {
+    let variable = name.split(['.', '[']).next().unwrap_or(name);
+    new.uniform_type(variable).is_some_and(|kind| old.uniform_type(variable) == Some(kind))
 }
 
 #[cfg(feature = "cli")]

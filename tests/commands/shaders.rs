@@ -62,3 +62,11 @@ fn a_late_value_that_only_the_driver_can_refuse_is_found_before_frame_0() {
     desk.run("render all.toml --out out --frames 0")
         .fails_with(&["all.toml:22", "declared as float"]);
 }
+
+#[test]
+fn a_misspelt_uniform_is_refused_with_its_node_and_a_suggestion() {
+    let desk = desk();
+    desk.edit("all.toml", "u_level", "u_levle");
+    desk.run("render all.toml --out out --frames 0")
+        .fails_with(&["all.toml:7", "did you mean `u_level`"]);
+}

@@ -86,7 +86,7 @@ fn a_broken_shader_gives_the_log_with_its_own_line_number() {
     );
     let log = draw(|painter| painter.use_program(&BROKEN).map(drop)).unwrap_err().to_string();
     assert_mentions(&log, &["`broken`", "fragment shader", "misspelt"]);
-    assert!(log.contains("0:4(") || !is_mesa(&headless()), "{log}");
+    assert!(log.contains("broken:4(") || !is_mesa(&headless()), "{log}");
 }
 
 #[test]

@@ -75,39 +75,48 @@ fn a_set_changes_only_the_uniforms_that_it_names() {
     let set = |name: &str| {
         Call::new("set").with("uniforms", Uniforms::from([(name.to_owned(), vec![0.8])]))
     };
-    assert_refused(player.call("n", set("u_reed")), &["did you mean `u_red`"]);
     player.call("n", set("u_red")).unwrap();
     assert_shows(&mut player, 1, [0.8, 0.4, 0.6]);
     assert_shows(&mut player, 1, [0.4, 0.6, 1.0]);
+    player.call("n", set("u_no")).unwrap();
+    assert_refused(headless().draw(player.scene_mut()), &["unknown uniform `u_no`"]);
 }
 
 #[test]
-fn a_uniform_that_is_not_declared_is_refused_at_load() {
-    let source = b"// uniform float u_gone;\nuniform float u_amount; void main() {}";
-    for (keys, events, parts) in [
-        (
-            ", uniforms = { u_amuont = 1 }",
-            &[][..],
-            &["s.toml:7", "a.frag", "did you mean `u_amount`"][..],
-        ),
-        (", uniforms = { u_gone = 1 }", &[], &["unknown uniform `u_gone`"]),
-        (", uniforms = { u_amount = [1, 2] }", &[], &["declared as float"]),
-        (", uniforms = { u_amount = nan }", &[], &["finite"]),
-        (
-            "",
-            &["frame = 900, node = 'n', call = 'set', uniforms = { x = 1 }"],
-            &["s.toml:10", "unknown uniform `x`"],
-        ),
+fn a_new_shader_drops_the_values_whose_type_it_changes() {
+    let a =
+        b"uniform vec2 u; uniform float v[2], w; void main() { gl_FragColor = vec4(u, v[1], w); }";
+    let b = b"uniform float u, v, w; void main() { gl_FragColor = vec4(u, v, w, 1.0); }";
+    let events = ["frame = 1, node = 'n', call = 'set', shader = 'b.frag'"];
+    let mut player =
+        open([a, b], ", uniforms = { u = [1, 1], v = [1, 1], w = 0.6 }", &events).unwrap();
+    assert_shows(&mut player, 2, [0.0, 0.0, 0.6]);
+}
+
+#[test]
+fn a_uniform_that_is_not_declared_is_refused() {
+    let source = b"// uniform float u_gone;\nstruct S { float a, idle; }; uniform S u_s; uniform float u_amount;
+        void main() { gl_FragColor = vec4(u_amount + u_s.a); }";
+    let open = |uniforms| open([source, b""], &format!(", uniforms = {{ {uniforms} }}"), &[]);
+    assert_refused(open("u_amount = nan"), &["s.toml:7", "finite"]);
+    headless().draw(open("'u_s.idle' = 1").unwrap().scene_mut()).unwrap();
+    for (uniforms, problem) in [
+        ("u_amuont = 1", "did you mean `u_amount`"),
+        ("u_gone = 1", "unknown uniform `u_gone`"),
+        ("'u_s.idel' = 1", "unknown uniform `u_s.idel`"),
+        ("u_amount = [1, 2]", "declared as float"),
     ] {
-        assert_refused(open([source, b""], keys, events), parts);
+        assert_refused(headless().draw(open(uniforms).unwrap().scene_mut()), &["a.frag", problem]);
     }
 }
 
 #[test]
 fn a_uniform_of_both_shaders_is_offered_once() {
-    let source = b"uniform float u_both; void main() {}";
+    let fragment = b"uniform vec4 u_both; void main() { gl_FragColor = u_both; }";
+    let vertex = b"uniform vec4 u_both; void main() { gl_Position = u_both; }";
     let keys = ", vertex_shader = 'b.frag', uniforms = { x = 1 }";
-    let message = open([source, source], keys, &[]).err().unwrap().to_string();
+    let mut player = open([fragment, vertex], keys, &[]).unwrap();
+    let message = headless().draw(player.scene_mut()).unwrap_err().to_string();
     assert_eq!(message.matches("u_both").count(), 1, "{message}");
 }
 
@@ -189,17 +198,16 @@ fn a_node_does_not_get_the_values_of_another_with_the_same_program() {
 }
 
 #[test]
-fn a_value_of_the_wrong_sort_is_refused_at_load_or_else_by_the_driver() {
+fn a_value_of_the_wrong_sort_is_refused_by_the_driver() {
     let source =
         b"#define T vec2\nuniform T u_pair; uniform float u_list[2]; uniform sampler2D u_image;
         void main() { float sway = u_list[1]; gl_FragColor = texture2D(u_image, u_pair) * sway; }";
     let open = |uniforms| open([source, b""], &format!(", uniforms = {{ {uniforms} }}"), &[]);
-    assert_refused(open("u_list = [1, 2, 3]"), &["declared as float[2]"]);
-    assert_refused(open("u_list = 'p.png'"), &["cannot be set to an image"]);
-    assert_refused(open("u_image = 1"), &["declared as sampler2D"]);
-    assert_refused(open("u_imag = 'p.png'"), &["did you mean `u_image`"]);
     assert_refused(open("u_image = 'gone.png'"), &["`u_image`", "gone.png"]);
     for (uniforms, problem) in [
+        ("u_list = 'p.png'", "declared as float[], and cannot be set to an image"),
+        ("u_image = 1", "declared as sampler2D"),
+        ("u_imag = 'p.png'", "did you mean `u_image`"),
         ("u_pair = 1", "declared as vec2"),
         ("u_pair = 'p.png'", "cannot be set to an image"),
         ("sway = 1", "unknown uniform `sway`"),
@@ -229,7 +237,10 @@ fn a_vertex_shader_gets_world_space_corners_and_the_nodes_transform() {
     let mut without = open([fragment, b""], keys, &[]).unwrap();
     assert_refused(headless().draw(without.scene_mut()), &["v_seen", "`vertex_shader`"]);
     let mut broken = open([fragment, b"void main() { misspelt; }"], &own, &[]).unwrap();
-    assert_refused(headless().draw(broken.scene_mut()), &["b.frag: ", "vertex shader", "misspelt"]);
+    assert_refused(
+        headless().draw(broken.scene_mut()),
+        &["b.frag` failed", "vertex shader", "misspelt"],
+    );
 }
 
 #[test]

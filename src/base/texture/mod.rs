@@ -340,16 +340,6 @@ impl Texture {
         self.storage.first_pixels().filter(|_| self.storage.latest.get().is_none())
     }
 
-    /// How it is read between and beyond its pixels. A scene file can ask for more ways than
-    /// [`Sampling`] has, and this is then the closest.
-    pub fn sampling(&self) -> Sampling {
-        match self.wrap {
-            _ if self.nearest => Sampling::Nearest,
-            [Wrap::Clamp, Wrap::Clamp] => Sampling::Linear,
-            _ => Sampling::Repeating,
-        }
-    }
-
     pub(crate) fn storage(&self) -> &Arc<Storage> {
         &self.storage
     }

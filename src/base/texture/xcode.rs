@@ -29,7 +29,9 @@ pub(super) fn as_plain_png(bytes: &[u8]) -> Option<Vec<u8>> {
 
 pub(super) fn with_plain_colors(image: DynamicImage) -> DynamicImage {
     let (has_alpha, mut rgba) = (image.color().has_alpha(), image.into_rgba8());
-    rgba.pixels_mut().for_each(|pixel| pixel.0.swap(0, 2));
+    for pixel in rgba.pixels_mut() {
+        pixel.0.swap(0, 2);
+    }
     if has_alpha {
         unpremultiplied(rgba).into()
     } else {

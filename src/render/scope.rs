@@ -1,0 +1,123 @@
+//! What both kinds of scope share: the borrowed arrays, and the checks that keep a draw inside them.
+
+use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
+use super::compat;
+use super::painter::{Painter, call};
+use super::trace::{Named, constant};
+use crate::base::{Error, Result};
+use gl::types::{GLenum, GLint, GLsizei, GLuint};
+use glam::Mat4;
+use std::marker::PhantomData;
+
+const LONGEST: usize = GLsizei::MAX as usize;
+
+#[derive(Debug)]
+pub(super) struct Scope<'painter, 'frame, 'arrays> {
+    pub(super) painter: &'painter mut Painter<'frame>,
+    /// Of the enabled arrays, by [`Attribute`].
+    lengths: [usize; 3],
+    arrays: PhantomData<&'arrays ()>,
+}
+
+impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
+    /// Sets the state that every scope starts from.
+    #[inline]
+    pub(super) fn open(painter: &'painter mut Painter<'frame>) -> Self {
+        disable_arrays(painter);
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        painter.housekeep(|| unsafe { gl::LineWidth(1.0) });
+        // The node has not asked for this one.
+        let trace = painter.trace.take();
+        painter.apply_blend_func(painter.blend_func);
+        painter.trace = trace;
+        painter.record(|trace| trace.open_scope(Mat4::IDENTITY));
+        // Without positions nothing can be drawn; the other two need not be there.
+        Self { painter, lengths: [0, LONGEST, LONGEST], arrays: PhantomData }
+    }
+
+    /// Must come before every pointer call. Returns that call's size, type and stride.
+    #[inline]
+    pub(super) fn borrow<V, T: VertexData>(
+        &mut self,
+        attribute: Attribute,
+        column: &Column<'arrays, V, T>,
+    ) -> (GLint, Named<'static, GLenum>, GLsizei) {
+        self.lengths[attribute as usize] = column.elements.len().min(LONGEST);
+        self.painter.record(|trace| trace.set_array(attribute, column));
+        let kind = if T::IS_BYTES { constant!(gl::UNSIGNED_BYTE) } else { constant!(gl::FLOAT) };
+        (T::COMPONENTS, kind, column.stride())
+    }
+
+    #[inline]
+    pub(super) fn draw_arrays(
+        &mut self,
+        mode: Primitive,
+        first: usize,
+        count: usize,
+    ) -> Result<()> {
+        self.check(first.saturating_add(count) as u64, count)?;
+        // SAFETY: only borrowed arrays are enabled, and the range was just checked against them.
+        unsafe { call!(self.painter, gl::DrawArrays(mode, first as GLint, count as GLsizei)) };
+        self.drew(mode, first as u32..(first + count) as u32);
+        Ok(())
+    }
+
+    pub(super) fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
+        let count = indices.as_slice().len();
+        self.check(indices.vertices_needed, count)?;
+        if count == 0 {
+            return Ok(());
+        }
+        // Giving the range spares the driver a scan for it.
+        let (first, last) = (indices.smallest, (indices.vertices_needed - 1) as GLuint);
+        let (count, kind) = (count as GLsizei, constant!(gl::UNSIGNED_INT));
+        // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
+        unsafe {
+            call!(self.painter, gl::DrawRangeElements(mode, first, last, count, kind, indices))
+        };
+        self.drew(mode, indices.as_slice().iter().copied());
+        Ok(())
+    }
+
+    #[inline]
+    fn check(&self, vertices_needed: u64, count: usize) -> Result<()> {
+        let shortest = self.lengths[0].min(self.lengths[1]).min(self.lengths[2]);
+        if vertices_needed > shortest as u64 || count > LONGEST {
+            return Err(overrun(vertices_needed, shortest));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn drew(&mut self, mode: Primitive, indices: impl Iterator<Item = u32>) {
+        let is_offscreen = !self.painter.open_targets.is_empty();
+        self.painter.record(|trace| trace.drew(mode, indices.collect(), is_offscreen));
+    }
+}
+
+impl Drop for Scope<'_, '_, '_> {
+    #[inline]
+    fn drop(&mut self) {
+        disable_arrays(self.painter);
+    }
+}
+
+#[cold]
+fn overrun(needed: u64, shortest: usize) -> Error {
+    Error::invalid(format!("a draw reads {needed} vertices, but its shortest array has {shortest}"))
+}
+
+/// A scope does this when it opens as well as when it ends, so even a leaked one cannot leave a
+/// dangling array to the next.
+#[inline]
+fn disable_arrays(painter: &Painter<'_>) {
+    // SAFETY: the door is shut without a context, and no pointers are involved.
+    painter.housekeep(|| unsafe {
+        for array in [gl::VERTEX_ARRAY, compat::COLOR_ARRAY, compat::TEXTURE_COORD_ARRAY] {
+            compat::DisableClientState(array);
+        }
+        for (attribute, _) in Attribute::ALL {
+            gl::DisableVertexAttribArray(attribute as GLuint);
+        }
+    });
+}
