@@ -56,10 +56,20 @@ fn run_boxed<'a>(title: &'a str, size: &'a dyn Fn(f32) -> Vec2, start: Start<'a>
         modifiers: ModifiersState::empty(),
         outcome: Ok(()),
     };
-    let ran = event_loop.run_app(&mut runner);
-    runner
-        .outcome
-        .and(ran.map_err(|_| Error::Driver("the connection to the display was lost".to_owned())))
+    let problem = match panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut runner))) {
+        Ok(Ok(())) => return runner.outcome,
+        Ok(Err(_)) => "the connection to the display was lost",
+        Err(panic) if panic.downcast_ref::<String>().is_some_and(|text| is_from_x(text)) => {
+            "another program destroyed the window"
+        }
+        Err(panic) => panic::resume_unwind(panic),
+    };
+    runner.outcome.and(Err(Error::Driver(problem.to_owned())))
+}
+
+/// When X has destroyed a window, winit unwraps the errors that follow.
+fn is_from_x(panic: &str) -> bool {
+    ["X11Error", "XError", "Connection("].iter().any(|name| panic.contains(name))
 }
 
 fn make_event_loop() -> Result<EventLoop<()>> {
@@ -203,15 +213,7 @@ impl Runner<'_> {
         if event_loop.exiting() {
             return;
         }
-        let go_on = panic::catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
-            // winit answers a question about a window that X has destroyed by unwrapping X's error.
-            let is_from_x =
-                |text: &String| text.contains("X11Error") || text.contains("Connection(");
-            if !panic.downcast_ref().is_some_and(is_from_x) {
-                panic::resume_unwind(panic);
-            }
-            Err(Error::Driver("another program destroyed the window".to_owned()))
-        });
+        let go_on = work(self);
         if !matches!(go_on, Ok(true)) {
             self.outcome = go_on.map(drop);
             event_loop.exit();
