@@ -33,3 +33,15 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
     Ok(bytes)
 }
+
+/// Refuses text where there should be `wanted`, as when Git LFS has left a pointer in a file's place.
+pub(crate) fn refuse_text(bytes: &[u8], wanted: &str) -> Result<()> {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    // A few floats could be plain letters by chance.
+    if bytes.len() < 40 || !bytes.iter().all(is_plain) || !bytes.contains(&b' ') {
+        return Ok(());
+    }
+    let start = bytes.iter().take(60).take_while(|byte| !byte.is_ascii_control());
+    let start: String = start.map(|&byte| char::from(byte)).collect();
+    Err(Error::invalid(format!("the file is not {wanted}, but text that begins `{start}`")))
+}

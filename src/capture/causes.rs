@@ -1,117 +1,146 @@
-//! Why a capture differs. The usual suspects are tried, and named only if they really help.
-//!
-//! Several may be at work at once, so the one that helps most is kept and the rest are tried again.
-//! They are chosen on a few frames. The whole capture is played just once more, to check the claim.
+//! Why a capture differs. A cause is only named if the whole capture has been played with it.
 
-use super::Report;
+use super::fit::{Fit, waters};
 use super::overlays::Overlays;
-use super::play::{Comparer, Run, Step};
-use super::read::Moment;
-use super::suspects::{EditedScene, suspects};
-use crate::base::{Rect, Result};
+use super::play::Comparer;
+use super::suspects::suspects;
+use super::trial::{EditedCapture, MUCH_CLOSER, Trials};
+use super::{Capture, Report};
+use crate::base::Rect;
 use crate::scene_file::SceneFile;
+use crate::scene_file::key::Kind;
 
 const MOST_CAUSES: usize = 4;
 /// Suspects are tried on a few moments, from the first difference to this many frames after it.
 const SAMPLES: usize = 5;
 const SAMPLED_FRAMES: u32 = 120;
-/// The share of the difference that may be left for a change to count as "much closer".
-const MUCH_CLOSER: f64 = 0.15;
+/// Numbers are fitted on the last moment within this many frames, before the waves are out of phase.
+const FITTED_FRAMES: u32 = 12;
 
+const MATCHES: &str = "it matches";
 const BLANK: &str = "the capture's frames are blank; were they read after the swap, or from \
     another framebuffer?";
+const ONLY_PICTURES: &str = "the state matches and only the pictures differ, so look at the image, \
+    the blend function and the shader. On a phone, the engine's `lowp` shader alone can do this";
 
-/// `plain` is the report on `whole`, which differs from frame `first` on.
-pub(super) fn find(
+/// Adds hints and notes to the report on a capture that differs. `progress` counts up to the budget.
+pub(crate) fn explain(
     comparer: &mut Comparer<'_>,
-    whole: Run<'_>,
-    plain: &Report,
-    first: u32,
-) -> Result<Option<String>> {
-    if plain.blank_frames > 0 && plain.blank_frames == plain.water.frames {
-        let frames_differ = plain.worst_frame().is_some_and(|worst| worst.differs);
-        return Ok(frames_differ.then(|| BLANK.to_owned()));
+    capture: &Capture,
+    report: &mut Report,
+    progress: &mut dyn FnMut(u32),
+) {
+    let Some(first) = report.first_differing_frame().filter(|_| comparer.limits.hints) else {
+        return;
+    };
+    let frames_differ = report.worst_frame().is_some_and(|worst| worst.differs);
+    if frames_differ && report.blank_frames == report.water.frames {
+        return report.hints.push(BLANK.to_owned());
     }
-    // Every suspect would have spoilt the water that matched.
-    if plain.began_well {
-        return Ok(None);
-    }
-    let is_near = |(frame, _): &(&u32, _)| (first..first + SAMPLED_FRAMES).contains(frame);
-    let near: Vec<_> = whole.moments.iter().copied().filter(is_near).collect();
-    let sample: Vec<_> = near.iter().copied().step_by(near.len().div_ceil(SAMPLES)).collect();
+    let near: Vec<_> =
+        capture.moments.range(first..first + SAMPLED_FRAMES).map(|(frame, _)| *frame).collect();
+    let sample = near.iter().copied().step_by(near.len().div_ceil(SAMPLES)).collect();
+    let trials = &mut Trials::new(comparer, capture, report, sample, progress);
+    let plain = EditedCapture { capture: capture.clone(), changes: Vec::new() };
 
-    let mut edited =
-        EditedScene { scene: whole.scene.clone(), upside_down: false, causes: Vec::new() };
-    let mut left = distance(comparer, edited.run(&sample));
-    while left > 0.0 && edited.causes.len() < MOST_CAUSES {
+    if let Some((verdict, found)) = search(trials, &plain, &near) {
+        let words: Vec<_> = found.changes.into_iter().map(|(_, words)| words).collect();
+        report.hints.push(format!("{verdict} {}", words.join(", and ")));
+    } else if report.water.arrays_moved > 0 && report.differing_node.is_none() {
+        report.notes.push(ONLY_PICTURES.to_owned());
+    } else {
+        report.notes.extend(left_at_defaults(&capture.scene));
+    }
+}
+
+/// The changes that make it match, or else come much closer, and which of the two.
+fn search(
+    trials: &mut Trials<'_, '_>,
+    plain: &EditedCapture,
+    near: &[u32],
+) -> Option<(&'static str, EditedCapture)> {
+    let (left, suspected) = try_suspects(trials, plain);
+    if left < MUCH_CLOSER && trials.matches(&suspected.capture) {
+        return Some((MATCHES, suspected));
+    }
+    if let Some(ignoring) = with_overlays_ignored(trials, &suspected)
+        && trials.matches(&ignoring.capture)
+    {
+        return Some((MATCHES, ignoring));
+    }
+
+    trials.sample =
+        near.iter().copied().rfind(|frame| *frame <= near[0] + FITTED_FRAMES).into_iter().collect();
+    let node = trials.before.differing_node;
+    trials.with_pictures = node.is_none();
+    if trials.distance(&plain.capture).wrong == 0.0 {
+        (trials.sample, trials.with_pictures) = (vec![near[0]], true);
+    }
+    // A suspect that helps may only be standing in for a wrong number, so both are tried.
+    let bases = [&suspected, plain].into_iter().skip(usize::from(left > 0.5));
+    let mut fits: Vec<_> = bases.map(|base| Fit::new(base, node)).collect();
+    let alone = fits.iter_mut().rev().find_map(|fit| fit.one_key(trials));
+    let found = alone.or_else(|| fits.iter_mut().rev().find_map(|fit| fit.two_keys(trials)));
+    if let Some(found) = found {
+        return Some((MATCHES, found));
+    }
+    let misses = fits.into_iter().filter_map(|fit| fit.closest);
+    let misses = misses.chain((left < 1.0).then(|| (left, suspected.clone())));
+    let (_, closest) = misses.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    trials.is_much_closer(&closest.capture).then_some(("it is much closer", closest))
+}
+
+/// Several may be at work at once, so the one that helps most is kept and the rest are tried again.
+/// Also returns the share of the error that is left.
+fn try_suspects(trials: &mut Trials<'_, '_>, plain: &EditedCapture) -> (f64, EditedCapture) {
+    let at_first = trials.distance(&plain.capture).wrong;
+    let (mut left, mut edited) = (at_first, plain.clone());
+    while left > 0.0 && edited.changes.len() < MOST_CAUSES {
         let mut best = None;
-        for suspect in suspects(comparer, &edited, &sample) {
-            let distance = distance(comparer, suspect.run(&sample));
-            if distance < best.as_ref().map_or(0.9 * left, |(least, _)| *least) {
-                best = Some((distance, suspect));
+        for suspect in suspects(&edited, &trials.sample.clone()) {
+            let wrong = trials.distance(&suspect.capture).wrong;
+            if wrong < best.as_ref().map_or(0.9 * left, |(least, _)| *least) {
+                best = Some((wrong, suspect));
             }
-            if distance == 0.0 {
+            if wrong == 0.0 {
                 break;
             }
         }
         let Some(best) = best else { break };
         (left, edited) = best;
     }
-    if left > 0.0
-        && let Some(ignoring) = with_overlays_ignored(comparer, &edited, &near)?
-        && distance(comparer, ignoring.run(&sample)) == 0.0
-    {
-        edited = ignoring;
-    }
-    if edited.causes.is_empty() {
-        return Ok(None);
-    }
-
-    let changed = play(comparer, Run { is_rough: false, ..edited.run(whole.moments) });
-    let (before, words) = (&plain.water, edited.causes.iter().map(|(_, words)| words.as_str()));
-    let verdict = changed.and_then(|Report { distance, water, .. }| {
-        let hides_water = before.is_checked() && !water.is_checked()
-            || before.frames_checked > 0 && water.frames_checked == 0;
-        // What is left must also be small beside the water, or the change has only made that smaller.
-        let pixels: u32 = edited.scene.stage().size_in_pixels().iter().product();
-        let moving = water.moving_pixels_compared as f64 / f64::from(pixels);
-        let before = if water.present { plain.distance.min(4.0 * moving) } else { plain.distance };
-        match distance {
-            _ if hides_water => None,
-            0.0 => Some("it matches"),
-            _ => (distance < MUCH_CLOSER * before).then_some("it is much closer"),
-        }
-    });
-    Ok(verdict.map(|verdict| format!("{verdict} {}", Vec::from_iter(words).join(", and "))))
-}
-
-/// A changed scene may not play at all, which only rules that change out.
-fn play(comparer: &mut Comparer<'_>, run: Run<'_>) -> Option<Report> {
-    comparer.play(run, &mut |_, _| Ok(())).ok()
-}
-
-fn distance(comparer: &mut Comparer<'_>, run: Run<'_>) -> f64 {
-    play(comparer, run).map_or(f64::INFINITY, |report| report.distance)
+    (left / at_first, edited)
 }
 
 fn with_overlays_ignored(
-    comparer: &mut Comparer<'_>,
-    edited: &EditedScene,
-    near: &[(&u32, &Moment)],
-) -> Result<Option<EditedScene>> {
-    let mut overlays = Overlays::default();
-    let sample: Vec<_> = near.iter().copied().step_by(near.len().div_ceil(2 * SAMPLES)).collect();
-    let _ = comparer.play(edited.run(&sample), &mut |judge, step| {
-        if let Step::Frame { original, port, .. } = step {
-            overlays.add(judge, original, port);
-        }
-        Ok(())
-    })?;
-    Ok(overlays.rectangles(edited.scene.stage()).map(|found| {
-        let ignore = [edited.scene.ignore(), &found].concat();
-        let words =
-            format!("with `ignore = {:?}`", Vec::from_iter(ignore.iter().map(Rect::to_array)));
-        let words = words.replace(".0,", ",").replace(".0]", "]");
-        edited.with("ignore", words, SceneFile { ignore, ..edited.scene.clone() })
-    }))
+    trials: &mut Trials<'_, '_>,
+    edited: &EditedCapture,
+) -> Option<EditedCapture> {
+    let (scene, mut overlays) = (&edited.capture.scene, Overlays::default());
+    trials
+        .play(&edited.capture, &mut |judge, original, port| overlays.add(judge, original, port))
+        .ok()?;
+    let ignore = [scene.ignore(), &overlays.rectangles(scene.stage())?].concat();
+    let listed: Vec<_> = ignore.iter().map(Rect::to_array).collect();
+    let words = format!("with `ignore = {listed:?}`").replace(".0,", ",").replace(".0]", "]");
+    Some(edited.with("ignore", words, |capture| capture.scene.ignore = ignore))
+}
+
+/// For each water, the numbers that its copy may have changed without the scene saying so.
+fn left_at_defaults(scene: &SceneFile) -> impl Iterator<Item = String> {
+    const MOST_NODES: usize = 8;
+    let notes = waters(scene).filter_map(|(node, keys, args)| {
+        let node = &scene.nodes[node];
+        let unset = keys.iter().filter(|key| node.args.value(key.name).is_none());
+        let numbers = unset.filter(|key| matches!(key.kind, Kind::Number { .. }));
+        let listed: Vec<_> = numbers
+            .filter_map(|key| {
+                Some(format!("`{} = {}`", key.name, args.value(key.name)?.to_toml(true, None)))
+            })
+            .collect();
+        let (name, listed) = (node.name.escape_debug(), listed.join(", "));
+        (!listed.is_empty())
+            .then(|| format!("no key was found to fit; `{name}` is left at the defaults {listed}"))
+    });
+    notes.take(MOST_NODES)
 }

@@ -1,8 +1,12 @@
 //! How far apart two frames or two arrays are, and whether that is too far.
 
 use super::Limits;
-use super::report::counted;
+use super::counted;
+use super::limits::peak;
 use std::fmt::{self, Display, Formatter};
+
+/// Counts for more than all values being off, so that the right size alone is a step forward.
+const WRONG_SIZE: f64 = 2.0;
 
 /// How one frame of the port differs from the capture's.
 #[derive(Clone, Debug, Default)]
@@ -27,11 +31,20 @@ pub struct FrameDifference {
     pub percent_over: f64,
     /// The number of pixels that are not ignored.
     pub pixels_compared: u64,
+    /// The number of those at which the water moves, in the port or in the original.
+    pub moving_pixels: u64,
+    /// The number of moving pixels that are off by more than the limit.
+    pub moving_pixels_over: u64,
+    /// The mean squared difference, where a channel's whole range is 1.
     #[cfg_attr(feature = "cli", serde(skip))]
-    pub(super) ignored_pixels_over: u64,
+    pub(super) gap: f64,
 }
 
 impl FrameDifference {
+    pub(super) fn share_over(&self) -> f64 {
+        if self.wrong_size.is_some() { WRONG_SIZE } else { self.percent_over / 100.0 }
+    }
+
     /// For picking the one to show: the greater, the worse.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
         let (share, is_compared) = (self.percent_over.to_bits(), self.pixels_compared > 0);
@@ -62,6 +75,13 @@ pub struct ArrayDifference {
     pub index: usize,
     /// The number of values that are off by more than the limit.
     pub values_over: usize,
+    /// That limit, for these values.
+    pub limit: f64,
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) share_over: f64,
+    /// The mean squared difference, where the original's peak is at most 1.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) gap: f64,
 }
 
 impl ArrayDifference {
@@ -85,21 +105,29 @@ impl ArrayDifference {
             largest_difference: 0.0,
             index: 0,
             values_over: 0,
+            limit: limits.for_arrays(original, port.unwrap_or_default()),
+            share_over: WRONG_SIZE,
+            gap: f64::INFINITY,
         };
         let Some(port) = port.filter(|_| wrong_size.is_none()) else { return found };
+        let mut squares = 0.0;
         for (index, (&original, &port)) in original.iter().zip(port).enumerate() {
             if original.to_bits() == port.to_bits() {
                 continue;
             }
             let gap = (f64::from(original) - f64::from(port)).abs();
             let gap = if gap.is_nan() { f64::INFINITY } else { gap };
-            found.values_over += usize::from(limits.exact || gap > limits.state);
+            found.values_over += usize::from(limits.exact || gap > found.limit);
+            squares += gap * gap;
             if gap > found.largest_difference || found.bit_for_bit {
                 (found.largest_difference, found.index) = (gap, index);
             }
             found.bit_for_bit = false;
         }
+        let count = original.len().max(1) as f64;
         found.differs = found.values_over > 0;
+        found.share_over = found.values_over as f64 / count;
+        found.gap = squares / count / f64::from(peak(original).max(1.0)).powi(2);
         found
     }
 
@@ -132,7 +160,12 @@ impl Display for FrameDifference {
                 counted((*largest_difference).into(), "level"),
                 counted(*pixels_over as usize, "pixel"),
             ),
+        }?;
+        if self.moving_pixels_over > 0 {
+            let percent = 100.0 * self.moving_pixels_over as f64 / self.moving_pixels as f64;
+            write!(f, "; {percent:.1}% of the moving water is wrong")?;
         }
+        Ok(())
     }
 }
 

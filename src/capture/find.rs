@@ -1,7 +1,7 @@
 //! Finding the captures under a path, and whatever else is there.
 
 use super::Capture;
-use super::names::{self, SCENE};
+use super::names::{self, SCENE, all_entries, entries, is_named};
 use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -45,10 +45,19 @@ impl Capture {
 
 /// The files and folders under `root` that are neither a part of a capture nor hold one of `used`,
 /// which are the real paths of the scenes and of the files that they name.
-#[cfg(feature = "cli")]
 pub(crate) fn passed_over(root: &Path, used: &std::collections::BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    for entry in entries(root).unwrap_or_default().into_iter().filter(|entry| !is_part(entry)) {
+    // A hidden folder is not searched, so it is named. An empty one holds nothing to miss.
+    let is_worth_a_word = |entry: &PathBuf| match entry.read_dir() {
+        Ok(mut inside) => inside.next().is_some(),
+        Err(_) => !names::is_clutter(entry),
+    };
+    for entry in all_entries(root)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|entry| !is_part(entry))
+        .filter(is_worth_a_word)
+    {
         let real = entry.canonicalize().unwrap_or_default();
         let is_used = used.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real));
         if !is_used {
@@ -62,19 +71,4 @@ pub(crate) fn passed_over(root: &Path, used: &std::collections::BTreeSet<PathBuf
 
 fn is_part(entry: &Path) -> bool {
     [SCENE, "frames", "state"].iter().any(|part| is_named(entry, part))
-}
-
-/// A capture from Windows or macOS may have its folders in any letter case.
-pub(super) fn is_named(entry: &Path, name: &str) -> bool {
-    entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
-}
-
-/// In order, without clutter.
-pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(Error::io("read", folder))?;
-    paths.retain(|path| !names::is_clutter(&names::file_name(path)));
-    paths.sort();
-    Ok(paths)
 }

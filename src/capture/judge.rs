@@ -1,61 +1,16 @@
 //! The rules by which a pixel counts as different.
 
-use super::FrameDifference;
-use crate::base::{Limit, Result};
+use super::{FrameDifference, Limits};
 use crate::scene_file::SceneFile;
 use glam::Vec2;
 use image::{Rgb, RgbImage};
 
-/// How far the port may be from a capture. The defaults allow for another driver and another `sin`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
-pub struct Limits {
-    pub(crate) exact: bool,
-    pub(crate) state: f64,
-    pub(crate) levels: u8,
-    pub(crate) percent: f64,
-}
-
-impl Default for Limits {
-    /// State within 1e-4, and at most 0.05% of a frame's pixels off by more than 4 levels.
-    fn default() -> Self {
-        Self { exact: false, state: 1e-4, levels: 4, percent: 0.05 }
-    }
-}
-
-impl Limits {
-    /// State must have the same bits, and frames the same pixels.
-    pub const EXACT: Self = Self { exact: true, state: 0.0, levels: 0, percent: 0.0 };
-
-    /// Allows a difference of `state` in an array, and `percent` of a frame's pixels to be off by
-    /// more than `levels` in a channel.
-    pub fn new(state: f64, levels: u8, percent: f64) -> Result<Self> {
-        Limit::new("state", 0.0, f32::MAX).check(state as f32)?;
-        Limit::new("percent", 0.0, 100.0).check(percent as f32)?;
-        Ok(Self { exact: false, state, levels, percent })
-    }
-}
-
-impl std::fmt::Display for Limits {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { state, levels, percent, .. } = self;
-        if self.exact {
-            return write!(f, "exact; the same bits and the same pixels");
-        }
-        write!(
-            f,
-            "state within {state:e}; at most {percent}% of a frame's pixels off by more than {levels} levels"
-        )
-    }
-}
-
 /// The limits, together with what a scene leaves out of one frame.
 pub(crate) struct Judge {
     pub(crate) limits: Limits,
-    frame: u32,
+    pub(super) frame: u32,
     /// The low bits of each channel that the original's buffer lacked.
     lost_bits: [u8; 3],
-    width: u32,
     /// For each pixel, top row first. It is empty if none is ignored.
     ignored: Vec<bool>,
 }
@@ -78,49 +33,51 @@ impl Judge {
             }
         }
         let lost_bits = scene.color_bits().unwrap_or([8; 3]).map(|bits| 8 - bits);
-        Self { limits, frame: number, lost_bits, width, ignored }
+        Self { limits, frame: number, lost_bits, ignored }
     }
 
     pub(crate) fn ignored_pixels(&self) -> usize {
         self.ignored.iter().filter(|&&ignored| ignored).count()
     }
 
-    pub(super) fn ignores(&self, x: u32, y: u32) -> bool {
-        !self.ignored.is_empty() && self.ignored[(y * self.width + x) as usize]
+    /// `pixel` counts row by row from the top left.
+    pub(super) fn ignores(&self, pixel: usize) -> bool {
+        self.ignored.get(pixel) == Some(&true)
     }
 
     /// One step of a short channel covers dropped bits, rounding and an ordered dither.
     pub(super) fn is_over(&self, a: &Rgb<u8>, b: &Rgb<u8>) -> bool {
-        (0..3).any(|channel| {
-            let (a, b, lost) = (a[channel], b[channel], self.lost_bits[channel]);
-            let allowed_steps = u8::from(lost > 0 && !self.limits.exact);
-            a.abs_diff(b) > self.limits.levels && (a >> lost).abs_diff(b >> lost) > allowed_steps
-        })
+        a != b
+            && (0..3).any(|channel| {
+                let (a, b, lost) = (a[channel], b[channel], self.lost_bits[channel]);
+                let allowed_steps = u8::from(lost > 0 && !self.limits.exact);
+                a.abs_diff(b) > self.limits.levels
+                    && (a >> lost).abs_diff(b >> lost) > allowed_steps
+            })
     }
 
-    pub(crate) fn compare(&self, original: &RgbImage, port: &RgbImage) -> FrameDifference {
+    /// The frame as a whole, without regard to what is water.
+    pub(super) fn compare(&self, original: &RgbImage, port: &RgbImage) -> FrameDifference {
         let sizes = [original, port].map(|image| <[u32; 2]>::from(image.dimensions()));
         let mut found =
             FrameDifference { frame: self.frame, differs: true, ..FrameDifference::default() };
         if sizes[0] != sizes[1] {
-            return FrameDifference { wrong_size: Some(sizes), ..found };
+            return FrameDifference { wrong_size: Some(sizes), gap: f64::INFINITY, ..found };
         }
         // Most rows are identical, and comparing them whole is far quicker.
-        let row_bytes = 3 * port.width() as usize;
+        let (width, mut squares) = (port.width(), 0);
+        let row_bytes = 3 * width as usize;
         let rows = (0..).zip(original.chunks(row_bytes).zip(port.chunks(row_bytes)));
         for (y, (original, port)) in rows.filter(|(_, (original, port))| original != port) {
             let pixels = original.as_chunks().0.iter().zip(port.as_chunks().0);
             for (x, (&original, &port)) in (0..).zip(pixels) {
-                if original == port {
+                if original == port || self.ignores((y * width + x) as usize) {
                     continue;
                 }
-                let is_over = u64::from(self.is_over(&Rgb(original), &Rgb(port)));
-                if self.ignores(x, y) {
-                    found.ignored_pixels_over += is_over;
-                    continue;
-                }
-                found.pixels_over += is_over;
+                found.pixels_over += u64::from(self.is_over(&Rgb(original), &Rgb(port)));
                 let levels = levels_between(&Rgb(original), &Rgb(port));
+                squares +=
+                    (0..3).map(|it| u64::from(original[it].abs_diff(port[it])).pow(2)).sum::<u64>();
                 if levels > found.largest_difference {
                     (found.largest_difference, found.x, found.y) = (levels, x, y);
                 }
@@ -129,7 +86,8 @@ impl Judge {
         let compared = port.len() / 3 - self.ignored_pixels();
         found.pixels_compared = compared as u64;
         found.percent_over = 100.0 * found.pixels_over as f64 / compared.max(1) as f64;
-        found.differs = found.percent_over > self.limits.percent;
+        found.gap = squares as f64 / (255.0 * 255.0 * compared.max(1) as f64);
+        found.differs = self.limits.is_too_much_of_frame(found.pixels_over, found.pixels_compared);
         found
     }
 
@@ -139,7 +97,7 @@ impl Judge {
         RgbImage::from_fn(port.width(), port.height(), |x, y| {
             let ours = &port[(x, y)];
             Rgb(match original.get_pixel_checked(x, y) {
-                _ if self.ignores(x, y) => {
+                _ if self.ignores((y * port.width() + x) as usize) => {
                     if (x + y) % 8 < 3 {
                         [60, 110, 220]
                     } else {

@@ -12,24 +12,60 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 
-mod causes;
-mod compare;
-pub(crate) mod difference;
+pub(crate) mod causes;
+mod difference;
 pub(crate) mod find;
+mod fit;
 mod judge;
+pub(crate) mod limits;
 pub(crate) mod names;
 mod overlays;
 pub(crate) mod play;
-pub(crate) mod read;
+mod read;
 pub(crate) mod report;
 pub(crate) mod screen;
 mod suspects;
+pub(crate) mod trial;
 mod water;
 
 pub use difference::{ArrayDifference, FrameDifference};
-pub use judge::Limits;
+pub use limits::Limits;
 pub use read::Capture;
 pub use report::Report;
 pub use water::Water;
 
 pub(crate) use judge::Judge;
+
+use crate::base::Result;
+use crate::platform::Headless;
+use crate::scene::Kernel;
+use play::Comparer;
+use screen::{NoScreen, Screen};
+
+impl Capture {
+    /// Plays the scene under the literal kernel, and compares every frame and array.
+    ///
+    /// A difference is in the report. So is a run that checked no moving water; see
+    /// [`Report::not_compared`]. An error means that the capture could not be played or read.
+    pub fn compare(&self, limits: Limits) -> Result<Report> {
+        self.compare_with_kernel(limits, Kernel::Literal)
+    }
+
+    /// The same under either kernel.
+    pub fn compare_with_kernel(&self, limits: Limits, kernel: Kernel) -> Result<Report> {
+        // Most state can be compared without a driver.
+        let screen: &mut dyn Screen = match Headless::new() {
+            Ok(headless) => &mut { headless },
+            Err(error) => &mut NoScreen::because(error),
+        };
+        let mut comparer = Comparer { limits, kernel, screen };
+        let mut report = comparer.compare(self, &mut |_, _| Ok(()))?;
+        causes::explain(&mut comparer, self, &mut report, &mut |_| ());
+        Ok(report)
+    }
+}
+
+/// `1 frame` or `2 frames`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

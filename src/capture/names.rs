@@ -1,4 +1,7 @@
-//! The file names inside a capture.
+//! The file names inside a capture, and listing them.
+
+use crate::base::{Error, Result};
+use std::path::{Path, PathBuf};
 
 pub(crate) const SCENE: &str = "scene.toml";
 
@@ -14,12 +17,10 @@ pub(super) fn escape(node: &str) -> String {
         .collect()
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn frame_file(frame: u32) -> String {
     format!("frames/{frame:04}.png")
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn array_file(frame: u32, node: &str, array: &str) -> String {
     format!("state/{frame:04}.{}.{array}.f32", escape(node))
 }
@@ -36,11 +37,29 @@ pub(super) fn split_array(rest: &str) -> Option<(&str, &str)> {
 }
 
 /// What a file manager, or a recorder that was killed, leaves lying around.
-pub(super) fn is_clutter(file_name: &str) -> bool {
-    file_name.starts_with('.')
-        || ["thumbs.db", "desktop.ini"].contains(&file_name.to_lowercase().as_str())
+pub(super) fn is_clutter(path: &Path) -> bool {
+    let name = file_name(path).to_lowercase();
+    name.starts_with('.') || ["thumbs.db", "desktop.ini", "__macosx"].contains(&name.as_str())
 }
 
-pub(super) fn file_name(path: &std::path::Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A capture from Windows or macOS may have its folders in any letter case.
+pub(super) fn is_named(entry: &Path, name: &str) -> bool {
+    entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// In order, without clutter.
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(all_entries(folder)?.into_iter().filter(|path| !is_clutter(path)).collect())
+}
+
+pub(super) fn all_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(Error::io("read", folder))?;
+    paths.sort();
+    Ok(paths)
 }

@@ -43,7 +43,8 @@ impl Overlays {
         self.frames += 1;
         self.pixels.resize(port.pixels().len(), Pixel::default());
         for ((x, y, theirs), pixel) in original.enumerate_pixels().zip(&mut self.pixels) {
-            let is_over = !judge.ignores(x, y) && judge.is_over(theirs, &port[(x, y)]);
+            let is_over = !judge.ignores((y * port.width() + x) as usize)
+                && judge.is_over(theirs, &port[(x, y)]);
             pixel.ever_over |= is_over;
             pixel.ever_faint |= !is_over || levels_between(theirs, &port[(x, y)]) <= FAINT;
             pixel.original_changed |= levels_between(theirs, &first_original[(x, y)]) > FAINT;

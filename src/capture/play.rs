@@ -1,20 +1,18 @@
 //! Playing a capture's scene, and checking each frame and array in turn.
 
-use super::judge::Judge;
-use super::read::Moment;
+use super::counted;
+use super::report::Verdict;
 use super::screen::Screen;
-use super::water::Still;
-use super::{ArrayDifference, FrameDifference, Limits, Report};
-use crate::base::Result;
-use crate::base::texture::decode;
+use super::water::{Still, flood_of_splashes};
+use super::{ArrayDifference, Capture, FrameDifference, Judge, Limits, Report};
+use crate::base::error::one_line;
+use crate::base::{Error, Result};
 use crate::platform::Frame;
-use crate::render::Renderer;
 use crate::scene::Kernel;
-use crate::scene_file::{Player, SceneFile, Sheet};
+use crate::scene_file::{Player, Sheet};
 use image::RgbImage;
 
 /// What a comparison has just done, for those who show it.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the report shows it all"))]
 pub(crate) enum Step<'a> {
     Played,
     Frame { original: &'a RgbImage, port: &'a RgbImage, difference: &'a FrameDifference },
@@ -22,19 +20,6 @@ pub(crate) enum Step<'a> {
 }
 
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Judge, Step<'_>) -> Result<()>;
-
-/// One playing of a scene against some of a capture's moments.
-#[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
-    pub(super) scene: &'a SceneFile,
-    pub(super) moments: &'a [(&'a u32, &'a Moment)],
-    pub(super) upside_down: bool,
-    /// Quick, and good enough to choose between causes. It does not measure the water.
-    pub(super) is_rough: bool,
-}
-
-/// A rough run draws nothing until this many frames before its first moment.
-const RUN_UP: u32 = 60;
 
 /// How scenes are played and judged.
 pub(crate) struct Comparer<'a> {
@@ -44,60 +29,102 @@ pub(crate) struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    pub(super) fn play(&mut self, run: Run<'_>, watch: Watch<'_>) -> Result<Report> {
-        let Run { scene, moments, upside_down, is_rough } = run;
-        let mut player = Player::new(scene, if is_rough { Kernel::Tuned } else { self.kernel })?;
-        let mut still = (!is_rough).then(|| Still::new(scene, self.kernel)).transpose()?;
-        let start = moments.first().filter(|_| is_rough).map_or(0, |(frame, _)| **frame);
-        while player.next_frame() < start.saturating_sub(RUN_UP) {
-            player.update()?;
-            player.scene_mut().draw(&mut Renderer::null())?;
+    /// The verdict, without its causes.
+    pub(crate) fn compare(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
+        let scene = &capture.scene;
+        let mut report = Report::new(&capture.folder, self.limits);
+        report.left_out = self.left_out(capture)?;
+        let mut still = Still::new(scene, self.kernel)?;
+        if let Some((frame, path)) = capture.pictures().nth(1) {
+            let judge = Judge::new(scene, frame, self.limits);
+            still.look_ahead(self.screen, &judge, &capture.open_picture(path)?)?;
         }
 
-        let (mut report, mut worst) = (Report::default(), None);
-        for &(&frame, moment) in moments {
+        let (mut player, mut worst) = (Player::new(scene, self.kernel)?, None);
+        for (&frame, moment) in capture.moments.iter() {
             let judge = Judge::new(scene, frame, self.limits);
-            let original = moment.picture.as_deref().map(decode::open).transpose()?;
+            let original =
+                moment.picture.as_ref().map(|path| capture.open_picture(path)).transpose()?;
             let played = &mut || drop(watch(&judge, Step::Played));
             let port = self.screen.play_to(&mut player, frame, original.is_some(), played)?;
-            if let Some(still) = &mut still {
-                still.go_to(frame)?;
-            }
+            still.go_to(frame)?;
             for file in &moment.arrays {
-                let entry = &scene.nodes[file.node];
-                let (name, read) = &entry.description.arrays[file.array];
-                let (original, port) = (&file.read()?, player.node(file.node).and_then(read));
-                let (names, values) = ([&*entry.name, name], port.as_ref().map(Sheet::values));
-                let difference =
-                    &ArrayDifference::between(frame, names, original, values, self.limits);
-                report.add_array(difference, original.len());
-                if let Some((still, values)) = still.as_mut().zip(values) {
-                    still.add_array(&judge, file.node, file.array, values);
+                let (original, port, difference) = &file.compare(&player, &judge)?;
+                report.add_array(difference, file.node);
+                if let Some(port) = port {
+                    still.add_array(&judge, file.node, file.array, port.values());
                 }
                 watch(&judge, Step::Array { original, port: port.as_ref(), difference })?;
             }
             if let Some((original, Frame(port))) = original.zip(port) {
-                let original = if upside_down { original.flipv() } else { original }.into_rgb8();
-                let difference = &judge.compare(&original, &port);
+                let difference = &still.compare_frame(self.screen, &judge, &original, &port)?;
                 let samples: &[u8] = &original;
                 report.blank_frames += usize::from(samples[3..] == samples[..samples.len() - 3]);
-                if let Some(still) = &mut still {
-                    still.add_frame(self.screen, &judge, &port)?;
-                }
                 watch(&judge, Step::Frame { original: &original, port: &port, difference })?;
-                if report.add_frame(difference) && !is_rough {
+                if report.add_frame(difference) {
                     worst = Some((judge, original, port));
                 }
-            }
-            if let Some(Still { water, .. }) = &still {
-                report.began_well |= report.distance == 0.0 && water.is_checked();
             }
         }
         report.images = worst.map(|(judge, original, port)| {
             let difference = judge.amplified(&original, &port);
             [original, port, difference]
         });
-        report.water = still.map(|still| still.water).unwrap_or_default();
+        report.water = still.water;
+        (report.verdict, report.not_compared) = verdict(capture, &report);
         Ok(report)
     }
+
+    /// Says what the scene keeps out of the comparison, and refuses a capture with nothing left.
+    fn left_out(&self, capture: &Capture) -> Result<Vec<String>> {
+        let Capture { scene, moments, folder, .. } = capture;
+        let [width, height] = scene.stage().size_in_pixels().map(|side| side as usize);
+        // The pixels and the rectangles that each picture loses.
+        let loss = |(frame, _)| {
+            (Judge::new(scene, frame, self.limits).ignored_pixels(), scene.ignore_in(frame).count())
+        };
+        let losses: Vec<_> = capture.pictures().map(loss).collect();
+        let [least, most] =
+            [losses.iter().min(), losses.iter().max()].map(|loss| *loss.unwrap_or(&(0, 0)));
+        if least.0 == width * height && moments.values().all(|moment| moment.arrays.is_empty()) {
+            let problem = "`ignore` covers every pixel and there are no state arrays, so nothing can be compared";
+            return Err(Error::invalid(problem).at(folder.display()));
+        }
+        let rectangles = (most.1 > 0).then(|| {
+            let percent = 100.0 * most.0 as f64 / (width * height) as f64;
+            let (pixels, rectangles) = (counted(most.0, "pixel"), counted(most.1, "rectangle"));
+            let up_to = if least == most { "" } else { "up to " };
+            format!("{up_to}{pixels} ({percent:.1}%) in {rectangles}, by `ignore`")
+        });
+        let bits = scene.color_bits().filter(|bits| *bits != [8; 3]).map(|[red, green, blue]| {
+            format!("all but the top {red}, {green} and {blue} bits of each pixel, by `color_bits`")
+        });
+        let stored = scene.left_out.iter().map(|(_, text)| one_line(text));
+        Ok(rectangles.into_iter().chain(bits).chain(stored).collect())
+    }
+}
+
+/// Only moving water can match. Where there was none to check, it also gives the reason.
+fn verdict(Capture { scene, .. }: &Capture, report: &Report) -> (Verdict, Option<String>) {
+    let should_move = report.water.moving_pixels > 0
+        || !scene.left_out.is_empty()
+        || scene.events.iter().any(|event| !scene.only_arranges(event));
+    let (verdict, why) = if report.first_differing_frame().is_some() {
+        return (Verdict::Differs, None);
+    } else if let Some(count) = flood_of_splashes(scene) {
+        let why = format!(
+            "{count} splashes, several in most frames, steer the waves; wrap all that changes the \
+             heights in the recorded step"
+        );
+        (Verdict::Error, why)
+    } else if report.water.is_checked() {
+        return (Verdict::Match, None);
+    } else if should_move {
+        let why = "no moving water was checked, though the scene should have some; record for \
+            longer, ignore less, lower the limits, or record the water alone";
+        (Verdict::Error, why.to_owned())
+    } else {
+        (Verdict::Still, "no water moves in it".to_owned())
+    };
+    (verdict, Some(why))
 }

@@ -1,15 +1,18 @@
 //! Listing what is in a capture. A file that makes no sense is an error, since
 //! skipping it would let a capture pass unchecked.
 
-use super::find::{entries, is_named};
-use super::names::{self, SCENE, file_name};
+use super::names::{self, SCENE, entries, file_name, is_named};
+use super::{ArrayDifference, Judge};
 use crate::base::error::one_line;
 use crate::base::files;
 use crate::base::spelling::unknown;
+use crate::base::texture::decode;
 use crate::base::{Error, Result};
-use crate::scene_file::{Registry, SceneFile};
+use crate::scene_file::{Player, Registry, SceneFile, Sheet};
+use image::RgbImage;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const MAX_ARRAY_BYTES: u64 = 512 << 20;
 
@@ -22,13 +25,30 @@ pub(crate) struct ArrayFile {
 }
 
 impl ArrayFile {
-    pub(crate) fn read(&self) -> Result<Vec<f32>> {
+    pub(super) fn read(&self) -> Result<Vec<f32>> {
         let bytes = files::read(&self.path, MAX_ARRAY_BYTES)?;
+        files::refuse_text(&bytes, "an array of floats")
+            .map_err(|error| error.at(self.path.display()))?;
         // Stray bytes at the end count as one more value, so that they show as a wrong size.
         Ok(bytes
             .chunks(4)
             .map(|value| value.try_into().map_or(f32::NAN, f32::from_le_bytes))
             .collect())
+    }
+
+    /// The original's array, the port's as it is now, and their difference.
+    pub(super) fn compare(
+        &self,
+        player: &Player,
+        judge: &Judge,
+    ) -> Result<(Vec<f32>, Option<Sheet<f32>>, ArrayDifference)> {
+        let entry = &player.file().nodes[self.node];
+        let (name, read) = &entry.description.arrays[self.array];
+        let (original, port) = (self.read()?, player.node(self.node).and_then(read));
+        let (names, values) = ([&*entry.name, name], port.as_ref().map(Sheet::values));
+        let difference =
+            ArrayDifference::between(judge.frame, names, &original, values, judge.limits);
+        Ok((original, port, difference))
     }
 }
 
@@ -45,7 +65,10 @@ pub struct Capture {
     pub(crate) folder: PathBuf,
     pub(crate) scene: SceneFile,
     /// Never empty.
-    pub(crate) moments: BTreeMap<u32, Moment>,
+    pub(crate) moments: Arc<BTreeMap<u32, Moment>>,
+    /// These two are only ever guesses at why it differs.
+    pub(super) pictures_shift: i32,
+    pub(super) is_upside_down: bool,
 }
 
 impl Capture {
@@ -57,7 +80,13 @@ impl Capture {
     pub fn open(folder: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let folder = folder.as_ref();
         let scene = SceneFile::load(folder.join(SCENE), registry)?;
-        let mut capture = Self { folder: folder.to_owned(), scene, moments: BTreeMap::new() };
+        let mut capture = Self {
+            folder: folder.to_owned(),
+            scene,
+            moments: Arc::default(),
+            pictures_shift: 0,
+            is_upside_down: false,
+        };
         for path in files_in(folder, "frames")? {
             capture.add_picture(&path).map_err(|error| error.at(path.display()))?;
         }
@@ -82,9 +111,24 @@ impl Capture {
         &self.scene
     }
 
+    /// The frames that have a picture, in order.
+    pub(crate) fn pictures(&self) -> impl Iterator<Item = (u32, &Path)> {
+        self.moments.iter().filter_map(|(&frame, moment)| Some((frame, moment.picture.as_deref()?)))
+    }
+
+    pub(crate) fn open_picture(&self, path: &Path) -> Result<RgbImage> {
+        let picture = decode::open(path)?;
+        Ok(if self.is_upside_down { picture.flipv() } else { picture }.into_rgb8())
+    }
+
     fn add_picture(&mut self, path: &Path) -> Result<()> {
         let (frame, _) = self.frame_of(&file_name(path), "0030.png")?;
-        match self.moments.entry(frame).or_default().picture.replace(path.to_owned()) {
+        match Arc::make_mut(&mut self.moments)
+            .entry(frame)
+            .or_default()
+            .picture
+            .replace(path.to_owned())
+        {
             Some(other) => {
                 Err(Error::invalid(format!("frame {frame} is also in {}", other.display())))
             }
@@ -104,7 +148,7 @@ impl Capture {
             .clone()
             .position(|known| known == array)
             .ok_or_else(|| unknown("array", array, known_arrays))?;
-        self.moments.entry(frame).or_default().arrays.push(ArrayFile {
+        Arc::make_mut(&mut self.moments).entry(frame).or_default().arrays.push(ArrayFile {
             path: path.to_owned(),
             node,
             array,

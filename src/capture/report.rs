@@ -1,14 +1,24 @@
 //! The verdict on one capture.
 
-use super::{ArrayDifference, FrameDifference, Water};
+use super::{ArrayDifference, FrameDifference, Limits, Water, counted};
 use crate::base::error::one_line;
 use crate::base::{Error, Result};
 use image::RgbImage;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
-/// Counts for more than all values being off, so that the right size alone is a step forward.
-const WRONG_SIZE: f64 = 2.0;
+pub(crate) const INDENT: &str = "           ";
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+pub(crate) enum Verdict {
+    Match,
+    /// Nothing differs, but nothing moves either, and nothing was meant to.
+    Still,
+    Differs,
+    #[default]
+    Error,
+}
 
 /// What a comparison found. Printed, it says what differed, what was left out, and the likely cause.
 #[derive(Clone, Default)]
@@ -16,33 +26,41 @@ const WRONG_SIZE: f64 = 2.0;
 #[must_use]
 pub struct Report {
     pub(crate) capture: String,
-    pub(super) frames_compared: usize,
-    pub(super) arrays_compared: usize,
+    pub(crate) verdict: Verdict,
+    frames_compared: usize,
+    arrays_compared: usize,
     state_bit_for_bit: Option<bool>,
     first_differing_frame: Option<u32>,
     worst_frame: Option<FrameDifference>,
     worst_array: Option<ArrayDifference>,
     pub(super) water: Water,
-    pub(super) not_compared: Option<&'static str>,
+    pub(super) not_compared: Option<String>,
     /// The capture's frames that are of one colour.
     pub(super) blank_frames: usize,
-    /// The sum of the shares of each frame and array that are off. It is 0 only if none differs.
-    #[cfg_attr(feature = "cli", serde(skip))]
-    pub(super) distance: f64,
-    /// Whether moving water had matched before the first difference.
-    #[cfg_attr(feature = "cli", serde(skip))]
-    pub(super) began_well: bool,
     pub(super) left_out: Vec<String>,
     pub(super) hints: Vec<String>,
+    /// Where to look, if there is no hint.
+    pub(super) notes: Vec<String>,
+    #[cfg_attr(feature = "cli", serde(skip))]
+    allows_still: bool,
+    /// The sum of the shares of each frame and array that are off, in those that differ.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) wrong: f64,
+    /// The node whose state is the first to differ.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) differing_node: Option<usize>,
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(crate) frames: Vec<FrameDifference>,
     /// The original, the port and their difference in the worst frame.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(crate) images: Option<[RgbImage; 3]>,
 }
 
 impl Report {
-    /// Whether every frame and every array is within the limits, and that says something of the water.
+    /// Whether every frame and every array is within the limits, and moving water was among them. A
+    /// still scene needs [`Limits::allow_still`].
     pub fn matches(&self) -> bool {
-        self.first_differing_frame.is_none() && self.not_compared.is_none()
+        self.verdict == Verdict::Match || self.verdict == Verdict::Still && self.allows_still
     }
 
     /// How much water was checked.
@@ -50,9 +68,9 @@ impl Report {
         &self.water
     }
 
-    /// If nothing differs but no water was checked: why, and the remedy.
+    /// If nothing differs but it is no match: why.
     pub fn not_compared(&self) -> Option<&str> {
-        self.not_compared
+        self.not_compared.as_deref().filter(|_| !self.matches())
     }
 
     /// What was kept out of the comparison, with the warnings that the recorder stored.
@@ -103,16 +121,19 @@ impl Report {
             .collect()
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn new(folder: &Path) -> Self {
-        Self { capture: folder.display().to_string(), ..Self::default() }
+    pub(crate) fn new(folder: &Path, limits: Limits) -> Self {
+        let capture = folder.display().to_string();
+        Self { capture, allows_still: limits.allow_still, ..Self::default() }
     }
 
     /// Returns whether it is the worst so far.
     pub(super) fn add_frame(&mut self, difference: &FrameDifference) -> bool {
         self.frames_compared += usize::from(difference.differs || difference.pixels_compared > 0);
-        let share = if difference.differs { difference.percent_over / 100.0 } else { 0.0 };
-        self.note(difference.frame, difference.wrong_size.map_or(share, |_| WRONG_SIZE));
+        self.frames.push(difference.clone());
+        if difference.differs {
+            self.first_differing_frame.get_or_insert(difference.frame);
+            self.wrong += difference.share_over();
+        }
         let is_worst =
             self.worst_frame.as_ref().is_none_or(|worst| difference.rank() > worst.rank());
         if is_worst {
@@ -121,20 +142,16 @@ impl Report {
         is_worst
     }
 
-    pub(super) fn add_array(&mut self, difference: &ArrayDifference, length: usize) {
+    pub(super) fn add_array(&mut self, difference: &ArrayDifference, node: usize) {
         self.arrays_compared += 1;
-        let share = difference.values_over as f64 / length.max(1) as f64;
-        self.note(difference.frame, difference.wrong_size.map_or(share, |_| WRONG_SIZE));
+        if difference.differs {
+            self.first_differing_frame.get_or_insert(difference.frame);
+            self.differing_node.get_or_insert(node);
+            self.wrong += difference.share_over;
+        }
         *self.state_bit_for_bit.get_or_insert(true) &= difference.bit_for_bit;
         if self.worst_array.as_ref().is_none_or(|worst| difference.rank() > worst.rank()) {
             self.worst_array = Some(difference.clone());
-        }
-    }
-
-    fn note(&mut self, frame: u32, distance: f64) {
-        self.distance += distance;
-        if distance > 0.0 {
-            self.first_differing_frame.get_or_insert(frame);
         }
     }
 
@@ -161,26 +178,28 @@ impl Report {
         frames.chain(arrays).chain(blank).chain(water).chain(self.remarks()).collect()
     }
 
-    /// A line for each omission and each hint.
+    /// A line for each omission, and then the explanations.
     pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
-        let left_out = self.left_out.iter().map(|what| format!("left out: {what}"));
-        left_out.chain(self.hints.iter().map(|hint| format!("hint: {hint}")))
+        self.left_out.iter().map(|what| format!("left out: {what}")).chain(self.explanations())
+    }
+
+    pub(crate) fn explanations(&self) -> impl Iterator<Item = String> {
+        let hints = self.hints.iter().map(|hint| format!("hint: {hint}"));
+        hints.chain(self.notes.iter().map(|note| format!("note: {note}")))
     }
 }
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let name = one_line(&self.capture);
-        match self.first_differing_frame {
-            Some(frame) => write!(f, "DIFFERS  {name}: first at frame {frame}")?,
-            None => match self.not_compared {
-                Some(why) => write!(f, "ERROR    {name}: not compared: {why}")?,
-                None if self.water.is_checked() => write!(f, "match    {name}")?,
-                None if self.water.present => write!(f, "match    {name}: only at rest")?,
-                None => write!(f, "match    {name}: no water")?,
-            },
-        }
-        self.details().iter().try_for_each(|line| write!(f, "\n           {line}"))
+        match (self.verdict, self.first_differing_frame, &self.not_compared) {
+            (Verdict::Match, ..) => write!(f, "match    {name}"),
+            (_, Some(frame), _) => write!(f, "DIFFERS  {name}: first at frame {frame}"),
+            (Verdict::Still, _, Some(why)) => write!(f, "still    {name}: not compared: {why}"),
+            (.., Some(why)) => write!(f, "ERROR    {name}: not compared: {why}"),
+            (.., None) => write!(f, "ERROR    {name}: could not compare"),
+        }?;
+        self.details().iter().try_for_each(|line| write!(f, "\n{INDENT}{line}"))
     }
 }
 
@@ -188,9 +207,4 @@ impl fmt::Debug for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Display::fmt(self, f)
     }
-}
-
-/// `1 frame` or `2 frames`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

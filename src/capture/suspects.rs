@@ -1,8 +1,9 @@
 //! The usual causes of a difference, each as a change to the capture's scene.
 
-use super::play::{Comparer, Run, Step};
+use super::Capture;
+use super::fit::waters;
 use super::read::Moment;
-use crate::base::texture::decode;
+use super::trial::EditedCapture;
 use crate::base::{Engine, Projection, Result, Stage};
 use crate::scene_file::file::check_present;
 use crate::scene_file::picture::Picture;
@@ -11,54 +12,29 @@ use crate::scene_file::{Choice, SceneFile, Value};
 use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
 const EXACT_FIT: f32 = 1.154_700_5;
+const MOST_FLAGS: usize = 8;
 
-/// The capture's scene with some changes, and the kind of each with its words.
-#[derive(Clone)]
-pub(super) struct EditedScene {
-    pub(super) scene: SceneFile,
-    pub(super) upside_down: bool,
-    pub(super) causes: Vec<(String, String)>,
-}
-
-impl EditedScene {
-    pub(super) fn with(&self, kind: &str, words: String, scene: SceneFile) -> Self {
-        Self { scene, causes: [&self.causes[..], &[(kind.to_owned(), words)]].concat(), ..*self }
-    }
-
-    pub(super) fn run<'a>(&'a self, moments: &'a [(&'a u32, &'a Moment)]) -> Run<'a> {
-        Run { scene: &self.scene, moments, upside_down: self.upside_down, is_rough: true }
-    }
-
-    fn with_key(&self, node: usize, key: &'static str, text: &str, value: Value) -> Self {
-        let mut nodes = self.scene.nodes.to_vec();
-        nodes[node].args.set(key, value);
-        let words = format!("with `{key} = {text}` on `{}`", nodes[node].name.escape_debug());
-        let scene = SceneFile { nodes: nodes.into(), ..self.scene.clone() };
-        self.with(&format!("{key} {node}"), words, scene)
-    }
-}
-
-/// Each is the scene with one more cause, of a kind that it lacks.
+/// Each is the capture with one more change, of a kind that it lacks.
 pub(super) fn suspects<'a>(
-    comparer: &mut Comparer<'_>,
-    edited: &'a EditedScene,
-    sample: &[(&u32, &Moment)],
-) -> impl Iterator<Item = EditedScene> + use<'a> {
-    let (scene, stage) = (&edited.scene, edited.scene.stage);
-    let original =
-        sample.iter().find_map(|(_, moment)| decode::open(moment.picture.as_ref()?).ok());
-    let mut others = mesh_sizes(edited, sample);
-    others.extend(waves_opacities(comparer, edited, sample));
-    let mut stages = Vec::new();
+    edited: &'a EditedCapture,
+    sample: &[u32],
+) -> impl Iterator<Item = EditedCapture> + use<'a> {
+    let EditedCapture { capture, changes } = edited;
+    let (scene, stage) = (&capture.scene, capture.scene.stage);
+    let sample: Vec<_> = sample.iter().filter_map(|frame| capture.moments.get(frame)).collect();
+    let (mut others, mut stages) = (mesh_sizes(edited, &sample), Vec::new());
     if stage.projection() == Projection::Perspective {
         let z_eye = stage.size().y / EXACT_FIT;
         let words = format!("with `z_eye = {z_eye}`, for cocos2d-x 3.16 or later");
-        let scene = stage.with_z_eye(z_eye).map(|stage| SceneFile { stage, ..scene.clone() });
-        others.extend(scene.map(|scene| edited.with("z_eye", words, scene)));
+        others.extend(
+            stage
+                .with_z_eye(z_eye)
+                .map(|stage| edited.with("z_eye", words, |it| it.scene.stage = stage)),
+        );
     }
     for &(name, engine) in Engine::NAMES.iter().filter(|(_, engine)| *engine != stage.engine()) {
         stages.push((
@@ -68,88 +44,62 @@ pub(super) fn suspects<'a>(
         ));
     }
     for (shift, when) in [(1, "later"), (-1, "earlier")] {
-        others.push(edited.with(
-            "events",
-            format!("with every event one frame {when}"),
-            with_events_shifted(scene, shift),
-        ));
+        let words = format!("with every event one frame {when}");
+        others.push(edited.with("time", words, |it| shift_events(&mut it.scene, shift)));
     }
+    for (shift, when) in [(1, "early"), (-1, "late")] {
+        let words = format!("if the capture's pictures are one frame {when}");
+        others.push(edited.with("time", words, |it| shift_pictures(it, shift)));
+    }
+    let flags = waters(scene).flat_map(|(node, keys, args)| {
+        keys.iter().filter_map(move |key| Some((node, key, args.get::<bool>(key.name).ok()?)))
+    });
+    others.extend(
+        flags
+            .take(MOST_FLAGS)
+            .map(|(node, key, is_on)| edited.with_key(node, key, (!is_on).into())),
+    );
 
-    if let Some(original) = original.map(|image| image.into_rgb8()) {
+    if let Some(original) =
+        sample.iter().find_map(|it| capture.open_picture(it.picture.as_ref()?).ok())
+    {
         let words = "with the capture's frames turned upside down".to_owned();
-        others.push(EditedScene { upside_down: true, ..edited.with("rows", words, scene.clone()) });
+        others.push(edited.with("rows", words, |it| it.is_upside_down = true));
         if scene.color_bits.is_none() && has_only_565_levels(&original) {
-            let scene = SceneFile { color_bits: Some([5, 6, 5]), ..scene.clone() };
-            others.push(edited.with(
-                "bits",
-                "with `color_bits = [5, 6, 5]`, for an RGB565 buffer".to_owned(),
-                scene,
-            ));
+            let words = "with `color_bits = [5, 6, 5]`, for an RGB565 buffer".to_owned();
+            others.push(edited.with("bits", words, |it| it.scene.color_bits = Some([5, 6, 5])));
         }
-        let size: [u32; 2] = original.dimensions().into();
-        let (own, fitting) = (stage.content_scale(), size[0] as f32 / stage.size().x);
-        let mut scales = vec![own, fitting, 1.0, 2.0 * own, own / 2.0];
-        scales.sort_by(f32::total_cmp);
-        scales.dedup();
-        for scale in
-            scales.into_iter().filter(|&scale| scale != own || size != stage.size_in_pixels())
-        {
-            let scaled =
-                stage.with_content_scale(scale).and_then(|stage| stage.with_framebuffer(size));
-            let is_needed = scaled.as_ref().is_ok_and(|scaled| scaled.win_size_in_pixels() != size)
-                || stage.size_in_pixels() != stage.win_size_in_pixels();
-            let keys = [
-                (scale != own).then(|| format!("`content_scale = {scale}`")),
-                (is_needed || scale == own).then(|| format!("`framebuffer = {size:?}`")),
-            ];
-            stages.push((
-                "scale",
-                format!("with {}", Vec::from_iter(keys.into_iter().flatten()).join(" and ")),
-                scaled,
-            ));
-        }
+        stages.extend(scales(stage, original.dimensions().into()));
     }
+    others.retain(|other| other.changes.len() > changes.len());
+    stages.retain(|(kind, ..)| changes.iter().all(|(known, _)| known != kind));
     // These decode the images again, so each is made only when its turn comes.
-    let is_new = |kind: &str| edited.causes.iter().all(|(known, _)| known != kind);
-    stages.retain(|(kind, ..)| is_new(kind));
-    others.retain(|other| other.causes.last().is_some_and(|(kind, _)| is_new(kind)));
     let restaged = stages.into_iter().filter_map(move |(kind, words, stage)| {
-        Some(edited.with(kind, words, on_stage(scene, stage.ok()?).ok()?))
+        let scene = on_stage(scene, stage.ok()?).ok()?;
+        Some(edited.with(kind, words, |it| it.scene = scene))
     });
     others.into_iter().chain(restaged)
 }
 
-/// A frame is linear in the waves' opacity, so the clear and the solid one give the best fit.
-fn waves_opacities(
-    comparer: &mut Comparer<'_>,
-    edited: &EditedScene,
-    sample: &[(&u32, &Moment)],
-) -> Vec<EditedScene> {
-    let pictured = sample.iter().copied().find(|(_, moment)| moment.picture.is_some());
-    let fit = |node: usize| {
-        let [clear, solid] = [0, 255].map(|opacity| {
-            let (trial, mut frames) = (edited.with_key(node, "opacity", "", opacity.into()), None);
-            let played = comparer.play(trial.run(&[pictured?]), &mut |_, step| {
-                if let Step::Frame { original, port, .. } = step {
-                    frames = Some([original, port].map(|frame| frame.to_vec()));
-                }
-                Ok(())
-            });
-            played.ok().and(frames)
-        });
-        let ([original, clear], [_, solid]) = (clear?, solid?);
-        let (mut along, mut whole) = (0.0, 0.0);
-        for ((&original, clear), solid) in original.iter().zip(clear).zip(solid) {
-            let [seen, full] = [original, solid].map(|level| f64::from(level) - f64::from(clear));
-            (along, whole) = (along + seen * full, whole + full * full);
-        }
-        let opacity = (255.0 * along / whole).round().clamp(1.0, 255.0) as i32;
-        (opacity > 1)
-            .then(|| edited.with_key(node, "opacity", &opacity.to_string(), opacity.into()))
+/// The likely content scales of a frame of `size` pixels.
+fn scales(stage: Stage, size: [u32; 2]) -> Vec<(&'static str, String, Result<Stage>)> {
+    let (own, fitting) = (stage.content_scale(), size[0] as f32 / stage.size().x);
+    let mut scales = vec![own, fitting, 1.0, 2.0 * own, own / 2.0];
+    scales.sort_by(f32::total_cmp);
+    scales.dedup();
+    scales.retain(|&scale| scale != own || size != stage.size_in_pixels());
+    let suspect = |scale| {
+        let scaled = stage.with_content_scale(scale).and_then(|it| it.with_framebuffer(size));
+        let needs_framebuffer = scaled.as_ref().is_ok_and(|it| it.win_size_in_pixels() != size)
+            || stage.size_in_pixels() != stage.win_size_in_pixels();
+        let words = match needs_framebuffer {
+            _ if scale == own => format!("with `framebuffer = {size:?}`"),
+            true => format!("with `content_scale = {scale}` and `framebuffer = {size:?}`"),
+            false => format!("with `content_scale = {scale}`"),
+        };
+        ("scale", words, scaled)
     };
-    let nodes = &edited.scene.nodes;
-    let waves = (0..nodes.len()).filter(|&node| nodes[node].description.name == "Waves1DNode");
-    waves.take(2).filter_map(fit).collect()
+    scales.into_iter().map(suspect).collect()
 }
 
 fn has_only_565_levels(frame: &image::RgbImage) -> bool {
@@ -164,7 +114,7 @@ fn has_only_565_levels(frame: &image::RgbImage) -> bool {
         .all(|(seen, most)| seen.iter().filter(|&&seen| seen).count() <= most)
 }
 
-fn with_events_shifted(scene: &SceneFile, shift: i32) -> SceneFile {
+fn shift_events(scene: &mut SceneFile, shift: i32) {
     let mut events = scene.events.to_vec();
     for event in &mut events {
         let frame = event.frame.saturating_add_signed(shift);
@@ -173,7 +123,19 @@ fn with_events_shifted(scene: &SceneFile, shift: i32) -> SceneFile {
         }
     }
     events.sort_by_key(|event| event.frame);
-    SceneFile { events: events.into(), ..scene.clone() }
+    scene.events = events.into();
+}
+
+/// Holds each picture against the port's next frame, or its last. The state stays where it is.
+fn shift_pictures(capture: &mut Capture, shift: i32) {
+    let mut moments = BTreeMap::<u32, Moment>::new();
+    for (&frame, moment) in capture.moments.iter() {
+        moments.entry(frame).or_default().arrays.clone_from(&moment.arrays);
+        if let Some(shifted) = frame.checked_add_signed(shift) {
+            moments.entry(shifted).or_default().picture.clone_from(&moment.picture);
+        }
+    }
+    (capture.moments, capture.pictures_shift) = (moments.into(), shift);
 }
 
 fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
@@ -196,16 +158,16 @@ fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
 }
 
 /// The sizes that the lengths of the arrays allow. Without arrays, the two engines' defaults.
-fn mesh_sizes(edited: &EditedScene, sample: &[(&u32, &Moment)]) -> Vec<EditedScene> {
-    let nodes = &edited.scene.nodes;
+fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<EditedCapture> {
+    let nodes = &edited.capture.scene.nodes;
     let mut sizes: Vec<(usize, Vec<usize>)> = Vec::new();
-    for file in sample.iter().flat_map(|(_, moment)| &moment.arrays) {
+    for file in sample.iter().flat_map(|moment| &moment.arrays) {
         let (description, values) =
             (&nodes[file.node].description, file.read().unwrap_or_default());
         let found = match (description.name, description.arrays[file.array].0) {
             ("Waves1DNode", "heights") => vec![vec![values.len()]],
             ("PgeRippleSprite" | "PhysicsRippleSprite", "tex_coords") => {
-                Vec::from_iter(strips_of(&values))
+                strips_of(&values).into_iter().collect()
             }
             ("PhysicsRippleSprite", "heights") => bordered_grids_of(&values),
             _ => Vec::new(),
@@ -223,15 +185,14 @@ fn mesh_sizes(edited: &EditedScene, sample: &[(&u32, &Moment)]) -> Vec<EditedSce
     sizes.dedup();
 
     let resized = |(node, size): (usize, Vec<usize>)| {
-        let (key, text, value) = match size[..] {
-            [across, up] => {
-                ("quad_count", format!("{size:?}"), Value::from([across as i32, up as i32]))
-            }
-            _ => ("count", size[0].to_string(), Value::from(size[0] as i32)),
+        let (name, value) = match size[..] {
+            [across, up] => ("quad_count", Value::from([across as i32, up as i32])),
+            _ => ("count", Value::from(size[0] as i32)),
         };
-        edited.with_key(node, key, &text, value)
+        let key = nodes[node].description.keys.iter().find(|key| key.name == name)?;
+        Some(edited.with_key(node, key, value))
     };
-    sizes.into_iter().take(12).map(resized).collect()
+    sizes.into_iter().take(12).filter_map(resized).collect()
 }
 
 /// Of the ways to cut `tex_coords` into strips, the one in which s rises most evenly along each.

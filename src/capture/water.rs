@@ -1,13 +1,14 @@
-//! How much of a capture's water a comparison has checked.
+//! The water that moves in a capture, and how much of it is wrong.
 //!
-//! No type is known by name here. The scene is played a second time with no updates and no calls
-//! but `set`, and the water is whatever differs between the two runs.
+//! The scene is played a second time with no updates and no calls but `set`. The water is whatever
+//! differs from that run, so this works for any node type.
 
-use super::report::counted;
+use super::counted;
 use super::screen::Screen;
-use super::{ArrayDifference, Judge};
+use super::{ArrayDifference, FrameDifference, Judge};
 use crate::base::Result;
 use crate::scene::Kernel;
+use crate::scene_file::file::Event;
 use crate::scene_file::{Player, SceneFile};
 use image::RgbImage;
 use std::fmt::{self, Display, Formatter};
@@ -22,9 +23,9 @@ pub struct Water {
     pub present: bool,
     /// The frames that have a picture.
     pub frames: usize,
-    /// Those in which the water moved.
+    /// Those in which the port's water moved.
     pub frames_moved: usize,
-    /// Those that would have been over the limits without that movement.
+    /// Those that would have been over the limits with half of that movement wrong.
     pub frames_checked: usize,
     /// The moving pixels of all frames.
     pub moving_pixels: u64,
@@ -34,111 +35,164 @@ pub struct Water {
     pub arrays: usize,
     /// Those in which the water moved.
     pub arrays_moved: usize,
-    #[cfg_attr(feature = "cli", serde(skip))]
-    is_any_ignored: bool,
 }
 
 impl Water {
-    pub(crate) fn is_checked(&self) -> bool {
+    pub(super) fn is_checked(&self) -> bool {
         self.frames_checked + self.arrays_moved > 0
-    }
-
-    /// Why the capture proves nothing, with the remedy. Water that never moves can only be checked at
-    /// rest, and where it lies is then unknown, so any ignored pixel may have hidden it.
-    pub(super) fn why_unchecked(&self, scene: &SceneFile) -> Option<&'static str> {
-        Some(if self.is_checked() {
-            return None;
-        } else if self.moving_pixels_compared < self.moving_pixels {
-            "no water was checked, as `ignore` hides its movement; ignore less, or record the water alone"
-        } else if !scene.left_out.is_empty() {
-            "no water was checked, and the recorder left a node out; record the water alone"
-        } else if self.moving_pixels > 0 {
-            "no water was checked, as it moves too few pixels to pass the limits; record a larger \
-             ripple or a state array, or lower the limits"
-        } else if self.present && self.arrays == 0 && self.is_any_ignored {
-            "no water was checked, as it is still in every frame and may be ignored; disturb it \
-             while you record, and log each call"
-        } else {
-            return None;
-        })
     }
 }
 
 impl Display for Water {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if !self.present {
-            return write!(f, "no water was checked: the scene has none");
-        }
-        // Rounded down, so that 100% means all.
-        let share = 1000 * self.moving_pixels_compared / self.moving_pixels.max(1);
-        let parts = [
-            (self.frames > 0)
-                .then(|| format!("{} of {}", self.frames_moved, counted(self.frames, "frame"))),
-            (self.arrays > 0)
-                .then(|| format!("{} of {}", self.arrays_moved, counted(self.arrays, "array"))),
-        ];
-        write!(
-            f,
-            "water: it moved in {}",
-            Vec::from_iter(parts.into_iter().flatten()).join(" and ")
-        )?;
-        match self.moving_pixels {
-            0 if self.arrays_moved == 0 => {
-                write!(f, "; if the original's did, a call is not logged")
+        let (frames, arrays) = (counted(self.frames, "frame"), counted(self.arrays, "array"));
+        write!(f, "water: it moved in ")?;
+        match (self.frames, self.arrays) {
+            (_, 0) => write!(f, "{} of {frames}", self.frames_moved),
+            (0, _) => write!(f, "{} of {arrays}", self.arrays_moved),
+            _ => {
+                write!(f, "{} of {frames} and {} of {arrays}", self.frames_moved, self.arrays_moved)
             }
-            0 => Ok(()),
-            _ => write!(f, "; {}% of its moving pixels were compared", share as f64 / 10.0),
+        }?;
+        // Rounded down, so that 100% means all.
+        match (1000 * self.moving_pixels_compared).checked_div(self.moving_pixels) {
+            Some(share) => {
+                write!(f, "; {}% of its moving pixels were compared", share as f64 / 10.0)
+            }
+            None => Ok(()),
         }
     }
+}
+
+/// The recorder logs whatever moves a column between two steps as a splash of that amount. Where it
+/// does so for several columns in most frames, the port only follows the log. Returns their number.
+pub(super) fn flood_of_splashes(scene: &SceneFile) -> Option<usize> {
+    const FEWEST_FRAMES: usize = 4;
+    let is_inferred = |event: &&Event| {
+        scene.call_name(event) == "make_splash_at"
+            && event.args.value("amount").is_some()
+            && event.args.value("width").is_none()
+    };
+    let mut splashes: Vec<_> = scene.events.iter().filter(is_inferred).collect();
+    splashes.sort_by_key(|event| event.node);
+    let flooded = splashes.chunk_by(|a, b| a.node == b.node).find(|splashes| {
+        let crowded = splashes.chunk_by(|a, b| a.frame == b.frame).filter(|run| run.len() > 1);
+        let (crowded, span) =
+            (crowded.count(), splashes[splashes.len() - 1].frame - splashes[0].frame);
+        crowded >= FEWEST_FRAMES && 2 * crowded > span as usize
+    });
+    flooded.map(<[_]>::len)
 }
 
 /// The scene with its water standing still.
 pub(super) struct Still {
     player: Player,
-    /// It holds until a node comes, goes or is set.
-    picture: Option<RgbImage>,
+    picture: RgbImage,
+    /// Whether a node has come, gone or been set since that picture.
+    is_stale: bool,
+    /// The pixels at which the original has been seen to agree with the picture. A driver's noise
+    /// never does, so if one of these is wrong in another frame, the original's water has moved it.
+    was_right: Vec<bool>,
     pub(super) water: Water,
 }
 
 impl Still {
     pub(super) fn new(scene: &SceneFile, kernel: Kernel) -> Result<Self> {
         let present = scene.nodes.iter().any(|node| !node.description.arrays.is_empty());
-        let water = Water { present, ..Water::default() };
-        Ok(Self { player: Player::new(scene, kernel)?, picture: None, water })
+        let [width, height] = scene.stage().size_in_pixels();
+        Ok(Self {
+            player: Player::new(scene, kernel)?,
+            picture: RgbImage::default(),
+            is_stale: true,
+            // With no other picture to show that something is noise, nothing is excused as such.
+            was_right: vec![true; width as usize * height as usize],
+            water: Water { present, ..Water::default() },
+        })
+    }
+
+    /// Learns the noise from a later picture, which the first one has no other way to know.
+    pub(super) fn look_ahead(
+        &mut self,
+        screen: &mut dyn Screen,
+        judge: &Judge,
+        original: &RgbImage,
+    ) -> Result<()> {
+        self.go_to(judge.frame)?;
+        self.redraw(screen)?;
+        for (was_right, (a, b)) in
+            self.was_right.iter_mut().zip(original.pixels().zip(self.picture.pixels()))
+        {
+            *was_right = !judge.is_over(a, b);
+        }
+        self.player = Player::new(self.player.file(), self.player.scene().director().kernel())?;
+        self.is_stale = true;
+        Ok(())
     }
 
     pub(super) fn go_to(&mut self, frame: u32) -> Result<()> {
-        if self.player.arrange_up_to(frame)? {
-            self.picture = None;
+        self.is_stale |= self.player.arrange_up_to(frame)?;
+        Ok(())
+    }
+
+    fn redraw(&mut self, screen: &mut dyn Screen) -> Result<()> {
+        if !std::mem::take(&mut self.is_stale) {
+            return Ok(());
+        }
+        // A frame inherits a blend function, and may show a texture, from the one before.
+        screen.skip(self.player.scene_mut())?;
+        let old = std::mem::replace(&mut self.picture, screen.render(self.player.scene_mut())?.0);
+        // A sprite that has moved takes its noise along, which lies on its edge or just outside.
+        let (width, height) = old.dimensions();
+        for (x, y, _) in old.enumerate_pixels().filter(|&(x, y, old)| *old != self.picture[(x, y)])
+        {
+            for row in y.saturating_sub(1)..height.min(y + 2) {
+                let near = x.saturating_sub(1) as usize..width.min(x + 2) as usize;
+                self.was_right[(row * width) as usize..][near].fill(false);
+            }
         }
         Ok(())
     }
 
-    pub(super) fn add_frame(
+    /// Compares a frame as a whole, and then the water that moves in it on either side.
+    pub(super) fn compare_frame(
         &mut self,
         screen: &mut dyn Screen,
         judge: &Judge,
+        original: &RgbImage,
         port: &RgbImage,
-    ) -> Result<()> {
-        let still = match self.picture.take() {
-            Some(still) => still,
-            None => {
-                // A frame inherits a blend function, and may show a texture, from the one before.
-                screen.skip(self.player.scene_mut())?;
-                screen.render(self.player.scene_mut())?.0
+    ) -> Result<FrameDifference> {
+        self.redraw(screen)?;
+        let mut found = judge.compare(original, port);
+        let original = if found.wrong_size.is_some() { port } else { original };
+        let (mut moving, mut compared) = (0, 0);
+        let pixels = original.pixels().zip(port.pixels()).zip(self.picture.pixels());
+        for (index, ((original, port), still)) in pixels.enumerate() {
+            let moves = judge.is_over(port, still);
+            moving += u64::from(moves);
+            if judge.ignores(index) {
+                continue;
             }
-        };
-        let (seen, water) = (judge.compare(&still, port), &mut self.water);
-        let moving = seen.pixels_over + seen.ignored_pixels_over;
+            compared += u64::from(moves);
+            let is_wrong = judge.is_over(original, port);
+            if moves || is_wrong && self.was_right[index] {
+                found.moving_pixels += 1;
+                found.moving_pixels_over += u64::from(is_wrong);
+            } else if !is_wrong {
+                self.was_right[index] = true;
+            }
+        }
+        let (limits, water, half) = (judge.limits, &mut self.water, compared.div_ceil(2));
+        found.differs |= limits.is_too_much_of_water(found.moving_pixels_over, found.moving_pixels);
         water.present |= moving > 0;
-        water.is_any_ignored |= judge.ignored_pixels() > 0;
         water.frames += 1;
         water.frames_moved += usize::from(moving > 0);
-        water.frames_checked += usize::from(seen.differs);
+        water.frames_checked += usize::from(
+            limits.is_too_much_of_water(half, compared)
+                || limits.is_too_much_of_frame(half, found.pixels_compared),
+        );
         water.moving_pixels += moving;
-        water.moving_pixels_compared += seen.pixels_over;
-        self.picture = Some(still);
-        Ok(())
+        water.moving_pixels_compared += compared;
+        Ok(found)
     }
 
     pub(super) fn add_array(&mut self, judge: &Judge, node: usize, array: usize, port: &[f32]) {

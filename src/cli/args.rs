@@ -68,7 +68,7 @@ pub(super) enum Command {
     /// Check the port against captures of the original
     #[command(after_help = "Examples:\n  cocos-water compare captures --report report\n  \
         cocos-water compare captures/film-pge --window\n\n\
-        Exit status: 0 when all match, 1 when any differs, 2 when it could not compare.")]
+        Exit status: 0 when all match, 1 when any differs, 2 when it could not compare, or no water moved.")]
     Compare(CompareOptions),
     /// Print the GL calls that each node makes in one frame, with no GL driver
     #[command(after_help = "Example:\n  cocos-water trace pge --frame 30")]
@@ -230,18 +230,24 @@ pub(super) struct CompareOptions {
     /// Play the original and the port in step
     #[arg(long)]
     pub(super) window: bool,
-    /// The largest difference allowed in a state array
-    #[arg(long, value_name = "X", default_value_t = 1e-4, allow_negative_numbers = true)]
-    pub(super) state_limit: f64,
+    /// The largest difference allowed in a state array [default: 1e-4, or 1e-5 of its peak]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    pub(super) state_limit: Option<f64>,
     /// A pixel is over when a channel is off by more than this
     #[arg(long, value_name = "N", default_value_t = 4)]
     pub(super) levels: u8,
-    /// The percentage of a frame's pixels that may be over
+    /// The percentage of a frame's pixels that may be over; of its moving water, 40 times that
     #[arg(long, value_name = "P", default_value_t = 0.05, allow_negative_numbers = true)]
     pub(super) percent: f64,
     /// Allow no difference at all
     #[arg(long, conflicts_with_all = ["state_limit", "levels", "percent"])]
     pub(super) exact: bool,
+    /// Pass a scene in which no water is meant to move
+    #[arg(long)]
+    pub(super) allow_still: bool,
+    /// Do not search for the cause of a difference
+    #[arg(long)]
+    pub(super) no_hints: bool,
     /// Which code runs the simulations: the translation, or the same rearranged for speed
     #[arg(long, default_value = "literal", ignore_case = true, value_parser = one_of::<Kernel>())]
     pub(super) kernel: Kernel,

@@ -31,8 +31,16 @@ fn printable(text: impl Display) -> String {
 }
 
 /// A bar that shows only on a terminal, and clears itself.
-pub(super) fn progress(steps: u32) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left");
+pub(super) fn progress(frames: u32) -> ProgressBar {
+    bar(frames, "{wide_bar} frame {pos} of {len}, {eta} left")
+}
+
+pub(super) fn search_progress(steps: u32) -> ProgressBar {
+    bar(steps, "{wide_bar} looking for the cause")
+}
+
+fn bar(steps: u32, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
     ProgressBar::new(steps.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)

@@ -2,7 +2,7 @@
 
 use super::console;
 use crate::base::Result;
-use crate::scene_file::node_type::{COMMON_KEYS, Description, common_keys};
+use crate::scene_file::node_type::{Description, common_keys};
 use crate::scene_file::{Key, Registry};
 
 pub(super) fn run(name: Option<&str>, registry: &Registry) -> Result<()> {
@@ -51,15 +51,4 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
         None => String::new(),
     };
     format!("{name:<19} {default:<18} {help}{on_iphone}")
-}
-
-impl Description {
-    pub(super) fn is_setting(&self, name: &str) -> bool {
-        self.settings.iter().any(|(setting, _)| *setting == name)
-    }
-
-    /// The keys that the type adds to the common ones.
-    pub(super) fn own_keys(&self) -> &[Key] {
-        &self.keys[COMMON_KEYS..]
-    }
 }

@@ -1,15 +1,11 @@
 //! Numbers as images, for the viewer and the report.
 
+pub(super) use crate::capture::limits::peak;
 use crate::scene_file::Sheet;
 use image::{Rgb, RgbImage};
 
 const MOST_CELLS_A_SIDE: usize = 512;
 const MOST_POINTS_IN_A_CURVE: usize = 580;
-
-/// The largest finite magnitude.
-pub(super) fn peak(values: &[f32]) -> f32 {
-    values.iter().map(|value| value.abs()).filter(|value| value.is_finite()).fold(0.0, f32::max)
-}
 
 /// Orange above zero and blue below, full at `scale`; magenta for NaN. The first row is at the
 /// bottom. Where cells share a pixel the largest wins, so a single wrong one still shows.

@@ -62,7 +62,7 @@ impl Args {
         }
     }
 
-    pub(super) fn fill_defaults(&mut self, keys: &[Key], engine: Engine) {
+    pub(crate) fn fill_defaults(&mut self, keys: &[Key], engine: Engine) {
         for key in keys {
             let special = key.iphone_default.as_ref().filter(|_| engine == Engine::Cocos2dIphone);
             if let (None, Some(default)) = (self.value(key.name), special.or(key.default.as_ref()))

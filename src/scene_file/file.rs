@@ -118,6 +118,15 @@ impl SceneFile {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
     }
 
+    pub(crate) fn call_name(&self, event: &Event) -> &'static str {
+        self.nodes[event.node].description.calls[event.call].name
+    }
+
+    /// Whether it is a `set`, or a call such as `set_inverse`, which is one in all but form.
+    pub(crate) fn only_arranges(&self, event: &Event) -> bool {
+        event.is_set() || self.call_name(event).starts_with("set_")
+    }
+
     /// Puts the line and the node in front of an error.
     pub(crate) fn blame(&self, entry: &NodeEntry, line: usize, error: Error) -> Error {
         error.at(format_args!("node `{}`", entry.name.escape_debug())).at(self.place(line))

@@ -39,7 +39,6 @@ mod settings;
 mod shading;
 pub(crate) mod touch;
 pub(crate) mod value;
-#[cfg(feature = "cli")]
 mod write;
 
 pub use args::{Args, Call};

@@ -51,6 +51,15 @@ pub(crate) struct Description {
 }
 
 impl Description {
+    pub(crate) fn is_setting(&self, name: &str) -> bool {
+        self.settings.iter().any(|(setting, _)| *setting == name)
+    }
+
+    /// The keys that the type adds to the common ones.
+    pub(crate) fn own_keys(&self) -> &[Key] {
+        &self.keys[COMMON_KEYS..]
+    }
+
     fn new(name: &'static str, summary: &'static str, create: Create) -> Self {
         let mut this = Self {
             name,

@@ -110,7 +110,7 @@ impl Player {
 
     /// Adds and removes the next frame's nodes, applies its events, and updates the scene by its `dt`.
     pub fn update(&mut self) -> Result<()> {
-        self.apply_events(|_| true)?;
+        self.apply_events(|_, _| true)?;
         let dt = self.file.dt(self.next_frame);
         self.next_frame = self.next_frame.saturating_add(1);
         self.scene.update(dt)
@@ -121,9 +121,9 @@ impl Player {
     pub(crate) fn arrange_up_to(&mut self, frame: u32) -> Result<bool> {
         let (changes, mut was_set) = (self.changes.len(), false);
         while self.next_frame <= frame {
-            self.apply_events(|event| {
-                was_set |= event.is_set();
-                event.is_set()
+            self.apply_events(|file, event| {
+                was_set |= file.only_arranges(event);
+                file.only_arranges(event)
             })?;
             self.next_frame += 1;
         }
@@ -131,15 +131,16 @@ impl Player {
     }
 
     #[inline]
-    fn apply_events(&mut self, mut is_wanted: impl FnMut(&Event) -> bool) -> Result<()> {
+    fn apply_events(
+        &mut self,
+        mut is_wanted: impl FnMut(&SceneFile, &Event) -> bool,
+    ) -> Result<()> {
         self.add_and_remove_nodes()?;
-        while let Some(event) =
-            self.file.events.get(self.next_event).filter(|event| event.frame == self.next_frame)
-        {
+        while self.file.events.get(self.next_event).is_some_and(|it| it.frame == self.next_frame) {
+            let event = &self.file.events.clone()[self.next_event];
             self.next_event += 1;
-            if is_wanted(event) {
-                let event = event.clone();
-                let applied = self.apply(&event);
+            if is_wanted(&self.file, event) {
+                let applied = self.apply(event);
                 let entry = &self.file.nodes[event.node];
                 applied.map_err(|error| self.file.blame(entry, event.line, error))?;
             }

@@ -22,8 +22,16 @@ fn every_capture_matches() {
     assert_eq!(result["captures"].as_array().unwrap().len(), 56);
     assert_eq!(
         result["limits"],
-        serde_json::json!({ "exact": false, "state": 1e-4, "levels": 4, "percent": 0.05 })
+        serde_json::json!({
+            "exact": false, "state": 1e-4, "state_scales": true, "levels": 4, "percent": 0.05,
+            "allow_still": false, "hints": true,
+        })
     );
+    let others =
+        result["captures"].as_array().unwrap().iter().filter(|it| it["verdict"] != "match");
+    let others: Vec<_> = others.collect();
+    assert!(others.len() == 1 && others[0]["verdict"] == "still", "{others:?}");
+    assert_mentions(&others[0]["capture"], &["waves-still"]);
     assert_eq!(result["renderer"], headless().driver().renderer);
 }
 
@@ -76,7 +84,7 @@ fn frame_and_image_tables_are_rewritten_and_honoured() {
         desk.run("compare out").exits(code);
     }
     desk.edit("out/scene.toml", "[20.0, 0.0, 20.0", "[0.0, 0.0, 40.0");
-    desk.run("compare out").exits(1);
+    desk.run("compare out --no-hints").exits(1);
     fs::remove_file(desk.path("out/frames/0000.png")).unwrap();
     desk.run("compare out").fails_with(&["covers every pixel"]);
 }
@@ -87,7 +95,7 @@ fn z_eye_is_needed_and_rewritten() {
     desk.run("render cap --out out --frames 60").exits(0);
     desk.run("compare out --exact --kernel tuned").exits(0);
     desk.edit("cap/scene.toml", "z_eye", "# z_eye");
-    desk.run("compare cap").exits(1);
+    desk.run("compare cap --no-hints").exits(1);
 }
 
 #[test]
@@ -96,7 +104,7 @@ fn a_port_with_the_effect_off_fails() {
         let desk = pictures_of(film);
         let scene = desk.read("cap/scene.toml").replace("RippleEffectSprite", "Sprite");
         desk.write("cap/scene.toml", scene.split("[[event]]").next().unwrap());
-        desk.run("compare cap").exits(1);
+        desk.run("compare cap --no-hints").exits(1);
     }
 }
 
@@ -111,7 +119,7 @@ fn a_port_that_is_a_frame_late_fails() {
             )
             .unwrap();
         }
-        desk.run("compare cap").exits(1);
+        desk.run("compare cap --no-hints").exits(1);
     }
 }
 
@@ -121,7 +129,10 @@ fn a_port_that_is_upside_down_fails() {
         let desk = pictures_of(film);
         let path = desk.path("cap/frames/0020.png");
         image::open(&path).unwrap().flipv().save(&path).unwrap();
-        assert_mentions(desk.run("compare cap").exits(1).stdout, &["DIFFERS", "first at frame 20"]);
+        assert_mentions(
+            desk.run("compare cap --no-hints").exits(1).stdout,
+            &["DIFFERS", "first at frame 20"],
+        );
     }
 }
 
@@ -136,8 +147,9 @@ fn a_difference_is_located_and_the_flags_move_the_limits() {
 
     desk.run("compare own").exits(0);
     desk.run("compare own --percent 0 --levels 8").exits(0);
-    desk.run("compare own --percent 0").exits(1);
-    let result = desk.run("compare own --exact --json").exits(1).json()["captures"][0].take();
+    desk.run("compare own --percent 0 --no-hints").exits(1);
+    let result =
+        desk.run("compare own --exact --json --no-hints").exits(1).json()["captures"][0].take();
     assert_eq!(
         (&result["first_differing_frame"], &result["state_bit_for_bit"]),
         (&9.into(), &true.into())
@@ -158,7 +170,7 @@ fn a_wrong_size_or_a_nan_is_a_difference() {
         let mut bytes = fs::read(desk.path(ARRAY)).unwrap();
         change(&mut bytes);
         desk.write(ARRAY, bytes);
-        desk.run(&format!("compare cap {flags}"))
+        desk.run(&format!("compare cap --no-hints {flags}"))
     };
     assert_mentions(
         with_array(|bytes| bytes[400] ^= 1, "").exits(0).stdout,
@@ -174,7 +186,10 @@ fn a_wrong_size_or_a_nan_is_a_difference() {
 
     let desk = Desk::with_capture("pge-gel");
     fs::copy(desk.path("images/odd.png"), desk.path("cap/frames/0030.png")).unwrap();
-    assert_mentions(desk.run("compare cap --percent 100").exits(1).stdout, &["333 x 217"]);
+    assert_mentions(
+        desk.run("compare cap --percent 100 --no-hints").exits(1).stdout,
+        &["333 x 217"],
+    );
 }
 
 #[test]
@@ -218,9 +233,9 @@ fn leaving_things_out_does_not_pass_a_port_with_no_effect_or_a_late_one() {
 
         let scene = desk.read("cap/scene.toml");
         desk.write("cap/scene.toml", scene.split("[[event]]").next().unwrap());
-        desk.run("compare cap").exits(1);
+        desk.run("compare cap --no-hints").exits(1);
         desk.write("cap/scene.toml", crate::hints::with_events_moved(&scene, 1));
-        desk.run("compare cap").exits(1);
+        desk.run("compare cap --no-hints").exits(1);
     }
 }
 
@@ -236,7 +251,9 @@ fn only_what_is_ignored_is_left_out_and_the_share_is_of_the_rest() {
         .filter(|(x, ..)| *x <= 300)
         .for_each(|(.., pixel)| pixel[0] ^= 128);
     frame.save(&path).unwrap();
-    let worst = desk.run("compare cap --json").exits(1).json()["captures"][0]["worst_frame"].take();
+    let worst =
+        desk.run("compare cap --json --no-hints").exits(1).json()["captures"][0]["worst_frame"]
+            .take();
     assert_eq!(
         (&worst["pixels_over"], &worst["percent_over"]),
         (&320.into(), &(100.0 / 300.0).into())

@@ -34,6 +34,7 @@ fn a_missing_or_wrong_key_is_named() {
         ("iphone-reflections-odd", "quad_count = [37, 23]", ""),
         ("physics-120x80", "quad_count = [120, 80]", ""),
         ("waves-splash", "count = 48", "count = 50"),
+        ("pge-reflections", "reflections = true", ""),
         ("view-exact-fit", "framebuffer = [499, 400]", ""),
         ("effect-hd", "content_scale = 2", "# "),
     ] {
@@ -122,7 +123,8 @@ fn a_recording_from_before_z_eye_gets_it() {
 
 #[test]
 fn the_opacity_of_waves_is_measured() {
-    for opacity in [153, 40] {
+    // The roundest value that matches is named.
+    for (opacity, named) in [(153, 150), (40, 40)] {
         let desk = Desk::with_capture("iphone-waves-sprite");
         let key = format!("\nopacity = {opacity}");
         desk.edit("cap/scene.toml", "\ndamping", &format!("{key}\ndamping"));
@@ -130,7 +132,7 @@ fn the_opacity_of_waves_is_measured() {
         std::fs::remove_dir_all(desk.path("cap")).unwrap();
         std::fs::rename(desk.path("own"), desk.path("cap")).unwrap();
         desk.edit("cap/scene.toml", &format!("{key}.0"), "");
-        assert_mentions(hint(&desk).unwrap(), &[&format!("it matches with `opacity = {opacity}`")]);
+        assert_mentions(hint(&desk).unwrap(), &[&format!("it matches with `opacity = {named}`")]);
     }
 }
 
@@ -143,4 +145,25 @@ fn blank_frames_are_called_blank_and_no_hint_hides_the_water() {
     // Shrinking the picture would bring these ever closer.
     change_frames(&desk, |frame| frame[(400, 0)].0 = [1; 3]);
     assert_eq!(hint(&desk), None);
+}
+
+#[test]
+fn pictures_a_frame_off_are_named() {
+    for (shift, words) in [(-1, "early"), (1, "late")] {
+        let desk = Desk::with_capture("effect-basic");
+        desk.run("render cap --out own --frames 20,30 --state").exits(0);
+        for frame in [20, 30] {
+            let [from, to] = [frame, frame + shift].map(|it| format!("own/frames/{it:04}.png"));
+            std::fs::rename(desk.path(&from), desk.path(&to)).unwrap();
+        }
+        let hint = format!("hint: it matches if the capture's pictures are one frame {words}");
+        assert_mentions(desk.run("compare own").exits(1).stdout, &[&hint]);
+    }
+}
+
+#[test]
+fn it_is_said_when_only_the_pictures_differ() {
+    let desk = Desk::with_capture("pge-gel");
+    change_frames(&desk, |frame| *frame = image::imageops::blur(frame, 0.7));
+    assert_mentions(desk.run("compare cap").exits(1).stdout, &["only the pictures differ", "lowp"]);
 }

@@ -3,6 +3,7 @@
 
 mod animations;
 mod compare;
+mod constants;
 #[cfg(target_os = "linux")]
 mod environment;
 mod extension;

@@ -40,7 +40,10 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => Ok(format),
         _ if looks_like_tga => Ok(ImageFormat::Tga),
-        _ => Err(Error::invalid("not a PNG, JPEG, WebP, BMP, TGA, GIF or PNM picture")),
+        _ => {
+            files::refuse_text(bytes, "a picture")?;
+            Err(Error::invalid("not a PNG, JPEG, WebP, BMP, TGA, GIF or PNM picture"))
+        }
     }
 }
 

@@ -10,21 +10,20 @@ use super::output::spare_inputs;
 use crate::base::{Limit, Result};
 use crate::capture::find::passed_over;
 use crate::capture::play::{Comparer, Step};
+use crate::capture::report::{INDENT, Verdict};
 use crate::capture::screen::{NoScreen, Screen};
-use crate::capture::{Capture, Limits, Report};
+use crate::capture::{Capture, Limits, Report, causes, trial};
 use crate::platform::Headless;
 use crate::scene_file::Registry;
 use report::Page;
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use summary::{Outcome, Summary, Verdict};
+use summary::{Outcome, Summary};
 
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
-    Limit::new("--state-limit", 0.0, f32::MAX).check(options.state_limit as f32)?;
-    Limit::new("--percent", 0.0, 100.0).check(options.percent as f32)?;
-    let limits = Limits::new(options.state_limit, options.levels, options.percent)?;
-    let job = Job { options, registry, limits: if options.exact { Limits::EXACT } else { limits } };
+    let job = Job { options, registry, limits: limits(options)? };
     let verdict = if options.window {
         window::run(&job)?
     } else {
@@ -36,10 +35,24 @@ pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitC
         .verdict
     };
     Ok(ExitCode::from(match verdict {
-        Verdict::Match => 0,
+        Verdict::Match | Verdict::Still => 0,
         Verdict::Differs => 1,
         Verdict::Error => super::FAILED,
     }))
+}
+
+fn limits(options: &CompareOptions) -> Result<Limits> {
+    let &CompareOptions { state_limit, levels, percent, allow_still, no_hints, .. } = options;
+    Limit::new("--percent", 0.0, 100.0).check(percent as f32)?;
+    let limits = match state_limit {
+        _ if options.exact => Limits::EXACT,
+        Some(state) => {
+            Limit::new("--state-limit", 0.0, f32::MAX).check(state as f32)?;
+            Limits::new(state, levels, percent)?
+        }
+        None => Limits { levels, percent, ..Limits::default() },
+    };
+    Ok(Limits { allow_still, hints: !no_hints, ..limits })
 }
 
 struct Job<'a> {
@@ -63,24 +76,29 @@ impl Job<'_> {
         let mut summary = Summary::new(self.limits, name_of(kernel), renderer);
         let mut comparer = Comparer { limits: self.limits, kernel, screen };
         let mut used = BTreeSet::new();
+        let say = |text: &dyn Display| if json { Ok(()) } else { console::print(text) };
         for (folder, found) in found {
             used.extend(folder.canonicalize());
             let compared = found.and_then(|()| {
                 let capture = Capture::open(&folder, self.registry)?;
                 used.extend(capture.scene().files().flat_map(Path::canonicalize));
-                compare(&capture, &mut comparer, page.as_mut())
+                compare(&capture, &mut comparer, page.as_mut(), &say)
             });
-            let mut outcome = Outcome::new(folder, compared);
+            let mut outcome = match compared {
+                Ok(report) => {
+                    Outcome { error: report.not_compared().map(str::to_owned), folder, report }
+                }
+                Err(error) => {
+                    console::note(format_args!("error: {error}"));
+                    let report = Report::new(&folder, self.limits);
+                    say(&report)?;
+                    Outcome { error: Some(error.to_string()), folder, report }
+                }
+            };
             // The images go with it, or memory would grow with the number of captures.
             let images = outcome.report.images.take();
-            page.as_mut().map_or(Ok(()), |page| page.end_capture(&outcome, images))?;
-            if let Some(error) =
-                outcome.error.as_ref().filter(|_| outcome.report.not_compared().is_none())
-            {
-                console::note(format_args!("error: {error}"));
-            }
-            if !json {
-                console::print(&outcome)?;
+            if let Some(page) = &mut page {
+                page.end_capture(&outcome, images)?;
             }
             summary.add(outcome);
         }
@@ -97,19 +115,31 @@ impl Job<'_> {
     }
 }
 
+/// Says the verdict at once, and then searches for its cause.
 fn compare(
     capture: &Capture,
     comparer: &mut Comparer<'_>,
     mut page: Option<&mut Page>,
+    say: &dyn Fn(&dyn Display) -> Result<()>,
 ) -> Result<Report> {
     console::warn_of(capture.scene());
     let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
-    comparer.compare(capture, &mut |judge, step| {
+    let mut report = comparer.compare(capture, &mut |judge, step| {
         if let Step::Played = step {
             progress.inc(1);
         }
         page.as_mut().map_or(Ok(()), |page| page.add(capture.scene(), judge, step))
-    })
+    })?;
+    drop(progress);
+    say(&report)?;
+
+    let progress = console::search_progress(trial::BUDGET);
+    causes::explain(comparer, capture, &mut report, &mut |done| progress.set_position(done.into()));
+    drop(progress);
+    for line in report.explanations() {
+        say(&format_args!("{INDENT}{line}"))?;
+    }
+    Ok(report)
 }
 
 fn start_report<'a>(path: &Path, captures: impl Iterator<Item = &'a PathBuf>) -> Result<Page> {

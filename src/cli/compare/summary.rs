@@ -2,60 +2,29 @@
 
 use crate::base::error::one_line;
 use crate::base::{Error, Result};
+use crate::capture::report::Verdict;
 use crate::capture::{Limits, Report};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
-
-/// From best to worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
-    Match,
-    Differs,
-    Error,
-}
 
 /// The report on one capture, or why there is none.
 #[derive(Serialize)]
 pub(super) struct Outcome {
     #[serde(skip)]
     pub(super) folder: PathBuf,
-    pub(super) verdict: Verdict,
     pub(super) error: Option<String>,
     #[serde(flatten)]
     pub(super) report: Report,
-}
-
-impl Outcome {
-    pub(super) fn new(folder: PathBuf, compared: Result<Report>) -> Self {
-        let (verdict, error, report) = match compared {
-            Ok(report) if report.matches() => (Verdict::Match, None, report),
-            Ok(report) => match report.not_compared().map(str::to_owned) {
-                Some(why) => (Verdict::Error, Some(why), report),
-                None => (Verdict::Differs, None, report),
-            },
-            Err(error) => (Verdict::Error, Some(error.to_string()), Report::new(&folder)),
-        };
-        Self { folder, verdict, error, report }
-    }
-}
-
-impl Display for Outcome {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.verdict {
-            Verdict::Error if self.report.not_compared().is_none() => {
-                write!(f, "ERROR    {}: could not compare", one_line(&self.report.capture))
-            }
-            _ => self.report.fmt(f),
-        }
-    }
 }
 
 #[derive(Serialize)]
 pub(super) struct Summary {
     pub(super) verdict: Verdict,
     limits: Limits,
+    /// Of each verdict, in their order.
+    #[serde(skip)]
+    counts: [usize; 4],
     kernel: &'static str,
     renderer: Option<String>,
     pub(super) captures: Vec<Outcome>,
@@ -65,13 +34,21 @@ pub(super) struct Summary {
 
 impl Summary {
     pub(super) fn new(limits: Limits, kernel: &'static str, renderer: Option<String>) -> Self {
-        let (captures, passed_over) = Default::default();
-        Self { verdict: Verdict::Match, limits, kernel, renderer, captures, passed_over }
+        let (counts, captures, passed_over) = Default::default();
+        Self { verdict: Verdict::Error, limits, counts, kernel, renderer, captures, passed_over }
     }
 
+    /// A still capture beside one that matches does no harm. By itself it proves nothing.
     pub(super) fn add(&mut self, outcome: Outcome) {
-        self.verdict = self.verdict.max(outcome.verdict);
+        self.counts[outcome.report.verdict as usize] += 1;
         self.captures.push(outcome);
+        self.verdict = match self.counts.map(|count| count > 0) {
+            [.., true] => Verdict::Error,
+            [_, _, true, _] => Verdict::Differs,
+            [true, ..] => Verdict::Match,
+            _ if self.limits.allow_still => Verdict::Still,
+            _ => Verdict::Error,
+        };
     }
 
     pub(super) fn to_json(&self) -> Result<String> {
@@ -79,22 +56,19 @@ impl Summary {
     }
 
     pub(super) fn tally(&self) -> String {
-        let count =
-            |verdict| self.captures.iter().filter(|outcome| outcome.verdict == verdict).count();
-        let matches = self.captures.iter().filter(|outcome| outcome.verdict == Verdict::Match);
-        let dry = matches.filter(|outcome| !outcome.report.water().is_checked());
-        let failures = [
-            (dry.count(), "with no moving water"),
-            (count(Verdict::Differs), "different"),
-            (count(Verdict::Error), "not compared"),
-        ]
-        .map(|(count, words)| if count > 0 { format!(", {count} {words}") } else { String::new() });
-        format!(
-            "{} of {} captures match{}",
-            count(Verdict::Match),
-            self.captures.len(),
-            failures.concat()
-        )
+        let [matches, others @ ..] = self.counts;
+        let mut tally = format!("{matches} of {} captures match", self.captures.len());
+        for (count, words) in
+            others.into_iter().zip(["with no moving water", "different", "not compared"])
+        {
+            if count > 0 {
+                tally += &format!(", {count} {words}");
+            }
+        }
+        if others[0] == self.captures.len() && !self.limits.allow_still {
+            tally += "; disturb the water while you record, or pass `--allow-still`";
+        }
+        tally
     }
 
     pub(super) fn conditions(&self) -> Vec<String> {

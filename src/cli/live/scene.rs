@@ -62,7 +62,6 @@ impl LiveScene {
             Some(still) => still,
             None => (Player::new(file, self.player.scene().director().kernel())?, 0),
         };
-        let first = file.events.partition_point(|event| event.frame < still.next_frame());
         let arrange_before = |still: &mut Player, frame: u32| {
             frame.checked_sub(1).map_or(Ok(false), |last| still.arrange_up_to(last))
         };
@@ -71,13 +70,6 @@ impl LiveScene {
             still.call_at(*node, call.clone())?;
         }
         arrange_before(&mut still, self.player.next_frame())?;
-        // A call such as `set_inverse` is a setting in all but form.
-        for event in &self.played_events()[first..] {
-            let name = file.nodes[event.node].description.calls[event.call].name;
-            if name.starts_with("set_") && self.node(event.node).is_some() {
-                still.call_at(event.node, Call { name, args: event.args.clone() })?;
-            }
-        }
         still.scene_mut().set_tracing(true);
         still.scene_mut().draw(&mut Renderer::null())?;
         Ok(&self.still.insert((still, self.changes.len())).0)

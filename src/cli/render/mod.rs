@@ -13,7 +13,7 @@ use super::output::{PendingFile, spare_inputs};
 use super::{console, shaders};
 use crate::base::limit::MAX_SIDE;
 use crate::base::{Error, Limit, Result};
-use crate::capture::report::counted;
+use crate::capture::counted;
 use crate::capture::screen::{NoScreen, Screen};
 use crate::platform::Headless;
 use crate::scene_file::{Player, Registry, SceneFile};

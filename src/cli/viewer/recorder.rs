@@ -1,7 +1,7 @@
 //! `--record`: saving what was done in the window.
 
 use crate::base::{Error, Result};
-use crate::capture::report::counted;
+use crate::capture::counted;
 use crate::cli::console;
 use crate::cli::output::{PendingFile, first_unused, hold_off_exit, spare_inputs};
 use crate::scene_file::SceneFile;

@@ -310,15 +310,6 @@ fn still_water_is_listed_apart_from_the_matches() {
     let desk = Desk::with_capture("waves-splash");
     copy_folder(&project("captures/waves-still"), &desk.path("calm"));
     desk.run("compare cap calm --report report").exits(0);
-    let as_still = |line: &str| match line.contains(r#""name":"calm""#) {
-        true => line
-            .replace(r#""verdict":"match""#, r#""verdict":"still""#)
-            .replace(r#""details":["#, r#""details":["note: it is calm","#),
-        false => line.to_owned(),
-    };
-    let page: Vec<_> = desk.read("report/index.html").lines().map(as_still).collect();
-    desk.write("report/index.html", page.join("\n"));
-
     let mut browser = Browser::open(&desk, 1280, "");
     assert_eq!(
         browser.texts("li:only-child div:has(> .name)"),
@@ -326,5 +317,8 @@ fn still_water_is_listed_apart_from_the_matches() {
     );
     let colours = browser.ask("$$('.name + span').map((words) => getComputedStyle(words).color)");
     assert_ne!(colours[0], colours[1]);
-    assert_mentions(browser.texts(".hint").concat(), &["note: it is calm"]);
+    assert_mentions(
+        browser.texts("h2").concat(),
+        &["1 of 2 captures match, 1 with no moving water"],
+    );
 }

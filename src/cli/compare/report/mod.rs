@@ -67,7 +67,7 @@ impl Page {
             }
             Step::Array { original, port, difference } => {
                 let values = port.map_or(&[][..], Sheet::values);
-                let (gaps, limit) = (gaps(original, values, judge), judge.limits.state as f32);
+                let (gaps, limit) = (gaps(original, values, judge), difference.limit as f32);
                 let (plot, legend, ring) = match port {
                     Some(port) if port.rows() > 1 && difference.wrong_size.is_none() => {
                         let (scale, columns) = (plot::peak(&gaps).max(limit), port.columns());
@@ -113,7 +113,7 @@ impl Page {
         let worst = outcome.report.worst_frame().filter(|worst| worst.largest_difference > 0);
         let entry = json!({ "capture": {
             "name": outcome.report.capture,
-            "verdict": outcome.verdict,
+            "verdict": outcome.report.verdict,
             "firstDifferingFrame": outcome.report.first_differing_frame(),
             "worstFrame": worst.map(|worst| worst.frame),
             "error": outcome.error,

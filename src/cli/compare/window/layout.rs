@@ -1,6 +1,7 @@
 //! What the compare window draws.
 
 use super::{Controls, Mode, Shown};
+use crate::capture::report::Verdict;
 use crate::cli::compare::summary::Outcome;
 use egui::{Align2, Color32, FontId, Rect, Sense, TextureHandle, Ui, pos2, vec2};
 
@@ -17,8 +18,11 @@ pub(super) fn show(
         ui.add_space(4.0);
         ui.horizontal(|ui| transport(ui, controls, last));
         ui.horizontal(|ui| choices(ui, controls, outcomes));
-        let color =
-            if shown.difference.differs { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
+        let color = match outcomes[shown.place.0].report.verdict {
+            _ if shown.difference.differs => Color32::LIGHT_RED,
+            Verdict::Match | Verdict::Differs => Color32::LIGHT_GREEN,
+            Verdict::Still | Verdict::Error => Color32::GRAY,
+        };
         ui.colored_label(color, format!("frame {}: {}", shown.difference.frame, shown.difference));
         for remark in outcomes[shown.place.0].report.remarks() {
             ui.label(remark);
@@ -69,7 +73,7 @@ fn choices(ui: &mut Ui, controls: &mut Controls, outcomes: &[Outcome]) {
     let chooser = egui::ComboBox::from_id_salt("capture");
     let name = |capture: usize| {
         let report = &outcomes[capture].report;
-        format!("{}: {}", report.capture, if report.matches() { "match" } else { "DIFFERS" })
+        report.to_string().lines().take(1).collect::<String>()
     };
     if chooser.show_index(ui, &mut controls.capture, outcomes.len(), name).changed() {
         controls.shot = 0;

@@ -4,8 +4,9 @@ mod layout;
 mod replay;
 
 use super::Job;
-use super::summary::{Outcome, Verdict};
+use super::summary::Outcome;
 use crate::base::{Error, Result};
+use crate::capture::report::Verdict;
 use crate::capture::{Capture, FrameDifference};
 use crate::cli::viewer::{Shortcuts, upload};
 use crate::platform::{self, App, GlWindow, Overlay};
@@ -109,7 +110,7 @@ impl SideBySide<'_> {
         let context = self.overlay.context();
         self.shown = Some(Shown {
             place,
-            difference: judge.compare(&original, &port),
+            difference: self.outcomes[capture].report.frames.get(shot).cloned().unwrap_or_default(),
             amplified: upload(context, &judge.amplified(&original, &port)),
             original: upload(context, &original),
             port: upload(context, &port),

@@ -1,6 +1,5 @@
 //! One capture as a film: the original's frames, and the port's, made on demand.
 
-use crate::base::texture::decode;
 use crate::base::{Error, Result};
 use crate::capture::screen::Screen;
 use crate::capture::{Capture, Judge, Limits};
@@ -21,11 +20,8 @@ pub(super) struct Replay {
 
 impl Replay {
     pub(super) fn new(capture: Capture, limits: Limits, kernel: Kernel) -> Result<Self> {
-        let shots: Vec<_> = capture
-            .moments
-            .iter()
-            .filter_map(|(&frame, moment)| Some((frame, moment.picture.clone()?)))
-            .collect();
+        let shots: Vec<_> =
+            capture.pictures().map(|(frame, path)| (frame, path.to_owned())).collect();
         if shots.is_empty() {
             return Err(Error::invalid("its frames have gone").at(capture.folder.display()));
         }
@@ -69,7 +65,7 @@ impl Replay {
         let port = screen
             .play_to(player, *frame, true, &mut || ())?
             .ok_or_else(|| Error::invalid("the frame was not drawn"))?;
-        Ok([decode::open(path)?.into_rgb8(), port.0])
+        Ok([self.capture.open_picture(path)?, port.0])
     }
 }
 

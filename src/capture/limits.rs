@@ -1,0 +1,112 @@
+//! How far the port may be from a capture.
+
+use crate::base::{Limit, Result};
+use std::fmt::{self, Display, Formatter};
+
+/// The moving water may be wrong in this many times the share that a whole frame may.
+const WATER_OVER_FRAME: f64 = 40.0;
+/// Drivers break ties on an edge differently, however little water there is.
+const STRAY_PIXELS: u64 = 4;
+/// The default state limit is for values up to this. Rounding grows with larger ones.
+const USUAL_PEAK: f64 = 10.0;
+
+/// How far the port may be from a capture. The defaults allow for another driver and another `sin`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+pub struct Limits {
+    pub(crate) exact: bool,
+    pub(crate) state: f64,
+    pub(crate) state_scales: bool,
+    pub(crate) levels: u8,
+    pub(crate) percent: f64,
+    pub(crate) allow_still: bool,
+    pub(crate) hints: bool,
+}
+
+impl Default for Limits {
+    /// State within 1e-4, or 1e-5 of an array's peak. At most 2% of a frame's moving water, and
+    /// 0.05% of all its pixels, off by more than 4 levels.
+    fn default() -> Self {
+        Self {
+            exact: false,
+            state: 1e-4,
+            state_scales: true,
+            levels: 4,
+            percent: 0.05,
+            ..Self::EXACT
+        }
+    }
+}
+
+impl Limits {
+    /// State must have the same bits, and frames the same pixels.
+    pub const EXACT: Self = Self {
+        exact: true,
+        state: 0.0,
+        state_scales: false,
+        levels: 0,
+        percent: 0.0,
+        allow_still: false,
+        hints: true,
+    };
+
+    /// Allows a difference of `state` in an array, whatever its values. In a frame, `percent` of all
+    /// pixels may be off by more than `levels` in a channel, and 40 times that of the moving water.
+    pub fn new(state: f64, levels: u8, percent: f64) -> Result<Self> {
+        Limit::new("state", 0.0, f32::MAX).check(state as f32)?;
+        Limit::new("percent", 0.0, 100.0).check(percent as f32)?;
+        Ok(Self { exact: false, state, levels, percent, ..Self::EXACT })
+    }
+
+    /// Lets a scene pass in which nothing moves, and nothing is called that should move it.
+    #[must_use]
+    pub fn allow_still(self) -> Self {
+        Self { allow_still: true, ..self }
+    }
+
+    /// Leaves out the search for the cause of a difference, which can take some seconds.
+    #[must_use]
+    pub fn without_hints(self) -> Self {
+        Self { hints: false, ..self }
+    }
+
+    /// The largest difference allowed between two arrays. One that has blown up cannot raise it.
+    pub(super) fn for_arrays(&self, a: &[f32], b: &[f32]) -> f64 {
+        let scale = if self.state_scales { f64::from(peak(a).min(peak(b))) } else { 0.0 };
+        self.state * (scale / USUAL_PEAK).max(1.0)
+    }
+
+    pub(super) fn is_too_much_of_frame(&self, wrong: u64, compared: u64) -> bool {
+        100.0 * wrong as f64 > self.percent * compared as f64
+    }
+
+    pub(super) fn is_too_much_of_water(&self, wrong: u64, moving: u64) -> bool {
+        (wrong > STRAY_PIXELS || self.percent == 0.0)
+            && 100.0 * wrong as f64 > self.water_percent() * moving as f64
+    }
+
+    fn water_percent(&self) -> f64 {
+        (WATER_OVER_FRAME * self.percent).min(100.0)
+    }
+}
+
+/// The largest finite magnitude.
+pub(crate) fn peak(values: &[f32]) -> f32 {
+    values.iter().map(|value| value.abs()).filter(|value| value.is_finite()).fold(0.0, f32::max)
+}
+
+impl Display for Limits {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { state, levels, percent, .. } = self;
+        if self.exact {
+            return write!(f, "exact; the same bits and the same pixels");
+        }
+        write!(f, "state within {state:e}")?;
+        if self.state_scales {
+            write!(f, ", or {:e} of its peak", state / USUAL_PEAK)?;
+        }
+        let water = self.water_percent() as f32;
+        write!(f, "; at most {water}% of the moving water and {percent}% of a frame")?;
+        write!(f, " off by more than {levels} levels")
+    }
+}
