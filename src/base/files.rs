@@ -45,3 +45,10 @@ pub(crate) fn refuse_text(bytes: &[u8], wanted: &str) -> Result<()> {
     let start: String = start.map(|&byte| char::from(byte)).collect();
     Err(Error::invalid(format!("the file is not {wanted}, but text that begins `{start}`")))
 }
+
+/// FNV-1a. Unlike the standard hasher, it is the same in every release.
+pub(crate) fn hash(content: impl Read) -> std::io::Result<u64> {
+    std::io::BufReader::new(content).bytes().try_fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        Ok((hash ^ u64::from(byte?)).wrapping_mul(0x100_0000_01b3))
+    })
+}

@@ -169,8 +169,19 @@ impl Capture {
 }
 
 fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
-    let folders = entries(capture)?.into_iter().filter(|entry| is_named(entry, part));
-    Ok(folders.map(|folder| entries(&folder)).collect::<Result<Vec<_>>>()?.concat())
+    let (real, mut files) =
+        (capture.canonicalize().map_err(Error::io("read", capture))?, Vec::new());
+    for folder in entries(capture)?.into_iter().filter(|entry| is_named(entry, part)) {
+        files.extend(entries(&folder)?);
+    }
+    // A report would take a copy of whatever such a link leads to.
+    match files.iter().find(|file| file.canonicalize().is_ok_and(|file| !file.starts_with(&real))) {
+        Some(link) => {
+            Err(Error::invalid("a link leads out of the capture; put a copy in its place")
+                .at(link.display()))
+        }
+        None => Ok(files),
+    }
 }
 
 fn misnamed(example: &str) -> Error {

@@ -15,13 +15,13 @@ pub(super) struct CaptureWriter(PendingFolder);
 impl CaptureWriter {
     /// Starts with the scene and copies of its images.
     pub(super) fn create(path: &Path, file: &SceneFile, with_state: bool) -> Result<Self> {
-        let mut folder = PendingFolder::create(path, "capture")?;
+        let folder = PendingFolder::create(path, Some("capture"))?;
         if with_state {
             check_names(file, folder.ignores_case())?;
         }
         folder.write(SCENE, file.to_toml("images/").as_bytes())?;
         for carried in file.carried_files() {
-            folder.write(&format!("images/{}", carried.name), &carried.bytes)?;
+            folder.write(&format!("images/{}", carried.name), &carried.to_share()?)?;
         }
         Ok(Self(folder))
     }

@@ -51,3 +51,16 @@ pub(super) fn warn_of(file: &SceneFile) {
         note(format_args!("warning: {}", one_line(warning)));
     }
 }
+
+/// A scene that someone sent can name any file, which an output would then pass on unnoticed.
+pub(super) fn name_files_from_outside(file: &SceneFile, folder: &Path) {
+    let Ok(folder) = Path::new(".").join(folder).canonicalize() else { return };
+    for path in file.files().skip(1) {
+        if let Some(real) = path.canonicalize().ok().filter(|real| !real.starts_with(&folder)) {
+            note(format_args!(
+                "note: the output has content from outside the scene's folder: {}",
+                one_line(real.display())
+            ));
+        }
+    }
+}

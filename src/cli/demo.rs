@@ -4,7 +4,7 @@ use super::animation::Format;
 use super::args::{DemoName, DemoOptions};
 use super::demos::{self, Demo};
 use super::live::Rain;
-use super::output::{PendingFile, write_new_folder};
+use super::output::{PendingFile, PendingFolder};
 use super::render::Film;
 use super::{console, viewer};
 use crate::base::{Error, Result};
@@ -41,7 +41,12 @@ pub(super) fn run_or_render(options: &DemoOptions) -> Result<()> {
 
 pub(super) fn new(name: DemoName, folder: Option<PathBuf>) -> Result<()> {
     let folder = folder.unwrap_or_else(|| name.to_string().into());
-    write_new_folder(&folder, &demos::files(name))?;
+    // The files are the user's from now on, so the folder gets no marker.
+    let output = PendingFolder::create(&folder, None)?;
+    for (file, bytes) in demos::files(name) {
+        output.write(file, &bytes)?;
+    }
+    output.finish()?;
     console::print(format_args!(
         "wrote {0}; edit its scene.toml while `cocos-water play {0}` runs",
         folder.display()

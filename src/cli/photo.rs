@@ -6,8 +6,8 @@ use crate::base::files;
 use crate::base::texture::alpha;
 use crate::base::texture::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
 use crate::base::{Engine, Error, Result};
+use crate::scene_file::picture::png_of;
 use glam::Vec2;
-use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageDecoder, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
@@ -65,10 +65,7 @@ impl Photo {
             }
         }
 
-        let mut png = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, PngFilter::Sub);
-        resized.write_with_encoder(encoder).map_err(Error::invalid)?;
-        Ok(png)
+        png_of(&resized)
     }
 }
 

@@ -118,6 +118,10 @@ impl SceneFile {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
     pub(crate) fn call_name(&self, event: &Event) -> &'static str {
         self.nodes[event.node].description.calls[event.call].name
     }

@@ -2,14 +2,14 @@
 
 use crate::base::files;
 use crate::base::texture::{Look, decode};
-use crate::base::{Result, Stage, Texture};
+use crate::base::{Error, Result, Stage, Texture};
+use image::DynamicImage;
 use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Picture {
     pub(crate) texture: Texture,
-    #[cfg_attr(not(feature = "platform"), expect(dead_code, reason = "only captures need it"))]
     pub(crate) look: Look,
     pub(crate) file: Carried,
 }
@@ -22,22 +22,40 @@ pub(crate) struct Carried {
     /// never share it.
     pub(crate) name: Arc<str>,
     /// The path as the scene or the user gave it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands write scenes"))]
     pub(crate) given_name: Arc<str>,
 }
 
 impl Carried {
     pub(super) fn new(given_name: &str, extension: &str, bytes: Arc<Vec<u8>>) -> Self {
-        let hash = format!("-{:016x}", fnv1a(&bytes));
+        let hash = files::hash(&bytes[..]).unwrap_or_default();
         let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
         let stem = Path::new(given_name.rsplit('\\').next().unwrap_or_default()).file_stem();
         let stem = stem.unwrap_or_default().to_string_lossy();
-        let stem: String = stem.trim_end_matches(&hash).chars().take(40).map(safe).collect();
+        // A file that has been carried before has a hash already.
+        let stem = stem
+            .rsplit_once('-')
+            .filter(|(_, end)| end.len() == 16)
+            .map_or(&*stem, |(start, _)| start);
+        let stem: String = stem.chars().take(40).map(safe).collect();
         Self {
             bytes,
-            name: format!("{stem}{hash}.{extension}").into(),
+            name: format!("{stem}-{hash:016x}.{extension}").into(),
             given_name: given_name.into(),
         }
+    }
+
+    /// What an output holds of it. An image is only its pixels, since a photo's file may say where
+    /// it was taken.
+    pub(crate) fn to_share(&self) -> Result<Vec<u8>> {
+        if !self.name.ends_with(".png") {
+            return Ok(self.bytes.to_vec());
+        }
+        let image = decode::decode(&self.bytes)?;
+        png_of(&if image.color().has_alpha() {
+            image.into_rgba8().into()
+        } else {
+            image.into_rgb8().into()
+        })
     }
 }
 
@@ -55,8 +73,7 @@ impl Picture {
     ) -> Result<Self> {
         let texture = Texture::from_image(stage.engine(), decode::decode(&bytes)?, look)
             .with_content_scale(stage.content_scale())?;
-        let extension = decode::format_of(&bytes)?.extensions_str().first().unwrap_or(&"img");
-        Ok(Self { texture, look, file: Carried::new(given_name, extension, bytes) })
+        Ok(Self { texture, look, file: Carried::new(given_name, "png", bytes) })
     }
 
     /// The same texels under a look that is as [raw](Look::is_raw) as this one's.
@@ -65,11 +82,10 @@ impl Picture {
     }
 }
 
-/// Unlike the standard hasher, this one is the same in every release.
-fn fnv1a(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+pub(crate) fn png_of(image: &DynamicImage) -> Result<Vec<u8>> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png).map_err(Error::invalid)?;
+    Ok(png.into_inner())
 }
 
 impl std::fmt::Debug for Carried {

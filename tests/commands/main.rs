@@ -10,6 +10,7 @@ mod extension;
 mod hints;
 mod outputs;
 mod photos;
+mod privacy;
 #[cfg(target_os = "linux")]
 mod recorder;
 mod render;

@@ -1,6 +1,7 @@
 //! Nothing of the user's is lost.
 
 use crate::Desk;
+use crate::support::assert_mentions;
 use std::fs;
 
 #[test]
@@ -18,18 +19,38 @@ fn a_folder_is_used_only_if_it_is_new_empty_or_ours() {
 }
 
 #[test]
-fn a_new_run_replaces_the_old_one_and_spares_the_users_files() {
+fn a_new_run_replaces_only_what_is_unchanged() {
     let desk = Desk::with_capture("waves-splash");
     desk.run("render cap --out out --frames 1,2 --state").exits(0);
-    desk.write("out/notes.txt", "mine");
+    desk.write("out/frames/.DS_Store", "a file manager's");
     desk.run("render cap --out out --frames 2,3").exits(0);
-    assert_eq!(desk.list("out"), [".cocos-water-output", "frames", "notes.txt", "scene.toml"]);
-    assert_eq!(desk.list("out/frames"), ["0002.png", "0003.png"]);
+    assert_eq!(desk.list("out"), [".cocos-water-output", "frames", "scene.toml"]);
 
-    desk.write("out/frames/0005.png", "mine");
-    desk.run("render cap --out out --frames 4,5").fails_with(&["0005.png", "in the way"]);
-    assert_eq!(desk.list("out/frames"), ["0002.png", "0003.png", "0005.png"]);
-    assert_eq!(desk.read("out/frames/0005.png"), "mine");
+    // The edit keeps the file's size and its date.
+    let (scene, path) = (desk.read("out/scene.toml"), desk.path("out/scene.toml"));
+    let date = path.metadata().unwrap().modified().unwrap();
+    desk.edit("out/scene.toml", "seed = ", "seed=  ");
+    fs::File::options().write(true).open(&path).unwrap().set_modified(date).unwrap();
+    desk.run("render cap --out out --frames 4").fails_with(&[
+        "scene.toml",
+        "changed",
+        "new folder",
+    ]);
+    assert_mentions(desk.read("out/scene.toml"), &["seed=  "]);
+
+    desk.write("out/scene.toml", scene);
+    desk.write("out/frames/deep/.notes", "mine");
+    desk.run("render cap --out out --frames 4").fails_with(&["frames/deep/.notes", "added"]);
+    assert_eq!(desk.list("out/frames"), ["0002.png", "0003.png", "deep"]);
+}
+
+#[test]
+fn a_run_that_compared_nothing_keeps_the_old_report() {
+    let desk = Desk::with_capture("waves-splash");
+    desk.run("compare cap --report good").exits(0);
+    let page = desk.read("good/index.html");
+    desk.run("compare typo --report good").exits(2);
+    assert!(desk.read("good/index.html") == page);
 }
 
 #[test]
@@ -37,11 +58,8 @@ fn an_edited_marker_cannot_reach_outside() {
     let desk = Desk::with_capture("waves-still");
     desk.run("render cap --out out --frames 0").exits(0);
     desk.write("victim", "mine");
-    desk.edit(
-        "out/.cocos-water-output",
-        "scene.toml\n",
-        &format!("scene.toml\n../victim\n{}\n", desk.path("victim").display()),
-    );
+    let marker = desk.read("out/.cocos-water-output") + "0000000000000000 ../victim\n";
+    desk.write("out/.cocos-water-output", marker);
     desk.run("render cap --out out --frames 1").exits(0);
     assert_eq!(desk.read("victim"), "mine");
 }
@@ -58,40 +76,35 @@ fn what_is_being_read_is_never_written() {
     ] {
         desk.run(arguments).fails_with(&["being read"]);
     }
-    for arguments in ["compare out --report out/frames/r", "render cap --out out/state/x.gif"] {
+    for arguments in [
+        "compare out --report out/state",
+        "compare out --report out/frames/r",
+        "render cap --out out/state/x.gif",
+    ] {
         desk.run(arguments).fails_with(&["out, which is a capture"]);
     }
     assert_eq!(desk.list("out/frames"), ["0000.png"]);
 }
 
 #[test]
-fn the_current_folder_can_be_the_output() {
+fn the_current_folder_is_refused_at_the_start() {
     let desk = Desk::with_capture("waves-splash");
     fs::create_dir(desk.path("out")).unwrap();
-    for frame in ["0001", "0002"] {
-        let mut render = desk.command(&format!("render ../cap --out . --frames {frame}"));
-        crate::Ran::of(render.current_dir(desk.path("out"))).exits(0);
-        assert_eq!(desk.list("out/frames"), [format!("{frame}.png")]);
-        desk.write("out/notes.txt", "mine");
-    }
-    assert_eq!((desk.list("").len(), desk.list("out").len()), (3, 4));
+    let mut render = desk.command("render ../cap --out .");
+    crate::Ran::of(render.current_dir(desk.path("out"))).fails_with(&["name a folder inside it"]);
 }
 
 #[test]
-fn a_move_that_was_cut_short_is_no_capture_and_is_mended_by_the_next_run() {
-    for stage in ["old", "ready"] {
-        let desk = Desk::with_capture("waves-splash");
-        desk.run("render cap --out out --frames 1").exits(0);
-        desk.write("out/notes.txt", "mine");
-        let aside = desk.path(".cocos-water-unfinished-out").join(stage);
-        fs::create_dir_all(&aside).unwrap();
-        for name in ["scene.toml", "notes.txt", ".cocos-water-output"] {
-            fs::rename(desk.path("out").join(name), aside.join(name)).unwrap();
-        }
-        desk.run("compare out").exits(2);
-        desk.run("render cap --out out --frames 2").exits(0);
-        assert_eq!((desk.read("out/notes.txt").as_str(), desk.list("").len()), ("mine", 3));
-    }
+fn the_next_run_clears_what_a_killed_one_left_and_takes_back_half_a_swap() {
+    let desk = Desk::with_capture("waves-splash");
+    desk.run("render cap --out out --frames 1").exits(0);
+    desk.write(".cocos-water-unfinished-a.gif/new", "half a film");
+    desk.write(".cocos-water-unfinished-out/new/scene.toml", "newer");
+    fs::rename(desk.path("out"), desk.path(".cocos-water-unfinished-out/old")).unwrap();
+    desk.run("compare cap --report out").fails_with(&["not a report"]);
+    desk.run("render cap --out a.gif --frames 1").exits(0);
+    assert_eq!(desk.list(""), ["a.gif", "cap", "images", "out"]);
+    assert_eq!(desk.list("out/frames"), ["0001.png"]);
 }
 
 #[test]
@@ -109,7 +122,7 @@ fn a_nodes_name_stays_inside_the_capture() {
     desk.edit("cap/scene.toml", "\"sea\"", r#""/../../x\n%.水""#);
     desk.run("render cap --out deep/out --frames 0 --state-only").exits(0);
     assert_eq!(desk.list("deep/out/state"), ["0000.%2F..%2F..%2Fx%0A%25.水.heights.f32"]);
-    desk.run("compare deep/out").exits(0);
+    desk.run("compare deep/out --allow-still").exits(0);
 }
 
 #[cfg(target_os = "linux")]
@@ -214,17 +227,13 @@ mod when_the_system_interferes {
     }
 
     #[test]
-    fn links_permissions_and_owners_are_kept() {
-        use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+    fn links_and_permissions_are_kept() {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
         let (desk, _) = with_old_results();
-        let kept =
-            [("out", 0o700), ("out/frames", 0o750), ("out/scene.toml", 0o600), ("old.gif", 0o640)];
-        let owners = kept.map(|(name, mode)| {
+        let kept = [("out", 0o700), ("old.gif", 0o640)];
+        for (name, mode) in kept {
             std::fs::set_permissions(desk.path(name), PermissionsExt::from_mode(mode)).unwrap();
-            // This works only as root.
-            let _ = chown(desk.path(name), Some(1234), None);
-            desk.path(name).metadata().unwrap().uid()
-        });
+        }
         for (link, target) in [
             ("to-out", "out"),
             ("link.gif", "later.gif"),
@@ -236,9 +245,8 @@ mod when_the_system_interferes {
         for out in ["to-out", "old.gif", "link.gif", "to-new"] {
             desk.run(&format!("render cap --out {out} --frames 1")).exits(0);
         }
-        for ((name, mode), owner) in kept.into_iter().zip(owners) {
-            let now = desk.path(name).metadata().unwrap();
-            assert_eq!((now.mode() & 0o777, now.uid()), (mode, owner), "{name}");
+        for (name, mode) in kept {
+            assert_eq!(desk.path(name).metadata().unwrap().mode() & 0o777, mode, "{name}");
         }
         assert!(
             desk.path("later.gif").is_file()
@@ -292,7 +300,7 @@ mod when_the_system_interferes {
 
     #[test]
     fn a_closed_pipe_is_no_error_and_a_full_one_is() {
-        let desk = Desk::with_capture("waves-still");
+        let desk = Desk::with_capture("waves-splash");
         for arguments in ["nodes", "compare cap", "completions bash"] {
             let (reader, writer) = std::io::pipe().unwrap();
             drop(reader);

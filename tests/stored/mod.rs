@@ -43,14 +43,12 @@ fn a_recording_still_gives_the_capture_that_it_gave() {
 }
 
 #[test]
-fn its_folders_are_still_recognised_and_replaced() {
+fn its_folders_are_kept_since_their_markers_cannot_tell_an_edit() {
     for desk in desks() {
-        desk.write("output/notes.txt", "mine");
-        desk.run("render cap --out output --frames 1").exits(0);
-        assert_eq!(desk.list("output/frames"), ["0001.png"]);
-        assert!(!desk.path("output/state").exists() && desk.read("output/notes.txt") == "mine");
-        desk.run("compare output --report report").exits(0);
-        assert_mentions(desk.read("report/index.html"), &["1 of 1 captures match"]);
+        let scene = desk.read("output/scene.toml");
+        desk.run("render cap --out output --frames 1").fails_with(&["this release", "new folder"]);
+        desk.run("compare output --report report").fails_with(&["this release", "new folder"]);
+        assert_eq!(desk.read("output/scene.toml"), scene);
     }
 }
 

@@ -10,7 +10,7 @@ use super::output::PendingFile;
 use crate::base::{Error, Result};
 use crate::platform::Frame;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A GIF's encoder sees this much of the first frames before it starts.
 const OPENING_BYTES: usize = 32 << 20;
@@ -58,15 +58,16 @@ trait Encoder {
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
-/// Writes frames of one size, each with the seconds that it is shown. Returns the file's path.
+/// Writes frames of one size, each with the seconds that it is shown.
 /// `rate` is the frames a second, for a format that cannot vary it.
 pub(super) fn write(
     format: Format,
-    file: PendingFile,
+    output: &PendingFile,
     rate: f64,
     frames: &mut dyn Iterator<Item = Result<(Frame, f64)>>,
-) -> Result<PathBuf> {
-    let failed = |error| Error::io("write", file.destination())(error);
+) -> Result<()> {
+    let (file, temporary_path) = output.start()?;
+    let failed = |error| Error::io("write", &output.path)(error);
     let mut room = if let Format::Gif = format { OPENING_BYTES } else { 1 };
     let mut next_that_fits = || {
         let next = (room > 0).then(|| frames.next())??;
@@ -78,10 +79,10 @@ pub(super) fn write(
         Ok(match format {
             Format::Gif => {
                 let opening: Vec<_> = opening.iter().map(|(frame, _)| frame).collect();
-                Box::new(gif::Gif::start(file.file().try_clone()?, &opening)?)
+                Box::new(gif::Gif::start(file.try_clone()?, &opening)?)
             }
-            Format::Apng => Box::new(apng::Apng::start(file.file().try_clone()?, size)?),
-            Format::Mp4 => Box::new(mp4::Mp4::start(file.temporary_path(), size, rate)?),
+            Format::Apng => Box::new(apng::Apng::start(file.try_clone()?, size)?),
+            Format::Mp4 => Box::new(mp4::Mp4::start(&temporary_path, size, rate)?),
         })
     };
     let (mut encoder, mut end) = (start().map_err(failed)?, 0.0);
@@ -94,5 +95,5 @@ pub(super) fn write(
         }
     }
     encoder.finish().map_err(failed)?;
-    file.finish()
+    output.finish(file).map(drop)
 }

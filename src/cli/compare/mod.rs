@@ -70,8 +70,11 @@ impl Job<'_> {
             Err(error) => vec![(path.clone(), Err(error))],
         });
         let found: Vec<(PathBuf, Result<()>)> = found.collect();
-        let folders = found.iter().filter(|(_, found)| found.is_ok()).map(|(folder, _)| folder);
-        let mut page = report.as_deref().map(|path| start_report(path, folders)).transpose()?;
+        let mut page = None;
+        if let Some(path) = report {
+            spare_inputs(path, found.iter().map(|(folder, _)| folder.as_path()))?;
+            page = Some(Page::create(path, captures)?);
+        }
 
         let mut summary = Summary::new(self.limits, name_of(kernel), renderer);
         let mut comparer = Comparer { limits: self.limits, kernel, screen };
@@ -82,6 +85,10 @@ impl Job<'_> {
             let compared = found.and_then(|()| {
                 let capture = Capture::open(&folder, self.registry)?;
                 used.extend(capture.scene().files().flat_map(Path::canonicalize));
+                if page.is_some() {
+                    let given = captures.iter().find(|given| folder.starts_with(given));
+                    console::name_files_from_outside(capture.scene(), given.unwrap_or(&folder));
+                }
                 compare(&capture, &mut comparer, page.as_mut(), &say)
             });
             let mut outcome = match compared {
@@ -106,7 +113,12 @@ impl Job<'_> {
         let others = captures.iter().flat_map(|path| passed_over(path, &used));
         summary.passed_over = others.map(|path| path.display().to_string()).collect();
 
-        let written = page.map(|page| page.finish(&summary)).transpose()?;
+        // A run that compared nothing must not cost an earlier report.
+        let is_empty = summary.captures.iter().all(|it| {
+            it.report.water().frames + it.report.water().arrays == 0
+                && it.report.first_differing_frame().is_none()
+        });
+        let written = page.filter(|_| !is_empty).map(|page| page.finish(&summary)).transpose()?;
         console::print(if json { summary.to_json()? } else { summary.to_string() })?;
         if let Some(path) = written {
             console::note(format_args!("wrote {}", path.display()));
@@ -140,9 +152,4 @@ fn compare(
         say(&format_args!("{INDENT}{line}"))?;
     }
     Ok(report)
-}
-
-fn start_report<'a>(path: &Path, captures: impl Iterator<Item = &'a PathBuf>) -> Result<Page> {
-    spare_inputs(path, captures.map(PathBuf::as_path))?;
-    Page::create(path)
 }

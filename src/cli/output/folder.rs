@@ -1,151 +1,132 @@
-//! A folder of results, which replaces an earlier run's and touches nothing else.
-//!
-//! The folder's marker lists every file that a run wrote. Any other file is the user's, and is kept.
+//! A folder of results. Its marker lists each file with a hash of its content, and a later run only
+//! replaces the folder while it holds nothing else.
 
-use super::TEMPORARY_PREFIX;
-use super::paths::{inherit, real};
-use super::staging::Staging;
-use super::unfinished::hold_off_exit;
+use super::paths::MARKER;
+use super::staging::{Staging, hold_off_exit};
+use crate::base::files;
 use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-const MARKER: &str = ".cocos-water-output";
 
 /// Dropped unfinished, it changes nothing.
 pub(in crate::cli) struct PendingFolder {
-    // The list must be closed before the staging folder is removed, and fields drop in order.
-    list: BufWriter<File>,
     staging: Staging,
     /// As the user gave it.
     path: PathBuf,
+    /// What it holds, so that a report never replaces a capture. With `None` it replaces nothing.
+    kind: Option<&'static str>,
 }
 
 impl PendingFolder {
-    /// `kind` says what the folder holds, so that a report never replaces a capture.
-    pub(in crate::cli) fn create(path: &Path, kind: &str) -> Result<Self> {
-        let heading =
-            format!("cocos-water {kind}: the next run into this folder replaces the files below.");
-        let staging = open(path)?;
-        if marker_of(path).next().map_or(!is_empty(path), |first| first != heading) {
-            return Err(Error::invalid(format!(
-                "{} is not empty, and is not a {kind} that cocos-water wrote; choose a new or an empty folder",
-                path.display()
-            )));
-        }
-        let list = File::create_new(staging.result().join(MARKER)).map(BufWriter::new);
-        let list = list.and_then(|mut list| writeln!(list, "{heading}").map(|()| list));
-        Ok(Self {
-            list: list.map_err(Error::io("write into", path))?,
-            staging,
-            path: path.to_owned(),
-        })
+    pub(in crate::cli) fn create(path: &Path, kind: Option<&'static str>) -> Result<Self> {
+        let staging = Staging::open(path).map_err(Error::io("write into", path))?;
+        let this = Self { staging, path: path.to_owned(), kind };
+        this.check_replaceable()?;
+        let started =
+            fs::create_dir(this.staging.result()).and_then(|()| this.staging.inherit_permissions());
+        started.map_err(Error::io("write into", path)).map(|()| this)
     }
 
     /// Whether two names that differ only in case are the same file here.
     pub(in crate::cli) fn ignores_case(&self) -> bool {
-        self.staging.result().join(MARKER.to_uppercase()).exists()
+        self.staging.result().with_file_name("NEW").exists()
     }
 
     /// `name` is relative, with `/` after a folder.
-    pub(in crate::cli) fn create_file(&mut self, name: &str) -> Result<File> {
-        let (path, _whole) = (self.staging.result().join(name), hold_off_exit());
-        let mut create = || {
-            fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            writeln!(self.list, "{name}")?;
-            File::create_new(&path)
-        };
-        create().map_err(Error::io("write", &self.path.join(name)))
+    pub(in crate::cli) fn create_file(&self, name: &str) -> Result<File> {
+        let (_whole, path) = (hold_off_exit(), self.staging.result().join(name));
+        let created = fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| File::create_new(&path));
+        created.map_err(Error::io("write", &self.path.join(name)))
     }
 
-    pub(in crate::cli) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub(in crate::cli) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.create_file(name)?.write_all(bytes).map_err(Error::io("write", &self.path.join(name)))
     }
 
     pub(in crate::cli) fn finish(self) -> Result<()> {
-        let (Self { list, staging, path }, _whole) = (self, hold_off_exit());
-        let old = real(&path);
-        let ours =
-            marker_of(&old).skip(1).chain([MARKER.to_owned()]).map(|name| old.join(name)).collect();
-        let finish = || {
-            drop(list.into_inner()?);
-            if old.exists() {
-                carry_over(&old, &staging.result(), &ours, staging.path())?;
-            }
-            staging.swap()
+        if let Some(kind) = self.kind {
+            let mut marker = heading(kind) + "\n";
+            for_each_file(&self.staging.result(), "", &mut |path, name| {
+                marker += &format!("{}\n", entry_for(path, name)?);
+                Ok(())
+            })
+            .map_err(Error::io("write into", &self.path))?;
+            self.write(MARKER, marker.as_bytes())?;
+        }
+        // Something may have been edited while this run worked.
+        self.check_replaceable()?;
+        self.staging.swap().map_err(Error::io("replace", &self.path))
+    }
+
+    fn check_replaceable(&self) -> Result<()> {
+        let old = &self.staging.destination;
+        let marker = fs::read_to_string(old.join(MARKER)).unwrap_or_default();
+        let is_ours = self.kind.is_some_and(|kind| marker.lines().next() == Some(&heading(kind)));
+        let written: HashSet<_> = marker.lines().collect();
+        let mut check = |path: &Path, name: &str| {
+            let problem = match self.kind {
+                _ if is_ours && written.contains(&*entry_for(path, name)?) => return Ok(()),
+                None => format!("it is not empty, as it has {name}"),
+                Some(kind) if !is_ours => format!(
+                    "it is not empty, as it has {name}, and is not a {kind} that this release wrote"
+                ),
+                Some(_) => {
+                    format!("{name} has been added or changed since cocos-water wrote the folder")
+                }
+            };
+            Err(io::Error::other(format!("{problem}. Choose a new folder, or delete this one")))
         };
-        finish().map_err(Error::io("write into", &path))
+        let checked = if !old.exists() {
+            Ok(())
+        } else if is_fixed(old) {
+            Err(io::Error::other(
+                "it is the current folder or a mount point; name a folder inside it",
+            ))
+        } else {
+            for_each_file(old, "", &mut check)
+        };
+        checked.map_err(Error::io("replace", &self.path))
     }
 }
 
-/// Writes files that are the user's from then on, so the folder gets no marker.
-pub(in crate::cli) fn write_new_folder(path: &Path, files: &[(&str, Vec<u8>)]) -> Result<()> {
-    let (staging, _whole) = (open(path)?, hold_off_exit());
-    if !is_empty(path) {
-        return Err(Error::invalid(format!(
-            "{} is not empty; name a new folder after the demo",
-            path.display()
-        )));
-    }
-    let written =
-        files.iter().try_for_each(|(name, bytes)| fs::write(staging.result().join(name), bytes));
-    written.and_then(|()| staging.swap()).map_err(Error::io("write into", path))
+fn heading(kind: &str) -> String {
+    format!("cocos-water {kind}: the next run replaces this folder, if it holds only these files.")
 }
 
-fn open(path: &Path) -> Result<Staging> {
-    if path.exists() {
-        fs::read_dir(path).map_err(Error::io("use the folder", path))?;
-    }
-    Staging::open(&real(path)).map_err(Error::io("write into", path))
+/// A link is never ours, and is not followed.
+fn entry_for(path: &Path, name: &str) -> io::Result<String> {
+    let is_plain = path.symlink_metadata()?.is_file();
+    Ok(format!("{:016x} {name}", if is_plain { files::hash(File::open(path)?)? } else { 0 }))
 }
 
-/// The lines of the folder's marker, if it has one.
-fn marker_of(folder: &Path) -> impl Iterator<Item = String> + use<> {
-    File::open(folder.join(MARKER))
-        .into_iter()
-        .flat_map(|marker| BufReader::new(marker).lines().map_while(io::Result::ok))
-}
-
-/// What a killed run left behind does not count.
-fn is_empty(folder: &Path) -> bool {
-    let is_leftover =
-        |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX);
-    fs::read_dir(folder).into_iter().flatten().all(|entry| entry.is_ok_and(is_leftover))
-}
-
-/// Gives `new` the user's files from `old`, and the permissions that ours had there.
-fn carry_over(old: &Path, new: &Path, ours: &HashSet<PathBuf>, staging: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(old)? {
+/// At any depth. It leaves out the marker, and the thumbnails that a file manager makes by itself.
+fn for_each_file(
+    folder: &Path,
+    prefix: &str,
+    act: &mut dyn FnMut(&Path, &str) -> io::Result<()>,
+) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let (from, to, metadata) = (entry.path(), new.join(entry.file_name()), entry.metadata()?);
-        if from == staging {
-            continue;
-        }
-        if metadata.is_dir() && !to.is_file() {
-            let held_something = fs::read_dir(&from)?.next().is_some();
-            fs::create_dir_all(&to)?;
-            carry_over(&from, &to, ours, staging)?;
-            if held_something {
-                // This fails, as it should, if the folder still holds something.
-                let _ = fs::remove_dir(&to);
-            }
-        } else if metadata.is_file() && ours.contains(&from) {
-            if to.exists() {
-                inherit(&to, &metadata)?;
-            }
-        } else if to.exists() {
-            return Err(io::Error::other(format!(
-                "{} is in the way, and cocos-water did not write it",
-                from.display()
-            )));
-        } else if fs::hard_link(&from, &to).is_err() {
-            // Not `fs::copy`, which fails where permissions cannot be set.
-            let mut copy = fs::File::create_new(&to)?;
-            inherit(&to, &fs::metadata(&from)?)?;
-            io::copy(&mut fs::File::open(&from)?, &mut copy)?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if entry.file_type()?.is_dir() {
+            for_each_file(&entry.path(), &format!("{prefix}{name}/"), act)?;
+        } else if ![MARKER, ".DS_Store", "Thumbs.db"].contains(&name.as_str()) {
+            act(&entry.path(), &format!("{prefix}{name}"))?;
         }
     }
-    inherit(new, &fs::metadata(old)?)
+    Ok(())
+}
+
+/// A mount point cannot be renamed, and a shell in the current folder would be left in the old one.
+fn is_fixed(folder: &Path) -> bool {
+    #[cfg(unix)]
+    let device =
+        |path: &Path| path.metadata().ok().map(|it| std::os::unix::fs::MetadataExt::dev(&it));
+    #[cfg(not(unix))]
+    let device = |_: &Path| Some(0);
+    folder.is_dir() && folder.parent().and_then(device) != device(folder)
+        || Path::new(".").canonicalize().is_ok_and(|current| current == folder)
 }

@@ -2,9 +2,10 @@
 
 use crate::base::{Error, Result};
 use crate::capture::names::SCENE;
-use std::fs::{self, Metadata};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
+
+pub(super) const MARKER: &str = ".cocos-water-output";
 
 /// The path with every link followed, also where its end does not exist yet.
 pub(super) fn real(path: &Path) -> PathBuf {
@@ -42,34 +43,15 @@ pub(in crate::cli) fn spare_inputs<'a>(
     }
     let capture_around = |folder: &Path| {
         let (parts, capture) = (["frames", "state"], folder.parent()?);
-        let is_capture =
-            capture.join(SCENE).exists() && parts.iter().any(|part| capture.join(part).exists());
+        // An earlier output may have been given such a name.
+        let has = |part| capture.join(part).exists() && !capture.join(part).join(MARKER).exists();
+        let is_capture = capture.join(SCENE).exists() && parts.into_iter().any(has);
         (is_capture && parts.iter().any(|part| folder.ends_with(part))).then(|| capture.to_owned())
     };
-    match [&real_output, output]
-        .into_iter()
-        .flat_map(|path| path.ancestors().skip(1))
-        .find_map(capture_around)
-    {
+    match [&real_output, output].into_iter().flat_map(Path::ancestors).find_map(capture_around) {
         Some(capture) => damage(&capture, "a capture"),
         None => Ok(()),
     }
-}
-
-/// Gives `path` the owner and the permissions of what it replaces.
-pub(super) fn inherit(path: &Path, old: &Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, chown};
-        // Only root may give a file away.
-        let _ = chown(path, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| chown(path, None, Some(old.gid())));
-    }
-    // The file is ours, so only a drive with no permissions refuses this, as FAT and CIFS do.
-    fs::set_permissions(path, old.permissions()).or_else(|error| match error.kind() {
-        io::ErrorKind::PermissionDenied | io::ErrorKind::Unsupported => Ok(()),
-        _ => Err(error),
-    })
 }
 
 /// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.

@@ -1,141 +1,178 @@
-//! The hidden folder in which a new result is made, under a lock, and then swapped with the old one.
-//!
-//! The swap is one rename. Where that cannot be, as on Windows or for a mount point, the folder's few
-//! entries are moved one by one. The scene goes out first and comes in last, so that a half-moved
-//! capture is no capture, and the next run completes the move or takes it back.
+//! The hidden folder in which a result is made, under a lock. Whatever a killed run left in it, the
+//! next run with the same output clears.
 
-use super::TEMPORARY_PREFIX;
-use super::paths::inherit;
-use super::unfinished::{Unfinished, hold_off_exit};
-use crate::capture::names::SCENE;
+use super::paths::{first_unused, real};
+use crate::base::{Error, Result};
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The result that is being made, the old one on its way out, and the new one on its way in.
-const NEW: &str = "new";
-const OLD: &str = "old";
-const READY: &str = "ready";
-const LOCK: &str = "lock";
+/// Every staging folder that is open.
+static OPEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// While this lives, [`abandon`] waits.
+pub(super) fn hold_off_exit() -> MutexGuard<'static, Vec<PathBuf>> {
+    OPEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes all that is unfinished. Nothing more is written while the result lives.
+pub(in crate::cli) fn abandon() -> impl Sized {
+    let open = hold_off_exit();
+    for folder in open.iter() {
+        let _ = fs::remove_dir_all(folder);
+    }
+    open
+}
+
+/// Dropped, it leaves no trace.
 pub(super) struct Staging {
-    path: PathBuf,
-    destination: PathBuf,
+    folder: PathBuf,
+    /// With no links in it, so that a link stays a link.
+    pub(super) destination: PathBuf,
     /// It is only `None` while being dropped.
     lock: Option<File>,
-    _unfinished: Unfinished,
 }
 
 impl Staging {
-    /// `destination` has no links in it.
-    pub(super) fn open(destination: &Path) -> io::Result<Self> {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let (destination, mut open) = (real(path), hold_off_exit());
         let name = destination.file_name().unwrap_or_default().to_string_lossy();
-        let name = format!("{TEMPORARY_PREFIX}{}", &name[..name.floor_char_boundary(200)]);
-        let path = if can_be_renamed(destination) {
-            destination.with_file_name(name)
-        } else {
-            destination.join(name)
-        };
-        if path.is_symlink() {
-            return Err(io::Error::other(format!("{} is in the way", path.display())));
+        let name = format!(".cocos-water-unfinished-{}", &name[..name.floor_char_boundary(200)]);
+        let folder = destination.with_file_name(name);
+        if folder.is_symlink() {
+            return Err(io::Error::other(format!("{} is in the way", folder.display())));
         }
-        fs::create_dir_all(&path)?;
-
-        let _guard = hold_off_exit();
-        let lock = File::options().append(true).read(true).create(true).open(path.join(LOCK))?;
+        fs::create_dir_all(&folder)?;
+        let lock =
+            File::options().append(true).read(true).create(true).open(folder.join("lock"))?;
         // A file system that has no locks is used without one.
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) || lock.metadata()?.len() > 0 {
+        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(io::Error::other("another run of cocos-water is writing there"));
         }
-        let this = Self {
-            _unfinished: Unfinished::new(&path),
-            path,
-            destination: destination.to_owned(),
-            lock: Some(lock),
-        };
-        this.tidy()?;
-        fs::create_dir(this.result())?;
-        // A private result is private while it is made, too.
-        if let Ok(old) = fs::metadata(destination) {
-            inherit(&this.result(), &old)?;
-        }
+        open.push(folder.clone());
+        let this = Self { folder, destination, lock: Some(lock) };
+        this.clear();
         Ok(this)
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
-    }
-
+    /// Where the file or the folder is made.
     pub(super) fn result(&self) -> PathBuf {
-        self.path.join(NEW)
+        self.folder.join("new")
     }
 
-    pub(super) fn swap(self) -> io::Result<()> {
+    /// A private result is private while it is made, too.
+    pub(super) fn inherit_permissions(&self) -> io::Result<()> {
+        let Ok(old) = fs::metadata(&self.destination) else { return Ok(()) };
+        // The result is ours, so only a drive with no permissions refuses this, as FAT and CIFS do.
+        fs::set_permissions(self.result(), old.permissions()).or_else(unless_unsupported)
+    }
+
+    /// Puts the folder that has been made in the place of the old one.
+    pub(super) fn swap(&self) -> io::Result<()> {
+        let (_whole, old) = (hold_off_exit(), self.folder.join("old"));
+        if self.destination.exists() {
+            #[cfg(any(target_os = "linux", target_os = "macos"))]
+            {
+                use rustix::fs::{CWD, RenameFlags, renameat_with};
+                let (new, place) = (self.result(), &self.destination);
+                if renameat_with(CWD, new, CWD, place, RenameFlags::EXCHANGE).is_ok() {
+                    return Ok(());
+                }
+            }
+            fs::rename(&self.destination, old)?;
+        }
+        fs::rename(self.result(), &self.destination)
+    }
+
+    fn clear(&self) {
+        // Where a swap takes two renames, the second may never have come.
         if !self.destination.exists() {
-            return fs::rename(self.result(), &self.destination);
+            let _ = fs::rename(self.folder.join("old"), &self.destination);
         }
-        // A shell that stands in the folder would be left in the old one.
-        let is_current = std::env::current_dir().is_ok_and(|current| current == self.destination);
-        if is_current || !exchange(&self.result(), &self.destination) {
-            fs::create_dir(self.path.join(OLD))?;
-            self.move_all(&self.destination, &self.path.join(OLD))?;
-            fs::rename(self.result(), self.path.join(READY))?;
+        for path in [self.result(), self.folder.join("old")] {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }
-        self.tidy()
-    }
-
-    /// Brings the destination to a whole result, and deletes the other.
-    fn tidy(&self) -> io::Result<()> {
-        let [ready, old] = [READY, OLD].map(|name| self.path.join(name));
-        if let Some(whole) = [&ready, &old].into_iter().find(|folder| folder.exists()) {
-            fs::create_dir_all(&self.destination)?;
-            self.move_all(whole, &self.destination)?;
-        }
-        [old, self.result(), ready]
-            .iter()
-            .filter(|folder| folder.exists())
-            .try_for_each(fs::remove_dir_all)
-    }
-
-    fn move_all(&self, from: &Path, to: &Path) -> io::Result<()> {
-        let mut entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
-        entries.retain(|entry| entry.path() != self.path);
-        entries.sort_by_key(|entry| (entry.file_name() == SCENE) == (to == self.destination));
-        entries.iter().try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
     }
 }
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        // The next run copes with whatever is left.
-        let _ = self.tidy().and_then(|()| {
-            fs::remove_file(self.path.join(LOCK))?;
-            // A run that has just opened the lock must not take one that has lost its name.
-            self.lock.take().map_or(Ok(()), |mut lock| lock.write_all(b"gone"))?;
-            fs::remove_dir(&self.path)
-        });
+        let mut open = hold_off_exit();
+        self.clear();
+        let _ = fs::remove_file(self.folder.join("lock"));
+        self.lock = None;
+        let _ = fs::remove_dir(&self.folder);
+        open.retain(|folder| *folder != self.folder);
     }
 }
 
-/// Whether a file can pass from the folder to its parent, which a mount point or a parent of
-/// someone else's does not allow.
-fn can_be_renamed(folder: &Path) -> bool {
-    let probe = || {
-        let inside =
-            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)?.into_temp_path();
-        let beside = folder.with_file_name(inside.file_name().unwrap_or_default());
-        fs::rename(&inside, &beside).and_then(|()| fs::remove_file(beside))
-    };
-    !folder.exists() || folder.parent().is_some() && probe().is_ok()
+/// Some drives and shares cannot do all that a disk can.
+fn unless_unsupported(error: io::Error) -> io::Result<()> {
+    let is_unsupported =
+        matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported)
+            || error.raw_os_error() == Some(libc::ENOTSUP);
+    if is_unsupported { Ok(()) } else { Err(error) }
 }
 
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn exchange(a: &Path, b: &Path) -> bool {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
+/// A file that is replaced in a single step, once or many times.
+pub(in crate::cli) struct PendingFile {
+    staging: Staging,
+    /// As the user gave it.
+    pub(in crate::cli) path: PathBuf,
 }
 
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn exchange(_: &Path, _: &Path) -> bool {
-    false
+impl PendingFile {
+    pub(in crate::cli) fn create(path: &Path) -> Result<Self> {
+        let problem = match fs::metadata(path) {
+            Ok(old) if !old.is_file() => "it is not a regular file",
+            Ok(old) if old.permissions().readonly() => "it is read-only",
+            _ => {
+                let staging = Staging::open(path).map_err(Error::io("write", path))?;
+                return Ok(Self { staging, path: path.to_owned() });
+            }
+        };
+        Err(Error::invalid(format!("cannot replace {}: {problem}", path.display())))
+    }
+
+    /// A file with the first of the names `path`, `name-2`, `name-3`... that is free.
+    pub(in crate::cli) fn create_new(path: &Path) -> Result<Self> {
+        Self::create(&first_unused(path, |_| false))
+    }
+
+    /// Starts the file, and returns it with the path that it has until it is finished.
+    pub(in crate::cli) fn start(&self) -> Result<(File, PathBuf)> {
+        let (_whole, path) = (hold_off_exit(), self.staging.result());
+        let file =
+            File::create(&path).and_then(|file| self.staging.inherit_permissions().map(|()| file));
+        Ok((file.map_err(Error::io("write", &self.path))?, path))
+    }
+
+    /// Where other temporary files can go.
+    pub(in crate::cli) fn scratch_folder(&self) -> &Path {
+        &self.staging.folder
+    }
+
+    pub(in crate::cli) fn finish(&self, file: File) -> Result<&Path> {
+        file.sync_all().or_else(unless_unsupported).map_err(Error::io("write", &self.path))?;
+        drop(file);
+        let _whole = hold_off_exit();
+        fs::rename(self.staging.result(), &self.staging.destination)
+            .map_err(Error::io("write", &self.path))?;
+        Ok(&self.path)
+    }
+
+    /// Writes all of the file, and puts it in place.
+    pub(in crate::cli) fn write(&self, bytes: &[u8]) -> Result<&Path> {
+        let (mut file, _) = self.start()?;
+        file.write_all(bytes).map_err(Error::io("write", &self.path))?;
+        self.finish(file)
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_share_that_cannot_sync_is_no_error_and_a_full_disk_is() {
+    assert!(unless_unsupported(io::Error::from_raw_os_error(libc::ENOTSUP)).is_ok());
+    assert!(unless_unsupported(ErrorKind::StorageFull.into()).is_err());
 }

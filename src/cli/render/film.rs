@@ -124,30 +124,30 @@ impl Film {
             last.clone().ok_or_else(|| Error::invalid("there are no frames"))
         };
         let evenly = |frame: Result<Frame>| frame.map(|frame| (frame, 1.0 / self.rate));
-        let write = |output, shots: &mut dyn Iterator<Item = _>| {
-            animation::write(format, output, self.rate, shots)
+        let write = |shots: &mut dyn Iterator<Item = _>| {
+            animation::write(format, &output, self.rate, shots)
         };
 
-        let path = match self.shots {
+        match self.shots {
             Shots::Selected(ref frames) => {
                 let spans = frames.iter().zip(frames.iter().skip(1).chain([frames.end()]));
                 let mut shots =
                     spans.map(|(frame, next)| Ok((shoot(frame)?, self.seconds(frame..next))));
-                write(output, &mut shots)
+                write(&mut shots)
             }
-            Shots::Even { count } => {
-                write(output, &mut self.even_frames(0, count).map(shoot).map(evenly))
-            }
+            Shots::Even { count } => write(&mut self.even_frames(0, count).map(shoot).map(evenly)),
             Shots::Loop { count, first_frame } => {
                 let fade = ((FADE * self.rate) as u32).clamp(1, count / 2);
                 let frames = || self.even_frames(first_frame, count + fade);
                 progress.set_length(frames().last().map_or(0, |last| u64::from(last) + 1));
-                let closed = Loop::close(frames().map(shoot), count, fade, output.folder())?;
-                write(output, &mut closed.frames().map(evenly))
+                let closed =
+                    Loop::close(frames().map(shoot), count, fade, output.scratch_folder())?;
+                write(&mut closed.frames().map(evenly))
             }
         }?;
         drop(progress);
-        let bytes = path.metadata().map_err(Error::io("read", &path))?.len();
+        let path = &output.path;
+        let bytes = path.metadata().map_err(Error::io("read", path))?.len();
         console::print(format_args!(
             "wrote {} ({})",
             path.display(),

@@ -30,6 +30,7 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     }
     let (file, is_demo) = scene::prepare(options, registry)?;
     spare_inputs(&options.out, file.files().chain(options.image.as_deref()))?;
+    console::name_files_from_outside(&file, file.folder());
 
     let Some(format) = Format::of(&options.out)? else { return write_capture(file, options) };
     if options.state || options.state_only {

@@ -121,8 +121,8 @@ impl Viewer {
             Action::Twin => session.toggle_twin()?,
             Action::Screenshot => {
                 let png = window.read()?.to_png()?;
-                let path =
-                    PendingFile::create_new(Path::new("cocos-water.png"))?.finish_with(&png)?;
+                let output = PendingFile::create_new(Path::new("cocos-water.png"))?;
+                let path = output.write(&png)?;
                 self.inspector.notice = Some(format!("Saved {}", path.display()));
                 console::print(format_args!("wrote {}", path.display()))?;
             }

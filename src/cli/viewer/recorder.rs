@@ -3,7 +3,7 @@
 use crate::base::{Error, Result};
 use crate::capture::counted;
 use crate::cli::console;
-use crate::cli::output::{PendingFile, first_unused, hold_off_exit, spare_inputs};
+use crate::cli::output::{PendingFile, first_unused, spare_inputs};
 use crate::scene_file::SceneFile;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,11 +14,13 @@ const SAVE_EVERY: Duration = Duration::from_millis(250);
 const SHARE_OF_TIME: u32 = 50;
 
 /// A take lasts from one start of a scene to the next. The named file gets the last take, and each
-/// earlier one that the user touched gets a new file beside it. So does what the named file held before,
-/// which only a touched take displaces.
+/// earlier one that the user touched gets a new file beside it. So does anything in the named file
+/// that this recorder did not write, which only a touched take displaces.
 pub(super) struct Recorder {
-    path: PathBuf,
-    holds_earlier_work: bool,
+    /// Its lock keeps a second window from recording to the same name.
+    output: PendingFile,
+    /// The text that was last saved there.
+    written: String,
     /// The files of the last take that was saved, and the folder that they are in.
     carried: Option<(Vec<Arc<str>>, String)>,
     next_save: Instant,
@@ -28,21 +30,8 @@ impl Recorder {
     /// Fails now, and not after the session, if the file cannot be written.
     pub(super) fn new(path: &Path, inputs: Vec<&Path>) -> Result<Self> {
         spare_inputs(path, inputs)?;
-        let path = PendingFile::create(path)?.destination().to_owned();
-        let holds_earlier_work = path.metadata().is_ok_and(|file| file.len() > 0);
-        Ok(Self { path, holds_earlier_work, carried: None, next_save: Instant::now() })
-    }
-
-    /// Frees the named file for a take that the user has touched.
-    pub(super) fn make_room(&mut self) -> Result<()> {
-        if !self.holds_earlier_work || !self.path.exists() {
-            self.holds_earlier_work = false;
-            return Ok(());
-        }
-        let earlier = std::fs::read(&self.path).map_err(Error::io("read", &self.path))?;
-        let copy = PendingFile::create_new(&self.beside("take.toml"))?.finish_with(&earlier)?;
-        self.holds_earlier_work = false;
-        console::print(format_args!("kept the old {} as {}", self.path.display(), copy.display()))
+        let output = PendingFile::create(path)?;
+        Ok(Self { output, written: String::new(), carried: None, next_save: Instant::now() })
     }
 
     /// Saves the take so far, every little while and after each click. A lost display or a kill
@@ -50,30 +39,52 @@ impl Recorder {
     pub(super) fn keep(
         &mut self,
         clicked: bool,
+        is_touched: bool,
         take: impl FnOnce() -> Option<SceneFile>,
     ) -> Result<()> {
         let start = Instant::now();
-        let is_due = !self.holds_earlier_work && (clicked || start >= self.next_save);
-        let Some(take) = is_due.then(take).flatten() else {
+        let Some(take) = (clicked || start >= self.next_save).then(take).flatten() else {
             return Ok(());
         };
-        let saved = self.write(&take, PendingFile::create(&self.path));
+        let saved = self.write_named(&take, is_touched);
         self.next_save = start + SAVE_EVERY.max(start.elapsed() * SHARE_OF_TIME);
         saved.map(drop)
     }
 
-    pub(super) fn save(&mut self, take: &SceneFile, is_last: bool) -> Result<()> {
-        let output = if is_last && !self.holds_earlier_work {
-            PendingFile::create(&self.path)
+    pub(super) fn save(&mut self, take: &SceneFile, is_last: bool, is_touched: bool) -> Result<()> {
+        let path = if is_last && self.write_named(take, is_touched)? {
+            self.output.path.clone()
         } else {
-            PendingFile::create_new(&self.beside("take.toml"))
+            let text = take.to_toml(self.carry_files(take)?);
+            self.write_beside(text.as_bytes())?
         };
-        let path = self.write(take, output)?;
-        console::print(format_args!(
-            "recorded {} to {}",
-            counted(take.frames() as usize, "frame"),
-            path.display()
-        ))
+        let frames = counted(take.frames() as usize, "frame");
+        console::print(format_args!("recorded {frames} to {}", path.display()))
+    }
+
+    /// Returns whether the take could have the named file.
+    fn write_named(&mut self, take: &SceneFile, is_touched: bool) -> Result<bool> {
+        let path = &self.output.path;
+        let held = if path.exists() {
+            std::fs::read(path).map_err(Error::io("read", path))?
+        } else {
+            Vec::new()
+        };
+        if !held.is_empty() && held != self.written.as_bytes() {
+            if !is_touched {
+                return Ok(false);
+            }
+            let copy = self.write_beside(&held)?;
+            console::print(format_args!("kept the old {} as {}", path.display(), copy.display()))?;
+        }
+        let text = take.to_toml(self.carry_files(take)?);
+        self.output.write(text.as_bytes())?;
+        self.written = text;
+        Ok(true)
+    }
+
+    fn write_beside(&self, bytes: &[u8]) -> Result<PathBuf> {
+        PendingFile::create_new(&self.beside("take.toml"))?.write(bytes).map(Path::to_owned)
     }
 
     /// Writes the take's images and shaders into a folder that has no other files of their names,
@@ -84,16 +95,19 @@ impl Recorder {
         let folder = match self.carried.take() {
             Some((carried, folder)) if carried == names => folder,
             _ => {
+                console::name_files_from_outside(take, take.folder());
+                let files = files.iter().map(|file| Ok((&*file.name, file.to_share()?)));
+                let files: Vec<_> = files.collect::<Result<_>>()?;
                 let is_free = |path: PathBuf, ours: &[u8]| {
                     path.symlink_metadata().is_err()
                         || std::fs::read(path).is_ok_and(|bytes| bytes == ours)
                 };
                 let folder = first_unused(&self.beside("images"), |folder| {
                     folder.is_dir()
-                        && files.iter().all(|file| is_free(folder.join(&*file.name), &file.bytes))
+                        && files.iter().all(|(name, bytes)| is_free(folder.join(name), bytes))
                 });
-                for file in files.iter().filter(|file| !folder.join(&*file.name).exists()) {
-                    PendingFile::create(&folder.join(&*file.name))?.finish_with(&file.bytes)?;
+                for (name, bytes) in files.iter().filter(|(name, _)| !folder.join(name).exists()) {
+                    PendingFile::create(&folder.join(name))?.write(bytes)?;
                 }
                 format!("{}/", folder.file_name().unwrap_or_default().to_string_lossy())
             }
@@ -101,13 +115,9 @@ impl Recorder {
         Ok(&self.carried.insert((names, folder)).1)
     }
 
-    fn write(&mut self, take: &SceneFile, output: Result<PendingFile>) -> Result<PathBuf> {
-        let _guard = hold_off_exit();
-        output?.finish_with(take.to_toml(self.carry_files(take)?).as_bytes())
-    }
-
     fn beside(&self, suffix: &str) -> PathBuf {
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "-");
-        self.path.with_file_name(format!("{stem}-{suffix}"))
+        let stem =
+            self.output.path.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "-");
+        self.output.path.with_file_name(format!("{stem}-{suffix}"))
     }
 }

@@ -247,7 +247,8 @@ impl Session {
     pub(super) fn finish_recording(&mut self) -> Result<()> {
         let unsaved = self.recorder.take().zip(self.live.recording());
         self.live.stop_recording();
-        unsaved.map_or(Ok(()), |(mut recorder, take)| recorder.save(&take, true))
+        unsaved
+            .map_or(Ok(()), |(mut recorder, take)| recorder.save(&take, true, self.user_has_acted))
     }
 
     /// Without a twin, the settings go back to the file's.
@@ -276,7 +277,7 @@ impl Session {
             self.selected = most_watery(&self.live.player);
         }
         match (&mut self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
-            (Some(recorder), Some(take), true) => recorder.save(&take, false),
+            (Some(recorder), Some(take), true) => recorder.save(&take, false, true),
             _ => Ok(()),
         }
     }
@@ -287,8 +288,8 @@ impl Session {
             self.finish_recording()
                 .and(Err(Error::invalid("the recording was full, and has been saved")))
         } else {
-            let room = if self.user_has_acted { recorder.make_room() } else { Ok(()) };
-            room.and(recorder.keep(std::mem::take(&mut self.clicked), || self.live.recording()))
+            let clicked = std::mem::take(&mut self.clicked);
+            recorder.keep(clicked, self.user_has_acted, || self.live.recording())
         };
         self.report(kept);
     }
@@ -425,6 +426,19 @@ mod tests {
         assert!(read("my-take.toml").contains("Waves1DNode"), "the untouched take");
         assert_eq!(read("my-take-2.toml"), "my work");
         assert!(read("my.toml").contains("make_splash_at"));
+    }
+
+    #[test]
+    fn neither_a_second_window_nor_a_later_save_loses_what_is_in_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("my.toml");
+        let mut session = playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
+        let refusal = Recorder::new(&path, Vec::new()).err().unwrap();
+        assert!(refusal.to_string().contains("another run"));
+        std::fs::write(&path, "edited meanwhile").unwrap();
+        session.touch(Vec2::new(40.0, 40.0), TouchKind::Press);
+        pass(&mut session, 2.0 * TICK);
+        assert_eq!(std::fs::read(folder.path().join("my-take.toml")).unwrap(), b"edited meanwhile");
     }
 
     #[test]

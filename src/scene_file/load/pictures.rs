@@ -130,6 +130,14 @@ impl<'a> Pictures<'a> {
             self.bytes += 2 * bytes.len() as u64;
             // Only comments can be in another encoding, and those never reach the driver.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
+            // Outputs take a shader along, so a scene must not pass off some other file as one.
+            let words: Vec<_> =
+                text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+            let has = |wanted: &[&str]| words.windows(wanted.len()).any(|words| words == wanted);
+            if !(has(&["void", "main"]) && (has(&["gl"]) || has(&["vec4"]) || has(&["discard"]))) {
+                let problem = "it is not a shader: it has no `void main` that gives a result";
+                return Err(Error::invalid(problem).at(path.display()));
+            }
             let title = path.display().to_string();
             let (program, extension) = match is_vertex {
                 true => (Program::owned(&title, &text, ""), "vert"),

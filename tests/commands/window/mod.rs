@@ -186,8 +186,9 @@ fn the_examples_run_and_move() {
         command.args((name == "custom_node").then(|| project("examples/whirlpool.toml")));
         let window = OpenWindow::of(&mut command, &desk);
         let before = window.shot();
-        window.click(560, 100);
         window.wait_until(name, |shot| {
+            // The scene's own first event may undo a click that comes before it.
+            window.click(560, 100);
             changes(&before, shot, [720, 480]).iter().filter(|at| at[0] > 500.0).count() > 900
         });
         assert_eq!(window.close(), Some(0), "{name}: {}", desk.read("stderr"));
@@ -274,6 +275,7 @@ fn the_demo_runs_on_wayland() {
         (shot.pixels().filter(|pixel| pixel[2] > 100 && pixel[0] < 70).count() > 50_000)
             .then_some(())
     });
+    wait_for("a drop", || std::fs::read_to_string(desk.path("take.toml")).ok()?.find("add_ripple"));
     Ran::of(desk.program("sh", "-c").arg(format!("kill {}", demo.0.id()))).exits(0);
     assert_eq!(demo.0.wait().unwrap().code(), Some(0));
     assert_mentions(desk.read("take.toml"), &["add_ripple"]);

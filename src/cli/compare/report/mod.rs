@@ -5,6 +5,7 @@
 use super::summary::{Outcome, Summary};
 use crate::base::{Error, Result};
 use crate::capture::Judge;
+use crate::capture::names::SCENE;
 use crate::capture::play::Step;
 use crate::cli::output::PendingFolder;
 use crate::cli::plot;
@@ -13,6 +14,7 @@ use crate::scene_file::{SceneFile, Sheet};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{DynamicImage, Rgb, RgbImage};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -24,8 +26,11 @@ pub(super) struct Page {
     html: BufWriter<File>,
     folder: PendingFolder,
     files: usize,
+    names: HashSet<String>,
     /// The time of the last frame added from this capture, and its number.
     clock: (f64, u32),
+    /// The parts of paths that would tell where the user keeps things, and what stands for each.
+    private: Vec<(String, &'static str)>,
 }
 
 /// What comes before the data, and what comes after.
@@ -39,11 +44,29 @@ fn frame_of_page() -> (String, String) {
 }
 
 impl Page {
-    pub(super) fn create(path: &Path) -> Result<Self> {
-        let mut folder = PendingFolder::create(path, "report")?;
+    /// `given` are the paths of the captures, as the user gave them.
+    pub(super) fn create(path: &Path, given: &[PathBuf]) -> Result<Self> {
+        let folder = PendingFolder::create(path, Some("report"))?;
         let html = BufWriter::new(folder.create_file("index.html")?);
-        let mut page =
-            Self { index: path.join("index.html"), html, folder, files: 0, clock: (0.0, 0) };
+        let is_far = |path: &&PathBuf| path.has_root() || path.starts_with("..");
+        let parents = given.iter().filter(is_far).filter_map(|path| {
+            let folder = if path.ends_with(SCENE) { path.parent()? } else { path };
+            Some((folder.parent()?.to_owned(), ""))
+        });
+        let private = parents
+            .chain(std::env::home_dir().map(|home| (home, "~/")))
+            .filter(|(folder, _)| folder.file_name().is_some());
+        let private =
+            private.map(|(folder, short)| (folder.join("").display().to_string(), short)).collect();
+        let mut page = Self {
+            index: path.join("index.html"),
+            html,
+            folder,
+            files: 0,
+            names: HashSet::new(),
+            clock: (0.0, 0),
+            private,
+        };
         page.write(&frame_of_page().0)?;
         Ok(page)
     }
@@ -111,12 +134,17 @@ impl Page {
         images: Option<[RgbImage; 3]>,
     ) -> Result<()> {
         let worst = outcome.report.worst_frame().filter(|worst| worst.largest_difference > 0);
+        // The page finds a capture by its name.
+        let mut name = self.public(&outcome.report.capture);
+        if !self.names.insert(name.clone()) {
+            name += &format!(" ({})", self.files);
+        }
         let entry = json!({ "capture": {
-            "name": outcome.report.capture,
+            "name": name,
             "verdict": outcome.report.verdict,
             "firstDifferingFrame": outcome.report.first_differing_frame(),
             "worstFrame": worst.map(|worst| worst.frame),
-            "error": outcome.error,
+            "error": outcome.error.as_ref().map(|error| self.public(error)),
             "details": outcome.report.details(),
             "thumbnail": images.map(|images| self.save(thumbnail(images, outcome))).transpose()?,
         }});
@@ -126,14 +154,29 @@ impl Page {
 
     /// Ends the page, and returns its path.
     pub(super) fn finish(mut self, summary: &Summary) -> Result<PathBuf> {
+        let conditions: Vec<_> =
+            summary.conditions().iter().map(|line| self.public(line)).collect();
         self.write_line(
-            &json!({ "summary": { "tally": summary.tally(), "conditions": summary.conditions() } }),
+            &json!({ "summary": { "tally": summary.tally(), "conditions": conditions } }),
         )?;
         self.write(&frame_of_page().1)?;
         self.html.flush().map_err(Error::io("write", &self.index))?;
         drop(self.html);
         self.folder.finish()?;
         Ok(self.index)
+    }
+
+    /// The text with no absolute path in it.
+    fn public(&self, text: &str) -> String {
+        let text = self
+            .private
+            .iter()
+            .fold(text.to_owned(), |text, (folder, short)| text.replace(folder, short));
+        let shorten = |word: &str| match Path::new(word) {
+            path if path.has_root() => path.file_name().unwrap_or_default().display().to_string(),
+            _ => word.to_owned(),
+        };
+        text.split(' ').map(shorten).collect::<Vec<_>>().join(" ")
     }
 
     /// With no `<` in it, no name can end the script element. The page only ever sets text.
