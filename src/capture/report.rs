@@ -193,6 +193,9 @@ impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let name = one_line(&self.capture);
         match (self.verdict, self.first_differing_frame, &self.not_compared) {
+            (Verdict::Match, ..) if self.water.frames_checked == 0 => {
+                write!(f, "match    {name}: in its state alone, as no picture shows moving water")
+            }
             (Verdict::Match, ..) => write!(f, "match    {name}"),
             (_, Some(frame), _) => write!(f, "DIFFERS  {name}: first at frame {frame}"),
             (Verdict::Still, _, Some(why)) => write!(f, "still    {name}: not compared: {why}"),

@@ -147,12 +147,12 @@ fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
     let mut decoded = HashMap::new();
     for value in all_args.flat_map(|args| &mut args.values).flat_map(|(_, value)| value.parts_mut())
     {
-        let Data::Picture(Picture { file, look, .. }) = value.0.clone() else { continue };
-        let key = (file.name.clone(), look.is_raw());
+        let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
+        let key = (file.name.clone(), options.is_raw());
         if !decoded.contains_key(&key) {
-            decoded.insert(key.clone(), Picture::decode(&file.name, file.bytes, &stage, look)?);
+            decoded.insert(key.clone(), Picture::decode(&file.name, file.bytes, &stage, options)?);
         }
-        value.0 = Data::Picture(decoded[&key].with_look(look));
+        value.0 = Data::Picture(decoded[&key].with_options(options));
     }
     Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..scene.clone() })
 }

@@ -1,7 +1,7 @@
 //! Nodes that are **not** among the four translated classes.
 //!
-//! They use only the crate's public API, as a node of yours would; a test compiles this folder from
-//! outside the crate to keep it so.
+//! They use only the crate's public API, as a node of yours would; `.ci/run` compiles this folder as
+//! a crate of its own to keep it so.
 
 mod gpu_ripple;
 mod node_grid;
@@ -18,11 +18,3 @@ pub use water_effect::{WaterEffectSprite, WaterMethod};
 pub use water_surface::{Floater, WaterLook, WaterSurface};
 
 const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);
-
-/// Writes `base` and `base_mut` for a node whose `sprite` field is its base class.
-macro_rules! base_of_sprite {
-    () => {
-        cocos_water::inherit!(Node from sprite);
-    };
-}
-use base_of_sprite;

@@ -1,11 +1,11 @@
 //! A sprite under a fragment shader of the user's own.
 
-use super::{DT, base_of_sprite};
+use super::DT;
 use cocos_water::render::OwnedProgram;
 use cocos_water::scene_file::{Call, Key, NodeType, TouchKind, Uniforms};
 use cocos_water::{
-    BlendFunc, Director, Error, Limit, Mat4, Node, Painter, Random, Result, Sprite, Texture,
-    Textured, Vec2, Vec4,
+    Director, Error, Limit, Mat4, Node, Painter, Random, Result, Sprite, Texture, Textured, Vec2,
+    Vec4, inherit,
 };
 use std::collections::BTreeMap;
 
@@ -66,20 +66,7 @@ impl ShaderSprite {
         }
     }
 
-    /// The sprite underneath.
-    pub fn sprite(&self) -> &Sprite {
-        &self.sprite
-    }
-
-    /// The sprite underneath, to set its colour, opacity, rectangle or flips.
-    pub fn sprite_mut(&mut self) -> &mut Sprite {
-        &mut self.sprite
-    }
-
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.sprite.blend_func()
-    }
+    inherit!(Sprite from sprite);
 
     /// The program that draws it.
     pub fn program(&self) -> &OwnedProgram {
@@ -159,7 +146,7 @@ fn wants(program: &OwnedProgram) -> [bool; 2] {
 }
 
 impl Node for ShaderSprite {
-    base_of_sprite!();
+    inherit!(Node from sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.time += f64::from(DT.check(dt)?);
@@ -197,17 +184,7 @@ impl Node for ShaderSprite {
 }
 
 impl Textured for ShaderSprite {
-    fn texture(&self) -> &Texture {
-        self.sprite.texture()
-    }
-
-    fn set_texture(&mut self, texture: Texture) {
-        self.sprite.set_texture(texture);
-    }
-
-    fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
-        self.sprite.set_blend_func(blend_func);
-    }
+    inherit!(Textured from sprite);
 
     fn is_at_rest(&self) -> bool {
         false

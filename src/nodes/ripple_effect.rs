@@ -54,12 +54,6 @@ impl RippleEffectSprite {
         Self { listing, center: None, fix_quirks: false }
     }
 
-    /// The same as [`create_with_texture`](Self::create_with_texture).
-    #[doc(alias = "initWithTexture")]
-    pub fn init_with_texture(texture: Texture) -> Self {
-        Self::create_with_texture(texture)
-    }
-
     /// Shows only `rect` of the texture; see [`Sprite::set_texture_rect`]. The ring is still centred
     /// on the whole image, and measured across it.
     #[doc(alias = "initWithTexture")]

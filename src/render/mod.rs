@@ -69,6 +69,6 @@ pub use renderer::Renderer;
 #[cfg(feature = "platform")]
 pub(crate) use host_state::refuse_inside_frame;
 pub(crate) use renderer::FrameSetup;
-pub(crate) use trace::Trace;
 #[cfg(feature = "cli")]
-pub(crate) use trace::{Draw, TracedCall};
+pub(crate) use trace::Draw;
+pub(crate) use trace::{Trace, TracedCall};

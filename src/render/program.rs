@@ -114,7 +114,6 @@ impl<Text: Source> Program<Text> {
     }
 
     /// Whether a uniform is declared with a type that has no fractions.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_whole(&self, name: &str) -> bool {
         super::uniforms::Type::declared(&self.uniforms(), name).is_whole()
     }

@@ -126,7 +126,6 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     }
 
     /// Asks the driver whether `name` takes these numbers, or with `None` an image.
-    #[cfg(feature = "cli")]
     pub(crate) fn check_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<()> {
         self.find_uniform(name, given).map(drop)
     }

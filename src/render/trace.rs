@@ -1,7 +1,5 @@
 //! A record of the GL calls that nodes make, and of the vertices that they draw.
 
-#![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands read a trace"))]
-
 use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
 use super::blend::BlendFactor;
 use gl::types::{GLboolean, GLenum};

@@ -319,13 +319,11 @@ impl Scene {
         })
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
         self.trace = is_on.then(|| self.trace.take().unwrap_or_default());
     }
 
     /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
-    #[cfg(feature = "cli")]
     pub(crate) fn traced_calls(&self) -> &[crate::render::TracedCall] {
         self.trace.as_ref().map_or(&[], |trace| &trace.calls)
     }

@@ -1,7 +1,7 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
 use crate::base::files;
-use crate::base::texture::{Look, decode};
+use crate::base::texture::{ImageOptions, decode};
 use crate::base::{Error, Result, Stage, Texture};
 use image::DynamicImage;
 use std::path::Path;
@@ -10,13 +10,13 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub(crate) struct Picture {
     pub(crate) texture: Texture,
-    pub(crate) look: Look,
-    pub(crate) file: Carried,
+    pub(crate) options: ImageOptions,
+    pub(crate) file: SourceFile,
 }
 
 /// A file that a saved scene takes along.
 #[derive(Clone)]
-pub(crate) struct Carried {
+pub(crate) struct SourceFile {
     pub(crate) bytes: Arc<Vec<u8>>,
     /// The original name, made safe for any system, and a hash of the content. Two different files
     /// never share it.
@@ -25,7 +25,7 @@ pub(crate) struct Carried {
     pub(crate) given_name: Arc<str>,
 }
 
-impl Carried {
+impl SourceFile {
     pub(super) fn new(given_name: &str, extension: &str, bytes: Arc<Vec<u8>>) -> Self {
         let hash = files::hash(&bytes[..]).unwrap_or_default();
         let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
@@ -60,25 +60,34 @@ impl Carried {
 }
 
 impl Picture {
-    pub(crate) fn open(path: &Path, given_name: &str, stage: &Stage, look: Look) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        given_name: &str,
+        stage: &Stage,
+        options: ImageOptions,
+    ) -> Result<Self> {
         let bytes = Arc::new(files::read(path, decode::MAX_FILE_BYTES)?);
-        Self::decode(given_name, bytes, stage, look).map_err(|error| error.at(path.display()))
+        Self::decode(given_name, bytes, stage, options).map_err(|error| error.at(path.display()))
     }
 
     pub(crate) fn decode(
         given_name: &str,
         bytes: Arc<Vec<u8>>,
         stage: &Stage,
-        look: Look,
+        options: ImageOptions,
     ) -> Result<Self> {
-        let texture = Texture::from_image(stage.engine(), decode::decode(&bytes)?, look)
+        let texture = Texture::from_image(stage.engine(), decode::decode(&bytes)?, options)
             .with_content_scale(stage.content_scale())?;
-        Ok(Self { texture, look, file: Carried::new(given_name, "png", bytes) })
+        Ok(Self { texture, options, file: SourceFile::new(given_name, "png", bytes) })
     }
 
-    /// The same texels under a look that is as [raw](Look::is_raw) as this one's.
-    pub(crate) fn with_look(&self, look: Look) -> Self {
-        Self { texture: self.texture.clone().with_look(look), look, file: self.file.clone() }
+    /// The same texels under options that are as [raw](ImageOptions::is_raw) as this one's.
+    pub(crate) fn with_options(&self, options: ImageOptions) -> Self {
+        Self {
+            texture: self.texture.clone().with_options(options),
+            options,
+            file: self.file.clone(),
+        }
     }
 }
 
@@ -88,7 +97,7 @@ pub(crate) fn png_of(image: &DynamicImage) -> Result<Vec<u8>> {
     Ok(png.into_inner())
 }
 
-impl std::fmt::Debug for Carried {
+impl std::fmt::Debug for SourceFile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} ({} bytes)", self.name, self.bytes.len())
     }

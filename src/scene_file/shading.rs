@@ -52,7 +52,6 @@ fn is_in_both(name: &str, old: &OwnedProgram, new: &OwnedProgram) -> bool {
     new.uniform_type(variable).is_some_and(|kind| old.uniform_type(variable) == Some(kind))
 }
 
-#[cfg(feature = "cli")]
 impl super::SceneFile {
     /// Compiles every program that the scene will use, and has the driver check its uniforms.
     pub(crate) fn try_programs(&self, painter: &mut crate::render::Painter<'_>) -> Result<()> {

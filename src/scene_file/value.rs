@@ -1,6 +1,6 @@
 //! The values that keys take, and those that a node hands to tools.
 
-use super::picture::{Carried, Picture};
+use super::picture::{Picture, SourceFile};
 use crate::base::texture::Wrap;
 use crate::base::{Engine, Projection, Rect, Sampling, Texture};
 use crate::render::{BlendFunc, OwnedProgram};
@@ -18,7 +18,7 @@ pub(crate) enum Data {
     Text(String),
     Blend(Option<BlendFunc>),
     Picture(Picture),
-    Shader(Box<(OwnedProgram, Carried)>),
+    Shader(Box<(OwnedProgram, SourceFile)>),
     /// Numbers, and the samplers' images.
     Uniforms(Uniforms, BTreeMap<String, Value>),
     /// The live texture of the node with this name. A player swaps it for a `Texture`.

@@ -2,10 +2,10 @@
 
 use super::file::{NodeEntry, VERSION};
 use super::key::{BLEND_FACTORS, BLEND_PRESETS, Kind};
-use super::picture::Carried;
+use super::picture::SourceFile;
 use super::value::Data;
 use super::{Args, Key, SceneFile, Value};
-use crate::base::texture::Look;
+use crate::base::texture::ImageOptions;
 use crate::base::{Engine, Rect};
 use crate::render::BlendFunc;
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ impl SceneFile {
     }
 
     /// Every file that the text names, once.
-    pub(crate) fn carried_files(&self) -> Vec<&Carried> {
+    pub(crate) fn carried_files(&self) -> Vec<&SourceFile> {
         let pictures = self.values().filter_map(|value| match &value.0 {
             Data::Picture(picture) => Some((&picture.file.name, &picture.file)),
             Data::Shader(shader) => Some((&shader.1.name, &shader.1)),
@@ -138,7 +138,7 @@ impl Value {
     /// With `whole`, a number that has no fraction is written without one. With no `prefix`, a file
     /// keeps the name that it was given.
     pub(crate) fn to_toml(&self, whole: bool, prefix: Option<&str>) -> String {
-        let name = |file: &Carried| match prefix {
+        let name = |file: &SourceFile| match prefix {
             Some(prefix) => quoted(&format!("{prefix}{}", file.name)),
             None => quoted(&file.given_name),
         };
@@ -151,7 +151,7 @@ impl Value {
             }
             Data::Text(text) => quoted(text),
             Data::Blend(blend_func) => blend_to_toml(*blend_func),
-            Data::Picture(picture) => with_look(name(&picture.file), picture.look),
+            Data::Picture(picture) => with_options(name(&picture.file), picture.options),
             Data::Shader(shader) => name(&shader.1),
             Data::Uniforms(uniforms, images) => {
                 let numbers = uniforms.iter().map(|(name, numbers)| match numbers[..] {
@@ -190,13 +190,13 @@ fn write_ignore(f: &mut Formatter<'_>, ignore: &[Rect]) -> fmt::Result {
 }
 
 /// An image's quoted name, in a table if there is more to say.
-fn with_look(name: String, look: Look) -> String {
-    let [s, t] = look.wrap.map(|wrap| Value::from(wrap).to_toml(false, None));
+fn with_options(name: String, options: ImageOptions) -> String {
+    let [s, t] = options.wrap.map(|wrap| Value::from(wrap).to_toml(false, None));
     let keys = [
-        look.nearest.then(|| ", filter = \"nearest\"".to_owned()),
-        look.wraps().then(|| format!(", wrap = [{s}, {t}]")),
-        look.premultiplied.map(|flag| format!(", premultiplied = {flag}")),
-        look.padded.map(|flag| format!(", padded = {flag}")),
+        options.nearest.then(|| ", filter = \"nearest\"".to_owned()),
+        options.wraps().then(|| format!(", wrap = [{s}, {t}]")),
+        options.premultiplied.map(|flag| format!(", premultiplied = {flag}")),
+        options.padded.map(|flag| format!(", padded = {flag}")),
     ];
     let keys: String = keys.into_iter().flatten().collect();
     if keys.is_empty() { name } else { format!("{{ file = {name}{keys} }}") }

@@ -154,7 +154,10 @@ fn with_every_pixel_ignored_only_the_state_is_compared() {
     add_key(&desk, "ignore = [[0, 0, 480, 320]]");
     change_frames(&desk, image::imageops::invert);
     let said = desk.run("compare cap").exits(0).stdout;
-    assert_mentions(&said, &["only the state", "2 of 3 arrays", " 0% of its moving pixels"]);
+    assert_mentions(
+        &said,
+        &["in its state alone", "only the state", "2 of 3 arrays", " 0% of its moving pixels"],
+    );
     assert!(!said.contains("identical"), "{said}");
 }
 

@@ -20,7 +20,7 @@ fn add_group(scene: &mut Scene) -> Result<Handle<NodeGrid>> {
     let group = scene.add(NodeGrid::default())?;
     scene[group].run_action(Ripple3D::create(1.0, [2, 2], [9.0, 9.0], 20.0, 1, 1.0)?, &stage)?;
     let live = scene.add_child(group, RenderTexture::create(stage)?)?;
-    scene.add_child(live, RippleEffectSprite::init_with_texture(plain(16, 16, [9; 3])))?;
+    scene.add_child(live, RippleEffectSprite::create_with_texture(plain(16, 16, [9; 3])))?;
     let mut pge = PgeRippleSprite::create_with_texture(scene[live].texture().clone());
     pge.set_quad_count(3, 3)?;
     pge.add_ripple([5.0, 5.0], RippleType::Water, 1.0)?;

@@ -46,7 +46,7 @@ pub(crate) enum Wrap {
 
 /// What a scene can say about an image beside its file.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Look {
+pub(crate) struct ImageOptions {
     pub(crate) nearest: bool,
     /// For s and t.
     pub(crate) wrap: [Wrap; 2],
@@ -54,7 +54,7 @@ pub(crate) struct Look {
     pub(crate) padded: Option<bool>,
 }
 
-impl Look {
+impl ImageOptions {
     /// Whether the file holds the texels as GL had them, so that they are not premultiplied again.
     pub(crate) fn is_raw(self) -> bool {
         self.premultiplied.is_some()
@@ -139,12 +139,12 @@ impl Texture {
 
     /// [`from_file`](Self::from_file), with the padding and the rounding of `engine`.
     pub fn from_file_for(engine: Engine, path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::from_image(engine, decode::open(path.as_ref())?, Look::default()))
+        Ok(Self::from_image(engine, decode::open(path.as_ref())?, ImageOptions::default()))
     }
 
     /// [`from_encoded`](Self::from_encoded), with the padding and the rounding of `engine`.
     pub fn from_encoded_for(engine: Engine, bytes: &[u8]) -> Result<Self> {
-        Ok(Self::from_image(engine, decode::decode(bytes)?, Look::default()))
+        Ok(Self::from_image(engine, decode::decode(bytes)?, ImageOptions::default()))
     }
 
     /// [`from_rgb`](Self::from_rgb), with the padding of `engine`.
@@ -229,14 +229,14 @@ impl Texture {
         (u64::from(width) * u64::from(height)).saturating_mul(8)
     }
 
-    pub(crate) fn from_image(engine: Engine, image: DynamicImage, look: Look) -> Self {
+    pub(crate) fn from_image(engine: Engine, image: DynamicImage, options: ImageOptions) -> Self {
         let size = [image.width(), image.height()];
         let has_alpha = image.color().has_alpha();
         let mut rgba = image.into_rgba8().into_raw();
-        if has_alpha && !look.is_raw() {
+        if has_alpha && !options.is_raw() {
             alpha::premultiply(engine, &mut rgba);
         }
-        Self::new(size, Content::Pixels(rgba), has_alpha).made_for(engine).with_look(look)
+        Self::new(size, Content::Pixels(rgba), has_alpha).made_for(engine).with_options(options)
     }
 
     fn new(size: [u32; 2], content: Content, premultiplied: bool) -> Self {
@@ -255,12 +255,14 @@ impl Texture {
         Self { engine, padded: engine == Engine::Cocos2dIphone && !self.is_target(), ..self }
     }
 
-    pub(crate) fn with_look(self, look: Look) -> Self {
+    pub(crate) fn with_options(self, options: ImageOptions) -> Self {
         Self {
-            nearest: look.nearest,
-            wrap: look.wrap,
-            premultiplied: look.premultiplied.unwrap_or(self.premultiplied),
-            padded: look.padded.unwrap_or(self.engine == Engine::Cocos2dIphone && !look.wraps()),
+            nearest: options.nearest,
+            wrap: options.wrap,
+            premultiplied: options.premultiplied.unwrap_or(self.premultiplied),
+            padded: options
+                .padded
+                .unwrap_or(self.engine == Engine::Cocos2dIphone && !options.wraps()),
             ..self
         }
     }

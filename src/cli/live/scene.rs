@@ -52,7 +52,10 @@ impl LiveScene {
         let (nodes, frame) = (&self.player.file().nodes, self.player.next_frame());
         let is_due = |(node, _): &mut (usize, Call)| check_present(nodes, *node, frame).is_ok();
         let due: Vec<_> = self.waiting.extract_if(.., is_due).collect();
-        due.into_iter().try_for_each(|(node, call)| self.call(node, call))
+        for (node, call) in due {
+            self.call(node, call)?;
+        }
+        Ok(())
     }
 
     /// The latest frame, traced as it would be if the water had never moved.

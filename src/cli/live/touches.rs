@@ -32,7 +32,10 @@ impl Touches {
         let file = live.player.file();
         let waters = file.nodes.iter().filter(|node| node.description.touches.call.is_some());
         let (drops, stage) = (self.rain.fall(dt, waters.count()), file.stage().size());
-        drops.into_iter().try_for_each(|at| self.touch(live, at * stage, TouchKind::Rain).map(drop))
+        for at in drops {
+            self.touch(live, at * stage, TouchKind::Rain)?;
+        }
+        Ok(())
     }
 
     /// Touches every node that is on show at a scene point. Returns whether any responded.

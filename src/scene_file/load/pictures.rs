@@ -4,10 +4,10 @@ use super::table::{Item, read_as};
 use super::text::Source;
 use crate::base::files;
 use crate::base::spelling::unknown;
-use crate::base::texture::{Look, Wrap, decode};
+use crate::base::texture::{ImageOptions, Wrap, decode};
 use crate::base::{Error, Result, Sampling, Stage, TargetFormat, Texture};
 use crate::render::Program;
-use crate::scene_file::picture::{Carried, Picture};
+use crate::scene_file::picture::{Picture, SourceFile};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Choice, Key};
 use std::collections::{BTreeMap, BTreeSet};
@@ -61,21 +61,21 @@ impl<'a> Pictures<'a> {
 
     /// `item` is a file's name, or a table with one.
     pub(super) fn load(&mut self, source: &Source<'_>, item: &Item<'_>) -> Result<Picture> {
-        let (item, look) = read_look(item)?;
+        let (item, options) = read_options(item)?;
         let name = item
             .get_ref()
             .as_str()
             .ok_or_else(|| Error::invalid("`file` must be text in quotes"))?;
         if let Some((_, bytes)) = self.given.iter().find(|(given, _)| *given == name) {
-            return self.once(name.into(), look, |this| match this.decodes {
-                true => Picture::decode(name, Arc::new(bytes.clone()), &this.stage, look),
+            return self.once(name.into(), options, |this| match this.decodes {
+                true => Picture::decode(name, Arc::new(bytes.clone()), &this.stage, options),
                 false => this.stand_in(decode::size_of(bytes)?, 0),
             });
         }
         let (path, real) = self.find(source, item, name);
-        self.once(real, look, |this| {
+        self.once(real, options, |this| {
             if this.decodes {
-                return Picture::open(&path, name, &this.stage, look);
+                return Picture::open(&path, name, &this.stage, options);
             }
             let (size, file_bytes) = decode::measure(&path)?;
             this.stand_in(size, file_bytes)
@@ -85,15 +85,15 @@ impl<'a> Pictures<'a> {
     fn once(
         &mut self,
         path: PathBuf,
-        look: Look,
+        options: ImageOptions,
         load: impl FnOnce(&mut Self) -> Result<Picture>,
     ) -> Result<Picture> {
-        let key = (path, look.is_raw());
+        let key = (path, options.is_raw());
         if !self.loaded.contains_key(&key) {
             let picture = load(self)?;
             self.loaded.insert(key.clone(), picture);
         }
-        let picture = self.loaded[&key].with_look(look);
+        let picture = self.loaded[&key].with_options(options);
         let size = picture.texture.padded_size();
         if self.counted.insert((picture.texture.identity(), size)) {
             self.bytes += Texture::bytes_for(size);
@@ -113,7 +113,11 @@ impl<'a> Pictures<'a> {
         let texture = Texture::target(width, height, TargetFormat::Rgba8)?
             .with_content_scale(self.stage.content_scale())?
             .made_for(self.stage.engine());
-        Ok(Picture { texture, look: Look::default(), file: Carried::new("", "", Arc::default()) })
+        Ok(Picture {
+            texture,
+            options: ImageOptions::default(),
+            file: SourceFile::new("", "", Arc::default()),
+        })
     }
 
     pub(super) fn load_shader(
@@ -143,7 +147,7 @@ impl<'a> Pictures<'a> {
                 true => (Program::owned(&title, &text, ""), "vert"),
                 false => (Program::owned_for_sprite(&title, &text), "frag"),
             };
-            let shader = Box::new((program, Carried::new(name, extension, Arc::new(bytes))));
+            let shader = Box::new((program, SourceFile::new(name, extension, Arc::new(bytes))));
             self.shaders.insert(real.clone(), Data::Shader(shader));
         }
         Ok(self.shaders[&real].clone())
@@ -178,26 +182,26 @@ impl<'a> Pictures<'a> {
 }
 
 /// The item with the file's name, and what a table says beside it.
-fn read_look<'a>(item: &'a Item<'a>) -> Result<(&'a Item<'a>, Look)> {
+fn read_options<'a>(item: &'a Item<'a>) -> Result<(&'a Item<'a>, ImageOptions)> {
     fn choice<T: Choice>(key: &'static str, item: &Item<'_>) -> Result<T> {
         read_as(&Key::one_of::<T>(key), item)
     }
-    let (mut file, mut look) = (None, Look::default());
-    let Some(entries) = item.get_ref().as_table() else { return Ok((item, look)) };
+    let (mut file, mut options) = (None, ImageOptions::default());
+    let Some(entries) = item.get_ref().as_table() else { return Ok((item, options)) };
     for (key, item) in entries {
         match key.get_ref().as_ref() {
             "file" => file = Some(item),
-            "filter" => look.nearest = choice::<Sampling>("filter", item)? == Sampling::Nearest,
+            "filter" => options.nearest = choice::<Sampling>("filter", item)? == Sampling::Nearest,
             "wrap" => {
-                look.wrap = match item.get_ref().as_array().map(|items| &items[..]) {
+                options.wrap = match item.get_ref().as_array().map(|items| &items[..]) {
                     Some([s, t]) => [choice("wrap", s)?, choice("wrap", t)?],
                     _ => [choice::<Wrap>("wrap", item)?; 2],
                 }
             }
             "premultiplied" => {
-                look.premultiplied = Some(read_as(&Key::flag("premultiplied"), item)?)
+                options.premultiplied = Some(read_as(&Key::flag("premultiplied"), item)?)
             }
-            "padded" => look.padded = Some(read_as(&Key::flag("padded"), item)?),
+            "padded" => options.padded = Some(read_as(&Key::flag("padded"), item)?),
             "node" => return Err(Error::invalid("`node` takes no other keys beside it")),
             other => {
                 return Err(unknown(
@@ -208,7 +212,7 @@ fn read_look<'a>(item: &'a Item<'a>) -> Result<(&'a Item<'a>, Look)> {
             }
         }
     }
-    Ok((file.ok_or_else(|| Error::invalid("`file` is missing"))?, look))
+    Ok((file.ok_or_else(|| Error::invalid("`file` is missing"))?, options))
 }
 
 /// A Windows path may have its backslashes escaped, or pasted as they are: TOML then reads the
