@@ -41,14 +41,7 @@ pub(crate) fn refuse_text(bytes: &[u8], wanted: &str) -> Result<()> {
     if bytes.len() < 40 || !bytes.iter().all(is_plain) || !bytes.contains(&b' ') {
         return Ok(());
     }
-    let start = bytes.iter().take(60).take_while(|byte| !byte.is_ascii_control());
-    let start: String = start.map(|&byte| char::from(byte)).collect();
-    Err(Error::invalid(format!("the file is not {wanted}, but text that begins `{start}`")))
-}
-
-/// FNV-1a. Unlike the standard hasher, it is the same in every release.
-pub(crate) fn hash(content: impl Read) -> std::io::Result<u64> {
-    std::io::BufReader::new(content).bytes().try_fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        Ok((hash ^ u64::from(byte?)).wrapping_mul(0x100_0000_01b3))
-    })
+    let is_pointer = bytes.starts_with(b"version https://git-lfs");
+    let text = if is_pointer { "a Git LFS pointer; run `git lfs pull`" } else { "text" };
+    Err(Error::invalid(format!("the file is not {wanted}, but {text}")))
 }

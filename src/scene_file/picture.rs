@@ -4,6 +4,7 @@ use crate::base::files;
 use crate::base::texture::{ImageOptions, decode};
 use crate::base::{Error, Result, Stage, Texture};
 use image::DynamicImage;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,8 +27,13 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
-    pub(super) fn new(given_name: &str, extension: &str, bytes: Arc<Vec<u8>>) -> Self {
-        let hash = files::hash(&bytes[..]).unwrap_or_default();
+    pub(super) fn new(
+        given_name: &str,
+        extension: &str,
+        bytes: Arc<Vec<u8>>,
+        content: impl Hash,
+    ) -> Self {
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(content);
         let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
         let stem = Path::new(given_name.rsplit('\\').next().unwrap_or_default()).file_stem();
         let stem = stem.unwrap_or_default().to_string_lossy();
@@ -48,7 +54,18 @@ impl SourceFile {
     /// it was taken.
     pub(crate) fn to_share(&self) -> Result<Vec<u8>> {
         if !self.name.ends_with(".png") {
-            return Ok(self.bytes.to_vec());
+            // A scene that someone sent could pass off any file as a shader, where no driver sees it.
+            let text = encoding_rs::UTF_8.decode(&self.bytes).0;
+            let words: Vec<_> =
+                text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+            let is_shader = words.windows(2).any(|pair| pair == ["void", "main"])
+                && words.iter().any(|word| ["gl", "vec4", "discard"].contains(word));
+            let refusal = Error::invalid("it is not a shader, as it has no `void main` that draws");
+            return if is_shader {
+                Ok(self.bytes.to_vec())
+            } else {
+                Err(refusal.at(&self.given_name))
+            };
         }
         let image = decode::decode(&self.bytes)?;
         png_of(&if image.color().has_alpha() {
@@ -76,9 +93,16 @@ impl Picture {
         stage: &Stage,
         options: ImageOptions,
     ) -> Result<Self> {
-        let texture = Texture::from_image(stage.engine(), decode::decode(&bytes)?, options)
+        let image = decode::decode(&bytes)?;
+        let file = SourceFile::new(
+            given_name,
+            "png",
+            bytes,
+            (image.width(), image.color(), image.as_bytes()),
+        );
+        let texture = Texture::from_image(stage.engine(), image, options)
             .with_content_scale(stage.content_scale())?;
-        Ok(Self { texture, options, file: SourceFile::new(given_name, "png", bytes) })
+        Ok(Self { texture, options, file })
     }
 
     /// The same texels under options that are as [raw](ImageOptions::is_raw) as this one's.

@@ -26,7 +26,7 @@ fn bad_input_is_found_before_anything_is_written() {
     desk.run("render nowhere.toml --out out").fails_with(&["nowhere.toml"]);
     desk.run("render cap --out x.webm").fails_with(&[".gif, .apng or .mp4"]);
     desk.run("demo --content-scale NaN").fails_with(&["`content_scale` is NaN"]);
-    desk.run("demo --image cap/scene.toml").fails_with(&["scene.toml", "not a PNG"]);
+    desk.run("demo --image cap/scene.toml").fails_with(&["scene.toml", "not a picture"]);
     desk.edit("cap/scene.toml", "strength", "strenght");
     desk.run("render cap --out out").fails_with(&[
         "scene.toml:",

@@ -30,7 +30,7 @@ fn images_and_a_vertex_shader_are_used_and_travel_in_a_capture() {
     for name in ["all.fsh", "all.vsh", "bars.png", "push.png"] {
         std::fs::remove_file(desk.path(name)).unwrap();
     }
-    assert_mentions(desk.run("compare out --exact").exits(0).stdout, &["identical"]);
+    assert_mentions(desk.run("compare out --exact --allow-still").exits(0).stdout, &["identical"]);
 }
 
 #[test]

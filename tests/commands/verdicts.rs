@@ -144,7 +144,7 @@ fn text_in_a_files_place_is_an_error_and_no_difference() {
     for name in ["cap/state/0020.w.tex_coords.f32", "cap/frames/0020.png"] {
         let desk = capture_of(MESH, &[RIPPLE], "--state");
         desk.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 4\n");
-        desk.run("compare cap").fails_with(&["0020", "text that begins", "git-lfs"]);
+        desk.run("compare cap").fails_with(&["0020", "but a Git LFS pointer"]);
     }
 }
 

@@ -3,11 +3,10 @@
 
 use super::paths::MARKER;
 use super::staging::{Staging, hold_off_exit};
-use crate::base::files;
 use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Dropped unfinished, it changes nothing.
@@ -99,7 +98,7 @@ fn heading(kind: &str) -> String {
 /// A link is never ours, and is not followed.
 fn entry_for(path: &Path, name: &str) -> io::Result<String> {
     let is_plain = path.symlink_metadata()?.is_file();
-    Ok(format!("{:016x} {name}", if is_plain { files::hash(File::open(path)?)? } else { 0 }))
+    Ok(format!("{:016x} {name}", if is_plain { hash(File::open(path)?)? } else { 0 }))
 }
 
 /// At any depth. It leaves out the marker, and the thumbnails that a file manager makes by itself.
@@ -129,4 +128,11 @@ fn is_fixed(folder: &Path) -> bool {
     let device = |_: &Path| Some(0);
     folder.is_dir() && folder.parent().and_then(device) != device(folder)
         || Path::new(".").canonicalize().is_ok_and(|current| current == folder)
+}
+
+/// FNV-1a. Unlike the standard hasher, it is the same in every release.
+fn hash(content: impl Read) -> io::Result<u64> {
+    io::BufReader::new(content).bytes().try_fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        Ok((hash ^ u64::from(byte?)).wrapping_mul(0x100_0000_01b3))
+    })
 }

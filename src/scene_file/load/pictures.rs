@@ -116,7 +116,7 @@ impl<'a> Pictures<'a> {
         Ok(Picture {
             texture,
             options: ImageOptions::default(),
-            file: SourceFile::new("", "", Arc::default()),
+            file: SourceFile::new("", "", Arc::default(), ()),
         })
     }
 
@@ -134,20 +134,15 @@ impl<'a> Pictures<'a> {
             self.bytes += 2 * bytes.len() as u64;
             // Only comments can be in another encoding, and those never reach the driver.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
-            // Outputs take a shader along, so a scene must not pass off some other file as one.
-            let words: Vec<_> =
-                text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-            let has = |wanted: &[&str]| words.windows(wanted.len()).any(|words| words == wanted);
-            if !(has(&["void", "main"]) && (has(&["gl"]) || has(&["vec4"]) || has(&["discard"]))) {
-                let problem = "it is not a shader: it has no `void main` that gives a result";
-                return Err(Error::invalid(problem).at(path.display()));
-            }
             let title = path.display().to_string();
             let (program, extension) = match is_vertex {
                 true => (Program::owned(&title, &text, ""), "vert"),
                 false => (Program::owned_for_sprite(&title, &text), "frag"),
             };
-            let shader = Box::new((program, SourceFile::new(name, extension, Arc::new(bytes))));
+            let shader = Box::new((
+                program,
+                SourceFile::new(name, extension, Arc::new(bytes.clone()), &bytes),
+            ));
             self.shaders.insert(real.clone(), Data::Shader(shader));
         }
         Ok(self.shaders[&real].clone())
