@@ -7,6 +7,10 @@ use std::fmt::{self, Display, Formatter};
 const WATER_OVER_FRAME: f64 = 40.0;
 /// Drivers break ties on an edge differently, however little water there is.
 const STRAY_PIXELS: u64 = 4;
+/// A small splash that is lost beside large waves is too little of them, but too much of its place:
+/// a square of this many pixels a side.
+pub(super) const PLACE: usize = 32;
+const PLACE_OVER_WATER: f64 = 5.0;
 /// The default state limit is for values up to this. Rounding grows with larger ones.
 const USUAL_PEAK: f64 = 10.0;
 
@@ -83,6 +87,12 @@ impl Limits {
     pub(super) fn is_too_much_of_water(&self, wrong: u64, moving: u64) -> bool {
         (wrong > STRAY_PIXELS || self.percent == 0.0)
             && 100.0 * wrong as f64 > self.water_percent() * moving as f64
+    }
+
+    /// A level edge that a driver rounds the other way makes one row of a place wrong.
+    pub(super) fn is_too_much_of_place(&self, wrong: u64, moving: u64) -> bool {
+        wrong > PLACE as u64
+            && 100.0 * wrong as f64 > PLACE_OVER_WATER * self.water_percent() * moving as f64
     }
 
     fn water_percent(&self) -> f64 {

@@ -4,6 +4,7 @@
 //! differs from that run, so this works for any node type.
 
 use super::counted;
+use super::limits::PLACE;
 use super::screen::Screen;
 use super::{ArrayDifference, FrameDifference, Judge};
 use crate::base::Result;
@@ -164,7 +165,10 @@ impl Still {
         self.redraw(screen)?;
         let mut found = judge.compare(original, port);
         let original = if found.wrong_size.is_some() { port } else { original };
-        let (mut moving, mut compared) = (0, 0);
+        let (mut moving, mut compared, width) = (0, 0, port.width() as usize);
+        let across = width.div_ceil(PLACE);
+        // The wrong and the moving pixels of each.
+        let mut places = vec![(0, 0); across * (port.height() as usize).div_ceil(PLACE)];
         let pixels = original.pixels().zip(port.pixels()).zip(self.picture.pixels());
         for (index, ((original, port), still)) in pixels.enumerate() {
             let moves = judge.is_over(port, still);
@@ -175,13 +179,18 @@ impl Still {
             compared += u64::from(moves);
             let is_wrong = judge.is_over(original, port);
             if moves || is_wrong && self.was_right[index] {
-                found.moving_pixels += 1;
-                found.moving_pixels_over += u64::from(is_wrong);
+                let place = &mut places[index / width / PLACE * across + index % width / PLACE];
+                *place = (place.0 + u64::from(is_wrong), place.1 + 1);
             } else if !is_wrong {
                 self.was_right[index] = true;
             }
         }
         let (limits, water, half) = (judge.limits, &mut self.water, compared.div_ceil(2));
+        for (wrong, moving) in places {
+            found.moving_pixels_over += wrong;
+            found.moving_pixels += moving;
+            found.differs |= limits.is_too_much_of_place(wrong, moving);
+        }
         found.differs |= limits.is_too_much_of_water(found.moving_pixels_over, found.moving_pixels);
         water.present |= moving > 0;
         water.frames += 1;

@@ -125,6 +125,18 @@ fn a_small_pool_on_a_large_noisy_screen_is_judged_by_its_own_water() {
 }
 
 #[test]
+fn a_small_splash_that_is_lost_beside_large_waves_differs() {
+    let desk = Desk::with_capture("waves-retina");
+    fs::remove_dir_all(desk.path("cap/state")).unwrap();
+    let scene = desk.read("cap/scene.toml");
+    desk.write("cap/scene.toml", &scene[..scene.rfind("[[event]]").unwrap()]);
+    assert_mentions(
+        desk.run("compare cap --no-hints").exits(1).stdout,
+        &["0.7% of the moving water"],
+    );
+}
+
+#[test]
 fn the_states_limit_grows_with_its_values_unless_one_is_given() {
     let deep = "type = 'PhysicsRippleSprite', image = 'images/pool.png', depth = 3000";
     let desk = capture_of(deep, &[RIPPLE], "--state");
