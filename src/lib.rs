@@ -1,7 +1,7 @@
 //! The four classic cocos2d water effects, translated to Rust and checked against captures of the
 //! original.
 //!
-//! **To study them, read `src/translation`** beside the study guide, `docs/translation.md`. It has
+//! **To study them, start in [`translation`]**, beside the study guide, `docs/translation.md`. It has
 //! one file for each listing, and follows that listing statement by statement. The structs below
 //! wrap those files with checks and options. By default they simulate with a faster [`Kernel`];
 //! pass [`Kernel::Literal`] to [`Director::set_kernel`] to run the translation itself.
@@ -70,7 +70,7 @@
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "parts serve only the commands"))]
 
-// Lets the extras name the crate as an outside program does.
+// Lets the translation and the extras name the crate as an outside program does.
 extern crate self as cocos_water;
 
 mod base;
@@ -86,7 +86,7 @@ mod platform;
 pub mod render;
 mod scene;
 pub mod scene_file;
-mod translation;
+pub mod translation;
 
 pub use glam::{Mat4, Vec2, Vec3, Vec4};
 

@@ -29,7 +29,12 @@ thread_local! {
 }
 
 /// What the renderer also calls for itself, and the trace may leave out.
-const HOUSEKEEPING: [&str; 9] = [
+const HOUSEKEEPING: [&str; 14] = [
+    "glEnable",
+    "glEnableClientState",
+    "glDisableClientState",
+    "glEnableVertexAttribArray",
+    "glBindBuffer",
     "glUseProgram",
     "glBindTexture",
     "glBindFramebuffer",
@@ -92,6 +97,11 @@ spies! {
     glBlendFunc(a: u32, b: u32) => None, [a, b];
     glBlendFuncSeparate(a: u32, b: u32, c: u32, d: u32) => None, [a, b, c, d];
     glDisable(a: u32) => None, [a];
+    glEnable(a: u32) => None, [a];
+    glEnableClientState(a: u32) => None, [a];
+    glDisableClientState(a: u32) => None, [a];
+    glEnableVertexAttribArray(index: u32) => None, [];
+    glBindBuffer(target: u32, name: u32) => None, [target, name];
     glClearColor(r: f32, g: f32, b: f32, a: f32) => None, [r, g, b, a];
     glClear(a: u32) => None, [a];
     glColor4f(r: f32, g: f32, b: f32, a: f32) => None, [r, g, b, a];
@@ -137,8 +147,12 @@ fn parse_call(line: &str) -> Call {
     }
     let constants = constants!(
         FALSE TRUE ONE SRC_ALPHA ONE_MINUS_SRC_ALPHA BLEND FLOAT UNSIGNED_BYTE UNSIGNED_INT TEXTURE_2D
-        DRAW_FRAMEBUFFER COLOR_BUFFER_BIT TRIANGLES TRIANGLE_STRIP
+        DRAW_FRAMEBUFFER COLOR_BUFFER_BIT TRIANGLES TRIANGLE_STRIP ARRAY_BUFFER
     );
+    // The `gl` crate has only the core profile's.
+    let constants =
+        [&constants[..], &[("GL_COLOR_ARRAY", 32_886.0), ("GL_TEXTURE_COORD_ARRAY", 32_888.0)]]
+            .concat();
     let (function, rest) = line.trim().split_once('(').unwrap();
     let words = rest.split("/*").next().unwrap().split([',', ' ', '{', '}', ')']);
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
@@ -147,7 +161,14 @@ fn parse_call(line: &str) -> Call {
         None => word.parse().ok().inspect(|_| assert!(!word.starts_with("GL_"))),
     };
     let uniform = function.starts_with("glUniform").then(|| words[0].to_owned());
-    Call(function.to_owned(), uniform, words.iter().filter_map(number).collect())
+    // A spy reads only the start of an array.
+    let most = if rest.contains("]{") {
+        rest.split('[').next().unwrap().split(',').filter_map(|word| number(&word.trim())).count()
+            + 8
+    } else {
+        usize::MAX
+    };
+    Call(function.to_owned(), uniform, words.iter().filter_map(number).take(most).collect())
 }
 
 fn is_same(Call(name, uniform, numbers): &Call, said: &Call) -> bool {
@@ -204,6 +225,7 @@ fn the_trace_is_what_the_driver_receives() {
         }
         let mut trace = Command::new(env!("CARGO_BIN_EXE_cocos-water"));
         trace.arg("trace").arg(project(scene)).args([
+            "--whole",
             "--frame",
             "20",
             "--kernel",

@@ -49,20 +49,3 @@ pub(crate) fn node_to_parent(position: Vec2, pivot: Vec2, scale: Vec2, rotation:
         Vec4::new(x, y, 0.0, 1.0),
     )
 }
-
-/// `ccpDistance`. `hypot` would round differently.
-#[inline(always)]
-pub(crate) fn ccp_distance(a: Vec2, b: Vec2) -> f32 {
-    let d = a - b;
-    (d.x * d.x + d.y * d.y).sqrt()
-}
-
-/// `ccpClamp`. NaN fails both tests and so becomes `high`, which can be seen.
-#[inline(always)]
-pub(crate) fn ccp_clamp(point: Vec2, low: Vec2, high: Vec2) -> Vec2 {
-    let clampf = |value: f32, low: f32, high: f32| {
-        let at_most_high = if value < high { value } else { high };
-        if at_most_high < low { low } else { at_most_high }
-    };
-    Vec2::new(clampf(point.x, low.x, high.x), clampf(point.y, low.y, high.y))
-}

@@ -17,7 +17,6 @@ pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MA
 /// it with [`Texture::from_file_for`](crate::Texture::from_file_for). The nodes' `create` functions
 /// take it from the director.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Engine {
     /// cocos2d-x 3.
     #[default]

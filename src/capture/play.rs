@@ -34,6 +34,8 @@ impl Comparer<'_> {
         let scene = &capture.scene;
         let mut report = Report::new(&capture.folder, self.limits);
         report.left_out = self.left_out(capture)?;
+        let kernel = scene.kernel_in_words(self.kernel);
+        report.notes.extend(kernel.contains('(').then(|| format!("the kernel is {kernel}")));
         let mut still = Still::new(scene, self.kernel)?;
         if let Some((frame, path)) = capture.pictures().nth(1) {
             let judge = Judge::new(scene, frame, self.limits);

@@ -6,13 +6,11 @@ use super::read::Moment;
 use super::trial::EditedCapture;
 use crate::base::{Engine, Projection, Result, Stage};
 use crate::scene_file::file::check_present;
-use crate::scene_file::picture::Picture;
-use crate::scene_file::value::Data;
 use crate::scene_file::{Choice, SceneFile, Value};
 use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 /// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
 const EXACT_FIT: f32 = 1.154_700_5;
@@ -75,7 +73,7 @@ pub(super) fn suspects<'a>(
     stages.retain(|(kind, ..)| changes.iter().all(|(known, _)| known != kind));
     // These decode the images again, so each is made only when its turn comes.
     let restaged = stages.into_iter().filter_map(move |(kind, words, stage)| {
-        let scene = on_stage(scene, stage.ok()?).ok()?;
+        let scene = scene.on_stage(stage.ok()?).ok()?;
         Some(edited.with(kind, words, |it| it.scene = scene))
     });
     others.into_iter().chain(restaged)
@@ -136,25 +134,6 @@ fn shift_pictures(capture: &mut Capture, shift: i32) {
         }
     }
     (capture.moments, capture.pictures_shift) = (moments.into(), shift);
-}
-
-fn on_stage(scene: &SceneFile, stage: Stage) -> Result<SceneFile> {
-    let (mut nodes, mut events) = (scene.nodes.to_vec(), scene.events.to_vec());
-    let all_args = nodes
-        .iter_mut()
-        .map(|node| &mut node.args)
-        .chain(events.iter_mut().map(|event| &mut event.args));
-    let mut decoded = HashMap::new();
-    for value in all_args.flat_map(|args| &mut args.values).flat_map(|(_, value)| value.parts_mut())
-    {
-        let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
-        let key = (file.name.clone(), options.is_raw());
-        if !decoded.contains_key(&key) {
-            decoded.insert(key.clone(), Picture::decode(&file.name, file.bytes, &stage, options)?);
-        }
-        value.0 = Data::Picture(decoded[&key].with_options(options));
-    }
-    Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..scene.clone() })
 }
 
 /// The sizes that the lengths of the arrays allow. Without arrays, the two engines' defaults.

@@ -275,6 +275,15 @@ pub(super) struct TraceOptions {
     /// Which frame, counted from 0
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) frame: u32,
+    /// Print every call, and every number of each array
+    #[arg(long)]
+    pub(super) whole: bool,
+    /// Pixels to a point [default: the scene's]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) content_scale: Option<f32>,
+    /// Which cocos2d to behave like [default: the scene's]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Engine>())]
+    pub(super) engine: Option<Engine>,
     /// Which code runs the simulations: the translation, or the same rearranged for speed
     #[arg(long, default_value = "literal", ignore_case = true, value_parser = one_of::<Kernel>())]
     pub(super) kernel: Kernel,

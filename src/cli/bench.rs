@@ -1,6 +1,6 @@
 //! `cocos-water bench`.
 
-use super::args::{BenchOptions, name_of};
+use super::args::BenchOptions;
 use super::{console, load_scene};
 use crate::base::Result;
 use crate::platform::Headless;
@@ -34,8 +34,10 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     let frame_ms = frame_ms.transpose()?.map(|(milliseconds, _)| milliseconds);
     let renderer = headless.as_ref().map(|headless| &headless.driver().renderer);
 
-    let (scene, kernel) =
-        (options.scene.file_stem().unwrap_or_default().to_string_lossy(), name_of(kernel));
+    let (scene, kernel) = (
+        options.scene.file_stem().unwrap_or_default().to_string_lossy(),
+        file.kernel_in_words(kernel),
+    );
     if options.json {
         return console::print(serde_json::json!({
             "scene": scene, "kernel": kernel, "frames": file.frames(), "runs": runs,

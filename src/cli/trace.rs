@@ -11,8 +11,14 @@ use crate::scene_file::{Player, Registry};
 
 pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
     let file = match demo_called(&options.scene)? {
-        Some(name) => Demo::new(name, None, Default::default())?.scene(1.0)?,
-        None => load_scene(&options.scene, registry)?,
+        Some(name) => Demo::new(name, options.content_scale, options.engine.unwrap_or_default())?
+            .scene(1.0)?,
+        None => {
+            let file = load_scene(&options.scene, registry)?;
+            let scale = options.content_scale.unwrap_or(file.stage.content_scale());
+            let engine = options.engine.unwrap_or(file.stage.engine());
+            file.on_stage(file.stage.with_content_scale(scale)?.with_engine(engine))?
+        }
     };
     if options.frame >= file.frames() {
         let allowed = format!("below the scene's {} frames", file.frames());
@@ -23,16 +29,48 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
         screen.play_to(&mut player, before, false, &mut || ())?;
     }
     player.scene_mut().set_tracing(true);
+    if options.whole {
+        player.scene_mut().trace_whole_arrays();
+    }
     screen.play_to(&mut player, options.frame, false, &mut || ())?;
 
     for (node, calls) in by_node(&player) {
         let node = &file.nodes[node];
-        console::print(format_args!("{} ({})", one_line(&node.name), node.description.name))?;
-        for call in calls {
-            console::print(format_args!("  {}", one_line(&call.text)))?;
+        let settings = player.settings(&node.name).unwrap_or_default();
+        let tuned = node
+            .description
+            .key_that_needs_tuned(&settings)
+            .map(|key| format!(", on the tuned kernel for `{key}`"));
+        console::print(format_args!(
+            "{} ({}{})",
+            one_line(&node.name),
+            node.description.name,
+            tuned.unwrap_or_default()
+        ))?;
+        for (shown, others, words) in folded(calls) {
+            for call in shown.iter().chain(if options.whole { others } else { &[] }) {
+                console::print(format_args!("  {}", one_line(&call.text)))?;
+            }
+            if !options.whole && !others.is_empty() {
+                console::print(format_args!("  ... {words}"))?;
+            }
         }
     }
     Ok(())
+}
+
+/// Each run of one function: the calls to show, those to fold away, and the words for them.
+pub(super) fn folded(
+    calls: &[TracedCall],
+) -> impl Iterator<Item = (&[TracedCall], &[TracedCall], String)> {
+    const LONGEST_RUN: usize = 4;
+    fn function(call: &TracedCall) -> &str {
+        call.text.split_once('(').map_or(&call.text, |(name, _)| name)
+    }
+    calls.chunk_by(|a, b| function(a) == function(b)).map(|run| {
+        let (shown, folded) = run.split_at(if run.len() > LONGEST_RUN { 2 } else { run.len() });
+        (shown, folded, format!("{} more of {}", folded.len(), function(&run[0])))
+    })
 }
 
 /// The calls of the latest traced frame in runs, each with its node's index in the file. A node that

@@ -473,7 +473,7 @@ impl PgeRippleSprite {
         .setter(radius.default(usual.radius()), |node, radius| node.listing.radius = radius)
         .setter(cycle.default(usual.cycle()), |node, cycle| node.listing.ripple_cycle = cycle)
         .setter(lifespan.default(usual.lifespan()), |node, span| node.listing.lifespan = span)
-        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .setter(Key { needs_tuned: true, ..fix_quirks_key() }, Self::set_fix_quirks)
         .call("add_ripple", ripple, add_ripple)
         .call("set_inverse", [Key::flag("inverse")], |node, args, _| {
             node.set_inverse(args.get("inverse")?);

@@ -437,7 +437,7 @@ impl PhysicsRippleSprite {
         })
         .setting(loss, Self::set_loss)
         .setting(depth.default(ORIGINAL_DEPTH), Self::set_depth)
-        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .setter(Key { needs_tuned: true, ..fix_quirks_key() }, Self::set_fix_quirks)
         .call("add_ripple", ripple, |node, args, _| {
             let depth = args.optional("depth")?.unwrap_or(node.depth);
             node.add_ripple_with_depth(args.get::<Vec2>("at")?, args.get("strength")?, depth)

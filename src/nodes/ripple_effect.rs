@@ -50,17 +50,19 @@ impl RippleEffectSprite {
     /// Makes a ring that is about to start, on the whole texture.
     #[doc(alias("createWithTexture", "initWithTexture"))]
     pub fn create_with_texture(texture: Texture) -> Self {
-        let listing = listing::RippleEffectSprite::init_with_texture(texture, None);
-        Self { listing, center: None, fix_quirks: false }
+        Self::of(Sprite::create_with_texture(texture))
     }
 
     /// Shows only `rect` of the texture; see [`Sprite::set_texture_rect`]. The ring is still centred
     /// on the whole image, and measured across it.
     #[doc(alias = "initWithTexture")]
     pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
-        let rect = Some(Sprite::check_rect(rect)?);
-        let listing = listing::RippleEffectSprite::init_with_texture(texture, rect);
-        Ok(Self { listing, center: None, fix_quirks: false })
+        Sprite::create_with_texture_rect(texture, rect).map(Self::of)
+    }
+
+    fn of(sprite: Sprite) -> Self {
+        let listing = listing::RippleEffectSprite::init_with_texture(sprite);
+        Self { listing, center: None, fix_quirks: false }
     }
 
     /// Widens the ring and thins it, until it has no width left.

@@ -7,7 +7,7 @@ use super::{check_room_for, fix_quirks_key, simulated_node};
 use crate::base::clock::STEP_RATE;
 use crate::base::limit::{DT, FAR};
 use crate::base::{Error, Limit, Random, Rect, Result, StepClock};
-use crate::render::Painter;
+use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase};
 use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
@@ -90,16 +90,18 @@ impl Waves1DNode {
 
     /// Takes one step, unless there is a step rate, and draws the water as one translucent strip.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        // The listing cannot draw without a step.
-        let drawn = if self.tuned.is_none() && self.clock.is_none() {
-            self.listing.draw(painter)
-        } else {
+        // The listing counts on cocos2d-iphone to have left this function in force.
+        let drawn = painter.with_blend_func(Some(BlendFunc::ALPHA_PREMULTIPLIED), |painter| {
+            // The listing cannot draw without a step.
+            if self.tuned.is_none() && self.clock.is_none() {
+                return self.listing.draw(painter);
+            }
             let tuned = self.tuned.get_or_insert_with(|| Waves::enter(&self.listing));
             if self.clock.is_none() {
                 tuned.step(&mut self.listing);
             }
             tuned.draw(&self.listing, painter)
-        };
+        });
         self.recover_from_overflow();
         drawn
     }
@@ -386,7 +388,9 @@ impl Waves1DNode {
         })
         .setter(color, Self::set_color)
         .setting(opacity, Self::set_opacity)
-        .setting(step_rate, |node, rate: f32| node.set_step_rate((rate > 0.0).then_some(rate)))
+        .setting(Key { needs_tuned: true, ..step_rate }, |node, rate: f32| {
+            node.set_step_rate((rate > 0.0).then_some(rate))
+        })
         .setter(fix_quirks_key(), Self::set_fix_quirks)
         .call("make_splash_at", splash, make_splash_at)
         .command("reset", Self::reset)

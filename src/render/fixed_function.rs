@@ -1,33 +1,33 @@
 //! The OpenGL ES 1.1 calls that cocos2d-iphone's nodes make.
 
-use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
-use super::blend::BlendFunc;
+use super::arrays::{Attribute, Column, VertexData};
 use super::compat;
 use super::host_state::MATRIX_DEPTH;
 use super::painter::{Painter, call};
 use super::scope::Scope;
+use super::trace::{Named, constant};
 use crate::base::{Error, Limit, Result, Texture};
+use gl::types::GLenum;
 use glam::{Mat4, Vec2, Vec3};
 
 /// A scope of fixed-function drawing. It starts with no texture and no arrays.
 ///
 /// As in cocos2d-iphone 1.x, the modelview matrix is in **pixels**: a node that works in points
 /// scales by the content scale itself. The scope borrows its arrays until it ends.
+pub type FixedFunction<'painter, 'frame, 'arrays> = Scope<'painter, 'frame, 'arrays, Fixed>;
+
 #[derive(Debug)]
-pub struct FixedFunction<'painter, 'frame, 'arrays> {
-    scope: Scope<'painter, 'frame, 'arrays>,
-    pushed: u32,
-}
+pub struct Fixed;
 
 impl<'frame> Painter<'frame> {
     /// Opens a scope for fixed-function drawing, as cocos2d-iphone 1.x does it.
     #[inline]
     pub fn fixed_function<'arrays>(&mut self) -> FixedFunction<'_, 'frame, 'arrays> {
-        let scope = Scope::open(self);
+        let scope = Scope::open(self, Fixed);
         if scope.painter.is_observed() {
             scope.painter.reset_fixed_function();
         }
-        FixedFunction { scope, pushed: 0 }
+        scope
     }
 
     fn reset_fixed_function(&mut self) {
@@ -54,22 +54,17 @@ impl<'frame> Painter<'frame> {
 }
 
 impl<'arrays> FixedFunction<'_, '_, 'arrays> {
-    /// `glBlendFunc`, until the scope ends.
-    pub fn blend_func(&mut self, blend_func: BlendFunc) {
-        self.scope.painter.apply_blend_func(blend_func);
-    }
-
     /// `glColor4f`.
     pub fn color4f(&mut self, red: f32, green: f32, blue: f32, alpha: f32) {
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, compat::Color4f(red, green, blue, alpha)) };
+        unsafe { call!(self.painter, compat::Color4f(red, green, blue, alpha)) };
     }
 
     /// `glPointSize`, in pixels. Each scope starts with 1.
     pub fn point_size(&mut self, size: f32) -> Result<()> {
         Limit::new("point_size", 0.01, 1e4).check(size)?;
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, gl::PointSize(size)) };
+        unsafe { call!(self.painter, gl::PointSize(size)) };
         Ok(())
     }
 
@@ -110,40 +105,58 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
 
     #[inline]
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
-        let (size, kind, stride) = self.scope.borrow(attribute, column);
-        let painter = &mut *self.scope.painter;
+        let (size, kind, stride) = self.borrow(attribute, column);
+        let painter = &mut *self.painter;
         // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
         unsafe {
-            let state = match attribute {
+            match attribute {
                 Attribute::Position => {
-                    call!(painter, compat::VertexPointer(size, kind, stride, column));
-                    gl::VERTEX_ARRAY
+                    call!(painter, compat::VertexPointer(size, kind, stride, column))
                 }
                 Attribute::Color => {
-                    call!(painter, compat::ColorPointer(size, kind, stride, column));
-                    compat::COLOR_ARRAY
+                    call!(painter, compat::ColorPointer(size, kind, stride, column))
                 }
                 Attribute::TexCoord => {
-                    call!(painter, compat::TexCoordPointer(size, kind, stride, column));
-                    compat::TEXTURE_COORD_ARRAY
+                    call!(painter, compat::TexCoordPointer(size, kind, stride, column))
                 }
-            };
-            painter.housekeep(|| compat::EnableClientState(state));
+            }
+            painter.housekeep(|| compat::EnableClientState(client_state(attribute).0));
         }
     }
 
-    /// `glBindTexture`, and turns texturing on until the scope ends. Texels are multiplied by the colour.
-    pub fn bind_texture(&mut self, texture: &Texture) -> Result<()> {
-        self.scope.painter.bind_texture(0, texture)?;
+    /// `glEnableClientState`. A draw is then an error until this scope has given that array's pointer.
+    pub fn enable_client_state(&mut self, array: Attribute) {
+        self.enabled[array as usize] = true;
+        // SAFETY: a draw checks every enabled array against what this scope has borrowed.
+        unsafe { call!(self.painter, compat::EnableClientState(client_state(array))) };
+    }
+
+    /// `glDisableClientState`.
+    pub fn disable_client_state(&mut self, array: Attribute) {
+        self.enabled[array as usize] = false;
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        self.scope.painter.housekeep(|| unsafe { gl::Enable(gl::TEXTURE_2D) });
+        unsafe { call!(self.painter, compat::DisableClientState(client_state(array))) };
+    }
+
+    /// `glBindTexture`, and turns texturing on. Texels are multiplied by the colour.
+    pub fn bind_texture_2d(&mut self, texture: &Texture) -> Result<()> {
+        self.painter.bind_texture(0, texture)?;
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        self.painter.housekeep(|| unsafe { gl::Enable(gl::TEXTURE_2D) });
         Ok(())
     }
 
-    /// `glLineWidth`, in pixels. Each scope starts with 1.
-    pub fn line_width(&mut self, width: f32) -> Result<()> {
-        self.scope.painter.line_width(width)
+    /// `glEnable(GL_TEXTURE_2D)`.
+    pub fn enable_texture_2d(&mut self) {
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.painter, gl::Enable(constant!(gl::TEXTURE_2D))) };
+    }
+
+    /// `glDisable(GL_TEXTURE_2D)`.
+    pub fn disable_texture_2d(&mut self) {
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.painter, gl::Disable(constant!(gl::TEXTURE_2D))) };
     }
 
     /// `glPushMatrix`, up to eight deep.
@@ -152,9 +165,9 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
             return Err(Error::invalid(format!("at most {MATRIX_DEPTH} matrices can be pushed")));
         }
         self.pushed += 1;
-        self.scope.painter.record(|trace| trace.to_clip.extend(trace.to_clip.last().copied()));
+        self.painter.record(|trace| trace.to_clip.extend(trace.to_clip.last().copied()));
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, compat::PushMatrix()) };
+        unsafe { call!(self.painter, compat::PushMatrix()) };
         Ok(())
     }
 
@@ -164,52 +177,39 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
             return;
         }
         self.pushed -= 1;
-        self.scope.painter.record(|trace| trace.to_clip.truncate(self.pushed as usize + 1));
+        self.painter.record(|trace| trace.to_clip.truncate(self.pushed as usize + 1));
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, compat::PopMatrix()) };
+        unsafe { call!(self.painter, compat::PopMatrix()) };
     }
 
     /// `glScalef`.
     pub fn scalef(&mut self, x: f32, y: f32, z: f32) {
-        self.scope.painter.record(|trace| trace.transform(Mat4::from_scale([x, y, z].into())));
+        self.painter.record(|trace| trace.transform(Mat4::from_scale([x, y, z].into())));
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, compat::Scalef(x, y, z)) };
+        unsafe { call!(self.painter, compat::Scalef(x, y, z)) };
     }
 
     /// `glTranslatef`.
     pub fn translatef(&mut self, x: f32, y: f32, z: f32) {
-        self.scope
-            .painter
-            .record(|trace| trace.transform(Mat4::from_translation([x, y, z].into())));
+        self.painter.record(|trace| trace.transform(Mat4::from_translation([x, y, z].into())));
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, compat::Translatef(x, y, z)) };
+        unsafe { call!(self.painter, compat::Translatef(x, y, z)) };
     }
 
     /// `glRotatef`: anticlockwise about the axis.
     pub fn rotatef(&mut self, degrees: f32, x: f32, y: f32, z: f32) {
         let axis = Vec3::new(x, y, z).normalize_or(Vec3::Z);
-        self.scope
-            .painter
+        self.painter
             .record(|trace| trace.transform(Mat4::from_axis_angle(axis, degrees.to_radians())));
         // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self.scope.painter, compat::Rotatef(degrees, x, y, z)) };
-    }
-
-    /// `glDrawArrays`. A range past the end of any array is an error.
-    pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
-        self.scope.draw_arrays(mode, first, count)
-    }
-
-    /// `glDrawElements`. An index past the end of any array is an error.
-    pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
-        self.scope.draw_elements(mode, indices)
+        unsafe { call!(self.painter, compat::Rotatef(degrees, x, y, z)) };
     }
 }
 
-impl Drop for FixedFunction<'_, '_, '_> {
-    fn drop(&mut self) {
-        while self.pushed > 0 {
-            self.pop_matrix();
-        }
+fn client_state(array: Attribute) -> Named<'static, GLenum> {
+    match array {
+        Attribute::Position => constant!(gl::VERTEX_ARRAY),
+        Attribute::Color => constant!(compat::COLOR_ARRAY),
+        Attribute::TexCoord => constant!(compat::TEXTURE_COORD_ARRAY),
     }
 }

@@ -65,6 +65,7 @@ pub use painter::{Painter, Pass};
 pub use program::{OwnedProgram, Program, Source, Uniform};
 pub use program_scope::ProgramScope;
 pub use renderer::Renderer;
+pub use scope::Scope;
 
 #[cfg(feature = "platform")]
 pub(crate) use host_state::refuse_inside_frame;

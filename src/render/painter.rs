@@ -9,7 +9,7 @@ use super::objects::Objects;
 use super::trace::{Named, Trace, constant};
 use crate::base::limit::MAX_SIDE;
 use crate::base::texture::Wrap;
-use crate::base::{Error, Limit, Result, Stage, Texture};
+use crate::base::{Error, Result, Stage, Texture};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
@@ -20,7 +20,7 @@ macro_rules! call {
     (if $is_made:expr; $painter:expr, $module:ident::$function:ident($($argument:expr),*)) => {{
         #[allow(unused_imports, reason = "some calls have no arguments")]
         use $crate::render::trace::Argument;
-        $painter.record(|trace| trace.add(stringify!($function), &[$(($argument).spelt()),*]));
+        $painter.record(|trace| trace.add(stringify!($function), &[$(($argument).spelt(trace.has_whole_arrays)),*]));
         if $is_made {
             $module::$function($(($argument).raw()),*);
         }
@@ -143,7 +143,8 @@ impl Painter<'_> {
 
         let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
         self.open_targets.push(pass.target.identity());
-        self.bind(inner, &format_args!("/* {:?} */", pass.target));
+        let name = self.name_of(pass.target);
+        self.bind(inner, &format_args!("/* {name} */"));
         (self.projection, self.culls_by_stage) = (pass.projection, pass.culls_by_stage);
         if let Some(stage) = pass.stage {
             (self.stage, self.transform) = (stage, Mat4::IDENTITY);
@@ -235,13 +236,6 @@ impl Painter<'_> {
         }
     }
 
-    pub(super) fn line_width(&mut self, width: f32) -> Result<()> {
-        Limit::new("line_width", 0.01, 1e4).check(width)?;
-        // SAFETY: the door is shut without a context, and no pointers are involved.
-        unsafe { call!(self, gl::LineWidth(width)) };
-        Ok(())
-    }
-
     /// Binds a texture with its filter and wrap, and uploads it on first use.
     #[inline]
     pub(super) fn bind_texture(&mut self, unit: usize, texture: &Texture) -> Result<()> {
@@ -252,7 +246,8 @@ impl Painter<'_> {
             Wrap::Repeat => gl::REPEAT,
             Wrap::Mirror => gl::MIRRORED_REPEAT,
         });
-        let what = std::fmt::from_fn(|f| write!(f, "/* {texture:?} on unit {unit} */"));
+        let name = self.name_of(texture);
+        let what = format_args!("/* {name}, on unit {unit} */");
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
             let names = self.objects.as_mut().map(|objects| {
@@ -269,6 +264,12 @@ impl Painter<'_> {
             });
         }
         Ok(())
+    }
+
+    /// It is empty unless a trace is on.
+    #[inline]
+    fn name_of(&mut self, texture: &Texture) -> String {
+        self.trace.as_mut().map(|trace| trace.name_of(texture)).unwrap_or_default()
     }
 
     #[inline]

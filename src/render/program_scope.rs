@@ -1,21 +1,19 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
 
-use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
-use super::blend::BlendFunc;
+use super::arrays::{Attribute, Column, VertexData};
 use super::compile::Linked;
 use super::glsl::Declarations;
 use super::host_state::TEXTURE_UNITS;
 use super::painter::{Painter, call};
 use super::program::{Program, Source, Uniform};
 use super::scope::Scope;
-use super::trace::Named;
+use super::trace::{Named, constant};
 use super::uniforms::{Type, with_types};
 use crate::base::geometry::multiply;
 use crate::base::{Error, Result, Texture};
 use gl::types::{GLint, GLsizei, GLuint};
 use glam::Mat4;
 use std::collections::BTreeMap;
-use std::fmt;
 
 const SAMPLERS: [&str; 4] = ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Texture3"];
 
@@ -32,9 +30,10 @@ const SAMPLERS: [&str; 4] = ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Te
 /// gl.draw_arrays(Primitive::Triangles, 0, 3)
 /// # }
 /// ```
+pub type ProgramScope<'painter, 'frame, 'arrays> = Scope<'painter, 'frame, 'arrays, WithProgram>;
+
 #[derive(Debug)]
-pub struct ProgramScope<'painter, 'frame, 'arrays> {
-    scope: Scope<'painter, 'frame, 'arrays>,
+pub struct WithProgram {
     /// The program's identity.
     program: [usize; 4],
     /// For a trace, which may have no driver to ask.
@@ -56,7 +55,7 @@ impl<'frame> Painter<'frame> {
         }
         let mut declared = Declarations::new();
         self.record(|_| declared = program.uniforms());
-        Ok(ProgramScope { scope: Scope::open(self), program: program.identity(), declared })
+        Ok(Scope::open(self, WithProgram { program: program.identity(), declared }))
     }
 }
 
@@ -64,9 +63,9 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// Sets `CC_PMatrix` to the projection, and `CC_MVPMatrix` to the projection times `transform`.
     #[inline]
     pub fn set_uniforms_for_builtins(&mut self, transform: &Mat4) {
-        if self.scope.painter.is_observed() {
-            let projection = self.scope.painter.projection;
-            self.scope.painter.record(|trace| trace.to_clip = vec![projection * *transform]);
+        if self.painter.is_observed() {
+            let projection = self.painter.projection;
+            self.painter.record(|trace| trace.to_clip = vec![projection * *transform]);
             self.set_uniform("CC_PMatrix", projection);
             self.set_uniform("CC_MVPMatrix", multiply(&projection, transform));
         }
@@ -75,7 +74,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// `glUniform`. A name that the program does not use is ignored, as in GL. If it does not even
     /// declare the name, a debug build prints one warning.
     pub fn set_uniform(&mut self, name: &str, value: impl Into<Uniform>) {
-        let (at, painter) = (Named(self.location(name), &name), &mut *self.scope.painter);
+        let (at, painter) = (Named(self.location(name), &name), &mut *self.painter);
         // SAFETY: with `objects`, this program is in use; a matrix is 16 floats.
         unsafe {
             match value.into() {
@@ -119,7 +118,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         }
         for (unit, (name, image)) in (1..).zip(images) {
             self.find_uniform(name, None)?;
-            self.scope.painter.bind_texture(unit, &image.clone().unpadded())?;
+            self.painter.bind_texture(unit, &image.clone().unpadded())?;
             self.set_uniform(name, unit as GLint);
         }
         Ok(())
@@ -133,7 +132,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     fn find_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<(GLint, Type)> {
         let active = self.linked().map(|linked| linked.find(name, given)).transpose()?.flatten();
         let found = active.and_then(|active| Some((active.location, active.kind?)));
-        Ok(found.unwrap_or_else(|| (-1, Type::declared(&self.declared, name))))
+        Ok(found.unwrap_or_else(|| (-1, Type::declared(&self.kind.declared, name))))
     }
 
     fn reset_all_but(
@@ -169,7 +168,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
                         let count = (numbers.len() / $size) as GLsizei;
                         let numbers: Vec<_> = numbers.iter().map(|&it| it as $number).collect();
                         // SAFETY: with `objects`, this program is in use; GL reads `count` values.
-                        unsafe { call!(even_unseen self.scope.painter, gl::$function(at, count, $($turned,)? numbers[..])) }
+                        unsafe { call!(even_unseen self.painter, gl::$function(at, count, $($turned,)? numbers[..])) }
                     })*
                     _ => {}
                 }
@@ -180,18 +179,13 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
 
     #[inline]
     fn linked(&mut self) -> Option<&mut Linked> {
-        self.scope.painter.objects.as_mut()?.programs.get_mut(&self.program)
+        self.painter.objects.as_mut()?.programs.get_mut(&self.kind.program)
     }
 
     #[inline]
     fn location(&mut self, uniform: &str) -> GLint {
         // SAFETY: with `objects`, the context is current.
         self.linked().map_or(-1, |linked| unsafe { linked.location(uniform) })
-    }
-
-    /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
-    pub fn blend_func(&mut self, blend_func: BlendFunc) {
-        self.scope.painter.apply_blend_func(blend_func);
     }
 
     /// `GL::bindTexture2D`: binds `CC_Texture0`, uploading the texture on first use.
@@ -205,12 +199,36 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         let sampler =
             SAMPLERS.get(unit).ok_or_else(|| Error::out_of_range("unit", unit, "from 0 to 3"))?;
         let location = self.location(sampler);
-        self.scope.painter.bind_texture(unit, texture)?;
+        self.painter.bind_texture(unit, texture)?;
         if location >= 0 {
             // SAFETY: a location comes from the driver, in which this program is in use.
             unsafe { gl::Uniform1i(location, unit as GLint) };
         }
         Ok(())
+    }
+
+    /// `GL::enableVertexAttribs`: enables these arrays, and disables the others. A draw is then an
+    /// error until this scope has given their pointers.
+    #[inline]
+    pub fn enable_vertex_attribs(&mut self, arrays: &[Attribute]) {
+        for (array, _) in Attribute::ALL {
+            let is_wanted = arrays.contains(&array);
+            // SAFETY: a draw checks every enabled array against what this scope has borrowed.
+            unsafe {
+                match (std::mem::replace(&mut self.enabled[array as usize], is_wanted), is_wanted) {
+                    (false, true) => call!(self.painter, gl::EnableVertexAttribArray(array)),
+                    (true, false) => call!(self.painter, gl::DisableVertexAttribArray(array)),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// `glBindBuffer(GL_ARRAY_BUFFER, 0)`. There are no other buffers here, so a frame starts that way.
+    #[inline]
+    pub fn bind_no_buffer(&mut self) {
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.painter, gl::BindBuffer(constant!(gl::ARRAY_BUFFER), 0_u32)) };
     }
 
     /// `glVertexAttribPointer`, and enables the array.
@@ -236,40 +254,25 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
 
     #[inline]
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
-        let (size, kind, stride) = self.scope.borrow(attribute, column);
-        let name =
-            fmt::from_fn(|f| f.write_str(&Attribute::ALL[attribute as usize].1.to_string_lossy()));
-        let (index, painter) = (Named(attribute as GLuint, &name), &mut *self.scope.painter);
+        let (size, kind, stride) = self.borrow(attribute, column);
+        let painter = &mut *self.painter;
         // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
         unsafe {
-            call!(painter, gl::VertexAttribPointer(index, size, kind, T::IS_BYTES, stride, column));
-            painter.housekeep(|| gl::EnableVertexAttribArray(index.0));
+            call!(
+                painter,
+                gl::VertexAttribPointer(attribute, size, kind, T::IS_BYTES, stride, column)
+            );
+            painter.housekeep(|| gl::EnableVertexAttribArray(attribute as GLuint));
         }
-    }
-
-    /// `glLineWidth`, in pixels. Each scope starts with 1.
-    pub fn line_width(&mut self, width: f32) -> Result<()> {
-        self.scope.painter.line_width(width)
-    }
-
-    /// `glDrawArrays`. A range past the end of any array is an error.
-    #[inline]
-    pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
-        self.scope.draw_arrays(mode, first, count)
-    }
-
-    /// `glDrawElements`. An index past the end of any array is an error.
-    pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
-        self.scope.draw_elements(mode, indices)
     }
 
     /// Lets a software renderer start filling the triangles so far, on its other threads, while this
     /// one sets up the next. A GPU needs no such nudge, and some pay for it.
     pub(crate) fn let_rasteriser_start(&mut self) {
-        if self.scope.painter.objects.as_ref().is_some_and(|objects| objects.extras.software) {
+        if self.painter.objects.as_ref().is_some_and(|objects| objects.extras.software) {
             // SAFETY: the door is shut without a context, and no pointers are involved.
-            self.scope.painter.housekeep(|| unsafe { gl::Flush() });
+            self.painter.housekeep(|| unsafe { gl::Flush() });
         }
     }
 }

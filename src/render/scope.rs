@@ -1,28 +1,35 @@
-//! What both kinds of scope share: the borrowed arrays, and the checks that keep a draw inside them.
+//! A scope of drawing: the borrowed arrays, and the checks that keep a draw inside them.
 
 use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
+use super::blend::BlendFunc;
 use super::compat;
 use super::painter::{Painter, call};
 use super::trace::{Named, constant};
-use crate::base::{Error, Result};
+use crate::base::{Error, Limit, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::Mat4;
 use std::marker::PhantomData;
 
 const LONGEST: usize = GLsizei::MAX as usize;
 
+/// What a [`FixedFunction`](super::FixedFunction) and a [`ProgramScope`](super::ProgramScope) both
+/// are. It borrows its arrays until it ends.
 #[derive(Debug)]
-pub(super) struct Scope<'painter, 'frame, 'arrays> {
+pub struct Scope<'painter, 'frame, 'arrays, Kind> {
     pub(super) painter: &'painter mut Painter<'frame>,
-    /// Of the enabled arrays, by [`Attribute`].
+    pub(super) kind: Kind,
+    /// By [`Attribute`]. An array that this scope has given no pointer has the length 0.
     lengths: [usize; 3],
+    pub(super) enabled: [bool; 3],
+    /// The matrices that it has pushed.
+    pub(super) pushed: u32,
     arrays: PhantomData<&'arrays ()>,
 }
 
-impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
+impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// Sets the state that every scope starts from.
     #[inline]
-    pub(super) fn open(painter: &'painter mut Painter<'frame>) -> Self {
+    pub(super) fn open(painter: &'painter mut Painter<'frame>, kind: Kind) -> Self {
         disable_arrays(painter);
         // SAFETY: the door is shut without a context, and no pointers are involved.
         painter.housekeep(|| unsafe { gl::LineWidth(1.0) });
@@ -31,11 +38,10 @@ impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
         painter.apply_blend_func(painter.blend_func);
         painter.trace = trace;
         painter.record(|trace| trace.open_scope(Mat4::IDENTITY));
-        // Without positions nothing can be drawn; the other two need not be there.
-        Self { painter, lengths: [0, LONGEST, LONGEST], arrays: PhantomData }
+        Self { painter, kind, lengths: [0; 3], enabled: [false; 3], pushed: 0, arrays: PhantomData }
     }
 
-    /// Must come before every pointer call. Returns that call's size, type and stride.
+    /// Must come before every pointer call, which also enables the array. Returns that call's size, type and stride.
     #[inline]
     pub(super) fn borrow<V, T: VertexData>(
         &mut self,
@@ -43,18 +49,28 @@ impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
         column: &Column<'arrays, V, T>,
     ) -> (GLint, Named<'static, GLenum>, GLsizei) {
         self.lengths[attribute as usize] = column.elements.len().min(LONGEST);
+        self.enabled[attribute as usize] = true;
         self.painter.record(|trace| trace.set_array(attribute, column));
         let kind = if T::IS_BYTES { constant!(gl::UNSIGNED_BYTE) } else { constant!(gl::FLOAT) };
         (T::COMPONENTS, kind, column.stride())
     }
 
+    /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
+    pub fn blend_func(&mut self, blend_func: BlendFunc) {
+        self.painter.apply_blend_func(blend_func);
+    }
+
+    /// `glLineWidth`, in pixels. Each scope starts with 1.
+    pub fn line_width(&mut self, width: f32) -> Result<()> {
+        Limit::new("line_width", 0.01, 1e4).check(width)?;
+        // SAFETY: the door is shut without a context, and no pointers are involved.
+        unsafe { call!(self.painter, gl::LineWidth(width)) };
+        Ok(())
+    }
+
+    /// `glDrawArrays`. A range past the end of any enabled array is an error.
     #[inline]
-    pub(super) fn draw_arrays(
-        &mut self,
-        mode: Primitive,
-        first: usize,
-        count: usize,
-    ) -> Result<()> {
+    pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
         self.check(first.saturating_add(count) as u64, count)?;
         // SAFETY: only borrowed arrays are enabled, and the range was just checked against them.
         unsafe { call!(self.painter, gl::DrawArrays(mode, first as GLint, count as GLsizei)) };
@@ -62,7 +78,8 @@ impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
         Ok(())
     }
 
-    pub(super) fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
+    /// `glDrawElements`. An index past the end of any enabled array is an error.
+    pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
         let count = indices.as_slice().len();
         self.check(indices.vertices_needed, count)?;
         if count == 0 {
@@ -81,7 +98,10 @@ impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
 
     #[inline]
     fn check(&self, vertices_needed: u64, count: usize) -> Result<()> {
-        let shortest = self.lengths[0].min(self.lengths[1]).min(self.lengths[2]);
+        // Without positions nothing can be drawn; the other two need not be there.
+        let length =
+            |array: usize, unused| if self.enabled[array] { self.lengths[array] } else { unused };
+        let shortest = length(0, 0).min(length(1, LONGEST)).min(length(2, LONGEST));
         if vertices_needed > shortest as u64 || count > LONGEST {
             return Err(overrun(vertices_needed, shortest));
         }
@@ -95,9 +115,13 @@ impl<'painter, 'frame, 'arrays> Scope<'painter, 'frame, 'arrays> {
     }
 }
 
-impl Drop for Scope<'_, '_, '_> {
+impl<Kind> Drop for Scope<'_, '_, '_, Kind> {
     #[inline]
     fn drop(&mut self) {
+        for _ in 0..self.pushed {
+            // SAFETY: the door is shut without a context, and no pointers are involved.
+            unsafe { call!(self.painter, compat::PopMatrix()) };
+        }
         disable_arrays(self.painter);
     }
 }

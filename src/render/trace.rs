@@ -2,6 +2,7 @@
 
 use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
 use super::blend::BlendFactor;
+use crate::base::Texture;
 use gl::types::{GLboolean, GLenum};
 use glam::{Mat4, Vec4};
 use std::ffi::c_void;
@@ -39,6 +40,9 @@ pub(crate) struct Draw {
 pub(crate) struct Trace {
     pub(crate) calls: Vec<TracedCall>,
     pub(crate) node: u64,
+    pub(crate) has_whole_arrays: bool,
+    /// The identities of the textures that it has named.
+    textures: Vec<usize>,
     /// The open scope's arrays, by attribute, and its stack of matrices.
     arrays: [Arc<[Vec4]>; 3],
     pub(super) to_clip: Vec<Mat4>,
@@ -49,6 +53,20 @@ impl Trace {
     pub(super) fn add(&mut self, function: &str, arguments: &[String]) {
         let text = format!("gl{function}({})", arguments.join(", "));
         self.calls.push(TracedCall { node: self.node, text, draw: None });
+    }
+
+    /// Textures are numbered in the order of their first use.
+    pub(super) fn name_of(&mut self, texture: &Texture) -> String {
+        if !self.textures.contains(&texture.identity()) {
+            self.textures.push(texture.identity());
+        }
+        let number =
+            self.textures.iter().take_while(|known| **known != texture.identity()).count() + 1;
+        let [width, height] = texture.size_in_pixels();
+        format!(
+            "{} {number}, {width} x {height}",
+            if texture.is_target() { "target" } else { "image" }
+        )
     }
 
     pub(super) fn open_scope(&mut self, to_clip: Mat4) {
@@ -89,7 +107,8 @@ impl Trace {
 pub(super) trait Argument {
     type Raw;
     fn raw(&self) -> Self::Raw;
-    fn spelt(&self) -> String;
+    /// With `is_whole`, an array has all of its numbers, in full.
+    fn spelt(&self, is_whole: bool) -> String;
 }
 
 /// A number that means nothing to a reader, such as a constant or a uniform's location, and its name.
@@ -105,7 +124,7 @@ macro_rules! constant {
 pub(super) use constant;
 
 macro_rules! arguments {
-    ($($(<$($generic:ident $(: $bound:ident)?),*>)? for $type:ty => $raw:ty, |$it:ident| $value:expr, $text:expr;)*) => {$(
+    ($($(<$($generic:ident $(: $bound:ident)?),*>)? for $type:ty => $raw:ty, |$it:ident, $whole:pat_param| $value:expr, $text:expr;)*) => {$(
         impl$(<$($generic $(: $bound)?),*>)? Argument for $type {
             type Raw = $raw;
             #[inline]
@@ -113,7 +132,7 @@ macro_rules! arguments {
                 let $it = self;
                 $value
             }
-            fn spelt(&self) -> String {
+            fn spelt(&self, $whole: bool) -> String {
                 let $it = self;
                 $text
             }
@@ -122,20 +141,21 @@ macro_rules! arguments {
 }
 
 arguments! {
-    for f32 => f32, |number| *number, short(*number);
-    for i32 => i32, |number| *number, number.to_string();
-    for u32 => u32, |number| *number, number.to_string();
-    for bool => GLboolean, |flag| (*flag).into(), gl_name(flag);
-    for Primitive => GLenum, |mode| *mode as GLenum, gl_name(mode);
-    for BlendFactor => GLenum, |factor| *factor as GLenum, gl_name(factor);
-    for [f32] => *const f32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().copied()));
-    for [i32] => *const i32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
-    for [u32] => *const u32, |numbers| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
-    for Indices => *const c_void, |indices| indices.as_slice().as_ptr().cast(),
-        client_array(indices.as_slice().len(), indices.as_slice().iter().map(|&it| it as f32));
-    <V, T: VertexData> for Column<'_, V, T> => *const c_void, |column| column.start(),
-        client_array(column.elements.len(), column.numbers().flatten());
-    <T: Copy> for Named<'_, T> => T, |named| named.0, named.1.to_string();
+    for f32 => f32, |number, _| *number, short(*number);
+    for i32 => i32, |number, _| *number, number.to_string();
+    for u32 => u32, |number, _| *number, number.to_string();
+    for bool => GLboolean, |flag, _| (*flag).into(), gl_name(flag);
+    for Attribute => GLenum, |array, _| *array as GLenum, Attribute::ALL[*array as usize].1.to_string_lossy().into();
+    for Primitive => GLenum, |mode, _| *mode as GLenum, gl_name(mode);
+    for BlendFactor => GLenum, |factor, _| *factor as GLenum, gl_name(factor);
+    for [f32] => *const f32, |numbers, _| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().copied()));
+    for [i32] => *const i32, |numbers, _| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
+    for [u32] => *const u32, |numbers, _| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
+    for Indices => *const c_void, |indices, is_whole| indices.as_slice().as_ptr().cast(),
+        client_array(is_whole, indices.as_slice().len(), indices.as_slice().iter().map(|&it| it as f32));
+    <V, T: VertexData> for Column<'_, V, T> => *const c_void, |column, is_whole| column.start(),
+        client_array(is_whole, column.elements.len(), column.numbers().flatten());
+    <T: Copy> for Named<'_, T> => T, |named, _| named.0, named.1.to_string();
 }
 
 /// `TriangleStrip` is `GL_TRIANGLE_STRIP`.
@@ -150,7 +170,11 @@ fn gl_name(value: impl Debug) -> String {
     name
 }
 
-fn client_array(length: usize, mut numbers: impl Iterator<Item = f32>) -> String {
+fn client_array(is_whole: bool, length: usize, mut numbers: impl Iterator<Item = f32>) -> String {
+    if is_whole {
+        let numbers: Vec<_> = numbers.map(|number| number.to_string()).collect();
+        return format!("[{length}]{{{}}}", numbers.join(", "));
+    }
     let first = list(numbers.by_ref().take(SHOWN));
     let more = if numbers.next().is_some() { ", ..." } else { "" };
     format!("[{length}]{{{first}{more}}}")

@@ -323,6 +323,10 @@ impl Scene {
         self.trace = is_on.then(|| self.trace.take().unwrap_or_default());
     }
 
+    pub(crate) fn trace_whole_arrays(&mut self) {
+        self.trace.get_or_insert_default().has_whole_arrays = true;
+    }
+
     /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
     pub(crate) fn traced_calls(&self) -> &[crate::render::TracedCall] {
         self.trace.as_ref().map_or(&[], |trace| &trace.calls)

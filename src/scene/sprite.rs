@@ -39,30 +39,26 @@ pub struct Sprite {
 impl Sprite {
     /// A sprite of the texture's size.
     pub fn create_with_texture(texture: Texture) -> Self {
-        Self::init_with_texture(texture, None)
-    }
-
-    /// A sprite that shows a part of the texture, such as one frame of a sprite sheet; see
-    /// [`set_texture_rect`](Self::set_texture_rect).
-    pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
-        Ok(Self::init_with_texture(texture, Some(Self::check_rect(rect)?)))
-    }
-
-    pub(crate) fn init_with_texture(texture: Texture, rect: Option<Rect>) -> Self {
-        let size = rect.map_or(texture.content_size(), |rect| rect.size);
-        let base = NodeBase::sized(size, Vec2::splat(0.5));
+        let base = NodeBase::sized(texture.content_size(), Vec2::splat(0.5));
         Self {
             base,
             texture,
             color: [255; 3],
             opacity: 255,
             blend_func: None,
-            rect,
+            rect: None,
             flipped: [false; 2],
         }
     }
 
-    pub(crate) fn check_rect(rect: Rect) -> Result<Rect> {
+    /// A sprite that shows a part of the texture, such as one frame of a sprite sheet; see
+    /// [`set_texture_rect`](Self::set_texture_rect).
+    pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
+        let mut sprite = Self::create_with_texture(texture);
+        sprite.set_texture_rect(Some(rect)).map(|()| sprite)
+    }
+
+    fn check_rect(rect: Rect) -> Result<Rect> {
         RECT.check_pair(rect.origin)?;
         if RECT.check_pair(rect.size)?.min_element() < 0.0 {
             let size = format!("{} x {} points", rect.size.x, rect.size.y);
@@ -149,11 +145,11 @@ impl Sprite {
         prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
     ) -> Result<()> {
         Self { texture: self.texture.clone().unpadded(), ..self.clone() }
-            .draw_quad(painter, program, prepare)
+            .draw_padded_with(painter, program, prepare)
     }
 
     /// The same, on the texture as the engine has it.
-    pub(crate) fn draw_quad(
+    pub fn draw_padded_with(
         &self,
         painter: &mut Painter<'_>,
         program: &Program<impl Source>,
@@ -218,7 +214,7 @@ impl Node for Sprite {
     crate::inherit!(Node from base);
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        self.draw_quad(painter, &PROGRAM, |_| Ok(()))
+        self.draw_padded_with(painter, &PROGRAM, |_| Ok(()))
     }
 }
 

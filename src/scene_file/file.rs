@@ -2,8 +2,11 @@
 
 use super::Args;
 use super::node_type::{Description, SET};
+use super::picture::Picture;
+use super::value::Data;
 use crate::base::{Error, Rect, Result, Stage};
-use std::collections::BTreeMap;
+use crate::scene::Kernel;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -116,6 +119,44 @@ impl SceneFile {
     /// The scene's own path, and those of its images and shaders.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
+    }
+
+    /// The same scene on another stage, for which its images are decoded again.
+    pub(crate) fn on_stage(&self, stage: Stage) -> Result<SceneFile> {
+        if stage == self.stage {
+            return Ok(self.clone());
+        }
+        let (mut nodes, mut events) = (self.nodes.to_vec(), self.events.to_vec());
+        let all_args = nodes
+            .iter_mut()
+            .map(|node| &mut node.args)
+            .chain(events.iter_mut().map(|event| &mut event.args));
+        let mut decoded = HashMap::new();
+        for value in
+            all_args.flat_map(|args| &mut args.values).flat_map(|(_, value)| value.parts_mut())
+        {
+            let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
+            let key = (file.name.clone(), options.is_raw());
+            if !decoded.contains_key(&key) {
+                decoded
+                    .insert(key.clone(), Picture::decode(&file.name, file.bytes, &stage, options)?);
+            }
+            value.0 = Data::Picture(decoded[&key].with_options(options));
+        }
+        Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..self.clone() })
+    }
+
+    /// Names the kernel, and any key that keeps a node from running on it.
+    pub(crate) fn kernel_in_words(&self, kernel: Kernel) -> String {
+        let nodes = self.nodes.iter().map(|node| (node, &node.args));
+        let sets =
+            self.events.iter().filter(|it| it.is_set()).map(|it| (&self.nodes[it.node], &it.args));
+        match nodes.chain(sets).find_map(|(node, args)| node.description.key_that_needs_tuned(args))
+        {
+            _ if kernel == Kernel::Tuned => "tuned".to_owned(),
+            Some(key) => format!("literal (tuned where `{key}` is on)"),
+            None => "literal".to_owned(),
+        }
     }
 
     pub(crate) fn folder(&self) -> &Path {

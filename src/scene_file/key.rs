@@ -61,6 +61,8 @@ pub struct Key {
     pub(crate) help: String,
     pub(crate) slider: Option<[f32; 2]>,
     pub(crate) is_color: bool,
+    /// Whether a node runs its tuned kernel while this is on, or is not 0.
+    pub(crate) needs_tuned: bool,
 }
 
 impl Key {
@@ -75,6 +77,7 @@ impl Key {
             help: String::new(),
             slider: None,
             is_color: false,
+            needs_tuned: false,
         }
     }
 

@@ -55,6 +55,14 @@ impl Description {
         self.settings.iter().any(|(setting, _)| *setting == name)
     }
 
+    /// The key that makes a node with these settings run the tuned code under either kernel.
+    pub(crate) fn key_that_needs_tuned(&self, settings: &Args) -> Option<&'static str> {
+        let is_on = |name| {
+            settings.get(name).unwrap_or(false) || settings.get(name).unwrap_or(0.0_f32) != 0.0
+        };
+        self.keys.iter().find(|key| key.needs_tuned && is_on(key.name)).map(|key| key.name)
+    }
+
     /// The keys that the type adds to the common ones.
     pub(crate) fn own_keys(&self) -> &[Key] {
         &self.keys[COMMON_KEYS..]

@@ -6,10 +6,35 @@
 //!
 //! The arithmetic is C's. Where a literal such as `2.0` or `M_PI` makes an expression a double, it
 //! is an `f64` here, and no sum is reordered. `docs/translation.md` is the lesson that goes with it.
+//!
+//! The files use only the public API, so you can copy one into a crate of your own and change it.
 
 #![expect(clippy::identity_op, reason = "the statements are those of the listings")]
+#![expect(missing_docs, reason = "the names are those of the listings, which the source explains")]
 
-pub(crate) mod pge_ripple_sprite;
-pub(crate) mod physics_ripple_sprite;
-pub(crate) mod ripple_effect_sprite;
-pub(crate) mod waves_1d_node;
+pub mod pge_ripple_sprite;
+pub mod physics_ripple_sprite;
+pub mod ripple_effect_sprite;
+pub mod waves_1d_node;
+
+use cocos_water::Vec2;
+
+/// The other half of the listing of `RippleEffectSprite`.
+pub const RIPPLE_EFFECT_SHADER: &str = include_str!("../../shaders/ripple_effect.frag");
+
+/// `ccpDistance`. `hypot` would round differently.
+#[inline(always)]
+pub fn ccp_distance(a: Vec2, b: Vec2) -> f32 {
+    let d = a - b;
+    (d.x * d.x + d.y * d.y).sqrt()
+}
+
+/// `ccpClamp`. NaN fails both tests and so becomes `high`, which can be seen.
+#[inline(always)]
+pub fn ccp_clamp(point: Vec2, low: Vec2, high: Vec2) -> Vec2 {
+    let clampf = |value: f32, low: f32, high: f32| {
+        let at_most_high = if value < high { value } else { high };
+        if at_most_high < low { low } else { at_most_high }
+    };
+    Vec2::new(clampf(point.x, low.x, high.x), clampf(point.y, low.y, high.y))
+}

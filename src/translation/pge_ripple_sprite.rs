@@ -2,10 +2,9 @@
 //!
 //! His own class, for cocos2d-iphone, differs in the four places that are marked "iPhone".
 
-use crate::base::geometry::{ccp_clamp, ccp_distance};
-use crate::base::{Engine, Result, Texture};
-use crate::render::{Attribute, Painter, Primitive, Program};
-use glam::{Mat4, Vec2};
+use cocos_water::render::{Attribute, Painter, Primitive, Program};
+use cocos_water::translation::{ccp_clamp, ccp_distance};
+use cocos_water::{Engine, Mat4, Result, Texture, Vec2};
 use std::f64::consts::PI;
 
 pub const RIPPLE_DEFAULT_QUAD_COUNT_X: usize = 32;
@@ -35,7 +34,7 @@ pub enum RippleType {
 }
 
 /// The side that a ripple is reflected from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum RippleChildType {
     Left,
     Top,
@@ -104,8 +103,10 @@ impl PgeRippleSprite {
             Engine::Cocos2dIphone => IPHONE_QUAD_COUNT,
         };
         let mut this = Self {
+            // It cannot be null, and holding it retains it.
             texture,
 
+            // There are no old arrays to delete.
             vertice: Vec::new(),
             texture_coordinate: Vec::new(),
             ripple_coordinate: Vec::new(),
@@ -125,6 +126,9 @@ impl PgeRippleSprite {
             engine,
         };
         this.tesselate();
+
+        // `scheduleUpdate`: a scene updates every node. `setContentSize`: the node that holds this
+        // struct has the size. `setGLProgram`: `on_draw` names the program.
         this
     }
 
@@ -133,6 +137,8 @@ impl PgeRippleSprite {
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(transform);
         gl.bind_texture_2d(&self.texture)?;
+        gl.enable_vertex_attribs(&[Attribute::Position, Attribute::TexCoord]);
+        gl.bind_no_buffer();
 
         let coord_source = if self.ripple_list.is_empty() {
             &self.texture_coordinate
@@ -140,6 +146,7 @@ impl PgeRippleSprite {
             &self.ripple_coordinate
         };
 
+        // A `Vec2` is two floats, so the branch that copies the points into floats is never taken.
         gl.vertex_attrib_pointer(Attribute::Position, &self.vertice);
         gl.vertex_attrib_pointer(Attribute::TexCoord, coord_source);
 

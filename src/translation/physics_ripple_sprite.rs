@@ -1,8 +1,7 @@
 //! `PhysicsRippleSprite`, after the article's class, which follows Apple's GLCameraRipple sample.
 
-use crate::base::{Result, Texture};
-use crate::render::{Attribute, Painter, Primitive, Program};
-use glam::{Mat4, Vec2};
+use cocos_water::render::{Attribute, Painter, Primitive, Program};
+use cocos_water::{Mat4, Result, Texture, Vec2};
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
@@ -14,7 +13,7 @@ pub const LOSS: f32 = 1.0 / 32.0;
 pub const OFFSET_FACTOR: f32 = 4096.0;
 pub const MAX_OFFSET: f32 = 0.5;
 
-/// The grid and the pace of a [`PhysicsRippleSprite`](crate::PhysicsRippleSprite).
+/// The grid and the pace of a [`PhysicsRippleSprite`](cocos_water::PhysicsRippleSprite).
 ///
 /// The default is the listing's, and is very coarse. 120 by 80 cells look like water.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +74,7 @@ pub struct PhysicsRippleSprite {
 impl PhysicsRippleSprite {
     pub fn init(texture: Texture, config: PhysicsRippleSpriteConfig) -> Self {
         let mut this = Self {
+            // It cannot be null, and holding it retains it.
             texture,
             config,
 
@@ -92,6 +92,9 @@ impl PhysicsRippleSprite {
         this.init_ripple_buffer();
         this.init_ripple_coeff();
         this.init_ripple_mesh();
+
+        // `setContentSize`: the node that holds this struct has the size. `setGLProgram`: `on_draw`
+        // names the program. `scheduleUpdate`: a scene updates every node.
         this
     }
 
@@ -178,7 +181,10 @@ impl PhysicsRippleSprite {
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(transform);
         gl.bind_texture_2d(&self.texture)?;
+        gl.enable_vertex_attribs(&[Attribute::Position, Attribute::TexCoord]);
+        gl.bind_no_buffer();
 
+        // A `Vec2` is two floats, as the listing asserts of its points.
         gl.vertex_attrib_pointer(Attribute::Position, &self.vertices);
         gl.vertex_attrib_pointer(Attribute::TexCoord, &self.tex_coords);
 

@@ -1,10 +1,9 @@
 //! `RippleEffectSprite`, after the article's class for cocos2d-x 3. The other half of its listing
 //! is the fragment shader, `shaders/ripple_effect.frag`.
 
-use crate::base::{Rect, Result, Texture};
-use crate::render::{Painter, Program};
-use crate::scene::Sprite;
-use glam::Vec2;
+use cocos_water::render::{Painter, Program};
+use cocos_water::translation::RIPPLE_EFFECT_SHADER;
+use cocos_water::{Result, Sprite, Vec2};
 
 /// Half of the ring's width as it starts, in texture coordinates.
 pub const RIPPLE_RANGE: f32 = 0.02;
@@ -13,8 +12,7 @@ pub const RIPPLE_SPEED: f32 = 0.25;
 pub const MAX_RIPPLE_DISTANCE: f32 = 1.0;
 pub const CENTER: Vec2 = Vec2::new(0.5, 0.5);
 
-const PROGRAM: Program =
-    Program::for_sprite("ripple_effect", include_str!("../../shaders/ripple_effect.frag"));
+const PROGRAM: Program = Program::for_sprite("ripple_effect", RIPPLE_EFFECT_SHADER);
 
 #[derive(Clone, Debug)]
 pub struct RippleEffectSprite {
@@ -37,11 +35,10 @@ pub struct RippleEffectSprite {
 }
 
 impl RippleEffectSprite {
-    /// With no `rect`, the sprite shows its whole texture. The listing also listens for a lost
-    /// context here, which a node that holds no GL name does not need.
-    pub fn init_with_texture(texture: Texture, rect: Option<Rect>) -> Self {
+    /// `sprite` is what the base class's `initWithTexture` has made of the texture and the rectangle.
+    pub fn init_with_texture(sprite: Sprite) -> Self {
         let mut this = Self {
-            sprite: Sprite::init_with_texture(texture, rect),
+            sprite,
 
             ripple_distance: 0.0,
             ripple_range: RIPPLE_RANGE,
@@ -55,12 +52,13 @@ impl RippleEffectSprite {
             u_center: CENTER,
             u_stretch: Vec2::ONE,
         };
+        // No listener for a lost context is needed, since a node holds no GL name.
         this.init_gl_program();
         this
     }
 
-    /// The renderer compiles `PROGRAM` when it is first used, so only the last two steps are left.
     pub fn init_gl_program(&mut self) {
+        // Reading, compiling and setting the program: the renderer does that as `draw` first uses it.
         self.update_ripple_params();
 
         self.update_scheduled = true;
@@ -87,7 +85,7 @@ impl RippleEffectSprite {
 
     /// The listing inherits this: the sprite's quad, drawn with the program and its uniforms.
     pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        self.sprite.draw_quad(painter, &PROGRAM, |gl| {
+        self.sprite.draw_padded_with(painter, &PROGRAM, |gl| {
             gl.set_uniform("u_rippleDistance", self.u_ripple_distance);
             gl.set_uniform("u_rippleRange", self.u_ripple_range);
             gl.set_uniform("u_center", self.u_center);

@@ -1,8 +1,7 @@
 //! `Waves1DNode`, after Scott Lembcke's class for cocos2d-iphone.
 
-use crate::base::{Random, Rect, Result};
-use crate::render::{BlendFunc, Painter, Primitive};
-use glam::Vec2;
+use cocos_water::render::{Attribute, Painter, Primitive};
+use cocos_water::{Random, Rect, Result, Vec2};
 
 pub const COLOR: [f32; 3] = [105.0, 193.0, 212.0];
 pub const ALPHA: f32 = 0.3;
@@ -105,10 +104,13 @@ impl Waves1DNode {
 
         let content_scale_factor = painter.stage().content_scale();
 
-        // Opening the scope turns off texturing and the other arrays, and its end undoes that.
+        // No blend function is set here. cocos2d-iphone has left the one for premultiplied colours.
         let mut gl = painter.fixed_function();
-        // The listing counts on cocos2d-iphone to have left this function in force.
-        gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
+
+        // The engine keeps these on for its sprites.
+        gl.disable_client_state(Attribute::Color);
+        gl.disable_client_state(Attribute::TexCoord);
+        gl.disable_texture_2d();
 
         let r = self.color[0] / 255.0;
         let g = self.color[1] / 255.0;
@@ -124,6 +126,12 @@ impl Waves1DNode {
         gl.translatef(self.bounds.origin.x, self.bounds.origin.y, 0.0);
         gl.draw_arrays(Primitive::TriangleStrip, 0, self.count * 2)?;
         gl.pop_matrix();
+
+        gl.enable_client_state(Attribute::Color);
+        gl.enable_client_state(Attribute::TexCoord);
+        gl.enable_texture_2d();
+
+        gl.color4f(1.0, 1.0, 1.0, 1.0);
         Ok(())
     }
 

@@ -20,6 +20,7 @@ mod shaders;
 mod sharing;
 #[path = "../stored/mod.rs"]
 mod stored;
+mod study;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(target_os = "linux")]
@@ -141,8 +142,8 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
-/// Builds an example, if that has not been done, and returns its program.
-fn example(name: &str) -> PathBuf {
+/// Builds an example, if that has not been done, and returns what Cargo says of each part.
+fn built(name: &str) -> Vec<serde_json::Value> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(project("")).args([
         "build",
@@ -152,12 +153,11 @@ fn example(name: &str) -> PathBuf {
         name,
     ]);
     let built = Ran::of(cargo.args(cfg!(not(debug_assertions)).then_some("--release"))).exits(0);
-    let program = |line| {
-        Some(PathBuf::from(
-            serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?,
-        ))
-    };
-    built.stdout.lines().rev().find_map(program).unwrap()
+    built.stdout.lines().flat_map(serde_json::from_str).collect()
+}
+
+fn example(name: &str) -> PathBuf {
+    built(name).iter().rev().find_map(|part| part["executable"].as_str()).unwrap().into()
 }
 
 /// Polls for up to a minute.

@@ -4,30 +4,6 @@ use crate::imports::{Imports, Mention, rust_files};
 use crate::support::*;
 use std::fs::read_to_string;
 
-/// A method table's heading links the files of its second and third columns.
-#[test]
-fn every_name_in_the_study_guides_tables_exists() {
-    let guide = read_to_string(project("docs/translation.md")).unwrap();
-    let mut checked = 0;
-    for table in guide.split("\n\n").filter(|block| block.starts_with("| Listing |")) {
-        let mut rows = table.lines().map(|row| row.split('|').skip(2).take(2));
-        let linked = |cell: &str| project("docs").join(cell.split(['(', ')']).nth(1).unwrap());
-        let sources: Vec<_> =
-            rows.next().unwrap().map(|cell| read_to_string(linked(cell)).unwrap()).collect();
-        for (cell, source) in rows.flat_map(|row| row.zip(&sources)) {
-            for name in cell.split('`').skip(1).step_by(2) {
-                let forms = ["fn #(", "fn #<", "struct # ", "enum # ", "const #:"];
-                assert!(
-                    forms.iter().any(|form| source.contains(&form.replace('#', name))),
-                    "no `{name}`"
-                );
-                checked += 1;
-            }
-        }
-    }
-    assert!(checked > 70, "{checked}");
-}
-
 #[test]
 fn the_line_that_each_experiment_changes_exists() {
     let guide = read_to_string(project("docs/translation.md")).unwrap();
@@ -60,8 +36,8 @@ fn a_module_imports_only_from_those_above_it_in_the_architectures_table() {
     let imports = Imports::of_folder(&project("src"));
     assert!(imports.mentions.len() > 1000, "the imports were not read");
     for Mention { from, root, target } in &imports.mentions {
-        // The next test has the extras, and `main` is outside the library.
-        if !["extras", "main"].contains(&from[0].as_str()) {
+        // The next test has the first two, and `main` is outside the library.
+        if !["extras", "translation", "main"].contains(&from[0].as_str()) {
             let is_above = rank(imports.top_module(&target[0])) <= rank(&from[0]);
             assert!(is_above, "{} names {}, by `{root}`", from.join("::"), target.join("::"));
         }
@@ -70,18 +46,18 @@ fn a_module_imports_only_from_those_above_it_in_the_architectures_table() {
 
 /// Only a compiler can tell a `pub(crate)` method from a public one, so `.ci/run` has that half.
 #[test]
-fn the_extras_name_only_the_public_modules_above_them() {
+fn the_translation_and_the_extras_name_only_the_public_modules_above_them() {
     let imports = Imports::of_folder(&project("src"));
     let is_module = |name: &String| imports.modules.iter().any(|module| module[0] == *name);
     let mut public_paths = 0;
     for Mention { from, root, target } in &imports.mentions {
-        if from[0] == "extras" {
+        if from[0] == "extras" || from[0] == "translation" {
             let top = &target[0];
             let is_allowed = if root == "cocos_water" {
                 public_paths += 1;
-                !is_module(top) || ["render", "scene_file"].contains(&top.as_str())
+                !is_module(top) || ["render", "scene_file", "translation"].contains(&top.as_str())
             } else {
-                root != "crate" && top == "extras"
+                root != "crate" && *top == from[0]
             };
             assert!(is_allowed, "{} names {}, by `{root}`", from.join("::"), target.join("::"));
         }

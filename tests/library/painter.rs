@@ -159,7 +159,7 @@ fn both_pipelines_multiply_a_texture_by_an_array_of_colours() {
     let (first, second, tex_coords) = (texture(), texture(), QUAD.map(|at| at / 16.0));
     let fixed = draw(move |painter| {
         let mut gl = painter.fixed_function();
-        gl.bind_texture(&first)?;
+        gl.bind_texture_2d(&first)?;
         gl.vertex_pointer(&QUAD);
         gl.color_pointer(&TINTS);
         gl.tex_coord_pointer(&tex_coords);

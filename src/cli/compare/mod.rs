@@ -144,11 +144,12 @@ fn compare(
     })?;
     drop(progress);
     say(&report)?;
+    let said: Vec<_> = report.explanations().collect();
 
     let progress = console::search_progress(trial::BUDGET);
     causes::explain(comparer, capture, &mut report, &mut |done| progress.set_position(done.into()));
     drop(progress);
-    for line in report.explanations() {
+    for line in report.explanations().filter(|line| !said.contains(line)) {
         say(&format_args!("{INDENT}{line}"))?;
     }
     Ok(report)

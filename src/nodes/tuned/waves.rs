@@ -5,7 +5,7 @@
 
 use super::settling::Settling;
 use crate::base::Result;
-use crate::render::{BlendFunc, Indices, Painter, Primitive};
+use crate::render::{Indices, Painter, Primitive};
 use crate::translation::waves_1d_node::{Waves1DNode, diffuse};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
@@ -60,7 +60,6 @@ impl Waves {
         let [red, green, blue] = color.map(|channel| channel / 255.0 * alpha);
         let scale = painter.stage().content_scale();
         let mut gl = painter.fixed_function();
-        gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
         gl.color4f(red, green, blue, *alpha);
         gl.vertex_pointer(&self.vertices);
         gl.scalef(scale, scale, 1.0);

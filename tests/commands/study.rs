@@ -1,0 +1,139 @@
+//! What the study guide promises a student.
+
+use crate::support::*;
+use crate::{Desk, Ran, built};
+use std::fs::read_to_string;
+
+/// The last node's calls, without their `gl`.
+fn calls(desk: &Desk, arguments: &str) -> Vec<String> {
+    let trace = desk.run(&format!("trace {arguments}")).exits(0).stdout;
+    let mut lines: Vec<_> = trace.lines().rev().map_while(|line| line.strip_prefix("  ")).collect();
+    lines.reverse();
+    lines.iter().map(|line| line.trim_start_matches("gl").to_owned()).collect()
+}
+
+#[track_caller]
+fn assert_start_with(calls: &[String], starts: &[&str]) {
+    assert_eq!(calls.len(), starts.len(), "{calls:#?}");
+    for (call, start) in calls.iter().zip(starts) {
+        assert!(call.starts_with(start), "{call} is not {start}");
+    }
+}
+
+#[test]
+fn the_trace_has_each_listings_own_sequence() {
+    let waves = [
+        "DisableClientState(GL_COLOR_ARRAY)",
+        "DisableClientState(GL_TEXTURE_COORD_ARRAY)",
+        "Disable(GL_TEXTURE_2D)",
+        "Color4f(0.124, 0.227, 0.249, 0.3)",
+        "VertexPointer(2, GL_FLOAT, 0, ",
+        "PushMatrix()",
+        "Scalef(1, 1, 1)",
+        "Translatef(",
+        "DrawArrays(GL_TRIANGLE_STRIP, 0, 96)",
+        "PopMatrix()",
+        "EnableClientState(GL_COLOR_ARRAY)",
+        "EnableClientState(GL_TEXTURE_COORD_ARRAY)",
+        "Enable(GL_TEXTURE_2D)",
+        "Color4f(1, 1, 1, 1)",
+    ];
+    assert_start_with(&calls(&Desk::with_capture("waves-splash"), "cap"), &waves);
+    for (capture, folded) in
+        [("pge-gel", "... 14 more of glDraw"), ("physics-default", "... 8 more of glDraw")]
+    {
+        let mesh = [
+            "UseProgram(",
+            "UniformMatrix4fv(CC_PMatrix",
+            "UniformMatrix4fv(CC_MVPMatrix",
+            "BindTexture(GL_TEXTURE_2D",
+            "EnableVertexAttribArray(a_position)",
+            "EnableVertexAttribArray(a_texCoord)",
+            "BindBuffer(GL_ARRAY_BUFFER, 0)",
+            "VertexAttribPointer(a_position, 2, GL_FLOAT, GL_FALSE, 0, ",
+            "VertexAttribPointer(a_texCoord, 2, GL_FLOAT, GL_FALSE, 0, ",
+            "DrawArrays(GL_TRIANGLE_STRIP, 0, ",
+            "DrawArrays(GL_TRIANGLE_STRIP, ",
+            folded,
+        ];
+        assert_start_with(&calls(&Desk::with_capture(capture), "cap"), &mesh);
+    }
+}
+
+#[test]
+fn the_trace_follows_its_flags() {
+    let desk = Desk::with_capture("waves-splash");
+    for scene in ["cap", "waves"] {
+        let [usual, retina] =
+            ["", "--content-scale 2"].map(|flag| calls(&desk, &format!("{scene} {flag}")));
+        let changed: Vec<_> = retina.iter().filter(|call| !usual.contains(call)).collect();
+        assert_eq!(changed, ["Scalef(2, 2, 1)"]);
+    }
+    assert_mentions(calls(&desk, "pge --engine cocos2d-iphone").concat(), &["0.9"]);
+    let [calm, rippling] =
+        [0, 60].map(|frame| calls(&desk, &format!("pge --whole --frame {frame}")));
+    assert!(calm.len() == rippling.len() && calm != rippling && !calm.concat().contains("..."));
+    let passes = calls(&desk, "gpu --frame 1").concat();
+    assert_mentions(passes, &["target 1, ", "target 2, ", "image 3, ", "target 4, "]);
+}
+
+#[test]
+fn whatever_names_the_kernel_says_when_a_key_overrules_it() {
+    let desk = Desk::with_capture("pge-gel");
+    assert!(!desk.run("trace cap").exits(0).stdout.contains("tuned"));
+    desk.edit("cap/scene.toml", "\nimage", "\nfix_quirks = true\nimage");
+    for command in
+        ["trace cap", "bench cap --update-only --kernel literal", "compare cap --no-hints"]
+    {
+        assert_mentions(desk.run(command).stdout, &["tuned", "`fix_quirks`"]);
+    }
+}
+
+/// The guide's own program, around a copy of each file, with the line of the first experiment changed.
+#[test]
+fn a_changed_copy_of_the_translation_is_a_node_type_in_another_crate() {
+    let (desk, guide) = (
+        Desk::with_capture("waves-splash"),
+        read_to_string(project("docs/translation.md")).unwrap(),
+    );
+    let block = |kind| guide.split(kind).nth(1).unwrap().split("```").next().unwrap();
+    let mut program = format!("#![allow(dead_code)]{}", block("```rust"));
+    for name in
+        ["pge_ripple_sprite", "physics_ripple_sprite", "ripple_effect_sprite", "waves_1d_node"]
+    {
+        let file = format!("{name}.rs");
+        desk.write(&file, read_to_string(project("src/translation").join(&file)).unwrap());
+        if !program.contains(&format!("mod {name};")) {
+            program += &format!("mod {name};");
+        }
+    }
+    let diff: Vec<_> = block("```diff").lines().filter_map(|line| line.get(1..)).collect();
+    desk.edit("waves_1d_node.rs", diff[0], diff[1]);
+    desk.write("main.rs", program);
+
+    let artifacts = built("custom_node");
+    let files = artifacts.iter().flat_map(|it| it["filenames"].as_array().into_iter().flatten());
+    let is_ours = |file: &&str| file.contains("libcocos_water") && file.ends_with(".rlib");
+    let library = files.filter_map(|file| file.as_str()).find(is_ours).unwrap();
+    let folder = std::path::Path::new(library).parent().unwrap();
+    let mut rustc =
+        desk.program("rustc", "main.rs --edition 2024 -o mine.exe -C strip=symbols --extern");
+    rustc
+        .arg(format!("cocos_water={library}"))
+        .arg("-L")
+        .arg(folder)
+        .arg("-L")
+        .arg(folder.join("deps"));
+    Ran::of(&mut rustc).exits(0);
+
+    let splash = "frame = 0, node = 'sea', call = 'splash'";
+    desk.write("s.toml", scene_text(&["name = 'sea', type = 'MyWaves'"], &[splash]));
+    let said = Ran::of(&mut desk.program(desk.path("mine.exe"), "trace s.toml --frame 60 --whole"))
+        .exits(0)
+        .stdout;
+    let vertices = said.split("]{").nth(1).unwrap().split('}').next().unwrap().split(", ");
+    let heights: Vec<f32> =
+        vertices.skip(3).step_by(4).map(|y| y.parse::<f32>().unwrap() - 160.0).collect();
+    // With no speed, the spike melts where it is and sends out no wave.
+    assert!(heights[23].abs() > 0.1 && peak(&heights[..8]) < 1e-3, "{heights:?}");
+}
