@@ -92,7 +92,7 @@ pub use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub use base::{
     BYTES_A_CELL, Engine, Error, Limit, Projection, Random, Rect, Result, Sampling, Stage,
-    StepClock, TargetFormat, Texture, check_memory,
+    StepClock, TargetFormat, Texture, Wrap, check_memory,
 };
 pub use nodes::mesh::TriangleMesh;
 pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};

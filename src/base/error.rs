@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Everything that can go wrong. Each message is whole: it names the cause and needs no chain.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A number is outside its allowed range, or is NaN or infinite.
@@ -67,6 +67,13 @@ pub enum Error {
         /// What went wrong there.
         cause: Box<Error>,
     },
+}
+
+/// The message, since that is what Rust prints when an error leaves `main`.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Display::fmt(self, f)
+    }
 }
 
 impl Error {

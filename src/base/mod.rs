@@ -16,4 +16,4 @@ pub use geometry::Rect;
 pub use limit::{BYTES_A_CELL, Limit, check_memory};
 pub use random::Random;
 pub use stage::{Engine, Projection, Stage};
-pub use texture::{Sampling, TargetFormat, Texture};
+pub use texture::{Sampling, TargetFormat, Texture, Wrap};

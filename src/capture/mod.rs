@@ -4,8 +4,9 @@
 //! A regression test for a node of your own takes three lines. Pass a registry that has its type.
 //!
 //! ```
-//! # use cocos_water::{capture::{Capture, Limits}, scene_file::Registry};
-//! # let (folder, registry) = ("captures/pge-gel", Registry::builtin());
+//! # let (folder, registry) = ("captures/pge-gel", cocos_water::scene_file::Registry::builtin());
+//! use cocos_water::capture::{Capture, Limits};
+//!
 //! let capture = Capture::open(folder, &registry)?;
 //! let report = capture.compare(Limits::default())?;
 //! assert!(report.matches(), "{report}");

@@ -59,6 +59,11 @@ use sealed::Layout;
 /// An element of a client array: `f32`, `Vec2`, `Vec3`, `Vec4`, or four normalised bytes.
 pub trait VertexData: Layout {}
 
+/// An element of a colour array: four bytes, or a `Vec4` of floats from 0 to 1.
+pub trait ColorData: VertexData {}
+impl ColorData for [u8; 4] {}
+impl ColorData for Vec4 {}
+
 macro_rules! vertex_data {
     ($($element:ty => $components:literal x $number:ty),*) => {$(
         impl Layout for $element {

@@ -1,6 +1,6 @@
 //! The OpenGL ES 1.1 calls that cocos2d-iphone's nodes make.
 
-use super::arrays::{Attribute, Column, VertexData};
+use super::arrays::{Attribute, ColorData, Column, VertexData};
 use super::compat;
 use super::host_state::MATRIX_DEPTH;
 use super::painter::{Painter, call};
@@ -74,7 +74,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
     }
 
     /// `glColorPointer`, and enables the array.
-    pub fn color_pointer(&mut self, colors: &'arrays [[u8; 4]]) {
+    pub fn color_pointer(&mut self, colors: &'arrays [impl ColorData]) {
         self.pointer(Attribute::Color, &Column::whole(colors));
     }
 

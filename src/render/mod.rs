@@ -57,7 +57,7 @@ mod trace;
 mod uniforms;
 
 pub use crate::base::stage::orthographic;
-pub use arrays::{Attribute, Indices, Primitive, VertexData};
+pub use arrays::{Attribute, ColorData, Indices, Primitive, VertexData};
 pub use blend::{BlendFactor, BlendFunc};
 pub use driver::DriverInfo;
 pub use fixed_function::FixedFunction;

@@ -9,7 +9,7 @@ use super::objects::Objects;
 use super::trace::{Named, Trace, constant};
 use crate::base::limit::MAX_SIDE;
 use crate::base::texture::Wrap;
-use crate::base::{Error, Result, Stage, Texture};
+use crate::base::{Error, Projection, Result, Stage, Texture};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
@@ -349,6 +349,15 @@ impl<'a> Pass<'a> {
             is_layer: false,
             culls_by_stage: false,
         }
+    }
+
+    /// A pass as `CCRenderTexture` makes it, for a node on the stage `like`. The target is a stage of
+    /// its own size in points, from its origin, and its bottom row is at t = 0.
+    pub fn render_texture(target: &'a Texture, like: &Stage) -> Result<Self> {
+        let size = Vec2::from(target.size_in_pixels().map(|side| side as f32));
+        let stage = Stage::new(size / like.content_scale(), like.content_scale())?;
+        Ok(Self::onto(target)
+            .on_stage(stage.with_projection(Projection::Orthographic).with_engine(like.engine())))
     }
 
     /// Draws into this many pixels from the target's origin.

@@ -16,5 +16,5 @@ pub use subclass::Subclass;
 
 pub(crate) use base::{ANCHOR_POINT, POSITION, ROTATION, SCALE};
 pub(crate) use graph::{MAX_DEPTH, MAX_NODES, check_clear_color};
+pub(crate) use node::{upcast, upcast_mut};
 pub(crate) use sprite::RECT;
-pub(crate) use subclass::{upcast, upcast_mut};

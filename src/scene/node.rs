@@ -1,11 +1,11 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
-use super::{Director, NodeBase, upcast_mut};
+use super::{Director, NodeBase};
 use crate::base::geometry::multiply;
 use crate::base::{Result, Texture};
 use crate::render::{BlendFunc, Painter};
 use glam::Mat4;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Something in a [`Scene`](crate::Scene). It needs only `base` and `base_mut`, which
@@ -62,9 +62,20 @@ pub trait Node: Any + Send {
 
     /// Draws the node and its children. Override it to send the children somewhere else.
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        children.draw_behind(painter)?;
-        self.draw(painter)?;
-        children.draw_rest(painter)
+        children.visit_as(TypeId::of::<Self>(), painter, |painter| self.draw(painter))
+    }
+
+    /// cocos2d's `visit` on a node that is in no scene, such as a sprite that another node owns.
+    /// Unlike `draw`, it applies the node's own position, scale and rotation, and skips a hidden one.
+    fn visit_alone(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        if !self.base().is_visible() {
+            return Ok(());
+        }
+        let parent = painter.transform();
+        painter.set_transform(multiply(&parent, self.base().node_to_parent_transform()));
+        let drawn = self.visit(painter, &mut Children::sorted(&mut Arena::default(), &mut []));
+        painter.set_transform(parent);
+        drawn
     }
 
     /// For [`Subclass`](crate::Subclass).
@@ -116,13 +127,31 @@ pub(super) type Arena = slotmap::SlotMap<Key, Slot>;
 pub struct Children<'a> {
     arena: &'a mut Arena,
     waiting: &'a [Key],
+    /// The type whose subclass wants to make the usual visit itself.
+    pub(super) asked_back: Option<TypeId>,
 }
 
 impl<'a> Children<'a> {
     #[inline]
     pub(super) fn sorted(arena: &'a mut Arena, keys: &'a mut [Key]) -> Self {
         keys.sort_unstable_by_key(|&key| (z_order(arena, key), arena[key].arrival));
-        Self { arena, waiting: keys }
+        Self { arena, waiting: keys, asked_back: None }
+    }
+
+    /// The usual visit of a node of this type.
+    #[inline]
+    pub(super) fn visit_as(
+        &mut self,
+        node: TypeId,
+        painter: &mut Painter<'_>,
+        draw: impl FnOnce(&mut Painter<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if self.asked_back.take_if(|asked| *asked == node).is_some() {
+            return Ok(());
+        }
+        self.draw_behind(painter)?;
+        draw(painter)?;
+        self.draw_rest(painter)
     }
 
     /// Draws those with a negative z-order.
@@ -176,7 +205,7 @@ pub(super) fn update_descendants(arena: &mut Arena, key: Key, dt: f32) -> Result
     let Some(mut node) = slot.node.take() else { return Ok(()) };
     let keys = std::mem::take(&mut slot.children);
     let updated = catch_unwind(AssertUnwindSafe(|| {
-        node.update_descendants(dt, &mut Children { arena, waiting: &keys })
+        node.update_descendants(dt, &mut Children { arena, waiting: &keys, asked_back: None })
     }));
     let slot = &mut arena[key];
     (slot.node, slot.children) = (Some(node), keys);
@@ -227,4 +256,17 @@ pub trait Textured: Node {
 
     /// Whether the image will stay as it is until something disturbs it.
     fn is_at_rest(&self) -> bool;
+}
+
+/// The node as a `T`, which may be one of its superclasses.
+pub(crate) fn upcast<T: Node>(node: &dyn Node) -> Option<&T> {
+    (node as &dyn Any).downcast_ref().or_else(|| upcast(node.wrapped_node()?))
+}
+
+pub(crate) fn upcast_mut<T: Node>(node: &mut dyn Node) -> Option<&mut T> {
+    if (node as &dyn Any).is::<T>() {
+        (node as &mut dyn Any).downcast_mut()
+    } else {
+        upcast_mut(node.wrapped_node_mut()?)
+    }
 }

@@ -3,7 +3,7 @@
 use super::{Children, Director, Node, NodeBase};
 use crate::base::Result;
 use crate::render::Painter;
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 /// Writes the methods that a node hands on to one of its fields, as a C++ class would inherit them.
 ///
@@ -75,9 +75,23 @@ pub trait Subclass: Any + Send {
         self.superclass_mut().update(dt, director)
     }
 
-    /// Takes the place of [`Node::visit`]. Override it to draw more, or something else.
+    /// Takes the place of [`Node::draw`]. A superclass with a `visit` of its own, such as
+    /// `WaterSurface`, draws there and not here, so override that one instead.
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.superclass_mut().draw(painter)
+    }
+
+    /// Takes the place of [`Node::visit`]. Override it to send the children somewhere else.
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        self.superclass_mut().visit(painter, children)
+        // Rust has no virtual call, so the usual `visit` of the superclass would miss our `draw`.
+        // It is asked to hand the visit back, which one that has been overridden never does.
+        let asked = children.asked_back.replace(TypeId::of::<Self::Superclass>());
+        let visited = self.superclass_mut().visit(painter, children);
+        let was_handed_back = std::mem::replace(&mut children.asked_back, asked).is_none();
+        if !was_handed_back {
+            return visited;
+        }
+        children.visit_as(TypeId::of::<Self>(), painter, |painter| Subclass::draw(self, painter))
     }
 }
 
@@ -103,7 +117,7 @@ impl<T: Subclass> Node for T {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        self.superclass_mut().draw(painter)
+        Subclass::draw(self, painter)
     }
 
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
@@ -116,18 +130,5 @@ impl<T: Subclass> Node for T {
 
     fn wrapped_node_mut(&mut self) -> Option<&mut dyn Node> {
         Some(self.superclass_mut())
-    }
-}
-
-/// The node as a `T`, which may be one of its superclasses.
-pub(crate) fn upcast<T: Node>(node: &dyn Node) -> Option<&T> {
-    (node as &dyn Any).downcast_ref().or_else(|| upcast(node.wrapped_node()?))
-}
-
-pub(crate) fn upcast_mut<T: Node>(node: &mut dyn Node) -> Option<&mut T> {
-    if (node as &dyn Any).is::<T>() {
-        (node as &mut dyn Any).downcast_mut()
-    } else {
-        upcast_mut(node.wrapped_node_mut()?)
     }
 }

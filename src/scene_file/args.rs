@@ -21,6 +21,14 @@ impl Args {
         self.value(name).map(|value| read(name, value)).transpose()
     }
 
+    /// A copy with one value changed, as for handing on to a superclass's call.
+    #[must_use]
+    pub fn with(&self, name: &'static str, value: impl Into<Value>) -> Self {
+        let mut changed = self.clone();
+        changed.set(name, value.into());
+        changed
+    }
+
     pub(crate) fn value(&self, name: &str) -> Option<&Value> {
         self.values.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
     }

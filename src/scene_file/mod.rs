@@ -44,7 +44,7 @@ mod write;
 pub use args::{Args, Call};
 pub use file::SceneFile;
 pub use key::Key;
-pub use node_type::NodeType;
+pub use node_type::{Inherited, NodeType};
 pub use player::{Player, StateArray};
 pub use registry::Registry;
 pub use settings::Setting;

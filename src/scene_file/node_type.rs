@@ -13,11 +13,14 @@ use glam::Vec2;
 use std::any::Any;
 use std::marker::PhantomData;
 
-type Create = Box<dyn Fn(&Args, &Director) -> Result<Box<dyn Node>> + Send + Sync>;
+type Create = Box<dyn Fn(&Args, &mut Director) -> Result<Box<dyn Node>> + Send + Sync>;
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
 type Memory = fn(&Args, &Stage) -> Result<u64>;
 type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
+
+/// The superclass's call, as [`NodeType::override_call`] hands it to the override.
+pub type Inherited<'a, T> = &'a dyn Fn(&mut T, &Args, &mut Director) -> Result<()>;
 
 /// The place of `set` among a type's calls.
 pub(super) const SET: usize = 0;
@@ -27,6 +30,8 @@ pub(crate) struct CallType {
     pub(crate) keys: Vec<Key>,
     /// `None` for `set`, which the player runs itself.
     pub(super) run: Option<Run>,
+    /// Whether it is a superclass's, which a call of the same name overrides.
+    is_inherited: bool,
 }
 
 /// A [`NodeType`] with the Rust type erased.
@@ -76,7 +81,7 @@ impl Description {
             keys: Vec::new(),
             settings: Vec::new(),
             getters: Vec::new(),
-            calls: vec![CallType { name: "set", keys: Vec::new(), run: None }],
+            calls: vec![CallType { name: "set", keys: Vec::new(), run: None, is_inherited: false }],
             arrays: Vec::new(),
             output: None,
             check: |_| Ok(()),
@@ -170,7 +175,7 @@ impl<T: Node> NodeType<T> {
     pub fn new(
         name: &'static str,
         summary: &'static str,
-        create: impl Fn(&Args, &Director) -> Result<T> + Send + Sync + 'static,
+        create: impl Fn(&Args, &mut Director) -> Result<T> + Send + Sync + 'static,
     ) -> Self {
         let create: Create = Box::new(move |args, director| Ok(Box::new(create(args, director)?)));
         Self { description: Box::new(Description::new(name, summary, create)), node: PhantomData }
@@ -189,7 +194,10 @@ impl<T: Node> NodeType<T> {
             let node: Box<dyn Any> = create_superclass(args, director)?;
             Ok(Box::new(wrap(*node.downcast().map_err(|_| of_another_type())?, args)?))
         });
-        let description = Box::new(Description { name, summary, create, ..*self.description });
+        let mut description = Box::new(Description { name, summary, create, ..*self.description });
+        for call in &mut description.calls {
+            call.is_inherited = call.run.is_some();
+        }
         NodeType { description, node: PhantomData }
     }
 
@@ -264,6 +272,9 @@ impl<T: Node> NodeType<T> {
     }
 
     /// A call that events can make. The viewer's reset key makes one named `reset`.
+    ///
+    /// In a [subclass](Self::subclass), it overrides an inherited call of that name. The inherited
+    /// keys stay, unless they are declared again, since clicks and rain still give them.
     pub fn call(
         mut self,
         name: &'static str,
@@ -271,9 +282,35 @@ impl<T: Node> NodeType<T> {
         run: impl Fn(&mut T, &Args, &mut Director) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
         let run: Run = Box::new(move |node, args, director| run(typed(node)?, args, director));
-        let keys = keys.into_iter().collect();
-        self.description.calls.push(CallType { name, keys, run: Some(run) });
+        let mut keys: Vec<_> = keys.into_iter().collect();
+        if let Some(mut inherited) = self.take_inherited(name) {
+            inherited.keys.retain(|old| keys.iter().all(|key| key.name != old.name));
+            keys.splice(..0, inherited.keys);
+        }
+        self.description.calls.push(CallType { name, keys, run: Some(run), is_inherited: false });
         self
+    }
+
+    /// Overrides an inherited call with one that can make it too. `run` gets the superclass's call last.
+    pub fn override_call(
+        mut self,
+        name: &'static str,
+        run: impl Fn(&mut T, &Args, &mut Director, Inherited<'_, T>) -> Result<()>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let (keys, inherited) =
+            self.take_inherited(name).map(|it| (it.keys, it.run)).unwrap_or_default();
+        self.call(name, keys, move |node, args, director| {
+            let missing = || Error::invalid(format!("`{name}` overrides no inherited call"));
+            let inherited = inherited.as_ref().ok_or_else(missing)?;
+            run(node, args, director, &|node, args, director| inherited(node, args, director))
+        })
+    }
+
+    fn take_inherited(&mut self, name: &str) -> Option<CallType> {
+        self.description.calls.extract_if(.., |call| call.is_inherited && call.name == name).next()
     }
 
     /// A [`call`](Self::call) that takes nothing and cannot fail.

@@ -212,7 +212,7 @@ impl Player {
         super::shading::complete(&mut settings, &Args::default(), &description.keys)?;
         let args = self.with_textures(settings.clone())?;
 
-        let mut node = (description.create)(&args, self.scene.director())?;
+        let mut node = (description.create)(&args, self.scene.director_mut())?;
         apply_settings(description, node.as_mut(), &args)?;
         let parent = parent.and_then(|parent| self.handles[parent]);
         self.handles[index] = Some(self.scene.add_boxed(parent, node)?);

@@ -46,6 +46,8 @@ fn the_guide_quotes_the_example() {
         "examples/slosh.rs",
         "examples/slosh.h",
         "src/capture/mod.rs",
+        "examples/shader.toml",
+        "tests/library/porting.rs",
     ];
     let example = squeezed(
         &sources.map(|path| read_to_string(project(path)).unwrap().replace("//!", "")).concat(),
@@ -55,12 +57,14 @@ fn the_guide_quotes_the_example() {
         .split("```rust")
         .skip(1)
         .chain(guide.split("```cpp").skip(1))
+        .chain(guide.split("```toml").skip(1))
         .map(|rest| rest.split("```").next().unwrap())
         .collect();
-    assert!(blocks.len() >= 4);
-    blocks.iter().for_each(|block| {
-        assert!(example.contains(&squeezed(block)), "not in the example: {block}")
-    });
+    let statements: Vec<_> = guide.split('`').filter(|span| span.ends_with(';')).collect();
+    assert!(blocks.len() >= 4 && statements.len() > 25);
+    for code in blocks.iter().chain(&statements) {
+        assert!(example.contains(&squeezed(code)), "not compiled anywhere: {code}");
+    }
 }
 
 #[test]

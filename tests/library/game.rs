@@ -154,7 +154,7 @@ fn a_report_says_what_differed_and_saves_the_images() {
     assert!(capture.compare(Limits::default()).unwrap().matches());
 
     let mut registry = Registry::builtin();
-    let still = |args: &scene_file::Args, _: &Director| {
+    let still = |args: &scene_file::Args, _: &mut Director| {
         Ok(RippleEffectSprite::create_with_texture(args.get("image")?))
     };
     let stuck = scene_file::NodeType::new("RippleEffectSprite", "", still).textured();

@@ -15,6 +15,7 @@ mod memory;
 mod options;
 mod painter;
 mod pictures;
+mod porting;
 mod random_calls;
 mod scene_files;
 mod scene_graph;

@@ -37,10 +37,13 @@ pub enum Sampling {
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Wrap {
+pub enum Wrap {
+    /// `GL_CLAMP_TO_EDGE`
     #[default]
     Clamp,
+    /// `GL_REPEAT`
     Repeat,
+    /// `GL_MIRRORED_REPEAT`
     Mirror,
 }
 
@@ -285,9 +288,14 @@ impl Texture {
     #[must_use]
     pub fn with_sampling(mut self, sampling: Sampling) -> Self {
         self.nearest = sampling == Sampling::Nearest;
-        self.wrap = [if sampling == Sampling::Repeating { Wrap::Repeat } else { Wrap::Clamp }; 2];
-        self.padded &= sampling != Sampling::Repeating;
-        self
+        let wrap = if sampling == Sampling::Repeating { Wrap::Repeat } else { Wrap::Clamp };
+        self.with_wrap(wrap, wrap)
+    }
+
+    /// The same pixels with a wrap for s and one for t. A texture that wraps loses its padding.
+    #[must_use]
+    pub fn with_wrap(self, s: Wrap, t: Wrap) -> Self {
+        Self { wrap: [s, t], padded: self.padded && [s, t] == [Wrap::Clamp; 2], ..self }
     }
 
     /// Width and height in pixels.
