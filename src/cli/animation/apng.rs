@@ -1,7 +1,6 @@
 //! Animated PNG, with every pixel exact.
 
-use super::Encoder;
-use crate::platform::Frame;
+use super::Shot;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
@@ -11,49 +10,32 @@ const TICKS_A_SECOND: u16 = 7200;
 const SHORTEST_DELAY: u16 = 80;
 const END_CHUNK_BYTES: usize = 12;
 
-pub(super) struct Apng {
-    writer: png::Writer<File>,
-    file: File,
+pub(super) fn write(
+    mut file: &File,
     size: [u32; 2],
-    frames: u32,
-    written_until: f64,
-}
-
-impl Apng {
-    pub(super) fn start(file: File, size: [u32; 2]) -> io::Result<Self> {
-        let writer = write_header(file.try_clone()?, size, u32::MAX)?;
-        Ok(Self { writer, file, size, frames: 0, written_until: 0.0 })
-    }
-
-    /// The seconds until `end`, as a fraction.
-    fn delay(&self, end: f64) -> (u16, u16) {
-        let seconds = end - self.written_until;
+    shots: impl Iterator<Item = io::Result<Shot>>,
+) -> io::Result<()> {
+    let mut writer = write_header(file, size, u32::MAX)?;
+    let (mut shots, mut frames, mut written_until) = (shots.peekable(), 0, 0.0);
+    while let Some((frame, end)) = shots.next().transpose()? {
+        let seconds = end - written_until;
         let denominator = if seconds < 9.0 { TICKS_A_SECOND } else { 10 };
-        ((seconds * f64::from(denominator)).round() as u16, denominator)
+        let ticks = (seconds * f64::from(denominator)).round() as u16;
+        // A frame that is too brief is left out, so that the speed stays right.
+        if ticks >= SHORTEST_DELAY || shots.peek().is_none() {
+            writer.set_frame_delay(ticks.max(SHORTEST_DELAY), denominator)?;
+            writer.write_image_data(frame.pixels())?;
+            written_until += f64::from(ticks) / f64::from(denominator);
+            frames += 1;
+        }
     }
-}
+    writer.finish()?;
 
-impl Encoder for Apng {
-    fn is_too_brief(&self, end: f64) -> bool {
-        self.delay(end).0 < SHORTEST_DELAY
-    }
-
-    fn add(&mut self, frame: Frame, end: f64) -> io::Result<()> {
-        let (ticks, denominator) = self.delay(end);
-        self.frames += 1;
-        self.written_until += f64::from(ticks) / f64::from(denominator);
-        self.writer.set_frame_delay(ticks.max(SHORTEST_DELAY), denominator)?;
-        Ok(self.writer.write_image_data(frame.pixels())?)
-    }
-
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.writer.finish()?;
-        // The header holds the number of frames, which is only known now.
-        let mut empty = Vec::new();
-        drop(write_header(&mut empty, self.size, self.frames)?);
-        self.file.rewind()?;
-        self.file.write_all(&empty[..empty.len() - END_CHUNK_BYTES])
-    }
+    // The header holds the number of frames, which is only known now.
+    let mut empty = Vec::new();
+    drop(write_header(&mut empty, size, frames)?);
+    file.rewind()?;
+    file.write_all(&empty[..empty.len() - END_CHUNK_BYTES])
 }
 
 fn write_header<W: Write>(to: W, size: [u32; 2], frames: u32) -> io::Result<png::Writer<W>> {

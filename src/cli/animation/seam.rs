@@ -1,76 +1,56 @@
-//! `--loop`: frames that end where they begin.
+//! `--loop`: frames that end where they begin. They wait in a nameless file, so that memory stays flat.
 
 use crate::base::{Error, Result};
 use crate::platform::Frame;
+use image::RgbImage;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// A loop of frames. They wait in a nameless file, so that memory stays flat.
-pub(in crate::cli) struct Loop {
-    file: File,
-    folder: PathBuf,
-    /// The room that each frame is read into.
-    frame: Frame,
-    length: u32,
-    start: u32,
+/// Takes `length` frames of this `size`, and `fade` more, which are faded into the first ones.
+pub(in crate::cli) fn close_loop(
+    frames: impl Iterator<Item = Result<Frame>>,
+    size: [u32; 2],
+    [length, fade]: [u32; 2],
+    folder: &Path,
+) -> Result<impl Iterator<Item = Result<Frame>>> {
+    let failed = |error| Error::io("keep the loop's frames in", folder)(error);
+    let file = tempfile::tempfile_in(folder).map_err(failed)?;
+    for (number, frame) in (0..).zip(frames) {
+        let mut frame = frame?;
+        if number >= length {
+            let share = (number - length + 1) as f32 / (fade + 1) as f32;
+            let early = read(&file, size, number - length).map_err(failed)?;
+            for (late, &early) in frame.0.iter_mut().zip(early.pixels()) {
+                *late = (f32::from(*late) * (1.0 - share) + f32::from(early) * share + 0.5) as u8;
+            }
+        }
+        seek(&file, &frame, number % length).map_err(failed)?;
+        (&file).write_all(frame.pixels()).map_err(failed)?;
+    }
+    let start = calmest(&file, size, length).map_err(failed)?;
+    Ok((start..length).chain(0..start).map(move |number| read(&file, size, number).map_err(failed)))
 }
 
-impl Loop {
-    /// Takes `length` frames, and `fade` more, which are faded into the first ones.
-    pub(in crate::cli) fn close(
-        mut frames: impl Iterator<Item = Result<Frame>>,
-        length: u32,
-        fade: u32,
-        folder: &Path,
-    ) -> Result<Self> {
-        let file = tempfile::tempfile_in(folder).map_err(Error::io("write into", folder))?;
-        let frame = frames.next().ok_or_else(|| Error::invalid("there are no frames"))??;
-        let mut this =
-            Self { file, folder: folder.to_owned(), frame: frame.clone(), length, start: 0 };
-        for (number, frame) in (0..length + fade).zip(std::iter::once(Ok(frame)).chain(frames)) {
-            let mut frame = frame?;
-            if let Some(early) = number.checked_sub(length) {
-                let share = (early + 1) as f32 / (fade + 1) as f32;
-                for (late, &early) in frame.0.iter_mut().zip(this.read(early)?.pixels()) {
-                    *late =
-                        (f32::from(*late) * (1.0 - share) + f32::from(early) * share + 0.5) as u8;
-                }
-            }
-            this.at(number % length, |file, _| file.write_all(frame.pixels()))?;
-        }
-        this.start = this.calmest()?;
-        Ok(this)
+/// The frame that differs least from the one before it. The file starts there, so a player that
+/// hesitates as it starts again does so where that shows least.
+fn calmest(file: &File, size: [u32; 2], length: u32) -> io::Result<u32> {
+    let (mut before, mut calmest) = (read(file, size, length - 1)?, (u64::MAX, 0));
+    for number in 0..length {
+        let frame = read(file, size, number)?;
+        let pairs = before.pixels().iter().zip(frame.pixels());
+        calmest = calmest.min((pairs.map(|(a, b)| u64::from(a.abs_diff(*b))).sum(), number));
+        before = frame;
     }
+    Ok(calmest.1)
+}
 
-    pub(in crate::cli) fn frames(mut self) -> impl Iterator<Item = Result<Frame>> {
-        (0..self.length).map(move |number| self.read((self.start + number) % self.length).cloned())
-    }
+fn read(mut file: &File, [width, height]: [u32; 2], number: u32) -> io::Result<Frame> {
+    let mut frame = Frame(RgbImage::new(width, height));
+    seek(file, &frame, number)?;
+    file.read_exact(&mut frame.0).map(|()| frame)
+}
 
-    /// The frame that differs least from the one before it. The file starts there, so a player that
-    /// hesitates as it starts again does so where that shows least.
-    fn calmest(&mut self) -> Result<u32> {
-        let (mut before, mut calmest) = (self.read(self.length - 1)?.clone(), (u64::MAX, 0));
-        for number in 0..self.length {
-            let pairs = before.0.iter_mut().zip(self.read(number)?.pixels());
-            let step =
-                pairs.map(|(old, &new)| u64::from(std::mem::replace(old, new).abs_diff(new))).sum();
-            calmest = calmest.min((step, number));
-        }
-        Ok(calmest.1)
-    }
-
-    fn read(&mut self, number: u32) -> Result<&Frame> {
-        self.at(number, |file, pixels| file.read_exact(pixels)).map(|()| &self.frame)
-    }
-
-    fn at(
-        &mut self,
-        number: u32,
-        act: impl FnOnce(&mut File, &mut [u8]) -> io::Result<()>,
-    ) -> Result<()> {
-        let place = SeekFrom::Start(u64::from(number) * self.frame.pixels().len() as u64);
-        let done = self.file.seek(place).and_then(|_| act(&mut self.file, &mut self.frame.0));
-        done.map_err(Error::io("keep the loop's frames in", &self.folder))
-    }
+fn seek(mut file: &File, frame: &Frame, number: u32) -> io::Result<u64> {
+    file.seek(SeekFrom::Start(u64::from(number) * frame.pixels().len() as u64))
 }

@@ -6,7 +6,7 @@ use super::selection::Selection;
 use crate::base::limit::check_pixels;
 use crate::base::{Error, Result};
 use crate::capture::screen::Screen;
-use crate::cli::animation::seam::Loop;
+use crate::cli::animation::seam::close_loop;
 use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
@@ -125,7 +125,7 @@ impl Film {
         };
         let evenly = |frame: Result<Frame>| frame.map(|frame| (frame, 1.0 / self.rate));
         let write = |shots: &mut dyn Iterator<Item = _>| {
-            animation::write(format, &output, self.rate, shots)
+            animation::write(format, &output, self.size, self.rate, shots)
         };
 
         match self.shots {
@@ -140,9 +140,8 @@ impl Film {
                 let fade = ((FADE * self.rate) as u32).clamp(1, count / 2);
                 let frames = || self.even_frames(first_frame, count + fade);
                 progress.set_length(frames().last().map_or(0, |last| u64::from(last) + 1));
-                let closed =
-                    Loop::close(frames().map(shoot), count, fade, output.scratch_folder())?;
-                write(&mut closed.frames().map(evenly))
+                let (shots, folder) = (frames().map(shoot), output.scratch_folder());
+                write(&mut close_loop(shots, self.size, [count, fade], folder)?.map(evenly))
             }
         }?;
         drop(progress);
