@@ -3,7 +3,6 @@
 mod animation;
 mod args;
 mod bench;
-mod capture_writer;
 mod compare;
 mod console;
 mod demo;
