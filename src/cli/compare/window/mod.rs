@@ -1,133 +1,111 @@
 //! `compare --window`: the original and the port, playing in step.
 
 mod layout;
-mod replay;
 
 use super::Job;
-use super::summary::Outcome;
 use crate::base::{Error, Result};
 use crate::capture::report::Verdict;
-use crate::capture::{Capture, FrameDifference};
+use crate::capture::screen::Screen;
+use crate::capture::{Capture, Judge};
 use crate::cli::viewer::{Shortcuts, upload};
-use crate::platform::{self, App, GlWindow, Overlay};
-use egui::{Key, TextureHandle};
+use crate::platform::{self, App, Frame, GlWindow, Overlay};
+use crate::scene::Scene;
+use crate::scene_file::{Player, SceneFile};
+use egui::Key;
 use glam::Vec2;
-use replay::Replay;
+use layout::{Controls, Mode, Pictures};
 use winit::event::WindowEvent;
 
 pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
     let mut verdict = Verdict::Error;
-    platform::run(
-        "cocos-water compare",
-        |_| Vec2::new(1000.0, 480.0),
-        |window| {
-            // The verdict comes from the window's own context, so it is about what is shown.
-            let summary = job.run(Some(window.driver().renderer.clone()), window)?;
-            verdict = summary.verdict;
-            let mut outcomes = summary.captures;
-            outcomes.retain(|outcome| outcome.report.worst_frame().is_some());
-            let first =
-                outcomes.first().ok_or_else(|| Error::invalid("there are no frames to show"))?;
-            let controls =
-                Controls { capture: 0, shot: 0, mode: Mode::SideBySide, playing: true, wipe: 0.5 };
-            Ok(SideBySide {
-                overlay: Overlay::new(window)?,
-                shortcuts: Shortcuts::default(),
-                replay: open(job, first)?,
-                job,
-                outcomes,
-                controls,
-                owed: 0.0,
-                shown: None,
-            })
-        },
-    )?;
+    let start = |window: &mut GlWindow| {
+        // The verdict comes from the window's own context, so it is about what is shown.
+        let summary = job.run(Some(window.driver().renderer.clone()), window)?;
+        verdict = summary.verdict;
+        let mut outcomes = summary.captures;
+        outcomes.retain(|outcome| !outcome.report.frames.is_empty());
+        if outcomes.is_empty() {
+            return Err(Error::invalid("there are no frames to show"));
+        }
+        Ok(SideBySide {
+            overlay: Overlay::new(window)?,
+            shortcuts: Shortcuts::default(),
+            job,
+            controls: Controls { outcomes, playing: true, wipe: 0.5, ..Controls::default() },
+            owed: 0.0,
+            shown: None,
+        })
+    };
+    platform::run("cocos-water compare", |_| Vec2::new(1000.0, 480.0), start)?;
     Ok(verdict)
-}
-
-fn open(job: &Job<'_>, outcome: &Outcome) -> Result<Replay> {
-    Replay::new(Capture::open(&outcome.folder, job.registry)?, job.limits, job.options.kernel)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
-    SideBySide,
-    Wipe,
-    Difference,
-}
-
-/// What the user has asked for.
-struct Controls {
-    capture: usize,
-    shot: usize,
-    mode: Mode,
-    playing: bool,
-    /// From 0 at the left edge to 1.
-    wipe: f32,
-}
-
-impl Controls {
-    fn step(&mut self, forwards: bool, last: usize) {
-        self.playing = false;
-        self.shot = if forwards { (self.shot + 1).min(last) } else { self.shot.saturating_sub(1) };
-    }
-}
-
-struct Shown {
-    /// The capture and the shot.
-    place: (usize, usize),
-    original: TextureHandle,
-    port: TextureHandle,
-    amplified: TextureHandle,
-    difference: FrameDifference,
 }
 
 struct SideBySide<'a> {
     overlay: Overlay,
     shortcuts: Shortcuts,
     job: &'a Job<'a>,
-    outcomes: Vec<Outcome>,
-    /// Only the capture that is shown is open.
-    replay: Replay,
     controls: Controls,
     /// Seconds that the current shot has been up.
     owed: f32,
     shown: Option<Shown>,
 }
 
+/// Only the capture that is shown is open, and going back replays its scene, so memory stays flat.
+struct Shown {
+    /// The indices of the capture and the shot.
+    place: (usize, usize),
+    capture: Capture,
+    player: Player,
+    pictures: Pictures,
+}
+
 impl SideBySide<'_> {
     fn load(&mut self, window: &mut GlWindow) -> Result<()> {
-        let place @ (capture, shot) = (self.controls.capture, self.controls.shot);
-        match &self.shown {
-            Some(shown) if shown.place == place => return Ok(()),
-            Some(shown) if shown.place.0 != capture => {
-                self.replay = open(self.job, &self.outcomes[capture])?
-            }
-            _ => {}
+        let place @ (index, shot) = (self.controls.capture, self.controls.shot);
+        if self.shown.as_ref().is_some_and(|shown| shown.place == place) {
+            return Ok(());
         }
-        let [original, port] = self.replay.pictures(shot, window)?;
-        let judge = self.replay.judge(shot);
-        let context = self.overlay.context();
-        self.shown = Some(Shown {
-            place,
-            difference: self.outcomes[capture].report.frames.get(shot).cloned().unwrap_or_default(),
-            amplified: upload(context, &judge.amplified(&original, &port)),
-            original: upload(context, &original),
-            port: upload(context, &port),
-        });
+        let (outcome, kernel) = (&self.controls.outcomes[index], self.job.options.kernel);
+        let (capture, player) = match self.shown.take().filter(|shown| shown.place.0 == index) {
+            Some(shown) => (shown.capture, (shown.place.1 < shot).then_some(shown.player)),
+            None => (Capture::open(&outcome.folder, self.job.registry)?, None),
+        };
+        let mut player = player.map_or_else(|| Player::new(&capture.scene, kernel), Ok)?;
+
+        let frame = outcome.report.frames[shot].frame;
+        let path = capture.moments.get(&frame).and_then(|moment| moment.picture.as_ref());
+        let (Some(path), Some(Frame(port))) =
+            (path, window.play_to(&mut player, frame, true, &mut || ())?)
+        else {
+            return Err(Error::invalid("its frames have gone").at(outcome.folder.display()));
+        };
+        let original = capture.open_picture(path)?;
+        let difference =
+            Judge::new(&capture.scene, frame, self.job.limits).amplified(&original, &port);
+        let pictures = [original, port, difference].map(|it| upload(self.overlay.context(), &it));
+        self.shown = Some(Shown { place, capture, player, pictures });
         Ok(())
     }
 }
 
+/// How long the current shot stays up when playing. A sparse capture's long gaps are cut short.
+fn seconds(controls: &Controls, scene: &SceneFile) -> f32 {
+    let shots = &controls.report().frames;
+    let frame = shots[controls.shot].frame;
+    let next = shots.get(controls.shot + 1).map_or(frame + 1, |next| next.frame);
+    let shortest = if shots.len() * 4 < scene.frames() as usize { 0.5 } else { 1e-3 };
+    (frame..next).map(|frame| scene.dt(frame)).sum::<f32>().clamp(shortest, 1.0)
+}
+
 impl App for SideBySide<'_> {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        let (last, controls) = (self.replay.last(), &mut self.controls);
+        let controls = &mut self.controls;
         match self.shortcuts.pressed(window, event) {
             Some(Key::Space) => controls.playing ^= true,
-            Some(Key::ArrowRight | Key::Period) => controls.step(true, last),
-            Some(Key::ArrowLeft | Key::Comma) => controls.step(false, last),
+            Some(Key::ArrowRight | Key::Period) => controls.step(1),
+            Some(Key::ArrowLeft | Key::Comma) => controls.step(-1),
             Some(Key::Home) => controls.shot = 0,
-            Some(Key::End) => controls.shot = last,
+            Some(Key::End) => controls.shot = controls.last(),
             Some(Key::Num1) => controls.mode = Mode::SideBySide,
             Some(Key::Num2) => controls.mode = Mode::Wipe,
             Some(Key::Num3) => controls.mode = Mode::Difference,
@@ -137,25 +115,35 @@ impl App for SideBySide<'_> {
     }
 
     fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
-        self.load(window)?;
-        let (replay, controls) = (&self.replay, &mut self.controls);
+        let controls = &mut self.controls;
         self.owed = if controls.playing { self.owed + ticks as f32 / 60.0 } else { 0.0 };
-        while self.owed + 1e-4 >= replay.seconds(controls.shot) {
-            self.owed -= replay.seconds(controls.shot);
-            controls.shot = if controls.shot == replay.last() { 0 } else { controls.shot + 1 };
+        while let Some(Shown { capture, .. }) = &self.shown
+            && self.owed + 1e-4 >= seconds(controls, &capture.scene)
+        {
+            self.owed -= seconds(controls, &capture.scene);
+            controls.shot = if controls.shot == controls.last() { 0 } else { controls.shot + 1 };
         }
         self.load(window).map(|()| true)
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
         window.present(None)?;
-        let Some(shown) = &self.shown else { return Ok(()) };
-        self.overlay.paint(window, |ui| {
-            layout::show(ui, &mut self.controls, &self.outcomes, self.replay.last(), shown)
-        })
+        let Some(Shown { place, pictures, .. }) = &self.shown else { return Ok(()) };
+        self.overlay.paint(window, |ui| layout::show(ui, &mut self.controls, *place, pictures))
     }
 
     fn close(&mut self, window: &mut GlWindow) -> Result<()> {
         self.overlay.destroy(window)
+    }
+}
+
+impl Screen for GlWindow {
+    fn skip(&mut self, scene: &mut Scene) -> Result<()> {
+        self.draw(scene, true)
+    }
+
+    fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
+        self.draw(scene, false)?;
+        self.read()
     }
 }
