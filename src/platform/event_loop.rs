@@ -181,17 +181,11 @@ impl Runner<'_> {
                 window.window().pre_present_notify();
                 window.context.swap_buffers()?;
             }
-            WindowEvent::RedrawRequested => {}
-            WindowEvent::Resized(_) => {
-                window.context.fit_to_window();
-                app.event(window, event)?;
-            }
-            WindowEvent::ModifiersChanged(modifiers) => {
-                self.modifiers = modifiers.state();
-                app.event(window, event)?;
-            }
-            _ => app.event(window, event)?,
+            WindowEvent::Resized(_) => window.context.fit_to_window(),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            _ => {}
         }
+        app.event(window, event)?;
         Ok(true)
     }
 

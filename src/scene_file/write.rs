@@ -9,18 +9,17 @@ use crate::base::texture::ImageOptions;
 use crate::base::{Engine, Rect};
 use crate::render::BlendFunc;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Formatter};
 
 impl SceneFile {
     /// The text of the scene. Each file that it carries is named by `prefix` and its own name.
     pub(crate) fn to_toml(&self, prefix: &str) -> String {
-        Document { file: self, prefix: Some(prefix) }.to_string()
+        fmt::from_fn(|f| self.write(f, Some(prefix))).to_string()
     }
 
     /// One node's table with these keys. Its files are named as the scene named them.
     pub(crate) fn node_to_toml(&self, index: usize, args: &Args) -> String {
-        let document = Document { file: self, prefix: None };
-        fmt::from_fn(|f| document.write_node(f, &self.nodes[index], args)).to_string()
+        fmt::from_fn(|f| self.write_node(f, &self.nodes[index], args, None)).to_string()
     }
 
     /// The values of all keys of all nodes and events.
@@ -39,16 +38,9 @@ impl SceneFile {
         });
         pictures.collect::<BTreeMap<_, _>>().into_values().collect()
     }
-}
 
-struct Document<'a> {
-    file: &'a SceneFile,
-    prefix: Option<&'a str>,
-}
-
-impl Display for Document<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let SceneFile { stage, clear_color, frames, dt, seed, nodes, events, .. } = self.file;
+    fn write(&self, f: &mut Formatter<'_>, prefix: Option<&str>) -> fmt::Result {
+        let SceneFile { stage, clear_color, frames, dt, seed, nodes, events, .. } = self;
         let floats = |value: Value| value.to_toml(false, None);
         let whole = |value: Value| value.to_toml(true, None);
         let dt: Vec<String> = dt.iter().map(|&dt| floats(dt.into())).collect();
@@ -72,44 +64,48 @@ impl Display for Document<'_> {
         if stage.viewport() != [0, 0, width, height] {
             writeln!(f, "viewport = {:?}", stage.viewport())?;
         }
-        if let Some(bits) = self.file.color_bits {
+        if let Some(bits) = self.color_bits {
             writeln!(f, "color_bits = {bits:?}")?;
         }
-        write_ignore(f, &self.file.ignore)?;
+        write_ignore(f, &self.ignore)?;
         writeln!(f, "clear_color = {}", floats((*clear_color).into()))?;
         writeln!(f, "frames = {frames}\ndt = {dt}\nseed = {seed}")?;
 
         for node in nodes.iter() {
             writeln!(f)?;
-            self.write_node(f, node, &node.args)?;
+            self.write_node(f, node, &node.args, prefix)?;
         }
         for event in events.iter() {
             let node = &nodes[event.node];
             let call = &node.description.calls[event.call];
             writeln!(f, "\n[[event]]\nframe = {}", event.frame)?;
             writeln!(f, "node = {}\ncall = \"{}\"", quoted(&node.name), call.name)?;
-            self.write_args(f, &event.args, &call.keys)?;
+            write_args(f, &event.args, &call.keys, prefix)?;
         }
-        for (number, entry) in self.file.frame_entries.iter() {
+        for (number, entry) in self.frame_entries.iter() {
             writeln!(f, "\n[[frame]]\nnumber = {number}")?;
             if let Some(dt) = entry.dt {
                 writeln!(f, "dt = {}", floats(dt.into()))?;
             }
             write_ignore(f, &entry.ignore)?;
         }
-        for (number, text) in self.file.left_out.iter() {
+        for (number, text) in self.left_out.iter() {
             writeln!(f, "\n[[frame]]\nnumber = {number}\nleft_out = {}", quoted(text))?;
         }
         Ok(())
     }
-}
 
-impl Document<'_> {
-    fn write_node(&self, f: &mut Formatter<'_>, node: &NodeEntry, args: &Args) -> fmt::Result {
+    fn write_node(
+        &self,
+        f: &mut Formatter<'_>,
+        node: &NodeEntry,
+        args: &Args,
+        prefix: Option<&str>,
+    ) -> fmt::Result {
         writeln!(f, "[[node]]\nname = {}", quoted(&node.name))?;
         writeln!(f, "type = {}", quoted(node.description.name))?;
         if let Some(parent) = node.parent {
-            writeln!(f, "parent = {}", quoted(&self.file.nodes[parent].name))?;
+            writeln!(f, "parent = {}", quoted(&self.nodes[parent].name))?;
         }
         if node.added > 0 {
             writeln!(f, "added = {}", node.added)?;
@@ -117,15 +113,20 @@ impl Document<'_> {
         if let Some(removed) = node.removed {
             writeln!(f, "removed = {removed}")?;
         }
-        self.write_args(f, args, &node.description.keys)
+        write_args(f, args, &node.description.keys, prefix)
     }
+}
 
-    fn write_args(&self, f: &mut Formatter<'_>, args: &Args, keys: &[Key]) -> fmt::Result {
-        for (key, value) in keys.iter().filter_map(|key| Some((key, args.value(key.name)?))) {
-            writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), self.prefix))?;
-        }
-        Ok(())
+fn write_args(
+    f: &mut Formatter<'_>,
+    args: &Args,
+    keys: &[Key],
+    prefix: Option<&str>,
+) -> fmt::Result {
+    for (key, value) in keys.iter().filter_map(|key| Some((key, args.value(key.name)?))) {
+        writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), prefix))?;
     }
+    Ok(())
 }
 
 impl Key {

@@ -13,7 +13,6 @@ use cocos_water::{
     Texture, Vec2, Vec3, inherit, settings,
 };
 use grid::Grid3D;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 
 const GRID_SIZE: Limit = Limit::new("grid_size", 1.0, 2048.0);
 const RUNNING_ACTIONS: Limit = Limit::new("running actions", 0.0, 10_000.0);
@@ -54,10 +53,6 @@ struct RunningAction {
     elapsed: Option<f32>,
 }
 
-// A panic in an action can only leave vertices half moved, and the next update moves them again.
-impl UnwindSafe for RunningAction {}
-impl RefUnwindSafe for RunningAction {}
-
 impl RunningAction {
     /// The first step ignores `dt`. Returns whether there will be another.
     fn step(&mut self, dt: f32, grid: &mut GridVertices) -> bool {
@@ -96,9 +91,8 @@ pub struct NodeGrid {
     grid: Option<Grid3D>,
     /// In the order started.
     actions: Vec<RunningAction>,
-    click: Click,
+    settings: Settings,
     blend_func: Option<BlendFunc>,
-    fix_quirks: bool,
 }
 
 impl NodeGrid {
@@ -134,20 +128,9 @@ impl NodeGrid {
         self.blend_func
     }
 
-    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
-    pub fn fix_quirks(&self) -> bool {
-        self.fix_quirks
-    }
-
     /// Sets the grid's blend function. With `None` it inherits the last sprite's.
     pub fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
         self.blend_func = blend_func;
-    }
-
-    /// With `true`, the grid blends as the premultiplied image that it is, and loses no part of its
-    /// children at a content scale below 1.
-    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
-        self.fix_quirks = fix_quirks;
     }
 }
 
@@ -165,17 +148,17 @@ impl Node for NodeGrid {
 
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
         let Some(grid) = &mut self.grid else { return children.draw_rest(painter) };
-        painter.draw_into(grid.pass(self.fix_quirks), |painter| children.draw_rest(painter))?;
-        grid.blit(
-            painter,
-            self.blend_func.or(self.fix_quirks.then_some(BlendFunc::ALPHA_PREMULTIPLIED)),
-        )
+        let fix_quirks = self.settings.fix_quirks;
+        painter.draw_into(grid.pass(fix_quirks), |painter| children.draw_rest(painter))?;
+        grid.blit(painter, self.blend_func.or(fix_quirks.then_some(BlendFunc::ALPHA_PREMULTIPLIED)))
     }
 }
 
 settings! {
-    /// The action that a click in the viewer starts.
-    struct Click in NodeGrid.click {
+    struct Settings in NodeGrid.settings {
+        /// The effect without the engine's accidents. The grid then blends as the premultiplied image
+        /// that it is, and loses no part of its children at a content scale below 1.
+        fix_quirks, set_fix_quirks: bool = false;
         /// What a click in the viewer starts.
         action: Action = Action::Ripple3D;
         /// Seconds that a click's action lasts.
@@ -228,14 +211,12 @@ impl NodeGrid {
             [Key::numbers(AT, 2).help("in scene points"), Key::number(RADIUS).help("points")];
         let horizontal = Key::flag("horizontal").help("a wave that travels across");
         let vertical = Key::flag("vertical").help("a wave that travels up");
-        let fix_quirks = Key::flag("fix_quirks").default(false);
 
         NodeType::new("NodeGrid", "Warps its children with cocos2d-x's grid actions.", |_, _| {
             Ok(Self::default())
         })
         .setter(Key::blend_func(), Self::set_blend_func)
-        .setter(fix_quirks.help("the effect without the engine's accidents"), Self::set_fix_quirks)
-        .settings(Click::keys)
+        .settings(Settings::keys)
         .call("ripple_3d", with(&circle), |node, args, director| {
             let (at, radius) = (args.get::<Vec2>("at")?, args.get("radius")?);
             let create = |duration, size, waves, amplitude| {
@@ -291,7 +272,7 @@ fn from_swell<T>(
 }
 
 fn on_touch(node: &NodeGrid, touch: &Touch) -> Option<Call> {
-    let (click, is_press) = (node.click, touch.kind == TouchKind::Press);
+    let (click, is_press) = (node.settings, touch.kind == TouchKind::Press);
     let (name, _) = Action::NAMES.iter().find(|(_, action)| *action == click.action)?;
     let call = Call::new(name)
         .with("duration", click.duration)

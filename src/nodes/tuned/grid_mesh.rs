@@ -80,10 +80,6 @@ impl GridMesh {
         Self { grid, vertices, batches: grid.batches() }
     }
 
-    pub(super) fn into_vertices(self) -> Vec<Vec2> {
-        self.vertices
-    }
-
     pub(super) fn draw(
         &self,
         painter: &mut Painter<'_>,

@@ -56,7 +56,7 @@ impl Physics {
     pub(crate) fn leave(self, listing: &mut PhysicsRippleSprite) {
         let grid = self.mesh.grid;
         [listing.vertices, listing.tex_coords] =
-            [self.mesh.into_vertices(), self.tex_coords].map(|rows| grid.to_strips(&rows));
+            [self.mesh.vertices, self.tex_coords].map(|rows| grid.to_strips(&rows));
     }
 
     /// With `along_slope`, the two offsets are not crossed as the listing's are.
