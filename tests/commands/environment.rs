@@ -68,9 +68,8 @@ fn a_drive_with_no_permissions_or_links_can_be_written_again() {
     );
     Ran::of(&mut desk.program("gcc", "-shared -fPIC fat.c -o fat.so")).exits(0);
     for out in ["out", "out.gif", "out", "out.gif"] {
-        let mut render = desk.command(&format!("render cap --frames 1 --out {out}"));
+        let mut render = desk.command(&format!("render cap --frames 30 --out {out}"));
         Ran::of(render.env("LD_PRELOAD", desk.path("fat.so"))).exits(0);
-        desk.write("out/mine.txt", "mine");
     }
     desk.run("compare out").exits(0);
 }

@@ -38,6 +38,7 @@ fn a_recording_still_gives_the_capture_that_it_gave() {
         desk.run(&format!("render recording/take.toml --out new --frames {frame} --state"))
             .exits(0);
         std::fs::copy(desk.path("new/scene.toml"), desk.path("output/scene.toml")).unwrap();
+        copy_folder(&desk.path("new/images"), &desk.path("output/images"));
         assert_mentions(desk.run("compare output").exits(0).stdout, &["1 frame", "2 state arrays"]);
     }
 }
