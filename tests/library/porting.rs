@@ -84,10 +84,14 @@ fn a_class_for_es_1_paints_its_texture_the_engines_way_up() {
         let size = director.stage().size();
         let first = director.random().zero_1();
         let second = director.random().integer();
-        assert_eq!((size.x, first, second), (32.0, 0.840_187_7, 846_930_886));
+        let n = 10;
+        let third = director.random().integer() % n;
+        assert_eq!((size.x, first, second, third), (32.0, 0.840_187_7, 846_930_886, 7));
 
         let mut sprite = Sprite::create_with_texture(args.get("image")?);
         sprite.set_texture(plain(4, 4, [0, 255, 0]));
+        let size = sprite.base().content_size();
+        assert_eq!(size, Vec2::splat(4.0));
         sprite.base_mut().set_position([8.0, 8.0])?;
         sprite.base_mut().set_scale([0.5, 0.5])?;
         sprite.set_blend_func(Some(BlendFunc::ADDITIVE));
