@@ -85,6 +85,18 @@ fn a_bad_flag_is_named_and_nothing_is_written() {
 }
 
 #[test]
+fn a_ripple_near_the_edge_leaves_no_hole_in_the_grids_demo() {
+    for corner in ["at = [30, 60]", "at = [690, 440]"] {
+        let desk = Desk::new();
+        desk.run("new ripple3d pool").exits(0);
+        desk.edit("pool/scene.toml", "at = [360, 240]", corner);
+        desk.run("render pool/scene.toml --out out --frames 15").exits(0);
+        let frame = image::open(desk.path("out/frames/0015.png")).unwrap().into_rgb8();
+        assert!(frame.pixels().all(|pixel| pixel.0 != [0; 3]), "{corner}");
+    }
+}
+
+#[test]
 fn new_writes_a_demo_to_edit_and_never_over_the_edits() {
     let desk = Desk::new();
     desk.run("render four --out built-in --frames 9").exits(0);
