@@ -199,6 +199,32 @@ fn the_highlight_follows_the_light() {
 }
 
 #[test]
+fn caustics_brighten_the_floor_under_a_crest_and_dim_it_under_a_trough() {
+    const GREY: u8 = 120;
+    let mut headless = headless();
+    // The height in the middle of one wide drop, and the floor there and in a corner that is still flat.
+    let mut under_drop = |keys: &str, strength: f32| {
+        let mut player = water(
+            &format!(", highlight = 0, rebounds = 0 {keys}"),
+            &[&DROP.replace("20", &format!("60, strength = {strength}"))],
+            60,
+        );
+        let node = player.find::<GpuRippleSprite>("n").unwrap();
+        player.scene_mut()[node].set_texture(plain(480, 320, [GREY; 3]));
+        let frame = render(&mut player, 6, &mut headless);
+        let [middle, corner] = [(242, 158), (20, 20)].map(|(x, y)| frame.pixel(x, y).unwrap()[0]);
+        (array(&player, "heights")[41 * COLUMNS + 61], middle, corner)
+    };
+    let (height, middle, corner) = under_drop(", caustics = 100", -0.4);
+    assert!(height > 0.0 && middle > GREY + 10 && corner == GREY, "{height} {middle} {corner}");
+    let (_, shallower, _) = under_drop(", caustics = 50", -0.4);
+    assert!(GREY < shallower && shallower < middle, "{shallower} against {middle}");
+    let (height, middle, corner) = under_drop(", caustics = 100", 0.4);
+    assert!(height < 0.0 && middle < GREY - 10 && corner == GREY, "{height} {middle} {corner}");
+    assert_eq!(under_drop("", -0.4).1, GREY, "they are off by default");
+}
+
+#[test]
 fn thousands_of_drops_all_count() {
     let mut headless = headless();
     let tiny = format!("{DROP}, strength = 0.00025");

@@ -139,10 +139,16 @@ impl Field {
     }
 
     /// Once for each cell here, so that each pixel of the image needs only one look-up.
-    pub(super) fn find_slopes(&self, painter: &mut Painter<'_>, shore: &Texture) -> Result<()> {
+    pub(super) fn find_slopes(
+        &self,
+        painter: &mut Painter<'_>,
+        shore: &Texture,
+        depth: f32,
+    ) -> Result<()> {
         self.run(painter, &SLOPES, &self.slopes, shore, |gl| {
             gl.set_uniform("u_texel", self.texel());
             gl.set_uniform("u_cellSize", self.cell_size());
+            gl.set_uniform("u_depth", depth);
         })
     }
 

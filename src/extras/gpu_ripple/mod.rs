@@ -130,7 +130,7 @@ impl GpuRippleSprite {
         if self.read_back() {
             self.heights = field.read_heights(painter)?;
         }
-        field.find_slopes(painter, shore)
+        field.find_slopes(painter, shore, self.caustics())
     }
 }
 
@@ -226,6 +226,8 @@ settings! {
         refraction, set_refraction: f32 = 36.0, range -1000.0..=1000.0, slider 0.0..=200.0;
         /// The strength of glints and shading. 0 leaves refraction alone.
         highlight, set_highlight: f32 = 1.0, range 0.0..=10.0, slider 0.0..=3.0;
+        /// How many points down the floor is, for the light that waves gather on it. 0 is off.
+        caustics, set_caustics: f32 = 0.0, range 0.0..=1000.0, slider 0.0..=400.0;
         /// What the image's sides and the mask's outline do to a wave.
         edges, set_edges: Edges = Edges::default(), then drop_shore;
         /// Keeps the heights for the viewer and for captures, slowly. Each draw then copies them back
