@@ -7,6 +7,8 @@ use image::{DynamicImage, Rgba, RgbaImage};
 use std::{error::Error, f32::consts::PI, fs::File, path::PathBuf};
 
 const STAGE: Vec2 = Vec2::new(720.0, 480.0);
+/// Where the lake mirrors the sun.
+const SUN: Vec2 = Vec2::new(390.0, 186.0);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args_os().nth(1).map_or(PathBuf::from("assets/pictures"), PathBuf::from);
@@ -18,13 +20,12 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .encode_image(&DynamicImage::from(picture).into_rgb8())?)
         };
         save_jpeg("pool", paint(STAGE, scale, |at| pool(at).extend(1.0)))?;
+        save_jpeg("tiles", paint(STAGE, scale, |at| tiles(at).extend(1.0)))?;
         save_jpeg("pond", paint(STAGE, scale, |at| pond(&pebbles, at).extend(1.0)))?;
         save_jpeg("lake", paint(STAGE, scale, |at| lake(at).extend(1.0)))?;
         save_jpeg("shore", paint(STAGE, scale, |at| shore(at).extend(1.0)))?;
         paint(Vec2::new(128.0, 64.0), scale, fish)
             .save(folder.join(format!("fish{suffix}.png")))?;
-        paint(Vec2::splat(128.0), scale, lilies)
-            .save(folder.join(format!("lilies{suffix}.png")))?;
         paint(Vec2::new(216.0, 112.0), scale, sheet)
             .save(folder.join(format!("sheet{suffix}.png")))?;
     }
@@ -108,7 +109,7 @@ fn scatter_pebbles() -> Vec<Pebble> {
     pebbles
 }
 
-/// Pebbles on sand, under clear water with a net of sunlight.
+/// Pebbles on sand, under clear water that brings its own light.
 fn pond(pebbles: &[Pebble], at: Vec2) -> Vec3 {
     let light = Vec3::new(-0.45, -0.55, 0.7);
     let (mut shadow, mut top) = (1.0_f32, None);
@@ -139,9 +140,7 @@ fn pond(pebbles: &[Pebble], at: Vec2) -> Vec3 {
     let floor = top.unwrap_or(rgb(0xb8a888) * (0.6 + 0.3 * noise(at * 0.7)) * shadow);
 
     let depth = 0.16 + 0.2 * (at / STAGE).element_sum() / 2.0 + 0.1 * noise(at / 190.0);
-    let sunlight = 0.5 * caustic(at / 64.0) + 0.22 * caustic(at / 37.0 + 9.0);
-    (floor * Vec3::new(0.66, 0.98, 1.04) * (1.04 + sunlight)).lerp(rgb(0x0b8fae), depth)
-        + 0.1 * sunlight
+    (floor * Vec3::new(0.62, 0.9, 0.96)).lerp(rgb(0x0b809e), depth + 0.12)
 }
 
 /// The tiled floor of a swimming pool. Straight joints show the slightest ripple.
@@ -184,36 +183,73 @@ fn caustic(at: Vec2) -> f32 {
     (-(distances[1] - distances[0]) * 11.0).exp() * (0.35 + 0.65 * noise(at * 0.8))
 }
 
-/// Clouds and overhanging trees, mirrored in a lake. A class can only move a picture's colours about,
-/// and broad slopes from light to dark turn that into the gleam and the shade of a wave.
-fn lake(at: Vec2) -> Vec3 {
-    let fluff = 0.13 * rough(at / Vec2::new(70.0, 30.0) + 9.0) + 0.03 * rough(at / 13.0);
-    let bend = 0.45 * rough(at / Vec2::new(260.0, 170.0) + 3.0);
-    let bank = 2.0 * (((at.y + 0.3 * at.x) / 225.0 + bend + fluff + 0.59).fract() - 0.5).abs();
-    let to_sun = at.distance(Vec2::new(430.0, 200.0));
-    let light = bank.midpoint(ramp(0.0, 1.0, bank)) * (1.06 - 0.4 * ramp(60.0, 480.0, to_sun));
-    let sky = rgb(0x0a2a52)
-        .lerp(rgb(0x1f6aa6), ramp(-0.1, 0.45, light))
-        .lerp(rgb(0x9ccbe4), ramp(0.35, 0.8, light))
-        .lerp(rgb(0xfff3dc), ramp(0.68, 1.0, light));
-
-    let from_middle = ((at / STAGE - Vec2::new(0.54, 0.46)) * 2.0).length();
-    let leaves = from_middle + 0.5 * rough(at / 70.0 + 20.0) + 0.26 * rough(at / 11.0);
-    let green = rgb(0x05201f).lerp(rgb(0x2f6f3c), ramp(0.35, 0.85, rough(at / 24.0 + 50.0)));
-    sky.lerp(green, ramp(1.58, 1.63, leaves))
+/// A deep pool's floor, for water that lights it. The joints are dark, so all that is bright is the water's.
+fn tiles(at: Vec2) -> Vec3 {
+    const TILE: f32 = 48.0;
+    let at = at.clamp(Vec2::splat(4.0), STAGE - 4.0);
+    let tile = (at / TILE).floor();
+    let from_middle = ((tile + 0.5) - STAGE / TILE / 2.0).abs();
+    let glaze = match from_middle.element_sum() as u32 {
+        1 | 4 => rgb(0x146ca4),
+        _ => rgb(0x168cb4).lerp(rgb(0x2aa4bc), hash(tile)),
+    };
+    let to_joint = (TILE / 2.0 - (at - (tile + 0.5) * TILE).abs()).min_element();
+    let depth = 0.45 * ramp(0.2, 1.9, (at / STAGE).element_sum());
+    rgb(0x0a4c74).lerp(glaze, ramp(0.6, 1.6, to_joint)).lerp(rgb(0x075088), depth)
 }
 
-/// Three lily pads. They lie over the lake, since a ripple would tear them if they were part of it.
-fn lilies(at: Vec2) -> Vec4 {
-    let pad = |[x, y, radius]: [f32; 3]| {
-        let from = Vec2::from_angle(x).rotate(at - Vec2::new(x, y));
-        let (out, angle) = (from.length() / radius, from.to_angle());
-        let vein = ramp(0.9, 1.0, (11.0 * angle).cos()) * (1.0 - out);
-        let leaf = rgb(0x6fb455).lerp(rgb(0x2a7745), out * out).lerp(rgb(0xc5e68f), vein);
-        (out < 1.0 + 0.02 * (7.0 * angle).sin() && angle.abs() > 0.2).then(|| leaf.extend(1.0))
-    };
-    let pads = [[49.0, 36.0, 23.0], [35.0, 88.0, 32.0], [95.0, 103.0, 20.0]];
-    pads.into_iter().find_map(pad).unwrap_or(Vec4::ZERO)
+/// Sunset behind hills and firs, upside down as a lake mirrors it. A class can only move colours about.
+/// Slopes from light to dark turn that into a wave's gleam and shade, and fine level lines into its
+/// shape. Ragged things would hide it, so they keep to the border.
+fn lake(at: Vec2) -> Vec3 {
+    let mut color = sunset(at);
+    // From far to near: how far each range reaches, and the colours of its foot and its ridge.
+    let hills = [(118.0, 0xffc9a0, 0x5d5aa0), (74.0, 0xc98498, 0x2c3474)];
+    for (reach, foot, crest) in hills {
+        let peaks = |width: f32| (2.0 * ((at.x + 2.2 * reach) / width).fract() - 1.0).abs();
+        let slope = reach + 40.0 - 62.0 * peaks(2.9 * reach) - 16.0 * peaks(0.83 * reach);
+        if at.y < slope - 9.0 * rough(Vec2::new(at.x / 22.0, reach)) {
+            let haze =
+                ramp(reach + 15.0, reach - 85.0, at.y) * ramp(520.0, 0.0, (at.x - SUN.x).abs());
+            color = rgb(crest).lerp(rgb(foot), haze);
+        }
+    }
+    for (spacing, tallest, tint) in [(11.0, 62.0, 0x35356f), (29.0, 135.0, 0x1b2352)] {
+        let nearest = (at.x / spacing).round();
+        for place in [nearest - 1.0, nearest, nearest + 1.0] {
+            let x = (place + 0.6 * hash(Vec2::new(place, 1.0))) * spacing;
+            let clearing = 0.25 + 0.75 * ramp(90.0, 380.0, (x - SUN.x).abs());
+            if is_fir(at, x, tallest * clearing * (0.55 + 0.45 * hash(Vec2::new(place, spacing)))) {
+                color = rgb(tint);
+            }
+        }
+    }
+    let near = [(26.0, 300.0), (92.0, 205.0), (692.0, 240.0)];
+    if near.into_iter().any(|(x, height)| is_fir(at, x, height)) { rgb(0x09122e) } else { color }
+}
+
+/// The sun's glow, crossed by streaks of cloud that taper at both ends.
+fn sunset(at: Vec2) -> Vec3 {
+    let mut light = 1.34 * (-((at - SUN) / Vec2::new(335.0, 280.0)).length()).exp() - 0.3;
+    // The space between streaks, their length, and how much they catch the light.
+    for (spacing, length, gleam) in [(9.0, 120.0, 0.04), (24.0, 170.0, 0.11)] {
+        let row = (at.y / spacing).floor();
+        let body = noise(Vec2::new(at.x / length + 9.0 * hash(Vec2::splat(row)), row));
+        let thickness = (body - spacing / 100.0) * 0.42;
+        light += gleam * f32::from(((at.y / spacing).fract() - 0.5).abs() < thickness);
+    }
+    const GLOW: [u32; 7] = [0x020822, 0x082a66, 0x1262ac, 0x62a0cc, 0xe8b0a0, 0xffd894, 0xfffbe4];
+    let place = (light * 6.0).clamp(0.0, 5.999);
+    let sky = rgb(GLOW[place as usize]).lerp(rgb(GLOW[place as usize + 1]), place.fract());
+    sky.lerp(rgb(0xfffef4), ramp(33.0, 31.5, at.distance(SUN)))
+}
+
+/// A fir that hangs from the picture's top at `x`, in tiers that widen towards its foot.
+fn is_fir(at: Vec2, x: f32, height: f32) -> bool {
+    let (from_tip, off) = (height - at.y, (at.x - x).abs());
+    let tiers = (from_tip - 0.35 * off).max(0.0).powf(0.75) / 4.5 + 0.4 * f32::from(at.x > x);
+    let ragged = 0.85 + 0.3 * noise(at / 4.0);
+    from_tip > 0.0 && off < 0.5 + 0.55 * from_tip.powf(0.8) * (0.45 + 0.55 * tiers.fract()) * ragged
 }
 
 /// Dusk over hills, and a sea bed with weed, for water that is seen from the side.

@@ -37,11 +37,11 @@ macro_rules! built_in {
 }
 static PICTURES: [BuiltIn; 8] = [
     built_in!("pool" . "jpg", true),
-    built_in!("pond"."jpg", true),
+    built_in!("tiles" . "jpg", true),
+    built_in!("pond" . "jpg", true),
     built_in!("lake" . "jpg", true),
     built_in!("shore" . "jpg", true),
     built_in!("fish" . "png", false),
-    built_in!("lilies" . "png", false),
     built_in!("sheet" . "png", false),
     built_in!("names" . "png", false),
 ];

@@ -35,6 +35,20 @@ fn a_panorama_is_shrunk_and_a_monster_gets_the_remedy() {
 }
 
 #[test]
+fn only_the_names_lie_over_a_photo_in_the_opening() {
+    let desk = Desk::new();
+    GrayImage::from_pixel(720, 480, Luma([200])).save(desk.path("grey.png")).unwrap();
+    let frame = first_frame(&desk, "four --image grey.png");
+    for (left, top) in [(362, 0), (0, 242), (362, 242)] {
+        let under_the_name = image::imageops::crop_imm(&frame, left + 2, top + 30, 354, 206);
+        assert!(
+            under_the_name.to_image().pixels().all(|pixel| pixel.0 == [200; 3]),
+            "{left} {top}"
+        );
+    }
+}
+
+#[test]
 fn heic_and_avif_are_named_whatever_the_file_is_called() {
     let desk = Desk::new();
     for (brands, name) in [("heic\0\0\0\0mif1heic", "HEIC"), ("mif1\0\0\0\0mif1avif", "AVIF")] {

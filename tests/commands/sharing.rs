@@ -101,10 +101,7 @@ fn new_writes_a_demo_to_edit_and_never_over_the_edits() {
     let desk = Desk::new();
     desk.run("render four --out built-in --frames 9").exits(0);
     assert_mentions(desk.run("new four").exits(0).stdout, &["cocos-water play four"]);
-    assert_eq!(
-        desk.list("four"),
-        ["lake.jpg", "lilies.png", "names.png", "scene.toml", "shore.jpg"]
-    );
+    assert_eq!(desk.list("four"), ["lake.jpg", "names.png", "scene.toml", "shore.jpg"]);
     std::fs::rename(desk.path("built-in/frames"), desk.path("four/frames")).unwrap();
     desk.run("compare four --exact --kernel tuned").exits(0);
 
