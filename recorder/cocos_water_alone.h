@@ -152,25 +152,20 @@ static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, c
 /* Each launch has a folder, with one inside it for each node. */
 static inline void cw_claim_node_folder_(cw_watched_ *w, const char *home) {
     cw_recorder *r = &w->recorder;
-    cw_text_ *launch = &cw_this_launch_.folder, path = {NULL, 0, 0};
+    cw_text_ *launch = &cw_this_launch_.folder;
     const char *name = cw_this_launch_.folder_name;
     const int is_absolute = name[0] == '/' || name[0] == '\\' || (name[0] && name[1] == ':');
     if (home) (void)cw_mkdir_(home); /* cocos2d-x does not always make it */
-    for (int number = 1, is_made = launch->length > 0; !is_made && !r->failed; ++number) {
-        launch->length = 0;
+    if (launch->length == 0) {
         cw_puts_(r, launch, home && !is_absolute ? home : "");
         cw_puts_(r, launch, name);
-        while (launch->length > 1 && strchr("/\\", launch->bytes[launch->length - 1])) --launch->length;
-        if (number > 1) cw_format_(r, launch, "-%d", number);
-        cw_puts_(r, launch, "");
-        is_made = !r->failed && cw_mkdir_(launch->bytes) == 0;
-        if (!is_made && errno != EEXIST) cw_fail_(r, "create", launch->bytes);
+        cw_make_new_folder_(r, launch);
+        if (r->failed) launch->length = 0;
     }
-    cw_put_(r, &path, launch->bytes, launch->length);
-    cw_puts_(r, &path, "/");
-    cw_put_escaped_(r, &path, w->type.bytes, "/\\:*?\"<>|%.", "%");
-    if (!r->failed && path.bytes) cw_claim_folder_(r, path.bytes);
-    free(path.bytes);
+    cw_put_(r, &r->folder, launch->bytes, launch->length);
+    cw_puts_(r, &r->folder, "/");
+    cw_put_escaped_(r, &r->folder, w->type.bytes, "/\\:*?\"<>|%.", "%");
+    cw_claim_folder_(r);
 }
 
 /* Writes the scene's keys and the node's own. The pictures keep the size of the first. */
@@ -255,7 +250,7 @@ static inline void cw_end_step(const void *node, float dt, const cw_view *view) 
     for (const cw_watched_ *each = cw_this_launch_.nodes; each; each = each->next) {
         written += each->recorder.bytes_written;
     }
-    if (written > CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
+    if (written > (double)CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
     if (is_due && !r->failed) {
         w->open_steps = 1; /* so that its draw can keep arrays */
         picture = cw_take_picture_(w, view);

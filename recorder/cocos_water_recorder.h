@@ -72,11 +72,17 @@ typedef struct {
     float left, bottom, right, top;
 } cw_box;
 
+/* Its text is kept, since a thousand of these may be saved in every frame. */
+typedef struct {
+    cw_box box;
+    char text[72];
+} cw_ignored_;
+
 typedef struct {
     cw_text_ folder, warnings;
     cw_text_ view;                 /* the scene's keys that came with the first picture */
     cw_text_ tables, frame_tables; /* not yet saved */
-    cw_text_ ignored, ignored_now; /* arrays of cw_box */
+    cw_text_ ignored, ignored_now; /* arrays of cw_ignored_ */
     float size[2];
     GLint window[2];         /* 0 if unknown */
     size_t top, file_length; /* of scene.toml, in bytes */
@@ -102,7 +108,7 @@ static inline void cw_fail_(cw_recorder *r, const char *action, const char *what
     cw_stop_(r, reason);
 }
 
-/* Keeps the text terminated, so that it can serve as a path. */
+/* Null `bytes` are spaces. Keeps the text terminated, so that it can serve as a path. */
 static inline void cw_put_(cw_recorder *r, cw_text_ *text, const void *bytes, size_t length) {
     if (!text->bytes || text->length + length >= text->capacity) {
         size_t capacity = 2 * (text->length + length) + 64;
@@ -114,17 +120,14 @@ static inline void cw_put_(cw_recorder *r, cw_text_ *text, const void *bytes, si
         text->bytes = grown;
         text->capacity = capacity;
     }
-    if (length > 0) memcpy(text->bytes + text->length, bytes, length);
+    if (bytes) memcpy(text->bytes + text->length, bytes, length);
+    if (!bytes) memset(text->bytes + text->length, ' ', length);
     text->length += length;
     text->bytes[text->length] = '\0';
 }
 
 static inline void cw_puts_(cw_recorder *r, cw_text_ *text, const char *string) {
     cw_put_(r, text, string, strlen(string));
-}
-
-static inline void cw_pad_(cw_recorder *r, cw_text_ *text, size_t spaces) {
-    while (spaces-- > 0) cw_puts_(r, text, " ");
 }
 
 static inline void cw_put_count_(cw_recorder *r, cw_text_ *text, int digits, unsigned long count) {
@@ -155,6 +158,19 @@ static inline void cw_put_list_(cw_recorder *r, cw_text_ *text, const float *num
     cw_puts_(r, text, "]");
 }
 
+/* Writes one character, and returns its last byte. A scene must be UTF-8, so any other byte is taken for Latin-1. */
+static inline const char *cw_put_letter_(cw_recorder *r, cw_text_ *text, const char *letter) {
+    const unsigned first = (unsigned char)*letter, least[4] = {0, 0x80, 0x800, 0x10000};
+    const unsigned more = first >= 0xF0 ? 3 : first >= 0xE0 ? 2 : first >= 0xC0 ? 1 : 0;
+    unsigned code = first & (0x7FU >> more), got = 0;
+    while (got < more && (letter[got + 1] & 0xC0) == 0x80) code = code << 6 | (letter[++got] & 0x3F);
+    const int is_scalar = code >= least[more] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    const int is_utf8 = first < 0x80 || (more > 0 && got == more && is_scalar);
+    const char latin1[2] = {(char)(0xC0 | first >> 6), (char)(first & 0xBF)};
+    cw_put_(r, text, is_utf8 ? letter : latin1, is_utf8 ? 1 + more : 2);
+    return is_utf8 ? letter + more : letter;
+}
+
 /* Writes control characters and those in `special` as `prefix` and two hex digits. */
 static inline void cw_put_escaped_(cw_recorder *r, cw_text_ *text, const char *string, const char *special,
                                    const char *prefix) {
@@ -165,19 +181,19 @@ static inline void cw_put_escaped_(cw_recorder *r, cw_text_ *text, const char *s
             cw_put_(r, text, &"0123456789ABCDEF"[letter / 16], 1);
             cw_put_(r, text, &"0123456789ABCDEF"[letter % 16], 1);
         } else {
-            cw_put_(r, text, string, 1);
+            string = cw_put_letter_(r, text, string);
         }
     }
 }
 
 /* Like printf, but a semicolon starts a new line, %f keeps every bit, and %s cannot end a string. */
 static inline void cw_put_arguments_(cw_recorder *r, cw_text_ *text, const char *format, va_list arguments) {
-    for (; *format && !r->failed; ++format) {
+    for (; !r->failed && *format; ++format) {
         if (*format == ';') {
             cw_puts_(r, text, "\n");
             format += strspn(format + 1, " ;");
         } else if (*format != '%') {
-            cw_put_(r, text, format, 1);
+            format = cw_put_letter_(r, text, format);
         } else if (*++format == 's') {
             cw_put_escaped_(r, text, va_arg(arguments, const char *), "\"'\\", "\\u00");
         } else if (*format == 'd') {
@@ -397,18 +413,26 @@ static inline cw_box cw_join_(cw_box a, cw_box b) {
 }
 
 static inline void cw_add_box_(cw_recorder *r, cw_text_ *list, float x, float y, float width, float height) {
-    const cw_box box = {cw_max_(0, x), cw_max_(0, y), cw_min_(r->size[0], x + width), cw_min_(r->size[1], y + height)};
+    cw_box box = {cw_max_(0, x), cw_max_(0, y), cw_min_(r->size[0], x + width), cw_min_(r->size[1], y + height)};
     if (r->failed || !(box.left < box.right && box.bottom < box.top)) return;
 
     /* A label that moves or grows would otherwise add a rectangle in each frame. */
-    cw_box *boxes = (cw_box *)(void *)list->bytes;
-    for (size_t i = 0; i < list->length / sizeof box; ++i) {
-        const cw_box both = cw_join_(boxes[i], box);
-        if (cw_area_(both) > cw_area_(boxes[i]) + cw_area_(box) / 2 && i + 1 < CW_MOST_RECTANGLES_) continue;
-        boxes[i] = both;
-        return;
+    const cw_ignored_ *old = (const cw_ignored_ *)(void *)list->bytes;
+    size_t i = 0;
+    for (; i < list->length / sizeof *old; ++i) {
+        const cw_box both = cw_join_(old[i].box, box);
+        if (cw_area_(both) > cw_area_(old[i].box) + cw_area_(box) / 2 && i + 1 < CW_MOST_RECTANGLES_) continue;
+        box = both;
+        break;
     }
-    cw_put_(r, list, &box, sizeof box);
+    const float rectangle[4] = {box.left, box.bottom, box.right - box.left, box.top - box.bottom};
+    cw_text_ text = {NULL, 0, 0};
+    cw_ignored_ ignored = {box, ""};
+    cw_put_list_(r, &text, rectangle, 4);
+    if (!r->failed) (void)snprintf(ignored.text, sizeof ignored.text, "%s", text.bytes);
+    free(text.bytes);
+    if (i < list->length / sizeof *old) memcpy(list->bytes + i * sizeof ignored, &ignored, sizeof ignored);
+    else cw_put_(r, list, &ignored, sizeof ignored);
 }
 
 /* Leaves a rectangle out of the comparison, in every frame. It is in the scene's points, y up. */
@@ -537,12 +561,10 @@ static inline cw_text_ cw_grab_frame_(cw_recorder *r) {
 }
 
 static inline void cw_put_ignored_(cw_recorder *r, cw_text_ *text, const cw_text_ *list) {
-    const cw_box *boxes = (const cw_box *)(void *)list->bytes;
-    for (size_t i = 0; i < list->length / sizeof *boxes; ++i) {
-        const cw_box box = boxes[i];
-        const float rectangle[4] = {box.left, box.bottom, box.right - box.left, box.top - box.bottom};
+    const cw_ignored_ *ignored = (const cw_ignored_ *)(void *)list->bytes;
+    for (size_t i = 0; i < list->length / sizeof *ignored; ++i) {
         cw_puts_(r, text, i > 0 ? ", " : "\nignore = [");
-        cw_put_list_(r, text, rectangle, 4);
+        cw_puts_(r, text, ignored[i].text);
     }
     if (list->length > 0) cw_puts_(r, text, "]");
 }
@@ -554,7 +576,7 @@ static inline void cw_put_in_pages_(cw_recorder *r, cw_text_ *text, size_t offse
         const char *next = strstr(table + 1, "\n\n");
         const size_t length = next ? (size_t)(next - table) : strlen(table);
         const size_t room = 4096 - (offset + text->length) % 4096;
-        cw_pad_(r, text, length > room ? room : 0);
+        cw_put_(r, text, NULL, length > room ? room : 0);
         cw_put_(r, text, table, length);
         table += length;
     }
@@ -596,14 +618,14 @@ static inline void cw_save_scene_(cw_recorder *r) {
     cw_put_ignored_(r, &top, &r->ignored);
     cw_format_(r, &top, "; frames = %d", (int)r->frames);
     if (top.length <= r->top) {
-        cw_pad_(r, &top, r->top - top.length);
+        cw_put_(r, &top, NULL, r->top - top.length);
         cw_append_(r, path.bytes, top);
         free(top.bytes);
         free(path.bytes);
     } else {
         cw_text_ old = {NULL, 0, 0};
         if (r->top > 0 && !r->failed) old = cw_read_file_(r, path.bytes);
-        cw_pad_(r, &top, top.length);
+        cw_put_(r, &top, NULL, top.length);
         const size_t new_top = top.length;
         if (old.length > r->top) cw_put_(r, &top, old.bytes + r->top, old.length - r->top);
         cw_put_(r, &top, r->tables.bytes, r->tables.length);
@@ -690,31 +712,39 @@ static inline int cw_close(cw_recorder *r) {
     return failed;
 }
 
-/* A launch that ended no frame has left no scene, so its folder is free. */
-static inline void cw_claim_folder_(cw_recorder *r, const char *folder) {
-    const char *const parts[4] = {"", "frames", "state", "images"};
-    size_t stem = strlen(folder);
-    while (stem > 1 && (folder[stem - 1] == '/' || folder[stem - 1] == '\\')) --stem;
-    cw_put_(r, &r->folder, stem > 0 ? folder : ".", stem > 0 ? stem : 1);
-    stem = r->folder.length;
-    for (int launch = 2; cw_has_file_(r, "scene.toml"); ++launch) {
-        r->folder.length = stem;
-        cw_format_(r, &r->folder, "-%d", launch);
+/* Makes the folder `path`, with a number added if the name is taken. Only one launch can make a
+ * folder, so none is shared, and none holds a file of someone else's. */
+static inline void cw_make_new_folder_(cw_recorder *r, cw_text_ *path) {
+    size_t stem = path->length;
+    while (stem > 1 && strchr("/\\", path->bytes[stem - 1])) --stem;
+    for (int number = 1; !r->failed; ++number) {
+        path->length = stem;
+        if (number > 1) cw_format_(r, path, "-%d", number);
+        cw_puts_(r, path, "");
+        if (r->failed || cw_mkdir_(path->bytes) == 0) return;
+        if (errno != EEXIST) cw_fail_(r, "create", path->bytes);
     }
-    for (int i = 0; i < 4; ++i) {
+}
+
+/* Starts the capture in the folder that `r` names, or in the next that is free. */
+static inline void cw_claim_folder_(cw_recorder *r) {
+    const char *const parts[3] = {"frames", "state", "images"};
+    cw_make_new_folder_(r, &r->folder);
+    for (int i = 0; i < 3; ++i) {
         cw_text_ part = cw_path_(r, parts[i]);
-        if (!r->failed && part.bytes && cw_mkdir_(part.bytes) != 0 && errno != EEXIST) cw_fail_(r, "create", part.bytes);
+        if (!r->failed && part.bytes && cw_mkdir_(part.bytes) != 0) cw_fail_(r, "create", part.bytes);
         free(part.bytes);
     }
     if (!r->failed) cw_say_("recording in ", r->folder.bytes);
 }
 
-/* Starts a capture in `folder`, or in the first of `folder-2`, `folder-3` and so on that holds none,
- * and logs which. The size is in points. Returns null, and logs why, if it cannot. */
+/* Starts a capture in `folder`, or in the first of `folder-2`, `folder-3` and so on that does not
+ * exist, and logs which. The size is in points. Returns null, and logs why, if it cannot. */
 static inline cw_recorder *cw_open(const char *folder, float width, float height, float content_scale) {
     cw_recorder *r = (cw_recorder *)calloc(1, sizeof *r);
     if (!r) return NULL;
-    cw_claim_folder_(r, folder);
+    cw_puts_(r, &r->folder, folder);
+    cw_claim_folder_(r);
     r->size[0] = width;
     r->size[1] = height;
     cw_pair(r, "size", width, height);

@@ -120,15 +120,18 @@ fn a_killed_demo_leaves_a_usable_capture() {
 #[ignore = "needs gcc and the EGL and GL headers"]
 fn each_launch_takes_the_next_free_folder() {
     let desk = build_demo();
+    // This launch has written nothing yet, like one that is still loading its first scene.
     launch(&desk, "cap crash").exits(5);
-    for (asked, taken) in [("cap", "cap"), ("cap sparse", "cap-2"), ("cap/", "cap-3")] {
+    desk.write("cap-3/frames/0000.ppm", "mine");
+    for (asked, taken) in [("cap", "cap-2"), ("cap sparse", "cap-4"), ("cap/", "cap-5")] {
         let ran = launch(&desk, asked).exits(0);
         assert_mentions(&ran.stderr, &[&format!("recording in {taken}\n")]);
         assert_eq!(ran.stdout.trim(), taken);
     }
-    assert_matches(&desk, "cap", &[]);
-    desk.run("compare cap-2").exits(0);
-    assert_eq!(desk.list("cap-2/frames"), ["0000.ppm", "0012.ppm", "0024.ppm"]);
+    assert_eq!(desk.read("cap-3/frames/0000.ppm"), "mine");
+    assert_matches(&desk, "cap-2", &[]);
+    desk.run("compare cap-4").exits(0);
+    assert_eq!(desk.list("cap-4/frames"), ["0000.ppm", "0012.ppm", "0024.ppm"]);
     assert_mentions(launch(&desk, "no/such/folder").exits(1).stderr, &["cannot create no/such"]);
 }
 
