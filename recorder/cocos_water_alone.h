@@ -9,16 +9,18 @@
  *     cw_end_step(pool, dt, &view);
  *
  * A frame of the capture is one step of the node. For a picture, the node is drawn once more, off
- * screen and at its own size. A node is only known by its address, and is never held.
+ * screen, at its own size and over a backdrop. A node is only known by its address, and is never held.
  */
 #ifndef COCOS_WATER_ALONE_H
 #define COCOS_WATER_ALONE_H
 
 #include "cocos_water_offscreen.h"
-#include "cocos_water_waves.h"
 
 /* What one launch records at most. */
 enum { CW_MOST_NODES_OF_A_TYPE = 8, CW_MOST_BYTES = 1 << 30, CW_MOST_ARRAYS = 8 };
+
+/* Over black, alpha and blending would not show. This is exact in 8 bits, and unlike any water. */
+static const float CW_BACKDROP_[4] = {0.8F, 0.2F, 0.6F, 1};
 
 /* How a node is drawn. Zero what you don't need. */
 typedef struct {
@@ -39,9 +41,9 @@ typedef struct cw_watched_ {
     cw_text_ type, keys;
     cw_text_ look;         /* the keys that are read with each picture, as last logged */
     cw_box box;            /* what its pictures show, in its own points */
-    int pixels[2];         /* 0 before the first picture */
+    int pixels[2];         /* 0 until it is declared */
     unsigned long next_picture;
-    int open_steps, has_look;
+    int open_steps, has_look, has_stated_color;
     cw_text_ array_names[CW_MOST_ARRAYS], arrays[CW_MOST_ARRAYS];
     int array_count;
     int columns; /* 0 unless it is waves */
@@ -97,9 +99,17 @@ CW_FORMAT_(2) static inline void cw_watch(const void *node, const char *format, 
     va_start(arguments, format);
     cw_put_arguments_(&w->recorder, &w->keys, format + type_length, arguments);
     va_end(arguments);
-    if (others < CW_MOST_NODES_OF_A_TYPE || w->recorder.failed) return;
-    cw_say_("has enough nodes of this type, and records no more of them: ", w->type.bytes);
-    w->recorder.failed = 1;
+    if (w->recorder.failed) return;
+    w->recorder.failed = others == CW_MOST_NODES_OF_A_TYPE;
+    cw_say_(w->recorder.failed ? "has enough nodes of this type, and records no more of them: "
+                               : "waits for the first step of ", w->type.bytes);
+}
+
+/* Optional, after cw_watch: what the pictures show, in the node's own points, in place of its image's rectangle. */
+static inline void cw_watch_box(const void *node, float x, float y, float width, float height) {
+    cw_watched_ *w = cw_watched_at_(node);
+    const cw_box box = {x, y, x + width, y + height};
+    if (w && w->pixels[0] == 0) w->box = box;
 }
 
 /* Logs a call. `format` is its name and then its arguments, as for cw_watch. */
@@ -110,6 +120,7 @@ CW_FORMAT_(2) static inline void cw_called(const void *node, const char *format,
     char call[64];
     (void)snprintf(call, sizeof call, "%.*s", (int)length, format);
     cw_call(&w->recorder, "water", call);
+    w->has_stated_color |= strstr(format, "color") || strstr(format, "opacity");
     va_list arguments;
     va_start(arguments, format);
     cw_put_arguments_(&w->recorder, &w->recorder.tables, format + length, arguments);
@@ -133,6 +144,21 @@ static inline void cw_state(const void *node, const char *array, const void *flo
     cw_put_(&w->recorder, &w->arrays[i], floats, count * sizeof(float));
 }
 
+/* Whatever has moved a column since the last step is a splash. Finds the next such column from
+ * `*column` on, and writes the keys of a `make_splash_at`. `last` is empty before the first step. */
+static inline int cw_next_splash_(cw_recorder *r, cw_text_ *keys, const cw_text_ *last, const float *heights, int count,
+                                  float width, int *column) {
+    const float *before = (const float *)(void *)last->bytes;
+    while (*column < count) {
+        const int i = (*column)++;
+        const double amount = (double)heights[i] - ((size_t)i < last->length / sizeof *before ? before[i] : 0);
+        if (amount == 0) continue;
+        cw_format_(r, keys, "; x = %f; amount = %f", (i + 0.5) * width / (count - 1), amount);
+        return 1;
+    }
+    return 0;
+}
+
 /* Returns 0 while the node is being drawn for a picture. A node that steps in its draw must then
  * leave out the step, and cw_end_step too. */
 static inline int cw_begin_step(const void *node) {
@@ -142,11 +168,26 @@ static inline int cw_begin_step(const void *node) {
     return 1;
 }
 
-static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box) {
+static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box,
+                                        const float behind[4]) {
     cw_this_launch_.is_redrawing = 1;
-    unsigned char *rgba = cw_draw_offscreen_(r, width, height, drawing, box, 0);
+    unsigned char *rgba = cw_draw_offscreen_(r, width, height, drawing, box, behind, 0);
     cw_this_launch_.is_redrawing = 0;
     return rgba;
+}
+
+/* The keys that give the colour of waves, from a row of pixels across `box`. */
+static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixels, cw_drawing drawing, cw_box box) {
+    unsigned char *row = cw_redraw_(r, pixels, 1, drawing, box, CW_TRANSPARENT_);
+    for (const unsigned char *rgba = row; row && pixels-- > 0; rgba += 4) {
+        int opacity = 0;
+        for (int i = 0; i < 4; ++i) opacity = rgba[i] > opacity ? rgba[i] : opacity;
+        if (opacity == 0) continue;
+        cw_format_(r, keys, "; color = [%d, %d, %d]; opacity = %d", (255 * rgba[0] + opacity / 2) / opacity,
+                   (255 * rgba[1] + opacity / 2) / opacity, (255 * rgba[2] + opacity / 2) / opacity, opacity);
+        break;
+    }
+    free(row);
 }
 
 /* Each launch has a folder, with one inside it for each node. */
@@ -172,8 +213,9 @@ static inline void cw_claim_node_folder_(cw_watched_ *w, const char *home) {
 static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     cw_recorder *r = &w->recorder;
     const float scale = view->content_scale > 0 ? view->content_scale : 1;
-    const float own[2] = {w->columns ? w->box.right - w->box.left : view->width,
-                          w->columns ? w->box.top - w->box.bottom : view->height};
+    const int has_box = cw_area_(w->box) > 0;
+    const float own[2] = {has_box ? w->box.right - w->box.left : view->width,
+                          has_box ? w->box.top - w->box.bottom : view->height};
     float size[2], stage[2];
     for (int axis = 0; axis < 2; ++axis) {
         w->pixels[axis] = (int)cw_max_(1, cw_min_(own[axis] * scale + 0.99F, 1e6F));
@@ -186,10 +228,12 @@ static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     cw_claim_node_folder_(w, view->home);
     cw_format_(r, &r->view, "; size = [%f, %f]; content_scale = %f; framebuffer = [%d, %d]; projection = \"2d\"",
                stage[0], stage[1], scale, w->pixels[0], w->pixels[1]);
+    cw_puts_(r, &r->view, "\nclear_color = ");
+    cw_put_list_(r, &r->view, CW_BACKDROP_, 4);
     if (view->engine) cw_format_(r, &r->view, "; engine = \"%s\"", view->engine);
     cw_format_(r, &r->tables, "\n\n[[node]]; name = \"water\"; type = \"%s\"; anchor_point = [0, 0]", w->type.bytes);
-    cw_format_(r, &r->tables, "; position = [%f, %f]; scale = [%f, %f]", 0 - w->box.left, 0 - w->box.bottom,
-               stage[0] / size[0], stage[1] / size[1]);
+    cw_format_(r, &r->tables, "; position = [%f, %f]; scale = [%f, %f]", 0 - w->box.left * (stage[0] / size[0]),
+               0 - w->box.bottom * (stage[1] / size[1]), stage[0] / size[0], stage[1] / size[1]);
     cw_put_(r, &r->tables, w->keys.bytes, w->keys.length);
 }
 
@@ -200,7 +244,13 @@ static inline int cw_is_plain_(const cw_look *look, const cw_view *view) {
            !look->flipped_y && (look->red & look->green & look->blue & look->opacity) == 255;
 }
 
-/* Draws the node, and logs whatever has changed of its image and its look. */
+static inline int cw_is_blank_(const unsigned char *rgba, int pixels) {
+    int i = 0;
+    while (i < 4 * pixels && (i % 4 == 3 || rgba[i] == (int)(255 * CW_BACKDROP_[i % 4] + 0.25F))) ++i;
+    return i == 4 * pixels;
+}
+
+/* Draws the node unless it is hidden, and logs whatever has changed of its image and its look. */
 static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     cw_recorder *r = &w->recorder;
     const cw_texture *texture = &view->texture;
@@ -212,7 +262,7 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     if (texture->name) {
         char name[32];
         cw_publish_texture_(r, texture, name);
-        cw_put_image_(r, &look, name, texture, 1);
+        cw_put_image_(r, &look, name, texture);
         /* The port has no mipmaps. */
         old = cw_swap_filters_(texture->name, cw_swap_filters_(texture->name, 0, 0).mag_filter, 0);
     }
@@ -220,9 +270,16 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     w->has_look |= view->look && !cw_is_plain_(view->look, view);
     if (view->look && w->has_look) cw_put_look_(r, &look, view->look);
 
-    unsigned char *rgba = cw_redraw_(r, w->pixels[0], w->pixels[1], view->drawing, w->box);
+    const cw_drawing drawing = view->drawing;
+    const cw_box bed = {w->box.left, w->box.bottom, w->box.right, w->box.bottom + 1};
+    if (drawing.draw && w->columns && !w->has_stated_color) cw_put_water_color_(r, &look, w->pixels[0], drawing, bed);
+    unsigned char *rgba = drawing.draw ? cw_redraw_(r, w->pixels[0], w->pixels[1], drawing, w->box, CW_BACKDROP_) : NULL;
     if (texture->name) (void)cw_swap_filters_(texture->name, old.min_filter, 0);
-    if (w->columns) cw_put_water_color_(r, &look, rgba, w->pixels[0]);
+    /* Its state alone would pass water that nobody can see. */
+    if (rgba && cw_is_blank_(rgba, w->pixels[0] * w->pixels[1])) {
+        cw_left_out(r, "the state of frames whose picture is blank. If the node draws elsewhere, call cw_watch_box.");
+        w->array_count = 0;
+    }
     if (rgba) picture = cw_ppm_(r, rgba, w->pixels[0], w->pixels[1]);
     free(rgba);
 
@@ -244,35 +301,39 @@ static inline void cw_end_step(const void *node, float dt, const cw_view *view) 
         return;
     }
     cw_recorder *r = &w->recorder;
-    const int is_due = r->frames >= w->next_picture && view->drawing.draw;
+    const int is_due = r->frames >= w->next_picture, is_shown = view->drawing.draw != NULL;
     cw_text_ picture = {NULL, 0, 0};
     double written = (double)(r->tables.length + r->frame_tables.length);
     for (const cw_watched_ *each = cw_this_launch_.nodes; each; each = each->next) {
         written += each->recorder.bytes_written;
     }
     if (written > (double)CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
-    if (is_due && !r->failed) {
+    if (is_due && !is_shown) cw_left_out(r, "the pictures and the state of frames in which the node is hidden");
+    /* A hidden node gets its folder too, so that `compare` names it. */
+    const int can_declare = w->pixels[0] == 0 && view->width * view->height + cw_area_(w->box) > 0;
+    if (is_due && !r->failed && (is_shown || can_declare)) {
         w->open_steps = 1; /* so that its draw can keep arrays */
         picture = cw_take_picture_(w, view);
-        w->next_picture = r->frames + cw_this_launch_.keep_every;
     }
+    /* The gap is always odd, so that a node which does something on every other frame shows both kinds. */
+    const unsigned long gap = cw_this_launch_.keep_every;
+    if (picture.bytes) w->next_picture = r->frames + (gap % 2 ? gap : r->frames % 2 ? gap - 1 : gap + 1);
     cw_finish_frame_(r, dt, picture);
-    for (int i = 0; is_due && i < w->array_count; ++i) {
+    for (int i = 0; is_due && is_shown && i < w->array_count; ++i) {
         cw_array(r, "water", w->array_names[i].bytes, (const float *)(void *)w->arrays[i].bytes,
                  w->arrays[i].length / sizeof(float));
     }
     w->open_steps = w->array_count = 0;
 }
 
-/* cw_watch for a Waves1DNode. Its splashes need no line, and its pictures need no size. */
+/* cw_watch for a Waves1DNode. Its splashes need no line. Its colour is read from GL, until a `set` states it. */
 static inline void cw_watch_waves(const void *node, float x, float y, float width, float height, int count,
                                   float damping, float diffusion) {
     cw_watch(node, "Waves1DNode; bounds = [%f, %f, %f, %f]; count = %d; damping = %f; diffusion = %f", x, y, width,
              height, count, damping, diffusion);
+    cw_watch_box(node, x, y, width, height + cw_max_(height, 64)); /* with room for the crests */
     cw_watched_ *w = cw_watched_at_(node);
-    const cw_box with_room_for_crests = {x, y, x + width, y + height + cw_max_(height, 64)};
     if (!w) return;
-    w->box = with_room_for_crests;
     w->columns = count;
     w->waves_width = width;
 }

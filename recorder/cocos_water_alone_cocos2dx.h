@@ -1,4 +1,4 @@
-// Records a water node of a cocos2d-x 3.x app alone. C++11. In the node's own class:
+// Records a water node of a cocos2d-x 2.2 or 3.x app alone. In the node's own class:
 //
 //     cw_watch(this, "PgeRippleSprite; quad_count = [%d, %d]", m_quadCountX, m_quadCountY);   in init
 //     CW_UPDATE(this, dt, m_texture);                                                         first in update
@@ -16,8 +16,10 @@
 #include "cocos2d.h"
 #endif
 
-#if !defined(COCOS2D_VERSION) || COCOS2D_VERSION < 0x00030100 || COCOS2D_VERSION >= 0x00040000 || defined(AX_VERSION)
-#error "this header is for cocos2d-x 3.1 to 3.17; on any other engine that draws with OpenGL, use cocos_water_alone.h"
+// Some releases of 2.2 give the number of 2.1.
+#if !defined(COCOS2D_VERSION) || COCOS2D_VERSION < 0x00020100 || COCOS2D_VERSION >= 0x00040000 || \
+    (COCOS2D_VERSION >= 0x00030000 && COCOS2D_VERSION < 0x00030200) || defined(AX_VERSION)
+#error "this header is checked on cocos2d-x 2.2, 3.2 to 3.4 and 3.17; on this engine, use cocos_water_alone.h"
 #else
 #define CW_HAS_COCOS2DX_
 
@@ -28,6 +30,41 @@
 namespace cocos_water {
 namespace detail {
 
+// First come the few things that the two generations of the engine spell differently.
+#if COCOS2D_VERSION < 0x00030000
+namespace cc {
+typedef cocos2d::CCNode Node;
+typedef cocos2d::CCSprite Sprite;
+typedef cocos2d::CCTexture2D Texture2D;
+typedef cocos2d::CCSize Size;
+typedef cocos2d::CCRect Rect;
+} // namespace cc
+
+inline cocos2d::CCDirector *theDirector() { return cocos2d::CCDirector::sharedDirector(); }
+inline std::string writablePath() { return cocos2d::CCFileUtils::sharedFileUtils()->getWritablePath(); }
+inline bool isFlipped(cc::Sprite *sprite, int axis) { return axis ? sprite->isFlipY() : sprite->isFlipX(); }
+inline void setBlend(GLenum source, GLenum destination) { cocos2d::ccGLBlendFunc(source, destination); }
+inline bool isRendering() { return false; }
+inline void drawUntransformed(cc::Node *node, cw_box) { node->draw(); }
+
+inline void pushMatrices(cw_box box) {
+    kmMat4 projection;
+    kmMat4OrthographicProjection(&projection, box.left, box.right, box.bottom, box.top, -1024, 1024);
+    kmGLMatrixMode(KM_GL_PROJECTION);
+    kmGLPushMatrix();
+    kmGLLoadMatrix(&projection);
+    kmGLMatrixMode(KM_GL_MODELVIEW);
+    kmGLPushMatrix();
+    kmGLLoadIdentity();
+}
+
+inline void popMatrices() {
+    kmGLMatrixMode(KM_GL_PROJECTION);
+    kmGLPopMatrix();
+    kmGLMatrixMode(KM_GL_MODELVIEW);
+    kmGLPopMatrix();
+}
+#else
 namespace cc = cocos2d;
 
 // The engine has no getters for the members that the `Open` classes reach. None is ever instantiated.
@@ -39,138 +76,151 @@ struct OpenRenderer : cc::Renderer {
     static bool isBusy() { return cc::Director::getInstance()->getRenderer()->*&OpenRenderer::_isRendering; }
 };
 
-// Until it ends, `box` fills the viewport and the engine blends as a scene starts.
-class Looking {
-public:
-    explicit Looking(cw_box box) {
-        cc::Mat4 projection;
-        cc::Mat4::createOrthographicOffCenter(box.left, box.right, box.bottom, box.top, -1024, 1024, &projection);
-        push(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION, projection);
-        push(cc::MATRIX_STACK_TYPE::MATRIX_STACK_MODELVIEW, cc::Mat4::IDENTITY);
-        cc::GL::blendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    }
-    Looking(const Looking &) = delete;
-    ~Looking() {
-        // The app's meshes inherit the blend function, and the engine remembers what it set.
-        cc::GL::blendFunc(static_cast<GLenum>(_source), static_cast<GLenum>(_destination));
-        _blends ? glEnable(GL_BLEND) : cc::GL::blendFunc(GL_ONE, GL_ZERO);
-        cc::Director::getInstance()->popMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_MODELVIEW);
-        cc::Director::getInstance()->popMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION);
-    }
+inline cc::Director *theDirector() { return cc::Director::getInstance(); }
+inline std::string writablePath() { return cc::FileUtils::getInstance()->getWritablePath(); }
+inline bool isFlipped(cc::Sprite *sprite, int axis) { return axis ? sprite->isFlippedY() : sprite->isFlippedX(); }
+inline void setBlend(GLenum source, GLenum destination) { cc::GL::blendFunc(source, destination); }
+inline bool isRendering() { return OpenRenderer::isBusy(); }
 
-private:
-    const GLint _source = cw_get_(GL_BLEND_SRC_RGB), _destination = cw_get_(GL_BLEND_DST_RGB);
-    const bool _blends = glIsEnabled(GL_BLEND) != 0;
+inline void drawUntransformed(cc::Node *node, cw_box) {
+    // The app's own renderer may hold commands that are not due yet. This one is never destroyed, as
+    // the engine may be gone by then.
+    static cc::Renderer *renderer = nullptr;
+    if (!renderer) (renderer = new cc::Renderer)->initGLView();
+    const cc::Mat4 modelView = OpenNode::modelView(node);
+    OpenNode::modelView(node).set(cc::Mat4::IDENTITY);
+    node->draw(renderer, cc::Mat4::IDENTITY, cc::Node::FLAGS_TRANSFORM_DIRTY);
+    renderer->render();
+    OpenNode::modelView(node).set(modelView);
 
-    static void push(cc::MATRIX_STACK_TYPE stack, const cc::Mat4 &matrix) {
-        cc::Director::getInstance()->pushMatrix(stack);
-        cc::Director::getInstance()->loadMatrix(stack, matrix);
-    }
-};
+    // The app may have queued the node's one command already. A draw that shows nothing sets it up again.
+    glViewport(0, 0, 0, 0);
+    node->draw(renderer, modelView, cc::Node::FLAGS_TRANSFORM_DIRTY);
+    renderer->clean();
+}
+
+inline void pushMatrices(cw_box box) {
+    cc::Mat4 projection;
+    cc::Mat4::createOrthographicOffCenter(box.left, box.right, box.bottom, box.top, -1024, 1024, &projection);
+    theDirector()->pushMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION);
+    theDirector()->loadMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION, projection);
+    theDirector()->pushMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_MODELVIEW);
+    theDirector()->loadMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_MODELVIEW, cc::Mat4::IDENTITY);
+}
+
+inline void popMatrices() {
+    theDirector()->popMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_MODELVIEW);
+    theDirector()->popMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION);
+}
+#endif
+
+// Calls `draw` with `box` over the viewport, and the blend function with which a scene starts.
+template <typename T, void (*draw)(T *, cw_box)> void drawInBox(void *object, cw_box box) {
+    const GLint source = cw_get_(GL_BLEND_SRC_RGB), destination = cw_get_(GL_BLEND_DST_RGB);
+    const bool blends = glIsEnabled(GL_BLEND) != 0;
+    pushMatrices(box);
+    // The engine skips a function that it thinks is set, and a class may have gone past it to GL.
+    setBlend(GL_ONE, GL_ZERO);
+    setBlend(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    draw(static_cast<T *>(object), box);
+    // The app's meshes inherit the blend function.
+    setBlend(GL_ONE, GL_ZERO);
+    setBlend(static_cast<GLenum>(source), static_cast<GLenum>(destination));
+    blends ? glEnable(GL_BLEND) : setBlend(GL_ONE, GL_ZERO);
+    popMatrices();
+}
+
+inline void drawTexture(cc::Texture2D *texture, cw_box box) { texture->drawInRect(cc::Rect(0, 0, box.right, box.top)); }
 
 inline cw_texture textureOf(cc::Texture2D *texture) {
-    const auto draw = [](void *object, cw_box box) {
-        const Looking looking(box);
-        static_cast<cc::Texture2D *>(object)->drawInRect(cc::Rect(0, 0, box.right, box.top));
-    };
     const cc::Size size = texture->getContentSizeInPixels();
     const int width = static_cast<int>(size.width), height = static_cast<int>(size.height);
-    const bool isPadded = width != texture->getPixelsWide() || height != texture->getPixelsHigh();
-    return {texture->getName(), width, height, isPadded, {draw, texture}};
+    const bool isPadded = width != static_cast<int>(texture->getPixelsWide()) ||
+                          height != static_cast<int>(texture->getPixelsHigh());
+    const cw_texture described = {texture->getName(), width, height, isPadded,
+                                  {drawInBox<cc::Texture2D, drawTexture>, texture}, !texture->hasPremultipliedAlpha()};
+    return described;
 }
 
 inline cw_look lookOf(cc::Sprite *sprite) {
     const cc::Rect rect = sprite->getTextureRect();
-    const cc::Color3B color = sprite->getDisplayedColor();
-    return {{rect.origin.x, rect.origin.y, rect.size.width, rect.size.height},
-            sprite->isFlippedX(), sprite->isFlippedY(), color.r, color.g, color.b, sprite->getDisplayedOpacity()};
-}
-
-// The app's own renderer may hold commands that are not due yet. This one is never destroyed, as
-// the engine may be gone by then.
-inline cc::Renderer *ownRenderer() {
-    static cc::Renderer *renderer = nullptr;
-    if (!renderer) (renderer = new cc::Renderer)->initGLView();
-    return renderer;
-}
-
-inline void drawNode(void *object, cw_box box) {
-    auto node = static_cast<cc::Node *>(object);
-    auto sprite = dynamic_cast<cc::Sprite *>(node);
-    const cc::Mat4 modelView = OpenNode::modelView(node);
-    const cc::BlendFunc blend = sprite ? sprite->getBlendFunc() : cc::BlendFunc::ALPHA_PREMULTIPLIED;
-    const Looking looking(box);
-    if (sprite) sprite->setBlendFunc(cc::BlendFunc::ALPHA_PREMULTIPLIED);
-    OpenNode::modelView(node).set(cc::Mat4::IDENTITY);
-    node->draw(ownRenderer(), cc::Mat4::IDENTITY, cc::Node::FLAGS_TRANSFORM_DIRTY);
-    ownRenderer()->render();
-    OpenNode::modelView(node).set(modelView);
-    if (sprite) sprite->setBlendFunc(blend);
-
-    // The app may have queued the node's one command already. A draw that shows nothing sets it up again.
-    glViewport(0, 0, 0, 0);
-    node->draw(ownRenderer(), modelView, cc::Node::FLAGS_TRANSFORM_DIRTY);
-    ownRenderer()->clean();
+    const cw_look look = {{rect.origin.x, rect.origin.y, rect.size.width, rect.size.height},
+                          isFlipped(sprite, 0), isFlipped(sprite, 1), sprite->getDisplayedColor().r,
+                          sprite->getDisplayedColor().g, sprite->getDisplayedColor().b, sprite->getDisplayedOpacity()};
+    return look;
 }
 
 // A sprite's quad may be trimmed or stretched, and the port's has the size of its rectangle.
 inline void drawSprite(void *node, cw_box box) {
-    auto sprite = static_cast<cc::Sprite *>(static_cast<cc::Node *>(node));
-    const cc::Size size = sprite->getTextureRect().size;
-    const cc::Vec3 low = sprite->getQuad().bl.vertices, high = sprite->getQuad().tr.vertices;
-    drawNode(node, {low.x, low.y, low.x + (high.x - low.x) * box.right / size.width,
-                    low.y + (high.y - low.y) * box.top / size.height});
+    cc::Sprite *sprite = static_cast<cc::Sprite *>(static_cast<cc::Node *>(node));
+    const float x = sprite->getQuad().bl.vertices.x, y = sprite->getQuad().bl.vertices.y;
+    const float across = (sprite->getQuad().tr.vertices.x - x) / sprite->getTextureRect().size.width;
+    const float up = (sprite->getQuad().tr.vertices.y - y) / sprite->getTextureRect().size.height;
+    const cw_box onQuad = {x + across * box.left, y + up * box.bottom, x + across * box.right, y + up * box.top};
+    drawInBox<cc::Node, drawUntransformed>(node, onQuad);
 }
 
 inline void endStep(const void *watched, cc::Node *node, float dt, cc::Texture2D *texture) {
     cw_watched_ *w = cw_watched_at_(watched);
     if (!w) return;
-    static const std::string home = cc::FileUtils::getInstance()->getWritablePath();
-    const cc::Size window = cc::Director::getInstance()->getWinSize(), own = node->getContentSize();
+    static const std::string home = writablePath();
+    const cc::Size window = theDirector()->getWinSize(), own = node->getContentSize();
     cc::Size size = texture ? texture->getContentSize() : own.width * own.height > 0 ? own : window;
-    cw_view view = {};
-    cw_look look = {};
-    view.drawing = {drawNode, node};
-    auto sprite = dynamic_cast<cc::Sprite *>(node);
+    cw_view view = cw_view();
+    cw_look look;
+    view.drawing.draw = drawInBox<cc::Node, drawUntransformed>;
+    view.drawing.object = node;
+    cc::Sprite *sprite = dynamic_cast<cc::Sprite *>(node);
     if (sprite && texture && sprite->getTexture() == texture) {
         if (sprite->isTextureRectRotated()) cw_stop_(&w->recorder, "the water's sprite frame is rotated in its sheet");
         size = sprite->getTextureRect().size;
         look = lookOf(sprite);
-        if (!sprite->isOpacityModifyRGB()) look.opacity = 255; // it does not reach the colours
         view.look = &look;
-        view.drawing = {drawSprite, node};
+        view.drawing.draw = drawSprite;
     }
     // The node's command would be replaced while it runs.
-    if (OpenRenderer::isBusy()) cw_stop_(&w->recorder, "the water steps in a render command; step in update or draw");
-    if (!node->isVisible() || size.width * size.height <= 0) view.drawing = {};
+    if (isRendering()) cw_stop_(&w->recorder, "the water steps in a render command; step in update or draw");
+    if (!node->isVisible() || size.width * size.height <= 0) view.drawing.draw = NULL;
     if (texture) view.texture = textureOf(texture);
     view.width = size.width;
     view.height = size.height;
-    view.content_scale = cc::Director::getInstance()->getContentScaleFactor();
+    view.content_scale = theDirector()->getContentScaleFactor();
     view.window[0] = window.width;
     view.window[1] = window.height;
     view.home = home.c_str();
     cw_end_step(watched, dt, &view);
 }
 
-template <typename End> struct Finally {
-    End &end;
-    ~Finally() { end(); }
+// The texture is asked for at the end of the step, which may have changed it, unless C++98 rules that out.
+#if COCOS2D_VERSION < 0x00030000
+typedef cc::Texture2D *TextureSource;
+#define CW_TEXTURE_SOURCE_(texture) (texture)
+inline cc::Texture2D *fetch(TextureSource source) { return source; }
+#else
+typedef std::function<cc::Texture2D *()> TextureSource;
+#define CW_TEXTURE_SOURCE_(texture) ([&]() -> ::cocos2d::Texture2D * { return (texture); })
+inline cc::Texture2D *fetch(const TextureSource &source) { return source(); }
+#endif
+
+struct Step {
+    const void *watched;
+    cc::Node *node;
+    float dt;
+    TextureSource texture;
+    ~Step() { endStep(watched, node, dt, fetch(texture)); }
 };
 
 } // namespace detail
 } // namespace cocos_water
 
 // Makes the rest of the function one step, however it returns. `texture` may be null.
-#define CW_UPDATE(node, dt, texture)                                                                     \
-    cw_begin_step(node);                                                                                 \
-    const float cw_dt_ = (dt);                                                                           \
-    const auto cw_end_ = [&] { ::cocos_water::detail::endStep(node, node, cw_dt_, texture); };           \
-    const ::cocos_water::detail::Finally<decltype(cw_end_)> cw_finally_{cw_end_}
+#define CW_UPDATE(node, dt, texture) \
+    cw_begin_step(node);             \
+    const ::cocos_water::detail::Step cw_step_ = {node, node, static_cast<float>(dt), CW_TEXTURE_SOURCE_(texture)}
 
 // Makes the next statement one step of waves. It is left out while they are drawn for a picture.
 #define CW_WAVES_STEP(node, heights) \
-    CW_AROUND_STEP_(node, heights, ::cocos_water::detail::endStep(node, node, 1 / 60.0F, nullptr))
+    CW_AROUND_STEP_(node, heights, ::cocos_water::detail::endStep(node, node, 1 / 60.0F, NULL))
 
 #endif
 #endif

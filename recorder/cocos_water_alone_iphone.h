@@ -17,8 +17,8 @@
 #endif
 #endif
 
-#if COCOS2D_VERSION >= 0x00020000
-#error "this header is for cocos2d-iphone 1.x; on any other engine that draws with OpenGL, use cocos_water_alone.h"
+#if COCOS2D_VERSION < 0x00010000 || COCOS2D_VERSION >= 0x00020000
+#error "this header is checked on cocos2d-iphone 1.0.1 and 1.1; on this engine, use cocos_water_alone.h"
 #elif defined(CW_HAS_ARC_)
 #error "compile the file that imports this header with -fno-objc-arc"
 #else
@@ -31,11 +31,14 @@
 static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     /* A node's draw counts on these, and outside the engine's own draw they are off. */
     const GLenum arrays[3] = {GL_VERTEX_ARRAY, GL_COLOR_ARRAY, GL_TEXTURE_COORD_ARRAY};
-    const GLboolean had_texture = glIsEnabled(GL_TEXTURE_2D);
+    const GLboolean had_texture = glIsEnabled(GL_TEXTURE_2D), had_blend = glIsEnabled(GL_BLEND);
+    const GLint source = cw_get_(GL_BLEND_SRC), destination = cw_get_(GL_BLEND_DST);
     GLboolean had_array[3];
     for (int i = 0; i < 3; ++i) had_array[i] = glIsEnabled(arrays[i]);
     for (int i = 0; i < 3; ++i) glEnableClientState(arrays[i]);
     glEnable(GL_TEXTURE_2D);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 
     GLfloat projection[16], modelview[16];
     const GLint mode = cw_get_(GL_MATRIX_MODE);
@@ -50,6 +53,7 @@ static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     glLoadIdentity();
     if ([(id)object isKindOfClass:[CCTexture2D class]]) {
         glColor4f(1, 1, 1, 1);
+        glDisableClientState(GL_COLOR_ARRAY); /* 1.0 leaves that to the caller */
         [(CCTexture2D *)object drawInRect:CGRectMake(0, 0, box.right, box.top)];
     } else {
         [(CCNode *)object draw];
@@ -60,6 +64,8 @@ static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     glMatrixMode((GLenum)mode);
     for (int i = 0; i < 3; ++i) (had_array[i] ? glEnableClientState : glDisableClientState)(arrays[i]);
     if (!had_texture) glDisable(GL_TEXTURE_2D);
+    if (!had_blend) glDisable(GL_BLEND);
+    glBlendFunc((GLenum)source, (GLenum)destination);
 }
 
 static inline void cw_draw_node_(void *node, cw_box box) {
@@ -73,17 +79,15 @@ static inline void cw_draw_sprite_(void *object, cw_box box) {
     CCSprite *sprite = (CCSprite *)object;
     const float scale = (float)CC_CONTENT_SCALE_FACTOR();
     const float x = (float)sprite.offsetPositionInPixels.x / scale, y = (float)sprite.offsetPositionInPixels.y / scale;
-    const cw_box trimmed = {x, y, x + box.right, y + box.top};
-    const ccBlendFunc blend = sprite.blendFunc, premultiplied = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA};
-    sprite.blendFunc = premultiplied;
+    const cw_box trimmed = {x + box.left, y + box.bottom, x + box.right, y + box.top};
     cw_draw_node_(sprite, trimmed);
-    sprite.blendFunc = blend;
 }
 
 static inline cw_texture cw_texture_of_(CCTexture2D *texture) {
     const int width = (int)texture.contentSizeInPixels.width, height = (int)texture.contentSizeInPixels.height;
     const int is_padded = width != (int)texture.pixelsWide || height != (int)texture.pixelsHigh;
-    const cw_texture described = {texture.name, width, height, is_padded, {cw_draw_in_pixels_, texture}};
+    const cw_texture described = {texture.name, width, height, is_padded, {cw_draw_in_pixels_, texture},
+                                  !texture.hasPremultipliedAlpha};
     return described;
 }
 
@@ -110,7 +114,6 @@ static inline void cw_end_node_step_(CCNode *node, float dt, CCTexture2D *textur
         if (sprite.textureRectRotated) cw_stop_(&w->recorder, "the water's sprite frame is rotated in its sheet");
         size = sprite.textureRect.size;
         look = cw_look_of_(sprite);
-        if (![sprite doesOpacityModifyRGB]) look.opacity = 255; /* it does not reach the colours */
         view.look = &look;
         view.drawing.draw = cw_draw_sprite_;
     }

@@ -13,7 +13,9 @@
 
 #include "cocos_water_alone_cocos2dx.h"
 
-#ifdef CW_HAS_COCOS2DX_
+#if defined(CW_HAS_COCOS2DX_) && COCOS2D_VERSION < 0x00030000
+#error "the whole scene is checked on cocos2d-x 3.2 to 3.4 and 3.17; on 2.2, use cocos_water_alone_cocos2dx.h"
+#elif defined(CW_HAS_COCOS2DX_)
 
 #include <array>
 

@@ -12,6 +12,9 @@
 
 #include "cocos_water_alone_cocos2dx.h"
 #include "cocos_water_follower.h"
+#if COCOS2D_VERSION < 0x00030300
+#include "ui/CCProtectedNode.h"
+#endif
 
 namespace cocos_water {
 namespace detail {
@@ -93,26 +96,27 @@ inline bool draws(cc::Node *node) {
            (node->getGLProgramState() || !inherits<cc::Node>(node, &cc::Node::draw));
 }
 
-inline bool isCamera(cc::Node *node) {
 #if COCOS2D_VERSION >= 0x00030300
-    return dynamic_cast<cc::Camera *>(node);
-#else
-    return false;
-#endif
-}
+struct OpenScene : cc::Scene {
+    static cc::Camera *defaultCamera(cc::Scene *scene) { return scene->*&OpenScene::_defaultCamera; }
+};
+
+inline bool isCamera(cc::Node *node) { return dynamic_cast<cc::Camera *>(node); }
 
 // Every scene has one, where the director's projection has its eye.
 inline bool isUsualCamera(cc::Node *node) {
-#if COCOS2D_VERSION >= 0x00030300
-    if (!isCamera(node) || node != node->getScene()->getDefaultCamera()) return false;
+    if (!isCamera(node) || node != OpenScene::defaultCamera(node->getScene())) return false;
     const cc::Mat4 own = static_cast<cc::Camera *>(node)->getViewProjectionMatrix();
     const cc::Mat4 usual = cc::Director::getInstance()->getMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION);
     for (int i : {0, 1, 4, 5, 12, 13}) {
         if (!(std::abs(own.m[i] / own.m[15] - usual.m[i] / usual.m[15]) < (i < 12 ? 1e-6F : 1e-4F))) return false;
     }
-#endif
-    return isCamera(node);
+    return true;
 }
+#else
+inline bool isCamera(cc::Node *) { return false; }
+inline bool isUsualCamera(cc::Node *) { return false; }
+#endif
 
 // These can put pixels anywhere.
 inline bool reachesEverywhere(cc::Node *node) {
@@ -153,9 +157,9 @@ inline const char *whyNotItsTree(cc::Node *node) {
 inline const char *draftImage(cw_follower &follower, cc::Texture2D *texture, bool isPremultiplied = true) {
     const std::string path = OpenTextureCache::pathOf(texture);
     if (path.empty()) return "shows a texture that came from no file, such as a render texture";
-    const cw_texture described = textureOf(texture);
-    const bool isDrafted = cw_draft_image(&follower, path.c_str(), &described, isPremultiplied) != 0;
-    return isDrafted ? nullptr : "has a texture with mipmaps or two filters";
+    cw_texture described = textureOf(texture);
+    described.is_straight = !isPremultiplied;
+    return cw_draft_image(&follower, path.c_str(), &described) ? nullptr : "has a texture with mipmaps or two filters";
 }
 
 struct OpenSprite : cc::Sprite {

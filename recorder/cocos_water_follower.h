@@ -111,7 +111,7 @@ static inline void cw_follow_array(cw_followed *entry, const char *array, const 
 
 /* Drafts the `image` of a texture that the engine loaded from `path`. It is read from GL only once.
  * Returns 0, and drafts nothing, if it has a filter that a scene cannot give. */
-static inline int cw_draft_image(cw_follower *f, const char *path, const cw_texture *texture, int is_premultiplied) {
+static inline int cw_draft_image(cw_follower *f, const char *path, const cw_texture *texture) {
     const cw_sampling_ sampling = cw_swap_filters_(texture->name, 0, 0);
     if (sampling.min_filter != sampling.mag_filter) return 0;
     cw_picture_ *picture = f->pictures;
@@ -123,7 +123,7 @@ static inline int cw_draft_image(cw_follower *f, const char *path, const cw_text
         f->pictures = picture;
         cw_publish_texture_(f->recorder, texture, picture->name);
     }
-    cw_put_image_(&f->draft, &f->draft.tables, picture->name, texture, is_premultiplied);
+    cw_put_image_(&f->draft, &f->draft.tables, picture->name, texture);
     return 1;
 }
 

@@ -66,10 +66,10 @@ static inline const char *cw_draft_texture_(CCTexture2D *texture, BOOL is_premul
     NSDictionary *cache = CW_IVAR_(NSDictionary *, [CCTextureCache sharedTextureCache], "textures_");
     NSString *path = texture ? [[cache allKeysForObject:texture] lastObject] : nil;
     if (!path) return "shows a texture that came from no file, such as text or a render texture";
-    const cw_texture described = cw_texture_of_(texture);
-    return cw_draft_image(&cw_app_.follower, [path UTF8String], &described, is_premultiplied)
-               ? NULL
-               : "has a texture with mipmaps or two filters";
+    cw_texture described = cw_texture_of_(texture);
+    described.is_straight = !is_premultiplied;
+    const int is_drafted = cw_draft_image(&cw_app_.follower, [path UTF8String], &described);
+    return is_drafted ? NULL : "has a texture with mipmaps or two filters";
 }
 
 static inline const char *cw_draft_sprite_(CCSprite *sprite, CGPoint *trim) {
@@ -123,12 +123,10 @@ static inline void cw_read_tint_(id waves, CGRect bounds, cw_followed *entry) {
     const cw_drawing drawing = {cw_draw_node_, waves};
     *heights[0] = calm;
     *heights[1] = calm + count;
-    unsigned char *rgba = cw_redraw_(cw_app_.follower.recorder, 1, 1, drawing, box);
+    entry->tint.length = 0;
+    cw_put_water_color_(cw_app_.follower.recorder, &entry->tint, 1, drawing, box);
     *heights[0] = kept[0];
     *heights[1] = kept[1];
-    entry->tint.length = 0;
-    cw_put_water_color_(&cw_app_.follower.draft, &entry->tint, rgba, 1);
-    free(rgba);
     free(calm);
 }
 

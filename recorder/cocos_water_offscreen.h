@@ -27,7 +27,10 @@ enum {
     CW_RENDERBUFFER_ = 0x8D41
 };
 
-/* Draws `object` so that `box` fills the viewport, blending with ONE, ONE_MINUS_SRC_ALPHA. */
+static const float CW_TRANSPARENT_[4] = {0, 0, 0, 0};
+
+/* Draws `object` so that `box` fills the viewport, with the blend function ONE, ONE_MINUS_SRC_ALPHA in
+ * force unless the object sets its own. */
 typedef struct {
     void (*draw)(void *object, cw_box box);
     void *object;
@@ -40,6 +43,7 @@ typedef struct {
     /* Optional: draws the image upright over the box. Without it the texture is attached to a
      * framebuffer, which works for RGB and RGBA but not for compressed or grey ones. */
     cw_drawing drawing;
+    int is_straight; /* whether a sprite would blend it with SRC_ALPHA, as not premultiplied */
 } cw_texture;
 
 static inline GLint cw_get_(GLenum name) {
@@ -48,10 +52,10 @@ static inline GLint cw_get_(GLenum name) {
     return value;
 }
 
-/* The RGBA pixels of `drawing` over transparent black, or else of `texture`, from GL's first row on.
- * The caller frees them. They are null after a failure. */
+/* The RGBA pixels of `drawing` over the RGBA colour `behind`, or else of `texture`, from GL's first row
+ * on. The caller frees them. They are null after a failure. */
 static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box,
-                                                GLuint texture) {
+                                                const float behind[4], GLuint texture) {
     const GLint region[4] = {0, 0, width, height}, longest = cw_get_(CW_MAX_RENDERBUFFER_SIZE_);
     const int fits = width > 0 && height > 0 && width <= longest && height <= longest && width * height <= 1 << 26;
     unsigned char *rgba = fits && !r->failed ? (unsigned char *)calloc((size_t)width * (size_t)height, 4) : NULL;
@@ -84,7 +88,7 @@ static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int h
     } else if (drawing.draw) {
         glViewport(0, 0, width, height);
         glDisable(GL_SCISSOR_TEST);
-        glClearColor(0, 0, 0, 0);
+        glClearColor(behind[0], behind[1], behind[2], behind[3]);
         glClear(GL_COLOR_BUFFER_BIT);
         drawing.draw(drawing.object, box);
     }
@@ -126,7 +130,8 @@ static inline cw_sampling_ cw_swap_filters_(GLuint texture, GLint min_filter, GL
 static inline void cw_publish_texture_(cw_recorder *r, const cw_texture *texture, char name[32]) {
     const cw_box box = {0, 0, (float)texture->width, (float)texture->height};
     const cw_sampling_ old = cw_swap_filters_(texture->name, GL_NEAREST, GL_NEAREST);
-    unsigned char *rgba = cw_draw_offscreen_(r, texture->width, texture->height, texture->drawing, box, texture->name);
+    unsigned char *rgba =
+        cw_draw_offscreen_(r, texture->width, texture->height, texture->drawing, box, CW_TRANSPARENT_, texture->name);
     (void)cw_swap_filters_(texture->name, old.min_filter, old.mag_filter);
 
     cw_text_ pam = {NULL, 0, 0};
@@ -147,13 +152,12 @@ static inline const char *cw_wrap_(GLint wrap) {
 static inline const char *cw_flag_(int flag) { return flag ? "true" : "false"; }
 
 /* The `image` key for a texture that was saved as `name`. A scene has one filter for both directions. */
-static inline void cw_put_image_(cw_recorder *r, cw_text_ *text, const char *name, const cw_texture *texture,
-                                 int is_premultiplied) {
+static inline void cw_put_image_(cw_recorder *r, cw_text_ *text, const char *name, const cw_texture *texture) {
     const cw_sampling_ sampling = cw_swap_filters_(texture->name, 0, 0);
     cw_format_(r, text,
                "; image = { file = \"%s\", filter = \"%s\", wrap = [\"%s\", \"%s\"], premultiplied = %s, padded = %s }",
                name, sampling.mag_filter == GL_NEAREST ? "nearest" : "linear", cw_wrap_(sampling.wrap_s),
-               cw_wrap_(sampling.wrap_t), cw_flag_(is_premultiplied), cw_flag_(texture->is_padded));
+               cw_wrap_(sampling.wrap_t), cw_flag_(!texture->is_straight), cw_flag_(texture->is_padded));
 }
 
 /* What a sprite shows of its image. */

@@ -281,9 +281,7 @@ static inline void cw_publish_(cw_recorder *r, cw_text_ path, cw_text_ content) 
 /* Starts the line of a key. Returns whether the recording is still going. */
 static inline int cw_key_(cw_recorder *r, const char *key) {
     if (!r || r->failed) return 0;
-    cw_puts_(r, &r->tables, "\n");
-    cw_puts_(r, &r->tables, key);
-    cw_puts_(r, &r->tables, " = ");
+    cw_format_(r, &r->tables, "; %s = ", key);
     return 1;
 }
 
@@ -313,10 +311,7 @@ static inline void cw_flag(cw_recorder *r, const char *key, int flag) {
 
 /* UTF-8 text, such as `parent`, `ripple_type` or `projection`. */
 static inline void cw_string(cw_recorder *r, const char *key, const char *string) {
-    if (!cw_key_(r, key)) return;
-    cw_puts_(r, &r->tables, "\"");
-    cw_put_escaped_(r, &r->tables, string, "\"\\", "\\u00");
-    cw_puts_(r, &r->tables, "\"");
+    if (cw_key_(r, key)) cw_format_(r, &r->tables, "\"%s\"", string);
 }
 
 static inline cw_text_ cw_read_file_(cw_recorder *r, const char *path) {
@@ -691,23 +686,17 @@ static inline void cw_array(cw_recorder *r, const char *node, const char *array,
     cw_put_count_(r, &path, 4, r->frames - 1);
     cw_puts_(r, &path, ".");
     cw_put_escaped_(r, &path, node, "/\\:*?\"<>|%", "%");
-    cw_puts_(r, &path, ".");
-    cw_puts_(r, &path, array);
-    cw_puts_(r, &path, ".f32");
+    cw_format_(r, &path, ".%s.f32", array);
     cw_publish_(r, path, content);
-}
-
-static inline void cw_free_texts_(cw_recorder *r) {
-    cw_text_ *const texts[] = {&r->folder,       &r->warnings, &r->view,       &r->tables,
-                               &r->frame_tables, &r->ignored,  &r->ignored_now};
-    for (size_t i = 0; i < 7; ++i) free(texts[i]->bytes);
 }
 
 /* Frees the recorder. Returns 0 if everything was written. */
 static inline int cw_close(cw_recorder *r) {
     if (!r) return 1;
     const int failed = r->failed;
-    cw_free_texts_(r);
+    cw_text_ *const texts[] = {&r->folder,       &r->warnings, &r->view,       &r->tables,
+                               &r->frame_tables, &r->ignored,  &r->ignored_now};
+    for (size_t i = 0; i < 7; ++i) free(texts[i]->bytes);
     free(r);
     return failed;
 }

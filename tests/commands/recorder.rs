@@ -1,6 +1,9 @@
 //! The recorder's headers, from the stand-ins in `tests/recorder` through to
 //! `compare`.
 
+mod engines;
+mod looks;
+
 use crate::support::*;
 use crate::{Desk, Ran, example, wait_for};
 use std::fs;
@@ -10,8 +13,11 @@ use toml::{Table, Value};
 const STRICT: &str = "-Wall -Wextra -Wconversion -Wshadow -Werror";
 const C: &str = "-x c -std=c99 -pedantic -ffp-contract=off";
 const CPP: &str = "-x c++ -std=c++11 -pedantic -Itests/recorder/cocos2dx";
+const CPP_2X: &str = "-x c++ -std=c++98 -Itests/recorder/cocos2dx2 -include cocos2d.h";
 const OBJC: &str = "-x objective-c -std=gnu99 -DUSE_ES1 -Itests/recorder/iphone \
     -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString";
+const IPHONE_APP: &str = "tests/recorder/iphone/app.m tests/recorder/iphone/engine.m \
+    -lgnustep-base -lobjc -lm -lEGL -lGLESv1_CM";
 
 /// Runs gcc in the project's folder, and writes `program` on the desk.
 fn try_to_compile(desk: &Desk, language: &str, arguments: &str, source: Option<&str>) -> Ran {
@@ -27,7 +33,7 @@ fn compile(desk: &Desk, language: &str, arguments: &str, source: Option<&str>) {
     try_to_compile(desk, language, arguments, source).exits(0);
 }
 
-/// A desk with a built program, and the two pictures that the stand-ins load.
+/// A desk with a program built under AddressSanitizer, and the two pictures that the stand-ins load.
 fn build(language: &str, arguments: &str) -> Desk {
     let desk = Desk::new();
     for (name, shift) in [("tiles.ppm", 1), ("stripes.ppm", 0)] {
@@ -35,7 +41,7 @@ fn build(language: &str, arguments: &str) -> Desk {
         let pixels = (0..64).flat_map(|y| (0..128).flat_map(move |x| pixel(x, y)));
         desk.write(name, "P6\n128 64\n255\n".bytes().chain(pixels).collect::<Vec<_>>());
     }
-    compile(&desk, language, arguments, None);
+    compile(&desk, language, &format!("-fsanitize=address {arguments}"), None);
     desk
 }
 
@@ -44,9 +50,10 @@ fn build_demo() -> Desk {
 }
 
 fn launch(desk: &Desk, arguments: &str) -> Ran {
-    // The adapters keep their memory until the process ends, and so does the driver.
+    // The adapters keep their memory until the process ends, and so does the driver. The check of
+    // `strstr` measures the whole text in each call, which takes minutes on a long recording.
     let mut program = desk.program(desk.path("program"), arguments);
-    Ran::of(program.env("ASAN_OPTIONS", "detect_leaks=0"))
+    Ran::of(program.env("ASAN_OPTIONS", "detect_leaks=0:intercept_strstr=0"))
 }
 
 /// Checks that a capture of 30 frames matches, and lacks the pictures of these frames only.
@@ -57,6 +64,13 @@ fn assert_matches(desk: &Desk, capture: &str, without_pictures: &[u32]) -> Table
     let pictures: Vec<_> = kept.map(|frame| format!("{frame:04}.ppm")).collect();
     assert_eq!(desk.list(&format!("{capture}/frames")), pictures, "in {capture}");
     scene(desk, capture)
+}
+
+/// For a capture of a sprite, whose verdict is that it has no water.
+#[track_caller]
+fn assert_pictures_agree(desk: &Desk, capture: &str) {
+    let said = desk.run(&format!("compare {capture}")).stdout;
+    assert!(said.contains(": identical") || said.contains("with 0 pixels over"), "{said}");
 }
 
 fn scene(desk: &Desk, capture: &str) -> Table {
@@ -137,6 +151,18 @@ fn each_launch_takes_the_next_free_folder() {
 
 #[test]
 #[ignore = "needs gcc and the EGL and GL headers"]
+fn text_that_is_not_utf8_is_taken_for_latin1() {
+    let desk = build_demo();
+    launch(&desk, "cap latin1").exits(0);
+    let said = desk.run("compare cap").exits(0).stdout;
+    assert_mentions(said, &["30 state arrays: bit for bit"]);
+    let scene = scene(&desk, "cap");
+    assert_eq!(column(&scene, "Waves1DNode", "name"), ["\"café\""]);
+    assert_eq!(by_frame(&scene, "left_out")[0].1, "水🌊 µ À¯ í\u{a0}¡ ô\u{a0}¡¡ æ°".into());
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
 fn the_header_records_the_view_and_the_buffer() {
     let desk = build_demo();
     for (mode, key, expected) in [
@@ -167,8 +193,7 @@ fn the_header_records_late_nodes_and_ignored_regions() {
 #[test]
 #[ignore = "needs g++ and the EGL and GL headers"]
 fn the_cocos2dx_adapter_follows_a_running_app() {
-    let desk =
-        build(CPP, "-fsanitize=address tests/recorder/cocos2dx/app.cpp -lstdc++ -lm -lEGL -lGL");
+    let desk = build(CPP, "tests/recorder/cocos2dx/app.cpp -lstdc++ -lm -lEGL -lGL");
 
     assert_mentions(launch(&desk, "sprites").exits(0).stderr, &["engine log: cocos-water"]);
     // Every picture agrees, but the label that was left out might have been the water.
@@ -220,14 +245,13 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
 #[test]
 #[ignore = "needs g++ and the EGL and GL headers"]
 fn classes_of_a_cocos2dx_app_are_recorded_alone() {
-    let desk =
-        build(CPP, "-fsanitize=address tests/recorder/cocos2dx/alone.cpp -lstdc++ -lm -lEGL -lGL");
+    let desk = build(CPP, "tests/recorder/cocos2dx/alone.cpp -lstdc++ -lm -lEGL -lGL");
     let ran = launch(&desk, "water right").exits(0);
     assert_mentions(&ran.stdout, &["4 nodes alive"]);
     assert_eq!(ran.stdout, launch(&desk, "none unwatched").stdout, "the app looks as before");
     assert_eq!(ran.stderr.matches("records no more of them: Sprite").count(), 1);
-    let verdict = desk.run("compare water").exits(0).stdout;
-    assert_mentions(&verdict, &["9 of 9 captures", "10 state arrays: bit for bit"]);
+    let verdict = desk.run("compare water/PgeRippleSprite water/Waves1DNode").exits(0).stdout;
+    assert_mentions(&verdict, &["2 of 2 captures", "10 state arrays: bit for bit"]);
     assert!(!verdict.contains("left out"), "{verdict}");
     assert_eq!(desk.list("water/PgeRippleSprite/images").len(), 2);
 
@@ -235,6 +259,15 @@ fn classes_of_a_cocos2dx_app_are_recorded_alone() {
     desk.run("compare water-2/Waves1DNode").exits(0);
     fs::remove_dir_all(desk.path("water-2/PgeRippleSprite/state")).unwrap();
     desk.run("compare water-2/PgeRippleSprite").exits(1);
+
+    assert_eq!(desk.list("water").len(), 9);
+    assert_pictures_agree(&desk, "water/Sprite");
+    assert_eq!(column(&scene(&desk, "water/Sprite"), "Sprite", "opacity"), ["140"]);
+    launch(&desk, "additive additive").exits(0);
+    desk.run("compare additive/Sprite").exits(1);
+    launch(&desk, "invisible invisible").exits(0);
+    assert_eq!(column(&scene(&desk, "invisible/Sprite"), "Sprite", "opacity"), ["0"]);
+    assert_mentions(desk.run("compare invisible/Sprite").exits(2).stdout, &["picture is blank"]);
 }
 
 #[test]
@@ -243,6 +276,7 @@ fn water_is_recorded_alone_on_any_engine() {
     let desk = build(C, "-DUSE_ES2 tests/recorder/es2.c -lm -lEGL -lGLESv2");
     let launch = |mode: &str| {
         let mut program = desk.program(desk.path("program"), &format!("{mode} {mode}"));
+        program.env("ASAN_OPTIONS", "detect_leaks=0");
         Ran::of(program.env("MESA_GLES_VERSION_OVERRIDE", "2.0")).exits(0)
     };
     for mode in ["rgb", "grey-drawn"] {
@@ -275,6 +309,15 @@ fn a_long_recording_only_grows_and_stops_at_the_limit() {
 
 #[test]
 #[ignore = "needs gcc and the GL headers"]
+fn thousands_of_ignored_rectangles_cost_little() {
+    let desk = build(C, "-O2 tests/recorder/crowd.c -lGL");
+    // The limit is on processor time, which a busy machine does not use up.
+    Ran::of(desk.program("sh", "-c").arg("ulimit -t 10; ./program 0 30000")).exits(0);
+    assert_eq!(scene(&desk, "Zoë水")["ignore"].as_array().unwrap().len(), 1000);
+}
+
+#[test]
+#[ignore = "needs gcc and the GL headers"]
 fn a_full_disk_leaves_a_capture() {
     let desk = build(C, "tests/recorder/crowd.c -lGL");
     let mut shell = desk.program("sh", "-c");
@@ -287,17 +330,19 @@ fn a_full_disk_leaves_a_capture() {
 #[ignore = "needs g++, gobjc, GNUstep's Foundation and the GL and GLES headers"]
 fn an_unsupported_engine_gets_one_error() {
     let desk = Desk::new();
-    for (language, header, version) in [
-        (CPP, "cocos2dx", "0x00040000"),
-        (CPP, "cocos2dx", "0x00030000"),
-        (CPP, "alone_cocos2dx", "0x00020206"),
-        (OBJC, "iphone", "0x00020100"),
+    for (language, header, version, remedy) in [
+        (CPP, "cocos2dx", "0x00040000", "use cocos_water_alone.h"),
+        (CPP, "cocos2dx", "0x00030100", "use cocos_water_alone.h"),
+        (CPP, "alone_cocos2dx", "0x00020004", "use cocos_water_alone.h"),
+        (CPP_2X, "cocos2dx", "0x00020100", "use cocos_water_alone_cocos2dx.h"),
+        (OBJC, "iphone", "0x00020100", "use cocos_water_alone.h"),
+        (OBJC, "iphone", "0x00009905", "use cocos_water_alone.h"),
     ] {
         let source = format!("#include \"cocos_water_{header}.h\"\n");
         let flags = format!("-c -DCOCOS2D_VERSION={version}");
         let errors = try_to_compile(&desk, language, &flags, Some(&source)).exits(1).stderr;
         assert_eq!(errors.matches("error:").count(), 1, "{errors}");
-        assert_mentions(errors, &["use cocos_water_alone.h"]);
+        assert_mentions(errors, &[remedy]);
     }
 }
 
@@ -314,11 +359,7 @@ fn another_family_under_the_same_file_names_still_builds() {
 #[test]
 #[ignore = "needs gobjc, GNUstep's Foundation and the EGL and GLES headers"]
 fn the_iphone_adapter_follows_a_running_app() {
-    let desk = build(
-        OBJC,
-        "tests/recorder/iphone/app.m tests/recorder/iphone/engine.m \
-         -lgnustep-base -lobjc -lm -lEGL -lGLESv1_CM",
-    );
+    let desk = build(OBJC, IPHONE_APP);
     for (mode, key, expected) in [
         ("upright", "size", "[240, 160]"),
         ("turned", "size", "[160, 240]"),
@@ -382,7 +423,7 @@ fn the_lessons_port_matches_its_class_until_a_constant_changes() {
     let (sources, port) = (Desk::new(), example("slosh"));
     let class = fs::read_to_string(project("examples/slosh.h")).unwrap();
     for (stiffness, code, words) in
-        [("30.0F", 0, "12 state arrays: bit for bit"), ("31.0F", 1, "first at frame 10")]
+        [("30.0F", 0, "12 state arrays: bit for bit"), ("31.0F", 1, "first at frame 11")]
     {
         sources.write("slosh.h", class.replace("30.0F", stiffness));
         let flags = format!("{CPP} -ffp-contract=off -I{}", sources.path("").display());

@@ -1,6 +1,7 @@
 /* Sprites that move in every frame, logged through the C header. It needs no GL context.
  *
- * usage: crowd SPRITES FRAMES. It records in a folder whose name is not ASCII, and keeps one array. */
+ * usage: crowd SPRITES FRAMES. It records in a folder whose name is not ASCII, and keeps one array.
+ * With no sprites, it ignores another speck in each frame. */
 #include <GL/gl.h>
 
 #include "cocos_water_recorder.h"
@@ -23,6 +24,7 @@ int main(int argc, char **argv) {
             cw_call(r, name, "set");
             cw_pair(r, "position", (float)frame / 7, (float)sprite);
         }
+        if (sprites == 0) cw_ignore(r, (float)(frame % 191) / 4, (float)(frame % 127) / 4, 0.01F, 0.01F);
         cw_skip_frame(r, 1 / 60.0F);
         if (frame == 1) cw_array(r, "sea", "heights", calm, 2);
     }

@@ -1,6 +1,6 @@
 /* A demo that calls the C header itself: side-view water, recorded frame by frame.
  *
- * usage: demo FOLDER [forever | crash | sparse | rgb565 | cropped | cropped-blind | resized | guest] */
+ * usage: demo FOLDER [forever | crash | sparse | rgb565 | cropped | cropped-blind | resized | guest | latin1] */
 #include <locale.h>
 
 #include "painter.h"
@@ -10,8 +10,7 @@
 
 enum { WIDTH = 241, HEIGHT = 160 };
 static const float DAMPING = 0.985F, DIFFUSION = 0.75F, LEVEL = 80.25F;
-static const char *const NAME = "sea/\"1\"";
-static const char *mode = "";
+static const char *NAME = "sea/\"1\"", *mode = "";
 static float now[COLUMNS], before[COLUMNS];
 
 static int mode_is(const char *name) { return strcmp(mode, name) == 0; }
@@ -87,6 +86,11 @@ int main(int argc, char **argv) {
     disturb_pack_state();
 
     cw_recorder *recorder = cw_open(argv[1], WIDTH, HEIGHT, 1);
+    if (mode_is("latin1")) {
+        NAME = "caf\xE9";
+        /* UTF-8, and then a stray byte, an overlong form, a surrogate, one past the last and one cut short. */
+        cw_left_out(recorder, "\xE6\xB0\xB4\xF0\x9F\x8C\x8A \xB5 \xC0\xAF \xED\xA0\xA1 \xF4\xA0\xA1\xA1 \xE6\xB0");
+    }
     declare_nodes(recorder);
     if (mode_is("crash")) _Exit(5);
     if (mode_is("sparse")) cw_keep_every(recorder, 12);

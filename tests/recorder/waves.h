@@ -21,6 +21,7 @@ static inline void step_waves(float now[COLUMNS], float before[COLUMNS], float d
     }
 }
 
+/* As the original does, it counts on the blend function that is in force. */
 static inline void draw_waves(const float heights[COLUMNS], float width, float level) {
     float strip[COLUMNS][4];
     for (int i = 0; i < COLUMNS; ++i) {
@@ -31,7 +32,6 @@ static inline void draw_waves(const float heights[COLUMNS], float width, float l
     glDisable(GL_TEXTURE_2D);
     glDisableClientState(GL_TEXTURE_COORD_ARRAY);
     glDisableClientState(GL_COLOR_ARRAY);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glColor4f(WAVES_ALPHA * 105 / 255, WAVES_ALPHA * 193 / 255, WAVES_ALPHA * 212 / 255, WAVES_ALPHA);
     glVertexPointer(2, GL_FLOAT, 0, strip);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * COLUMNS);

@@ -1,6 +1,6 @@
 // Classes of an app's own on the stand-in engine, recorded alone. It prints a hash of all its frames.
 //
-// usage: alone FOLDER right | wrong | unwatched
+// usage: alone FOLDER right | wrong | additive | invisible | unwatched
 #include "../rubber.h"
 #include "../waves.h"
 #include "cocos_water_alone_cocos2dx.h"
@@ -11,6 +11,8 @@ namespace {
 
 bool isWatched = true;
 float loggedStrength = 1;
+GLenum flashDestination = GL_ONE_MINUS_SRC_ALPHA;
+GLubyte flashOpacity = 140;
 
 class Pond : public Node {
 public:
@@ -59,6 +61,8 @@ struct Flash : Sprite {
         trim = {5, -3};
         flippedX = true;
         color = {255, 128, 64};
+        opacity = flashOpacity;
+        blend.dst = flashDestination;
         scheduleUpdate();
         if (isWatched) cw_watch(this, "Sprite");
     }
@@ -77,6 +81,8 @@ int main(int argc, char **argv) {
     if (argc != 3 || !open_context(300, 240, 0)) return 3;
     isWatched = strcmp(argv[2], "unwatched") != 0;
     if (strcmp(argv[2], "wrong") == 0) loggedStrength = 1.2F;
+    if (strcmp(argv[2], "additive") == 0) flashDestination = GL_ONE;
+    if (strcmp(argv[2], "invisible") == 0) flashOpacity = 0;
     cw_watch_in(argv[1], 3);
 
     auto scene = new Scene;

@@ -1,4 +1,5 @@
 // A stand-in for cocos2d-x: the names that the adapter uses, and the engine's order within a frame.
+// COCOS2D_VERSION takes away what 3.2 and 3.4beta0, whose number is that of 3.3, do not have.
 #pragma once
 
 #include <algorithm>
@@ -41,13 +42,12 @@ struct Color3B {
 
 // Lets a header define a static member.
 template <typename T> struct Constants {
-    static const T IDENTITY, ALPHA_PREMULTIPLIED;
+    static const T IDENTITY;
 };
 template <typename T> const T Constants<T>::IDENTITY = {}; // NOLINT(cert-err58-cpp): it cannot throw
-template <typename T> const T Constants<T>::ALPHA_PREMULTIPLIED = {}; // NOLINT(cert-err58-cpp): nor can this
 
-struct BlendFunc : Constants<BlendFunc> {
-    GLenum src = GL_ONE, dst = GL_ONE_MINUS_SRC_ALPHA;
+struct BlendFunc {
+    GLenum src, dst;
 };
 
 struct Mat4 : Constants<Mat4> {
@@ -149,6 +149,7 @@ struct Texture2D {
     GLuint name;
 
     GLuint getName() const { return name; }
+    bool hasPremultipliedAlpha() const { return false; }
     int getPixelsWide() const { return PICTURE_WIDTH; }
     int getPixelsHigh() const { return PICTURE_HEIGHT; }
     Size getContentSizeInPixels() const { return {PICTURE_WIDTH, PICTURE_HEIGHT}; }
@@ -236,6 +237,9 @@ template <typename T> struct Made {
     }
 };
 
+struct Camera;
+class Scene;
+
 class Node : public Made<Node> {
 public:
     static constexpr uint32_t FLAGS_TRANSFORM_DIRTY = 1;
@@ -248,6 +252,7 @@ public:
     Size size = {0, 0};
     Color3B color = {255, 255, 255};
     GLubyte opacity = 255;
+    BlendFunc blend = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA};
     float rotation = 0, scale = 1, skew = 0;
     int zOrder = 0;
     bool visible = true, isOnStage = false;
@@ -319,8 +324,7 @@ public:
         return _parent ? _parent->convertToWorldSpace(point) : point;
     }
 
-    Node *getScene() { return _parent ? _parent->getScene() : this; }
-    Node *getDefaultCamera() const { return nullptr; }
+    Scene *getScene();
     float getGlobalZOrder() const { return 0; }
     const std::vector<Node *> &getChildren() const { return _children; }
     Node *getParent() const { return _parent; }
@@ -329,12 +333,8 @@ public:
     Size getContentSize() const { return size; }
     Color3B getDisplayedColor() const { return color; }
     GLubyte getDisplayedOpacity() const { return opacity; }
-    void setBlendFunc(const BlendFunc &) {}
-    BlendFunc getBlendFunc() const {
-        BlendFunc straight;
-        straight.src = GL_SRC_ALPHA;
-        return straight;
-    }
+    void setBlendFunc(const BlendFunc &own) { blend = own; }
+    BlendFunc getBlendFunc() const { return blend; }
     void setGLProgram(GLProgram *own) { program = own; }
     GLProgram *getGLProgram() const { return program; }
     GLProgram *getGLProgramState() const { return program; }
@@ -379,6 +379,7 @@ struct Sprite : Node, Made<Sprite> {
     }
     void draw(Renderer *renderer, const Mat4 &transform, uint32_t) override {
         queue(renderer, transform, [this] {
+            GL::blendFunc(blend.src, blend.dst);
             glTranslatef(trim.x, trim.y, 0);
             glScalef(stretch, 1, 1);
             draw_rect(texture->name, rect.origin.x, rect.origin.y, rect.size.width, rect.size.height, flippedX);
@@ -408,7 +409,10 @@ protected:
 // Fills its content size with its colour. It has no shader, so only its `draw` gives it away.
 struct Block : Node {
     void draw(Renderer *renderer, const Mat4 &transform, uint32_t) override {
-        queue(renderer, transform, [this] { draw_rect(0, 0, 0, size.width, size.height, 0); });
+        queue(renderer, transform, [this] {
+            GL::blendFunc(blend.src, blend.dst);
+            draw_rect(0, 0, 0, size.width, size.height, 0);
+        });
     }
 };
 struct LayerColor : Block, Made<LayerColor> {
@@ -418,31 +422,16 @@ struct ParticleSystem : Block {
     unsigned count = 0;
     unsigned getParticleCount() const { return count; }
 };
-struct ProtectedNode : Node {
-    Node *addProtectedChild(Node *child) {
-        addChild(child);
-        child->moveTo(&_hidden);
-        _protectedChildren.push_back(child);
-        return child;
-    }
-    void visit(Renderer *renderer, const Mat4 &transform, uint32_t flags) override {
-        if (visible) _hidden.visit(renderer, transform, flags);
-    }
-
-protected:
-    std::vector<Node *> _protectedChildren;
-
-private:
-    Node _hidden;
-};
 struct NodeGrid : Node {
     bool active = false;
     NodeGrid *getGrid() { return this; }
     bool isActive() const { return active; }
 };
+#if COCOS2D_VERSION >= 0x00030300
 struct Camera : Node {
     Mat4 getViewProjectionMatrix() const { return {}; }
 };
+#endif
 struct ClippingNode : Node {};
 struct LayerGradient : LayerColor {};
 struct LabelProtocol {
@@ -450,7 +439,19 @@ struct LabelProtocol {
 };
 struct Label : Block, LabelProtocol {};
 struct SpriteBatchNode : Node {};
-struct Scene : Node {};
+
+class Scene : public Node {
+#if COCOS2D_VERSION > 0x00030300
+public:
+    Camera *getDefaultCamera() const { return _defaultCamera; }
+#endif
+#if COCOS2D_VERSION >= 0x00030300
+protected:
+    Camera *_defaultCamera = nullptr;
+#endif
+};
+
+inline Scene *Node::getScene() { return _parent ? _parent->getScene() : dynamic_cast<Scene *>(this); }
 
 class TransitionScene : public Scene {
 public:
@@ -531,3 +532,7 @@ private:
 };
 
 } // namespace cocos2d
+
+#if COCOS2D_VERSION >= 0x00030300
+#include "ui/CCProtectedNode.h"
+#endif

@@ -89,6 +89,14 @@ static BOOL is_alone;
 }
 @end
 
+/* Leaves its blend function in force for the nodes after it. */
+@interface Glow : CCNode
+@end
+
+@implementation Glow
+- (void)draw { glBlendFunc(GL_ONE, GL_ONE); }
+@end
+
 static CCSprite *add_sprite(CCNode *parent, CGPoint position, CCTexture2D *texture) {
     CCSprite *sprite = [parent add:[CCSprite class] at:position];
     sprite->texture = texture;
@@ -103,6 +111,7 @@ static void play(CCDirector *director) {
     CCLayerColor *tint = [scene add:[CCLayerColor class] at:CGPointZero];
     tint->contentSize = CGSizeMake(200, 150);
     tint->color = (ccColor3B){20, 90, 160};
+    if (is_alone) [scene add:[Glow class] at:CGPointZero];
     pgeRippleSprite *pool = [scene add:[pgeRippleSprite class] at:CGPointMake(10, 70)];
     Waves1DNode *sea = [scene add:[Waves1DNode class] at:CGPointMake(110, 0)];
     CCSprite *boat =

@@ -41,6 +41,7 @@ static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransfo
 }
 @property(nonatomic, readonly) GLuint name, pixelsWide, pixelsHigh;
 @property(nonatomic, readonly) CGSize contentSize, contentSizeInPixels;
+@property(nonatomic, readonly) BOOL hasPremultipliedAlpha;
 - (void)drawInRect:(CGRect)rect;
 @end
 
@@ -85,7 +86,7 @@ static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransfo
 @property(nonatomic, readonly) CGRect textureRect;
 @property(nonatomic, readonly) BOOL flipX, flipY, textureRectRotated;
 @property(nonatomic, readonly) CGPoint offsetPositionInPixels;
-@property(nonatomic, assign) ccBlendFunc blendFunc;
+@property(nonatomic, readonly) ccBlendFunc blendFunc;
 - (BOOL)doesOpacityModifyRGB;
 @end
 

@@ -23,7 +23,19 @@ FORWARD(GLenum, glCheckFramebufferStatusOES, (GLenum target), target)
 - (GLuint)pixelsHigh { return PICTURE_HEIGHT; }
 - (CGSize)contentSize { return CGSizeMake(PICTURE_WIDTH, PICTURE_HEIGHT); }
 - (CGSize)contentSizeInPixels { return [self contentSize]; }
-- (void)drawInRect:(CGRect)rect { draw_rect(name, 0, 0, rect.size.width, rect.size.height, 0); }
+- (BOOL)hasPremultipliedAlpha { return NO; }
+- (void)drawInRect:(CGRect)rect {
+    /* 1.0 leaves the colour array alone, so that it has the tint of the last sprite. */
+    static const GLubyte last_tint[16] = {200, 90, 40, 255, 200, 90, 40, 255, 200, 90, 40, 255, 200, 90, 40, 255};
+    const float right = rect.size.width, top = rect.size.height;
+    const float vertices[8] = {0, top, 0, 0, right, top, right, 0}, coordinates[8] = {0, 0, 0, 1, 1, 0, 1, 1};
+    glColorPointer(4, GL_UNSIGNED_BYTE, 0, last_tint);
+    if (COCOS2D_VERSION >= 0x00010100) glDisableClientState(GL_COLOR_ARRAY);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glVertexPointer(2, GL_FLOAT, 0, vertices);
+    glTexCoordPointer(2, GL_FLOAT, 0, coordinates);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
 @end
 
 @implementation CCTextureCache
@@ -93,7 +105,6 @@ FORWARD(GLenum, glCheckFramebufferStatusOES, (GLenum target), target)
 - (BOOL)textureRectRotated { return NO; }
 - (CGPoint)offsetPositionInPixels { return CGPointZero; }
 - (BOOL)doesOpacityModifyRGB { return NO; }
-- (void)setBlendFunc:(ccBlendFunc)blend { (void)blend; }
 - (ccBlendFunc)blendFunc { return (ccBlendFunc){GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA}; }
 - (void)draw {
     draw_rect(texture->name, textureRect.origin.x, textureRect.origin.y, textureRect.size.width,

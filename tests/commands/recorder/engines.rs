@@ -1,0 +1,40 @@
+//! The older engines, and the lines that the manual gives for the published classes.
+
+use super::*;
+
+#[test]
+#[ignore = "needs g++ and the EGL and GL headers"]
+fn cocos2dx_2_takes_the_same_lines() {
+    let desk = build(CPP_2X, "tests/recorder/cocos2dx2/app.cpp -lstdc++ -lm -lEGL -lGL");
+    let ran = launch(&desk, "water right").exits(0);
+    assert_mentions(&ran.stderr, &["engine log: cocos-water"]);
+    assert_eq!(ran.stdout, launch(&desk, "none unwatched").stdout, "the app looks as before");
+    desk.run("compare water/PgeRippleSprite water/Waves1DNode").exits(0);
+    assert_pictures_agree(&desk, "water/Sprite");
+    launch(&desk, "wrong wrong").exits(0);
+    desk.run("compare wrong/PgeRippleSprite").exits(1);
+}
+
+#[test]
+#[ignore = "needs g++ and the GL headers"]
+fn the_whole_scene_compiles_on_each_cocos2dx_3_and_as_cpp20() {
+    let source = "#include \"cocos_water_cocos2dx.h\"\nvoid f() { cocos_water::start(); }";
+    for flags in ["-DCOCOS2D_VERSION=0x00030200", "-DCOCOS2D_VERSION=0x00030300", "-std=c++20"] {
+        compile(
+            &Desk::new(),
+            CPP,
+            &format!("-fsyntax-only -include cocos2d.h {flags}"),
+            Some(source),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs gobjc, GNUstep's Foundation and the EGL and GLES headers"]
+fn cocos2d_iphone_1_0_is_recorded_both_ways() {
+    let desk = build(OBJC, &format!("-DCOCOS2D_VERSION=0x00010001 {IPHONE_APP}"));
+    for mode in ["upright", "alone"] {
+        launch(&desk, &format!("{mode} {mode}")).exits(0);
+        desk.run(&format!("compare {mode}")).exits(0);
+    }
+}

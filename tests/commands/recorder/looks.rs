@@ -1,0 +1,41 @@
+//! What the player would see of water that is recorded alone.
+
+use super::*;
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn water_with_the_right_state_and_the_wrong_look_differs() {
+    let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
+    let compare = |mode: &str| {
+        launch(&desk, &format!("{mode} {mode}")).exits(0);
+        desk.run(&format!("compare {mode}"))
+    };
+    for mode in ["plain", "far-boxed"] {
+        assert_mentions(compare(mode).exits(0).stdout, &["4 frames", "4 state arrays"]);
+    }
+    let kept = desk.list("plain/Waves1DNode/frames");
+    assert_eq!(kept, ["0000.ppm", "0011.ppm", "0020.ppm", "0031.ppm"]);
+    for mode in ["additive", "straight", "unblended", "fainter", "far-boxed-additive"] {
+        assert_mentions(compare(mode).exits(1).stdout, &["frame 0", "arrays: bit for bit"]);
+    }
+    assert_mentions(compare("flickering").exits(1).stdout, &["first at frame 11"]);
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn water_that_is_never_seen_is_named_and_does_not_pass() {
+    let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
+    for (mode, words) in [("far", "call cw_watch_box"), ("hidden", "the node is hidden")] {
+        assert_mentions(launch(&desk, &format!("{mode} {mode}")).exits(0).stderr, &[words]);
+        let ran = desk.run(&format!("compare {mode}")).exits(2);
+        assert_mentions(ran.stdout + &ran.stderr, &["Waves1DNode", words]);
+    }
+    assert_mentions(launch(&desk, "idle idle").exits(0).stderr, &["first step of Waves1DNode"]);
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn a_format_is_not_read_past_its_end() {
+    let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
+    assert_mentions(launch(&desk, "cap percent").exits(0).stderr, &["can stand for a value"]);
+}
