@@ -38,3 +38,38 @@ fn cocos2d_iphone_1_0_is_recorded_both_ways() {
         desk.run(&format!("compare {mode}")).exits(0);
     }
 }
+
+#[test]
+#[ignore = "needs g++ and the EGL and GL headers"]
+fn the_lines_for_cocos2dx_give_keys_and_arrays_that_the_port_has() {
+    let desk = build(CPP, "-Iexamples tests/recorder/cocos2dx/pasted.cpp -lstdc++ -lm -lEGL -lGL");
+    launch(&desk, "").exits(0);
+    let types = ["PgeRippleSprite", "PhysicsRippleSprite", "RippleEffectSprite", "Waves1DNode"];
+    assert_eq!(desk.list("water"), types);
+    let arrays = |capture: &str| {
+        let size =
+            |name: &str| desk.path(capture).join("state").join(name).metadata().unwrap().len();
+        let names = desk.list(&format!("{capture}/state"));
+        Vec::from_iter(names.into_iter().map(|name| (size(&name), name)))
+    };
+    for name in types {
+        desk.run(&format!("render water/{name} --state-only --out {name}")).exits(0);
+        assert_eq!(arrays(&format!("water/{name}")), arrays(name));
+    }
+    let mesh = scene(&desk, "water/PgeRippleSprite");
+    assert_eq!(column(&mesh, "add_ripple", "ripple_type"), ["\"gel\""]);
+    assert_eq!(column(&mesh, "PgeRippleSprite", "lifespan"), ["2"]);
+}
+
+#[test]
+#[ignore = "needs gobjc, GNUstep's Foundation and the GLES headers"]
+fn the_lines_for_cocos2d_iphone_compile_and_have_the_same_texts() {
+    let flags = "-Iexamples -Wno-unused-parameter -c tests/recorder/iphone/pasted.m";
+    compile(&Desk::new(), OBJC, flags, None);
+    let [objc, cpp] = ["iphone.m", "cocos2dx.cpp"]
+        .map(|name| fs::read_to_string(project("examples/recording").join(name)).unwrap());
+    // The first is the header's name.
+    let texts = Vec::from_iter(objc.split('"').skip(3).step_by(2));
+    assert_eq!(texts.len(), 7);
+    assert_mentions(cpp, &texts);
+}
