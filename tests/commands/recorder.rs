@@ -198,7 +198,7 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
     assert_mentions(launch(&desk, "sprites").exits(0).stderr, &["engine log: cocos-water"]);
     // Every picture agrees, but the label that was left out might have been the water.
     let verdict = desk.run("compare sprites").exits(2).stdout;
-    assert_mentions(verdict, &["no water was checked", "30 frames", "with 0 pixels over"]);
+    assert_mentions(verdict, &["no moving water was checked", "30 frames", "with 0 pixels over"]);
     let sprites = scene(&desk, "sprites");
     assert_eq!(sprites["framebuffer"].to_string(), "[300, 240]");
     assert_eq!(ignored_in_first_frame(&sprites), 2, "the label and the frame rate");
@@ -299,7 +299,7 @@ fn a_long_recording_only_grows_and_stops_at_the_limit() {
     let text = desk.read("Zoë水/scene.toml");
     for end in (3 * 4096..text.len()).step_by(29 * 4096) {
         desk.write("Zoë水/scene.toml", &text[..end]);
-        desk.run("compare Zoë水").exits(0);
+        desk.run("compare Zoë水 --allow-still").exits(0);
     }
     assert_mentions(launch(&desk, "50000 30").exits(1).stderr, &["no room for more"]);
     let text = desk.read("Zoë水-2/scene.toml");
@@ -323,7 +323,7 @@ fn a_full_disk_leaves_a_capture() {
     let mut shell = desk.program("sh", "-c");
     let ran = Ran::of(shell.arg("trap '' XFSZ; ulimit -f 99; ./program 50 400")).exits(1);
     assert_mentions(ran.stderr, &["cannot write"]);
-    desk.run("compare Zoë水").exits(0);
+    desk.run("compare Zoë水 --allow-still").exits(0);
 }
 
 #[test]

@@ -19,7 +19,9 @@ fn cocos2dx_2_takes_the_same_lines() {
 #[ignore = "needs g++ and the GL headers"]
 fn the_whole_scene_compiles_on_each_cocos2dx_3_and_as_cpp20() {
     let source = "#include \"cocos_water_cocos2dx.h\"\nvoid f() { cocos_water::start(); }";
-    for flags in ["-DCOCOS2D_VERSION=0x00030200", "-DCOCOS2D_VERSION=0x00030300", "-std=c++20"] {
+    // Like the engine, its stand-in has warnings of its own as C++20.
+    let cpp20 = "-std=c++20 -isystem tests/recorder/cocos2dx";
+    for flags in ["-DCOCOS2D_VERSION=0x00030200", "-DCOCOS2D_VERSION=0x00030300", cpp20] {
         compile(
             &Desk::new(),
             CPP,
