@@ -114,25 +114,17 @@ impl Touches {
     }
 
     /// The choice that a click on this node would make, if it makes one.
-    pub(in crate::cli) fn choice_for(
-        &self,
-        live: &LiveScene,
-        index: usize,
-    ) -> Option<&'static str> {
-        let (description, (_, node)) =
-            (&live.player.file().nodes.get(index)?.description, live.node(index)?);
+    pub(in crate::cli) fn choice_for(&self, live: &LiveScene, node: usize) -> Option<&'static str> {
+        let description = &live.player.file().nodes.get(node)?.description;
+        let (_, node) = live.node(node)?;
         let touch =
             Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press, size: 1.0 };
         Some(self.choice_in(description, &description.touches.call.as_ref()?(node, &touch)?)?.1)
     }
 
     /// The call's first argument that is a choice, and what `variant` makes of it.
-    fn choice_in(
-        &self,
-        description: &Description,
-        call: &Call,
-    ) -> Option<(&'static str, &'static str)> {
-        let keys = &description.calls.iter().find(|known| known.name == call.name)?.keys;
+    fn choice_in(&self, of: &Description, call: &Call) -> Option<(&'static str, &'static str)> {
+        let keys = &of.calls.iter().find(|known| known.name == call.name)?.keys;
         keys.iter().filter(|key| matches!(key.kind, Kind::Choice)).find_map(|key| {
             let given: String = call.args.optional(key.name).ok()??;
             let place = key.choices.iter().position(|&choice| choice == given)?;
@@ -146,16 +138,11 @@ impl Touches {
 fn place_in(live: &LiveScene, index: usize, in_scene: Vec2) -> Option<Vec2> {
     let local = |index| {
         let (handle, node) = live.node(index)?;
-        Some((
-            live.player.scene().convert_to_node_space(handle, in_scene)?,
-            node.base().content_size(),
-        ))
+        let at = live.player.scene().convert_to_node_space(handle, in_scene)?;
+        Some((at, node.base().content_size()))
     };
-    let mut areas = [Some(index), live.player.file().nodes[index].parent]
-        .into_iter()
-        .flatten()
-        .filter_map(local);
-    let area = areas.find(|(_, size)| *size != Vec2::ZERO);
+    let family = [Some(index), live.player.file().nodes[index].parent].into_iter().flatten();
+    let area = family.filter_map(local).find(|(_, size)| *size != Vec2::ZERO);
     let is_inside =
         area.is_none_or(|(at, size)| at.cmpge(Vec2::ZERO).all() && at.cmple(size).all());
     local(index).filter(|_| is_inside).map(|(at, _)| at)

@@ -42,10 +42,8 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
         }
         (Kind::Choice, Data::Text(text)) => return choose(ui, key, text, &key.choices),
         (Kind::Blend, Data::Blend(blend_func)) => {
-            let name = BLEND_PRESETS
-                .iter()
-                .find(|(_, preset)| preset == blend_func)
-                .map_or("custom", |(name, _)| name);
+            let preset = BLEND_PRESETS.iter().find(|(_, preset)| preset == blend_func);
+            let name = preset.map_or("custom", |(name, _)| name);
             return choose(ui, key, name, &BLEND_PRESETS.map(|(name, _)| name));
         }
         _ => false,

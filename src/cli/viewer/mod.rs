@@ -5,6 +5,7 @@
 
 mod app;
 mod controls;
+mod history;
 mod inspect;
 mod keys;
 mod lens;
@@ -12,6 +13,8 @@ mod panel;
 mod recorder;
 mod session;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub(super) use keys::Shortcuts;
 
@@ -46,26 +49,16 @@ pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) ->
     // A bad value is reported before any window opens, and where none can.
     let kernel = options.kernel.unwrap_or_default();
     Player::new(&file, kernel)?;
-    show(
-        Source::File(Box::new(Watched::new(file, registry.clone()))),
-        kernel,
-        Rain::default(),
-        options,
-    )
+    let source = Source::File(Box::new(Watched::new(file, registry.clone())));
+    show(source, kernel, Rain::default(), options)
 }
 
 fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> Result<()> {
     let recorder =
         options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
     let (title, size_at) = (source.title(), source.size_on_display());
-    let size = |display_scale: f32| {
-        let scene = size_at(display_scale);
-        if options.no_panel {
-            scene
-        } else {
-            Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT))
-        }
-    };
+    let with_panel = |scene: Vec2| Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT));
+    let size = |scale| if options.no_panel { size_at(scale) } else { with_panel(size_at(scale)) };
     interrupt::be_patient();
     platform::run(&title, size, |window| {
         let display_scale = window.window().scale_factor() as f32;
@@ -79,21 +72,12 @@ fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> 
 /// An image for egui to draw, with square pixels when it is enlarged.
 pub(super) fn upload(context: &egui::Context, picture: &RgbImage) -> TextureHandle {
     let largest = context.input(|input| input.max_texture_side) as u32;
-    if picture.width().max(picture.height()) > largest {
-        return upload(
-            context,
-            &image::imageops::thumbnail(
-                picture,
-                picture.width().min(largest),
-                picture.height().min(largest),
-            ),
-        );
+    let size = [picture.width(), picture.height()];
+    if size.iter().any(|&side| side > largest) {
+        let [width, height] = size.map(|side| side.min(largest));
+        return upload(context, &image::imageops::thumbnail(picture, width, height));
     }
-    let image =
-        ColorImage::from_rgb([picture.width() as usize, picture.height() as usize], picture);
-    context.load_texture(
-        "picture",
-        image,
-        TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR },
-    )
+    let image = ColorImage::from_rgb(size.map(|side| side as usize), picture);
+    let square = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
+    context.load_texture("picture", image, square)
 }

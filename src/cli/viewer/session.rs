@@ -1,5 +1,6 @@
 //! What the viewer is playing, and how. It has no window in it.
 
+use super::history::History;
 use super::recorder::Recorder;
 use super::source::Source;
 use crate::base::{Error, Result};
@@ -12,14 +13,28 @@ use crate::scene_file::picture::Picture;
 use crate::scene_file::{Call, Player, SceneFile, TouchKind};
 use glam::Vec2;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 /// A scene with a tiny `dt` runs slowly, and does not freeze the window.
-const MOST_FRAMES_A_TICK: u32 = 64;
+pub(super) const MOST_FRAMES_A_TICK: u32 = 64;
+/// Nor does a twin that has a long run to replay.
+const REPLAY_A_TICK: Duration = Duration::from_millis(100);
+
+/// What a frame is drawn for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Drawn {
+    Unseen,
+    Scene,
+    Twin,
+}
 
 pub(super) struct Session {
     pub(super) source: Source,
     pub(super) live: LiveScene,
+    /// A twin that is still replaying the run so far. The scene waits for it.
+    pub(super) follower: Option<LiveScene>,
     pub(super) touches: Touches,
+    pub(super) history: History,
     /// The node that the panel shows.
     pub(super) selected: usize,
     pub(super) paused: bool,
@@ -28,9 +43,9 @@ pub(super) struct Session {
     /// The last thing that went wrong. The scene plays on.
     pub(super) error: Option<String>,
     /// Whether the inspector is open, and so the frames on show are traced.
-    is_inspected: bool,
+    pub(super) is_inspected: bool,
+    pub(super) recorder: Option<Recorder>,
     display_scale: f32,
-    recorder: Option<Recorder>,
     user_has_acted: bool,
     /// Whether there has been a click since the last frame.
     clicked: bool,
@@ -46,7 +61,7 @@ impl Session {
         kernel: Kernel,
         mut recorder: Option<Recorder>,
     ) -> Result<Self> {
-        let live = LiveScene::start(&source.scene(display_scale)?, kernel, recorder.is_some())?;
+        let live = LiveScene::start(&source.scene(display_scale)?, kernel, true)?;
         if let Some(recorder) = &mut recorder {
             recorder.carry_files(live.player.file())?;
         }
@@ -54,7 +69,9 @@ impl Session {
             selected: most_watery(&live.player),
             source,
             live,
+            follower: None,
             touches: Touches::default(),
+            history: History::default(),
             paused: false,
             speed: 1.0,
             looping: false,
@@ -71,55 +88,54 @@ impl Session {
 
     /// Shows a failure in the window, and once on the terminal.
     pub(super) fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        let noted = outcome.map_err(|error| {
-            let message = error.to_string();
-            if self.error.as_ref() != Some(&message) {
-                console::note(format_args!("error: {message}"));
-            }
-            self.error = Some(message);
-        });
-        noted.ok()
+        if let Err(error) = &outcome
+            && self.error.replace(error.to_string()) != self.error
+        {
+            console::note(format_args!("error: {error}"));
+        }
+        outcome.ok()
     }
 
-    /// Plays the frames that fall into `seconds`. `draw` is told which of them will not be seen.
-    /// With a twin it is called twice for each frame, and for the twin first.
+    /// Plays the frames that fall into `seconds`.
     pub(super) fn advance(
         &mut self,
         seconds: f32,
-        mut draw: impl FnMut(&mut Scene, bool) -> Result<()>,
+        mut draw: impl FnMut(&mut Scene, Drawn) -> Result<()>,
     ) -> Result<()> {
-        self.owed_seconds =
-            if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
+        if let Some(follower) = self.follower.take() {
+            return self.catch_up(follower, draw);
+        }
+        let mut owed = if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
         let (file, first) = (self.live.player.file(), self.live.player.next_frame());
         let mut frames = std::mem::take(&mut self.owed_steps);
         // The slack keeps rounding from making one tick play no frame and the next two.
-        while frames < MOST_FRAMES_A_TICK
-            && self.owed_seconds >= 0.999 * file.dt(first.wrapping_add(frames))
-        {
-            self.owed_seconds -= file.dt(first.wrapping_add(frames));
+        while frames < MOST_FRAMES_A_TICK && owed >= 0.999 * file.dt(first.wrapping_add(frames)) {
+            owed -= file.dt(first.wrapping_add(frames));
             frames += 1;
         }
-        if frames >= MOST_FRAMES_A_TICK {
-            self.owed_seconds = 0.0;
-        }
+        self.owed_seconds = if frames < MOST_FRAMES_A_TICK { owed } else { 0.0 };
 
         self.touches.rain.demo = self.source.demo();
         for frames_left in (0..frames).rev() {
             let dt = self.live.player.file().dt(self.live.player.next_frame());
             let rained = self.touches.advance(&mut self.live, dt);
             self.report(rained);
+            let if_last = |drawn| if frames_left == 0 { drawn } else { Drawn::Unseen };
             if let Some(twin) = &mut self.live.twin {
                 twin.update()?;
-                draw(twin.player.scene_mut(), frames_left > 0)?;
+                draw(twin.player.scene_mut(), if_last(Drawn::Twin))?;
             }
             self.live.update()?;
-            self.live.player.scene_mut().set_tracing(self.is_inspected && frames_left == 0);
-            draw(self.live.player.scene_mut(), frames_left > 0)?;
+            // A frame can only be traced as it is drawn, and the inspector may be opened in a pause.
+            let is_traced = self.paused || (self.is_inspected && frames_left == 0);
+            self.live.player.scene_mut().set_tracing(is_traced);
+            draw(self.live.player.scene_mut(), if_last(Drawn::Scene))?;
+            if is_traced {
+                self.history.add(&self.live.player, self.selected);
+            }
         }
-        if self.looping
-            && !self.paused
-            && self.live.player.next_frame() >= self.live.player.file().frames()
-        {
+        let is_over = self.live.player.next_frame() >= self.live.player.file().frames();
+        if is_over && self.looping && !self.paused {
             self.restart()?;
         }
         if frames > 0 {
@@ -128,26 +144,42 @@ impl Session {
         Ok(())
     }
 
-    /// Pauses, and plays one frame.
+    /// A node cannot be copied, so a twin gets to the present moment by replaying the run.
+    fn catch_up(
+        &mut self,
+        mut twin: LiveScene,
+        mut draw: impl FnMut(&mut Scene, Drawn) -> Result<()>,
+    ) -> Result<()> {
+        let start = Instant::now();
+        while !twin.follow(&self.live)? {
+            if start.elapsed() > REPLAY_A_TICK {
+                self.follower = Some(twin);
+                return Ok(());
+            }
+            twin.update()?;
+            let is_last = twin.player.next_frame() == self.live.player.next_frame();
+            draw(twin.player.scene_mut(), if is_last { Drawn::Twin } else { Drawn::Unseen })?;
+        }
+        self.live.twin = Some(Box::new(twin));
+        Ok(())
+    }
+
+    /// Pauses, and plays one frame. Every pause starts so, to have a traced frame on show.
     pub(super) fn step(&mut self) {
         self.paused = true;
         self.owed_steps += 1;
     }
 
-    /// A frame is only traced as it is drawn, so opening the inspector in a pause plays one.
-    pub(super) fn set_inspected(&mut self, is_inspected: bool) {
-        if is_inspected && !self.is_inspected {
-            self.owed_steps = self.owed_steps.max(self.paused.into());
-        }
-        self.is_inspected = is_inspected;
-    }
-
-    /// Ends the twin, or starts the scene and a twin afresh with the present settings.
+    /// Ends the twin, or starts one. A run that is too long to have been kept starts again for it.
     pub(super) fn toggle_twin(&mut self) -> Result<()> {
-        if self.live.twin.take().is_some() {
+        if self.follower.take().is_some() || self.live.twin.take().is_some() {
             return Ok(());
         }
-        self.start_beside(self.live.again(false)?)
+        if self.live.is_full() {
+            self.replace_live(self.live.again()?)?;
+        }
+        self.follower = Some(LiveScene::start(self.live.player.file(), self.live.kernel(), true)?);
+        Ok(())
     }
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
@@ -180,6 +212,7 @@ impl Session {
                 }
             }
         }
+        self.history.reach = 0.0;
         // Enough for the calm to show while paused.
         self.owed_steps += 2 * u32::from(self.paused);
         Ok(())
@@ -200,27 +233,20 @@ impl Session {
             return self.start(&self.source.scene(self.display_scale)?);
         }
         let file = self.live.player.file();
-        let key = file.nodes.get(self.selected).and_then(|entry| {
-            let mut pictures =
-                entry.description.keys.iter().filter(|key| matches!(key.kind, Kind::Picture));
-            pictures.find(|key| entry.description.is_setting(key.name))
+        let key = file.nodes.get(self.selected).map(|entry| &entry.description).and_then(|kind| {
+            kind.keys.iter().find(|it| matches!(it.kind, Kind::Picture) && kind.is_setting(it.name))
         });
         let key = key.ok_or_else(|| Error::invalid("the node in the panel shows no image"))?;
-        self.call(Call::new("set").with(
-            key.name,
-            Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default())?,
-        ));
+        let picture =
+            Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default());
+        self.call(Call::new("set").with(key.name, picture?));
         Ok(())
     }
 
     pub(super) fn set_display_scale(&mut self, scale: f32) -> Result<()> {
         let changed = std::mem::replace(&mut self.display_scale, scale) != scale;
-        match &self.source {
-            Source::Demo(demo) if changed && demo.content_scale.is_none() => {
-                self.start(&self.source.scene(scale)?)
-            }
-            _ => Ok(()),
-        }
+        let follows = matches!(&self.source, Source::Demo(demo) if demo.content_scale.is_none());
+        if changed && follows { self.start(&self.source.scene(scale)?) } else { Ok(()) }
     }
 
     /// Restarts on an edited file. A broken one leaves the last good scene playing.
@@ -229,57 +255,45 @@ impl Session {
         mut try_draw: impl FnMut(&mut Scene) -> Result<()>,
     ) -> Result<()> {
         let Source::File(watched) = &mut self.source else { return Ok(()) };
-        let Some(file) = watched.changed().transpose()? else { return Ok(()) };
         // Some faults, such as an image past the driver's limit, only show in a draw.
-        shaders::trial(&file)
-            .and_then(|mut trial| try_draw(&mut trial))
-            .and_then(|()| try_draw(Player::new(&file, Kernel::default())?.scene_mut()))
-            .inspect_err(|_| watched.refuse())?;
-        watched.accept(file.clone());
+        let check = |file: &SceneFile| {
+            try_draw(&mut shaders::trial(file)?)?;
+            try_draw(Player::new(file, Kernel::default())?.scene_mut())
+        };
+        let Some(file) = watched.reload(check)? else { return Ok(()) };
         console::warn_of(&file);
         self.start(&file)
     }
 
-    pub(super) fn is_recording(&self) -> bool {
-        self.recorder.is_some()
-    }
-
     pub(super) fn finish_recording(&mut self) -> Result<()> {
-        let unsaved = self.recorder.take().zip(self.live.recording());
-        self.live.stop_recording();
-        unsaved
-            .map_or(Ok(()), |(mut recorder, take)| recorder.save(&take, true, self.user_has_acted))
+        let Some(mut recorder) = self.recorder.take() else { return Ok(()) };
+        self.live.recording().map_or(Ok(()), |take| recorder.save(&take, true, self.user_has_acted))
     }
 
     /// Without a twin, the settings go back to the file's.
     fn restart(&mut self) -> Result<()> {
-        match &self.live.twin {
-            Some(twin) => self.start_beside(twin.again(false)?),
-            None => self.start(&self.live.player.file().clone()),
-        }
-    }
-
-    fn start_beside(&mut self, twin: LiveScene) -> Result<()> {
-        let mut live = self.live.again(self.is_recording())?;
-        live.twin = Some(Box::new(twin));
+        let Some(twin) = &self.live.twin else {
+            return self.start(&self.live.player.file().clone());
+        };
+        let mut live = self.live.again()?;
+        live.twin = Some(Box::new(twin.again()?));
         self.replace_live(live)
     }
 
     fn start(&mut self, file: &SceneFile) -> Result<()> {
-        let kernel = self.live.player.scene().director().kernel();
-        self.replace_live(LiveScene::start(file, kernel, self.is_recording())?)
+        self.replace_live(LiveScene::start(file, self.live.kernel(), true)?)
     }
 
     fn replace_live(&mut self, live: LiveScene) -> Result<()> {
-        let ended = std::mem::replace(&mut self.live, live).recording();
+        let ended = std::mem::replace(&mut self.live, live);
+        (self.follower, self.history) = Default::default();
         (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
         if self.selected >= self.live.player.file().nodes.len() {
             self.selected = most_watery(&self.live.player);
         }
-        match (&mut self.recorder, ended, std::mem::take(&mut self.user_has_acted)) {
-            (Some(recorder), Some(take), true) => recorder.save(&take, false, true),
-            _ => Ok(()),
-        }
+        let is_touched = std::mem::take(&mut self.user_has_acted);
+        let Some(recorder) = self.recorder.as_mut().filter(|_| is_touched) else { return Ok(()) };
+        ended.recording().map_or(Ok(()), |take| recorder.save(&take, false, true))
     }
 
     fn keep_recording(&mut self) {
@@ -305,161 +319,6 @@ impl Drop for Session {
 
 /// The last node that can be touched, or else the first of any kind.
 fn most_watery(player: &Player) -> usize {
-    player
-        .file()
-        .nodes
-        .iter()
-        .rposition(|entry| entry.description.touches.call.is_some())
-        .unwrap_or(0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::source::Watched;
-    use super::*;
-    use crate::render::Renderer;
-    use crate::scene_file::Registry;
-
-    const TICK: f32 = 1.0 / 60.0;
-    const SEA: &str =
-        "type = 'Waves1DNode', bounds = [0, 0, 90, 50], count = 9, damping = 0.9, diffusion = 0.8";
-    const POOL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pictures/pool.jpg");
-
-    /// Ten frames of one node, of which the first has been played.
-    fn playing(header: &str, node: &str, recorder: Option<Recorder>) -> Session {
-        let text = format!(
-            "version = 1\nsize = [90, 90]\nframes = 10\n{header}\nnode = [{{ name = 'n', {node} }}]"
-        );
-        let file = SceneFile::parse(&text, "s.toml", &Registry::builtin()).unwrap();
-        let source = Source::File(Box::new(Watched::new(file, Registry::builtin())));
-        let mut session = Session::new(source, 1.0, Kernel::Literal, recorder).unwrap();
-        assert_eq!(pass(&mut session, 0.0), [false]);
-        session
-    }
-
-    /// For each frame that is played, whether it goes unseen.
-    fn pass(session: &mut Session, seconds: f32) -> Vec<bool> {
-        let mut frames = Vec::new();
-        let draw = |scene: &mut Scene, unseen| {
-            frames.push(unseen);
-            scene.draw(&mut Renderer::null())
-        };
-        session.advance(seconds, draw).unwrap();
-        frames
-    }
-
-    fn heights(player: &Player) -> Vec<f32> {
-        player.state().next().unwrap().sheet.values().to_vec()
-    }
-
-    #[test]
-    fn frames_follow_the_clock_and_only_the_last_is_seen() {
-        let mut session = playing("", SEA, None);
-        assert_eq!(pass(&mut session, 3.0 * TICK), [true, true, false]);
-        session.speed = 0.5;
-        assert_eq!([(); 4].map(|()| pass(&mut session, TICK).len()), [0, 1, 0, 1]);
-    }
-
-    #[test]
-    fn a_step_pauses_and_the_pause_is_not_made_up_for() {
-        let mut session = playing("", SEA, None);
-        session.step();
-        assert_eq!([(); 2].map(|()| pass(&mut session, 1.0).len()), [1, 0]);
-        session.paused = false;
-        assert_eq!(pass(&mut session, TICK).len(), 1);
-    }
-
-    #[test]
-    fn a_tiny_dt_leaves_no_backlog() {
-        let mut session = playing("dt = 1e-6", SEA, None);
-        assert_eq!(pass(&mut session, TICK).len(), MOST_FRAMES_A_TICK as usize);
-        assert_eq!(pass(&mut session, 0.0).len(), 0);
-    }
-
-    #[test]
-    fn a_file_plays_past_its_end_unless_it_loops() {
-        for (looping, next_frame) in [(false, 13), (true, 0)] {
-            let mut session = playing("", SEA, None);
-            session.looping = looping;
-            pass(&mut session, 12.0 * TICK);
-            assert_eq!(session.live.player.next_frame(), next_frame);
-        }
-    }
-
-    #[test]
-    fn a_refused_call_is_shown_until_the_next_one() {
-        let mut session = playing("", SEA, None);
-        session.call(Call::new("set").with("diffusion", 0.1));
-        assert!(session.error.as_ref().unwrap().contains("diffusion"));
-        session.call(Call::new("set").with("diffusion", 0.7));
-        assert_eq!(session.error, None);
-    }
-
-    #[test]
-    fn a_dropped_image_needs_a_node_that_shows_one() {
-        let refusal = playing("", SEA, None).drop_file(Path::new(POOL)).unwrap_err();
-        assert!(refusal.to_string().contains("shows no image"));
-
-        let small = POOL.replace("pool.jpg", "fish.png");
-        let mut session = playing("", &format!("type = 'Sprite', image = '{small}'"), None);
-        session.drop_file(Path::new(POOL)).unwrap();
-        pass(&mut session, TICK);
-        let size = session.live.player.node(0).unwrap().base().content_size();
-        assert_eq!(size, Vec2::new(720.0, 480.0));
-    }
-
-    #[test]
-    fn recording_over_a_file_never_loses_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("my.toml");
-        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
-        std::fs::write(&path, "my work").unwrap();
-        for touched in [false, true] {
-            let mut session = playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
-            pass(&mut session, 2.0 * TICK);
-            assert_eq!(read("my.toml"), "my work");
-            if touched {
-                session.touch(Vec2::new(40.0, 40.0), TouchKind::Press);
-            }
-            pass(&mut session, 2.0 * TICK);
-        }
-        assert!(read("my-take.toml").contains("Waves1DNode"), "the untouched take");
-        assert_eq!(read("my-take-2.toml"), "my work");
-        assert!(read("my.toml").contains("make_splash_at"));
-    }
-
-    #[test]
-    fn neither_a_second_window_nor_a_later_save_loses_what_is_in_the_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("my.toml");
-        let mut session = playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
-        let refusal = Recorder::new(&path, Vec::new()).err().unwrap();
-        assert!(refusal.to_string().contains("another run"));
-        std::fs::write(&path, "edited meanwhile").unwrap();
-        session.touch(Vec2::new(40.0, 40.0), TouchKind::Press);
-        pass(&mut session, 2.0 * TICK);
-        assert_eq!(std::fs::read(folder.path().join("my-take.toml")).unwrap(), b"edited meanwhile");
-    }
-
-    #[test]
-    fn a_take_that_a_reset_ends_replays_its_touches_and_settings() {
-        let folder = tempfile::tempdir().unwrap();
-        let recorder = Recorder::new(&folder.path().join("my.toml"), Vec::new()).unwrap();
-        let mut session = playing("", SEA, Some(recorder));
-        session.touch(Vec2::new(40.0, 40.0), TouchKind::Press);
-        pass(&mut session, 2.0 * TICK);
-        session.call(Call::new("set").with("damping", 0.5));
-        pass(&mut session, 2.0 * TICK);
-        let shown = heights(&session.live.player);
-        session.reset().unwrap();
-        assert_ne!(heights(&session.live.player), shown);
-
-        let take = SceneFile::load(folder.path().join("my-take.toml"), &Registry::builtin());
-        let mut replay = Player::new(&take.unwrap(), Kernel::Literal).unwrap();
-        for _ in 0..replay.file().frames() {
-            replay.update().unwrap();
-            replay.scene_mut().draw(&mut Renderer::null()).unwrap();
-        }
-        assert_eq!(heights(&replay), shown);
-    }
+    let nodes = &player.file().nodes;
+    nodes.iter().rposition(|entry| entry.description.touches.call.is_some()).unwrap_or(0)
 }

@@ -67,7 +67,7 @@ impl Source {
 /// which also works where an editor saves by renaming, and on network drives.
 pub(super) struct Watched {
     /// The last good scene.
-    pub(super) file: SceneFile,
+    file: SceneFile,
     registry: Registry,
     stamps: Vec<Option<(SystemTime, u64)>>,
     looked: Instant,
@@ -83,32 +83,27 @@ impl Watched {
         self.file.files().take(1).collect()
     }
 
-    /// The scene as it now is on disk, if it is time to try it.
-    pub(super) fn changed(&mut self) -> Option<Result<SceneFile>> {
+    /// The scene as it now is on disk, if it is time to try it. It must load and pass `check`.
+    pub(super) fn reload(
+        &mut self,
+        check: impl FnOnce(&SceneFile) -> Result<()>,
+    ) -> Result<Option<SceneFile>> {
         if self.looked.elapsed() < LOOK_EVERY {
-            return None;
+            return Ok(None);
         }
         self.looked = Instant::now();
         let now = stamps(&self.file);
         if now == self.stamps && self.failed.is_none_or(|failed| failed.elapsed() < RETRY_EVERY) {
-            return None;
+            return Ok(None);
         }
-        self.stamps = now;
         let loaded = SceneFile::load(self.path(), &self.registry);
-        self.failed = loaded.is_err().then(Instant::now);
-        Some(loaded)
-    }
-
-    /// The scene that `changed` gave has failed after all.
-    pub(super) fn refuse(&mut self) {
-        self.failed = Some(Instant::now());
-    }
-
-    pub(super) fn accept(&mut self, file: SceneFile) {
+        let checked = loaded.and_then(|file| check(&file).map(|()| file));
+        (self.stamps, self.failed) = (now, checked.is_err().then(Instant::now));
+        self.file = checked?;
         // The scene's own stamp is from before it was read, so an edit in between is not missed.
         self.stamps.truncate(1);
-        self.stamps.extend(&stamps(&file)[1..]);
-        self.file = file;
+        self.stamps.extend(&stamps(&self.file)[1..]);
+        Ok(Some(self.file.clone()))
     }
 }
 

@@ -24,31 +24,31 @@ pub struct OpenWindow<'a> {
 }
 
 impl<'a> OpenWindow<'a> {
-    pub fn of(command: &mut Command, desk: &'a Desk) -> Self {
-        let mut server =
-            desk.program("Xvfb", "-displayfd 1 -screen 0 2200x1200x24 -nolisten tcp -noreset");
-        let mut server = Running(
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"),
-        );
-        let display = format!(
-            ":{}",
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
-        );
+    /// Our own program, with these arguments.
+    pub fn of(arguments: &str, desk: &'a Desk) -> Self {
+        Self::on("2200x1200", &mut desk.command(arguments), desk)
+    }
+
+    /// `play`, on a scene of one node.
+    pub fn playing(node: &str, desk: &'a Desk) -> Self {
+        desk.write("s.toml", crate::support::scene_text(&[node], &[]));
+        Self::of("play s.toml", desk)
+    }
+
+    pub fn on(screen: &str, command: &mut Command, desk: &'a Desk) -> Self {
+        let options = format!("-displayfd 1 -screen 0 {screen}x24 -nolisten tcp -noreset");
+        let server =
+            desk.program("Xvfb", &options).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Running(server.expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.unwrap().unwrap());
         let log = std::fs::File::create(desk.path("stderr")).unwrap();
-        let program = Running(
-            command.env("DISPLAY", &display).stdout(Stdio::null()).stderr(log).spawn().unwrap(),
-        );
+        command.env("DISPLAY", &display).stdout(Stdio::null()).stderr(log);
+        let program = Running(command.spawn().unwrap());
 
         let mut window = Self { program, desk, display, id: String::new(), _server: server };
-        let search = || {
-            window
-                .tool("xdotool", "search --onlyvisible --name .")
-                .stdout
-                .lines()
-                .next()
-                .map(str::to_owned)
-        };
-        window.id = wait_for("the window", search);
+        let search = || window.tool("xdotool", "search --onlyvisible --name .").stdout;
+        window.id = wait_for("the window", || search().lines().next().map(str::to_owned));
         window.xdotool("windowfocus --sync ID");
         // A large frame reaches the server in pieces, and the last pixel comes last.
         window.wait_until("a first frame", |shot| {
@@ -59,11 +59,8 @@ impl<'a> OpenWindow<'a> {
     }
 
     fn tool(&self, program: &str, arguments: &str) -> Ran {
-        Ran::of(
-            self.desk
-                .program(program, &arguments.replace("ID", &self.id))
-                .env("DISPLAY", &self.display),
-        )
+        let mut command = self.desk.program(program, &arguments.replace("ID", &self.id));
+        Ran::of(command.env("DISPLAY", &self.display))
     }
 
     /// `ID` stands for the window.

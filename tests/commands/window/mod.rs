@@ -24,10 +24,9 @@ fn a_click_moves_the_water_under_the_pointer() {
         [("physics", 1), ("physics", 2), ("pge", 1), ("pge", 2), ("gpu", 1), ("waves", 2)]
     {
         let (desk, scene) = (Desk::new(), [720 * scale, 480 * scale]);
-        let window = OpenWindow::of(
-            desk.command(&format!("demo {demo}")).env("WINIT_X11_SCALE_FACTOR", scale.to_string()),
-            &desk,
-        );
+        let mut command = desk.command(&format!("demo {demo}"));
+        command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let window = OpenWindow::on("2200x1200", &mut command, &desk);
         let still = window.shot();
         assert_eq!(still.dimensions(), (990 * scale, 480 * scale));
         assert!(changes(&still, &window.shot(), scene).is_empty(), "{demo} is still until touched");
@@ -37,17 +36,10 @@ fn a_click_moves_the_water_under_the_pointer() {
         window.xdotool("key space");
         window.click(x, y);
         window.xdotool(&format!("key {}", "period ".repeat(12)));
-        let moved = changes(
-            &still,
-            &window.wait_until("a ripple", |shot| changes(&still, shot, scene).len() > 200),
-            scene,
-        );
-        let farthest =
-            moved.iter().map(|at| (at[0] - x as f32).hypot(at[1] - y as f32)).fold(0.0, f32::max);
-        assert!(
-            farthest < 110.0 * scale as f32,
-            "{demo} at scale {scale} moved {farthest} pixels away"
-        );
+        let shot = window.wait_until("a ripple", |shot| changes(&still, shot, scene).len() > 200);
+        let distance = |at: [f32; 2]| (at[0] - x as f32).hypot(at[1] - y as f32) / scale as f32;
+        let farthest = changes(&still, &shot, scene).into_iter().map(distance).fold(0.0, f32::max);
+        assert!(farthest < 110.0, "{demo} at scale {scale} moved {farthest} points away");
         assert_eq!(window.close(), Some(0));
     }
 }
@@ -56,13 +48,9 @@ fn a_click_moves_the_water_under_the_pointer() {
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     let desk = Desk::new();
-    RgbImage::from_fn(4000, 3000, |x, y| image::Rgb([x as u8, y as u8, 200]))
-        .save(desk.path("photo.bmp"))
-        .unwrap();
-    let window = OpenWindow::of(
-        &mut desk.command("demo physics --image photo.bmp --record take.toml"),
-        &desk,
-    );
+    let photo = RgbImage::from_fn(4000, 3000, |x, y| image::Rgb([x as u8, y as u8, 200]));
+    photo.save(desk.path("photo.bmp")).unwrap();
+    let window = OpenWindow::of("demo physics --image photo.bmp --record take.toml", &desk);
     let still = window.shot();
     window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
     window.wait_until("ripples", |shot| changes(&still, shot, [640, 480]).len() > 9000);
@@ -88,8 +76,7 @@ fn the_inspector_lights_the_strip_under_the_pointer_and_the_wheel_zooms() {
     let desk = Desk::new();
     RgbImage::from_pixel(480, 320, image::Rgb([0, 0, 200])).save(desk.path("blue.png")).unwrap();
     let node = "name = 'n', type = 'PgeRippleSprite', image = 'blue.png', quad_count = [4, 4]";
-    desk.write("s.toml", scene_text(&[node], &[]));
-    let window = OpenWindow::of(&mut desk.command("play s.toml"), &desk);
+    let window = OpenWindow::playing(node, &desk);
 
     // The strips are 80 pixels high, until the wheel enlarges them.
     let is_lit = |shot: &RgbImage, y| shot[(455, y)][0] > 50;
@@ -103,13 +90,24 @@ fn the_inspector_lights_the_strip_under_the_pointer_and_the_wheel_zooms() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_inspector_fits_a_small_screen_and_gives_its_room_back() {
+    let desk = Desk::new();
+    let window = OpenWindow::on("1024x600", &mut desk.command("demo pge"), &desk);
+    for (keys, width) in [("key w", 1024), ("key w", 990), ("key h", 720), ("key f", 1024)] {
+        window.xdotool(keys);
+        window.wait_until(keys, |shot| shot.width() == width);
+    }
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn a_twin_keeps_its_setting_on_the_left_of_the_wipe() {
     const WATER: [u8; 3] = [200, 0, 200];
     let desk = Desk::new();
     let node = "name = 'n', type = 'Waves1DNode', bounds = [0, 0, 480, 300], count = 9, \
         damping = 0.9, diffusion = 0.8, color = [200, 0, 200], opacity = 255";
-    desk.write("s.toml", scene_text(&[node], &[]));
-    let window = OpenWindow::of(&mut desk.command("play s.toml"), &desk);
+    let window = OpenWindow::playing(node, &desk);
     window.xdotool("windowsize --sync ID 750 480 key a");
     let shot = window.wait_until("the wipe", |shot| shot[(220, 84)].0 == [255; 3]);
 
@@ -134,14 +132,8 @@ fn play_reloads_and_keeps_the_last_good_scene() {
     let paint =
         |color| RgbImage::from_pixel(480, 320, image::Rgb(color)).save(desk.path("p.png")).unwrap();
     paint([0, 0, 200]);
-    desk.write(
-        "s.toml",
-        scene_text(
-            &["name = 'n', type = 'RippleEffectSprite', image = 'p.png', position = [240, 160]"],
-            &[],
-        ),
-    );
-    let window = OpenWindow::of(&mut desk.command("play s.toml"), &desk);
+    let node = "name = 'n', type = 'RippleEffectSprite', image = 'p.png', position = [240, 160]";
+    let window = OpenWindow::playing(node, &desk);
 
     paint([200, 0, 200]);
     window.wait_until("the new picture", |shot| shot[(99, 99)].0 == [200, 0, 200]);
@@ -165,7 +157,7 @@ fn play_reloads_and_keeps_the_last_good_scene() {
 fn the_compare_window_steps_both_ways_and_shows_the_difference() {
     let desk = Desk::with_capture("film-pge");
     std::fs::copy(desk.path("images/small.png"), desk.path("cap/frames/0043.png")).unwrap();
-    let window = OpenWindow::of(&mut desk.command("compare cap --window"), &desk);
+    let window = OpenWindow::of("compare cap --window", &desk);
     let red =
         |shot: &RgbImage| shot.pixels().filter(|pixel| pixel[0] == 255 && pixel[2] == 0).count();
     window.xdotool("key space End Left 3");
@@ -184,7 +176,7 @@ fn the_examples_run_and_move() {
         let desk = Desk::new();
         let mut command = desk.program(example(name), arguments);
         command.args((name == "custom_node").then(|| project("examples/whirlpool.toml")));
-        let window = OpenWindow::of(&mut command, &desk);
+        let window = OpenWindow::on("2200x1200", &mut command, &desk);
         let before = window.shot();
         window.wait_until(name, |shot| {
             // The scene's own first event may undo a click that comes before it.
@@ -199,7 +191,7 @@ fn the_examples_run_and_move() {
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn the_boat_sails_while_a_key_is_held_and_q_quits() {
     let desk = Desk::new();
-    let window = OpenWindow::of(&mut desk.program(example("crates"), ""), &desk);
+    let window = OpenWindow::on("2200x1200", &mut desk.program(example("crates"), ""), &desk);
     let before = window.shot();
     window.xdotool("keydown Right");
     window
@@ -214,7 +206,7 @@ fn a_take_with_its_wakes_is_saved_however_the_window_ends() {
     for ending in ["windowkill", "windowclose"] {
         let desk = Desk::new();
         desk.write("take-images", "a file of mine");
-        let window = OpenWindow::of(&mut desk.command("demo gpu --record take.toml"), &desk);
+        let window = OpenWindow::of("demo gpu --record take.toml", &desk);
         let still = window.shot();
         let to = |x| format!("mousemove --window ID {x} 200");
         window.xdotool(&format!("{} {} mousedown 1 {} mouseup 1", to(100), to(201), to(502)));
@@ -234,7 +226,7 @@ fn a_take_with_its_wakes_is_saved_however_the_window_ends() {
 #[ignore = "needs Xvfb, xdotool, xclip and ImageMagick"]
 fn the_panel_copies_what_a_click_changed_and_ctrl_silences_the_shortcuts() {
     let desk = Desk::new();
-    let window = OpenWindow::of(&mut desk.command("demo effect"), &desk);
+    let window = OpenWindow::of("demo effect", &desk);
     window.xdotool("key ctrl+1 key alt+s");
     window.click(100, 80);
     // Up the panel's left edge, only the settings' labels come before the button.

@@ -1,12 +1,9 @@
 //! The GL calls of the frame on show.
 
-use crate::cli::trace::by_node;
+use crate::cli::trace::{by_node, folded};
 use crate::render::TracedCall;
 use crate::scene_file::Player;
 use egui::{CollapsingHeader, Label, RichText, Ui};
-
-/// A longer run of one function is folded.
-const LONGEST_RUN: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, player: &Player, selected: usize) {
     let code = |text: &str| RichText::new(text).monospace().size(10.5);
@@ -20,19 +17,13 @@ pub(super) fn show(ui: &mut Ui, player: &Player, selected: usize) {
         let title = format!("{}: {} calls", player.file().nodes[node].name, calls.len());
         let header = CollapsingHeader::new(title).id_salt((turn, node, selected));
         header.default_open(node == selected).show(ui, |ui| {
-            for (place, run) in calls.chunk_by(|a, b| function(a) == function(b)).enumerate() {
-                let (shown, folded) =
-                    run.split_at(if run.len() > LONGEST_RUN { 2 } else { run.len() });
+            for (place, (shown, hidden, words)) in folded(calls).enumerate() {
                 list(ui, shown);
-                if let Some(next) = folded.first() {
-                    let title = code(&format!("{} more of {}", folded.len(), function(next)));
-                    CollapsingHeader::new(title).id_salt(place).show(ui, |ui| list(ui, folded));
+                if !hidden.is_empty() {
+                    let fold = CollapsingHeader::new(code(&words)).id_salt(place);
+                    fold.show(ui, |ui| list(ui, hidden));
                 }
             }
         });
     }
-}
-
-fn function(call: &TracedCall) -> &str {
-    call.text.split_once('(').map_or(&call.text, |(name, _)| name)
 }

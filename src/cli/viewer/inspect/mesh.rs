@@ -1,6 +1,6 @@
 //! The triangles that a node really drew, as the trace has them, and the warp of its image.
 
-use crate::cli::trace::by_node;
+use crate::cli::viewer::history::draws;
 use crate::render::{Draw, Primitive};
 use crate::scene_file::{Player, Sheet};
 use egui::{Color32, Painter, Pos2, Rect, Shape, vec2};
@@ -10,9 +10,13 @@ use glam::{Vec2, Vec4};
 const MOST_OUTLINED: usize = 40_000;
 /// A finer grid is drawn with every second line, or third, as it would otherwise be solid.
 const MOST_LINES: usize = 128;
+pub(super) const WARP_LEGEND: &str = "Pink: where the image under each vertex has gone.";
 const EDGE: Color32 = Color32::from_black_alpha(90);
 const LIT_STRIP: Color32 = Color32::from_rgba_premultiplied(100, 80, 0, 100);
 const LIT_TRIANGLE: Color32 = Color32::from_rgba_premultiplied(120, 40, 0, 120);
+
+/// The index of a triangle, and which of its corners.
+pub(super) type Corner = (usize, usize);
 
 #[derive(Default)]
 pub(super) struct Mesh {
@@ -42,12 +46,7 @@ impl Triangle {
 
 impl Mesh {
     pub(super) fn of(player: &Player, node: usize) -> Self {
-        let runs = by_node(player).into_iter().filter(|&(index, _)| index == node);
-        let draws: Vec<_> = (runs.flat_map(|(_, calls)| calls))
-            .filter_map(|call| Some((call.text.clone(), call.draw.clone()?)))
-            .filter(|(_, draw)| !draw.is_offscreen)
-            .collect();
-
+        let draws: Vec<_> = draws(player, node).map(|it| (it.0.clone(), it.1.clone())).collect();
         let stage = player.file().stage();
         let [x, y, width, height] = stage.viewport().map(|pixels| pixels as f32);
         let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
@@ -72,26 +71,36 @@ impl Mesh {
         Self { draws, triangles, at_rest: None }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.triangles.len()
+    }
+
     pub(super) fn summary(&self) -> String {
-        let zoom = if self.triangles.len() > MOST_OUTLINED { " Zoom in to see them." } else { "" };
-        match (self.triangles.len(), self.draws.len()) {
+        let zoom = if self.len() > MOST_OUTLINED { " Zoom in to see them." } else { "" };
+        match (self.len(), self.draws.len()) {
             (0, _) => "This node drew no triangles on the screen.".to_owned(),
             (count, 1) => format!("{count} triangles in one call.{zoom}"),
             (count, calls) => format!("{count} triangles in {calls} calls.{zoom}"),
         }
     }
 
-    /// The topmost triangle under the pointer, and which of its corners is the nearest.
-    fn under(&self, pointer: Vec2) -> Option<(&Triangle, usize)> {
-        let triangle = self.triangles.iter().rfind(|triangle| triangle.contains(pointer))?;
-        let distance = |&corner: &usize| triangle.corners[corner].distance(pointer);
-        Some((triangle, (0..3).min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
+    /// The nearest corner of the topmost triangle under the pointer.
+    pub(super) fn under(&self, pointer: Vec2) -> Option<Corner> {
+        let index = self.triangles.iter().rposition(|triangle| triangle.contains(pointer))?;
+        let distance = |&corner: &usize| self.triangles[index].corners[corner].distance(pointer);
+        Some((index, (0..3).min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
     }
 
-    pub(super) fn probe(&self, pointer: Vec2) -> Vec<String> {
-        let Some((triangle, corner)) = self.under(pointer) else { return Vec::new() };
-        let ((call, draw), vertex) =
-            (&self.draws[triangle.draw], triangle.vertices[corner] as usize);
+    /// The corner's index in the texture coordinates of the last draw, if it is drawn from those.
+    pub(super) fn in_last_array(&self, (index, corner): Corner) -> Option<usize> {
+        let Triangle { draw, vertices, .. } = self.triangles[index];
+        let ((_, own), (_, last)) = (&self.draws[draw], self.draws.last()?);
+        std::ptr::eq(&*own.tex_coords, &*last.tex_coords).then_some(vertices[corner] as usize)
+    }
+
+    pub(super) fn probe(&self, (index, corner): Corner) -> Vec<String> {
+        let Triangle { draw, vertices, .. } = self.triangles[index];
+        let ((call, draw), vertex) = (&self.draws[draw], vertices[corner] as usize);
         let [x, y, z, _] = draw.positions[vertex].to_array();
         let depth = if z == 0.0 { String::new() } else { format!(", {z:.2}") };
         let mut lines = vec![call.clone(), format!("vertex {vertex} at ({x:.2}, {y:.2}{depth})")];
@@ -113,7 +122,7 @@ impl Mesh {
     }
 
     /// `area` is where the whole frame is.
-    pub(super) fn paint(&self, painter: &Painter, area: Rect, pointer: Option<Vec2>) {
+    pub(super) fn paint(&self, painter: &Painter, area: Rect, corner: Option<Corner>) {
         let place = |corner: Vec2| area.lerp_inside(vec2(corner.x, corner.y));
         let in_view: Vec<_> = (self.triangles.iter())
             .map(|triangle| (triangle.strip, triangle.corners.map(place)))
@@ -128,7 +137,7 @@ impl Mesh {
             }
             shapes.add_triangle(first, first + 1, first + 2);
         };
-        let under = pointer.and_then(|pointer| self.under(pointer));
+        let under = corner.map(|(index, corner)| (&self.triangles[index], corner));
         let has_strips = self.triangles.last().is_some_and(|last| last.strip > 0);
         let outlined = if in_view.len() > MOST_OUTLINED { &[] } else { &in_view[..] };
         for &(strip, corners @ [a, b, c]) in outlined {

@@ -1,19 +1,18 @@
 //! Ways to look inside the selected node, in a column beside the panel and over the scene.
 
 mod calls;
+mod chart;
 mod heights;
 mod mesh;
-#[cfg(test)]
-mod tests;
+mod pin;
 
 use super::session::Session;
 use crate::platform::View;
 use crate::scene_file::Sheet;
-use egui::{Pos2, Rect, RichText, Ui};
+use egui::{Color32, Pos2, Rect, RichText, Ui};
 use glam::Vec2;
 use heights::Heights;
-use mesh::Mesh;
-use std::time::Duration;
+use mesh::{Corner, Mesh};
 
 /// In the display's points.
 pub(super) const WIDTH: f32 = 330.0;
@@ -24,19 +23,20 @@ pub(super) enum Tool {
     Warp,
     Heights,
     Calls,
+    Pin,
 }
 
 #[derive(Default)]
 pub(super) struct Inspector {
+    /// Those that are on. The latest comes first, so that it is in view.
+    pub(super) tools: Vec<Tool>,
     /// The last place pointed at, as a fraction of the frame. It stays when the pointer leaves.
-    pub(super) pointer: Option<Vec2>,
-    pub(super) notice: Option<String>,
-    tools: [bool; 4],
-    /// Running means: milliseconds to update and draw, and sixtieths of a second between frames.
-    frame_ms: f32,
-    ticks: f32,
-    /// The node's index and the tools, as of the last look.
-    looked_at: (usize, [bool; 4]),
+    pointer: Option<Vec2>,
+    /// What is being read: a vertex, and a place in node space. A pin holds both as they move.
+    corner: Option<Corner>,
+    in_node: Option<Vec2>,
+    /// The node's index, and whether the inspector was open and pinned, as of the last look.
+    looked_at: (usize, bool, bool),
     mesh: Mesh,
     warp: Option<Sheet<Vec2>>,
     heights: Option<Heights>,
@@ -44,61 +44,57 @@ pub(super) struct Inspector {
 
 impl Inspector {
     pub(super) fn is_on(&self, tool: Tool) -> bool {
-        self.tools[tool as usize]
+        self.tools.contains(&tool)
     }
 
     pub(super) fn is_open(&self) -> bool {
-        self.tools.contains(&true)
+        !self.tools.is_empty()
     }
 
     pub(super) fn toggle(&mut self, tool: Tool, session: &mut Session) {
-        self.tools[tool as usize] ^= true;
-        session.set_inspected(self.is_open());
-    }
-
-    /// Lets the scale of the heights shrink to those that there are now.
-    pub(super) fn fit_scale(&mut self) {
-        self.heights = None;
-    }
-
-    pub(super) fn time_frame(&mut self, spent: Option<Duration>, ticks: u32) {
-        if let Some(spent) = spent {
-            self.frame_ms += 0.05 * (spent.as_secs_f32() * 1e3 - self.frame_ms);
+        match self.is_on(tool) {
+            true => self.tools.retain(|&it| it != tool),
+            false => self.tools.insert(0, tool),
         }
-        self.ticks += 0.05 * (ticks as f32 - self.ticks);
+        session.is_inspected = self.is_open();
     }
 
-    pub(super) fn timing(&self) -> String {
-        format!("{:.1} ms, {:.0} Hz", self.frame_ms, 60.0 / self.ticks.max(1.0))
+    pub(super) fn point_at(&mut self, fraction: Vec2) {
+        self.pointer = self.pointer.filter(|_| self.is_on(Tool::Pin)).or(Some(fraction));
     }
 
-    /// Reads the node straight after a frame, since a touch can leave it in a state never drawn.
+    /// Keeps up with the scene and the pointer.
     pub(super) fn look(&mut self, session: &mut Session, is_new_frame: bool) {
-        let (index, before) = (session.selected, self.looked_at);
-        self.looked_at = (index, self.tools);
-        if !is_new_frame && before == self.looked_at {
-            return;
+        let now @ (index, _, is_pinned) = (session.selected, self.is_open(), self.is_on(Tool::Pin));
+        let (before, triangles) = (std::mem::replace(&mut self.looked_at, now), self.mesh.len());
+        if before.0 != index {
+            session.history.add(&session.live.player, index);
         }
-        (self.mesh, self.warp) = Default::default();
-        let earlier = self.heights.take().filter(|_| before.0 == index);
-        if !self.is_open() {
-            return;
+        if is_new_frame || before != now {
+            self.read_node(session);
         }
-        self.mesh = Mesh::of(&session.live.player, index);
+        if !is_pinned || before != now || triangles != self.mesh.len() || self.in_node.is_none() {
+            let player = &session.live.player;
+            self.corner = self.pointer.and_then(|pointer| self.mesh.under(pointer));
+            let at = self.pointer.map(|pointer| player.file().stage().point_at(pointer));
+            let node = session.live.node(index);
+            self.in_node = node.and_then(|it| player.scene().convert_to_node_space(it.0, at?));
+        }
+    }
+
+    fn read_node(&mut self, session: &mut Session) {
+        (self.mesh, self.warp, self.heights) = Default::default();
+        let (index, player) = (session.selected, &session.live.player);
+        let entry = player.file().nodes.get(index).filter(|_| self.is_open());
+        let Some(node) = entry.and_then(|_| player.node(index)) else { return };
+        self.warp = entry.and_then(|it| it.description.wireframe.as_ref()?(node));
+        // Not the node's own, since a touch can leave it in a state that was never drawn.
+        let sheet = session.history.moments.last().and_then(|now| now.heights.clone());
+        let size = node.base().content_size();
+        self.heights = sheet.map(|sheet| Heights::new(sheet, self.warp.as_ref(), size));
+        self.mesh = Mesh::of(player, index);
         let at_rest = session.live.at_rest().map(|still| Mesh::of(still, index));
         self.mesh.at_rest = session.report(at_rest).map(Box::new);
-
-        let player = &session.live.player;
-        let Some((entry, node)) = player.file().nodes.get(index).zip(player.node(index)) else {
-            return;
-        };
-        let kind = &entry.description;
-        self.warp = kind.wireframe.as_ref().and_then(|read| read(node));
-        let sheet = kind.height_field.as_ref().and_then(|read| read(node));
-        self.heights = sheet.filter(|sheet| sheet.rows() > 0).map(|sheet| {
-            let span = heights::span(&sheet, self.warp.as_ref(), node.base().content_size());
-            Heights::new(sheet, span, player.next_frame().saturating_sub(1), earlier)
-        });
     }
 
     /// Paints over the scene, which is at `view`.
@@ -107,7 +103,7 @@ impl Inspector {
         let area = Rect::from_min_max(in_points(view.origin), in_points(view.origin + view.size));
         let painter = ui.painter().with_clip_rect(area);
         if self.is_on(Tool::Triangles) {
-            self.mesh.paint(&painter, area, self.pointer);
+            self.mesh.paint(&painter, area, self.corner);
         }
         let player = &session.live.player;
         let Some(to_world) = (session.live.node(session.selected))
@@ -122,67 +118,56 @@ impl Inspector {
         if let Some(grid) = self.warp.as_ref().filter(|_| self.is_on(Tool::Warp)) {
             mesh::paint_warp(&painter, grid, place);
         }
-        if let Some((heights, at)) = self.heights.as_ref().zip(self.pointer_in_node(session))
-            && self.is_on(Tool::Heights)
-        {
+        let Some(at) = self.in_node else { return };
+        if let Some(heights) = self.heights.as_ref().filter(|_| self.is_on(Tool::Heights)) {
             painter.line_segment(heights.cut(at).map(place), (1.0, heights::CUT));
+        }
+        if self.is_on(Tool::Pin) {
+            painter.circle_stroke(place(at), 7.0, (2.0, Color32::RED));
         }
     }
 
     /// The column of readings.
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) {
-        let Some(entry) = session.live.player.file().nodes.get(session.selected) else { return };
+    pub(super) fn show(&self, ui: &mut Ui, session: &mut Session) {
+        let Session { live, history, selected, .. } = session;
+        let Some(entry) = live.player.file().nodes.get(*selected) else { return };
         let kind = &entry.description;
-        let say_why_not = |ui: &mut Ui, has_reader: bool, what: &str| {
-            ui.weak(match has_reader {
-                true => format!("This node has no {what} now. A setting may turn that on."),
-                false => format!("A {} has no {what}.", kind.name),
-            });
-        };
-        if session.live.twin.is_some() {
+        let cell = self.heights.as_ref().and_then(|heights| heights.cell(self.in_node?));
+        let mut probe = self.corner.map_or(Vec::new(), |corner| self.mesh.probe(corner));
+        probe.extend(self.heights.as_ref().and_then(|heights| heights.probe(cell?)));
+        if live.twin.is_some() {
             ui.weak("These readings are B's, on both sides of the wipe.");
         }
-        let probe = self.probe(session);
         ui.scope(|ui| {
             // The plots below must not jump as the readings come and go.
-            ui.set_min_height(104.0);
+            ui.set_min_height(66.0);
             match probe.is_empty() {
-                true => ui.weak("Point at the water to read it. The wheel zooms."),
+                true => ui.weak("Point at the water to read it. V pins it. The wheel zooms."),
                 false => ui.label(RichText::new(probe.join("\n")).monospace().size(11.0)),
             }
         });
-        if self.is_on(Tool::Triangles) {
-            ui.weak(self.mesh.summary());
-        }
-        if self.is_on(Tool::Warp) {
-            match self.warp {
-                Some(_) => drop(ui.weak("Pink: where the image under each vertex has gone.")),
-                None => say_why_not(ui, kind.wireframe.is_some(), "mesh to warp"),
+        let lacks = |has_reader: bool, what: &str| match has_reader {
+            true => format!("This node has no {what} now. A setting may turn that on."),
+            false => format!("A {} has no {what}.", kind.name),
+        };
+        let say = |ui: &mut Ui, text: &str| drop(ui.weak(text));
+        for tool in &self.tools {
+            ui.separator();
+            match (tool, &self.heights) {
+                (Tool::Triangles, _) => say(ui, &self.mesh.summary()),
+                (Tool::Warp, _) if self.warp.is_some() => say(ui, mesh::WARP_LEGEND),
+                (Tool::Warp, _) => say(ui, &lacks(kind.wireframe.is_some(), "mesh to warp")),
+                (Tool::Calls, _) => calls::show(ui, &live.player, *selected),
+                (Tool::Heights | Tool::Pin, None) if kind.is_setting("read_back") => {
+                    say(ui, "Tick `read_back`, and the next frame brings its heights from the GPU.")
+                }
+                (Tool::Heights, Some(heights)) => heights.show(ui, cell, &mut history.reach),
+                (Tool::Heights, None) => say(ui, &lacks(kind.height_field.is_some(), "heights")),
+                (Tool::Pin, _) => {
+                    let vertex = self.corner.and_then(|corner| self.mesh.in_last_array(corner));
+                    pin::show(ui, &history.moments, cell, vertex)
+                }
             }
         }
-        if self.is_on(Tool::Heights) {
-            ui.separator();
-            let at = self.pointer_in_node(session);
-            match &mut self.heights {
-                Some(heights) => heights.show(ui, at),
-                None => say_why_not(ui, kind.height_field.is_some(), "heights"),
-            }
-        }
-        if self.is_on(Tool::Calls) {
-            ui.separator();
-            calls::show(ui, &session.live.player, session.selected);
-        }
-    }
-
-    /// The numbers under the pointer, in lines.
-    fn probe(&self, session: &Session) -> Vec<String> {
-        let vertex = self.pointer.map(|pointer| self.mesh.probe(pointer));
-        let height = self.heights.as_ref().zip(self.pointer_in_node(session));
-        vertex.into_iter().chain(height.map(|(heights, at)| heights.probe(at))).flatten().collect()
-    }
-
-    fn pointer_in_node(&self, session: &Session) -> Option<Vec2> {
-        let (player, (handle, _)) = (&session.live.player, session.live.node(session.selected)?);
-        player.scene().convert_to_node_space(handle, player.file().stage().point_at(self.pointer?))
     }
 }

@@ -1,0 +1,49 @@
+//! A curve in a box, for heights across the water and for one vertex over time.
+
+use egui::{Align2, Color32, FontId, Sense, Shape, Ui, vec2};
+use glam::Vec2;
+
+const MOST_POINTS: usize = 1024;
+
+/// Four digits at most, in a form that fits an axis.
+pub(super) fn short(number: f32) -> String {
+    let text = format!("{number:.3e}");
+    match text.parse::<f32>() {
+        Ok(rounded) if rounded == 0.0 || rounded.abs() >= 1e-4 => (rounded + 0.0).to_string(),
+        _ => text,
+    }
+}
+
+/// `line` fills the width, and stops at the ends of `range`. The point at `dot` is marked.
+pub(super) fn curve(ui: &mut Ui, name: &str, line: &[Vec2], range: [f32; 2], dot: Option<usize>) {
+    let Some((first, last)) = line.first().zip(line.last()) else { return };
+    axis(ui, [name, "", &range.map(short).join(" to ")]);
+    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
+    let [low, high] = range;
+    let (middle, size) = ((low + high) / 2.0, Vec2::new(last.x - first.x, low - high));
+    let place = |point: &Vec2| {
+        let share = (*point - Vec2::new(first.x, middle)) / size;
+        // A lone point or a flat curve lies in the middle.
+        let share = Vec2::select(share.is_nan_mask(), Vec2::ZERO, share);
+        area.lerp_inside(vec2(share.x, 0.5 + share.y.clamp(-0.5, 0.5)))
+    };
+    // The largest of each run is kept, so that a spike survives.
+    let runs = line.chunks(line.len().div_ceil(MOST_POINTS));
+    let largest = runs.filter_map(|run| run.iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())));
+    let points = largest.filter(|point| point.is_finite()).map(place).collect();
+    let painter = ui.painter();
+    painter.rect_filled(area, 0.0, Color32::from_gray(16));
+    painter.hline(area.x_range(), area.center().y, (1.0, Color32::from_gray(80)));
+    painter.add(Shape::line(points, (1.5, Color32::LIGHT_BLUE)));
+    painter.extend(dot.map(|dot| Shape::circle_filled(place(&line[dot]), 3.0, Color32::WHITE)));
+}
+
+/// A line with a text at each end, and one in the middle.
+pub(super) fn axis(ui: &mut Ui, texts: [&str; 3]) {
+    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 13.0), Sense::hover());
+    let aligns = [Align2::LEFT_TOP, Align2::CENTER_TOP, Align2::RIGHT_TOP];
+    for (text, align) in texts.into_iter().zip(aligns) {
+        let font = FontId::proportional(11.0);
+        ui.painter().text(align.pos_in_rect(&area), align, text, font, Color32::from_gray(190));
+    }
+}

@@ -1,0 +1,373 @@
+//! The session, the panel, the inspector and the twin, with no window.
+
+use super::inspect::{Inspector, Tool};
+use super::session::{Drawn, MOST_FRAMES_A_TICK};
+use super::*;
+use crate::cli::args::DemoName;
+use crate::render::Renderer;
+use crate::scene::Scene;
+use crate::scene_file::{Call, SceneFile, TouchKind};
+use egui::{Event, PointerButton, RawInput, Rect, Shape};
+
+const TICK: f32 = 1.0 / 60.0;
+const SIZE: Vec2 = Vec2::new(720.0, 480.0);
+const SEA: &str =
+    "type = 'Waves1DNode', bounds = [0, 0, 90, 50], count = 9, damping = 0.9, diffusion = 0.8";
+const POOL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pictures/pool.jpg");
+
+struct Bench {
+    session: Session,
+    inspector: Inspector,
+    egui: egui::Context,
+}
+
+impl Bench {
+    /// The first frame has been played.
+    fn of(source: Source, kernel: Kernel, recorder: Option<Recorder>) -> Self {
+        let session = Session::new(source, 1.0, kernel, recorder).unwrap();
+        let mut bench = Self { session, inspector: Default::default(), egui: Default::default() };
+        assert_eq!(bench.pass(0.0), [Drawn::Scene]);
+        bench
+    }
+
+    fn demo(name: DemoName, kernel: Kernel) -> Self {
+        Self::of(Source::Demo(Demo::new(name, None, Default::default()).unwrap()), kernel, None)
+    }
+
+    /// Ten frames of one node.
+    fn playing(header: &str, node: &str, recorder: Option<Recorder>) -> Self {
+        let node = format!("node = [{{ name = 'n', {node} }}]");
+        let text = format!("version = 1\nsize = [720, 480]\nframes = 10\n{header}\n{node}");
+        let path = Path::new(POOL).with_file_name("s.toml");
+        let file = SceneFile::parse(&text, path, &Registry::builtin()).unwrap();
+        let source = Source::File(Box::new(Watched::new(file, Registry::builtin())));
+        Self::of(source, Kernel::Literal, recorder)
+    }
+
+    fn pass(&mut self, seconds: f32) -> Vec<Drawn> {
+        let mut frames = Vec::new();
+        let draw = |scene: &mut Scene, drawn| {
+            frames.push(drawn);
+            scene.draw(&mut Renderer::null())
+        };
+        self.session.advance(seconds, draw).unwrap();
+        self.inspector.look(&mut self.session, !frames.is_empty());
+        frames
+    }
+
+    fn step(&mut self, frames: u32) -> &mut Self {
+        (0..frames).for_each(|_| self.session.step());
+        self.pass(0.0);
+        assert_eq!(self.session.error, None);
+        self
+    }
+
+    fn toggle(&mut self, tool: Tool) -> &mut Self {
+        self.inspector.toggle(tool, &mut self.session);
+        self
+    }
+
+    fn twin(&mut self) -> &mut Self {
+        self.session.toggle_twin().unwrap();
+        while self.session.follower.is_some() {
+            assert!(!self.pass(TICK).contains(&Drawn::Scene));
+        }
+        self
+    }
+
+    fn click(&mut self, x: f32, y: f32) -> &mut Self {
+        self.session.touch(Vec2::new(x, y), TouchKind::Press);
+        self
+    }
+
+    fn set(&mut self, key: &'static str, value: impl Into<crate::scene_file::Value>) -> &mut Self {
+        self.session.call(Call::new("set").with(key, value));
+        self
+    }
+
+    /// The texts that are in view in a small window, and their places.
+    fn lay_out(&mut self, events: &[Event]) -> Vec<(String, Rect)> {
+        let screen_rect = Some(Rect::from_x_y_ranges(0.0..=960.0, 0.0..=465.0));
+        let input = RawInput { events: events.to_vec(), screen_rect, ..Default::default() };
+        let output = self.egui.run(input, |context| {
+            egui::CentralPanel::default()
+                .show(context, |ui| panel::show(ui, &mut self.session, &self.inspector, ""));
+        });
+        let texts = output.shapes.into_iter().filter_map(|clipped| match clipped.shape {
+            Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+            _ => None,
+        });
+        texts.filter(|(_, place)| place.bottom() <= 465.0).collect()
+    }
+
+    /// All that is in view, with the pointer at a scene point.
+    fn read(&mut self, x: f32, y: f32) -> String {
+        self.inspector.point_at(Vec2::new(x, SIZE.y - y) / SIZE);
+        assert_eq!(self.pass(0.0), []);
+        // A grid needs a first pass to measure its columns.
+        let [_, texts] = [(); 2].map(|()| self.lay_out(&[]));
+        texts.into_iter().map(|(text, _)| text + "\n").collect()
+    }
+
+    fn click_the_control_of(&mut self, name: &str) -> &mut Self {
+        let [_, texts] = [(); 2].map(|()| self.lay_out(&[]));
+        let label = texts.iter().find(|(text, _)| text == name).unwrap().1;
+        let pos = self.egui.viewport(|viewport| {
+            let widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
+            let beside = widgets
+                .filter(|widget| widget.sense.interactive())
+                .map(|widget| widget.rect)
+                .filter(|rect| rect.left() > label.right())
+                .filter(|rect| rect.y_range().contains(label.center().y));
+            beside.min_by(|a, b| a.left().total_cmp(&b.left())).unwrap().center()
+        });
+        self.lay_out(&[Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            let (button, modifiers) = (PointerButton::Primary, Default::default());
+            self.lay_out(&[Event::PointerButton { pos, button, pressed, modifiers }]);
+        }
+        self
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in\n{text}"));
+}
+
+fn after<'a>(text: &'a str, start: &str) -> &'a str {
+    text.lines().rev().find_map(|line| line.strip_prefix(start)).unwrap()
+}
+
+fn state(player: &Player) -> Vec<f32> {
+    player.state().flat_map(|array| array.sheet.values().to_vec()).collect()
+}
+
+#[test]
+fn in_play_only_an_open_inspector_has_frames_traced() {
+    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
+    let calls = |bench: &mut Bench| {
+        bench.pass(TICK);
+        bench.session.live.player.scene().traced_calls().len()
+    };
+    assert_eq!(calls(&mut bench), 0);
+    assert!(calls(bench.toggle(Tool::Calls)) > 40);
+    assert_has(&bench.read(0.0, 0.0), &["STRIP, 122, 122)\n38 more of glDrawArrays"]);
+    assert_eq!(calls(bench.toggle(Tool::Calls)), 0);
+}
+
+#[test]
+fn the_probe_finds_a_vertex_in_its_strip_on_either_kernel() {
+    let [literal, tuned] = [Kernel::Literal, Kernel::Tuned].map(|kernel| {
+        let mut bench = Bench::demo(DemoName::Pge, kernel);
+        let text = bench.toggle(Tool::Triangles).click(350.0, 230.0).step(20).read(361.0, 242.0);
+        assert_has(&text, &["at (360.00, 240.00)", "at rest (0.50000, 0.50000)", "4800 triangles"]);
+        assert_ne!(after(&text, "s, t now").trim(), "(0.50000, 0.50000)");
+        text
+    });
+    // Strip 20 starts at 20 * 122, and has two vertices for each of the 30 columns to the left.
+    assert_has(&literal, &["GL_TRIANGLE_STRIP, 2440, 122", "vertex 2500 ", "in 40 calls"]);
+    assert_has(&tuned, &["in one call"]);
+}
+
+#[test]
+fn the_coordinates_at_rest_follow_the_settings_and_the_files_calls() {
+    let event = "event = [{ frame = 4, node = 'n', call = 'set_inverse', inverse = true }]";
+    let mut bench = Bench::playing(event, "type = 'PgeRippleSprite', image = 'pool.jpg'", None);
+    bench.toggle(Tool::Triangles).step(1).set("quad_count", [4, 4]);
+    assert_has(&bench.step(1).read(185.0, 130.0), &["at rest (0.25000, 0.75000)"]);
+    assert_has(&bench.step(4).read(185.0, 130.0), &["at rest (0.25000, 0.25000)"]);
+}
+
+#[test]
+fn a_drop_is_read_in_its_own_cell_and_the_scale_stays_as_it_dies() {
+    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+    bench.toggle(Tool::Heights).step(1).set("update_interval", 1.0);
+    let text = bench.click(303.0, 123.0).step(1).read(303.0, 123.0);
+    assert_has(&text, &["column 50, row 20: height -512\n", "trough -1000", "crest +1000"]);
+    bench.set("update_interval", 0.01);
+    assert_has(&bench.step(60).read(303.0, 123.0), &["crest +1000"]);
+    bench.session.history.reach = 0.0;
+    assert!(after(&bench.step(1).read(303.0, 123.0), "crest +").parse::<f32>().unwrap() < 200.0);
+}
+
+#[test]
+fn a_sine_ripple_has_troughs_as_well_as_crests() {
+    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
+    bench.toggle(Tool::Heights).click(350.0, 230.0).step(39);
+    let texts = [372.0, 384.0, 396.0, 408.0, 420.0].map(|x| bench.read(x, 228.0));
+    let lines = texts.each_ref().map(|text| after(text, "column "));
+    let heights = lines.map(|line| line.rsplit(' ').next().unwrap().parse::<f32>().unwrap());
+    let has = |sign: f32| heights.iter().any(|height| sign * height > 0.1);
+    assert!(has(1.0) && has(-1.0), "{heights:?}");
+}
+
+#[test]
+fn a_type_with_no_heights_or_mesh_says_so() {
+    let mut bench = Bench::playing("", "type = 'Node'", None);
+    bench.toggle(Tool::Heights).toggle(Tool::Warp).toggle(Tool::Triangles).step(1);
+    assert_has(&bench.read(9.0, 9.0), &["Node has no heights", "has no mesh", "no triangles"]);
+}
+
+#[test]
+fn a_twin_starts_from_the_moment_gets_the_clicks_and_keeps_its_settings() {
+    let run = |depths: [f32; 2]| {
+        let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+        bench.click(99.0, 99.0).step(3).set("depth", depths[0]);
+        let moment = state(&bench.session.live.player);
+        assert!(state(&bench.twin().session.live.twin.as_ref().unwrap().player) == moment);
+        bench.set("depth", depths[1]);
+        let live = &bench.click(300.0, 200.0).step(6).session.live;
+        [state(&live.twin.as_ref().unwrap().player), state(&live.player)]
+    };
+    let ([a, b], [same_a, same_b]) = (run([100.0, 300.0]), run([100.0, 100.0]));
+    assert!(a != b && a == same_a && a == same_b);
+    assert!(run([300.0, 100.0]) == [b, a]);
+}
+
+#[test]
+fn a_slider_and_a_box_change_their_settings_and_the_panel_names_the_kernel_that_runs() {
+    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+    let depth =
+        |bench: &Bench| bench.session.live.player.settings("water")?.get::<f32>("depth").ok();
+    assert_ne!(depth(&bench), depth(bench.click_the_control_of("depth")));
+    assert!(!bench.read(9.0, 9.0).contains("run tuned"));
+    let text = bench.click_the_control_of("fix_quirks").read(9.0, 9.0);
+    assert_has(&text, &["`fix_quirks` makes this node run tuned"]);
+}
+
+#[test]
+fn a_pinned_vertex_shows_the_frames_from_before_the_inspector_opened() {
+    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
+    let text = bench.click(350.0, 230.0).step(20).toggle(Tool::Triangles).read(361.0, 242.0);
+    let now = after(&text, "s, t now").replace(['(', ',', ')'], "");
+    bench.toggle(Tool::Pin).read(361.0, 242.0);
+    let text = bench.step(9).read(9.0, 9.0);
+    assert_has(&text, &["vertex 2500 ", "frame      height           s           t\n   29 "]);
+    assert!(after(&text, "   20 ").split_whitespace().skip(1).eq(now.split_whitespace()), "{text}");
+}
+
+#[test]
+fn what_was_just_asked_for_is_in_view() {
+    let mut bench = Bench::demo(DemoName::Effect, Kernel::Literal);
+    let text = bench.step(1).twin().toggle(Tool::Heights).toggle(Tool::Calls).read(9.0, 9.0);
+    assert_has(&text, &["glUseProgram", "\nfix_quirks\n", "readings are B's"]);
+    let mut bench = Bench::demo(DemoName::Gpu, Kernel::Literal);
+    let text = bench.step(1).toggle(Tool::Heights).read(9.0, 9.0);
+    assert_has(&text, &["Tick `read_back`", "\nread_back\n"]);
+}
+
+#[test]
+fn a_spike_leaves_the_scale_to_the_ring() {
+    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
+    let text = bench.toggle(Tool::Heights).click(360.0, 240.0).step(14).read(360.0, 240.0);
+    assert_has(&text, &["height 432.7"]);
+    assert!(after(&text, "crest +").parse::<f32>().unwrap() <= 100.0, "{text}");
+}
+
+#[test]
+fn frames_follow_the_clock_and_only_the_last_is_seen() {
+    let mut bench = Bench::playing("", SEA, None);
+    assert_eq!(bench.pass(3.0 * TICK), [Drawn::Unseen, Drawn::Unseen, Drawn::Scene]);
+    bench.session.speed = 0.5;
+    assert_eq!([(); 4].map(|()| bench.pass(TICK).len()), [0, 1, 0, 1]);
+}
+
+#[test]
+fn a_step_pauses_and_the_pause_is_not_made_up_for() {
+    let mut bench = Bench::playing("", SEA, None);
+    bench.session.step();
+    assert_eq!([(); 2].map(|()| bench.pass(1.0).len()), [1, 0]);
+    bench.session.paused = false;
+    assert_eq!(bench.pass(TICK).len(), 1);
+}
+
+#[test]
+fn a_tiny_dt_leaves_no_backlog() {
+    let mut bench = Bench::playing("dt = 1e-6", SEA, None);
+    assert_eq!(bench.pass(TICK).len(), MOST_FRAMES_A_TICK as usize);
+    assert_eq!(bench.pass(0.0).len(), 0);
+}
+
+#[test]
+fn a_file_plays_past_its_end_unless_it_loops() {
+    for (looping, next_frame) in [(false, 13), (true, 0)] {
+        let mut bench = Bench::playing("", SEA, None);
+        bench.session.looping = looping;
+        bench.pass(12.0 * TICK);
+        assert_eq!(bench.session.live.player.next_frame(), next_frame);
+    }
+}
+
+#[test]
+fn a_refused_call_is_shown_until_the_next_one() {
+    let mut bench = Bench::playing("", SEA, None);
+    bench.set("diffusion", 0.1);
+    assert!(bench.session.error.as_ref().unwrap().contains("diffusion"));
+    bench.set("diffusion", 0.7);
+    assert_eq!(bench.session.error, None);
+}
+
+#[test]
+fn a_dropped_image_needs_a_node_that_shows_one() {
+    let refusal = Bench::playing("", SEA, None).session.drop_file(Path::new(POOL)).unwrap_err();
+    assert!(refusal.to_string().contains("shows no image"));
+
+    let mut bench = Bench::playing("", "type = 'Sprite', image = 'fish.png'", None);
+    bench.session.drop_file(Path::new(POOL)).unwrap();
+    bench.pass(TICK);
+    let size = bench.session.live.player.node(0).unwrap().base().content_size();
+    assert_eq!(size, Vec2::new(720.0, 480.0));
+}
+
+#[test]
+fn recording_over_a_file_never_loses_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my.toml");
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    std::fs::write(&path, "my work").unwrap();
+    for touched in [false, true] {
+        let mut bench = Bench::playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
+        bench.pass(2.0 * TICK);
+        assert_eq!(read("my.toml"), "my work");
+        if touched {
+            bench.click(40.0, 40.0);
+        }
+        bench.pass(2.0 * TICK);
+    }
+    assert!(read("my-take.toml").contains("Waves1DNode"), "the untouched take");
+    assert_eq!(read("my-take-2.toml"), "my work");
+    assert!(read("my.toml").contains("make_splash_at"));
+}
+
+#[test]
+fn neither_a_second_window_nor_a_later_save_loses_what_is_in_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my.toml");
+    let mut bench = Bench::playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
+    let refusal = Recorder::new(&path, Vec::new()).err().unwrap();
+    assert!(refusal.to_string().contains("another run"));
+    std::fs::write(&path, "edited meanwhile").unwrap();
+    bench.click(40.0, 40.0).pass(2.0 * TICK);
+    assert_eq!(std::fs::read(folder.path().join("my-take.toml")).unwrap(), b"edited meanwhile");
+}
+
+#[test]
+fn a_take_that_a_reset_ends_replays_its_touches_and_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let recorder = Recorder::new(&folder.path().join("my.toml"), Vec::new()).unwrap();
+    let mut bench = Bench::playing("", SEA, Some(recorder));
+    bench.click(40.0, 40.0).pass(2.0 * TICK);
+    bench.set("damping", 0.5).pass(2.0 * TICK);
+    let shown = state(&bench.session.live.player);
+    bench.session.reset().unwrap();
+    assert_ne!(state(&bench.session.live.player), shown);
+
+    let take = SceneFile::load(folder.path().join("my-take.toml"), &Registry::builtin());
+    let mut replay = Player::new(&take.unwrap(), Kernel::Literal).unwrap();
+    for _ in 0..replay.file().frames() {
+        replay.update().unwrap();
+        replay.scene_mut().draw(&mut Renderer::null()).unwrap();
+    }
+    assert_eq!(state(&replay), shown);
+}
