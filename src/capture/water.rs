@@ -12,6 +12,7 @@ use crate::scene::Kernel;
 use crate::scene_file::file::Event;
 use crate::scene_file::{Player, SceneFile};
 use image::RgbImage;
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
 /// How much water was checked. A pixel or an array moves if it is over the limit from the same one
@@ -94,6 +95,8 @@ pub(super) struct Still {
     /// The pixels at which the original has been seen to agree with the picture. A driver's noise
     /// never does, so if one of these is wrong in another frame, the original's water has moved it.
     was_right: Vec<bool>,
+    /// An array that still water does not have only moves when it changes from its first copy.
+    first_arrays: HashMap<[usize; 2], Vec<f32>>,
     pub(super) water: Water,
 }
 
@@ -107,6 +110,7 @@ impl Still {
             is_stale: true,
             // With no other picture to show that something is noise, nothing is excused as such.
             was_right: vec![true; width as usize * height as usize],
+            first_arrays: HashMap::new(),
             water: Water { present, ..Water::default() },
         })
     }
@@ -207,8 +211,11 @@ impl Still {
     pub(super) fn add_array(&mut self, judge: &Judge, node: usize, array: usize, port: &[f32]) {
         let (_, read) = &self.player.file().nodes[node].description.arrays[array];
         let still = self.player.node(node).and_then(read);
-        let still = still.as_ref().map(|sheet| sheet.values());
-        let moved = ArrayDifference::between(0, ["", ""], port, still, judge.limits).differs;
+        let still = match &still {
+            Some(sheet) => sheet.values(),
+            None => self.first_arrays.entry([node, array]).or_insert_with(|| port.to_vec()),
+        };
+        let moved = ArrayDifference::between(0, ["", ""], port, Some(still), judge.limits).differs;
         self.water.arrays += 1;
         self.water.arrays_moved += usize::from(moved);
     }

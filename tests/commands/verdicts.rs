@@ -90,7 +90,9 @@ fn only_moving_water_matches() {
 }
 
 #[test]
-fn a_flipped_image_is_not_moving_water() {
+fn neither_a_flipped_image_nor_a_flat_grid_is_moving_water() {
+    let flat = "frame = 0, node = 'w', call = 'waves_3d', duration = 9, grid_size = [4, 4], waves = 2, amplitude = 0";
+    capture_of("type = 'NodeGrid'", &[flat], "--state-only").run("compare cap").exits(2);
     let flip = "frame = 12, node = 'w', call = 'set_inverse', inverse = true";
     capture_of(MESH, &[flip], "--state").run("compare cap").exits(2);
 }
