@@ -58,3 +58,12 @@ fn the_small_commands_say_what_they_should() {
             && times["frame_ms"].is_f64()
     );
 }
+
+#[test]
+fn too_much_rain_is_refused_before_it_is_played_and_a_clear_background_is_warned_of() {
+    let desk = Desk::new();
+    desk.run("render pge --seconds 100000 --rain-rate 100 --frames 0 --out c")
+        .fails_with(&["would not fit"]);
+    desk.write("s.toml", "version = 1\nsize = [8, 8]\nframes = 2\nclear_color = [0, 0, 0, 0]");
+    assert!(desk.run("render s.toml --out a.apng").exits(0).stderr.contains("opaque"));
+}

@@ -8,6 +8,7 @@ const RATE: Limit = Limit::new("--rain-rate", 0.1, 100.0);
 const SIZE: Limit = Limit::new("--drop-size", 0.25, 4.0);
 const USUAL_SECONDS_BETWEEN_DROPS: f32 = 0.35;
 
+#[derive(Clone)]
 pub(in crate::cli) struct Rain {
     pub(in crate::cli) is_on: bool,
     /// The demo that it falls on.

@@ -33,6 +33,9 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     if options.state || options.state_only {
         return Err(Error::invalid("an animation cannot hold state arrays; give `--out` a folder"));
     }
+    if file.clear_color[3] < 1.0 {
+        console::note("warning: animations are opaque, so the alpha of `clear_color` is left out");
+    }
     let film = Film::of(file, is_demo, options)?;
     film.write(format, || PendingFile::create(&options.out))
 }

@@ -7,7 +7,7 @@ use crate::cli::demos::{Demo, demo_called};
 use crate::cli::live::{LiveScene, Rain, Touches};
 use crate::cli::load_scene;
 use crate::scene::Kernel;
-use crate::scene_file::file::MAX_FRAMES;
+use crate::scene_file::file::{MAX_EVENTS, MAX_FRAMES};
 use crate::scene_file::{Registry, SceneFile};
 
 /// The scene, and whether it is a demo.
@@ -66,12 +66,21 @@ pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
 fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> {
     let (mut live, mut touches) = (LiveScene::start(file, kernel, true)?, Touches::default());
     let mut screen = NoScreen::because("the rain is only being planned");
+    let too_much = || {
+        Error::invalid("the rain would not fit into a scene; lower `--seconds` or `--rain-rate`")
+    };
+    // Counting the drops takes a moment, and playing them may take hours.
+    let (mut counter, mut drops) = (rain.clone(), 0);
+    for frame in 0..file.frames() {
+        drops += counter.fall(file.dt(frame), 1).len();
+        if drops > MAX_EVENTS / 10 * 9 {
+            return Err(too_much());
+        }
+    }
     touches.rain = rain;
     for frame in 0..file.frames() {
         if live.is_full() {
-            return Err(Error::invalid(
-                "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`",
-            ));
+            return Err(too_much());
         }
         touches.advance(&mut live, file.dt(frame))?;
         live.player.update()?;
