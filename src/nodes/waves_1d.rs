@@ -65,8 +65,7 @@ impl Waves1DNode {
         damping: f32,
         diffusion: f32,
     ) -> Result<Self> {
-        BOUNDS.check_pair(bounds.origin)?;
-        BOUNDS.check_pair(bounds.size)?;
+        check_bounds(bounds)?;
         check_room_for(COUNT.check_count(count)?)?;
         check_stable(damping, diffusion)?;
         let listing = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
@@ -173,6 +172,21 @@ impl Waves1DNode {
         let listing = self.disturbed();
         listing.h1.fill(0.0);
         listing.h2.fill(0.0);
+    }
+
+    /// Brings the mean height back to the rest level, and stops it there. The waves go on.
+    pub fn restore_level(&mut self) {
+        let listing = self.disturbed();
+        for heights in [&mut listing.h1, &mut listing.h2] {
+            let mean = heights.iter().sum::<f32>() / heights.len() as f32;
+            heights.iter_mut().for_each(|height| *height -= mean);
+        }
+    }
+
+    /// Moves, floods or drains the water. It keeps its columns and their waves.
+    pub fn set_bounds(&mut self, bounds: Rect) -> Result<()> {
+        (self.listing.bounds, self.tuned) = (check_bounds(bounds)?, None);
+        Ok(())
     }
 
     /// The rectangle of the water at rest.
@@ -289,6 +303,10 @@ impl Waves1DNode {
             self.reset();
         }
     }
+}
+
+fn check_bounds(bounds: Rect) -> Result<Rect> {
+    BOUNDS.check_pair(bounds.origin).and(BOUNDS.check_pair(bounds.size)).map(|_| bounds)
 }
 
 /// A step multiplies the longest wave by `damping`, and the shortest by `damping * (2 * diffusion -

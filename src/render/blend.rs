@@ -58,6 +58,17 @@ impl BlendFunc {
         [self.src, self.dst]
     }
 
+    /// The factors under which alpha adds up as coverage, if they are not these.
+    pub(super) fn for_coverage(self) -> Option<[BlendFactor; 2]> {
+        use BlendFactor::*;
+        match self.factors() {
+            [SrcAlpha, OneMinusSrcAlpha] => Some([One, OneMinusSrcAlpha]),
+            // What only lightens or tints hides nothing.
+            [DstColor, _] | [_, One | SrcColor | OneMinusSrcColor] => Some([Zero, One]),
+            _ => None,
+        }
+    }
+
     /// The function that a sprite picks for this texture.
     pub fn for_texture(texture: &Texture) -> Self {
         if texture.has_premultiplied_alpha() {

@@ -282,3 +282,86 @@ fn the_sea_looks_the_same_when_the_camera_dives() {
         assert_eq!(pixels_amiss(kept, &moved[..kept.len()], 3), 0, "{dive}");
     }
 }
+
+#[test]
+fn a_floater_keeps_its_draught_and_its_pool_however_it_is_scaled_or_thrown() {
+    for (parent, own) in
+        [([1.0, 1.0], [2.0, 2.0]), ([-2.0, 2.0], [1.0, -1.0]), ([1.0, -1.0], [-2.0, 2.0])]
+    {
+        for speed in [-9000.0, 9000.0] {
+            let ((mut scene, water), parent) = (lake(), Vec2::from(parent));
+            let level =
+                scene.add_child(water, Sprite::create_with_texture(plain(1, 1, [0; 3]))).unwrap();
+            scene[level].base_mut().set_anchor_point(Vec2::ZERO).unwrap();
+            scene[level].base_mut().set_scale(parent).unwrap();
+            let floater =
+                scene.add_child(level, Floater::create([5.0, 40.0], 0.25).unwrap()).unwrap();
+            scene[floater].base_mut().set_scale(own).unwrap();
+            scene[floater].base_mut().set_position(Vec2::new(300.0, 100.0) / parent).unwrap();
+            scene[floater].set_velocity([speed, 0.0]).unwrap();
+            pass(&mut scene, 1500);
+            let at = scene[floater].base().position() * parent;
+            let wall = if speed * parent.x < 0.0 { 5.0 } else { 715.0 };
+            assert!(at.distance(Vec2::new(wall, 300.0)) < 0.5, "{parent} {speed}: {at}");
+        }
+    }
+}
+
+#[test]
+fn a_floater_rights_itself_the_short_way() {
+    for (from, to) in [(350.0, 360.0), (-350.0, -360.0), (730.0, 720.0)] {
+        let (mut scene, water) = lake();
+        let floater = float(&mut scene, water, 0.5, 280.0);
+        scene[floater].base_mut().set_rotation(from).unwrap();
+        pass(&mut scene, 120);
+        assert!((scene[floater].base().rotation() - to).abs() < 1.0, "{from}");
+    }
+}
+
+fn pool_of(keys: &str, events: &[&str]) -> scene_file::Player {
+    player(&[&format!("name = 'n', type = 'WaterSurface', {keys}")], events, Kernel::Tuned)
+}
+
+#[test]
+fn undamped_water_keeps_its_level() {
+    let splash = "frame = 0, node = 'n', call = 'make_splash_at', x = 200, amount = -4, width = 54";
+    let mut player = pool_of("bounds = [0, 0, 480, 160], damping = 1", &[splash]);
+    run(&mut player, 600);
+    let heights = array(&player, "heights");
+    assert!((heights.iter().sum::<f32>() / 120.0).abs() < 0.01 && peak(&heights) > 0.5);
+}
+
+#[test]
+fn a_wide_pool_gets_more_columns() {
+    for (width, columns) in [(100, 120), (720, 120), (7200, 1200), (-7200, 1200)] {
+        let player = pool_of(&format!("bounds = [0, 0, {width}, 160]"), &[]);
+        assert_eq!(array(&player, "heights").len(), columns);
+    }
+}
+
+#[test]
+fn a_pool_can_be_flooded_and_drained() {
+    for bounds in ["bounds = [0, 0, 480, 250]", "bounds = [400, 20, -300, 40]"] {
+        let set = format!("frame = 3, node = 'n', call = 'set', {bounds}");
+        let [changed, right] =
+            [pool_of("bounds = [0, 0, 480, 160]", &[&set]), pool_of(bounds, &[])]
+                .map(|mut player| render(&mut player, 5, &mut headless()));
+        assert!(changed == right, "{bounds}");
+    }
+}
+
+#[test]
+fn an_additive_child_hides_nothing_behind_it() {
+    for blend_func in ["'additive'", "['one', 'one']"] {
+        let lamp = format!(
+            "name = 'lamp', type = 'Sprite', parent = 'n', image = 'small.png', position = [240, 240], blend_func = {blend_func}"
+        );
+        let back = "name = 'back', type = 'Sprite', image = 'pool.png', anchor_point = [0, 0]";
+        let [wet, dry] = ["'WaterSurface', bounds = [0, 0, 480, 40]", "'Node'"].map(|parent| {
+            let nodes = [back, &format!("name = 'n', type = {parent}"), &lamp];
+            render(&mut player(&nodes, &[], Kernel::Tuned), 1, &mut headless())
+        });
+        let air = ..270 * 480 * 3;
+        assert_eq!(pixels_amiss(&wet.pixels()[air], &dry.pixels()[air], 1), 0);
+    }
+}

@@ -6,11 +6,6 @@ use cocos_water::{
     BlendFunc, Children, Mat4, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec3, Vec4,
 };
 
-const SCENE: Program = Program::new(
-    "surface_scene",
-    include_str!("../../../shaders/position_texture.vert"),
-    include_str!("../../../shaders/position_texture.frag"),
-);
 const WATER: Program = Program::new(
     "surface",
     include_str!("../../../shaders/extras/surface.vert"),
@@ -170,7 +165,7 @@ fn copy_around(
     let (outer, inner, transform) = (corners_of(view), corners_of(hidden), painter.transform());
     let frame: [Vec2; 10] = std::array::from_fn(|i| [outer, inner][i % 2][i / 2 % 4]);
     let tex_coords = frame.map(|point| moved(to_scene, point));
-    let mut gl = painter.use_program(&SCENE)?;
+    let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
     gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
     gl.set_uniforms_for_builtins(&transform);
     gl.bind_texture_2d(&scene.clone().with_sampling(Sampling::Nearest))?;

@@ -1,6 +1,6 @@
 //! Water in the air: spray and rain.
 
-use super::{GRAVITY, WaterSurface};
+use super::{AMOUNT, GRAVITY, WIDTH, WaterSurface, X};
 use cocos_water::render::{Attribute, Primitive, Program};
 use cocos_water::{BlendFunc, Painter, Random, Result, Vec2, Vec3};
 
@@ -25,13 +25,15 @@ pub(super) struct Drop {
 }
 
 impl WaterSurface {
-    /// A raindrop that will land at about `x`.
-    pub(super) fn add_raindrop(&mut self, x: f32, amount: f32, width: f32) {
+    /// Lets a raindrop fall, which makes [this splash](cocos_water::Waves1DNode::make_splash) half a second later.
+    pub fn make_raindrop(&mut self, x: f32, amount: f32, width: f32) -> Result<()> {
+        let (x, splash) = (X.check(x)?, (AMOUNT.check(amount)?, WIDTH.check(width)?));
         let at = Vec2::new(x + 50.0, self.surface_at(x) + 500.0);
         let velocity = Vec2::new(-100.0, -825.0);
         if self.drops.len() < MOST_DROPS {
-            self.drops.push(Drop { at, velocity, radius: 1.5, splash: (amount, width) });
+            self.drops.push(Drop { at, velocity, radius: 1.5, splash });
         }
+        Ok(())
     }
 
     /// Moves the drops, and lets those that have landed disturb the water.
@@ -51,7 +53,7 @@ impl WaterSurface {
 
     /// Whatever has moved a column since the last update is a splash, however it was made.
     pub(super) fn throw_spray(&mut self, random: &mut Random) {
-        if self.waves.is_at_rest() {
+        if self.spray() == 0.0 || self.waves.is_at_rest() {
             return;
         }
         let (heights, dx) = (self.waves.heights(), self.waves.dx());

@@ -38,13 +38,15 @@ pub struct Floater {
     hull: Vec2,
     density: f32,
     velocity: Vec2,
+    /// Its y is -1 under a parent that is upside down in the water.
+    upright: Vec2,
     /// The water that it is in or over in this frame.
     pool: Option<Pool>,
     /// Whether it has been well clear of the water since it last splashed.
     will_splash: bool,
 }
 
-/// In the space of the floater's parent.
+/// In the space of the floater's parent, turned upright.
 #[derive(Clone, Copy, Debug)]
 struct Pool {
     level: f32,
@@ -55,7 +57,7 @@ struct Pool {
 }
 
 impl Floater {
-    /// `hull` is the width and height of what displaces water, centred on the node's origin.
+    /// `hull` is the width and height of what displaces water, centred on the node's origin and scaled with it.
     /// `density` is the share of it that lies under the surface. Above 1 it sinks to the floor.
     pub fn create(hull: impl Into<Vec2>, density: f32) -> Result<Self> {
         Ok(Self {
@@ -63,6 +65,7 @@ impl Floater {
             hull: HULL.check_pair(hull)?,
             density: DENSITY.check(density)?,
             velocity: Vec2::ZERO,
+            upright: Vec2::ONE,
             pool: None,
             will_splash: true,
         })
@@ -94,11 +97,17 @@ impl Floater {
         .setter(velocity, |node, it| node.velocity = it)
     }
 
+    /// In its parent's space.
+    fn scaled_hull(&self) -> Vec2 {
+        (self.hull * self.base.scale().abs()).max(Vec2::ONE)
+    }
+
     /// Feels the water, and disturbs it. `to_water` is from its parent's space.
     pub(super) fn meet(&mut self, water: &mut WaterSurface, to_water: Mat4, dt: f32) -> Result<()> {
         let at = to_water.transform_point3(self.base.position().extend(0.0)).truncate();
-        let hull = to_water.transform_vector3(self.hull.extend(0.0)).truncate().abs();
+        let hull = to_water.transform_vector3(self.scaled_hull().extend(0.0)).truncate().abs();
         let (to_parent, [low, high]) = (to_water.inverse(), water.corners());
+        self.upright.y = to_water.y_axis.y.signum();
         let is_over = (low.x..=high.x).contains(&at.x) && at.y > low.y - hull.y;
         if !is_over || !to_parent.is_finite() || !hull.cmplt(FAR).all() {
             return Ok(());
@@ -112,8 +121,8 @@ impl Floater {
         };
         let (left, right) = (half(-1.0), half(1.0));
         let [stern, bow, wall, far_wall] = [left, right, low, high]
-            .map(|point| to_parent.transform_point3(point.extend(0.0)).truncate());
-        let tilt = -((bow.y - stern.y) / (bow.x - stern.x)).atan().to_degrees();
+            .map(|point| to_parent.transform_point3(point.extend(0.0)).truncate() * self.upright);
+        let tilt = -((bow.y - stern.y) / (bow.x - stern.x)).atan().to_degrees() * self.upright.y;
         // Of pools that lie one over another, the highest catches it.
         if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
             return Ok(());
@@ -140,26 +149,32 @@ impl Floater {
     }
 
     fn step(&mut self, dt: f32) -> Result<()> {
-        let (mut at, half) = (self.base.position(), self.hull / 2.0);
+        let (mut at, half) = (self.base.position() * self.upright, self.scaled_hull() / 2.0);
+        self.velocity *= self.upright;
         self.velocity.y = (self.velocity.y - GRAVITY * dt).max(-1e5);
         if let Some(Pool { level, tilt, floor, walls }) = self.pool {
-            let under = ((level - at.y) / self.hull.y + 0.5).clamp(0.0, 1.0);
+            let under = ((level - at.y) / (2.0 * half.y) + 0.5).clamp(0.0, 1.0);
             self.velocity.y += GRAVITY * under / self.density * dt;
             // What floats high is light, so the little of it that is wet slows it as much.
             let wet = (0.5 * under / self.density.min(0.5)).min(1.0);
             self.velocity /= 1.0 + DRAG * wet * dt;
-            let rotation = self.base.rotation();
-            self.base.set_rotation(rotation + (tilt - rotation) * 14.0 * wet * dt)?;
+            let turn = tilt - self.base.rotation();
+            let short_way = turn - 360.0 * (turn / 360.0).round();
+            self.base.set_rotation(self.base.rotation() + short_way * 14.0 * wet * dt)?;
 
-            let wall = if self.velocity.x < 0.0 { at.x - walls[0] } else { walls[1] - at.x };
-            if under > 0.0 && wall < half.x {
+            // However fast it is, it stops at the wall.
+            let room =
+                if self.velocity.x < 0.0 { at.x - walls[0] } else { walls[1] - at.x } - half.x;
+            if under > 0.0 && room < self.velocity.x.abs() * dt {
+                at.x += room.max(0.0).copysign(self.velocity.x);
                 self.velocity.x = 0.0;
             }
             if at.y + self.velocity.y * dt < floor + half.y {
                 (at.y, self.velocity.y) = (floor + half.y, self.velocity.y.max(0.0));
             }
         }
-        self.base.set_position((at + self.velocity * dt).clamp(-FAR, FAR))
+        self.velocity *= self.upright;
+        self.base.set_position((at * self.upright + self.velocity * dt).clamp(-FAR, FAR))
     }
 }
 

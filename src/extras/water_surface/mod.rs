@@ -7,7 +7,7 @@ mod mesh;
 
 pub use floater::Floater;
 
-use cocos_water::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
+use cocos_water::scene_file::{Args, Call, Key, NodeType, Sheet, TouchKind};
 use cocos_water::{
     Children, Director, Limit, Node, NodeBase, Painter, Rect, Result, Texture, Vec2, Waves1DNode,
     inherit, settings,
@@ -20,6 +20,8 @@ const AMOUNT: Limit = Limit::new("amount", -1e6, 1e6);
 const WIDTH: Limit = Limit::new("width", 0.0, 1e9);
 
 const DAMPING: f32 = 0.99;
+/// Damping is all that holds the level, so above this a splash would move it far, or for ever.
+const LEVEL_DRIFTS: f32 = 0.999;
 const DIFFUSION: f32 = 0.85;
 const STEP_RATE: f32 = 60.0;
 /// Every wave in the shader and the swell repeats after this many seconds.
@@ -62,7 +64,7 @@ pub struct WaterSurface {
     scene: Option<Texture>,
     motion: Motion,
     drops: Vec<drops::Drop>,
-    /// The waves' heights as the last update left them. It is empty without spray.
+    /// The waves' heights as the last update left them.
     unsplashed: Vec<f32>,
 }
 
@@ -95,7 +97,7 @@ settings! {
         /// The most that idle water rises and falls, in points.
         swell, set_swell: f32 = 0.0, range 0.0..=1000.0, slider 0.0..=30.0;
         /// How many droplets a splash throws; 1 is natural. They use the scene's random numbers.
-        spray, set_spray: f32 = 0.0, range 0.0..=10.0, slider 0.0..=3.0, then watch_for_splashes;
+        spray, set_spray: f32 = 0.0, range 0.0..=10.0, slider 0.0..=3.0;
     }
 }
 
@@ -115,7 +117,7 @@ impl WaterSurface {
             scene: None,
             motion: Motion::default(),
             drops: Vec::new(),
-            unsplashed: Vec::new(),
+            unsplashed: vec![0.0; count],
         })
     }
 
@@ -137,12 +139,6 @@ impl WaterSurface {
     /// Sets its colours and strengths.
     pub fn set_look(&mut self, look: WaterLook) -> Result<()> {
         self.look = look.checked()?;
-        Ok(())
-    }
-
-    /// Lets a raindrop fall, which makes [this splash](Waves1DNode::make_splash) half a second later.
-    pub fn make_raindrop(&mut self, x: f32, amount: f32, width: f32) -> Result<()> {
-        self.add_raindrop(X.check(x)?, AMOUNT.check(amount)?, WIDTH.check(width)?);
         Ok(())
     }
 
@@ -185,24 +181,10 @@ impl WaterSurface {
         [origin + Vec2::X * size.x.min(0.0), origin + size.with_x(size.x.max(0.0))]
     }
 
-    fn note_heights(&mut self) {
-        self.unsplashed.clear();
-        if self.spray() > 0.0 {
-            self.unsplashed.extend(self.waves.heights());
-        }
-    }
-
-    /// Splashes count from the moment that there is spray.
-    fn watch_for_splashes(&mut self) {
-        if self.unsplashed.is_empty() {
-            self.note_heights();
-        }
-    }
-
     fn reset(&mut self) {
         self.waves.reset();
         self.drops.clear();
-        self.note_heights();
+        self.unsplashed.fill(0.0);
     }
 }
 
@@ -213,7 +195,10 @@ impl Node for WaterSurface {
         self.move_drops(super::DT.check(dt)?.min(LONGEST_STEP))?;
         self.throw_spray(director.random());
         self.waves.update(dt, director)?;
-        self.note_heights();
+        if self.waves.damping() > LEVEL_DRIFTS {
+            self.waves.restore_level();
+        }
+        self.waves.heights().clone_into(&mut self.unsplashed);
         self.time = (self.time + dt) % PERIOD;
         Ok(())
     }
@@ -233,8 +218,9 @@ impl WaterSurface {
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
         let summary = "Side-view water that refracts and mirrors its children.";
-        let bounds = Key::numbers(Limit::new("bounds", -1e9, 1e9), 4);
-        let count = Key::number(Limit::new("count", 2.0, 4_194_304.0)).whole().default(120);
+        let bounds = Key::numbers(Limit::new("bounds", -1e9, 1e9), 4)
+            .help("x, y, width and height of the water at rest");
+        let count = Key::number(Limit::new("count", 2.0, 4_194_304.0)).whole().optional();
         // Within these two ranges the waves are always stable.
         let damping = Key::number(Limit::new("damping", 0.0, 1.0)).default(DAMPING);
         let diffusion = Key::number(Limit::new("diffusion", 0.34, 1.0)).default(DIFFUSION);
@@ -249,10 +235,10 @@ impl WaterSurface {
         let heights = |node: &Self| Some(Sheet::row(node.heights().collect()).with_unit("points"));
 
         NodeType::new("WaterSurface", summary, |args, _| {
-            Self::create(args.get("bounds")?, args.get("count")?)
+            Self::create(args.get("bounds")?, columns(args)?)
         })
-        .key(bounds.help("x, y, width and height of the water at rest"))
-        .key(count.help("columns"))
+        .setting(bounds, |node, bounds| node.waves.set_bounds(bounds))
+        .key(count.help("columns; if left out, one for every 6 points and at least 120"))
         .setting(damping, |node, damping| {
             node.waves.set_damping_and_diffusion(damping, node.waves.diffusion())
         })
@@ -268,7 +254,7 @@ impl WaterSurface {
             node.make_raindrop(args.get("x")?, args.get("amount")?, args.get("width")?)
         })
         .command("reset", Self::reset)
-        .cells(|args| Ok(2 * args.get::<usize>("count")?))
+        .cells(|args| Ok(2 * columns(args)?))
         .memory(|_, stage| Ok(u64::from(MOST_VIEWS) * Texture::bytes_for(stage.size_in_pixels())))
         .array("heights", heights)
         .height_field(heights)
@@ -297,4 +283,10 @@ impl WaterSurface {
         })
         .wake(8.0)
     }
+}
+
+/// Waves travel by columns, so a wide pool needs more of them for the same splash.
+fn columns(args: &Args) -> Result<usize> {
+    let by_width = (args.get::<Rect>("bounds")?.size.x.abs() / 6.0) as usize;
+    Ok(args.optional("count")?.unwrap_or(by_width.clamp(120, 1 << 18)))
 }
