@@ -17,7 +17,7 @@ const SIZE: Vec2 = Vec2::new(720.0, 480.0);
 
 /// An image as the demo scenes name it, at 1x and 2x.
 struct BuiltIn {
-    path: &'static str,
+    paths: [&'static str; 2],
     files: [&'static [u8]; 2],
     /// Whether the user's image takes its place.
     is_backdrop: bool,
@@ -26,7 +26,7 @@ struct BuiltIn {
 macro_rules! built_in {
     ($name:literal . $extension:literal, $is_backdrop:literal) => {
         BuiltIn {
-            path: concat!($name, ".", $extension),
+            paths: [concat!($name, ".", $extension), concat!($name, "@2x.", $extension)],
             files: [
                 include_bytes!(concat!("../../assets/pictures/", $name, ".", $extension)),
                 include_bytes!(concat!("../../assets/pictures/", $name, "@2x.", $extension)),
@@ -64,14 +64,19 @@ fn scene_text(name: DemoName) -> String {
 }
 
 fn pictures_in(text: &str) -> impl Iterator<Item = &'static BuiltIn> {
-    PICTURES.iter().filter(|picture| text.contains(picture.path))
+    PICTURES.iter().filter(|picture| text.contains(picture.paths[0]))
 }
 
-/// The names and the contents of a demo's files.
+/// The names and the contents of a demo's files. With both sizes of each image, the scene is the same
+/// at any content scale.
 pub(super) fn files(name: DemoName) -> Vec<(&'static str, Vec<u8>)> {
-    let text = scene_text(name);
-    let pictures = pictures_in(&text).map(|picture| (picture.path, picture.files[0].to_vec()));
-    pictures.chain([(SCENE, text.clone().into_bytes())]).collect()
+    let (mut text, mut files) = (scene_text(name), Vec::new());
+    for BuiltIn { paths: paths @ [file, hd], files: contents, .. } in pictures_in(&text.clone()) {
+        text = text.replace(&format!("{file:?}"), &format!("{{ file = {file:?}, hd = {hd:?} }}"));
+        files.extend(paths.iter().copied().zip(contents.map(Vec::from)));
+    }
+    files.push((SCENE, text.into_bytes()));
+    files
 }
 
 /// The demo that a path stands for, where no file or folder has that name.
@@ -121,7 +126,7 @@ impl Demo {
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
         let (scale, text) = (self.content_scale.unwrap_or(display_scale), scene_text(self.name));
         let pictures: Vec<_> = pictures_in(&text)
-            .map(|picture| Ok((picture.path, self.picture(picture, scale)?)))
+            .map(|picture| Ok((picture.paths[0], self.picture(picture, scale)?)))
             .collect::<Result<_>>()?;
 
         let mut scene = toml::Value::Table(text.parse().map_err(Error::invalid)?);

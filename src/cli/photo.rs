@@ -57,7 +57,7 @@ impl Photo {
             resize(image).into_rgb8().into()
         };
         if let Some(profile) = &self.profile {
-            match in_srgb(&resized, profile) {
+            match in_srgb(&resized, profile, image.color().has_color()) {
                 Ok(converted) => resized = converted,
                 Err(error) => console::note(format_args!(
                     "warning: the image's colour profile cannot be used, so its colours may be off: {error}"
@@ -83,10 +83,16 @@ fn check_size(decoder: &dyn ImageDecoder) -> Result<()> {
     }
 }
 
-fn in_srgb(image: &DynamicImage, profile: &[u8]) -> Result<DynamicImage, CmsError> {
+fn in_srgb(
+    image: &DynamicImage,
+    profile: &[u8],
+    has_color: bool,
+) -> Result<DynamicImage, CmsError> {
     let profile = ColorProfile::new_from_slice(profile)?;
     let (layout, stored) = match profile.color_space {
         DataColorSpace::Rgb => (Layout::Rgba, image.to_rgba8().into_raw()),
+        // It cannot be this image's, and browsers ignore it.
+        DataColorSpace::Gray if has_color => return Ok(image.clone()),
         DataColorSpace::Gray => (Layout::GrayAlpha, image.to_luma_alpha8().into_raw()),
         // The decoder has already turned inks into RGB.
         _ => return Err(CmsError::UnsupportedProfileConnection),

@@ -12,6 +12,16 @@ use std::collections::BTreeMap;
 const AT: Limit = Limit::new("at", -1e9, 1e9);
 /// What `u_touch` gives as the age before there has been a click.
 const LONG_AGO: f32 = 1e4;
+/// What a program is given only if it declares it so. The last three are cocos2d 2.0's.
+const OFFERED: [(&str, &str); 7] = [
+    ("u_touch", "vec3"),
+    ("CC_NormalMatrix", "mat3"),
+    ("CC_MultiViewPMatrix", "mat4[]"),
+    ("CC_MultiViewMVPMatrix", "mat4[]"),
+    ("u_PMatrix", "mat4"),
+    ("u_MVMatrix", "mat4"),
+    ("u_MVPMatrix", "mat4"),
+];
 
 /// A sprite that is drawn by shaders that were written for a cocos2d-x sprite.
 ///
@@ -35,8 +45,8 @@ pub struct ShaderSprite {
     program: OwnedProgram,
     uniforms: Uniforms,
     images: BTreeMap<String, Texture>,
-    /// Whether the program has `u_touch`, and whether it has `CC_NormalMatrix`.
-    wants: [bool; 2],
+    /// Which of `OFFERED` the program declares.
+    wants: [bool; OFFERED.len()],
     /// Whether `CC_MVMatrix` is the node's transform, as the engine has it for a vertex shader, although
     /// the corners are in world space already.
     has_vertex_shader: bool,
@@ -140,9 +150,8 @@ impl ShaderSprite {
     }
 }
 
-fn wants(program: &OwnedProgram) -> [bool; 2] {
-    [("u_touch", "vec3"), ("CC_NormalMatrix", "mat3")]
-        .map(|(name, kind)| program.uniform_type(name).as_deref() == Some(kind))
+fn wants(program: &OwnedProgram) -> [bool; OFFERED.len()] {
+    OFFERED.map(|(name, kind)| program.uniform_type(name).as_deref() == Some(kind))
 }
 
 impl Node for ShaderSprite {
@@ -163,20 +172,19 @@ impl Node for ShaderSprite {
         let (at, age) = self
             .touch
             .map_or((Vec2::splat(0.5), LONG_AGO), |(at, then)| (at, (self.time - then) as f32));
-        let touch = [at.x, at.y, age];
+        // The corners are in world space, so cocos2d 2.0's matrices have only the projection to apply.
+        let [p, mvp, identity] =
+            [painter.projection(), to_clip, Mat4::IDENTITY].map(|it| it.to_cols_array());
+        let offered = [&[at.x, at.y, age], normal.as_flattened(), &p, &mvp, &p, &identity, &p];
         self.sprite.draw_with(painter, &self.program, |gl| {
             gl.set_uniform("CC_MVMatrix", model_view);
-            if self.has_vertex_shader {
-                gl.set_uniform("CC_MVPMatrix", to_clip);
-            }
+            gl.set_uniform("CC_MVPMatrix", to_clip);
             gl.set_uniform("CC_Time", Vec4::new(t / 10.0, t, 2.0 * t, 4.0 * t));
             gl.set_uniform("CC_SinTime", Vec4::new(t / 8.0, t / 4.0, t / 2.0, t.sin()));
             gl.set_uniform("CC_CosTime", Vec4::new(t / 8.0, t / 4.0, t / 2.0, t.cos()));
             gl.set_uniform("CC_Random01", self.random_01);
-            let given = [("u_touch", &touch[..]), ("CC_NormalMatrix", normal.as_flattened())]
-                .into_iter()
-                .zip(self.wants)
-                .filter_map(|(given, is_wanted)| is_wanted.then_some(given));
+            let wanted = (0..OFFERED.len()).filter(|&index| self.wants[index]);
+            let given = wanted.map(|index| (OFFERED[index].0, offered[index]));
             let own = self.uniforms.iter().map(|(name, numbers)| (name.as_str(), &numbers[..]));
             gl.set_uniforms(given.chain(own), &self.images)
         })

@@ -9,7 +9,7 @@ use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
 use crate::translation::ripple_effect_sprite::{
     self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
 };
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use std::path::Path;
 
 const CENTER: Limit = Limit::new("center", -FAR, FAR);
@@ -54,7 +54,7 @@ impl RippleEffectSprite {
     }
 
     /// Shows only `rect` of the texture; see [`Sprite::set_texture_rect`]. The ring is still centred
-    /// on the whole image, and measured across it.
+    /// on the whole image, and measured across it, unless [`fix_quirks`](Self::set_fix_quirks) is on.
     #[doc(alias = "initWithTexture")]
     pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
         Sprite::create_with_texture_rect(texture, rect).map(Self::of)
@@ -79,6 +79,12 @@ impl RippleEffectSprite {
         let max = mesh::max_coordinate(self.texture());
         self.listing.u_center = self.center_coordinate() * max;
         self.listing.u_stretch = self.stretch() / max;
+        self.listing.u_bounds = self.frame().map_or(listing::NO_BOUNDS, |[low, high]| {
+            // Half a pixel in, the filter takes nothing from the next frame of a sheet.
+            let pixels = Vec2::from(self.texture().size_in_pixels().map(|side| side as f32));
+            let inset = (0.5 / pixels).min((high - low) / 2.0);
+            Vec4::from(((low + inset) * max, (high - inset) * max))
+        });
         self.listing.draw(painter)
     }
 }
@@ -141,13 +147,20 @@ impl RippleEffectSprite {
         self.fix_quirks
     }
 
-    /// With `true`, the ring is round on any image, and ends as it leaves the farthest corner.
+    /// With `true`, the ring is round, keeps to the sprite's rectangle, and ends at its farthest corner.
     pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
         self.fix_quirks = fix_quirks;
     }
 
+    /// The least and the greatest texture coordinates of a rectangle that the ring keeps to.
+    fn frame(&self) -> Option<[Vec2; 2]> {
+        let Rect { origin, size } = self.sprite().texture_rect().filter(|_| self.fix_quirks)?;
+        Some([origin, origin + size].map(|corner| corner / self.texture().content_size()))
+    }
+
     fn center_coordinate(&self) -> Vec2 {
-        self.center.map_or(listing::CENTER, |center| self.sprite().tex_coord_at(center))
+        let middle = self.frame().map_or(listing::CENTER, |[low, high]| low.midpoint(high));
+        self.center.map_or(middle, |center| self.sprite().tex_coord_at(center))
     }
 
     /// From texture coordinates to the units that the ring is measured in.
@@ -156,7 +169,8 @@ impl RippleEffectSprite {
             return Vec2::ONE;
         }
         let (size, center) = (self.texture().content_size(), self.center_coordinate());
-        size / (center.max(1.0 - center) * size).length()
+        let [low, high] = self.frame().unwrap_or([Vec2::ZERO, Vec2::ONE]);
+        size / ((center - low).max(high - center) * size).length().max(1e-9)
     }
 }
 

@@ -13,6 +13,9 @@ use std::sync::{Arc, Weak};
 
 const VERTEX: &str = "its vertex shader";
 const LINKING: &str = "linking";
+const ADVICE: &str = "A shader here is one for a cocos2d-x 3 sprite, so port any other, such as Shadertoy's: \
+    `void main()` sets `gl_FragColor` from `varying vec2 v_texCoord` (t = 0 is the top), `varying vec4 v_fragmentColor`, \
+    `texture2D(CC_Texture0, ...)` and the seconds in `CC_Time.y`. Copy a varying to change it; any other needs a `vertex_shader`.";
 
 #[derive(Debug)]
 pub(super) struct Linked {
@@ -152,18 +155,14 @@ fn stem(name: &str) -> &str {
     name.split(['[', '.']).next().unwrap_or(name)
 }
 
-fn failure(program: &Program<impl Source>, stage: &'static str, mut log: String) -> Error {
-    if stage != VERTEX {
-        let advice = glsl::advice(program.fragment.as_ref(), &log, stage == LINKING);
-        log.extend(advice.map(|advice| format!("\n{advice}")));
-    }
+fn failure(program: &Program<impl Source>, stage: &'static str, log: String) -> Error {
     let file = match (stage, program.vertex_name.as_ref(), program.name.as_ref()) {
         (VERTEX, vertex, _) => vertex.to_owned(),
         (LINKING, vertex, fragment) if vertex != fragment => format!("{vertex} and {fragment}"),
         (.., fragment) => fragment.to_owned(),
     };
     let program = one_line(file);
-    Error::Shader { log: with_file_name(&log, &program), program, stage }
+    Error::Shader { log: format!("{}\n{ADVICE}", with_file_name(&log, &program)), program, stage }
 }
 
 /// On failure, the stage and the driver's log.

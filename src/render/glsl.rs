@@ -1,22 +1,13 @@
-//! Shader text: what is put in front of it for each dialect, and advice on why it does not compile.
+//! Shader text: what is put in front of it for each dialect, and what it declares.
 
 use std::collections::BTreeMap;
 
 /// What cocos2d-x declares for every shader.
-const BUILT_IN: [(&str, &str); 12] = [
-    ("CC_PMatrix", "mat4"),
-    ("CC_MVMatrix", "mat4"),
-    ("CC_MVPMatrix", "mat4"),
-    ("CC_NormalMatrix", "mat3"),
-    ("CC_Time", "vec4"),
-    ("CC_SinTime", "vec4"),
-    ("CC_CosTime", "vec4"),
-    ("CC_Random01", "vec4"),
-    ("CC_Texture0", "sampler2D"),
-    ("CC_Texture1", "sampler2D"),
-    ("CC_Texture2", "sampler2D"),
-    ("CC_Texture3", "sampler2D"),
-];
+const BUILT_IN: &str = "uniform mat4 CC_PMatrix, CC_MVMatrix, CC_MVPMatrix;
+    uniform mat4 CC_MultiViewPMatrix[4], CC_MultiViewMVPMatrix[4];
+    uniform mat3 CC_NormalMatrix;
+    uniform vec4 CC_Time, CC_SinTime, CC_CosTime, CC_Random01;
+    uniform sampler2D CC_Texture0, CC_Texture1, CC_Texture2, CC_Texture3;";
 
 /// What follows `#version`.
 pub(super) const ES_100: &str = "100";
@@ -45,13 +36,16 @@ pub(super) fn complete(source: &str, version: &str) -> String {
     };
     let code = without_comments(source);
     let built_in: String = undeclared_built_ins(&code)
-        .map(|(name, kind)| format!("uniform {kind} {name};\n"))
+        .map(|(name, kind)| match kind.strip_suffix("[]") {
+            Some(kind) => format!("uniform {kind} {name}[4];\n"),
+            None => format!("uniform {kind} {name};\n"),
+        })
         .collect();
 
     // Extensions must come before any statement. So the directives are run once on their own, which
     // keeps an extension's guard, and then their macros are forgotten.
     let (mut directives, mut forget, mut body) = (String::new(), String::new(), String::new());
-    let (mut has_extension, mut goes_on) = (false, false);
+    let (mut has_extension, mut goes_on, mut is_precision) = (false, false, false);
     for line in code.lines() {
         match directive(line) {
             Some("version") => {}
@@ -62,10 +56,12 @@ pub(super) fn complete(source: &str, version: &str) -> String {
                 directives += line;
             }
             None if !goes_on => {
-                let is_ours = |statement: &str| {
-                    words(statement).next() == Some("precision") && statement.ends_with(';')
-                };
-                body.extend(line.split_inclusive(';').filter(|statement| !is_ours(statement)));
+                // The precision is ours to set. Such a statement may go on over several lines.
+                for part in line.split_inclusive([';', '{', '}']) {
+                    is_precision |= words(part).next() == Some("precision");
+                    body += if is_precision { "" } else { part };
+                    is_precision &= !part.ends_with(';');
+                }
             }
             other => {
                 let defined = words(line).nth(1).filter(|_| other == Some("define"));
@@ -93,60 +89,23 @@ pub(super) type Declarations = BTreeMap<String, String>;
 /// The uniforms that the source declares, or uses as built-in ones.
 pub(super) fn uniforms(source: &str) -> Declarations {
     let code = without_comments(source);
-    let mut uniforms = declared(&code, "uniform");
-    uniforms.extend(undeclared_built_ins(&code).map(|(name, kind)| (name.into(), kind.into())));
-    uniforms
+    declared(&code).into_iter().chain(undeclared_built_ins(&code)).collect()
 }
 
-fn mentions(code: &str, wanted: &str) -> bool {
-    words(code).any(|word| word == wanted)
-}
-
-/// What to change in a fragment shader that failed with this log, if the cause is a common one.
-pub(super) fn advice(fragment: &str, log: &str, is_at_linking: bool) -> Option<String> {
-    let fragment = &without_comments(fragment);
-    let is_shadertoy =
-        |word: &str| ["iResolution", "iTime", "iGlobalTime", "iChannel0"].contains(&word);
-    if words(log).any(is_shadertoy)
-        || mentions(fragment, "mainImage") && !mentions(fragment, "main")
-    {
-        return Some(
-            "This looks like a Shadertoy shader: write `void main()` and set `gl_FragColor`, with `varying vec2 v_texCoord` \
-             for the pixel over `iResolution` (t = 0 is the top), `CC_Time.y` for `iTime`, and `texture2D(CC_Texture0, ...)` for `iChannel0`."
-                .to_owned(),
-        );
-    }
-    if !mentions(fragment, "main") {
-        return Some("The shader has no `void main()`.".to_owned());
-    }
-    // Each driver has its own words for a write.
-    let is_write = |line: &&str| {
-        ["read-only", "l-value", "assignment to varying"].iter().any(|it| line.contains(it))
-    };
-    declared(fragment, "varying").into_iter().find_map(|(name, kind)| {
-        let mut lines = log.lines().filter(|line| mentions(line, &name));
-        if is_at_linking {
-            lines.next().map(|_| format!("The vertex shader must write `{kind} {name}`: in a scene file, name one that does with `vertex_shader`."))
-        } else {
-            lines.find(is_write).map(|_| format!("A fragment shader cannot write to a varying: copy it with `{kind} copy = {name};`, and use the copy from there on."))
-        }
-    })
-}
-
-fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let declared = declared(code, "uniform");
-    BUILT_IN
+fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (String, String)> {
+    let own = declared(code);
+    declared(BUILT_IN)
         .into_iter()
-        .filter(move |(name, _)| mentions(code, name) && !declared.contains_key(*name))
+        .filter(move |(name, _)| words(code).any(|word| word == name) && !own.contains_key(name))
 }
 
 /// Only a hint, for where no driver can be asked: it expands no macros, and takes every word after
 /// the type for a name.
-fn declared(code: &str, qualifier: &str) -> Declarations {
+fn declared(code: &str) -> Declarations {
     let is_precision = |word: &&str| ["lowp", "mediump", "highp"].contains(&&*word.to_lowercase());
     let mut found = Declarations::new();
     for statement in code.split(';') {
-        let mut rest = words(statement).skip_while(|word| *word != qualifier).skip(1);
+        let mut rest = words(statement).skip_while(|word| *word != "uniform").skip(1);
         let Some(kind) = rest.find(|word| !is_precision(word)) else { continue };
         for name in rest.filter(|word| !word.starts_with(char::is_numeric)) {
             let array = if statement.contains(&format!("{name}[")) { "[]" } else { "" };
@@ -161,9 +120,10 @@ pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// It keeps the line breaks. Some drivers refuse anything but ASCII, even in a comment.
-pub(super) fn without_comments(mut source: &str) -> String {
-    let mut code = String::with_capacity(source.len());
+/// It keeps the line breaks, as LF. Some drivers refuse anything but ASCII, even in a comment.
+pub(super) fn without_comments(source: &str) -> String {
+    let source = source.replace("\r\n", "\n").replace('\r', "\n");
+    let (mut code, mut source) = (String::with_capacity(source.len()), &*source);
     while let Some((before, after)) = source.split_once('/') {
         code.push_str(before);
         source = match after.as_bytes().first() {

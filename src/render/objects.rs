@@ -3,14 +3,18 @@
 
 use super::compile::Linked;
 use super::driver::{DriverInfo, Extras};
+use super::host_state::TEXTURE_UNITS;
 use super::program::{Program, Source};
 use crate::base::texture::{Content, Storage};
-use crate::base::{Error, Result, TargetFormat, Texture};
-use gl::types::{GLint, GLsizei, GLuint};
-use std::borrow::Cow;
+use crate::base::{Error, Result, TargetFormat, Texture, Wrap};
+use gl::types::{GLenum, GLint, GLsizei, GLuint};
+use gl::{RGBA, UNSIGNED_BYTE};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
+
+/// The address and the padded size. Without sampler objects, the filter and the wrap too.
+type TextureKey = (usize, [u32; 2], Option<(bool, [Wrap; 2])>);
 
 /// A texture in the driver.
 #[derive(Clone, Copy, Debug)]
@@ -18,23 +22,26 @@ pub(super) struct Names {
     pub(super) texture: GLuint,
     /// 0 unless it is a render target.
     pub(super) framebuffer: GLuint,
-    /// How many times the pixels had been updated when they were last uploaded.
-    version: u64,
+    /// How many times the pixels had been updated when they were last uploaded, if they were.
+    version: Option<u64>,
 }
 
 #[derive(Debug)]
 pub(super) struct Objects {
     pub(super) info: DriverInfo,
     pub(super) extras: Extras,
-    /// By address and padded size. The weak reference keeps the address from being reused.
-    textures: HashMap<(usize, [u32; 2]), (Weak<Storage>, Names)>,
+    /// The weak reference keeps the address from being reused.
+    textures: HashMap<TextureKey, (Weak<Storage>, Names)>,
+    /// For each unit, or 0 until it is needed.
+    samplers: [GLuint; TEXTURE_UNITS],
     pub(super) programs: HashMap<[usize; 4], Linked>,
 }
 
 // Every `unsafe fn` here needs the context current and in the state that `HostState` sets.
 impl Objects {
     pub(super) fn new(info: DriverInfo, extras: Extras) -> Self {
-        Self { info, extras, textures: HashMap::new(), programs: HashMap::new() }
+        let (textures, samplers, programs) = Default::default();
+        Self { info, extras, textures, samplers, programs }
     }
 
     pub(super) unsafe fn program(&mut self, program: &Program<impl Source>) -> Result<&mut Linked> {
@@ -49,19 +56,36 @@ impl Objects {
 
     /// May change the texture bound to the active unit.
     pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
-        let key = (texture.identity(), texture.padded_size());
-        if let Some((_, names)) = self.textures.get_mut(&key) {
-            // SAFETY: the caller's promise.
-            unsafe { refresh(names, texture) };
-            return Ok(*names);
-        }
-        self.check_supported(texture)?;
+        let has_one_look = !self.extras.samplers && !texture.is_target();
+        let look = has_one_look.then_some((texture.nearest, texture.wrap));
+        let (_, names) =
+            match self.textures.entry((texture.identity(), texture.padded_size(), look)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    check_supported(&self.info, texture)?;
+                    // SAFETY: the caller's promise.
+                    entry.insert((Arc::downgrade(texture.storage()), unsafe { create(texture) }?))
+                }
+            };
         // SAFETY: the caller's promise.
-        let mut names = unsafe { create(texture) }?;
-        // SAFETY: the same.
-        unsafe { refresh(&mut names, texture) };
-        self.textures.insert(key, (Arc::downgrade(texture.storage()), names));
-        Ok(names)
+        unsafe { refresh(names, texture) };
+        Ok(*names)
+    }
+
+    /// Sets a parameter of what is bound to the active `unit`. Two units may hold one texture, so all
+    /// but the first read it through a sampler of their own.
+    pub(super) unsafe fn set_parameter(&mut self, unit: usize, name: GLenum, value: GLenum) {
+        // SAFETY: the caller's promise, and `extras` says that the driver has samplers.
+        unsafe {
+            if unit == 0 || !self.extras.samplers {
+                return gl::TexParameteri(gl::TEXTURE_2D, name, value as GLint);
+            }
+            if self.samplers[unit] == 0 {
+                gl::GenSamplers(1, &mut self.samplers[unit]);
+            }
+            gl::BindSampler(unit as GLuint, self.samplers[unit]);
+            gl::SamplerParameteri(self.samplers[unit], name, value as GLint);
+        }
     }
 
     /// Frees the textures and the programs that nothing refers to any more.
@@ -87,53 +111,47 @@ impl Objects {
             for linked in self.programs.into_values() {
                 gl::DeleteProgram(linked.name);
             }
+            if self.extras.samplers {
+                gl::DeleteSamplers(TEXTURE_UNITS as GLsizei, self.samplers.as_ptr());
+            }
         }
     }
+}
 
-    fn check_supported(&self, texture: &Texture) -> Result<()> {
-        let DriverInfo { renderer, max_texture_size: limit, .. } = &self.info;
-        let [width, height] = texture.padded_size();
-        let problem = match texture.storage().content {
-            _ if width.max(height) > *limit => format!(
-                "a picture or framebuffer of {width} x {height} pixels is past the driver's limit of {limit} a side"
-            ),
-            Content::Target(_) if !self.info.render_targets => {
-                "the driver cannot draw into textures: it needs OpenGL 3.0 or GL_ARB_framebuffer_object".into()
-            }
-            Content::Target(TargetFormat::Rgba32F) if !self.info.float_targets => {
-                "the driver has no float render targets: it needs OpenGL 3.0 or GL_ARB_texture_float".into()
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::Driver(format!("{problem} ({renderer})")))
-    }
+fn check_supported(info: &DriverInfo, texture: &Texture) -> Result<()> {
+    let DriverInfo { renderer, max_texture_size: limit, .. } = info;
+    let [width, height] = texture.padded_size();
+    let problem = match texture.storage().content {
+        _ if width.max(height) > *limit => format!(
+            "a picture or framebuffer of {width} x {height} pixels is past the driver's limit of {limit} a side"
+        ),
+        Content::Target(_) if !info.render_targets => {
+            "the driver cannot draw into textures: it needs OpenGL 3.0 or GL_ARB_framebuffer_object"
+                .into()
+        }
+        Content::Target(TargetFormat::Rgba32F) if !info.float_targets => {
+            "the driver has no float render targets: it needs OpenGL 3.0 or GL_ARB_texture_float"
+                .into()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Driver(format!("{problem} ({renderer})")))
 }
 
 unsafe fn create(texture: &Texture) -> Result<Names> {
     let [width, height] = texture.padded_size().map(|side| side as GLsizei);
     let is_float = matches!(texture.storage().content, Content::Target(TargetFormat::Rgba32F));
-    let format = if is_float { gl::RGBA32F } else { gl::RGBA8 };
-    let pixels = texture.storage().first_pixels().map(|pixels| pad(texture, pixels));
-    let pixels = pixels.as_ref().map_or(std::ptr::null(), |pixels| pixels.as_ptr());
-    let mut names = Names { texture: 0, framebuffer: 0, version: 0 };
-    // SAFETY: `pixels` is null or holds width x height packed RGBA pixels, as `Texture` ensures,
-    // and the unpack state is the baseline's.
+    let format = if is_float { gl::RGBA32F } else { gl::RGBA8 } as GLint;
+    let is_padded = texture.padded_size() != texture.size_in_pixels();
+    let zeros = is_padded.then(|| vec![0_u8; 4 * width as usize * height as usize]);
+    let pixels = zeros.as_ref().map_or(std::ptr::null(), |zeros| zeros.as_ptr().cast());
+    let mut names = Names { texture: 0, framebuffer: 0, version: None };
+    // SAFETY: `pixels` is null or holds width x height RGBA pixels, packed as the baseline has it.
     unsafe {
         gl::GenTextures(1, &mut names.texture);
         gl::BindTexture(gl::TEXTURE_2D, names.texture);
         gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, gl::NEAREST as GLint);
-        let (format, pixels) = (format as GLint, pixels.cast());
-        gl::TexImage2D(
-            gl::TEXTURE_2D,
-            0,
-            format,
-            width,
-            height,
-            0,
-            gl::RGBA,
-            gl::UNSIGNED_BYTE,
-            pixels,
-        );
+        gl::TexImage2D(gl::TEXTURE_2D, 0, format, width, height, 0, RGBA, UNSIGNED_BYTE, pixels);
 
         // Asked this way because glGetError would swallow an error that the host has yet to read.
         let mut allocated = 0;
@@ -147,45 +165,18 @@ unsafe fn create(texture: &Texture) -> Result<Names> {
     Err(Error::Driver(format!("the driver could not make a {kind} of {width} x {height} pixels")))
 }
 
-/// Uploads the latest pixels of a texture that has been updated in place.
+/// Uploads the latest pixels, unless the driver has them. Any padding lies to their right and below.
 unsafe fn refresh(names: &mut Names, texture: &Texture) {
-    let Some(latest) = texture.storage().latest().filter(|latest| latest.version != names.version)
-    else {
-        return;
-    };
+    let (latest, first) = (texture.storage().latest(), texture.storage().first_pixels());
+    let Some(first) = first.filter(|_| names.version != Some(latest.version)) else { return };
     let [width, height] = texture.size_in_pixels().map(|side| side as GLsizei);
-    let pixels = latest.pixels.as_ptr().cast();
-    // SAFETY: `Texture::update` has checked that they are width x height packed RGBA pixels.
+    let pixels = if latest.version == 0 { first } else { &latest.pixels }.as_ptr().cast();
+    // SAFETY: `Texture` has checked that they are width x height packed RGBA pixels.
     unsafe {
         gl::BindTexture(gl::TEXTURE_2D, names.texture);
-        gl::TexSubImage2D(
-            gl::TEXTURE_2D,
-            0,
-            0,
-            0,
-            width,
-            height,
-            gl::RGBA,
-            gl::UNSIGNED_BYTE,
-            pixels,
-        );
+        gl::TexSubImage2D(gl::TEXTURE_2D, 0, 0, 0, width, height, RGBA, UNSIGNED_BYTE, pixels);
     }
-    names.version = latest.version;
-}
-
-/// The pixels, with zeros to the right and below up to the texture's padded size.
-fn pad<'a>(texture: &Texture, pixels: &'a [u8]) -> Cow<'a, [u8]> {
-    let ([width, _], [padded_width, padded_height]) =
-        (texture.size_in_pixels(), texture.padded_size());
-    if texture.size_in_pixels() == texture.padded_size() {
-        return Cow::Borrowed(pixels);
-    }
-    let mut padded = vec![0; 4 * padded_width as usize * padded_height as usize];
-    let rows = padded.chunks_exact_mut(4 * padded_width as usize);
-    for (row, source) in rows.zip(pixels.chunks_exact(4 * width as usize)) {
-        row[..source.len()].copy_from_slice(source);
-    }
-    Cow::Owned(padded)
+    names.version = Some(latest.version);
 }
 
 /// Gives the texture a framebuffer and clears it. Returns whether the driver can draw into it.

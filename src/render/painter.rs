@@ -228,8 +228,10 @@ impl Painter<'_> {
                 return call!(self, gl::Disable(constant!(gl::BLEND)));
             }
             self.housekeep(|| gl::Enable(gl::BLEND));
-            if self.surface.is_layer && blend_func == BlendFunc::ALPHA_NON_PREMULTIPLIED {
-                call!(self, gl::BlendFuncSeparate(src, dst, constant!(gl::ONE), dst));
+            if self.surface.is_layer
+                && let Some([src_alpha, dst_alpha]) = blend_func.for_coverage()
+            {
+                call!(self, gl::BlendFuncSeparate(src, dst, src_alpha, dst_alpha));
             } else {
                 call!(self, gl::BlendFunc(src, dst));
             }
@@ -250,18 +252,18 @@ impl Painter<'_> {
         let what = format_args!("/* {name}, on unit {unit} */");
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
-            let names = self.objects.as_mut().map(|objects| {
+            let mut name = 0;
+            if let Some(objects) = &mut self.objects {
                 gl::ActiveTexture(gl::TEXTURE0 + unit as GLenum);
-                objects.texture(texture)
-            });
-            let name = Named(names.transpose()?.map_or(0, |names| names.texture), &what);
-            call!(even_unseen self, gl::BindTexture(constant!(gl::TEXTURE_2D), name));
-            self.housekeep(|| {
-                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, filter as GLint);
-                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, filter as GLint);
-                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_S, wrap_s as GLint);
-                gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_WRAP_T, wrap_t as GLint);
-            });
+                name = objects.texture(texture)?.texture;
+            }
+            call!(even_unseen self, gl::BindTexture(constant!(gl::TEXTURE_2D), Named(name, &what)));
+            if let Some(objects) = self.objects.as_mut().filter(|_| !self.surface.unseen) {
+                objects.set_parameter(unit, gl::TEXTURE_MIN_FILTER, filter);
+                objects.set_parameter(unit, gl::TEXTURE_MAG_FILTER, filter);
+                objects.set_parameter(unit, gl::TEXTURE_WRAP_S, wrap_s);
+                objects.set_parameter(unit, gl::TEXTURE_WRAP_T, wrap_t);
+            }
         }
         Ok(())
     }

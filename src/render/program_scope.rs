@@ -96,7 +96,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// takes a flat list, and a matrix goes column by column. Up to 7 samplers take an image each.
     ///
     /// Nodes share a program, so what is not named goes back to its initialiser, or to zero. A sampler
-    /// with no image reads `CC_Texture0`'s, as in cocos2d-x, and one warning is printed.
+    /// with no image reads `CC_Texture0`'s, as in cocos2d-x. Each that has no value gets one warning.
     pub fn set_uniforms<'a>(
         &mut self,
         numbers: impl IntoIterator<Item = (&'a str, &'a [f32])>,
@@ -153,6 +153,9 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
                 ));
                 self.set_uniform(name, 0);
             } else if given < active.initial.len() && !name.starts_with("CC_") {
+                if given == 0 && active.initial.iter().all(|&number| number == 0.0) {
+                    linked.warn(format!("has no value for the uniform {name:?}, which is zero"));
+                }
                 self.send(kind, Named(active.location, &name), &active.initial);
             }
         }

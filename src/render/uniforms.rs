@@ -138,6 +138,10 @@ pub(super) unsafe fn active(program: GLuint) -> Vec<Active> {
     all
 }
 
+/// `glGetActiveUniform` or `glGetActiveAttrib`.
+type Describe =
+    unsafe fn(GLuint, GLuint, GLsizei, *mut GLsizei, *mut GLint, *mut GLenum, *mut GLchar);
+
 /// The name, the length and the type of each uniform or attribute that a program uses.
 ///
 /// # Safety
@@ -145,15 +149,7 @@ pub(super) unsafe fn active(program: GLuint) -> Vec<Active> {
 pub(super) unsafe fn variables(
     program: GLuint,
     how_many: GLenum,
-    describe: unsafe fn(
-        GLuint,
-        GLuint,
-        GLsizei,
-        *mut GLsizei,
-        *mut GLint,
-        *mut GLenum,
-        *mut GLchar,
-    ),
+    describe: Describe,
 ) -> Vec<(String, GLint, GLenum)> {
     /// Twice the longest identifier of GLSL, for a struct and its member.
     const ROOM: GLsizei = 2048;

@@ -87,6 +87,7 @@ impl Picture {
         Self::decode(given_name, bytes, stage, options).map_err(|error| error.at(path.display()))
     }
 
+    /// It has the stage's content scale, until [`with_options`](Self::with_options) gives another.
     pub(crate) fn decode(
         given_name: &str,
         bytes: Arc<Vec<u8>>,
@@ -94,12 +95,8 @@ impl Picture {
         options: ImageOptions,
     ) -> Result<Self> {
         let image = decode::decode(&bytes)?;
-        let file = SourceFile::new(
-            given_name,
-            "png",
-            bytes,
-            (image.width(), image.color(), image.as_bytes()),
-        );
+        let content = (image.width(), image.color(), image.as_bytes());
+        let file = SourceFile::new(given_name, "png", bytes, content);
         let texture = Texture::from_image(stage.engine(), image, options)
             .with_content_scale(stage.content_scale())?;
         Ok(Self { texture, options, file })

@@ -198,6 +198,7 @@ fn with_options(name: String, options: ImageOptions) -> String {
         options.wraps().then(|| format!(", wrap = [{s}, {t}]")),
         options.premultiplied.map(|flag| format!(", premultiplied = {flag}")),
         options.padded.map(|flag| format!(", padded = {flag}")),
+        options.content_scale.map(|scale| format!(", content_scale = {scale:?}")),
     ];
     let keys: String = keys.into_iter().flatten().collect();
     if keys.is_empty() { name } else { format!("{{ file = {name}{keys} }}") }

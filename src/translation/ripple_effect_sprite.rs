@@ -3,7 +3,7 @@
 
 use cocos_water::render::{Painter, Program};
 use cocos_water::translation::RIPPLE_EFFECT_SHADER;
-use cocos_water::{Result, Sprite, Vec2};
+use cocos_water::{Result, Sprite, Vec2, Vec4};
 
 /// Half of the ring's width as it starts, in texture coordinates.
 pub const RIPPLE_RANGE: f32 = 0.02;
@@ -11,6 +11,7 @@ pub const RIPPLE_RANGE: f32 = 0.02;
 pub const RIPPLE_SPEED: f32 = 0.25;
 pub const MAX_RIPPLE_DISTANCE: f32 = 1.0;
 pub const CENTER: Vec2 = Vec2::new(0.5, 0.5);
+pub const NO_BOUNDS: Vec4 = Vec4::new(-1e30, -1e30, 1e30, 1e30);
 
 const PROGRAM: Program = Program::for_sprite("ripple_effect", RIPPLE_EFFECT_SHADER);
 
@@ -32,6 +33,7 @@ pub struct RippleEffectSprite {
     pub first_range: f32,
     pub u_center: Vec2,
     pub u_stretch: Vec2,
+    pub u_bounds: Vec4,
 }
 
 impl RippleEffectSprite {
@@ -51,6 +53,7 @@ impl RippleEffectSprite {
             first_range: RIPPLE_RANGE,
             u_center: CENTER,
             u_stretch: Vec2::ONE,
+            u_bounds: NO_BOUNDS,
         };
         // No listener for a lost context is needed, since a node holds no GL name.
         this.init_gl_program();
@@ -90,6 +93,7 @@ impl RippleEffectSprite {
             gl.set_uniform("u_rippleRange", self.u_ripple_range);
             gl.set_uniform("u_center", self.u_center);
             gl.set_uniform("u_stretch", self.u_stretch);
+            gl.set_uniform("u_bounds", self.u_bounds);
             Ok(())
         })
     }

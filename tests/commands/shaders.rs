@@ -44,13 +44,16 @@ fn a_sampler_takes_a_live_texture() {
 }
 
 #[test]
-fn a_sampler_or_an_attribute_with_nothing_to_read_gets_one_warning() {
+fn a_uniform_or_an_attribute_with_nothing_to_read_gets_one_warning() {
     let desk = desk();
     desk.edit("all.toml", "u_push =", "# u_push =");
+    desk.edit("all.toml", "u_level =", "# u_level =");
     desk.edit("all.vsh", "vec2 a_texCoord", "vec2 a_texCoord, a_more");
     desk.edit("all.vsh", "+ vec2", "+ a_more + vec2");
     let said = desk.run("render all.toml --out out").exits(0).stderr;
     assert_eq!(said.matches("no image for the sampler \"u_push\"").count(), 1, "{said}");
+    assert_eq!(said.matches("no value for the uniform").count(), 1, "{said}");
+    assert_mentions(&said, &["\"u_level\""]);
     assert_eq!(said.matches("the attribute \"a_more\"").count(), 1, "{said}");
 }
 
@@ -69,4 +72,39 @@ fn a_misspelt_uniform_is_refused_with_its_node_and_a_suggestion() {
     desk.edit("all.toml", "u_level", "u_levle");
     desk.run("render all.toml --out out --frames 0")
         .fails_with(&["all.toml:7", "did you mean `u_level`"]);
+}
+
+#[test]
+fn a_capture_carries_the_image_that_suits_its_content_scale() {
+    for (scale, used) in [(1, "small"), (2, "large"), (3, "large")] {
+        let desk = Desk::new();
+        desk.write("small.ppm", [&b"P6 4 2 255 "[..], &[100; 24]].concat());
+        desk.write("large.ppm", [&b"P6 8 4 255 "[..], &[200; 96]].concat());
+        let nodes = [
+            "name = 'a', type = 'Sprite', position = [9, 9], image = { file = 'small.ppm', hd = 'large.ppm' }",
+            "name = 'b', type = 'Sprite', position = [40, 9], image = { file = 'small.ppm', content_scale = 0.5 }",
+        ];
+        desk.write("s.toml", format!("content_scale = {scale}\n{}", scene_text(&nodes, &[])));
+        desk.run("render s.toml --out out --frames 0").exits(0);
+        let frame = image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8();
+        let points = |level| frame.pixels().filter(|it| it[0] == level).count() / (scale * scale);
+        assert_eq!([points(100), points(200)], if used == "small" { [40, 0] } else { [32, 8] });
+        assert_eq!(desk.list("out/images").len(), 1 + usize::from(used == "large"));
+        desk.run("compare out --exact --allow-still").exits(0);
+    }
+}
+
+#[test]
+fn a_grey_profile_does_not_drain_a_photo_of_its_colours() {
+    use image::ImageEncoder;
+    let (desk, mut jpeg) = (Desk::new(), Vec::new());
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    encoder
+        .set_icc_profile(moxcms::ColorProfile::new_gray_with_gamma(2.2).encode().unwrap())
+        .unwrap();
+    encoder.encode_image(&image::RgbImage::from_pixel(48, 32, [200, 40, 40].into())).unwrap();
+    desk.write("red.jpg", jpeg);
+    desk.run("render effect --image red.jpg --out out --frames 0").exits(0);
+    let shown = image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8()[(99, 99)].0;
+    assert!(pixels_over(&shown, &[200, 40, 40], 4).is_empty(), "{shown:?}");
 }

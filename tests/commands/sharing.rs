@@ -101,7 +101,8 @@ fn new_writes_a_demo_to_edit_and_never_over_the_edits() {
     let desk = Desk::new();
     desk.run("render four --out built-in --frames 9").exits(0);
     assert_mentions(desk.run("new four").exits(0).stdout, &["cocos-water play four"]);
-    assert_eq!(desk.list("four"), ["lake.jpg", "names.png", "scene.toml", "shore.jpg"]);
+    let files = "lake.jpg lake@2x.jpg names.png names@2x.png scene.toml shore.jpg shore@2x.jpg";
+    assert_eq!(desk.list("four").join(" "), files);
     std::fs::rename(desk.path("built-in/frames"), desk.path("four/frames")).unwrap();
     desk.run("compare four --exact --kernel tuned").exits(0);
 
@@ -125,4 +126,23 @@ fn the_rain_has_a_rate_and_a_drop_size() {
     assert!(usual.len().abs_diff(28) < 5 && heavy.len().abs_diff(800) < 40, "{}", heavy.len());
     assert!(usual.iter().chain(&heavy).all(|&strength| strength == 0.6));
     assert_eq!(large, vec![1.2; usual.len()]);
+}
+
+#[test]
+fn a_new_scene_is_the_same_and_sharper_at_content_scale_2() {
+    for name in ["waves", "four"] {
+        let desk = Desk::new();
+        desk.run(&format!("new {name} s")).exits(0);
+        let [plain, retina] = [1, 2].map(|scale| {
+            desk.write(
+                "s/at.toml",
+                format!("content_scale = {scale}\n{}", desk.read("s/scene.toml")),
+            );
+            desk.run("render s/at.toml --out out --frames 0").exits(0);
+            image::open(desk.path("out/frames/0000.png")).unwrap()
+        });
+        assert_eq!(retina.width(), 2 * plain.width());
+        let [plain, retina] = [plain, retina].map(|it| it.thumbnail_exact(36, 24).into_rgb8());
+        assert!(pixels_over(&plain, &retina, 12).is_empty(), "{name}");
+    }
 }

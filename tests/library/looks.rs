@@ -229,3 +229,30 @@ fn a_mesh_inherits_the_last_sprites_blend_function() {
         );
     }
 }
+
+#[test]
+fn a_fixed_ring_keeps_to_its_frame_of_a_sheet() {
+    let texel = |x: u32, y: u32| [(x * 2) as u8, (y * 2) as u8, 0];
+    let cut = |left: u32, top: u32, width: u32, height: u32| {
+        let points = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
+        let inside = |x, y| (60..120).contains(&x) && (10..50).contains(&y);
+        let pixels = points.flat_map(|(x, y)| if inside(x, y) { texel(x, y) } else { [255; 3] });
+        Texture::from_rgb(width, height, &Vec::from_iter(pixels)).unwrap()
+    };
+    for (center, is_flipped) in [(None, false), (Some(Vec2::new(9.0, 30.0)), true)] {
+        let frame = Some(Rect::new(60.0, 10.0, 60.0, 40.0));
+        let [on_sheet, alone] =
+            [(cut(0, 0, 200, 90), frame), (cut(60, 10, 60, 40), None)].map(|(image, rect)| {
+                let mut ring = RippleEffectSprite::create_with_texture(image);
+                ring.sprite_mut().set_texture_rect(rect).unwrap();
+                ring.sprite_mut().set_flipped_x(is_flipped);
+                ring.base_mut().set_anchor_point(Vec2::ZERO).unwrap();
+                ring.set_fix_quirks(true);
+                ring.set_center(center).and(ring.set_range(0.2)).unwrap();
+                let mut player = player(&[], &[], Kernel::Tuned);
+                player.scene_mut().add(ring).unwrap();
+                render(&mut player, 125, &mut headless())
+            });
+        assert_eq!(pixels_amiss(on_sheet.pixels(), alone.pixels(), 1), 0);
+    }
+}

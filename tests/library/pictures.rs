@@ -115,6 +115,12 @@ fn a_photo_is_turned_by_its_exif_orientation() {
     let texture = Texture::from_encoded(&jpeg).unwrap();
     assert_eq!(texture.size_in_pixels(), [16, 32]);
     assert!(texture.pixels().unwrap()[15 * 4] > 240, "the left half is now on top");
+
+    let mut webp = Vec::new();
+    let mut encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut webp);
+    encoder.set_exif_metadata([&b"Exif\0\0"[..], quarter_turn].concat()).unwrap();
+    picture.write_with_encoder(encoder).unwrap();
+    assert_eq!(Texture::from_encoded(&webp).unwrap().size_in_pixels(), [16, 32]);
 }
 
 #[test]
@@ -159,4 +165,12 @@ fn a_small_file_cannot_claim_a_huge_picture() {
     );
     assert_refused(Texture::from_encoded(b"P6 0 0 255 "), &["picture"]);
     assert_refused(Texture::from_rgba(2, 2, &[0; 15]), &["16 bytes, not 15"]);
+}
+
+#[test]
+fn any_other_format_gets_the_remedy() {
+    let plist = b"<?xml version='1.0'?> <plist version='1.0'><dict/></plist>";
+    for bytes in [&b"PVR\x03\0\0\0\0"[..], b"CCZ!\0\0\0\x02", b"DDS |\0\0\0", b"II*\0", plist] {
+        assert_refused(Texture::from_encoded(bytes), &["convert it to PNG", "record the app"]);
+    }
 }

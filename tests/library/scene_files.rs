@@ -115,6 +115,8 @@ fn mistakes_are_named_with_their_line() {
             &[":8:", "`wrap` must be"],
         ),
         ("\"images/badge.png\"", "{ fil = 'images/badge.png' }", &[":8:", "did you mean `file`"]),
+        ("\"images/badge.png\"", "{ file = 'a', hd = 2 }", &[":8:", "`hd` must be text"]),
+        ("\"images/badge.png\"", "{ content_scale = 0 }", &[":8:", "`content_scale` is 0"]),
         ("\"images/badge.png\"", "{ padded = true }", &[":8:", "`file` is missing"]),
         ("true", "true\n[[frame]]\ndt = 1", &[":22:", "`number` is missing"]),
         ("true", "true\n[[frame]]\nnumber = 1\ndt = 0", &[":24:", "`dt` is 0"]),
@@ -160,16 +162,21 @@ fn frame_tables_give_a_dt_and_remove_nodes() {
         "number = 9\nremoved = ['pool']",
         "number = 7\ndt = 0.5",
         "number = 7\nremoved = ['pool']",
-        "number = 20\ndt = 2\nremoved = ['unfinished']",
+        "number = 20\ndt = 2",
     ];
     let file = load(format!("{SCENE}[[frame]]\n{}", tables.join("\n[[frame]]\n"))).unwrap();
-    assert_eq!([6, 7, 20].map(|frame| file.dt(frame)), [1.0 / 60.0, 0.5, 1.0 / 60.0]);
+    assert_eq!([6, 7, 20].map(|frame| file.dt(frame)), [1.0 / 60.0, 0.5, 2.0]);
     assert_eq!(file.warnings(), [""; 0]);
     let mut player = Player::new(&file, Kernel::Literal).unwrap();
     run(&mut player, 7);
     assert!(player.handle("pool").is_some());
     run(&mut player, 1);
     assert!(player.handle("pool").is_none());
+
+    let late = load(format!("{SCENE}[[frame]]\nnumber = 30\nremoved = ['pool']")).unwrap();
+    let mut player = Player::new(&late, Kernel::Literal).unwrap();
+    run(&mut player, 31);
+    assert!(player.handle("pool").is_none(), "a longer run gets to it");
 }
 
 #[test]

@@ -41,6 +41,8 @@ fn a_shader_for_a_cocos2d_x_sprite_runs_as_it_is() {
         b"\xef\xbb\xbfprecision lowp float;\nuniform sampler2D CC_Texture0;\n",
         b"// \xcb\xae\xb2\xa8, in GBK\n#extension GL_OES_standard_derivatives : enable\n",
         b"float desktop_only = 2;\n",
+        b"// Old Mac\r#define ONE 1.0\rfloat one = ONE;\r",
+        b"#version 120\r\nprecision\r\n  mediump float\r\n; void f() { precision lowp int; }\n",
         b"#version 100\nprecision mediump float;\n",
         b"// A title\n#version 120\nprecision mediump float; precision lowp int;\n",
         b"#ifdef GL_ES\n#extension GL_OES_standard_derivatives : require\nuniform float u_a;\n#endif\n",
@@ -247,14 +249,16 @@ fn a_vertex_shader_gets_world_space_corners_and_the_nodes_transform() {
 fn the_drivers_log_comes_before_any_word_on_uniforms_and_has_only_true_faults() {
     let mut headless = headless();
     for (source, parts) in [
-        ("", &["no `void main()`"][..]),
+        ("", &["`void main()` sets"][..]),
         ("uniform vec3 u_touch\nuniform float u_a;\nvoid main() {}", &["a.frag:2("]),
         ("\nunifrom float u_a;\nvoid main() {}", &["a.frag:2("]),
         ("uniform float u_a; float desktop = 1;\nvoid main() { sen; }", &["a.frag:2("]),
+        ("\nvoid main() { gl_FragColor = cc_FragColor; }", &["`varying vec4 v_fragmentColor`"]),
+        ("\r\rvoid main() { sen; }", &["a.frag:3("]),
         ("uniform float u_a;\n#extension GL_NO_such : require\nvoid main() {}", &["a.frag:2("]),
         (
             "uniform float u_a; varying vec2 v_texCoord;\nvoid main() { v_texCoord.x += u_a; }",
-            &["`vec2 copy = v_texCoord;`"],
+            &["Copy a varying"],
         ),
         (
             "\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(iTime); }",
@@ -269,4 +273,35 @@ fn the_drivers_log_comes_before_any_word_on_uniforms_and_has_only_true_faults() 
             assert!(!log.contains("a.frag:1("), "{log}");
         }
     }
+}
+
+#[test]
+fn the_matrices_of_other_releases_of_the_engine_draw_it_in_place() {
+    let fragment =
+        b"varying vec2 v_at; void main() { gl_FragColor = texture2D(CC_Texture0, v_at); }";
+    let frame = |head: &str, matrix: &str| {
+        let vertex = format!(
+            "{head} attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 v_at;
+            void main() {{ v_at = a_texCoord; gl_Position = {matrix} * a_position; }}"
+        );
+        let keys = ", vertex_shader = 'b.frag', position = [40, 9], rotation = 10";
+        render(&mut open([fragment, vertex.as_bytes()], keys, &[]).unwrap(), 1, &mut headless())
+    };
+    let right = frame("", "CC_PMatrix");
+    assert!(frame("uniform mat4 u_MVPMatrix;", "u_MVPMatrix") == right);
+    assert!(frame("uniform mat4 u_PMatrix, u_MVMatrix;", "u_PMatrix * u_MVMatrix") == right);
+    assert!(frame("", "CC_MultiViewPMatrix[0]") == right);
+    assert!(frame("", "CC_MultiViewMVPMatrix[0]") == frame("", "CC_MVPMatrix"));
+}
+
+#[test]
+fn each_sampler_of_one_file_has_its_own_look() {
+    let source = b"uniform sampler2D a, b; void main() {
+        vec2 at = vec2(624.5 / 480.0, 128.5 / 320.0);
+        gl_FragColor = vec4(texture2D(CC_Texture0, at).g, texture2D(a, at).g, texture2D(b, at).g, 1.0); }";
+    let keys = ", uniforms = { a = { file = 'p.png', wrap = 'repeat', filter = 'nearest' }, \
+        b = { file = 'p.png', wrap = 'mirror', filter = 'nearest' } }";
+    let image = image::open(project("captures/images/pool.png")).unwrap().into_rgb8();
+    let right = [479, 144, 335].map(|x| f32::from(image[(x, 128)][1]) / 255.0);
+    assert_shows(&mut open([source, b""], keys, &[]).unwrap(), 1, right);
 }

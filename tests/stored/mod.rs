@@ -22,6 +22,15 @@ fn desks() -> impl Iterator<Item = Desk> {
 fn a_capture_with_every_key_still_matches() {
     for desk in desks() {
         let arrays = format!("{} state arrays", desk.list("every-key/state").len());
+        // A ring with `fix_quirks` on a part of a sheet took in its neighbours, so that picture was wrong.
+        if desk.read("every-key/scene.toml").contains("flipped_y = true\ncenter") {
+            desk.run("compare every-key --no-hints").exits(1);
+            desk.edit(
+                "every-key/scene.toml",
+                "ignore = [[0.0, 0.0, 20.0",
+                "ignore = [[6, 96, 48, 28], [0.0, 0.0, 20.0",
+            );
+        }
         let ran = desk.run("compare every-key").exits(0);
         assert_mentions(ran.stdout, &["1 frame", &arrays]);
         assert_eq!(ran.stderr, "", "nothing in it is passed over with a warning");

@@ -30,33 +30,19 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
         && bytes[1] <= 1
         && matches!(bytes[2], 1..=3 | 9..=11)
         && matches!(bytes[16], 8 | 15 | 16 | 24 | 32);
-    if let Some(name) = phone_format(bytes) {
-        return Err(Error::invalid(format!(
-            "{name} pictures cannot be read; convert this one to JPEG or PNG, as with \
-             `magick photo.{} photo.jpg`",
-            name.to_lowercase()
-        )));
-    }
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => Ok(format),
         _ if looks_like_tga => Ok(ImageFormat::Tga),
         _ => {
-            files::refuse_text(bytes, "a picture")?;
-            Err(Error::invalid("not a PNG, JPEG, WebP, BMP, TGA, GIF or PNM picture"))
+            let text = files::refuse_text(bytes, "a picture").err().map(|error| error.to_string());
+            let problem =
+                text.as_deref().unwrap_or("not a PNG, JPEG, WebP, BMP, TGA, GIF or PNM picture");
+            Err(Error::invalid(format!(
+                "{problem}. For any other format, such as HEIC, AVIF or an engine's textures and sheets, \
+                 convert it to PNG, or record the app, which reads any texture back from GL"
+            )))
         }
     }
-}
-
-/// HEIC and AVIF share a container, whose first box lists the brands that the file conforms to.
-fn phone_format(bytes: &[u8]) -> Option<&'static str> {
-    let [length, [b'f', b't', b'y', b'p'], rest @ ..] = bytes.as_chunks::<4>().0 else {
-        return None;
-    };
-    let brands =
-        &rest[..rest.len().min((u32::from_be_bytes(*length) as usize / 4).saturating_sub(2))];
-    let has = |any: &[&[u8; 4]]| brands.iter().any(|brand| any.contains(&brand));
-    let heic = has(&[b"heic", b"heix", b"hevc", b"mif1", b"msf1"]).then_some("HEIC");
-    has(&[b"avif", b"avis"]).then_some("AVIF").or(heic)
 }
 
 /// The size of the image in a file, before any rotation, and the size of the file.
@@ -98,7 +84,9 @@ pub(crate) fn decode_with_profile(
     )?;
 
     let profile = decoder.icc_profile().ok().flatten();
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    // Some writers put a JPEG's marker in front of it in other formats too.
+    let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
+    let orientation = Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif));
     let mut image = if format == ImageFormat::Jpeg && !bytes.ends_with(JPEG_END) {
         // The decoder makes up the rows that a file lacks, and says nothing. Only in such a file do
         // more bytes change the image.
@@ -113,7 +101,7 @@ pub(crate) fn decode_with_profile(
     } else {
         DynamicImage::from_decoder(decoder).map_err(broken)?
     };
-    image.apply_orientation(orientation);
+    image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
 
     // The GIF decoder gives every image an alpha channel, and that would change its blending.
     let opaque = |rgba: &RgbaImage| rgba.pixels().all(|pixel| pixel[3] == 255);

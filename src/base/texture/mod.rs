@@ -10,7 +10,7 @@ use crate::base::stage::Engine;
 use glam::Vec2;
 use image::DynamicImage;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// What a render target stores in each pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +55,7 @@ pub(crate) struct ImageOptions {
     pub(crate) wrap: [Wrap; 2],
     pub(crate) premultiplied: Option<bool>,
     pub(crate) padded: Option<bool>,
+    pub(crate) content_scale: Option<f32>,
 }
 
 impl ImageOptions {
@@ -80,7 +81,7 @@ pub(crate) struct Storage {
     pub(crate) size: [u32; 2],
     pub(crate) content: Content,
     /// What the last [`Texture::update`] gave. It takes the place of the first pixels.
-    latest: OnceLock<Mutex<Update>>,
+    latest: Mutex<Update>,
 }
 
 #[derive(Default)]
@@ -97,8 +98,8 @@ impl Storage {
         }
     }
 
-    pub(crate) fn latest(&self) -> Option<MutexGuard<'_, Update>> {
-        self.latest.get().map(|latest| latest.lock().unwrap_or_else(PoisonError::into_inner))
+    pub(crate) fn latest(&self) -> MutexGuard<'_, Update> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -207,12 +208,7 @@ impl Texture {
             return Err(Error::invalid("a render target is drawn into, and cannot be updated"));
         }
         check_length(self.storage.size[0], self.storage.size[1], channels, pixels)?;
-        let mut latest = self
-            .storage
-            .latest
-            .get_or_init(Mutex::default)
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self.storage.latest();
         latest.pixels.clear();
         fill(&mut latest.pixels);
         latest.version += 1;
@@ -244,7 +240,7 @@ impl Texture {
 
     fn new(size: [u32; 2], content: Content, premultiplied: bool) -> Self {
         Self {
-            storage: Arc::new(Storage { size, content, latest: OnceLock::new() }),
+            storage: Arc::new(Storage { size, content, latest: Mutex::default() }),
             content_scale: 1.0,
             premultiplied,
             nearest: false,
@@ -262,6 +258,7 @@ impl Texture {
         Self {
             nearest: options.nearest,
             wrap: options.wrap,
+            content_scale: options.content_scale.unwrap_or(self.content_scale),
             premultiplied: options.premultiplied.unwrap_or(self.premultiplied),
             padded: options
                 .padded
@@ -347,7 +344,7 @@ impl Texture {
     /// The premultiplied RGBA bytes, top row first. A render target has none, and neither has a
     /// texture that has been updated.
     pub fn pixels(&self) -> Option<&[u8]> {
-        self.storage.first_pixels().filter(|_| self.storage.latest.get().is_none())
+        self.storage.first_pixels().filter(|_| self.storage.latest().version == 0)
     }
 
     pub(crate) fn storage(&self) -> &Arc<Storage> {

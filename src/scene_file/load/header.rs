@@ -138,26 +138,20 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    /// `frames` is the length of the scene.
-    pub(super) fn add(&mut self, table: &Table<'_>, frames: u32) -> Result<()> {
+    /// A table past the scene's end applies too, since a run may be longer.
+    pub(super) fn add(&mut self, table: &Table<'_>) -> Result<()> {
         let number = table.frame("number")?;
         let others = ["number", "ignore", "removed", "left_out"];
         let args =
             table.args(&others, &[Key::number(DT).optional()], |key, _| Err(key.wrong_kind()))?;
         let ignore = read_ignore(table).map_err(|error| table.blame("ignore", error))?;
-        let removed = read_removed(table)?;
         if table.item("left_out").is_some() {
             let text = table.text("left_out")?;
             if self.seen.insert(text.to_owned()) {
                 self.left_out.push((number, text.to_owned()));
             }
         }
-        // A recorder that is killed leaves the tables of a frame that it never finished.
-        if number >= frames {
-            return Ok(());
-        }
-
-        for name in removed {
+        for name in read_removed(table)? {
             let removal = (number, table.source.line(table.offset));
             let first = self.removals.entry(name.to_owned()).or_insert(removal);
             *first = removal.min(*first);

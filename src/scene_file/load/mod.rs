@@ -81,7 +81,7 @@ fn read_body<'a>(
     pictures: &mut Pictures<'a>,
 ) -> Result<SceneFile> {
     let mut frames = Frames::default();
-    document.each(top, text::FRAMES, |table| frames.add(&table, file.frames))?;
+    document.each(top, text::FRAMES, |table| frames.add(&table))?;
 
     let (nodes, depths, by_name) = Default::default();
     let mut loader =

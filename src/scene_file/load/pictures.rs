@@ -3,13 +3,14 @@
 use super::table::{Item, read_as};
 use super::text::Source;
 use crate::base::files;
+use crate::base::limit::CONTENT_SCALE;
 use crate::base::spelling::unknown;
 use crate::base::texture::{ImageOptions, Wrap, decode};
 use crate::base::{Error, Result, Sampling, Stage, TargetFormat, Texture};
 use crate::render::Program;
+use crate::scene_file::Key;
 use crate::scene_file::picture::{Picture, SourceFile};
 use crate::scene_file::value::Data;
-use crate::scene_file::{Choice, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -59,39 +60,27 @@ impl<'a> Pictures<'a> {
         (!self.loaded.is_empty()).then(|| Self { decodes: true, loaded: BTreeMap::new(), ..self })
     }
 
-    /// `item` is a file's name, or a table with one.
-    pub(super) fn load(&mut self, source: &Source<'_>, item: &Item<'_>) -> Result<Picture> {
-        let (item, options) = read_options(item)?;
-        let name = item
-            .get_ref()
-            .as_str()
-            .ok_or_else(|| Error::invalid("`file` must be text in quotes"))?;
-        if let Some((_, bytes)) = self.given.iter().find(|(given, _)| *given == name) {
-            return self.once(name.into(), options, |this| match this.decodes {
-                true => Picture::decode(name, Arc::new(bytes.clone()), &this.stage, options),
-                false => this.stand_in(decode::size_of(bytes)?, 0),
-            });
-        }
-        let (path, real) = self.find(source, item, name);
-        self.once(real, options, |this| {
-            if this.decodes {
-                return Picture::open(&path, name, &this.stage, options);
-            }
-            let (size, file_bytes) = decode::measure(&path)?;
-            this.stand_in(size, file_bytes)
-        })
-    }
-
-    fn once(
-        &mut self,
-        path: PathBuf,
-        options: ImageOptions,
-        load: impl FnOnce(&mut Self) -> Result<Picture>,
-    ) -> Result<Picture> {
-        let key = (path, options.is_raw());
+    /// `value` is a file's name, or a table with one.
+    pub(super) fn load(&mut self, source: &Source<'_>, value: &Item<'_>) -> Result<Picture> {
+        let (item, options) = read_options(value, self.stage.content_scale())?;
+        let name = item.get_ref().as_str().unwrap_or_default();
+        let given = self.given.iter().find(|(given, _)| *given == name).map(|(_, bytes)| bytes);
+        let (path, real) = if given.is_some() {
+            (name.into(), name.into())
+        } else {
+            self.find(source, value, item)
+        };
+        let key = (real, options.is_raw());
         if !self.loaded.contains_key(&key) {
-            let picture = load(self)?;
-            self.loaded.insert(key.clone(), picture);
+            let picture = match (given, self.decodes) {
+                (Some(bytes), true) => {
+                    Picture::decode(name, bytes.clone().into(), &self.stage, options)
+                }
+                (Some(bytes), false) => self.stand_in((decode::size_of(bytes)?, 0)),
+                (None, true) => Picture::open(&path, name, &self.stage, options),
+                (None, false) => self.stand_in(decode::measure(&path)?),
+            };
+            self.loaded.insert(key.clone(), picture?);
         }
         let picture = self.loaded[&key].with_options(options);
         let size = picture.texture.padded_size();
@@ -101,7 +90,7 @@ impl<'a> Pictures<'a> {
         Ok(picture)
     }
 
-    fn stand_in(&mut self, [width, height]: [u32; 2], file_bytes: u64) -> Result<Picture> {
+    fn stand_in(&mut self, ([width, height], file_bytes): ([u32; 2], u64)) -> Result<Picture> {
         self.pixels += u64::from(width) * u64::from(height);
         if self.pixels > MAX_PIXELS_IN_ALL {
             let pixels = self.pixels;
@@ -127,7 +116,7 @@ impl<'a> Pictures<'a> {
         name: &str,
         is_vertex: bool,
     ) -> Result<Data> {
-        let (path, real) = self.find(source, item, name);
+        let (path, real) = self.find(source, item, item);
         let real = (real, is_vertex);
         if !self.shaders.contains_key(&real) {
             let bytes = files::read(&path, MAX_SHADER_BYTES)?;
@@ -148,9 +137,15 @@ impl<'a> Pictures<'a> {
         Ok(self.shaders[&real].clone())
     }
 
-    /// The path as the scene spells it, and the real one.
-    fn find(&mut self, source: &Source<'_>, item: &Item<'_>, name: &str) -> (PathBuf, PathBuf) {
-        self.spans.push(source.start + item.span().start..source.start + item.span().end);
+    /// The path as `item` spells it, and the real one. `whole` is that item, or its table.
+    fn find(
+        &mut self,
+        source: &Source<'_>,
+        whole: &Item<'_>,
+        item: &Item<'_>,
+    ) -> (PathBuf, PathBuf) {
+        self.spans.push(source.start + whole.span().start..source.start + whole.span().end);
+        let name = item.get_ref().as_str().unwrap_or_default();
         let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
         let path = locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed);
         self.paths.insert(path.clone());
@@ -176,38 +171,45 @@ impl<'a> Pictures<'a> {
     }
 }
 
-/// The item with the file's name, and what a table says beside it.
-fn read_options<'a>(item: &'a Item<'a>) -> Result<(&'a Item<'a>, ImageOptions)> {
-    fn choice<T: Choice>(key: &'static str, item: &Item<'_>) -> Result<T> {
-        read_as(&Key::one_of::<T>(key), item)
-    }
-    let (mut file, mut options) = (None, ImageOptions::default());
+/// The name of the file for a scene of this content scale, and what a table says beside it.
+fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, ImageOptions)> {
+    const KEYS: [&str; 8] =
+        ["file", "hd", "content_scale", "filter", "wrap", "premultiplied", "padded", "node"];
+    let (mut file, mut hd, mut options) = (None, None, ImageOptions::default());
     let Some(entries) = item.get_ref().as_table() else { return Ok((item, options)) };
     for (key, item) in entries {
+        let wrap = |item| read_as(&Key::one_of::<Wrap>("wrap"), item);
+        let flag = |key| read_as(&Key::flag(key), item).map(Some);
         match key.get_ref().as_ref() {
+            key @ ("file" | "hd") if !item.get_ref().is_str() => {
+                return Err(Error::invalid(format!("`{key}` must be text in quotes")));
+            }
             "file" => file = Some(item),
-            "filter" => options.nearest = choice::<Sampling>("filter", item)? == Sampling::Nearest,
+            "hd" => hd = Some(item),
+            "content_scale" => {
+                options.content_scale = Some(read_as(&Key::number(CONTENT_SCALE), item)?)
+            }
+            "filter" => {
+                let filter: Sampling = read_as(&Key::one_of::<Sampling>("filter"), item)?;
+                options.nearest = filter == Sampling::Nearest;
+            }
             "wrap" => {
                 options.wrap = match item.get_ref().as_array().map(|items| &items[..]) {
-                    Some([s, t]) => [choice("wrap", s)?, choice("wrap", t)?],
-                    _ => [choice::<Wrap>("wrap", item)?; 2],
+                    Some([s, t]) => [wrap(s)?, wrap(t)?],
+                    _ => [wrap(item)?; 2],
                 }
             }
-            "premultiplied" => {
-                options.premultiplied = Some(read_as(&Key::flag("premultiplied"), item)?)
-            }
-            "padded" => options.padded = Some(read_as(&Key::flag("padded"), item)?),
+            "premultiplied" => options.premultiplied = flag("premultiplied")?,
+            "padded" => options.padded = flag("padded")?,
             "node" => return Err(Error::invalid("`node` takes no other keys beside it")),
-            other => {
-                return Err(unknown(
-                    "key",
-                    other,
-                    ["file", "filter", "wrap", "premultiplied", "padded", "node"],
-                ));
-            }
+            other => return Err(unknown("key", other, KEYS)),
         }
     }
-    Ok((file.ok_or_else(|| Error::invalid("`file` is missing"))?, options))
+    let file = file.ok_or_else(|| Error::invalid("`file` is missing"))?;
+    let Some(hd) = hd else { return Ok((file, options)) };
+    let own = options.content_scale.unwrap_or(1.0);
+    let (used, own) = if scale > own { (hd, 2.0 * own) } else { (file, own) };
+    Ok((used, ImageOptions { content_scale: Some(CONTENT_SCALE.check(own)?), ..options }))
 }
 
 /// A Windows path may have its backslashes escaped, or pasted as they are: TOML then reads the
