@@ -3,7 +3,7 @@
 
 use cocos_water::{Random, Vec2, Vec3, Vec4};
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, Rgba, RgbaImage};
+use image::{DynamicImage, RgbImage, Rgba, RgbaImage};
 use std::{error::Error, f32::consts::PI, fs::File, path::PathBuf};
 
 const STAGE: Vec2 = Vec2::new(720.0, 480.0);
@@ -12,6 +12,7 @@ const SUN: Vec2 = Vec2::new(390.0, 186.0);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args_os().nth(1).map_or(PathBuf::from("assets/pictures"), PathBuf::from);
+    normals().save(folder.join("normals.png"))?;
     let pebbles = scatter_pebbles();
     for (suffix, scale) in [("", 1.0), ("@2x", 2.0)] {
         let save_jpeg = |name: &str, picture: RgbaImage| -> Result<(), Box<dyn Error>> {
@@ -380,4 +381,32 @@ fn buoy(Vec2 { x, y }: Vec2) -> Option<Vec3> {
         }
         () => None,
     }
+}
+
+/// The normal map of `WaterEffectSprite`: a sum of sine waves, each a whole number of times across, so it tiles.
+fn normals() -> RgbImage {
+    const SIDE: u32 = 96;
+    const WAVES: usize = 28;
+    /// The refraction formula moves the image by 0.15 of the slope, so the swell must be gentle.
+    const SLOPE_OF_A_WAVE: f32 = 0.017;
+    let mut random = Random::new(2015);
+    // Per wave: crests across the tile, slope and phase. Shorter waves are flatter.
+    let waves: [(Vec2, Vec2, f32); WAVES] = std::array::from_fn(|index| {
+        let length = 3.0 + 0.33 * index as f32;
+        let crests = (Vec2::from_angle(index as f32 * 2.4) * length).round();
+        (
+            crests,
+            crests.normalize() * SLOPE_OF_A_WAVE * (4.0 / length).powf(0.8),
+            random.minus1_1() * PI,
+        )
+    });
+    let pixel = |index: u32| {
+        let place = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
+        let slope: Vec2 = waves
+            .iter()
+            .map(|&(crests, slope, phase)| slope * (2.0 * PI * crests.dot(place) + phase).cos())
+            .sum();
+        (-slope).extend(1.0).normalize().to_array().map(|axis| ((axis + 1.0) * 127.5).round() as u8)
+    };
+    RgbImage::from_fn(SIDE, SIDE, |x, y| pixel(y * SIDE + x).into())
 }

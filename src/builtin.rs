@@ -1,14 +1,7 @@
 //! The registry of every node type in the crate.
 
-use crate::extras::{
-    Floater, GpuRippleSprite, NodeGrid, ShaderSprite, SwimmingSprite, WaterEffectSprite,
-    WaterSurface,
-};
-use crate::nodes::pge_ripple::PgeRippleSprite;
-use crate::nodes::physics_ripple::PhysicsRippleSprite;
-use crate::nodes::render_texture::RenderTexture;
-use crate::nodes::ripple_effect::RippleEffectSprite;
-use crate::nodes::waves_1d::Waves1DNode;
+use crate::extras::*;
+use crate::nodes::*;
 use crate::scene::{NodeBase, Sprite};
 use crate::scene_file::Registry;
 

@@ -73,6 +73,7 @@
 // Lets the translation and the extras name the crate as an outside program does.
 extern crate self as cocos_water;
 
+#[macro_use]
 mod base;
 mod builtin;
 #[cfg(feature = "platform")]
@@ -88,18 +89,11 @@ mod scene;
 pub mod scene_file;
 pub mod translation;
 
-pub use glam::{Mat4, Vec2, Vec3, Vec4};
-
 pub use base::{
-    BYTES_A_CELL, Engine, Error, Limit, Projection, Random, Rect, Result, Sampling, Stage,
-    StepClock, TargetFormat, Texture, Wrap, check_memory,
+    BYTES_A_CELL, Engine, Error, Limit, Mat4, Projection, Random, Rect, Result, Sampling, Stage,
+    StepClock, TargetFormat, Texture, Vec2, Vec3, Vec4, Wrap, check_memory,
 };
-pub use nodes::mesh::TriangleMesh;
-pub use nodes::pge_ripple::{PgeRippleSprite, RippleShape};
-pub use nodes::physics_ripple::PhysicsRippleSprite;
-pub use nodes::render_texture::RenderTexture;
-pub use nodes::ripple_effect::RippleEffectSprite;
-pub use nodes::waves_1d::Waves1DNode;
+pub use nodes::*;
 #[cfg(feature = "platform")]
 pub use platform::{Button, Controls, Frame, Headless, Input, KeyCode, Window};
 pub use render::{BlendFunc, Painter, Renderer};

@@ -1,5 +1,7 @@
 //! Rectangles, and the engine's routines whose rounding the original's frames depend on.
 
+use crate::base::error::{Error, Result};
+use crate::base::limit::{FAR, Limit};
 use glam::{Mat4, Vec2, Vec4};
 
 /// A rectangle in points, from its bottom-left corner.
@@ -21,10 +23,19 @@ impl Rect {
     pub const fn to_array(&self) -> [f32; 4] {
         [self.origin.x, self.origin.y, self.size.x, self.size.y]
     }
+
+    /// Returns it, unless it is too far out or has a negative side. Errors call it `name`.
+    pub(crate) fn checked(self, name: &'static str) -> Result<Self> {
+        let [.., width, height] = Limit::new(name, -FAR, FAR).check_all(self.to_array())?;
+        if width.min(height) < 0.0 {
+            let size = format!("{width} x {height} points");
+            return Err(Error::out_of_range(name, size, "at least 0 wide and high"));
+        }
+        Ok(self)
+    }
 }
 
 /// `a * b` with each entry summed in pairs, as cocos2d-x sums it.
-#[inline]
 pub(crate) fn multiply(a: &Mat4, b: &Mat4) -> Mat4 {
     let column = |c: Vec4| (a.x_axis * c.x + a.y_axis * c.y) + (a.z_axis * c.z + a.w_axis * c.w);
     Mat4::from_cols(column(b.x_axis), column(b.y_axis), column(b.z_axis), column(b.w_axis))

@@ -38,19 +38,19 @@ impl Limit {
     }
 
     /// Returns `value` if it is in range.
-    #[inline]
     pub fn check(self, value: f32) -> Result<f32> {
-        if (self.min..=self.max).contains(&value) {
-            Ok(value)
-        } else {
-            Err(self.refuse(show(value)))
-        }
+        let is_within = (self.min..=self.max).contains(&value);
+        if is_within { Ok(value) } else { Err(self.refuse(show(value))) }
     }
 
     /// Returns `pair` if both of its numbers are in range.
     pub fn check_pair(self, pair: impl Into<Vec2>) -> Result<Vec2> {
-        let pair = pair.into();
-        Ok(Vec2::new(self.check(pair.x)?, self.check(pair.y)?))
+        self.check_all(pair.into().into()).map(Vec2::from)
+    }
+
+    /// Returns `numbers` if all of them are in range.
+    pub fn check_all<const N: usize>(self, numbers: [f32; N]) -> Result<[f32; N]> {
+        numbers.iter().try_for_each(|&number| self.check(number).map(drop)).map(|()| numbers)
     }
 
     /// Returns `count` if it is in range.
@@ -97,13 +97,11 @@ pub(crate) const CONTENT_SCALE: Limit = Limit::new("content_scale", 0.01, 64.0);
 /// Refuses an image that is empty or too large, before anything is allocated for it.
 pub(crate) fn check_pixels(what: &str, width: u32, height: u32) -> Result<()> {
     let sides_fit = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
-    if sides_fit && u64::from(width) * u64::from(height) <= MAX_PIXELS {
-        return Ok(());
-    }
-    Err(Error::invalid(format!(
-        "the {what} is {width} x {height} pixels, but the limit is 1 to {MAX_SIDE} a side \
-         and {MAX_PIXELS} in all"
-    )))
+    ensure!(
+        sides_fit && u64::from(width) * u64::from(height) <= MAX_PIXELS,
+        "the {what} is {width} x {height} pixels, but the limit is 1 to {MAX_SIDE} a side and {MAX_PIXELS} in all"
+    );
+    Ok(())
 }
 
 /// Fails if the system refuses this many bytes now. Call it before a large allocation, since one
@@ -111,16 +109,14 @@ pub(crate) fn check_pixels(what: &str, width: u32, height: u32) -> Result<()> {
 /// then kills the process when the memory is used.
 pub fn check_memory(what: &str, bytes: usize) -> Result<()> {
     const TOO_SMALL_TO_FAIL: usize = 1 << 22;
-    let mut trial = Vec::<u8>::new();
-    if bytes < TOO_SMALL_TO_FAIL
-        || std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_ok()
-    {
-        return Ok(());
-    }
-    Err(Error::invalid(format!(
+    let is_granted =
+        || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
+    ensure!(
+        bytes < TOO_SMALL_TO_FAIL || is_granted(),
         "there is not enough memory for {what}, which takes {} MiB",
         bytes >> 20
-    )))
+    );
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,19 +1,18 @@
 //! What every other module stands on. Nothing here calls GL.
 
-pub(crate) mod clock;
-pub(crate) mod error;
+#[macro_use]
+mod error;
+mod accessors;
+mod clock;
 pub(crate) mod files;
-pub(crate) mod geometry;
-pub(crate) mod limit;
+mod geometry;
+mod limit;
 mod random;
-pub(crate) mod spelling;
-pub(crate) mod stage;
-pub(crate) mod texture;
+mod spelling;
+mod stage;
+mod texture;
 
-pub use clock::StepClock;
-pub use error::{Error, Result};
-pub use geometry::Rect;
-pub use limit::{BYTES_A_CELL, Limit, check_memory};
-pub use random::Random;
-pub use stage::{Engine, Projection, Stage};
-pub use texture::{Sampling, TargetFormat, Texture, Wrap};
+pub use glam::{Mat4, Vec2, Vec3, Vec4};
+pub use {clock::*, error::*, geometry::*, limit::*, random::*, stage::*, texture::*};
+
+pub(crate) use spelling::*;

@@ -11,8 +11,15 @@ pub struct Random {
     front: usize,
 }
 
+/// The sequence of an engine that never seeds it.
+impl Default for Random {
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
+
 impl Random {
-    /// The sequence that follows `srandom(seed)`. An engine that never seeds it has seed 1.
+    /// The sequence that follows `srandom(seed)`.
     pub fn new(seed: u32) -> Self {
         let mut ring = [seed.max(1); DEGREE];
         for i in 1..DEGREE {

@@ -4,9 +4,7 @@ use crate::base::error::Error;
 
 /// Lower case, without separators: `addRipple` and `ADD_RIPPLE` are both `add_ripple`.
 fn plain(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|letter| !matches!(letter, '_' | '-'))
-        .map(|letter| letter.to_ascii_lowercase())
+    name.chars().filter(|it| !matches!(it, '_' | '-')).map(|letter| letter.to_ascii_lowercase())
 }
 
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
@@ -27,17 +25,14 @@ pub(crate) fn unknown<'a>(
     let distance = |known: &str| strsim::osa_distance(&typed, &plain(known).collect::<String>());
     let nearest = known.iter().map(|known| (distance(known), known)).min();
     let near = nearest.filter(|(distance, _)| *distance <= (typed.len() / 3).clamp(1, 3));
-    let begun = || {
-        known
-            .iter()
-            .find(|known| typed.len() >= 4 && plain(known).collect::<String>().starts_with(&typed))
-    };
-    let hint = match near.map(|(_, known)| known).or_else(begun) {
+    let is_begun = |known: &&&str| plain(known).collect::<String>().starts_with(&typed);
+    let begun = known.iter().find(is_begun).filter(|_| typed.len() >= 4);
+    let hint = match near.map(|(_, known)| known).or(begun) {
         Some(likely) => format!("; did you mean `{likely}`?"),
         None if (1..=MOST_LISTED).contains(&known.len()) => {
             format!("; expected one of: {}", known.join(", "))
         }
         _ => String::new(),
     };
-    Error::invalid(format!("unknown {what} `{}`{hint}", name.escape_debug()))
+    invalid!("unknown {what} `{}`{hint}", name.escape_debug())
 }

@@ -6,9 +6,7 @@ use crate::base::limit::{CONTENT_SCALE, Limit, MAX_SIDE, check_pixels};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
-
 pub(crate) const Z_EYE: Limit = Limit::new("z_eye", 0.001, 1e9);
-
 pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MAX_SIDE as f32);
 
 /// Which cocos2d to behave like.
@@ -118,7 +116,7 @@ impl Stage {
     /// The same stage in the rectangle `[x, y, width, height]` of the frame, in pixels from its
     /// bottom-left corner. The rectangle may stick out.
     pub fn with_viewport(self, viewport: [i32; 4]) -> Result<Self> {
-        viewport.iter().try_for_each(|&pixels| VIEWPORT.check(pixels as f32).map(drop))?;
+        VIEWPORT.check_all(viewport.map(|pixels| pixels as f32))?;
         let [.., width, height] = viewport;
         if width.min(height) < 1 {
             let size = format!("{width} x {height} pixels");
@@ -127,24 +125,17 @@ impl Stage {
         Ok(Self { viewport: Some(viewport), ..self })
     }
 
-    /// The engine that nodes behave as on.
-    pub fn engine(&self) -> Engine {
-        self.engine
-    }
-
-    /// The size in points: cocos2d's `winSize`.
-    pub fn size(&self) -> Vec2 {
-        self.size
-    }
-
-    /// Pixels to a point.
-    pub fn content_scale(&self) -> f32 {
-        self.content_scale
-    }
-
-    /// The kind of projection.
-    pub fn projection(&self) -> Projection {
-        self.projection
+    crate::accessors! {
+        /// The engine that nodes behave as on.
+        engine: Engine = engine;
+        /// The size in points: cocos2d's `winSize`.
+        size: Vec2 = size;
+        /// Pixels to a point.
+        content_scale: f32 = content_scale;
+        /// The kind of projection.
+        projection: Projection = projection;
+        /// The projection matrix.
+        matrix: Mat4 = matrix;
     }
 
     /// The eye's distance under the 3D projection, in points. The default is `height / 1.1566`.
@@ -166,7 +157,6 @@ impl Stage {
     }
 
     /// The viewport when the frame fills the rectangle `frame` of some framebuffer.
-    #[inline]
     pub(crate) fn viewport_in(&self, frame: [i32; 4]) -> [i32; 4] {
         let Some(viewport) = self.viewport else { return frame };
         let zoom =
@@ -181,11 +171,6 @@ impl Stage {
     #[doc(alias = "getWinSizeInPixels")]
     pub fn win_size_in_pixels(&self) -> [u32; 2] {
         (self.size * self.content_scale).round().to_array().map(|side| side as u32)
-    }
-
-    /// The projection matrix.
-    pub fn matrix(&self) -> Mat4 {
-        self.matrix
     }
 
     /// The matrix that cocos2d-x rebuilds after a pass into a texture. Its view direction is
@@ -228,11 +213,8 @@ impl Stage {
             Projection::Orthographic => orthographic(self.size, 1024.0),
             Projection::Perspective => self.perspective(view_length),
         };
-        if self.top_row_first {
-            Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * matrix
-        } else {
-            matrix
-        }
+        let mirror = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0));
+        if self.top_row_first { mirror * matrix } else { matrix }
     }
 
     fn perspective(&self, view_length: f32) -> Mat4 {

@@ -7,8 +7,7 @@ use super::suspects::suspects;
 use super::trial::{EditedCapture, MUCH_CLOSER, Trials};
 use super::{Capture, Report};
 use crate::base::Rect;
-use crate::scene_file::SceneFile;
-use crate::scene_file::key::Kind;
+use crate::scene_file::{Kind, SceneFile};
 
 const MOST_CAUSES: usize = 4;
 /// Suspects are tried on a few moments, from the first difference to this many frames after it.
@@ -25,7 +24,7 @@ const ONLY_PICTURES: &str = "the state matches and only the pictures differ, so 
 
 /// Adds hints and notes to the report on a capture that differs. `progress` counts up to the budget.
 pub(crate) fn explain(
-    comparer: &mut Comparer<'_>,
+    comparer: &mut Comparer,
     capture: &Capture,
     report: &mut Report,
     progress: &mut dyn FnMut(u32),
@@ -55,7 +54,7 @@ pub(crate) fn explain(
 
 /// The changes that make it match, or else come much closer, and which of the two.
 fn search(
-    trials: &mut Trials<'_, '_>,
+    trials: &mut Trials<'_>,
     plain: &EditedCapture,
     near: &[u32],
 ) -> Option<(&'static str, EditedCapture)> {
@@ -92,7 +91,7 @@ fn search(
 
 /// Several may be at work at once, so the one that helps most is kept and the rest are tried again.
 /// Also returns the share of the error that is left.
-fn try_suspects(trials: &mut Trials<'_, '_>, plain: &EditedCapture) -> (f64, EditedCapture) {
+fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> (f64, EditedCapture) {
     let at_first = trials.distance(&plain.capture).wrong;
     let (mut left, mut edited) = (at_first, plain.clone());
     while left > 0.0 && edited.changes.len() < MOST_CAUSES {
@@ -112,10 +111,7 @@ fn try_suspects(trials: &mut Trials<'_, '_>, plain: &EditedCapture) -> (f64, Edi
     (left / at_first, edited)
 }
 
-fn with_overlays_ignored(
-    trials: &mut Trials<'_, '_>,
-    edited: &EditedCapture,
-) -> Option<EditedCapture> {
+fn with_overlays_ignored(trials: &mut Trials<'_>, edited: &EditedCapture) -> Option<EditedCapture> {
     let (scene, mut overlays) = (&edited.capture.scene, Overlays::default());
     trials
         .play(&edited.capture, &mut |judge, original, port| overlays.add(judge, original, port))

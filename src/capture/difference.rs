@@ -1,8 +1,7 @@
 //! How far apart two frames or two arrays are, and whether that is too far.
 
-use super::Limits;
-use super::counted;
 use super::limits::peak;
+use super::{Limits, counted};
 use std::fmt::{self, Display, Formatter};
 
 /// Counts for more than all values being off, so that the right size alone is a step forward.
@@ -133,12 +132,8 @@ impl ArrayDifference {
 
     /// For picking the one to show. The bits of floats that are not negative sort as they do.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
-        (
-            self.differs,
-            self.wrong_size.is_some(),
-            self.largest_difference.to_bits(),
-            !self.bit_for_bit,
-        )
+        let largest = self.largest_difference.to_bits();
+        (self.differs, self.wrong_size.is_some(), largest, !self.bit_for_bit)
     }
 }
 
@@ -146,11 +141,8 @@ impl Display for FrameDifference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { largest_difference, x, y, pixels_over, percent_over, .. } = self;
         match self.wrong_size {
-            Some([[width, height], [our_width, our_height]]) => {
-                write!(
-                    f,
-                    "it is {width} x {height} pixels, but the port's is {our_width} x {our_height}"
-                )
+            Some([[w, h], [our_w, our_h]]) => {
+                write!(f, "it is {w} x {h} pixels, but the port's is {our_w} x {our_h}")
             }
             None if self.pixels_compared == 0 => write!(f, "no pixel compared"),
             None if *largest_difference == 0 => write!(f, "identical"),

@@ -3,7 +3,7 @@
 use super::Capture;
 use super::names::{self, SCENE, all_entries, entries, is_named};
 use crate::base::{Error, Result};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 impl Capture {
@@ -13,12 +13,11 @@ impl Capture {
         if path.ends_with(SCENE) && path.is_file() {
             return Ok(vec![path.with_file_name(".").components().collect()]);
         }
-        if path.is_file() {
-            return Err(Error::invalid(format!(
-                "{} is a file, but a capture is a folder with a {SCENE}; `render --out` makes one from a scene",
-                path.display()
-            )));
-        }
+        let name = path.display();
+        ensure!(
+            !path.is_file(),
+            "{name} is a file, but a capture is a folder with a {SCENE}; `render --out` makes one from a scene"
+        );
         path.read_dir().map_err(Error::io("read the capture", path))?;
 
         let (mut found, mut waiting, mut seen) =
@@ -33,31 +32,22 @@ impl Capture {
             waiting.extend(others.into_iter().rev().filter(|entry| entry.is_dir()));
             found.extend((!parts.is_empty()).then_some(folder));
         }
-        if found.is_empty() {
-            return Err(Error::invalid(format!(
-                "{} is not a capture and holds none: there is no {SCENE}",
-                path.display()
-            )));
-        }
+        ensure!(!found.is_empty(), "{name} is not a capture and holds none: there is no {SCENE}");
         Ok(found)
     }
 }
 
 /// The files and folders under `root` that are neither a part of a capture nor hold one of `used`,
 /// which are the real paths of the scenes and of the files that they name.
-pub(crate) fn passed_over(root: &Path, used: &std::collections::BTreeSet<PathBuf>) -> Vec<PathBuf> {
+pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let mut found = Vec::new();
     // A hidden folder is not searched, so it is named. An empty one holds nothing to miss.
     let is_worth_a_word = |entry: &PathBuf| match entry.read_dir() {
         Ok(mut inside) => inside.next().is_some(),
         Err(_) => !names::is_clutter(entry),
     };
-    for entry in all_entries(root)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|entry| !is_part(entry))
-        .filter(is_worth_a_word)
-    {
+    let others = all_entries(root).unwrap_or_default().into_iter().filter(|entry| !is_part(entry));
+    for entry in others.filter(is_worth_a_word) {
         let real = entry.canonicalize().unwrap_or_default();
         let is_used = used.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real));
         if !is_used {

@@ -4,9 +4,7 @@
 //! rounded as far as the whole capture still matches.
 
 use super::trial::{Distance, EditedCapture, Trials};
-use crate::scene_file::key::Kind;
-use crate::scene_file::value::Data;
-use crate::scene_file::{Args, Key, SceneFile, Value};
+use crate::scene_file::{Args, Data, Key, Kind, SceneFile, Value};
 
 /// The scan takes this many steps to a quarter of the value, and as many to four times it.
 const SCAN_STEPS: i32 = 16;
@@ -68,9 +66,8 @@ impl Number<'_> {
             value => value * 4_f64.powf(share * share.abs().sqrt()),
         }));
         if let Some([least, most]) = self.key.slider.map(|range| range.map(f64::from)) {
-            values.extend(
-                shares().step_by(2).map(|share| least + (most - least) * (share + 1.0) / 2.0),
-            );
+            let along = |share: f64| least + (most - least) * (share + 1.0) / 2.0;
+            values.extend(shares().step_by(2).map(along));
         }
         let mut scan: Vec<Self> = Vec::new();
         // People choose round numbers, so a narrow minimum is likeliest to lie on one.
@@ -110,7 +107,7 @@ impl<'a> Fit<'a> {
         Self { base, numbers, helpful: Vec::new(), closest: None }
     }
 
-    pub(super) fn one_key(&mut self, trials: &mut Trials<'_, '_>) -> Option<EditedCapture> {
+    pub(super) fn one_key(&mut self, trials: &mut Trials<'_>) -> Option<EditedCapture> {
         let mut ranked = Vec::new();
         for (index, number) in self.numbers.clone().into_iter().enumerate() {
             let Some((distance, best)) = self.best_of(trials, number.scan()) else { continue };
@@ -135,7 +132,7 @@ impl<'a> Fit<'a> {
         None
     }
 
-    pub(super) fn two_keys(&mut self, trials: &mut Trials<'_, '_>) -> Option<EditedCapture> {
+    pub(super) fn two_keys(&mut self, trials: &mut Trials<'_>) -> Option<EditedCapture> {
         for (index, first) in self.helpful.clone().into_iter().take(PAIRED) {
             let others: Vec<_> = self.helpful.iter().map(|(other, _)| *other).collect();
             for other in others.into_iter().filter(|&other| other != index) {
@@ -150,7 +147,7 @@ impl<'a> Fit<'a> {
     /// Refines the numbers, and returns their roundest values that match the whole capture.
     fn settle(
         &mut self,
-        trials: &mut Trials<'_, '_>,
+        trials: &mut Trials<'_>,
         numbers: &mut [Number<'a>],
     ) -> Option<EditedCapture> {
         let sample = trials.sample.clone();
@@ -189,7 +186,7 @@ impl<'a> Fit<'a> {
 
     fn best_of(
         &self,
-        trials: &mut Trials<'_, '_>,
+        trials: &mut Trials<'_>,
         mut values: Vec<Number<'a>>,
     ) -> Option<(Distance, Number<'a>)> {
         values.dedup_by_key(|number| number.value);
@@ -197,7 +194,7 @@ impl<'a> Fit<'a> {
         tried.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap))
     }
 
-    fn distance(&self, trials: &mut Trials<'_, '_>, numbers: &[Number<'_>]) -> Distance {
+    fn distance(&self, trials: &mut Trials<'_>, numbers: &[Number<'_>]) -> Distance {
         trials.distance(&self.edited(numbers).capture)
     }
 
@@ -272,9 +269,6 @@ fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64) -> Vec<f64
             measure(between(outer, &middle, 0.5))
         };
     }
-    simplex
-        .into_iter()
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, point)| point)
-        .unwrap_or_default()
+    simplex.sort_by(|a, b| a.0.total_cmp(&b.0));
+    simplex.swap_remove(0).1
 }

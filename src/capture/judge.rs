@@ -1,8 +1,8 @@
 //! The rules by which a pixel counts as different.
 
 use super::{FrameDifference, Limits};
+use crate::base::Vec2;
 use crate::scene_file::SceneFile;
-use glam::Vec2;
 use image::{Rgb, RgbImage};
 
 /// The limits, together with what a scene leaves out of one frame.
@@ -95,23 +95,15 @@ impl Judge {
     /// blue where they are not compared.
     pub(crate) fn amplified(&self, original: &RgbImage, port: &RgbImage) -> RgbImage {
         RgbImage::from_fn(port.width(), port.height(), |x, y| {
-            let ours = &port[(x, y)];
+            let (ours, is_ignored) = (&port[(x, y)], self.ignores((y * port.width() + x) as usize));
             Rgb(match original.get_pixel_checked(x, y) {
-                _ if self.ignores((y * port.width() + x) as usize) => {
-                    if (x + y) % 8 < 3 {
-                        [60, 110, 220]
-                    } else {
-                        [20, 35, 80]
-                    }
-                }
+                _ if is_ignored && (x + y) % 8 < 3 => [60, 110, 220],
+                _ if is_ignored => [20, 35, 80],
                 Some(theirs) if !self.is_over(theirs, ours) => {
                     [levels_between(theirs, ours).saturating_mul(40).min(160); 3]
                 }
-                theirs => [
-                    255,
-                    theirs.map_or(255, |theirs| levels_between(theirs, ours)).saturating_mul(3),
-                    0,
-                ],
+                Some(theirs) => [255, levels_between(theirs, ours).saturating_mul(3), 0],
+                None => [255, 255, 0],
             })
         })
     }

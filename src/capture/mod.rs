@@ -13,35 +13,35 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 
-pub(crate) mod causes;
+mod causes;
 mod difference;
-pub(crate) mod find;
+mod find;
 mod fit;
 mod judge;
-pub(crate) mod limits;
+mod limits;
 pub(crate) mod names;
 mod overlays;
-pub(crate) mod play;
+mod play;
 mod read;
-pub(crate) mod report;
-pub(crate) mod screen;
+mod report;
+mod screen;
 mod suspects;
-pub(crate) mod trial;
+mod trial;
 mod water;
 
 pub use difference::{ArrayDifference, FrameDifference};
-pub use limits::Limits;
+pub use limits::*;
 pub use read::Capture;
-pub use report::Report;
+pub use report::*;
 pub use water::Water;
 
-pub(crate) use judge::Judge;
+pub(crate) use {causes::explain, judge::Judge, play::*, screen::Screen};
+#[cfg(feature = "cli")]
+pub(crate) use {find::passed_over, trial::BUDGET};
 
 use crate::base::Result;
-use crate::platform::Headless;
+
 use crate::scene::Kernel;
-use play::Comparer;
-use screen::{NoScreen, Screen};
 
 impl Capture {
     /// Plays the scene under the literal kernel, and compares every frame and array.
@@ -54,14 +54,9 @@ impl Capture {
 
     /// The same under either kernel.
     pub fn compare_with_kernel(&self, limits: Limits, kernel: Kernel) -> Result<Report> {
-        // Most state can be compared without a driver.
-        let screen: &mut dyn Screen = match Headless::new() {
-            Ok(headless) => &mut { headless },
-            Err(error) => &mut NoScreen::because(error),
-        };
-        let mut comparer = Comparer { limits, kernel, screen };
+        let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
         let mut report = comparer.compare(self, &mut |_, _| Ok(()))?;
-        causes::explain(&mut comparer, self, &mut report, &mut |_| ());
+        explain(&mut comparer, self, &mut report, &mut |_| ());
         Ok(report)
     }
 }

@@ -8,13 +8,8 @@ pub(crate) const SCENE: &str = "scene.toml";
 /// A node's name with `%XX` for whatever could leave the folder or upset a file system.
 pub(super) fn escape(node: &str) -> String {
     let is_unsafe = |letter: char| letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter);
-    node.chars()
-        .map(
-            |letter| {
-                if is_unsafe(letter) { format!("%{:02X}", letter as u8) } else { letter.into() }
-            },
-        )
-        .collect()
+    let spell = |it: char| if is_unsafe(it) { format!("%{:02X}", it as u8) } else { it.into() };
+    node.chars().map(spell).collect()
 }
 
 pub(crate) fn frame_file(frame: u32) -> String {
@@ -29,11 +24,6 @@ pub(crate) fn array_file(frame: u32, node: &str, array: &str) -> String {
 pub(super) fn split_frame(file_name: &str) -> Option<(u64, &str)> {
     let (number, rest) = file_name.split_once('.').unwrap_or((file_name, ""));
     number.bytes().all(|byte| byte.is_ascii_digit()).then_some((number.parse().ok()?, rest))
-}
-
-/// The node and the array of `node.array.f32`. A node's name may have dots; an array's may not.
-pub(super) fn split_array(rest: &str) -> Option<(&str, &str)> {
-    rest.strip_suffix(".f32")?.rsplit_once('.')
 }
 
 /// What a file manager, or a recorder that was killed, leaves lying around.

@@ -1,8 +1,7 @@
 //! Finding labels, buttons and the like: differences that stay put while the water moves.
 
 use super::judge::{Judge, levels_between};
-use crate::base::{Rect, Stage};
-use glam::Vec2;
+use crate::base::{Rect, Stage, Vec2};
 use image::RgbImage;
 
 const MOST_RECTANGLES: usize = 6;

@@ -1,12 +1,10 @@
 //! Playing a capture's scene, and checking each frame and array in turn.
 
-use super::counted;
 use super::report::Verdict;
 use super::screen::Screen;
 use super::water::{Still, flood_of_splashes};
-use super::{ArrayDifference, Capture, FrameDifference, Judge, Limits, Report};
-use crate::base::error::one_line;
-use crate::base::{Error, Result};
+use super::{ArrayDifference, Capture, FrameDifference, Judge, Limits, Report, counted};
+use crate::base::{Error, Result, one_line};
 use crate::platform::Frame;
 use crate::scene::Kernel;
 use crate::scene_file::{Player, Sheet};
@@ -22,13 +20,13 @@ pub(crate) enum Step<'a> {
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Judge, Step<'_>) -> Result<()>;
 
 /// How scenes are played and judged.
-pub(crate) struct Comparer<'a> {
+pub(crate) struct Comparer {
     pub(crate) limits: Limits,
     pub(crate) kernel: Kernel,
-    pub(crate) screen: &'a mut dyn Screen,
+    pub(crate) screen: Screen,
 }
 
-impl Comparer<'_> {
+impl Comparer {
     /// The verdict, without its causes.
     pub(crate) fn compare(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
         let scene = &capture.scene;
@@ -39,7 +37,7 @@ impl Comparer<'_> {
         let mut still = Still::new(scene, self.kernel)?;
         if let Some((frame, path)) = capture.pictures().nth(1) {
             let judge = Judge::new(scene, frame, self.limits);
-            still.look_ahead(self.screen, &judge, &capture.open_picture(path)?)?;
+            still.look_ahead(&mut self.screen, &judge, &capture.open_picture(path)?)?;
         }
 
         let (mut player, mut worst) = (Player::new(scene, self.kernel)?, None);
@@ -59,7 +57,8 @@ impl Comparer<'_> {
                 watch(&judge, Step::Array { original, port: port.as_ref(), difference })?;
             }
             if let Some((original, Frame(port))) = original.zip(port) {
-                let difference = &still.compare_frame(self.screen, &judge, &original, &port)?;
+                let difference =
+                    &still.compare_frame(&mut self.screen, &judge, &original, &port)?;
                 let samples: &[u8] = &original;
                 report.blank_frames += usize::from(samples[3..] == samples[..samples.len() - 3]);
                 watch(&judge, Step::Frame { original: &original, port: &port, difference })?;

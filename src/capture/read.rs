@@ -3,11 +3,7 @@
 
 use super::names::{self, SCENE, entries, file_name, is_named};
 use super::{ArrayDifference, Judge};
-use crate::base::error::one_line;
-use crate::base::files;
-use crate::base::spelling::unknown;
-use crate::base::texture::decode;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, decode, files, one_line, unknown};
 use crate::scene_file::{Player, Registry, SceneFile, Sheet};
 use image::RgbImage;
 use std::collections::{BTreeMap, HashMap};
@@ -27,13 +23,14 @@ pub(crate) struct ArrayFile {
 impl ArrayFile {
     pub(super) fn read(&self) -> Result<Vec<f32>> {
         let bytes = files::read(&self.path, MAX_ARRAY_BYTES)?;
-        files::refuse_text(&bytes, "an array of floats")
-            .map_err(|error| error.at(self.path.display()))?;
+        if let Some(text) = files::kind_of_text(&bytes) {
+            return Err(
+                invalid!("the file is not an array of floats, but {text}").at(self.path.display())
+            );
+        }
         // Stray bytes at the end count as one more value, so that they show as a wrong size.
-        Ok(bytes
-            .chunks(4)
-            .map(|value| value.try_into().map_or(f32::NAN, f32::from_le_bytes))
-            .collect())
+        let value = |bytes: &[u8]| bytes.try_into().map_or(f32::NAN, f32::from_le_bytes);
+        Ok(bytes.chunks(4).map(value).collect())
     }
 
     /// The original's array, the port's as it is now, and their difference.
@@ -101,7 +98,7 @@ impl Capture {
             let reasons = capture.scene.left_out.iter().map(|(_, text)| one_line(text));
             let reasons = String::from_iter(reasons.map(|text| format!("\n  left out: {text}")));
             let problem = "the capture is empty: it has no frames and no state arrays";
-            return Err(Error::invalid(format!("{problem}{reasons}")).at(folder.display()));
+            return Err(invalid!("{problem}{reasons}").at(folder.display()));
         }
         Ok(capture)
     }
@@ -123,47 +120,39 @@ impl Capture {
 
     fn add_picture(&mut self, path: &Path) -> Result<()> {
         let (frame, _) = self.frame_of(&file_name(path), "0030.png")?;
-        match Arc::make_mut(&mut self.moments)
-            .entry(frame)
-            .or_default()
-            .picture
-            .replace(path.to_owned())
-        {
-            Some(other) => {
-                Err(Error::invalid(format!("frame {frame} is also in {}", other.display())))
-            }
-            None => Ok(()),
-        }
+        let Some(other) = self.moment(frame).picture.replace(path.to_owned()) else {
+            return Ok(());
+        };
+        Err(invalid!("frame {frame} is also in {}", other.display()))
+    }
+
+    fn moment(&mut self, frame: u32) -> &mut Moment {
+        Arc::make_mut(&mut self.moments).entry(frame).or_default()
     }
 
     fn add_array(&mut self, path: &Path, by_name: &HashMap<String, usize>) -> Result<()> {
         const EXAMPLE: &str = "0030.pool.heights.f32";
         let name = file_name(path);
         let (frame, rest) = self.frame_of(&name, EXAMPLE)?;
-        let (node, array) = names::split_array(rest).ok_or_else(|| misnamed(EXAMPLE))?;
+        // A node's name may have dots; an array's may not.
+        let parts = rest.strip_suffix(".f32").and_then(|rest| rest.rsplit_once('.'));
+        let (node, array) = parts.ok_or_else(|| misnamed(EXAMPLE))?;
         let known_nodes = self.scene.nodes.iter().map(|node| node.name.as_str());
         let node = *by_name.get(node).ok_or_else(|| unknown("node", node, known_nodes))?;
         let known_arrays = self.scene.nodes[node].description.arrays.iter().map(|(name, _)| *name);
-        let array = known_arrays
-            .clone()
-            .position(|known| known == array)
-            .ok_or_else(|| unknown("array", array, known_arrays))?;
-        Arc::make_mut(&mut self.moments).entry(frame).or_default().arrays.push(ArrayFile {
-            path: path.to_owned(),
-            node,
-            array,
-        });
+        let place = known_arrays.clone().position(|known| known == array);
+        let array = place.ok_or_else(|| unknown("array", array, known_arrays))?;
+        self.moment(frame).arrays.push(ArrayFile { path: path.to_owned(), node, array });
         Ok(())
     }
 
     fn frame_of<'a>(&self, name: &'a str, example: &str) -> Result<(u32, &'a str)> {
         let (frame, rest) = names::split_frame(name).ok_or_else(|| misnamed(example))?;
         let frames = self.scene.frames();
-        if frame >= frames.into() {
-            return Err(Error::invalid(format!(
-                "frame {frame} is past the scene's end: it has {frames}, counted from 0"
-            )));
-        }
+        ensure!(
+            frame < frames.into(),
+            "frame {frame} is past the scene's end: it has {frames}, counted from 0"
+        );
         Ok((frame as u32, rest))
     }
 }
@@ -175,15 +164,18 @@ fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
         files.extend(entries(&folder)?);
     }
     // A report would take a copy of whatever such a link leads to.
-    match files.iter().find(|file| file.canonicalize().is_ok_and(|file| !file.starts_with(&real))) {
-        Some(link) => {
-            Err(Error::invalid("a link leads out of the capture; put a copy in its place")
-                .at(link.display()))
-        }
-        None => Ok(files),
+    for file in &files {
+        let (name, is_outside) =
+            (file.display(), file.canonicalize().is_ok_and(|it| !it.starts_with(&real)));
+        ensure!(
+            !is_outside,
+            "{}: a link leads out of the capture; put a copy in its place",
+            one_line(name)
+        );
     }
+    Ok(files)
 }
 
 fn misnamed(example: &str) -> Error {
-    Error::invalid(format!("a file in this folder must be named like {example}"))
+    invalid!("a file in this folder must be named like {example}")
 }

@@ -1,8 +1,7 @@
 //! The verdict on one capture.
 
 use super::{ArrayDifference, FrameDifference, Limits, Water, counted};
-use crate::base::error::one_line;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, one_line};
 use image::RgbImage;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
@@ -63,29 +62,22 @@ impl Report {
         self.verdict == Verdict::Match || self.verdict == Verdict::Still && self.allows_still
     }
 
-    /// How much water was checked.
-    pub fn water(&self) -> &Water {
-        &self.water
+    crate::accessors! {
+        /// How much water was checked.
+        water: &Water = water;
+        /// What was kept out of the comparison, with the warnings that the recorder stored.
+        left_out: &[String] = left_out;
+        /// The first frame whose pixels or state are over the limits.
+        first_differing_frame: Option<u32> = first_differing_frame;
+        /// Whether every array has the capture's very bits. It is `None` if there are no arrays.
+        state_bit_for_bit: Option<bool> = state_bit_for_bit;
+        /// Changes to the scene that were tried, and made it match or come much closer.
+        hints: &[String] = hints;
     }
 
     /// If nothing differs but it is no match: why.
     pub fn not_compared(&self) -> Option<&str> {
         self.not_compared.as_deref().filter(|_| !self.matches())
-    }
-
-    /// What was kept out of the comparison, with the warnings that the recorder stored.
-    pub fn left_out(&self) -> &[String] {
-        &self.left_out
-    }
-
-    /// The first frame whose pixels or state are over the limits.
-    pub fn first_differing_frame(&self) -> Option<u32> {
-        self.first_differing_frame
-    }
-
-    /// Whether every array has the capture's very bits. It is `None` if there are no arrays.
-    pub fn state_bit_for_bit(&self) -> Option<bool> {
-        self.state_bit_for_bit
     }
 
     /// The frame that is furthest from the capture's.
@@ -98,11 +90,6 @@ impl Report {
         self.worst_array.as_ref()
     }
 
-    /// Changes to the scene that were tried, and made it match or come much closer.
-    pub fn hints(&self) -> &[String] {
-        &self.hints
-    }
-
     /// Writes the worst frame into `folder` as `original.png`, `port.png` and `difference.png`, and
     /// returns their paths. A capture without frames has none.
     pub fn save_images(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
@@ -113,12 +100,8 @@ impl Report {
             image.save(&path).map_err(std::io::Error::other).map_err(Error::io("write", &path))?;
             Ok(path)
         };
-        self.images
-            .iter()
-            .flatten()
-            .zip(["original.png", "port.png", "difference.png"])
-            .map(save)
-            .collect()
+        let names = ["original.png", "port.png", "difference.png"];
+        self.images.iter().flatten().zip(names).map(save).collect()
     }
 
     pub(crate) fn new(folder: &Path, limits: Limits) -> Self {

@@ -1,4 +1,4 @@
-//! Playing a scene on whichever context there is, or on none.
+//! Playing a scene in a headless context, or in none.
 
 use crate::base::{Error, Result};
 use crate::platform::{Frame, Headless};
@@ -6,14 +6,34 @@ use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::scene_file::Player;
 
-pub(crate) trait Screen {
-    /// Draws a frame whose pixels are not wanted.
-    fn skip(&mut self, scene: &mut Scene) -> Result<()>;
+pub(crate) enum Screen {
+    Gl(Box<Headless>),
+    /// Most state needs no driver. This is why there are no pictures.
+    Missing(String),
+}
 
-    fn render(&mut self, scene: &mut Scene) -> Result<Frame>;
+impl Screen {
+    pub(crate) fn open() -> Self {
+        Headless::new().map_or_else(|why| Self::Missing(why.to_string()), |gl| Self::Gl(gl.into()))
+    }
+
+    /// Draws a frame whose pixels are not wanted.
+    pub(crate) fn skip(&mut self, scene: &mut Scene) -> Result<()> {
+        match self {
+            Self::Gl(headless) => headless.skip(scene),
+            Self::Missing(_) => scene.draw(&mut Renderer::null()),
+        }
+    }
+
+    pub(crate) fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
+        match self {
+            Self::Gl(headless) => headless.render(scene),
+            Self::Missing(why) => Err(Error::Driver(why.clone())),
+        }
+    }
 
     /// Plays up to and including `frame`, and returns its pixels if `wanted`.
-    fn play_to(
+    pub(crate) fn play_to(
         &mut self,
         player: &mut Player,
         frame: u32,
@@ -29,37 +49,5 @@ pub(crate) trait Screen {
             self.skip(player.scene_mut())?;
         }
         Ok(None)
-    }
-}
-
-impl Screen for Headless {
-    fn skip(&mut self, scene: &mut Scene) -> Result<()> {
-        self.skip(scene)
-    }
-
-    fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
-        self.render(scene)
-    }
-}
-
-/// No GL at all, and why.
-pub(crate) struct NoScreen {
-    renderer: Renderer,
-    reason: String,
-}
-
-impl NoScreen {
-    pub(crate) fn because(reason: impl ToString) -> Self {
-        Self { renderer: Renderer::null(), reason: reason.to_string() }
-    }
-}
-
-impl Screen for NoScreen {
-    fn skip(&mut self, scene: &mut Scene) -> Result<()> {
-        scene.draw(&mut self.renderer)
-    }
-
-    fn render(&mut self, _: &mut Scene) -> Result<Frame> {
-        Err(Error::Driver(self.reason.clone()))
     }
 }

@@ -5,12 +5,11 @@ use super::fit::waters;
 use super::read::Moment;
 use super::trial::EditedCapture;
 use crate::base::{Engine, Projection, Result, Stage};
-use crate::scene_file::file::check_present;
-use crate::scene_file::{Choice, SceneFile, Value};
+use crate::scene_file::{Choice, SceneFile, Value, check_present};
 use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
 const EXACT_FIT: f32 = 1.154_700_5;
@@ -28,18 +27,12 @@ pub(super) fn suspects<'a>(
     if stage.projection() == Projection::Perspective {
         let z_eye = stage.size().y / EXACT_FIT;
         let words = format!("with `z_eye = {z_eye}`, for cocos2d-x 3.16 or later");
-        others.extend(
-            stage
-                .with_z_eye(z_eye)
-                .map(|stage| edited.with("z_eye", words, |it| it.scene.stage = stage)),
-        );
+        let moved = stage.with_z_eye(z_eye);
+        others.extend(moved.map(|stage| edited.with("z_eye", words, |it| it.scene.stage = stage)));
     }
     for &(name, engine) in Engine::NAMES.iter().filter(|(_, engine)| *engine != stage.engine()) {
-        stages.push((
-            "engine",
-            format!("with `engine = \"{name}\"`"),
-            Ok(stage.with_engine(engine)),
-        ));
+        let words = format!("with `engine = \"{name}\"`");
+        stages.push(("engine", words, Ok(stage.with_engine(engine))));
     }
     for (shift, when) in [(1, "later"), (-1, "earlier")] {
         let words = format!("with every event one frame {when}");
@@ -52,15 +45,12 @@ pub(super) fn suspects<'a>(
     let flags = waters(scene).flat_map(|(node, keys, args)| {
         keys.iter().filter_map(move |key| Some((node, key, args.get::<bool>(key.name).ok()?)))
     });
-    others.extend(
-        flags
-            .take(MOST_FLAGS)
-            .map(|(node, key, is_on)| edited.with_key(node, key, (!is_on).into())),
-    );
+    for (node, key, is_on) in flags.take(MOST_FLAGS) {
+        others.push(edited.with_key(node, key, (!is_on).into()));
+    }
 
-    if let Some(original) =
-        sample.iter().find_map(|it| capture.open_picture(it.picture.as_ref()?).ok())
-    {
+    let original = sample.iter().find_map(|it| capture.open_picture(it.picture.as_ref()?).ok());
+    if let Some(original) = original {
         let words = "with the capture's frames turned upside down".to_owned();
         others.push(edited.with("rows", words, |it| it.is_upside_down = true));
         if scene.color_bits.is_none() && has_only_565_levels(&original) {
@@ -101,15 +91,9 @@ fn scales(stage: Stage, size: [u32; 2]) -> Vec<(&'static str, String, Result<Sta
 }
 
 fn has_only_565_levels(frame: &image::RgbImage) -> bool {
-    let mut seen = [[false; 256]; 3];
-    for pixel in frame.pixels() {
-        for channel in 0..3 {
-            seen[channel][usize::from(pixel[channel])] = true;
-        }
-    }
-    seen.iter()
-        .zip([32, 64, 32])
-        .all(|(seen, most)| seen.iter().filter(|&&seen| seen).count() <= most)
+    let levels =
+        |channel: usize| frame.pixels().map(|it| it[channel]).collect::<BTreeSet<_>>().len();
+    levels(0) <= 32 && levels(1) <= 64 && levels(2) <= 32
 }
 
 fn shift_events(scene: &mut SceneFile, shift: i32) {
@@ -194,10 +178,8 @@ fn bordered_grids_of(values: &[f32]) -> Vec<Vec<usize>> {
         values.len().is_multiple_of(columns)
             && values.chunks(columns).all(|row| row[0] == 0.0 && row[columns - 1] == 0.0)
     };
-    let mut grids: Vec<_> = (3..=values.len() / 3)
-        .filter(fits)
-        .map(|columns| vec![columns - 2, values.len() / columns - 2])
-        .collect();
+    let inside = |columns| vec![columns - 2, values.len() / columns - 2];
+    let mut grids: Vec<_> = (3..=values.len() / 3).filter(fits).map(inside).collect();
     grids.sort_by_key(|grid| grid[0].abs_diff(grid[1]));
     grids.truncate(4);
     grids

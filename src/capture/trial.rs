@@ -3,7 +3,7 @@
 use super::play::{Comparer, Step};
 use super::report::Verdict;
 use super::{Capture, Judge, Report, Water};
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::render::Renderer;
 use crate::scene::Kernel;
 use crate::scene_file::{Key, Player, Value};
@@ -30,14 +30,9 @@ pub(super) struct EditedCapture {
 }
 
 impl EditedCapture {
-    pub(super) fn with(
-        &self,
-        kind: &str,
-        words: String,
-        change: impl FnOnce(&mut Capture),
-    ) -> Self {
+    pub(super) fn with(&self, kind: &str, words: String, edit: impl FnOnce(&mut Capture)) -> Self {
         let mut edited = self.clone();
-        change(&mut edited.capture);
+        edit(&mut edited.capture);
         edited.changes.retain(|(known, _)| known != kind);
         edited.changes.push((kind.to_owned(), words));
         edited
@@ -61,8 +56,8 @@ pub(super) struct Distance {
     pub(super) gap: f64,
 }
 
-pub(super) struct Trials<'a, 'b> {
-    comparer: &'a mut Comparer<'b>,
+pub(super) struct Trials<'a> {
+    comparer: &'a mut Comparer,
     /// The report on the capture as it is.
     pub(super) before: &'a Report,
     /// The frames on which changes are tried, in order.
@@ -77,9 +72,9 @@ pub(super) struct Trials<'a, 'b> {
     progress: &'a mut dyn FnMut(u32),
 }
 
-impl<'a, 'b> Trials<'a, 'b> {
+impl<'a> Trials<'a> {
     pub(super) fn new(
-        comparer: &'a mut Comparer<'b>,
+        comparer: &'a mut Comparer,
         capture: &Capture,
         before: &'a Report,
         sample: Vec<u32>,
@@ -118,13 +113,10 @@ impl<'a, 'b> Trials<'a, 'b> {
         capture: &Capture,
         look: &mut dyn FnMut(&Judge, &RgbImage, &RgbImage),
     ) -> Result<Distance> {
-        if self.is_spent() {
-            return Err(Error::invalid("the search is over"));
-        }
+        ensure!(!self.is_spent(), "the search is over");
         (self.progress)(self.spent as u32);
         self.spent += UNSEEN_FRAME * self.sample.last().map_or(1, |last| last + 1) as f32;
-        let (mut player, mut null) =
-            (Player::new(&capture.scene, Kernel::Tuned)?, Renderer::null());
+        let mut player = Player::new(&capture.scene, Kernel::Tuned)?;
         let mut distance = Distance::default();
         // A picture that was moved to another frame is still a part of the sample.
         let shifted = self.sample.iter().map(|it| it.saturating_add_signed(capture.pictures_shift));
@@ -135,7 +127,7 @@ impl<'a, 'b> Trials<'a, 'b> {
             let first_drawn = if picture.is_some() { frame.saturating_sub(1) } else { frame + 1 };
             while !self.draws_every_frame && player.next_frame() < first_drawn {
                 player.update()?;
-                player.scene_mut().draw(&mut null)?;
+                player.scene_mut().draw(&mut Renderer::null())?;
             }
             let port =
                 self.comparer.screen.play_to(&mut player, frame, picture.is_some(), &mut || ())?;
@@ -171,7 +163,7 @@ impl<'a, 'b> Trials<'a, 'b> {
             };
             self.spent += work;
             first = differs.then_some(judge.frame);
-            if differs { Err(Error::invalid("it differs")) } else { Ok(()) }
+            if differs { Err(invalid!("it differs")) } else { Ok(()) }
         });
         if let Some(frame) = first
             && let Err(place) = self.sample.binary_search(&frame)
@@ -183,10 +175,8 @@ impl<'a, 'b> Trials<'a, 'b> {
 
     /// What is left must also be small beside the water, or the change has only made that smaller.
     pub(super) fn is_much_closer(&mut self, capture: &Capture) -> bool {
-        let Ok(Report { wrong, water, .. }) = self.comparer.compare(capture, &mut |_, _| Ok(()))
-        else {
-            return false;
-        };
+        let report = self.comparer.compare(capture, &mut |_, _| Ok(()));
+        let Ok(Report { wrong, water, .. }) = report else { return false };
         let pixels: u32 = capture.scene.stage().size_in_pixels().iter().product();
         let moving =
             water.moving_pixels_compared as f64 / f64::from(pixels) + water.arrays_moved as f64;

@@ -3,14 +3,12 @@
 //! The scene is played a second time with no updates and no calls but `set`. The water is whatever
 //! differs from that run, so this works for any node type.
 
-use super::counted;
 use super::limits::PLACE;
 use super::screen::Screen;
-use super::{ArrayDifference, FrameDifference, Judge};
+use super::{ArrayDifference, FrameDifference, Judge, counted};
 use crate::base::Result;
 use crate::scene::Kernel;
-use crate::scene_file::file::Event;
-use crate::scene_file::{Player, SceneFile};
+use crate::scene_file::{Event, Player, SceneFile};
 use image::RgbImage;
 use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
@@ -47,22 +45,16 @@ impl Water {
 
 impl Display for Water {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (frames, arrays) = (counted(self.frames, "frame"), counted(self.arrays, "array"));
-        write!(f, "water: it moved in ")?;
-        match (self.frames, self.arrays) {
-            (_, 0) => write!(f, "{} of {frames}", self.frames_moved),
-            (0, _) => write!(f, "{} of {arrays}", self.arrays_moved),
-            _ => {
-                write!(f, "{} of {frames} and {} of {arrays}", self.frames_moved, self.arrays_moved)
-            }
-        }?;
+        let counts =
+            [(self.frames_moved, self.frames, "frame"), (self.arrays_moved, self.arrays, "array")];
+        let moved = counts.iter().filter(|(_, all, _)| *all > 0);
+        let moved = moved.map(|&(moved, all, noun)| format!("{moved} of {}", counted(all, noun)));
+        write!(f, "water: it moved in {}", moved.collect::<Vec<_>>().join(" and "))?;
         // Rounded down, so that 100% means all.
-        match (1000 * self.moving_pixels_compared).checked_div(self.moving_pixels) {
-            Some(share) => {
-                write!(f, "; {}% of its moving pixels were compared", share as f64 / 10.0)
-            }
-            None => Ok(()),
+        if let Some(share) = (1000 * self.moving_pixels_compared).checked_div(self.moving_pixels) {
+            write!(f, "; {}% of its moving pixels were compared", share as f64 / 10.0)?;
         }
+        Ok(())
     }
 }
 
@@ -118,15 +110,14 @@ impl Still {
     /// Learns the noise from a later picture, which the first one has no other way to know.
     pub(super) fn look_ahead(
         &mut self,
-        screen: &mut dyn Screen,
+        screen: &mut Screen,
         judge: &Judge,
         original: &RgbImage,
     ) -> Result<()> {
         self.go_to(judge.frame)?;
         self.redraw(screen)?;
-        for (was_right, (a, b)) in
-            self.was_right.iter_mut().zip(original.pixels().zip(self.picture.pixels()))
-        {
+        let pairs = original.pixels().zip(self.picture.pixels());
+        for (was_right, (a, b)) in self.was_right.iter_mut().zip(pairs) {
             *was_right = !judge.is_over(a, b);
         }
         self.player = Player::new(self.player.file(), self.player.scene().director().kernel())?;
@@ -139,7 +130,7 @@ impl Still {
         Ok(())
     }
 
-    fn redraw(&mut self, screen: &mut dyn Screen) -> Result<()> {
+    fn redraw(&mut self, screen: &mut Screen) -> Result<()> {
         if !std::mem::take(&mut self.is_stale) {
             return Ok(());
         }
@@ -161,7 +152,7 @@ impl Still {
     /// Compares a frame as a whole, and then the water that moves in it on either side.
     pub(super) fn compare_frame(
         &mut self,
-        screen: &mut dyn Screen,
+        screen: &mut Screen,
         judge: &Judge,
         original: &RgbImage,
         port: &RgbImage,

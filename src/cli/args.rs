@@ -2,8 +2,7 @@
 
 use crate::base::Engine;
 use crate::scene::Kernel;
-use crate::scene_file::Choice;
-use crate::scene_file::key::look_up;
+use crate::scene_file::{Choice, look_up};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
@@ -129,10 +128,6 @@ impl Choice for Kernel {
 fn one_of<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| name))
         .try_map(|name| look_up("value", &name, T::NAMES.iter().copied()))
-}
-
-pub(super) fn name_of<T: Choice>(choice: T) -> &'static str {
-    T::NAMES.iter().find(|(_, known)| *known == choice).map_or("", |(name, _)| name)
 }
 
 #[derive(Args)]

@@ -20,42 +20,33 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
 
     let peak_mb = peak_memory_mb();
 
-    let mut headless = match (!options.update_only).then(|| Headless::new()?.stay_current()) {
-        Some(Err(error)) => {
-            console::note(format_args!("note: drawing is not timed: {error}"));
-            None
+    let (mut frame_ms, mut renderer) = (None, None);
+    match (!options.update_only).then(|| Headless::new()?.stay_current()) {
+        Some(Ok(mut gl)) => {
+            // The first run compiles shaders, but is long enough to drown that when it is the only one.
+            frame_ms = Some(best_ms_per_frame(&file, kernel, 1, |scene| gl.draw(scene))?.0);
+            renderer = Some(gl.driver().renderer.clone());
         }
-        opened => opened.transpose()?,
-    };
-    // The first run compiles shaders, but is long enough to drown that when it is the only one.
-    let frame_ms = headless
-        .as_mut()
-        .map(|headless| best_ms_per_frame(&file, kernel, 1, |scene| headless.draw(scene)));
-    let frame_ms = frame_ms.transpose()?.map(|(milliseconds, _)| milliseconds);
-    let renderer = headless.as_ref().map(|headless| &headless.driver().renderer);
+        Some(Err(error)) => console::note(format_args!("note: drawing is not timed: {error}")),
+        None => {}
+    }
 
-    let (scene, kernel) = (
-        options.scene.file_stem().unwrap_or_default().to_string_lossy(),
-        file.kernel_in_words(kernel),
-    );
+    let scene = options.scene.file_stem().unwrap_or_default().to_string_lossy();
+    let (kernel, frames) = (file.kernel_in_words(kernel), file.frames());
     if options.json {
         return console::print(serde_json::json!({
-            "scene": scene, "kernel": kernel, "frames": file.frames(), "runs": runs,
+            "scene": scene, "kernel": kernel, "frames": frames, "runs": runs,
             "update_ms_per_frame": update_ms, "update_peak_mb": peak_mb,
             "frame_ms": frame_ms, "renderer": renderer,
         }));
     }
-    console::print(format_args!(
-        "{scene}: {} frames, {kernel} kernel, best of {runs} runs",
-        file.frames()
-    ))?;
-    console::print(format_args!("update_ms_per_frame  {update_ms}"))?;
-    if let Some(peak_mb) = peak_mb {
-        console::print(format_args!("update_peak_mb       {peak_mb}"))?;
-    }
-    frame_ms.zip(renderer).map_or(Ok(()), |(ms, renderer)| {
-        console::print(format_args!("frame_ms             {ms}  on {renderer}"))
-    })
+    let mut lines = vec![format!("{scene}: {frames} frames, {kernel} kernel, best of {runs} runs")];
+    lines.push(format!("update_ms_per_frame  {update_ms}"));
+    lines.extend(peak_mb.map(|peak_mb| format!("update_peak_mb       {peak_mb}")));
+    lines.extend(
+        frame_ms.zip(renderer).map(|(ms, on)| format!("frame_ms             {ms}  on {on}")),
+    );
+    console::print(lines.join("\n"))
 }
 
 /// The most that the process has had resident so far, which only Linux tells this way.

@@ -1,7 +1,6 @@
 //! The terminal. Unlike `println!`, nothing here panics at a closed pipe or a full disk.
 
-use crate::base::error::one_line;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, one_line};
 use crate::scene_file::SceneFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
@@ -35,11 +34,7 @@ pub(super) fn progress(frames: u32) -> ProgressBar {
     bar(frames, "{wide_bar} frame {pos} of {len}, {eta} left")
 }
 
-pub(super) fn search_progress(steps: u32) -> ProgressBar {
-    bar(steps, "{wide_bar} looking for the cause")
-}
-
-fn bar(steps: u32, template: &str) -> ProgressBar {
+pub(super) fn bar(steps: u32, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template);
     ProgressBar::new(steps.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
@@ -57,10 +52,8 @@ pub(super) fn name_files_from_outside(file: &SceneFile, folder: &Path) {
     let Ok(folder) = Path::new(".").join(folder).canonicalize() else { return };
     for path in file.files().skip(1) {
         if let Some(real) = path.canonicalize().ok().filter(|real| !real.starts_with(&folder)) {
-            note(format_args!(
-                "note: the output has content from outside the scene's folder: {}",
-                one_line(real.display())
-            ));
+            let real = one_line(real.display());
+            note(format!("note: the output has content from outside the scene's folder: {real}"));
         }
     }
 }

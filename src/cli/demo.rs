@@ -17,11 +17,8 @@ const DEFAULT: DemoName = DemoName::Four;
 pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     let mut rain = Rain::of(&options.rain)?;
     rain.is_on |= name.is_none();
-    let mut demo = Demo::new(
-        name.unwrap_or(DEFAULT),
-        options.content_scale,
-        options.engine.unwrap_or_default(),
-    )?;
+    let engine = options.engine.unwrap_or_default();
+    let mut demo = Demo::new(name.unwrap_or(DEFAULT), options.content_scale, engine)?;
     if let Some(path) = &options.image {
         demo.use_picture(path)?;
     }
@@ -47,8 +44,8 @@ pub(super) fn new(name: DemoName, folder: Option<PathBuf>) -> Result<()> {
         output.write(file, &bytes)?;
     }
     output.finish()?;
-    console::print(format_args!(
-        "wrote {0}; edit its scene.toml while `cocos-water play {0}` runs",
-        folder.display()
+    let folder = folder.display();
+    console::print(format!(
+        "wrote {folder}; edit its scene.toml while `cocos-water play {folder}` runs"
     ))
 }

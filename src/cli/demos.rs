@@ -2,11 +2,10 @@
 
 use super::args::DemoName;
 use super::photo::Photo;
-use crate::base::{Engine, Error, Result, Stage};
+use crate::base::{Engine, Error, Result, Stage, Vec2};
 use crate::capture::names::SCENE;
 use crate::scene_file::{Registry, SceneFile};
 use clap::ValueEnum;
-use glam::Vec2;
 use std::path::{Path, PathBuf};
 
 /// The keys whose numbers follow the stage's shape, when a demo shows an image of another one.
@@ -86,11 +85,8 @@ pub(super) fn demo_called(path: &Path) -> Result<Option<DemoName>> {
     }
     DemoName::from_str(&path.to_string_lossy(), true).map(Some).map_err(|_| {
         let names: Vec<_> = DemoName::value_variants().iter().map(DemoName::to_string).collect();
-        Error::invalid(format!(
-            "cannot read {}: there is no such file, folder or demo. The demos are {}",
-            path.display(),
-            names.join(", ")
-        ))
+        let (path, names) = (path.display(), names.join(", "));
+        invalid!("cannot read {path}: there is no such file, folder or demo. The demos are {names}")
     })
 }
 
@@ -133,15 +129,11 @@ impl Demo {
         stretch(&mut scene, self.size() / SIZE, None);
         let text = format!(
             "content_scale = {scale:?}\nengine = \"{}\"\n{}",
-            super::args::name_of(self.engine),
+            crate::scene_file::name_of(self.engine),
             toml::to_string(&scene).map_err(Error::invalid)?
         );
-        SceneFile::parse_with(
-            &text,
-            Path::new(&format!("demo {}", self.name)),
-            &Registry::builtin(),
-            &pictures,
-        )
+        let name = format!("demo {}", self.name);
+        SceneFile::parse_with(&text, Path::new(&name), &Registry::builtin(), &pictures)
     }
 
     fn picture(&self, built_in: &BuiltIn, scale: f32) -> Result<Vec<u8>> {

@@ -7,15 +7,15 @@ mod compare;
 mod console;
 mod demo;
 mod demos;
-mod info;
+
 mod interrupt;
+mod lists;
 mod live;
-mod nodes;
 mod output;
 mod photo;
 mod plot;
 mod render;
-mod shaders;
+
 mod trace;
 mod viewer;
 
@@ -70,8 +70,8 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
         Some(Command::Render(options)) => render::run(&options, registry),
         Some(Command::Trace(options)) => trace::run(&options, registry),
         Some(Command::Bench(options)) => bench::run(&options, registry),
-        Some(Command::Nodes { name }) => nodes::run(name.as_deref(), registry),
-        Some(Command::Info) => info::run(),
+        Some(Command::Nodes { name }) => lists::nodes(name.as_deref(), registry),
+        Some(Command::Info) => lists::info(),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "cocos-water", &mut script);

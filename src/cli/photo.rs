@@ -2,12 +2,9 @@
 //! the colours that a photo viewer would show.
 
 use super::console;
-use crate::base::files;
-use crate::base::texture::alpha;
-use crate::base::texture::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
-use crate::base::{Engine, Error, Result};
-use crate::scene_file::picture::png_of;
-use glam::Vec2;
+use crate::base::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
+use crate::base::{Engine, Result, Vec2, alpha, files};
+
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageDecoder, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
@@ -65,30 +62,23 @@ impl Photo {
             }
         }
 
-        png_of(&resized)
+        decode::png_of(&resized)
     }
 }
 
 fn check_size(decoder: &dyn ImageDecoder) -> Result<()> {
     let (width, height) = decoder.dimensions();
-    if width.min(height) == 0 {
-        Err(Error::invalid("the picture has no pixels"))
-    } else if width.max(height) > LONGEST_SIDE || decoder.total_bytes() > MAX_DECODED_BYTES {
-        Err(Error::invalid(format!(
-            "the picture is {width} x {height} pixels, which is too large to open; shrink it first, \
-             as with `magick photo.jpg -resize 4000x4000 smaller.jpg`"
-        )))
-    } else {
-        Ok(())
-    }
+    ensure!(width.min(height) > 0, "the picture has no pixels");
+    ensure!(
+        width.max(height) <= LONGEST_SIDE && decoder.total_bytes() <= MAX_DECODED_BYTES,
+        "the picture is {width} x {height} pixels, which is too large to open; shrink it first, \
+         as with `magick photo.jpg -resize 4000x4000 smaller.jpg`"
+    );
+    Ok(())
 }
 
-fn in_srgb(
-    image: &DynamicImage,
-    profile: &[u8],
-    has_color: bool,
-) -> Result<DynamicImage, CmsError> {
-    let profile = ColorProfile::new_from_slice(profile)?;
+fn in_srgb(image: &DynamicImage, icc: &[u8], has_color: bool) -> Result<DynamicImage, CmsError> {
+    let profile = ColorProfile::new_from_slice(icc)?;
     let (layout, stored) = match profile.color_space {
         DataColorSpace::Rgb => (Layout::Rgba, image.to_rgba8().into_raw()),
         // It cannot be this image's, and browsers ignore it.

@@ -1,6 +1,6 @@
 //! Numbers as images, for the viewer and the report.
 
-pub(super) use crate::capture::limits::peak;
+pub(super) use crate::capture::peak;
 use crate::scene_file::Sheet;
 use image::{Rgb, RgbImage};
 

@@ -3,9 +3,8 @@
 use super::args::TraceOptions;
 use super::demos::{Demo, demo_called};
 use super::{console, load_scene};
-use crate::base::error::one_line;
-use crate::base::{Error, Result};
-use crate::capture::screen::{NoScreen, Screen};
+use crate::base::{Error, Result, one_line};
+use crate::capture::Screen;
 use crate::render::TracedCall;
 use crate::scene_file::{Player, Registry};
 
@@ -24,28 +23,23 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
         let allowed = format!("below the scene's {} frames", file.frames());
         return Err(Error::out_of_range("--frame", options.frame, allowed));
     }
-    let (mut player, mut screen) = (Player::new(&file, options.kernel)?, NoScreen::because(""));
+    let (mut player, mut screen) =
+        (Player::new(&file, options.kernel)?, Screen::Missing("".into()));
     if let Some(before) = options.frame.checked_sub(1) {
         screen.play_to(&mut player, before, false, &mut || ())?;
     }
-    player.scene_mut().set_tracing(true);
-    if options.whole {
-        player.scene_mut().trace_whole_arrays();
-    }
+    player.scene_mut().trace.get_or_insert_default().has_whole_arrays = options.whole;
     screen.play_to(&mut player, options.frame, false, &mut || ())?;
 
     for (node, calls) in by_node(&player) {
         let node = &file.nodes[node];
         let settings = player.settings(&node.name).unwrap_or_default();
-        let tuned = node
-            .description
-            .key_that_needs_tuned(&settings)
-            .map(|key| format!(", on the tuned kernel for `{key}`"));
+        let key = node.description.key_that_needs_tuned(&settings);
+        let tuned = key.map(|key| format!(", on the tuned kernel for `{key}`")).unwrap_or_default();
         console::print(format_args!(
-            "{} ({}{})",
+            "{} ({}{tuned})",
             one_line(&node.name),
-            node.description.name,
-            tuned.unwrap_or_default()
+            node.description.name
         ))?;
         for (shown, others, words) in folded(calls) {
             for call in shown.iter().chain(if options.whole { others } else { &[] }) {

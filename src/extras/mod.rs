@@ -3,6 +3,17 @@
 //! They use only the crate's public API, as a node of yours would; `.ci/run` compiles this folder as
 //! a crate of its own to keep it so.
 
+/// The program with this fragment shader of `shaders/extras`, for a sprite or after a vertex shader.
+macro_rules! program {
+    ($name:literal) => {
+        Program::for_sprite($name, program!(@read "extras/", $name, ".frag"))
+    };
+    ($vertex:literal, $name:literal) => {
+        Program::new($name, program!(@read $vertex, ".vert"), program!(@read "extras/", $name, ".frag"))
+    };
+    (@read $($path:literal),+) => { include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $($path),+)) };
+}
+
 mod gpu_ripple;
 mod node_grid;
 mod shader_sprite;

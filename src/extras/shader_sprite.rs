@@ -78,9 +78,11 @@ impl ShaderSprite {
 
     inherit!(Sprite from sprite);
 
-    /// The program that draws it.
-    pub fn program(&self) -> &OwnedProgram {
-        &self.program
+    cocos_water::accessors! {
+        /// The program that draws it.
+        program: &OwnedProgram = program;
+        /// The seconds that it has been updated by, which is the `t` of `CC_Time`.
+        time: f64 = time;
     }
 
     /// Swaps the program, and forgets the values of the old one's uniforms. Time goes on.
@@ -111,11 +113,6 @@ impl ShaderSprite {
         Ok(())
     }
 
-    /// The seconds that it has been updated by, which is the `t` of `CC_Time`.
-    pub fn time(&self) -> f64 {
-        self.time
-    }
-
     /// Puts `u_touch` at a point in node space, with an age of 0.
     pub fn touch(&mut self, at: impl Into<Vec2>) -> Result<()> {
         self.touch = Some((self.sprite.tex_coord_at(AT.check_pair(at)?), self.time));
@@ -124,23 +121,18 @@ impl ShaderSprite {
 
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
+        let shader = Key::shader("shader").help("a fragment shader for a cocos2d-x sprite");
+        let vertex = Key::vertex_shader("vertex_shader", "shader").help("in place of the sprite's");
+        let uniforms = Key::uniforms("uniforms", "shader").help("the shaders' own");
         NodeType::new("ShaderSprite", "An image under a fragment shader from a file.", |args, _| {
             Ok(Self::create_with_texture(args.get("image")?, args.get("shader")?))
         })
         .textured()
         .tinted(Self::sprite_mut)
         .cropped(Self::sprite_mut)
-        .setter(
-            Key::shader("shader").help("a fragment shader for a cocos2d-x sprite"),
-            Self::set_program,
-        )
-        .setter(
-            Key::vertex_shader("vertex_shader", "shader").help("takes the place of the sprite's"),
-            |node, _: OwnedProgram| node.has_vertex_shader = true,
-        )
-        .setter(Key::uniforms("uniforms", "shader").help("the shaders' own"), |node, values| {
-            (node.uniforms, node.images) = values
-        })
+        .setter(shader, Self::set_program)
+        .setter(vertex, |node, _: OwnedProgram| node.has_vertex_shader = true)
+        .setter(uniforms, |node, values| (node.uniforms, node.images) = values)
         .call("touch", [Key::numbers(AT, 2)], |node, args, _| node.touch(args.get::<Vec2>("at")?))
         .command("reset", |node| (node.time, node.touch) = (0.0, None))
         .on_touch(|_, touch| {
@@ -169,9 +161,8 @@ impl Node for ShaderSprite {
         let to_clip = painter.projection() * model_view;
         let turned = model_view.inverse().transpose();
         let normal = [0, 1, 2].map(|column| turned.col(column).truncate().to_array());
-        let (at, age) = self
-            .touch
-            .map_or((Vec2::splat(0.5), LONG_AGO), |(at, then)| (at, (self.time - then) as f32));
+        let touch = self.touch.map(|(at, then)| (at, (self.time - then) as f32));
+        let (at, age) = touch.unwrap_or((Vec2::splat(0.5), LONG_AGO));
         // The corners are in world space, so cocos2d 2.0's matrices have only the projection to apply.
         let [p, mvp, identity] =
             [painter.projection(), to_clip, Mat4::IDENTITY].map(|it| it.to_cols_array());

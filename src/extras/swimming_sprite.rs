@@ -8,8 +8,7 @@ use cocos_water::{
 };
 use std::f64::consts::TAU;
 
-const PROGRAM: Program =
-    Program::for_sprite("swimming", include_str!("../../shaders/extras/swimming.frag"));
+const PROGRAM: Program = program!("swimming");
 
 const REACH: Limit = Limit::new("reach", -1e6, 1e6);
 const PERIOD: Limit = Limit::new("period", 0.1, 1e6);
@@ -50,12 +49,8 @@ impl SwimmingSprite {
     ) -> Result<Self> {
         let period = f64::from(PERIOD.check(period)?);
         let time = f64::from(START.check(start)?) * period;
-        Ok(Self {
-            sprite: Sprite::create_with_texture(texture),
-            reach: REACH.check_pair(reach)?,
-            period,
-            time,
-        })
+        let reach = REACH.check_pair(reach)?;
+        Ok(Self { sprite: Sprite::create_with_texture(texture), reach, period, time })
     }
 
     /// Its description for scene files.

@@ -4,21 +4,16 @@ use super::DT;
 use cocos_water::render::Program;
 use cocos_water::scene_file::{Call, Choice, Key, NodeType, TouchKind};
 use cocos_water::{
-    Director, Limit, Node, Painter, Random, Result, Sampling, Sprite, Texture, Textured, Vec2,
-    inherit, settings,
+    Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2, inherit,
+    settings,
 };
-use std::f32::consts::PI;
-use std::f64::consts::TAU;
-use std::sync::OnceLock;
 
-const CIRCLING: Program =
-    Program::for_sprite("water_circling", include_str!("../../shaders/extras/water_circling.frag"));
-const RADIAL: Program =
-    Program::for_sprite("water_radial", include_str!("../../shaders/extras/water_radial.frag"));
-const REFRACTION: Program = Program::for_sprite(
-    "water_refraction",
-    include_str!("../../shaders/extras/water_refraction.frag"),
-);
+use std::f64::consts::TAU;
+
+const CIRCLING: Program = program!("water_circling");
+const RADIAL: Program = program!("water_radial");
+const REFRACTION: Program = program!("water_refraction");
+const NORMAL_MAP: &[u8] = include_bytes!("../../assets/pictures/normals.png");
 
 const CENTER: Limit = Limit::new("center", -1e9, 1e9);
 
@@ -91,30 +86,24 @@ impl WaterEffectSprite {
             sprite: Sprite::create_with_texture(texture),
             settings: Settings::default(),
             center: None,
-            normal_map: built_in_normal_map()?,
+            normal_map: Texture::from_encoded(NORMAL_MAP)?.with_sampling(Sampling::Repeating),
             time: 0.0,
         })
     }
 
-    /// The `t` of the formulas: seconds so far, times the speed.
-    pub fn time(&self) -> f64 {
-        self.time
-    }
-
-    /// The rings' centre in node space, or `None` for the middle.
-    pub fn center(&self) -> Option<Vec2> {
-        self.center
+    cocos_water::accessors! {
+        /// The `t` of the formulas: seconds so far, times the speed.
+        time: f64 = time;
+        /// The rings' centre in node space, or `None` for the middle.
+        center: Option<Vec2> = center;
+        /// The normal map in use.
+        normal_map: &Texture = normal_map;
     }
 
     /// Moves the rings' centre and the eye to a point in node space. `None` is the middle.
     pub fn set_center(&mut self, center: Option<Vec2>) -> Result<()> {
         self.center = center.map(|center| CENTER.check_pair(center)).transpose()?;
         Ok(())
-    }
-
-    /// The normal map in use.
-    pub fn normal_map(&self) -> &Texture {
-        &self.normal_map
     }
 
     /// Replaces the normal map: x, y and z as red, green and blue. It should tile.
@@ -126,6 +115,7 @@ impl WaterEffectSprite {
     pub fn node_type() -> NodeType<Self> {
         let summary = "Water that never stops, from a fragment shader.";
         let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
+        let normal_map = Key::picture("normal_map").optional();
         NodeType::new("WaterEffectSprite", summary, |args, _| {
             Self::create_with_texture(args.get("image")?)
         })
@@ -134,10 +124,7 @@ impl WaterEffectSprite {
         .settings(Settings::keys)
         .setting(center, |node, center| node.set_center(Some(center)))
         .getter("center", |node| node.center.map(Into::into))
-        .setter(
-            Key::picture("normal_map").optional().help("for refraction; built in if left out"),
-            Self::set_normal_map,
-        )
+        .setter(normal_map.help("for refraction; built in if left out"), Self::set_normal_map)
         .command("reset", |node| node.time = 0.0)
         .on_touch(|_, touch| {
             (touch.kind != TouchKind::Rain).then(|| Call::new("set").with("center", touch.at))
@@ -174,10 +161,8 @@ impl Node for WaterEffectSprite {
                 gl.set_uniform("u_lit", f32::from(self.method() == WaterMethod::RadialLit));
                 return Ok(());
             }
-            gl.set_uniform(
-                "u_mapSize",
-                Vec2::from(self.normal_map.size_in_pixels().map(|side| side as f32)),
-            );
+            let pixels = self.normal_map.size_in_pixels().map(|side| side as f32);
+            gl.set_uniform("u_mapSize", Vec2::from(pixels));
             gl.bind_texture_2d_n(1, &self.normal_map)
         })
     }
@@ -189,44 +174,4 @@ impl Textured for WaterEffectSprite {
     fn is_at_rest(&self) -> bool {
         self.speed() == 0.0 || self.amplitude() == 0.0
     }
-}
-
-/// Of the built-in normal map.
-const SIDE: u32 = 96;
-const WAVES: usize = 28;
-/// The refraction formula moves the image by 0.15 of the slope, so the swell must be gentle.
-const SLOPE_OF_A_WAVE: f32 = 0.017;
-
-/// A sum of sine waves, each a whole number of times across, so it tiles.
-fn built_in_normal_map() -> Result<Texture> {
-    static MAP: OnceLock<Texture> = OnceLock::new();
-    if let Some(map) = MAP.get() {
-        return Ok(map.clone());
-    }
-    let map =
-        Texture::from_rgb(SIDE, SIDE, &normal_map_pixels())?.with_sampling(Sampling::Repeating);
-    Ok(MAP.get_or_init(|| map).clone())
-}
-
-fn normal_map_pixels() -> Vec<u8> {
-    let mut random = Random::new(2015);
-    // Per wave: crests across the tile, slope and phase. Shorter waves are flatter.
-    let waves: [(Vec2, Vec2, f32); WAVES] = std::array::from_fn(|index| {
-        let length = 3.0 + 0.33 * index as f32;
-        let crests = (Vec2::from_angle(index as f32 * 2.4) * length).round();
-        (
-            crests,
-            crests.normalize() * SLOPE_OF_A_WAVE * (4.0 / length).powf(0.8),
-            random.minus1_1() * PI,
-        )
-    });
-    let pixel = |index: u32| {
-        let place = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
-        let slope: Vec2 = waves
-            .iter()
-            .map(|&(crests, slope, phase)| slope * (2.0 * PI * crests.dot(place) + phase).cos())
-            .sum();
-        (-slope).extend(1.0).normalize().to_array().map(|axis| ((axis + 1.0) * 127.5).round() as u8)
-    };
-    (0..SIDE * SIDE).flat_map(pixel).collect()
 }

@@ -1,10 +1,9 @@
 //! What the mesh nodes share, and their water as plain triangles for renderers other than ours.
 
 use super::tuned::grid_mesh::Grid;
-use crate::base::{Error, Limit, Result, Texture};
-use crate::render::BlendFunc;
+use crate::base::{Error, Limit, Result, Texture, Vec2};
+
 use crate::scene_file::{Args, Key, Sheet};
-use glam::Vec2;
 
 const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);
 const MAX_CELLS: usize = 4096 * 4096;
@@ -18,15 +17,6 @@ pub(super) fn check_quad_count(across: usize, up: usize) -> Result<()> {
         return Err(Error::out_of_range("quad_count", value, allowed));
     }
     Ok(())
-}
-
-/// The function that a mesh node sets, if any. The listings set none and inherit a sprite's.
-pub(super) fn blend_func(
-    chosen: Option<BlendFunc>,
-    fix_quirks: bool,
-    texture: &Texture,
-) -> Option<BlendFunc> {
-    chosen.or_else(|| fix_quirks.then(|| BlendFunc::for_texture(texture)))
 }
 
 /// The texture coordinates of the image's bottom-right corner.
@@ -84,19 +74,13 @@ pub struct TriangleMesh {
 }
 
 impl TriangleMesh {
-    /// The vertices in node space, with y up.
-    pub fn vertices(&self) -> &[Vec2] {
-        &self.vertices
-    }
-
-    /// The texture coordinates of each vertex, with t = 0 at the top of the image.
-    pub fn tex_coords(&self) -> &[Vec2] {
-        &self.tex_coords
-    }
-
-    /// Three indices for each triangle, anticlockwise.
-    pub fn indices(&self) -> &[u32] {
-        &self.indices
+    crate::accessors! {
+        /// The vertices in node space, with y up.
+        vertices: &[Vec2] = vertices;
+        /// The texture coordinates of each vertex, with t = 0 at the top of the image.
+        tex_coords: &[Vec2] = tex_coords;
+        /// Three indices for each triangle, anticlockwise.
+        indices: &[u32] = indices;
     }
 
     /// Both iterators go row by row.

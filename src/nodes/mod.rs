@@ -3,13 +3,17 @@
 //! Each class has all that its listing lacks: checks and the choice of kernel, options, `fix_quirks`,
 //! and the keys and calls that scene files know it by.
 
-pub(crate) mod mesh;
-pub(crate) mod pge_ripple;
-pub(crate) mod physics_ripple;
-pub(crate) mod render_texture;
-pub(crate) mod ripple_effect;
+mod mesh;
+mod pge_ripple;
+mod physics_ripple;
+mod render_texture;
+mod ripple_effect;
 mod tuned;
-pub(crate) mod waves_1d;
+mod waves_1d;
+
+pub use {
+    mesh::*, pge_ripple::*, physics_ripple::*, render_texture::*, ripple_effect::*, waves_1d::*,
+};
 
 use crate::base::{BYTES_A_CELL, Result, check_memory};
 use crate::scene::{NodeBase, Sprite};

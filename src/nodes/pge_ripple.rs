@@ -4,13 +4,11 @@ use super::mesh::{self, AT, TriangleMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::pge::{Pge, Rules};
 use super::{check_room_for, fix_quirks_key, simulated_node};
-use crate::base::limit::DT;
-use crate::base::{Engine, Limit, Result, Stage, Texture};
+use crate::base::{DT, Engine, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, TouchKind};
 use crate::translation::pge_ripple_sprite::{self as listing, IPHONE_WIN_SIZE, RippleType};
-use glam::{Mat4, Vec2, Vec3};
 use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
@@ -85,23 +83,20 @@ impl PgeRippleSprite {
         if theirs != ours {
             static WARNING: std::sync::Once = std::sync::Once::new();
             WARNING.call_once(|| {
-                // If this fails, there is nowhere left to say so.
-                let _ = writeln!(
-                    std::io::stderr(),
-                    "cocos-water: warning: the stage is {theirs:?}'s, but a PgeRippleSprite's texture \
-                     makes it {ours:?}'s class. Use Texture::from_file_for(Engine::{theirs:?}, path)"
-                );
-            });
+                let warning = format!("the stage is {theirs:?}'s, but a PgeRippleSprite's texture makes it {ours:?}'s class. \
+                     Use Texture::from_file_for(Engine::{theirs:?}, path)");
+let _nowhere_left_to_say_so = writeln!(std::io::stderr(), "cocos-water: warning: {warning}");
+});
         }
         if self.is_birkemoses() {
             let point = 1.0 / painter.stage().content_scale();
-            painter.set_transform(transform * Mat4::from_scale(Vec3::new(point, point, 1.0)));
+            painter.transform *= Mat4::from_scale(Vec3::new(point, point, 1.0));
         }
         let drawn = painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
             Some(tuned) => tuned.draw(&self.listing, painter),
             None => self.listing.draw(painter),
         });
-        painter.set_transform(transform);
+        painter.transform = transform;
         drawn
     }
 
@@ -131,10 +126,22 @@ impl PgeRippleSprite {
         Ok(())
     }
 
-    /// Whether the image is upside down.
-    #[doc(alias = "getInverse")]
-    pub fn get_inverse(&self) -> bool {
-        self.listing.inverse
+    crate::accessors! {
+        /// Whether the image is upside down.
+        #[doc(alias = "getInverse")]
+        get_inverse: bool = listing.inverse;
+        /// The number of quads across.
+        #[doc(alias = "getQuadCountX")]
+        get_quad_count_x: usize = listing.quad_count_x;
+        /// The number of quads up, which is the number of strips.
+        #[doc(alias = "getQuadCountY")]
+        get_quad_count_y: usize = listing.quad_count_y;
+        /// The number of vertices in each strip.
+        #[doc(alias = "getVerticesPrStrip")]
+        get_vertices_pr_strip: usize = listing.vertices_pr_strip;
+        /// The number of vertices in all strips.
+        #[doc(alias = "getBuffSize")]
+        get_buff_size: usize = listing.buffer_size;
     }
 
     /// Turns the image upside down, or back. The ripples' centres on the texture stay where they are.
@@ -145,22 +152,10 @@ impl PgeRippleSprite {
         }
     }
 
-    /// The number of quads across.
-    #[doc(alias = "getQuadCountX")]
-    pub fn get_quad_count_x(&self) -> usize {
-        self.listing.quad_count_x
-    }
-
     /// Sets the number of quads across. Unlike the listing's setter, it rebuilds the mesh to match.
     #[doc(alias = "setQuadCountX")]
     pub fn set_quad_count_x(&mut self, count: usize) -> Result<()> {
         self.set_quad_count(count, self.get_quad_count_y())
-    }
-
-    /// The number of quads up, which is the number of strips.
-    #[doc(alias = "getQuadCountY")]
-    pub fn get_quad_count_y(&self) -> usize {
-        self.listing.quad_count_y
     }
 
     /// Sets the number of quads up, and rebuilds the mesh.
@@ -178,18 +173,6 @@ impl PgeRippleSprite {
         (listing.quad_count_x, listing.quad_count_y) = (count_x, count_y);
         tesselate_again(listing);
         Ok(())
-    }
-
-    /// The number of vertices in each strip.
-    #[doc(alias = "getVerticesPrStrip")]
-    pub fn get_vertices_pr_strip(&self) -> usize {
-        self.listing.vertices_pr_strip
-    }
-
-    /// The number of vertices in all strips.
-    #[doc(alias = "getBuffSize")]
-    pub fn get_buff_size(&self) -> usize {
-        self.listing.buffer_size
     }
 
     /// The vertices in node space, as one triangle strip after another.
@@ -229,25 +212,17 @@ impl PgeRippleSprite {
         }
     }
 
-    /// Whether ripples are reflected.
-    pub fn reflections(&self) -> bool {
-        self.listing.bounce
+    crate::accessors! {
+        /// Whether ripples are reflected from the window's sides, which the listing comments out.
+        #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
+        reflections, set_reflections: bool = listing.bounce;
+        /// The blend function that has been set, if any.
+        blend_func: Option<BlendFunc> = blend_func;
     }
 
-    /// Turns on the reflections from the window's sides, which the listing comments out.
-    #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
-    pub fn set_reflections(&mut self, reflections: bool) {
-        self.listing.bounce = reflections;
-    }
-
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.blend_func
-    }
-
-    #[inline]
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
-        if kernel == Kernel::Literal && !self.needs_tuned_kernel() {
+        // The translation has the quirks, so only the tuned kernel can do without them.
+        if kernel == Kernel::Literal && !self.fix_quirks {
             self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
             check_room_for(self.listing.buffer_size / 2)?;
@@ -318,24 +293,13 @@ impl Textured for PgeRippleSprite {
 
 /// All that `fix_quirks` changes.
 impl PgeRippleSprite {
-    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
-    pub fn fix_quirks(&self) -> bool {
-        self.fix_quirks
+    crate::accessors! {
+        /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
+        /// Reflections come from the image's own sides and cost their parent no extra step. The node
+        /// also sets its own blend function, and runs on the tuned kernel even under [`Kernel::Literal`].
+        fix_quirks, set_fix_quirks: bool = fix_quirks;
     }
 
-    /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
-    /// Reflections come from the image's own sides and cost their parent no extra step. The node
-    /// also sets its own blend function, and runs on the tuned kernel even under [`Kernel::Literal`].
-    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
-        self.fix_quirks = fix_quirks;
-    }
-
-    /// The translation has the quirks, so only the tuned kernel can do without them.
-    fn needs_tuned_kernel(&self) -> bool {
-        self.fix_quirks
-    }
-
-    #[inline]
     fn rules(&self, stage: &Stage) -> Rules {
         let (fixed, is_birkemoses) = (self.fix_quirks, self.is_birkemoses());
         let window = if is_birkemoses { IPHONE_WIN_SIZE } else { stage.size() };
@@ -347,8 +311,9 @@ impl PgeRippleSprite {
         }
     }
 
+    /// The listing sets none, and inherits a sprite's.
     fn own_blend_func(&self) -> Option<BlendFunc> {
-        mesh::blend_func(self.blend_func, self.fix_quirks, &self.listing.texture)
+        self.blend_func.or(self.fix_quirks.then(|| BlendFunc::for_texture(self.texture())))
     }
 }
 
@@ -377,11 +342,8 @@ impl Default for RippleShape {
 impl RippleShape {
     /// A ripple that reaches `radius` points in `lifespan` seconds, with a crest every `cycle` seconds.
     pub fn new(radius: f32, cycle: f32, lifespan: f32) -> Result<Self> {
-        Ok(Self {
-            radius: RADIUS.check(radius)?,
-            cycle: CYCLE.check(cycle)?,
-            lifespan: LIFESPAN.check(lifespan)?,
-        })
+        let (radius, cycle) = (RADIUS.check(radius)?, CYCLE.check(cycle)?);
+        Ok(Self { radius, cycle, lifespan: LIFESPAN.check(lifespan)? })
     }
 
     /// The points that the front travels.
@@ -404,12 +366,8 @@ impl RippleShape {
 impl PgeRippleSprite {
     /// The shape that new ripples get.
     pub fn ripple_shape(&self) -> RippleShape {
-        let listing = &self.listing;
-        RippleShape {
-            radius: listing.radius,
-            cycle: listing.ripple_cycle,
-            lifespan: listing.lifespan,
-        }
+        let listing::PgeRippleSprite { radius, ripple_cycle: cycle, lifespan, .. } = self.listing;
+        RippleShape { radius, cycle, lifespan }
     }
 
     /// Sets the shape that new ripples get.
@@ -443,14 +401,9 @@ impl Choice for RippleType {
 impl PgeRippleSprite {
     /// Its description for scene files.
     pub fn node_type() -> NodeType<Self> {
-        let quad_count = mesh::quad_count_key([
-            listing::RIPPLE_DEFAULT_QUAD_COUNT_X,
-            listing::RIPPLE_DEFAULT_QUAD_COUNT_Y,
-        ])
-        .default_on_iphone(listing::IPHONE_QUAD_COUNT);
-        let reflections = Key::flag("reflections")
-            .default(listing::RIPPLE_BOUNCE)
-            .help("from the window's sides");
+        let quads = [listing::RIPPLE_DEFAULT_QUAD_COUNT_X, listing::RIPPLE_DEFAULT_QUAD_COUNT_Y];
+        let quad_count = mesh::quad_count_key(quads).default_on_iphone(listing::IPHONE_QUAD_COUNT);
+        let reflections = Key::flag("reflections").default(listing::RIPPLE_BOUNCE);
         let radius = Key::number(RADIUS).slider(20.0, 1000.0).help("points that a ripple travels");
         let cycle = Key::number(CYCLE).slider(0.05, 1.0).help("seconds from crest to crest");
         let lifespan = Key::number(LIFESPAN).slider(0.2, 8.0).help("seconds that a ripple lasts");
@@ -469,7 +422,7 @@ impl PgeRippleSprite {
         })
         .textured()
         .setting(quad_count, |node, [across, up]: [usize; 2]| node.set_quad_count(across, up))
-        .setter(reflections, Self::set_reflections)
+        .setter(reflections.help("from the window's sides"), Self::set_reflections)
         .setter(radius.default(usual.radius()), |node, radius| node.listing.radius = radius)
         .setter(cycle.default(usual.cycle()), |node, cycle| node.listing.ripple_cycle = cycle)
         .setter(lifespan.default(usual.lifespan()), |node, span| node.listing.lifespan = span)

@@ -4,15 +4,13 @@ use super::mesh::{self, AT, TriangleMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::physics::Physics;
 use super::{check_room_for, fix_quirks_key, simulated_node};
-use crate::base::limit::DT;
-use crate::base::{Error, Limit, Result, StepClock, Texture};
+use crate::base::{DT, Error, Limit, Result, StepClock, Texture, Vec2};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
 use crate::translation::physics_ripple_sprite::{
     self as listing, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
 };
-use glam::Vec2;
 use std::borrow::Cow;
 use std::f64::consts::PI;
 use std::ops::Range;
@@ -98,7 +96,7 @@ impl PhysicsRippleSprite {
     #[doc(alias = "onDraw")]
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
-            Some(tuned) => tuned.draw(&self.listing, painter),
+            Some(tuned) => tuned.mesh.draw(painter, &self.listing.texture, &tuned.tex_coords),
             None => self.listing.draw(painter),
         })
     }
@@ -109,9 +107,9 @@ impl PhysicsRippleSprite {
         let waited = self.listing.elapse_time + DT.check(delta_time)?;
         let interval = self.config().update_interval;
         self.use_kernel(director.kernel())?;
-        let along_slope = self.shifts_along_slope();
+
         match &mut self.tuned {
-            Some(tuned) => tuned.update(&mut self.listing, delta_time, along_slope),
+            Some(tuned) => tuned.update(&mut self.listing, delta_time, self.fix_quirks),
             None => self.listing.update(delta_time),
         }
         if waited < interval {
@@ -166,9 +164,19 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
-    /// The grid and the pace.
-    pub fn config(&self) -> Config {
-        self.listing.config
+    crate::accessors! {
+        /// The grid and the pace.
+        config: Config = listing.config;
+        /// The heights, row by row from the bottom, inside a border of one cell.
+        #[doc(alias = "m_rippleSource")]
+        heights: &[f32] = listing.ripple_source;
+        /// The share that a step takes off each new height. The original's is 1/32. A wave then shrinks
+        /// to about `sqrt(1 - loss)` of its size in each step.
+        loss, set_loss(f32): f32 = listing.loss, by LOSS.check;
+        /// How deep a drop dents the water. The original's is 512.
+        depth, set_depth(f32): f32 = depth, by DEPTH.check;
+        /// The blend function that has been set, if any.
+        blend_func: Option<BlendFunc> = blend_func;
     }
 
     /// Changes the grid and the pace. A different grid starts calm.
@@ -187,17 +195,11 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
-    /// The heights, row by row from the bottom, inside a border of one cell.
-    #[doc(alias = "m_rippleSource")]
-    pub fn heights(&self) -> &[f32] {
-        &self.listing.ripple_source
-    }
-
     /// The vertices in node space: one triangle strip of `2 * (quad_count_x + 1)` after another.
     pub fn vertices(&self) -> Cow<'_, [Vec2]> {
         match &self.tuned {
             None => Cow::Borrowed(&self.listing.vertices),
-            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.vertices())),
+            Some(tuned) => Cow::Owned(self.grid().to_strips(&tuned.mesh.vertices)),
         }
     }
 
@@ -206,7 +208,7 @@ impl PhysicsRippleSprite {
     pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
         match &self.tuned {
             None => Cow::Borrowed(&self.listing.tex_coords),
-            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords())),
+            Some(tuned) => Cow::Owned(self.grid().to_strips(&tuned.tex_coords)),
         }
     }
 
@@ -218,43 +220,15 @@ impl PhysicsRippleSprite {
                 mesh.fill(grid, grid.rows_of(&listing.vertices), grid.rows_of(&listing.tex_coords))
             }
             Some(tuned) => {
-                let (vertices, tex_coords) = (tuned.vertices(), tuned.tex_coords());
+                let (vertices, tex_coords) = (&tuned.mesh.vertices, &tuned.tex_coords);
                 mesh.fill(grid, vertices.iter().copied(), tex_coords.iter().copied())
             }
         }
     }
 
-    /// The share that a step takes off each new height.
-    pub fn loss(&self) -> f32 {
-        self.listing.loss
-    }
-
-    /// Sets the share that a step takes off each new height. The original's is 1/32. A wave then
-    /// shrinks to about `sqrt(1 - loss)` of its size in each step.
-    pub fn set_loss(&mut self, loss: f32) -> Result<()> {
-        self.listing.loss = LOSS.check(loss)?;
-        Ok(())
-    }
-
-    /// How deep a drop dents the water.
-    pub fn depth(&self) -> f32 {
-        self.depth
-    }
-
-    /// Sets how deep a drop dents the water. The original's is 512.
-    pub fn set_depth(&mut self, depth: f32) -> Result<()> {
-        self.depth = DEPTH.check(depth)?;
-        Ok(())
-    }
-
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.blend_func
-    }
-
-    #[inline]
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
-        if kernel == Kernel::Literal && !self.needs_tuned_kernel() {
+        // The translation has the quirks, so only the tuned kernel can do without them.
+        if kernel == Kernel::Literal && !self.fix_quirks {
             self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
             // It takes less room than the strips that it frees.
@@ -318,29 +292,14 @@ impl Textured for PhysicsRippleSprite {
 
 /// All that `fix_quirks` changes.
 impl PhysicsRippleSprite {
-    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
-    pub fn fix_quirks(&self) -> bool {
-        self.fix_quirks
-    }
-
-    /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
-    /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
-    /// on the tuned kernel, even under [`Kernel::Literal`].
-    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
-        self.fix_quirks = fix_quirks;
-    }
-
-    /// The translation has the quirks, so only the tuned kernel can do without them.
-    fn needs_tuned_kernel(&self) -> bool {
-        self.fix_quirks
-    }
-
-    fn shifts_along_slope(&self) -> bool {
-        self.fix_quirks
+    crate::accessors! {
+        /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
+        /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
+        /// on the tuned kernel, even under [`Kernel::Literal`].
+        fix_quirks, set_fix_quirks: bool = fix_quirks;
     }
 
     /// Takes the steps that the listing drops, after the one that it took.
-    #[inline]
     fn catch_up_if_fixed(&mut self, intervals: u32) {
         let Some(tuned) = self.tuned.as_mut().filter(|_| self.fix_quirks) else { return };
         for _ in 1..intervals.min(StepClock::MAX_STEPS) {
@@ -357,8 +316,9 @@ impl PhysicsRippleSprite {
         self.left_bent = false;
     }
 
+    /// The listing sets none, and inherits a sprite's.
     fn own_blend_func(&self) -> Option<BlendFunc> {
-        mesh::blend_func(self.blend_func, self.fix_quirks, &self.listing.texture)
+        self.blend_func.or(self.fix_quirks.then(|| BlendFunc::for_texture(self.texture())))
     }
 }
 

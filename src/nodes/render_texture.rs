@@ -1,9 +1,8 @@
 //! A subtree drawn into a texture.
 
-use crate::base::stage::SIZE;
-use crate::base::{Projection, Result, Sampling, Stage, TargetFormat, Texture};
+use crate::base::{Projection, Result, SIZE, Sampling, Stage, TargetFormat, Texture};
 use crate::render::{Painter, Pass};
-use crate::scene::{Children, Node, NodeBase, check_clear_color};
+use crate::scene::{CLEAR_COLOR, Children, Node, NodeBase};
 use crate::scene_file::{Args, Key, NodeType};
 
 /// Draws its children into a texture each frame, for any [`Textured`](crate::Textured) node to show.
@@ -54,9 +53,9 @@ impl RenderTexture {
     /// marked as premultiplied, its z-order starts at 0, and the blend function of the last sprite
     /// in it passes to the nodes that follow. The engine also reads it with [`Sampling::Nearest`].
     pub fn create_bottom_up(stage: Stage) -> Result<Self> {
-        let upright = Self::create(stage)?;
-        let texture = upright.texture.not_premultiplied();
-        Ok(Self { base: NodeBase::default(), texture, bottom_up: true, ..upright })
+        let mut upright = Self::create(stage)?;
+        upright.texture.premultiplied = false;
+        Ok(Self { base: NodeBase::default(), bottom_up: true, ..upright })
     }
 
     /// The same node, with its texture read another way.
@@ -65,20 +64,11 @@ impl RenderTexture {
         Self { texture: self.texture.with_sampling(sampling), ..self }
     }
 
-    /// The live texture.
-    pub fn texture(&self) -> &Texture {
-        &self.texture
-    }
-
-    /// The RGBA colour that each frame starts from.
-    pub fn clear_color(&self) -> [f32; 4] {
-        self.clear_color
-    }
-
-    /// Sets the RGBA colour that each frame starts from. The default is transparent.
-    pub fn set_clear_color(&mut self, color: [f32; 4]) -> Result<()> {
-        self.clear_color = check_clear_color(color)?;
-        Ok(())
+    crate::accessors! {
+        /// The live texture.
+        texture: &Texture = texture;
+        /// The RGBA colour that each frame starts from. The default is transparent.
+        clear_color, set_clear_color([f32; 4]): [f32; 4] = clear_color, by CLEAR_COLOR.check_all;
     }
 }
 
@@ -120,8 +110,6 @@ impl RenderTexture {
 
 fn own_stage(args: &Args, scene: &Stage) -> Result<Stage> {
     let stage = Stage::new(args.optional("size")?.unwrap_or(scene.size()), scene.content_scale())?;
-    Ok(stage
-        .with_projection(args.get("projection")?)
-        .with_engine(scene.engine())
-        .with_z_eye_like(scene))
+    let stage = stage.with_projection(args.get("projection")?);
+    Ok(stage.with_engine(scene.engine()).with_z_eye_like(scene))
 }

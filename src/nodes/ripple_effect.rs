@@ -1,15 +1,13 @@
 //! `RippleEffectSprite` as programs and scene files see it.
 
 use super::{fix_quirks_key, mesh};
-use crate::base::limit::{DT, FAR};
-use crate::base::{Limit, Rect, Result, Texture};
+use crate::base::{DT, FAR, Limit, Rect, Result, Texture, Vec2, Vec4};
 use crate::render::Painter;
 use crate::scene::{Director, Node, Sprite, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
 use crate::translation::ripple_effect_sprite::{
     self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
 };
-use glam::{Vec2, Vec4};
 use std::path::Path;
 
 const CENTER: Limit = Limit::new("center", -FAR, FAR);
@@ -105,31 +103,10 @@ impl RippleEffectSprite {
         self.listing.init_gl_program();
     }
 
-    /// The ring's centre in node space, or `None` for the middle of the image.
-    pub fn center(&self) -> Option<Vec2> {
-        self.center
-    }
-
     /// Moves the ring's centre to a point in node space. `None` is the middle of the image.
     pub fn set_center(&mut self, center: Option<Vec2>) -> Result<()> {
         self.center = center.map(|center| CENTER.check_pair(center)).transpose()?;
         Ok(())
-    }
-
-    /// How fast the ring grows.
-    pub fn speed(&self) -> f32 {
-        self.listing.ripple_speed
-    }
-
-    /// Sets how fast the ring grows: it lasts `1 / speed` seconds. The original's is 0.25.
-    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
-        self.listing.ripple_speed = SPEED.check(speed)?;
-        Ok(())
-    }
-
-    /// Half of the ring's width at its start.
-    pub fn range(&self) -> f32 {
-        self.listing.first_range
     }
 
     /// Sets half of the ring's width at its start, which is also its strength. The original's is 0.02.
@@ -142,14 +119,15 @@ impl RippleEffectSprite {
         Ok(())
     }
 
-    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
-    pub fn fix_quirks(&self) -> bool {
-        self.fix_quirks
-    }
-
-    /// With `true`, the ring is round, keeps to the sprite's rectangle, and ends at its farthest corner.
-    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
-        self.fix_quirks = fix_quirks;
+    crate::accessors! {
+        /// With `true`, the ring is round, keeps to the sprite's rectangle, and ends at its farthest corner.
+        fix_quirks, set_fix_quirks: bool = fix_quirks;
+        /// The ring's centre in node space, or `None` for the middle of the image.
+        center: Option<Vec2> = center;
+        /// How fast the ring grows: it lasts `1 / speed` seconds. The original's is 0.25.
+        speed, set_speed(f32): f32 = listing.ripple_speed, by SPEED.check;
+        /// Half of the ring's width at its start.
+        range: f32 = listing.first_range;
     }
 
     /// The least and the greatest texture coordinates of a rectangle that the ring keeps to.
@@ -227,8 +205,8 @@ impl RippleEffectSprite {
         })
         .height_field(|node| Some(ring_heights(node)))
         .on_touch(|node, touch| {
-            let fires = touch.kind == TouchKind::Press
-                || touch.kind == TouchKind::Rain && node.is_at_rest();
+            let is_spent = node.is_at_rest();
+            let fires = touch.kind == TouchKind::Press || touch.kind == TouchKind::Rain && is_spent;
             fires.then(|| Call::new("fire").with("at", touch.at))
         })
     }

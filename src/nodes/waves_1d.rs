@@ -4,14 +4,11 @@ use super::mesh::TriangleMesh;
 use super::tuned::grid_mesh::Grid;
 use super::tuned::waves::Waves;
 use super::{check_room_for, fix_quirks_key, simulated_node};
-use crate::base::clock::STEP_RATE;
-use crate::base::limit::{DT, FAR};
-use crate::base::{Error, Limit, Random, Rect, Result, StepClock};
+use crate::base::{DT, Error, FAR, Limit, Random, Rect, Result, STEP_RATE, StepClock, Vec2};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase};
 use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
-use glam::Vec2;
 use std::f64::consts::PI;
 
 const BOUNDS: Limit = Limit::new("bounds", -FAR, FAR);
@@ -156,9 +153,8 @@ impl Waves1DNode {
 
         let heights = &mut self.disturbed().h2;
         let side = (reach as usize).min(last);
-        for (index, height) in
-            heights.iter_mut().enumerate().take(center + side + 1).skip(center.saturating_sub(side))
-        {
+        let first = center.saturating_sub(side);
+        for (index, height) in heights.iter_mut().enumerate().take(center + side + 1).skip(first) {
             let offset = index.abs_diff(center) as f64;
             let share =
                 if index == center { 1.0 } else { ((offset / reach * PI).cos() + 1.0) / 2.0 };
@@ -179,7 +175,9 @@ impl Waves1DNode {
         let listing = self.disturbed();
         for heights in [&mut listing.h1, &mut listing.h2] {
             let mean = heights.iter().sum::<f32>() / heights.len() as f32;
-            heights.iter_mut().for_each(|height| *height -= mean);
+            for height in heights {
+                *height -= mean;
+            }
         }
     }
 
@@ -187,17 +185,6 @@ impl Waves1DNode {
     pub fn set_bounds(&mut self, bounds: Rect) -> Result<()> {
         (self.listing.bounds, self.tuned) = (check_bounds(bounds)?, None);
         Ok(())
-    }
-
-    /// The rectangle of the water at rest.
-    pub fn bounds(&self) -> Rect {
-        self.listing.bounds
-    }
-
-    /// Each column's height over the rest level.
-    #[doc(alias = "_h2")]
-    pub fn heights(&self) -> &[f32] {
-        &self.listing.h2
     }
 
     /// The same, to change. The heights of the step before stay, so a change is also a kick.
@@ -232,16 +219,6 @@ impl Waves1DNode {
         Ok(())
     }
 
-    /// The share of each height that survives a step.
-    pub fn damping(&self) -> f32 {
-        self.listing.damping
-    }
-
-    /// The share of its height that a column keeps for itself.
-    pub fn diffusion(&self) -> f32 {
-        self.listing.diffusion
-    }
-
     /// Sets both at once, since what is stable for one depends on the other.
     pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
         check_stable(damping, diffusion)?;
@@ -262,17 +239,20 @@ impl Waves1DNode {
         Ok(())
     }
 
-    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
-    pub fn fix_quirks(&self) -> bool {
-        self.fix_quirks
+    crate::accessors! {
+        /// With `true`, a splash's `x` is in node space, as the water on the screen is.
+        fix_quirks, set_fix_quirks: bool = fix_quirks;
+        /// The rectangle of the water at rest.
+        bounds: Rect = listing.bounds;
+        /// Each column's height over the rest level.
+        #[doc(alias = "_h2")]
+        heights: &[f32] = listing.h2;
+        /// The share of each height that survives a step.
+        damping: f32 = listing.damping;
+        /// The share of its height that a column keeps for itself.
+        diffusion: f32 = listing.diffusion;
     }
 
-    /// With `true`, a splash's `x` is in node space, as the water on the screen is.
-    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
-        self.fix_quirks = fix_quirks;
-    }
-
-    #[inline]
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
         if kernel == Kernel::Literal && self.clock.is_none() {
             self.tuned = None;
@@ -286,7 +266,7 @@ impl Waves1DNode {
     /// The translation, for a change that sets settled water moving.
     fn disturbed(&mut self) -> &mut listing::Waves1DNode {
         if let Some(tuned) = &mut self.tuned {
-            tuned.wake();
+            tuned.settling.wake();
         }
         &mut self.listing
     }
@@ -306,7 +286,7 @@ impl Waves1DNode {
 }
 
 fn check_bounds(bounds: Rect) -> Result<Rect> {
-    BOUNDS.check_pair(bounds.origin).and(BOUNDS.check_pair(bounds.size)).map(|_| bounds)
+    BOUNDS.check_all(bounds.to_array()).map(|_| bounds)
 }
 
 /// A step multiplies the longest wave by `damping`, and the shortest by `damping * (2 * diffusion -

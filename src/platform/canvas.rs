@@ -1,12 +1,13 @@
 //! The texture that our own contexts draw into. A window shows a copy of it, so it shows the pixels
 //! that a capture holds, and can repaint without stepping the scene.
 
-use crate::base::{Error, Result, TargetFormat, Texture};
+use crate::base::decode::png_of;
+use crate::base::{Result, TargetFormat, Texture};
 use crate::render::{DriverInfo, Renderer, refuse_inside_frame};
 use crate::scene::Scene;
-use image::{ImageFormat, RgbImage};
+use image::RgbImage;
 use std::ffi::{CStr, c_void};
-use std::io::Cursor;
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Waits for this thread's turn to use a context of ours. Inside a frame it has one already.
@@ -51,7 +52,7 @@ impl Canvas {
 
     pub(super) fn read(&mut self) -> Result<Frame> {
         let texture =
-            self.texture.as_ref().ok_or_else(|| Error::invalid("no frame has been drawn yet"))?;
+            self.texture.as_ref().ok_or_else(|| invalid!("no frame has been drawn yet"))?;
         let _turn = take_turn();
         self.renderer.forget_errors();
         let pixels = self.renderer.read_canvas(texture)?;
@@ -81,9 +82,7 @@ impl Frame {
 
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let mut png = Cursor::new(Vec::new());
-        self.0.write_to(&mut png, ImageFormat::Png).map_err(Error::invalid)?;
-        Ok(png.into_inner())
+        png_of(&self.0.clone().into())
     }
 }
 
@@ -96,9 +95,8 @@ impl std::fmt::Debug for Frame {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::Rect;
-    use crate::base::stage::Stage;
-    use crate::nodes::waves_1d::Waves1DNode;
+    use crate::base::{Rect, Stage};
+    use crate::nodes::Waves1DNode;
     use crate::platform::OffscreenContext;
 
     /// Water in the lower half, and black above it.

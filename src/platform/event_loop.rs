@@ -1,8 +1,7 @@
 //! Opens one window and ticks an [`App`] sixty times a second, whatever the monitor's rate.
 
 use super::gl_window::GlWindow;
-use crate::base::{Error, Result};
-use glam::Vec2;
+use crate::base::{Error, Result, Vec2};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -26,36 +25,25 @@ pub(crate) trait App {
     fn paint(&mut self, window: &mut GlWindow) -> Result<()>;
 
     /// The last call, also after an error.
-    fn close(&mut self, _window: &mut GlWindow) -> Result<()> {
+    fn close(&mut self) -> Result<()> {
         Ok(())
     }
 }
 
+/// Boxed, or winit's large loop would be compiled again for each kind of window.
+pub(crate) type Start<'a> = Box<dyn FnOnce(&mut GlWindow) -> Result<Box<dyn App + 'a>> + 'a>;
+
 /// Runs until the window is closed, or Escape or a Mac's Cmd-Q is pressed. `size` gives the window's
 /// logical size for a display's scale.
-pub(crate) fn run<A: App>(
-    title: &str,
-    size: impl Fn(f32) -> Vec2,
-    start: impl FnOnce(&mut GlWindow) -> Result<A>,
+pub(crate) fn run<'a>(
+    title: &'a str,
+    size: &'a dyn Fn(f32) -> Vec2,
+    start: Start<'a>,
 ) -> Result<()> {
-    run_boxed(title, &size, Box::new(|window| Ok(Box::new(start(window)?))))
-}
-
-type Start<'a> = Box<dyn FnOnce(&mut GlWindow) -> Result<Box<dyn App + 'a>> + 'a>;
-
-/// Not generic, or winit's large loop would be compiled again for each kind of window.
-fn run_boxed<'a>(title: &'a str, size: &'a dyn Fn(f32) -> Vec2, start: Start<'a>) -> Result<()> {
     crate::render::refuse_inside_frame()?;
     let event_loop = make_event_loop()?;
-    let mut runner = Runner {
-        title,
-        size,
-        start: Some(start),
-        open: None,
-        next_tick: Instant::now(),
-        modifiers: ModifiersState::empty(),
-        outcome: Ok(()),
-    };
+    let (start, next_tick) = (Some(start), Instant::now());
+    let mut runner = Runner { title, size, start, open: None, next_tick, outcome: Ok(()) };
     let problem = match panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut runner))) {
         Ok(Ok(())) => return runner.outcome,
         Ok(Err(_)) => "the connection to the display was lost",
@@ -76,21 +64,20 @@ fn make_event_loop() -> Result<EventLoop<()>> {
     let mut builder = EventLoop::builder();
     #[cfg(not(any(target_os = "macos", windows)))]
     {
-        unix::check_what_winit_would_panic_at()?;
+        check_what_winit_would_panic_at()?;
         winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
     }
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
     #[cfg(target_os = "macos")]
     {
-        objc2::MainThreadMarker::new()
-            .ok_or_else(|| Error::invalid("a window needs the main thread"))?;
+        objc2::MainThreadMarker::new().ok_or_else(|| invalid!("a window needs the main thread"))?;
         // Its Quit would end the process inside `run_app`, where no caller can finish its work.
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     }
 
     builder.build().map_err(|error| match error {
-        EventLoopError::RecreationAttempt => Error::invalid("a process can only open its window once"),
+        EventLoopError::RecreationAttempt => invalid!("a process can only open its window once"),
         // winit's own text starts with a path into its source.
         error => Error::NoDisplay(format!(
             "cannot open the display ({}). Check DISPLAY or WAYLAND_DISPLAY; on Debian or Ubuntu, X11 \
@@ -101,37 +88,31 @@ fn make_event_loop() -> Result<EventLoop<()>> {
 }
 
 #[cfg(not(any(target_os = "macos", windows)))]
-mod unix {
-    use crate::base::error::{Error, Result};
-    use std::env;
-
-    pub(super) fn check_what_winit_would_panic_at() -> Result<()> {
-        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-        let (library, package) = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
-            ("libxkbcommon.so.0", "libxkbcommon0")
-        } else if is_set("DISPLAY") {
-            ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0")
-        } else {
-            return Err(Error::NoDisplay(
-                "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this on a desktop, \
-                 or use `render`, which needs none"
-                    .to_owned(),
-            ));
-        };
-        // SAFETY: winit is about to load the same system library, which runs no code as it loads.
-        if unsafe { libloading::Library::new(library) }.is_err() {
-            return Err(Error::Driver(format!(
-                "cannot load {library}. On Debian or Ubuntu: sudo apt install {package}"
-            )));
-        }
-
-        let scale = env::var("WINIT_X11_SCALE_FACTOR").unwrap_or_default();
-        let is_number = scale.parse().is_ok_and(|scale: f64| scale.is_normal() && scale > 0.0);
-        if is_number || scale.is_empty() || scale.eq_ignore_ascii_case("randr") {
-            return Ok(());
-        }
-        Err(Error::out_of_range("WINIT_X11_SCALE_FACTOR", scale, "a positive number or `randr`"))
+fn check_what_winit_would_panic_at() -> Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let (library, package) = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
+        ("libxkbcommon.so.0", "libxkbcommon0")
+    } else if is_set("DISPLAY") {
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0")
+    } else {
+        let problem = "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set";
+        return Err(Error::NoDisplay(format!(
+            "{problem}. Run this on a desktop, or use `render`, which needs none"
+        )));
+    };
+    // SAFETY: winit is about to load the same system library, which runs no code as it loads.
+    if unsafe { libloading::Library::new(library) }.is_err() {
+        return Err(Error::Driver(format!(
+            "cannot load {library}. On Debian or Ubuntu: sudo apt install {package}"
+        )));
     }
+
+    let scale = std::env::var("WINIT_X11_SCALE_FACTOR").unwrap_or_default();
+    let is_number = scale.parse().is_ok_and(|scale: f64| scale.is_normal() && scale > 0.0);
+    if is_number || scale.is_empty() || scale.eq_ignore_ascii_case("randr") {
+        return Ok(());
+    }
+    Err(Error::out_of_range("WINIT_X11_SCALE_FACTOR", scale, "a positive number or `randr`"))
 }
 
 struct Runner<'a> {
@@ -140,7 +121,6 @@ struct Runner<'a> {
     start: Option<Start<'a>>,
     open: Option<(Box<dyn App + 'a>, GlWindow)>,
     next_tick: Instant,
-    modifiers: ModifiersState,
     outcome: Result<()>,
 }
 
@@ -171,7 +151,7 @@ impl Runner<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(false),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state.is_pressed() && is_quit(&event.logical_key, self.modifiers) =>
+                if event.state.is_pressed() && is_quit(&event.logical_key, window.modifiers) =>
             {
                 return Ok(false);
             }
@@ -182,7 +162,7 @@ impl Runner<'_> {
                 window.context.swap_buffers()?;
             }
             WindowEvent::Resized(_) => window.context.fit_to_window(),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => window.modifiers = modifiers.state(),
             _ => {}
         }
         app.event(window, event)?;
@@ -199,18 +179,14 @@ impl Runner<'_> {
     }
 
     /// Does some work, and leaves the loop if that fails or says to.
-    fn settle(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        work: impl FnOnce(&mut Self) -> Result<bool>,
-    ) {
-        if event_loop.exiting() {
+    fn settle(&mut self, events: &ActiveEventLoop, work: impl FnOnce(&mut Self) -> Result<bool>) {
+        if events.exiting() {
             return;
         }
         let go_on = work(self);
         if !matches!(go_on, Ok(true)) {
             self.outcome = go_on.map(drop);
-            event_loop.exit();
+            events.exit();
         }
     }
 }
@@ -240,12 +216,8 @@ impl ApplicationHandler for Runner<'_> {
 
     /// The context must go while its display is still connected.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some((mut app, mut window)) = self.open.take() {
-            let closed = app.close(&mut window);
-            drop(app);
-            if self.outcome.is_ok() {
-                self.outcome = closed;
-            }
+        if let Some((mut app, _window)) = self.open.take() {
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(app.close());
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::WindowContext;
 use super::canvas::{Canvas, Frame};
-use crate::base::{Result, Texture};
-use crate::render::DriverInfo;
+use crate::base::{Result, Texture, Vec2};
+
 use crate::scene::Scene;
-use glam::Vec2;
 use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
 use winit::window::{Window, WindowAttributes};
 
 /// Where in a window the scene appears, in pixels from the top-left corner.
@@ -30,10 +30,9 @@ impl View {
         Self { origin: ((area - size) / 2.0).floor().max(Vec2::ZERO), size }
     }
 
-    /// How far across and down the view a pixel is, if it is inside.
-    pub(crate) fn fraction(self, pixel: Vec2) -> Option<Vec2> {
-        let fraction = (pixel - self.origin) / self.size;
-        (fraction.cmpge(Vec2::ZERO).all() && fraction.cmple(Vec2::ONE).all()).then_some(fraction)
+    /// How far across and down the view a pixel is. Inside, both are from 0 to 1.
+    pub(crate) fn fraction(self, pixel: Vec2) -> Vec2 {
+        (pixel - self.origin) / self.size.max(Vec2::ONE)
     }
 }
 
@@ -42,6 +41,7 @@ pub(crate) struct GlWindow {
     /// A second frame, for showing two scenes at once.
     spare: Option<Texture>,
     pub(super) context: WindowContext,
+    pub(crate) modifiers: ModifiersState,
 }
 
 impl GlWindow {
@@ -49,11 +49,11 @@ impl GlWindow {
         let context = WindowContext::open(event_loop, attributes)?;
         // SAFETY: a new context is current, and `current` makes it so before each later use.
         let canvas = unsafe { Canvas::new(|name| context.get_proc_address(name)) }?;
-        Ok(Self { canvas, spare: None, context })
+        Ok(Self { canvas, spare: None, context, modifiers: ModifiersState::empty() })
     }
 
     pub(crate) fn window(&self) -> &Window {
-        self.context.window()
+        &self.context.window
     }
 
     /// In pixels.
@@ -65,10 +65,6 @@ impl GlWindow {
     /// Draws the scene on the canvas; see [`Canvas::draw`].
     pub(crate) fn draw(&mut self, scene: &mut Scene, unseen: bool) -> Result<()> {
         self.current()?.draw(scene, unseen)
-    }
-
-    pub(crate) fn driver(&self) -> &DriverInfo {
-        &self.canvas.driver
     }
 
     pub(crate) fn request_size(&self, size: winit::dpi::PhysicalSize<f32>) {
@@ -93,12 +89,8 @@ impl GlWindow {
         };
         let [x, top, w, h] = [origin.x, origin.y, size.x, size.y].map(|pixels| pixels as i32);
         let y = height - top - h;
-        renderer.clear_window(&[
-            [0, 0, width, y],
-            [0, y + h, width, top],
-            [0, y, x, h],
-            [x + w, y, width - x - w, h],
-        ]);
+        let (below, above) = ([0, 0, width, y], [0, y + h, width, top]);
+        renderer.clear_window(&[below, above, [0, y, x, h], [x + w, y, width - x - w, h]]);
         renderer.present(texture, [x, y, w, h], None)
     }
 

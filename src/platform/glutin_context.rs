@@ -2,7 +2,7 @@
 
 use super::no_driver;
 use crate::base::Result;
-use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
+use glutin::config::{ColorBufferType::Rgb, Config, ConfigTemplateBuilder};
 use glutin::context::{
     ContextApi, ContextAttributes, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext,
     Version,
@@ -27,22 +27,16 @@ pub(super) fn compatibility_attributes(window: Option<RawWindowHandle>) -> Conte
 }
 
 /// A window, and the pixel format to draw into it with.
-pub(super) fn open_window(
+fn open_window(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<(Window, Config)> {
     // Samples would change edge pixels, a compositor may honour alpha, and Wayland lists 10-bit
     // formats first.
     let drawbacks = |config: &Config| {
-        let eight_bit =
-            matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
-        (
-            config.num_samples(),
-            !eight_bit,
-            !config.hardware_accelerated(),
-            config.alpha_size(),
-            config.depth_size(),
-        )
+        let eight_bit = matches!(config.color_buffer_type(), Some(Rgb { r_size: 8, .. }));
+        let unused_bits = (config.alpha_size(), config.depth_size());
+        (config.num_samples(), !eight_bit, !config.hardware_accelerated(), unused_bits)
     };
     let template =
         ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
@@ -62,38 +56,23 @@ pub(super) struct WindowContext {
     // The window is last, so it is dropped after what refers to it.
     surface: Surface<WindowSurface>,
     context: PossiblyCurrentContext,
-    window: Window,
+    pub(super) window: Window,
 }
 
 impl WindowContext {
     pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
         let (window, config) = open_window(event_loop, attributes)?;
         let handle = window.window_handle().map_err(no_driver)?.as_raw();
-        // SAFETY: it is this window's handle.
-        unsafe { Self::attach(window, handle, &config) }
-    }
-
-    /// # Safety
-    ///
-    /// `handle` must be that of `window`.
-    pub(super) unsafe fn attach(
-        window: Window,
-        handle: RawWindowHandle,
-        config: &Config,
-    ) -> Result<Self> {
-        let size = window.inner_size();
+        let (display, size) = (config.display(), window.inner_size());
         let [width, height] =
             [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
         let attributes =
             SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
         // SAFETY: both refer to `window`, which `Self` keeps for longer than them.
         let (context, surface) = unsafe {
-            (
-                config.display().create_context(config, &compatibility_attributes(Some(handle))),
-                config.display().create_window_surface(config, &attributes),
-            )
+            let context = display.create_context(&config, &compatibility_attributes(Some(handle)));
+            (context, display.create_window_surface(&config, &attributes).map_err(no_driver)?)
         };
-        let surface = surface.map_err(no_driver)?;
         let context =
             context.and_then(|context| context.make_current(&surface)).map_err(no_driver)?;
 
@@ -104,10 +83,6 @@ impl WindowContext {
         // Frames are paced by the clock, so a driver that refuses this does no harm.
         let _ = surface.set_swap_interval(&context, interval);
         Ok(Self { surface, context, window })
-    }
-
-    pub(super) fn window(&self) -> &Window {
-        &self.window
     }
 
     pub(super) fn make_current(&self) -> Result<()> {

@@ -68,12 +68,9 @@ mod system {
                 let get = |what| Some(find::<Get>(what)?());
                 let context = get(c"glXGetCurrentContext").filter(|context| !context.is_null())?;
                 let display = get(c"glXGetCurrentDisplay")?;
-                let handles = [
-                    display,
-                    get(c"glXGetCurrentDrawable")?,
-                    get(c"glXGetCurrentReadDrawable")?,
-                    context,
-                ];
+                let [draw, read] =
+                    [c"glXGetCurrentDrawable", c"glXGetCurrentReadDrawable"].map(get);
+                let handles = [display, draw?, read?, context];
                 let make_current: MakeCurrent = find(c"glXMakeContextCurrent")?;
                 make_current(display, null_mut(), null_mut(), null_mut());
                 Some(Self { make_current, handles, is_glx: true })
@@ -125,33 +122,22 @@ mod system {
 
 #[cfg(windows)]
 mod system {
-    use std::ffi::{c_int, c_void};
+    use windows_sys::Win32::Graphics::{Gdi::HDC, OpenGL::*};
 
-    #[link(name = "opengl32")]
-    unsafe extern "system" {
-        safe fn wglGetCurrentContext() -> *mut c_void;
-        safe fn wglGetCurrentDC() -> *mut c_void;
-        fn wglMakeCurrent(device: *mut c_void, context: *mut c_void) -> c_int;
-    }
-
-    pub struct HostContext {
-        device: *mut c_void,
-        context: *mut c_void,
-    }
+    pub struct HostContext(HDC, HGLRC);
 
     impl HostContext {
         pub fn set_aside() -> Option<Self> {
-            let context = wglGetCurrentContext();
-            (!context.is_null()).then(|| Self { device: wglGetCurrentDC(), context })
+            // SAFETY: neither call takes anything.
+            let (device, context) = unsafe { (wglGetCurrentDC(), wglGetCurrentContext()) };
+            (!context.is_null()).then(|| Self(device, context))
         }
     }
 
     impl Drop for HostContext {
         fn drop(&mut self) {
-            if wglGetCurrentContext() != self.context {
-                // SAFETY: both came from WGL, which refuses a handle that has since been deleted.
-                unsafe { wglMakeCurrent(self.device, self.context) };
-            }
+            // SAFETY: both came from WGL, which refuses a handle that has since been deleted.
+            unsafe { wglMakeCurrent(self.0, self.1) };
         }
     }
 }

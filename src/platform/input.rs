@@ -1,7 +1,8 @@
 //! What the user does to a [`Window`](super::Window).
 
-use glam::Vec2;
+use crate::base::Vec2;
 use std::collections::HashSet;
+use winit::event::MouseScrollDelta;
 use winit::keyboard::{KeyCode as Code, PhysicalKey};
 
 /// What a [`Window`](super::Window) tells its handler. Places are in scene points with y up, and
@@ -35,15 +36,13 @@ pub enum Input {
     ContentScale(f32),
 }
 
-/// A button of the mouse.
+/// A button of the mouse. The wheel is the middle one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Button {
-    /// The left button.
     Left,
-    /// The middle button, or the wheel.
     Middle,
-    /// The right button.
     Right,
 }
 
@@ -126,5 +125,14 @@ impl Controls {
     /// Closes the window, after which `run_with_controls` returns `Ok`.
     pub fn quit(&mut self) {
         self.quit = true;
+    }
+}
+
+/// A touchpad reports pixels where a wheel reports notches.
+pub(crate) fn notches(delta: MouseScrollDelta) -> Vec2 {
+    const PIXELS_A_NOTCH: f32 = 40.0;
+    match delta {
+        MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+        MouseScrollDelta::PixelDelta(by) => Vec2::new(by.x as f32, by.y as f32) / PIXELS_A_NOTCH,
     }
 }

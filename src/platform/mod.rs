@@ -5,10 +5,6 @@
 //! promise by making the context current before each use.
 
 #![expect(unsafe_code, reason = "contexts are made through C APIs")]
-#![cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "the commands need more than `Window`")
-)]
 
 mod canvas;
 mod event_loop;
@@ -45,8 +41,9 @@ pub use window::Window;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
-    event_loop::{App, run},
+    event_loop::{App, Start, run},
     gl_window::{GlWindow, View},
+    input::notches,
     overlay::Overlay,
 };
 

@@ -4,11 +4,12 @@ use super::gl_window::GlWindow;
 use super::no_driver;
 use crate::base::Result;
 use egui_glow::{Painter, glow};
+use egui_winit::State;
 use std::sync::Arc;
 use winit::event::WindowEvent;
 
 pub(crate) struct Overlay {
-    input: egui_winit::State,
+    input: State,
     painter: Painter,
 }
 
@@ -29,14 +30,8 @@ impl Overlay {
         // The window's layout is in the display's points.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let (scale, max_side) = (window.window().scale_factor() as f32, painter.max_texture_side());
-        let input = egui_winit::State::new(
-            context,
-            egui::ViewportId::ROOT,
-            window.window(),
-            Some(scale),
-            None,
-            Some(max_side),
-        );
+        let root = egui::ViewportId::ROOT;
+        let input = State::new(context, root, window.window(), Some(scale), None, Some(max_side));
         Ok(Self { input, painter })
     }
 
@@ -69,12 +64,6 @@ impl Overlay {
         let primitives = context.tessellate(output.shapes, scale);
         window.current()?;
         self.painter.paint_and_update_textures(size, scale, &primitives, &output.textures_delta);
-        Ok(())
-    }
-
-    pub(crate) fn destroy(&mut self, window: &mut GlWindow) -> Result<()> {
-        window.current()?;
-        self.painter.destroy();
         Ok(())
     }
 }

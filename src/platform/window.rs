@@ -1,16 +1,13 @@
 //! The short way to put a scene on the screen.
 
-use super::event_loop::{App, run};
+use super::event_loop::{App, Start, run};
 use super::gl_window::{GlWindow, View};
-use super::input::{Button, Controls, Input, KeyCode};
-use crate::base::Result;
+use super::input::{Button, Controls, Input, KeyCode, notches};
+use crate::base::{Result, Vec2};
 use crate::scene::Scene;
-use glam::Vec2;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, WindowEvent};
 
 const DT: f32 = 1.0 / 60.0;
-/// A touchpad reports pixels where a wheel reports notches.
-const PIXELS_A_NOTCH: f32 = 40.0;
 
 /// A window that runs a scene at 60 frames a second, whatever the monitor's rate.
 ///
@@ -65,12 +62,13 @@ impl Window {
         handler: impl FnMut(&mut Scene, Input, &mut Controls) -> Result<()>,
     ) -> Result<()> {
         let size = scene.director().stage().size();
-        let start = |window: &mut GlWindow| {
-            let mut running =
-                Running { scene, handler, controls: Controls::default(), pointer: Vec2::NEG_ONE };
-            running.set_content_scale(window.window().scale_factor() as f32).map(|()| running)
-        };
-        run(&self.title, |_| size, start)
+        let controls = Controls::default();
+        let mut running = Running { scene, handler, controls, pointer: Vec2::NEG_ONE };
+        let start: Start<'_> = Box::new(|window| {
+            running.set_content_scale(window.window().scale_factor() as f32)?;
+            Ok(Box::new(running))
+        });
+        run(&self.title, &|_| size, start)
     }
 }
 
@@ -100,11 +98,8 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
 
     fn tell(&mut self, input: Input) -> Result<()> {
         self.controls.pointer = self.pointer_on_stage();
-        if self.controls.quit {
-            Ok(())
-        } else {
-            (self.handler)(&mut self.scene, input, &mut self.controls)
-        }
+        let Self { handler, scene, controls, .. } = self;
+        if controls.quit { Ok(()) } else { handler(scene, input, controls) }
     }
 
     fn key(&mut self, key: KeyCode, is_down: bool) -> Result<()> {
@@ -135,14 +130,10 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
         match *event {
             WindowEvent::CursorMoved { position, .. } => {
-                let View { origin, size } = self.view(window);
-                self.pointer = (Vec2::new(position.x as f32, position.y as f32) - origin)
-                    / size.max(Vec2::ONE);
-                let moved = if self.controls.is_button_held(Button::Left) {
-                    Input::Drag
-                } else {
-                    Input::Hover
-                };
+                self.pointer =
+                    self.view(window).fraction(Vec2::new(position.x as f32, position.y as f32));
+                let is_held = self.controls.is_button_held(Button::Left);
+                let moved = if is_held { Input::Drag } else { Input::Hover };
                 self.pointer_on_stage().map_or(Ok(()), |at| self.tell(moved(at)))
             }
             WindowEvent::CursorLeft { .. } if self.controls.buttons.is_empty() => {
@@ -155,12 +146,7 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
                 MouseButton::Right => self.button(Button::Right, state.is_pressed()),
                 _ => Ok(()),
             },
-            WindowEvent::MouseWheel { delta, .. } => self.tell(Input::Wheel(match delta {
-                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
-                MouseScrollDelta::PixelDelta(by) => {
-                    Vec2::new(by.x as f32, by.y as f32) / PIXELS_A_NOTCH
-                }
-            })),
+            WindowEvent::MouseWheel { delta, .. } => self.tell(Input::Wheel(notches(delta))),
             WindowEvent::KeyboardInput { ref event, .. } => {
                 let is_down = event.state.is_pressed();
                 KeyCode::of(event.physical_key).map_or(Ok(()), |key| self.key(key, is_down))?;

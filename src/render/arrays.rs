@@ -1,9 +1,9 @@
 //! What client arrays may hold, and how GL is to read them.
 
-use crate::base::{Error, Result};
+use crate::base::{Result, Vec2, Vec3, Vec4};
 use gl::types::{GLint, GLsizei};
-use glam::{Vec2, Vec3, Vec4};
 use std::ffi::{CStr, c_void};
+use std::ptr::from_ref;
 
 /// The `mode` of a draw call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +86,6 @@ pub(super) struct Column<'a, V, T> {
 }
 
 impl<'a, T: VertexData> Column<'a, T, T> {
-    #[inline]
     pub(super) fn whole(elements: &'a [T]) -> Self {
         Self { elements, field: |element| element, offset: 0 }
     }
@@ -94,34 +93,24 @@ impl<'a, T: VertexData> Column<'a, T, T> {
 
 impl<'a, V, T: VertexData> Column<'a, V, T> {
     /// GL steps by a fixed stride, so the field must lie at the same place inside every element.
-    #[inline]
     pub(super) fn of(elements: &'a [V], field: fn(&V) -> &T) -> Result<Self> {
         /// The least that a driver may allow.
         const LONGEST_STRIDE: usize = 2048;
-        let offset_in = |element: &V| {
-            std::ptr::from_ref(field(element))
-                .addr()
-                .wrapping_sub(std::ptr::from_ref(element).addr())
-        };
+        let offset_in = |it: &V| from_ref(field(it)).addr().wrapping_sub(from_ref(it).addr());
         let offset = elements.first().map_or(0, offset_in);
         let is_inside = offset.checked_add(size_of::<T>()).is_some_and(|end| end <= size_of::<V>());
-        if is_inside
-            && size_of::<V>() <= LONGEST_STRIDE
-            && elements.iter().all(|it| offset_in(it) == offset)
-        {
-            return Ok(Self { elements, field, offset });
-        }
-        Err(Error::invalid(format!(
+        let is_same = elements.iter().all(|element| offset_in(element) == offset);
+        ensure!(
+            is_inside && is_same && size_of::<V>() <= LONGEST_STRIDE,
             "an interleaved array needs the same field of each vertex, and vertices of at most {LONGEST_STRIDE} bytes"
-        )))
+        );
+        Ok(Self { elements, field, offset })
     }
 
-    #[inline]
     pub(super) fn start(&self) -> *const c_void {
         self.elements.as_ptr().wrapping_byte_add(self.offset).cast()
     }
 
-    #[inline]
     pub(super) fn stride(&self) -> GLsizei {
         if size_of::<V>() == size_of::<T>() { 0 } else { size_of::<V>() as GLsizei }
     }

@@ -13,19 +13,9 @@ const CLAMP_FRAGMENT_COLOR: GLenum = 0x891B;
 /// # Safety
 /// The context that `extras` describes is current.
 pub(super) unsafe fn set(extras: Extras) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's promise, and `extras` says which of these calls the context has.
     unsafe {
-        disable_arrays();
-        reset_pixel_transfers();
-        disable_texturing(extras);
-        reset_pipeline(extras);
-    }
-}
-
-/// An array that the host left enabled may point at freed memory, and our draws would read it.
-unsafe fn disable_arrays() {
-    // SAFETY: the context is current; no pointers are involved.
-    unsafe {
+        // An array that the host left enabled may point at freed memory, and our draws would read it.
         for array in [
             gl::VERTEX_ARRAY,
             compat::NORMAL_ARRAY,
@@ -45,13 +35,8 @@ unsafe fn disable_arrays() {
         for index in 0..get(gl::MAX_VERTEX_ATTRIBS) {
             gl::DisableVertexAttribArray(index);
         }
-    }
-}
 
-/// Uploads and read-backs size their buffers for tightly packed, unconverted pixels.
-unsafe fn reset_pixel_transfers() {
-    // SAFETY: the context is current; no pointers are involved.
-    unsafe {
+        // Uploads and read-backs size their buffers for tightly packed, unconverted pixels.
         for (pack, unpack, value) in [
             (gl::PACK_ALIGNMENT, gl::UNPACK_ALIGNMENT, 1),
             (gl::PACK_ROW_LENGTH, gl::UNPACK_ROW_LENGTH, 0),
@@ -74,12 +59,7 @@ unsafe fn reset_pixel_transfers() {
             compat::PixelTransferf(bias, 0.0);
         }
         compat::PixelTransferi(compat::MAP_COLOR, 0);
-    }
-}
 
-unsafe fn disable_texturing(extras: Extras) {
-    // SAFETY: the context is current; no pointers are involved.
-    unsafe {
         for unit in (0..get(compat::MAX_TEXTURE_UNITS)).rev() {
             gl::ActiveTexture(gl::TEXTURE0 + unit);
             for target in [gl::TEXTURE_1D, gl::TEXTURE_2D, gl::TEXTURE_3D, gl::TEXTURE_CUBE_MAP] {
@@ -96,12 +76,7 @@ unsafe fn disable_texturing(extras: Extras) {
         compat::TexEnvi(compat::TEXTURE_ENV, compat::TEXTURE_ENV_MODE, compat::MODULATE as i32);
         compat::MatrixMode(gl::TEXTURE);
         compat::LoadIdentity();
-    }
-}
 
-unsafe fn reset_pipeline(extras: Extras) {
-    // SAFETY: the context is current, and `extras` says which of these calls it has.
-    unsafe {
         for capability in [
             gl::COLOR_LOGIC_OP,
             gl::CULL_FACE,

@@ -6,26 +6,17 @@ use crate::base::Texture;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u32)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum BlendFactor {
-    /// `GL_ZERO`
     Zero = gl::ZERO,
-    /// `GL_ONE`
     One = gl::ONE,
-    /// `GL_SRC_COLOR`
     SrcColor = gl::SRC_COLOR,
-    /// `GL_ONE_MINUS_SRC_COLOR`
     OneMinusSrcColor = gl::ONE_MINUS_SRC_COLOR,
-    /// `GL_SRC_ALPHA`
     SrcAlpha = gl::SRC_ALPHA,
-    /// `GL_ONE_MINUS_SRC_ALPHA`
     OneMinusSrcAlpha = gl::ONE_MINUS_SRC_ALPHA,
-    /// `GL_DST_COLOR`
     DstColor = gl::DST_COLOR,
-    /// `GL_ONE_MINUS_DST_COLOR`
     OneMinusDstColor = gl::ONE_MINUS_DST_COLOR,
-    /// `GL_DST_ALPHA`
     DstAlpha = gl::DST_ALPHA,
-    /// `GL_ONE_MINUS_DST_ALPHA`
     OneMinusDstAlpha = gl::ONE_MINUS_DST_ALPHA,
 }
 

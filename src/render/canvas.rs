@@ -11,10 +11,8 @@ impl Renderer {
     /// given the texture's name.
     fn reading<T>(&mut self, canvas: &Texture, use_it: impl FnOnce(GLuint) -> T) -> Result<T> {
         let _host = self.enter()?;
-        let objects = self
-            .objects
-            .as_mut()
-            .ok_or_else(|| Error::invalid("the null renderer has no pixels"))?;
+        let objects =
+            self.objects.as_mut().ok_or_else(|| invalid!("there are no pixels without GL"))?;
         // SAFETY: `enter` succeeded, so the context is current and in the baseline state.
         let texture = unsafe {
             let names = objects.texture(canvas)?;
@@ -27,7 +25,7 @@ impl Renderer {
     /// The pixels of `canvas`, top row first.
     pub(crate) fn read_canvas(&mut self, canvas: &Texture) -> Result<RgbImage> {
         let [width, height] = canvas.size_in_pixels();
-        crate::base::limit::check_memory("a frame", width as usize * height as usize * 7)?;
+        crate::base::check_memory("a frame", width as usize * height as usize * 7)?;
         // RGBA is the format that drivers read without converting pixel by pixel.
         let mut rgba = vec![0_u8; width as usize * height as usize * 4];
         let (w, h, buffer) = (width as GLsizei, height as GLsizei, rgba.as_mut_ptr().cast());
@@ -65,6 +63,7 @@ impl Renderer {
                 gl::Scissor(0, 0, width.max(0), height.max(0));
             }
             // At its own size, llvmpipe blits a frame many times faster than it draws a quad.
+
             gl::BlitFramebuffer(
                 0,
                 0,

@@ -4,8 +4,7 @@ use super::arrays::Attribute;
 use super::glsl::{self, Declarations, ES_100, GLSL_120};
 use super::program::{Program, Source};
 use super::uniforms::{self, Active};
-use crate::base::error::one_line;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, one_line};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
@@ -50,10 +49,9 @@ impl Linked {
                 }
                 _ => glsl::complete(program.vertex.as_ref(), vertex.unwrap_or(usual)),
             };
+            let fragment = glsl::complete(program.fragment.as_ref(), fragment.unwrap_or(usual));
             // SAFETY: the caller's promise.
-            unsafe {
-                link([vertex, glsl::complete(program.fragment.as_ref(), fragment.unwrap_or(usual))])
-            }
+            unsafe { link([vertex, fragment]) }
         };
         let linked = if glsl_es && asked.iter().flatten().all(|it| it.ends_with("es")) {
             // GLSL 1.20 allows more, so it finds only true faults, unless it lacks an extension.
@@ -102,29 +100,22 @@ impl Linked {
                 return Ok(None);
             }
             let own = self.active.iter().map(|it| &*it.name).filter(|it| !it.starts_with("CC_"));
-            return Err(crate::base::spelling::unknown("uniform", name, own).at(&self.title));
+            return Err(crate::base::unknown("uniform", name, own).at(&self.title));
         };
-        self.type_of(active)?
-            .check(name, active.is_array, given)
-            .map_err(|error| error.at(&self.title))?;
-        Ok(Some(active))
+        let checked = self.type_of(active)?.check(name, active.is_array, given);
+        checked.map(|()| Some(active)).map_err(|error| error.at(&self.title))
     }
 
     pub(super) fn type_of(&self, Active { name, kind, .. }: &Active) -> Result<uniforms::Type> {
-        let problem = || {
-            format!("`{name}` cannot be set: only numbers, vectors, matrices and `sampler2D` can")
-        };
-        kind.ok_or_else(|| Error::invalid(problem()).at(&self.title))
+        const SETTABLE: &str = "only numbers, vectors, matrices and `sampler2D` can";
+        kind.ok_or_else(|| invalid!("`{name}` cannot be set: {SETTABLE}").at(&self.title))
     }
 
     /// Prints each warning once.
     pub(super) fn warn(&mut self, problem: String) {
         if !self.warnings.contains(&problem) {
-            let _nowhere_left_to_say_so = writeln!(
-                std::io::stderr(),
-                "cocos-water: warning: program {:?} {problem}",
-                self.title
-            );
+            let warning = format!("cocos-water: warning: program {:?} {problem}", self.title);
+            let _nowhere_left_to_say_so = writeln!(std::io::stderr(), "{warning}");
             self.warnings.insert(problem);
         }
     }

@@ -1,8 +1,9 @@
 //! Loading GL, and finding out what the context really is.
 
 use super::compat;
-use gl::types::{GLenum, GLint};
-use std::ffi::{CStr, CString, c_void};
+use gl::types::GLenum;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::ptr::NonNull;
 use std::sync::Once;
 
 /// What a driver says of itself.
@@ -59,41 +60,22 @@ pub(super) unsafe fn load(
     if get_string.is_null() {
         return Err("the loader has no glGetString".to_owned());
     }
-    type GetString = unsafe extern "system" fn(GLenum) -> *const u8;
+    type GetString = unsafe extern "system" fn(GLenum) -> *mut c_char;
     // SAFETY: the loader returned glGetString, which has this signature.
     let get_string = unsafe { std::mem::transmute::<*const c_void, GetString>(get_string) };
     let text = |name| {
         // SAFETY: the result is null or a terminated string that lives as long as the context.
-        unsafe {
-            let text = get_string(name);
-            if text.is_null() {
-                String::new()
-            } else {
-                CStr::from_ptr(text.cast()).to_string_lossy().into()
-            }
-        }
+        let text = unsafe { NonNull::new(get_string(name)).map(|it| CStr::from_ptr(it.as_ptr())) };
+        text.unwrap_or_default().to_string_lossy().into_owned()
     };
     let version_text = text(gl::VERSION);
     let version = parse_version(&version_text)?;
-    if version >= (3, 1) {
-        let get_integers = loader(c"glGetIntegerv");
-        type GetIntegers = unsafe extern "system" fn(GLenum, *mut GLint);
-        let mut profile = 0;
-        if version >= (3, 2) && !get_integers.is_null() {
-            // SAFETY: the loader returned glGetIntegerv, and this query writes one integer.
-            unsafe {
-                let get_integers = std::mem::transmute::<*const c_void, GetIntegers>(get_integers);
-                get_integers(gl::CONTEXT_PROFILE_MASK, &mut profile);
-            }
-        }
-        let core = profile.cast_unsigned() & gl::CONTEXT_CORE_PROFILE_BIT != 0;
-        if core || version == (3, 1) && !text(gl::EXTENSIONS).contains("GL_ARB_compatibility") {
-            return Err(unfit(&format!("a core-profile context ({version_text})")));
-        }
-    }
+    // A context that has dropped client arrays has dropped this query too.
     let extensions = text(gl::EXTENSIONS);
     if extensions.is_empty() {
-        return Err(unfit(&format!("a forward-compatible context ({version_text})")));
+        return Err(unfit(&format!(
+            "a core-profile or forward-compatible context ({version_text})"
+        )));
     }
 
     // Both sets keep their pointers in `static mut`, which other threads may be reading.

@@ -6,9 +6,8 @@ use super::host_state::MATRIX_DEPTH;
 use super::painter::{Painter, call};
 use super::scope::Scope;
 use super::trace::{Named, constant};
-use crate::base::{Error, Limit, Result, Texture};
+use crate::base::{Limit, Mat4, Result, Texture, Vec2, Vec3};
 use gl::types::GLenum;
-use glam::{Mat4, Vec2, Vec3};
 
 /// A scope of fixed-function drawing. It starts with no texture and no arrays.
 ///
@@ -21,7 +20,6 @@ pub struct Fixed;
 
 impl<'frame> Painter<'frame> {
     /// Opens a scope for fixed-function drawing, as cocos2d-iphone 1.x does it.
-    #[inline]
     pub fn fixed_function<'arrays>(&mut self) -> FixedFunction<'_, 'frame, 'arrays> {
         let scope = Scope::open(self, Fixed);
         if scope.painter.is_observed() {
@@ -97,29 +95,21 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
             Attribute::Color => (T::COMPONENTS >= 3, "3 or 4 numbers"),
             Attribute::TexCoord => (!T::IS_BYTES, "floats"),
         };
-        if !fits {
-            return Err(Error::invalid(format!("a fixed-function {attribute:?} takes {needed}")));
-        }
+        ensure!(fits, "a fixed-function {attribute:?} takes {needed}");
         Column::of(vertices, field).map(|column| self.pointer(attribute, &column))
     }
 
-    #[inline]
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
+        use Attribute::*;
         let (size, kind, stride) = self.borrow(attribute, column);
         let painter = &mut *self.painter;
         // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
         unsafe {
             match attribute {
-                Attribute::Position => {
-                    call!(painter, compat::VertexPointer(size, kind, stride, column))
-                }
-                Attribute::Color => {
-                    call!(painter, compat::ColorPointer(size, kind, stride, column))
-                }
-                Attribute::TexCoord => {
-                    call!(painter, compat::TexCoordPointer(size, kind, stride, column))
-                }
+                Position => call!(painter, compat::VertexPointer(size, kind, stride, column)),
+                Color => call!(painter, compat::ColorPointer(size, kind, stride, column)),
+                TexCoord => call!(painter, compat::TexCoordPointer(size, kind, stride, column)),
             }
             painter.housekeep(|| compat::EnableClientState(client_state(attribute).0));
         }
@@ -161,9 +151,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
 
     /// `glPushMatrix`, up to eight deep.
     pub fn push_matrix(&mut self) -> Result<()> {
-        if self.pushed == MATRIX_DEPTH {
-            return Err(Error::invalid(format!("at most {MATRIX_DEPTH} matrices can be pushed")));
-        }
+        ensure!(self.pushed != MATRIX_DEPTH, "at most {MATRIX_DEPTH} matrices can be pushed");
         self.pushed += 1;
         self.painter.record(|trace| trace.to_clip.extend(trace.to_clip.last().copied()));
         // SAFETY: the door is shut without a context, and no pointers are involved.

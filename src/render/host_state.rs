@@ -17,9 +17,7 @@ thread_local! {
 
 /// A second frame, or another context made current, would pull the state from under an open one.
 pub(crate) fn refuse_inside_frame() -> Result<()> {
-    if FRAME_OPEN.get() {
-        return Err(Error::invalid("a frame is already being drawn on this thread"));
-    }
+    ensure!(!FRAME_OPEN.get(), "a frame is already being drawn on this thread");
     Ok(())
 }
 
@@ -218,20 +216,11 @@ unsafe fn get_if(present: bool, name: GLenum) -> u32 {
 
 /// A push onto a full stack does nothing, and the matching pop would then take the host's entry.
 unsafe fn check_stacks() -> Result<()> {
+    use compat::*;
     for (what, depth, max, needed) in [
-        ("attribute", compat::ATTRIB_STACK_DEPTH, compat::MAX_ATTRIB_STACK_DEPTH, 1),
-        (
-            "client attribute",
-            compat::CLIENT_ATTRIB_STACK_DEPTH,
-            compat::MAX_CLIENT_ATTRIB_STACK_DEPTH,
-            1,
-        ),
-        (
-            "modelview",
-            compat::MODELVIEW_STACK_DEPTH,
-            compat::MAX_MODELVIEW_STACK_DEPTH,
-            MATRIX_DEPTH,
-        ),
+        ("attribute", ATTRIB_STACK_DEPTH, MAX_ATTRIB_STACK_DEPTH, 1),
+        ("client attribute", CLIENT_ATTRIB_STACK_DEPTH, MAX_CLIENT_ATTRIB_STACK_DEPTH, 1),
+        ("modelview", MODELVIEW_STACK_DEPTH, MAX_MODELVIEW_STACK_DEPTH, MATRIX_DEPTH),
     ] {
         // SAFETY: the context is current, and both queries have one value.
         if unsafe { get(depth) + needed > get(max) } {

@@ -5,8 +5,7 @@ use super::compile::Linked;
 use super::driver::{DriverInfo, Extras};
 use super::host_state::TEXTURE_UNITS;
 use super::program::{Program, Source};
-use crate::base::texture::{Content, Storage};
-use crate::base::{Error, Result, TargetFormat, Texture, Wrap};
+use crate::base::{Content, Error, Result, Storage, TargetFormat, Texture, Wrap};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use gl::{RGBA, UNSIGNED_BYTE};
 use std::collections::HashMap;
@@ -58,15 +57,15 @@ impl Objects {
     pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
         let has_one_look = !self.extras.samplers && !texture.is_target();
         let look = has_one_look.then_some((texture.nearest, texture.wrap));
-        let (_, names) =
-            match self.textures.entry((texture.identity(), texture.padded_size(), look)) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    check_supported(&self.info, texture)?;
-                    // SAFETY: the caller's promise.
-                    entry.insert((Arc::downgrade(texture.storage()), unsafe { create(texture) }?))
-                }
-            };
+        let key = (texture.identity(), texture.padded_size(), look);
+        let (_, names) = match self.textures.entry(key) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                check_supported(&self.info, texture)?;
+                // SAFETY: the caller's promise.
+                entry.insert((Arc::downgrade(&texture.storage), unsafe { create(texture) }?))
+            }
+        };
         // SAFETY: the caller's promise.
         unsafe { refresh(names, texture) };
         Ok(*names)
@@ -88,30 +87,21 @@ impl Objects {
         }
     }
 
-    /// Frees the textures and the programs that nothing refers to any more.
-    pub(super) unsafe fn collect_garbage(&mut self) {
+    /// Frees the textures and the programs that nothing refers to any more, or else `everything`.
+    pub(super) unsafe fn free(&mut self, everything: bool) {
         let is_orphan =
-            |linked: &Linked| linked.owners.iter().flatten().any(|owner| owner.strong_count() == 0);
-        for (_, linked) in self.programs.extract_if(|_, linked| is_orphan(linked)) {
-            // SAFETY: the caller's promise.
-            unsafe { gl::DeleteProgram(linked.name) };
-        }
-        for (_, (_, names)) in self.textures.extract_if(|_, (owner, _)| owner.strong_count() == 0) {
-            // SAFETY: the caller's promise.
-            unsafe { delete(names) };
-        }
-    }
-
-    pub(super) unsafe fn delete_all(self) {
+            |it: &Linked| it.owners.iter().flatten().any(|owner| owner.strong_count() == 0);
+        let programs = self.programs.extract_if(|_, linked| everything || is_orphan(linked));
+        let textures = self.textures.extract_if(|_, (it, _)| everything || it.strong_count() == 0);
         // SAFETY: the caller's promise.
         unsafe {
-            for (_, names) in self.textures.into_values() {
-                delete(names);
-            }
-            for linked in self.programs.into_values() {
+            for (_, linked) in programs {
                 gl::DeleteProgram(linked.name);
             }
-            if self.extras.samplers {
+            for (_, (_, names)) in textures {
+                delete(names);
+            }
+            if everything && self.extras.samplers {
                 gl::DeleteSamplers(TEXTURE_UNITS as GLsizei, self.samplers.as_ptr());
             }
         }
@@ -121,17 +111,15 @@ impl Objects {
 fn check_supported(info: &DriverInfo, texture: &Texture) -> Result<()> {
     let DriverInfo { renderer, max_texture_size: limit, .. } = info;
     let [width, height] = texture.padded_size();
-    let problem = match texture.storage().content {
-        _ if width.max(height) > *limit => format!(
+    let problem = match texture.storage.content {
+        _ if width.max(height) > *limit => &format!(
             "a picture or framebuffer of {width} x {height} pixels is past the driver's limit of {limit} a side"
         ),
         Content::Target(_) if !info.render_targets => {
             "the driver cannot draw into textures: it needs OpenGL 3.0 or GL_ARB_framebuffer_object"
-                .into()
         }
         Content::Target(TargetFormat::Rgba32F) if !info.float_targets => {
             "the driver has no float render targets: it needs OpenGL 3.0 or GL_ARB_texture_float"
-                .into()
         }
         _ => return Ok(()),
     };
@@ -140,7 +128,7 @@ fn check_supported(info: &DriverInfo, texture: &Texture) -> Result<()> {
 
 unsafe fn create(texture: &Texture) -> Result<Names> {
     let [width, height] = texture.padded_size().map(|side| side as GLsizei);
-    let is_float = matches!(texture.storage().content, Content::Target(TargetFormat::Rgba32F));
+    let is_float = matches!(texture.storage.content, Content::Target(TargetFormat::Rgba32F));
     let format = if is_float { gl::RGBA32F } else { gl::RGBA8 } as GLint;
     let is_padded = texture.padded_size() != texture.size_in_pixels();
     let zeros = is_padded.then(|| vec![0_u8; 4 * width as usize * height as usize]);
@@ -167,7 +155,7 @@ unsafe fn create(texture: &Texture) -> Result<Names> {
 
 /// Uploads the latest pixels, unless the driver has them. Any padding lies to their right and below.
 unsafe fn refresh(names: &mut Names, texture: &Texture) {
-    let (latest, first) = (texture.storage().latest(), texture.storage().first_pixels());
+    let (latest, first) = (texture.storage.latest(), texture.storage.first_pixels());
     let Some(first) = first.filter(|_| names.version != Some(latest.version)) else { return };
     let [width, height] = texture.size_in_pixels().map(|side| side as GLsizei);
     let pixels = if latest.version == 0 { first } else { &latest.pixels }.as_ptr().cast();
@@ -186,13 +174,8 @@ unsafe fn attach_framebuffer(names: &mut Names) -> bool {
         let previous = super::driver::get(gl::DRAW_FRAMEBUFFER_BINDING);
         gl::GenFramebuffers(1, &mut names.framebuffer);
         gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, names.framebuffer);
-        gl::FramebufferTexture2D(
-            gl::DRAW_FRAMEBUFFER,
-            gl::COLOR_ATTACHMENT0,
-            gl::TEXTURE_2D,
-            names.texture,
-            0,
-        );
+        let (attachment, texture) = (gl::COLOR_ATTACHMENT0, names.texture);
+        gl::FramebufferTexture2D(gl::DRAW_FRAMEBUFFER, attachment, gl::TEXTURE_2D, texture, 0);
         let complete = gl::CheckFramebufferStatus(gl::DRAW_FRAMEBUFFER) == gl::FRAMEBUFFER_COMPLETE;
         if complete {
             gl::ClearColor(0.0, 0.0, 0.0, 0.0);

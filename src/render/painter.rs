@@ -7,11 +7,10 @@
 use super::blend::BlendFunc;
 use super::objects::Objects;
 use super::trace::{Named, Trace, constant};
-use crate::base::limit::MAX_SIDE;
-use crate::base::texture::Wrap;
-use crate::base::{Error, Projection, Result, Stage, Texture};
+use crate::base::{
+    MAX_SIDE, Mat4, Projection, Result, Stage, Texture, Vec2, Vec4, Wrap, check_memory,
+};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
-use glam::{Mat4, Vec2, Vec4};
 use std::marker::PhantomData;
 
 /// Makes a GL call if `painter`'s draws reach GL, and records it if a trace is on. Both come from
@@ -57,30 +56,23 @@ pub struct Painter<'frame> {
     pub(super) projection: Mat4,
     /// Whether sprites are culled by the stage alone, as the engine does whatever the projection.
     pub(super) culls_by_stage: bool,
-    pub(super) transform: Mat4,
+    pub(crate) transform: Mat4,
     pub(super) blend_func: BlendFunc,
     pub(crate) trace: Option<&'frame mut Trace>,
     pub(super) stays_on_this_thread: PhantomData<*const ()>,
 }
 
 impl Painter<'_> {
-    /// The stage being drawn: the scene's, or that of an enclosing layer.
-    pub fn stage(&self) -> &Stage {
-        &self.stage
-    }
-
-    /// From the space of the node being drawn to the stage's.
-    pub fn transform(&self) -> Mat4 {
-        self.transform
-    }
-
-    pub(crate) fn set_transform(&mut self, transform: Mat4) {
-        self.transform = transform;
-    }
-
-    /// The projection in force.
-    pub fn projection(&self) -> Mat4 {
-        self.projection
+    crate::accessors! {
+        /// The stage being drawn: the scene's, or that of an enclosing layer.
+        stage: &Stage = stage;
+        /// The blend function that a new scope starts with. Setting it is cocos2d's `GL::blendFunc`: it
+        /// stays in force for later nodes, and into the next frame. A scope's own `blend_func` does not.
+        blend_func, set_blend_func: BlendFunc = blend_func;
+        /// From the space of the node being drawn to the stage's.
+        transform: Mat4 = transform;
+        /// The projection in force.
+        projection: Mat4 = projection;
     }
 
     /// Replaces the projection until the frame or the enclosing pass ends.
@@ -100,13 +92,7 @@ impl Painter<'_> {
             && (self.culls_by_stage || misses(corners.map(project), Vec2::NEG_ONE, Vec2::ONE))
     }
 
-    /// The blend function that a new scope starts with.
-    pub fn blend_func(&self) -> BlendFunc {
-        self.blend_func
-    }
-
     /// Runs `draw` under `blend_func`, if there is one, and then goes back to the one before.
-    #[inline]
     pub(crate) fn with_blend_func(
         &mut self,
         blend_func: Option<BlendFunc>,
@@ -117,12 +103,6 @@ impl Painter<'_> {
         let drawn = draw(self);
         self.blend_func = inherited;
         drawn
-    }
-
-    /// cocos2d's `GL::blendFunc`. It stays in force for later nodes, and into the next frame;
-    /// a scope's own `blend_func` does not.
-    pub fn set_blend_func(&mut self, blend_func: BlendFunc) {
-        self.blend_func = blend_func;
     }
 
     /// Runs `draw` with its output going into a texture.
@@ -176,11 +156,9 @@ impl Painter<'_> {
             return Ok(None);
         }
         let [width, height] = target.size_in_pixels();
-        crate::base::limit::check_memory(
-            "a copy of a render target",
-            width as usize * height as usize * 20,
-        )?;
-        let mut pixels = vec![Vec4::ZERO; width as usize * height as usize];
+        let count = width as usize * height as usize;
+        check_memory("a copy of a render target", count * 20)?;
+        let mut pixels = vec![Vec4::ZERO; count];
         // SAFETY: the context is current with tight packing, and the buffer holds every pixel.
         unsafe {
             gl::BindFramebuffer(gl::READ_FRAMEBUFFER, framebuffer);
@@ -191,19 +169,16 @@ impl Painter<'_> {
     }
 
     /// Whether draws reach GL.
-    #[inline]
     pub(super) fn is_live(&self) -> bool {
         self.objects.is_some() && !self.surface.unseen
     }
 
     /// Whether a driver or a trace will get the draws. If not, their arguments need no working out.
-    #[inline]
     pub(super) fn is_observed(&self) -> bool {
         self.is_live() || self.trace.is_some()
     }
 
     /// Runs GL calls that a trace leaves out, if draws reach GL.
-    #[inline]
     pub(super) fn housekeep(&self, calls: impl FnOnce()) {
         if self.is_live() {
             calls();
@@ -211,7 +186,6 @@ impl Painter<'_> {
     }
 
     /// Adds to the trace, if one is on.
-    #[inline]
     pub(super) fn record(&mut self, add: impl FnOnce(&mut Trace)) {
         if let Some(trace) = &mut self.trace {
             add(trace);
@@ -219,7 +193,6 @@ impl Painter<'_> {
     }
 
     /// In a layer, alpha accumulates as coverage, so that the target can be blended again later.
-    #[inline]
     pub(super) fn apply_blend_func(&mut self, blend_func: BlendFunc) {
         let [src, dst] = blend_func.factors();
         // SAFETY: the door is shut without a context, and no pointers are involved.
@@ -239,7 +212,6 @@ impl Painter<'_> {
     }
 
     /// Binds a texture with its filter and wrap, and uploads it on first use.
-    #[inline]
     pub(super) fn bind_texture(&mut self, unit: usize, texture: &Texture) -> Result<()> {
         self.refuse_open_target(texture)?;
         let filter = if texture.nearest { gl::NEAREST } else { gl::LINEAR };
@@ -269,27 +241,23 @@ impl Painter<'_> {
     }
 
     /// It is empty unless a trace is on.
-    #[inline]
     fn name_of(&mut self, texture: &Texture) -> String {
         self.trace.as_mut().map(|trace| trace.name_of(texture)).unwrap_or_default()
     }
 
-    #[inline]
     fn refuse_open_target(&self, texture: &Texture) -> Result<()> {
-        if self.open_targets.contains(&texture.identity()) {
-            return Err(Error::invalid("a node would draw into its own texture"));
-        }
+        ensure!(
+            !self.open_targets.contains(&texture.identity()),
+            "a node would draw into its own texture"
+        );
         Ok(())
     }
 
     pub(super) fn framebuffer_of(&mut self, target: &Texture) -> Result<GLuint> {
-        if !target.is_target() {
-            return Err(Error::invalid("only a `Texture::target` can be drawn into or read back"));
-        }
+        ensure!(target.is_target(), "only a `Texture::target` can be drawn into or read back");
+        let Some(objects) = &mut self.objects else { return Ok(0) };
         // SAFETY: with `objects`, the context is current and in the baseline state.
-        self.objects
-            .as_mut()
-            .map_or(Ok(0), |objects| Ok(unsafe { objects.texture(target) }?.framebuffer))
+        Ok(unsafe { objects.texture(target) }?.framebuffer)
     }
 
     /// `what` is the framebuffer's name in a trace.

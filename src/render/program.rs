@@ -1,7 +1,7 @@
 //! GLSL ES programs as nodes hold them: source text, with no GL name.
 
 use super::glsl::{self, Declarations};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use crate::base::{Mat4, Vec2, Vec3, Vec4};
 use std::sync::{Arc, Weak};
 
 const COLOR_VERTEX: &str = include_str!("../../shaders/position_color.vert");
@@ -88,12 +88,8 @@ impl OwnedProgram {
     /// A program with copies of two sources. The driver's log gets `name` in front of its line
     /// numbers, so a file's path is a good name.
     pub fn owned(name: &str, vertex: &str, fragment: &str) -> Self {
-        Self {
-            name: name.into(),
-            vertex_name: name.into(),
-            vertex: vertex.into(),
-            fragment: fragment.into(),
-        }
+        let [name, vertex_name, vertex, fragment] = [name, name, vertex, fragment].map(Arc::from);
+        Self { name, vertex_name, vertex, fragment }
     }
 
     /// [`Program::for_sprite`], with a copy of the source.
@@ -119,10 +115,7 @@ impl<Text: Source> Program<Text> {
     }
 
     pub(super) fn uniforms(&self) -> Declarations {
-        glsl::uniforms(self.vertex.as_ref())
-            .into_iter()
-            .chain(glsl::uniforms(self.fragment.as_ref()))
-            .collect()
+        [&self.vertex, &self.fragment].iter().flat_map(|it| glsl::uniforms(it.as_ref())).collect()
     }
 
     /// The text does not move while it lives, so its place identifies it.
@@ -135,18 +128,13 @@ impl<Text: Source> Program<Text> {
 /// The value of a uniform. It converts from each of the types it can hold.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Uniform {
-    /// `int`
     Int(i32),
-    /// `float`
     Float(f32),
-    /// `vec2`
     Vec2(Vec2),
-    /// `vec3`
     Vec3(Vec3),
-    /// `vec4`
     Vec4(Vec4),
-    /// `mat4`
     Mat4(Mat4),
 }
 

@@ -9,10 +9,8 @@ use super::program::{Program, Source, Uniform};
 use super::scope::Scope;
 use super::trace::{Named, constant};
 use super::uniforms::{Type, with_types};
-use crate::base::geometry::multiply;
-use crate::base::{Error, Result, Texture};
+use crate::base::{Error, Limit, Mat4, Result, Texture, multiply};
 use gl::types::{GLint, GLsizei, GLuint};
-use glam::Mat4;
 use std::collections::BTreeMap;
 
 const SAMPLERS: [&str; 4] = ["CC_Texture0", "CC_Texture1", "CC_Texture2", "CC_Texture3"];
@@ -42,7 +40,6 @@ pub struct WithProgram {
 
 impl<'frame> Painter<'frame> {
     /// `glUseProgram`: opens a scope for drawing with `program`, compiling it on first use.
-    #[inline]
     pub fn use_program<'arrays>(
         &mut self,
         program: &Program<impl Source>,
@@ -61,7 +58,6 @@ impl<'frame> Painter<'frame> {
 
 impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// Sets `CC_PMatrix` to the projection, and `CC_MVPMatrix` to the projection times `transform`.
-    #[inline]
     pub fn set_uniforms_for_builtins(&mut self, transform: &Mat4) {
         if self.painter.is_observed() {
             let projection = self.painter.projection;
@@ -102,14 +98,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         numbers: impl IntoIterator<Item = (&'a str, &'a [f32])>,
         images: &BTreeMap<String, Texture>,
     ) -> Result<()> {
-        if images.len() >= TEXTURE_UNITS {
-            let allowed = format!("at most {} images", TEXTURE_UNITS - 1);
-            return Err(Error::out_of_range(
-                "uniforms",
-                format!("{} images", images.len()),
-                allowed,
-            ));
-        }
+        Limit::new("images in uniforms", 0.0, (TEXTURE_UNITS - 1) as f32)
+            .check_count(images.len())?;
         let numbers = numbers.into_iter().collect();
         self.reset_all_but(&numbers, images)?;
         for (name, numbers) in numbers {
@@ -141,9 +131,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         images: &BTreeMap<String, Texture>,
     ) -> Result<()> {
         let all = self.linked().map(|linked| linked.active.clone()).unwrap_or_default();
-        for active in
-            all.iter().filter(|it| it.name != SAMPLERS[0] && !images.contains_key(&it.name))
-        {
+        let has_image = |name: &str| name == SAMPLERS[0] || images.contains_key(name);
+        for active in all.iter().filter(|active| !has_image(&active.name)) {
             let (name, Some(linked)) = (&*active.name, self.linked()) else { break };
             let kind = linked.type_of(active)?;
             let given = numbers.get(name).map_or(0, |numbers| numbers.len());
@@ -180,19 +169,16 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         with_types!(send);
     }
 
-    #[inline]
     fn linked(&mut self) -> Option<&mut Linked> {
         self.painter.objects.as_mut()?.programs.get_mut(&self.kind.program)
     }
 
-    #[inline]
     fn location(&mut self, uniform: &str) -> GLint {
         // SAFETY: with `objects`, the context is current.
         self.linked().map_or(-1, |linked| unsafe { linked.location(uniform) })
     }
 
     /// `GL::bindTexture2D`: binds `CC_Texture0`, uploading the texture on first use.
-    #[inline]
     pub fn bind_texture_2d(&mut self, texture: &Texture) -> Result<()> {
         self.bind_texture_2d_n(0, texture)
     }
@@ -212,7 +198,6 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
 
     /// `GL::enableVertexAttribs`: enables these arrays, and disables the others. A draw is then an
     /// error until this scope has given their pointers.
-    #[inline]
     pub fn enable_vertex_attribs(&mut self, arrays: &[Attribute]) {
         for (array, _) in Attribute::ALL {
             let is_wanted = arrays.contains(&array);
@@ -228,14 +213,12 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     }
 
     /// `glBindBuffer(GL_ARRAY_BUFFER, 0)`. There are no other buffers here, so a frame starts that way.
-    #[inline]
     pub fn bind_no_buffer(&mut self) {
         // SAFETY: the door is shut without a context, and no pointers are involved.
         unsafe { call!(self.painter, gl::BindBuffer(constant!(gl::ARRAY_BUFFER), 0_u32)) };
     }
 
     /// `glVertexAttribPointer`, and enables the array.
-    #[inline]
     pub fn vertex_attrib_pointer<T: VertexData>(
         &mut self,
         attribute: Attribute,
@@ -255,16 +238,15 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         Column::of(vertices, field).map(|column| self.pointer(attribute, &column))
     }
 
-    #[inline]
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
         let (size, kind, stride) = self.borrow(attribute, column);
-        let painter = &mut *self.painter;
+        let (painter, is_bytes) = (&mut *self.painter, T::IS_BYTES);
         // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
         unsafe {
             call!(
                 painter,
-                gl::VertexAttribPointer(attribute, size, kind, T::IS_BYTES, stride, column)
+                gl::VertexAttribPointer(attribute, size, kind, is_bytes, stride, column)
             );
             painter.housekeep(|| gl::EnableVertexAttribArray(attribute as GLuint));
         }

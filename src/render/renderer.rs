@@ -6,9 +6,8 @@ use super::host_state::HostState;
 use super::objects::Objects;
 use super::painter::{Painter, Surface};
 use super::trace::Trace;
-use crate::base::{Error, Result, Stage, Texture};
+use crate::base::{Error, Mat4, Result, Stage, Texture};
 use gl::types::GLsizei;
-use glam::Mat4;
 use std::ffi::{CStr, c_void};
 use std::marker::PhantomData;
 
@@ -86,24 +85,22 @@ impl Renderer {
 
     /// Deletes the renderer's GL objects.
     pub fn destroy(self) {
-        if let Some(objects) = self.objects {
+        if let Some(mut objects) = self.objects {
             // SAFETY: `from_loader`'s caller keeps the context current; deleting needs no more.
-            unsafe { objects.delete_all() };
+            unsafe { objects.free(true) };
         }
     }
 
     /// Saves the host's state and sets ours, until the result is dropped.
-    #[inline]
     pub(super) fn enter(&mut self) -> Result<Option<HostState>> {
         let Some(objects) = &mut self.objects else { return Ok(None) };
         // SAFETY: `from_loader`'s caller keeps the context current.
         unsafe {
-            objects.collect_garbage();
+            objects.free(false);
             HostState::enter(objects.extras).map(Some)
         }
     }
 
-    #[inline]
     pub(crate) fn frame(
         &mut self,
         setup: FrameSetup<'_>,

@@ -5,9 +5,8 @@ use super::blend::BlendFunc;
 use super::compat;
 use super::painter::{Painter, call};
 use super::trace::{Named, constant};
-use crate::base::{Error, Limit, Result};
+use crate::base::{Limit, Mat4, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
-use glam::Mat4;
 use std::marker::PhantomData;
 
 const LONGEST: usize = GLsizei::MAX as usize;
@@ -28,7 +27,6 @@ pub struct Scope<'painter, 'frame, 'arrays, Kind> {
 
 impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// Sets the state that every scope starts from.
-    #[inline]
     pub(super) fn open(painter: &'painter mut Painter<'frame>, kind: Kind) -> Self {
         disable_arrays(painter);
         // SAFETY: the door is shut without a context, and no pointers are involved.
@@ -37,12 +35,11 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         let trace = painter.trace.take();
         painter.apply_blend_func(painter.blend_func);
         painter.trace = trace;
-        painter.record(|trace| trace.open_scope(Mat4::IDENTITY));
+        painter.record(|it| (it.arrays, it.to_clip) = (Default::default(), vec![Mat4::IDENTITY]));
         Self { painter, kind, lengths: [0; 3], enabled: [false; 3], pushed: 0, arrays: PhantomData }
     }
 
     /// Must come before every pointer call, which also enables the array. Returns that call's size, type and stride.
-    #[inline]
     pub(super) fn borrow<V, T: VertexData>(
         &mut self,
         attribute: Attribute,
@@ -69,7 +66,6 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     }
 
     /// `glDrawArrays`. A range past the end of any enabled array is an error.
-    #[inline]
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
         self.check(first.saturating_add(count) as u64, count)?;
         // SAFETY: only borrowed arrays are enabled, and the range was just checked against them.
@@ -96,19 +92,19 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         Ok(())
     }
 
-    #[inline]
     fn check(&self, vertices_needed: u64, count: usize) -> Result<()> {
         // Without positions nothing can be drawn; the other two need not be there.
         let length =
             |array: usize, unused| if self.enabled[array] { self.lengths[array] } else { unused };
         let shortest = length(0, 0).min(length(1, LONGEST)).min(length(2, LONGEST));
-        if vertices_needed > shortest as u64 || count > LONGEST {
-            return Err(overrun(vertices_needed, shortest));
-        }
+        let fits = vertices_needed <= shortest as u64 && count <= LONGEST;
+        ensure!(
+            fits,
+            "a draw reads {vertices_needed} vertices, but its shortest array has {shortest}"
+        );
         Ok(())
     }
 
-    #[inline]
     fn drew(&mut self, mode: Primitive, indices: impl Iterator<Item = u32>) {
         let is_offscreen = !self.painter.open_targets.is_empty();
         self.painter.record(|trace| trace.drew(mode, indices.collect(), is_offscreen));
@@ -116,7 +112,6 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
 }
 
 impl<Kind> Drop for Scope<'_, '_, '_, Kind> {
-    #[inline]
     fn drop(&mut self) {
         for _ in 0..self.pushed {
             // SAFETY: the door is shut without a context, and no pointers are involved.
@@ -126,14 +121,8 @@ impl<Kind> Drop for Scope<'_, '_, '_, Kind> {
     }
 }
 
-#[cold]
-fn overrun(needed: u64, shortest: usize) -> Error {
-    Error::invalid(format!("a draw reads {needed} vertices, but its shortest array has {shortest}"))
-}
-
 /// A scope does this when it opens as well as when it ends, so even a leaked one cannot leave a
 /// dangling array to the next.
-#[inline]
 fn disable_arrays(painter: &Painter<'_>) {
     // SAFETY: the door is shut without a context, and no pointers are involved.
     painter.housekeep(|| unsafe {

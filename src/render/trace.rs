@@ -2,9 +2,8 @@
 
 use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
 use super::blend::BlendFactor;
-use crate::base::Texture;
+use crate::base::{Mat4, Texture, Vec4};
 use gl::types::{GLboolean, GLenum};
-use glam::{Mat4, Vec4};
 use std::ffi::c_void;
 use std::fmt::{Debug, Display};
 use std::sync::Arc;
@@ -44,12 +43,11 @@ pub(crate) struct Trace {
     /// The identities of the textures that it has named.
     textures: Vec<usize>,
     /// The open scope's arrays, by attribute, and its stack of matrices.
-    arrays: [Arc<[Vec4]>; 3],
+    pub(super) arrays: [Arc<[Vec4]>; 3],
     pub(super) to_clip: Vec<Mat4>,
 }
 
 impl Trace {
-    #[cold]
     pub(super) fn add(&mut self, function: &str, arguments: &[String]) {
         let text = format!("gl{function}({})", arguments.join(", "));
         self.calls.push(TracedCall { node: self.node, text, draw: None });
@@ -63,14 +61,8 @@ impl Trace {
         let number =
             self.textures.iter().take_while(|known| **known != texture.identity()).count() + 1;
         let [width, height] = texture.size_in_pixels();
-        format!(
-            "{} {number}, {width} x {height}",
-            if texture.is_target() { "target" } else { "image" }
-        )
-    }
-
-    pub(super) fn open_scope(&mut self, to_clip: Mat4) {
-        (self.arrays, self.to_clip) = (Default::default(), vec![to_clip]);
+        let kind = if texture.is_target() { "target" } else { "image" };
+        format!("{kind} {number}, {width} x {height}")
     }
 
     pub(super) fn set_array<V>(
@@ -87,7 +79,6 @@ impl Trace {
     }
 
     /// Describes the latest call.
-    #[cold]
     pub(super) fn drew(&mut self, mode: Primitive, indices: Vec<u32>, is_offscreen: bool) {
         let [positions, _, tex_coords] = self.arrays.clone();
         let to_clip = self.to_clip.last().copied().unwrap_or_default();
@@ -127,7 +118,6 @@ macro_rules! arguments {
     ($($(<$($generic:ident $(: $bound:ident)?),*>)? for $type:ty => $raw:ty, |$it:ident, $whole:pat_param| $value:expr, $text:expr;)*) => {$(
         impl$(<$($generic $(: $bound)?),*>)? Argument for $type {
             type Raw = $raw;
-            #[inline]
             fn raw(&self) -> $raw {
                 let $it = self;
                 $value

@@ -1,7 +1,7 @@
 //! The types of uniforms, and what the driver says of those that a program uses.
 
 use super::glsl::Declarations;
-use crate::base::{Error, Result};
+use crate::base::Result;
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::ffi::CString;
 
@@ -78,15 +78,15 @@ impl Type {
                 && (is_array || numbers.len() == self.size)
                 && numbers.iter().all(|number| !self.is_whole() || number.fract() == 0.0)
         });
-        if fits {
-            return Ok(());
-        }
         let array = if is_array { "[]" } else { "" };
-        let given = given.map_or("an image".to_owned(), |numbers| format!("{numbers:?}"));
-        Err(Error::invalid(format!(
-            "`{name}` is declared as {}{array}, and cannot be set to {given}",
-            self.name
-        )))
+        let given = || given.map_or("an image".to_owned(), |numbers| format!("{numbers:?}"));
+        ensure!(
+            fits,
+            "`{name}` is declared as {}{array}, and cannot be set to {}",
+            self.name,
+            given()
+        );
+        Ok(())
     }
 }
 
@@ -109,9 +109,8 @@ pub(super) unsafe fn active(program: GLuint) -> Vec<Active> {
     let mut all = Vec::new();
     // SAFETY: the caller's promise, and no type in `TYPES` has more than 16 numbers.
     unsafe {
-        for (spelt, length, constant) in
-            variables(program, gl::ACTIVE_UNIFORMS, gl::GetActiveUniform)
-        {
+        let uniforms = variables(program, gl::ACTIVE_UNIFORMS, gl::GetActiveUniform);
+        for (spelt, length, constant) in uniforms {
             let name = spelt.strip_suffix("[0]").unwrap_or(&spelt);
             let is_array = length > 1 || name != spelt;
             let kind = TYPES.iter().copied().find(|kind| kind.constant == constant);

@@ -29,12 +29,14 @@ pub struct Director {
 impl Director {
     /// A director with seed 1 and the tuned kernel.
     pub fn new(stage: Stage) -> Self {
-        Self { stage, random: Random::new(1), kernel: Kernel::default() }
+        Self { stage, random: Random::default(), kernel: Kernel::default() }
     }
 
-    /// The window's size, content scale and projection.
-    pub fn stage(&self) -> &Stage {
-        &self.stage
+    crate::accessors! {
+        /// The window's size, content scale and projection.
+        stage: &Stage = stage;
+        /// The kernel in use. When it is set, nodes change over at their next update and keep their state.
+        kernel, set_kernel: Kernel = kernel;
     }
 
     /// Replaces the stage, as when a window is resized. Nodes keep their places in points.
@@ -52,15 +54,5 @@ impl Director {
     /// The one random sequence of the scene. Assign to it to seed it.
     pub fn random(&mut self) -> &mut Random {
         &mut self.random
-    }
-
-    /// The kernel in use.
-    pub fn kernel(&self) -> Kernel {
-        self.kernel
-    }
-
-    /// Chooses the kernel. Nodes change over at their next update and keep their state.
-    pub fn set_kernel(&mut self, kernel: Kernel) {
-        self.kernel = kernel;
     }
 }

@@ -1,13 +1,10 @@
 //! The scene: who owns the nodes, how a program refers to them, and the order in which they update
 //! and draw.
 
-use super::node::{Arena, Key, Slot, update_descendants};
+use super::node::{Arena, Key, Slot, lend};
 use super::{Children, Director, Node, NodeBase};
-use crate::base::geometry::multiply;
-use crate::base::limit::{DT, FAR};
-use crate::base::{Error, Limit, Result, Stage, Texture};
+use crate::base::{DT, Error, FAR, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3, multiply};
 use crate::render::{BlendFunc, FrameSetup, Renderer, Trace};
-use glam::{Mat4, Vec2, Vec3};
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
@@ -19,17 +16,13 @@ pub(crate) const MAX_NODES: usize = 100_000;
 /// Drawing recurses, so depth costs stack.
 pub(crate) const MAX_DEPTH: usize = 256;
 
-pub(crate) fn check_clear_color(color: [f32; 4]) -> Result<[f32; 4]> {
-    for channel in color {
-        Limit::new("clear_color", 0.0, 1.0).check(channel)?;
-    }
-    Ok(color)
-}
+pub(crate) const CLEAR_COLOR: Limit = Limit::new("clear_color", 0.0, 1.0);
 
 /// A tree of nodes. Each frame, call [`update`](Self::update) and then [`draw`](Self::draw).
 ///
 /// `scene[handle]` gives a node, and **panics if the handle is stale** or from another scene;
 /// [`get`](Self::get) and [`get_mut`](Self::get_mut) give `None` instead.
+#[derive(Debug)]
 pub struct Scene {
     id: u64,
     director: Director,
@@ -42,7 +35,7 @@ pub struct Scene {
     update_order: Vec<Key>,
     arrivals: u64,
     /// Of the latest frame, while tracing is on.
-    trace: Option<Box<Trace>>,
+    pub(crate) trace: Option<Box<Trace>>,
 }
 
 impl Scene {
@@ -63,25 +56,19 @@ impl Scene {
         }
     }
 
-    /// The stage, the random sequence and the kernel.
-    pub fn director(&self) -> &Director {
-        &self.director
+    crate::accessors! {
+        /// The stage, the random sequence and the kernel.
+        director: &Director = director;
+        /// The camera, which pans and zooms the whole scene. Clicks and culling follow it. The children
+        /// of a [`RenderTexture`](crate::RenderTexture) are on a stage of their own, and do not.
+        camera, set_camera: Option<Camera> = camera;
+        /// The RGBA colour that a frame starts from, if it has one.
+        clear_color: Option<[f32; 4]> = clear_color;
     }
 
     /// The same, to change.
     pub fn director_mut(&mut self) -> &mut Director {
         &mut self.director
-    }
-
-    /// The camera, if one has been set.
-    pub fn camera(&self) -> Option<Camera> {
-        self.camera
-    }
-
-    /// Pans and zooms the whole scene. Clicks and culling follow it. The children of a
-    /// [`RenderTexture`](crate::RenderTexture) are on a stage of their own, and do not.
-    pub fn set_camera(&mut self, camera: Option<Camera>) {
-        self.camera = camera;
     }
 
     /// The scene point that is shown at `fraction` of the frame, from its top-left corner. It
@@ -91,15 +78,10 @@ impl Scene {
         self.camera.map_or(on_stage, |camera| camera.stage_to_scene(stage, on_stage))
     }
 
-    /// The RGBA colour that a frame starts from, if it has one.
-    pub fn clear_color(&self) -> Option<[f32; 4]> {
-        self.clear_color
-    }
-
     /// Sets the RGBA colour that a frame starts from. With `None`, the default, the scene draws over
     /// whatever the host has drawn, or over black in a window of ours.
     pub fn set_clear_color(&mut self, color: Option<[f32; 4]>) -> Result<()> {
-        self.clear_color = color.map(check_clear_color).transpose()?;
+        self.clear_color = color.map(|color| CLEAR_COLOR.check_all(color)).transpose()?;
         Ok(())
     }
 
@@ -129,7 +111,7 @@ impl Scene {
         mut node: Box<dyn Node>,
     ) -> Result<Handle> {
         let depth = match parent {
-            Some(parent) => self.slot(parent).ok_or_else(stale)?.depth + 1,
+            Some(parent) => self.slot(parent).ok_or_else(|| Error::invalid(STALE))?.depth + 1,
             None => 1,
         };
         Limit::new("nesting", 1.0, MAX_DEPTH as f32).check_count(depth)?;
@@ -276,7 +258,9 @@ impl Scene {
                 node.update(dt, &mut self.director)?;
             }
             if !self.arena[key].children.is_empty() {
-                update_descendants(&mut self.arena, key, dt)?;
+                lend(&mut self.arena, key, |node, arena, waiting| {
+                    node.update_descendants(dt, &mut Children { arena, waiting, asked_back: None })
+                })?;
             }
         }
         Ok(())
@@ -313,7 +297,7 @@ impl Scene {
         };
         renderer.frame(setup, |painter| {
             if let Some(camera) = self.camera {
-                painter.set_transform(camera.scene_to_stage(painter.stage()));
+                painter.transform = camera.scene_to_stage(painter.stage());
             }
             Children::sorted(&mut self.arena, &mut self.top_level).draw_rest(painter)
         })
@@ -321,10 +305,6 @@ impl Scene {
 
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
         self.trace = is_on.then(|| self.trace.take().unwrap_or_default());
-    }
-
-    pub(crate) fn trace_whole_arrays(&mut self) {
-        self.trace.get_or_insert_default().has_whole_arrays = true;
     }
 
     /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
@@ -356,17 +336,7 @@ impl Scene {
     }
 }
 
-impl std::fmt::Debug for Scene {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Scene({} nodes on {} points)", self.arena.len(), self.director.stage().size())
-    }
-}
-
 const STALE: &str = "the handle's node has been removed, or is in another scene";
-
-fn stale() -> Error {
-    Error::invalid(STALE)
-}
 
 impl<T: Node> Index<Handle<T>> for Scene {
     type Output = T;
@@ -396,7 +366,7 @@ impl<T: ?Sized> Handle<T> {
     }
 
     pub(crate) fn id(self) -> u64 {
-        self.key.id()
+        slotmap::Key::data(&self.key).as_ffi()
     }
 
     fn cast<U: ?Sized>(self) -> Handle<U> {
@@ -448,14 +418,11 @@ impl Camera {
         Ok(Self { center: CENTER.check_pair(center)?, zoom: ZOOM.check(zoom)? })
     }
 
-    /// The scene point that is in the middle of the stage.
-    pub fn center(&self) -> Vec2 {
-        self.center
-    }
-
-    /// How many times larger than usual things look.
-    pub fn zoom(&self) -> f32 {
-        self.zoom
+    crate::accessors! {
+        /// The scene point that is in the middle of the stage.
+        center: Vec2 = center;
+        /// How many times larger than usual things look.
+        zoom: f32 = zoom;
     }
 
     fn scene_to_stage(&self, stage: &Stage) -> Mat4 {

@@ -1,10 +1,9 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
 use super::{Director, NodeBase};
-use crate::base::geometry::multiply;
-use crate::base::{Result, Texture};
+use crate::base::{Mat4, Result, Texture, multiply};
 use crate::render::{BlendFunc, Painter};
-use glam::Mat4;
+use slotmap::Key as _;
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -68,14 +67,7 @@ pub trait Node: Any + Send {
     /// cocos2d's `visit` on a node that is in no scene, such as a sprite that another node owns.
     /// Unlike `draw`, it applies the node's own position, scale and rotation, and skips a hidden one.
     fn visit_alone(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        if !self.base().is_visible() {
-            return Ok(());
-        }
-        let parent = painter.transform();
-        painter.set_transform(multiply(&parent, self.base().node_to_parent_transform()));
-        let drawn = self.visit(painter, &mut Children::sorted(&mut Arena::default(), &mut []));
-        painter.set_transform(parent);
-        drawn
+        visit(self, &mut Arena::default(), &mut [], painter)
     }
 
     /// For [`Subclass`](crate::Subclass).
@@ -104,13 +96,8 @@ slotmap::new_key_type! {
     pub(super) struct Key;
 }
 
-impl Key {
-    pub(super) fn id(self) -> u64 {
-        slotmap::Key::data(&self).as_ffi()
-    }
-}
-
 /// A node and its links.
+#[derive(Debug)]
 pub(super) struct Slot {
     /// Out of its slot only while it is being visited.
     pub(super) node: Option<Box<dyn Node>>,
@@ -124,22 +111,21 @@ pub(super) struct Slot {
 pub(super) type Arena = slotmap::SlotMap<Key, Slot>;
 
 /// The children of the node being visited that have yet to be drawn, in z-order.
+#[derive(Debug)]
 pub struct Children<'a> {
-    arena: &'a mut Arena,
-    waiting: &'a [Key],
+    pub(super) arena: &'a mut Arena,
+    pub(super) waiting: &'a [Key],
     /// The type whose subclass wants to make the usual visit itself.
     pub(super) asked_back: Option<TypeId>,
 }
 
 impl<'a> Children<'a> {
-    #[inline]
     pub(super) fn sorted(arena: &'a mut Arena, keys: &'a mut [Key]) -> Self {
         keys.sort_unstable_by_key(|&key| (z_order(arena, key), arena[key].arrival));
         Self { arena, waiting: keys, asked_back: None }
     }
 
     /// The usual visit of a node of this type.
-    #[inline]
     pub(super) fn visit_as(
         &mut self,
         node: TypeId,
@@ -155,14 +141,12 @@ impl<'a> Children<'a> {
     }
 
     /// Draws those with a negative z-order.
-    #[inline]
     pub fn draw_behind(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let behind = self.waiting.partition_point(|&key| z_order(self.arena, key) < 0);
         self.draw_first(behind, painter)
     }
 
     /// Draws all that have not been drawn.
-    #[inline]
     pub fn draw_rest(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         self.draw_first(self.waiting.len(), painter)
     }
@@ -185,12 +169,16 @@ impl<'a> Children<'a> {
         Ok(())
     }
 
-    #[inline]
     fn draw_first(&mut self, count: usize, painter: &mut Painter<'_>) -> Result<()> {
         let (now, later) = self.waiting.split_at(count);
         self.waiting = later;
         for &key in now {
-            visit(self.arena, key, painter)?;
+            let id = key.data().as_ffi();
+            let outer = painter.trace.as_mut().map(|trace| std::mem::replace(&mut trace.node, id));
+            lend(self.arena, key, |node, arena, children| visit(node, arena, children, painter))?;
+            if let (Some(trace), Some(outer)) = (&mut painter.trace, outer) {
+                trace.node = outer;
+            }
         }
         Ok(())
     }
@@ -200,44 +188,40 @@ fn z_order(arena: &Arena, key: Key) -> i32 {
     arena[key].node.as_ref().map_or(0, |node| node.base().z_order())
 }
 
-pub(super) fn update_descendants(arena: &mut Arena, key: Key, dt: f32) -> Result<()> {
-    let slot = &mut arena[key];
-    let Some(mut node) = slot.node.take() else { return Ok(()) };
-    let keys = std::mem::take(&mut slot.children);
-    let updated = catch_unwind(AssertUnwindSafe(|| {
-        node.update_descendants(dt, &mut Children { arena, waiting: &keys, asked_back: None })
-    }));
-    let slot = &mut arena[key];
-    (slot.node, slot.children) = (Some(node), keys);
-    updated.unwrap_or_else(|panic| resume_unwind(panic))
+/// Takes a node out of its slot, so that it and its children can be borrowed at once. It goes back
+/// even after a panic, which a host may catch.
+pub(super) fn lend(
+    arena: &mut Arena,
+    key: Key,
+    work: impl FnOnce(&mut dyn Node, &mut Arena, &mut [Key]) -> Result<()>,
+) -> Result<()> {
+    let Some(mut node) = arena[key].node.take() else { return Ok(()) };
+    let mut keys = std::mem::take(&mut arena[key].children);
+    let worked = catch_unwind(AssertUnwindSafe(|| work(node.as_mut(), arena, &mut keys)));
+    (arena[key].node, arena[key].children) = (Some(node), keys);
+    worked.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-fn visit(arena: &mut Arena, key: Key, painter: &mut Painter<'_>) -> Result<()> {
-    // Taking the node out lets it and its children be borrowed at once.
-    let slot = &mut arena[key];
-    let Some(mut node) = slot.node.take_if(|node| node.base().is_visible()) else { return Ok(()) };
-    let mut keys = std::mem::take(&mut slot.children);
-
-    let parent = painter.transform();
-    painter.set_transform(multiply(&parent, node.base().node_to_parent_transform()));
-    let outer = painter.trace.as_mut().map(|trace| std::mem::replace(&mut trace.node, key.id()));
-    // It goes back even after a panic, which a host may catch.
-    let drawn = catch_unwind(AssertUnwindSafe(|| {
-        node.visit(painter, &mut Children::sorted(arena, &mut keys))
-    }));
-    painter.set_transform(parent);
-    if let (Some(trace), Some(outer)) = (&mut painter.trace, outer) {
-        trace.node = outer;
+/// Visits a node under its own transform, unless it is hidden.
+fn visit(
+    node: &mut (impl Node + ?Sized),
+    arena: &mut Arena,
+    children: &mut [Key],
+    painter: &mut Painter<'_>,
+) -> Result<()> {
+    if !node.base().is_visible() {
+        return Ok(());
     }
-
-    let slot = &mut arena[key];
-    (slot.node, slot.children) = (Some(node), keys);
-    drawn.unwrap_or_else(|panic| resume_unwind(panic))
+    let parent = painter.transform();
+    painter.transform = multiply(&parent, node.base().node_to_parent_transform());
+    let drawn = node.visit(painter, &mut Children::sorted(arena, children));
+    painter.transform = parent;
+    drawn
 }
 
-impl std::fmt::Debug for Children<'_> {
+impl std::fmt::Debug for dyn Node {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Children({} waiting)", self.waiting.len())
+        self.base().fmt(f)
     }
 }
 

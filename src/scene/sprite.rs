@@ -1,11 +1,9 @@
 //! cocos2d's `Sprite`.
 
 use super::Textured;
-use crate::base::limit::FAR;
-use crate::base::{Engine, Error, Limit, Rect, Result, Texture};
+use crate::base::{Engine, FAR, Limit, Mat4, Rect, Result, Texture, Vec2};
 use crate::render::{Attribute, BlendFunc, Painter, Primitive, Program, ProgramScope, Source};
 use crate::scene::{Node, NodeBase};
-use glam::{Mat4, Vec2};
 
 const PROGRAM: Program = Program::for_sprite("sprite", include_str!("../../shaders/sprite.frag"));
 
@@ -33,7 +31,7 @@ pub struct Sprite {
     opacity: u8,
     blend_func: Option<BlendFunc>,
     rect: Option<Rect>,
-    flipped: [bool; 2],
+    flipped: (bool, bool),
 }
 
 impl Sprite {
@@ -47,7 +45,7 @@ impl Sprite {
             opacity: 255,
             blend_func: None,
             rect: None,
-            flipped: [false; 2],
+            flipped: (false, false),
         }
     }
 
@@ -58,18 +56,20 @@ impl Sprite {
         sprite.set_texture_rect(Some(rect)).map(|()| sprite)
     }
 
-    fn check_rect(rect: Rect) -> Result<Rect> {
-        RECT.check_pair(rect.origin)?;
-        if RECT.check_pair(rect.size)?.min_element() < 0.0 {
-            let size = format!("{} x {} points", rect.size.x, rect.size.y);
-            return Err(Error::out_of_range("rect", size, "at least 0 wide and high"));
-        }
-        Ok(rect)
-    }
-
-    /// The part of the texture that is shown, or `None` for all of it.
-    pub fn texture_rect(&self) -> Option<Rect> {
-        self.rect
+    crate::accessors! {
+        /// The tint. It does not pass to children.
+        color, set_color: [u8; 3] = color;
+        /// From 0, clear, to 255. It does not pass to children.
+        opacity, set_opacity: u8 = opacity;
+        /// Whether left and right are exchanged. Unlike a negative scale, that moves neither the
+        /// anchor nor the children.
+        is_flipped_x, set_flipped_x: bool = flipped.0;
+        /// Whether top and bottom are exchanged.
+        is_flipped_y, set_flipped_y: bool = flipped.1;
+        /// The blend function that has been set, if any.
+        blend_func: Option<BlendFunc> = blend_func;
+        /// The part of the texture that is shown, or `None` for all of it.
+        texture_rect: Option<Rect> = rect;
     }
 
     /// Shows only `rect`, and takes its size. Unlike other rectangles, it is measured in points from
@@ -77,29 +77,9 @@ impl Sprite {
     /// Setting another texture shows the whole of it again.
     #[doc(alias = "setTextureRect")]
     pub fn set_texture_rect(&mut self, rect: Option<Rect>) -> Result<()> {
-        self.rect = rect.map(Self::check_rect).transpose()?;
+        self.rect = rect.map(|rect| rect.checked("rect")).transpose()?;
         self.base.resize(rect.map_or(self.texture.content_size(), |rect| rect.size));
         Ok(())
-    }
-
-    /// Whether left and right are exchanged.
-    pub fn is_flipped_x(&self) -> bool {
-        self.flipped[0]
-    }
-
-    /// Exchanges left and right. Unlike a negative scale, it moves neither the anchor nor the children.
-    pub fn set_flipped_x(&mut self, flipped: bool) {
-        self.flipped[0] = flipped;
-    }
-
-    /// Whether top and bottom are exchanged.
-    pub fn is_flipped_y(&self) -> bool {
-        self.flipped[1]
-    }
-
-    /// Exchanges top and bottom.
-    pub fn set_flipped_y(&mut self, flipped: bool) {
-        self.flipped[1] = flipped;
     }
 
     /// The texture coordinates that a shader of [`draw_with`](Self::draw_with) gets at a point in
@@ -107,31 +87,6 @@ impl Sprite {
     pub fn tex_coord_at(&self, point: Vec2) -> Vec2 {
         let size = self.rect.map_or(self.texture.content_size(), |rect| rect.size);
         self.tex_coord_of(point / size.max(Vec2::splat(1e-9)))
-    }
-
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.blend_func
-    }
-
-    /// The tint.
-    pub fn color(&self) -> [u8; 3] {
-        self.color
-    }
-
-    /// Sets the tint. It does not pass to children.
-    pub fn set_color(&mut self, color: [u8; 3]) {
-        self.color = color;
-    }
-
-    /// From 0, clear, to 255.
-    pub fn opacity(&self) -> u8 {
-        self.opacity
-    }
-
-    /// Sets the opacity. It does not pass to children.
-    pub fn set_opacity(&mut self, opacity: u8) {
-        self.opacity = opacity;
     }
 
     /// Draws the sprite through a [`Program::for_sprite`], whose own uniforms and textures

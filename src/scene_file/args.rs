@@ -1,8 +1,7 @@
 //! Keys with their values.
 
 use super::{FromValue, Key, Value};
-use crate::base::spelling::unknown;
-use crate::base::{Engine, Error, Result};
+use crate::base::{Engine, Result, unknown};
 
 /// The keys of a node or the arguments of a call: checked, and with defaults filled in.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +12,7 @@ pub struct Args {
 impl Args {
     /// The value of a key that is required or has a default.
     pub fn get<T: FromValue>(&self, name: &str) -> Result<T> {
-        self.optional(name)?.ok_or_else(|| Error::invalid(format!("`{name}` is missing")))
+        self.optional(name)?.ok_or_else(|| invalid!("`{name}` is missing"))
     }
 
     /// The value of an [optional](Key::optional) key.
@@ -60,37 +59,35 @@ impl Args {
     }
 
     pub(super) fn require(&self, keys: &[Key]) -> Result<()> {
-        match keys.iter().find(|key| key.required && self.value(key.name).is_none()) {
-            Some(key) => Err(Error::invalid(format!(
-                "`{}` is missing: it must be {}",
-                key.name,
+        for key in keys.iter().filter(|key| key.required) {
+            let name = key.name;
+            ensure!(
+                self.value(name).is_some(),
+                "`{name}` is missing: it must be {}",
                 key.expects()
-            ))),
-            None => Ok(()),
+            );
         }
+        Ok(())
     }
 
     pub(crate) fn fill_defaults(&mut self, keys: &[Key], engine: Engine) {
         for key in keys {
             let special = key.iphone_default.as_ref().filter(|_| engine == Engine::Cocos2dIphone);
-            if let (None, Some(default)) = (self.value(key.name), special.or(key.default.as_ref()))
-            {
-                self.values.push((key.name, default.clone()));
-            }
+            let default =
+                special.or(key.default.as_ref()).filter(|_| self.value(key.name).is_none());
+            self.values.extend(default.map(|default| (key.name, default.clone())));
         }
     }
 }
 
 pub(super) fn read<T: FromValue>(name: &str, value: &Value) -> Result<T> {
     let wanted = std::any::type_name::<T>();
-    T::from_value(value)
-        .ok_or_else(|| Error::invalid(format!("`{name}` cannot be read as {wanted}")))
+    T::from_value(value).ok_or_else(|| invalid!("`{name}` cannot be read as {wanted}"))
 }
 
 fn find_key<'a>(keys: &'a [Key], name: &str) -> Result<&'a Key> {
-    keys.iter()
-        .find(|key| key.name == name)
-        .ok_or_else(|| unknown("key", name, keys.iter().map(|key| key.name)))
+    let names = keys.iter().map(|key| key.name);
+    keys.iter().find(|key| key.name == name).ok_or_else(|| unknown("key", name, names))
 }
 
 /// A call on a node, as an event in a scene file makes it.

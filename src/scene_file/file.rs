@@ -14,7 +14,7 @@ pub(crate) const VERSION: i64 = 1;
 pub(crate) const MAX_FRAMES: u32 = 10_000_000;
 pub(crate) const MAX_EVENTS: usize = 1_000_000;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct NodeEntry {
     pub(crate) name: String,
     pub(crate) description: Arc<Description>,
@@ -29,7 +29,7 @@ pub(crate) struct NodeEntry {
     pub(crate) key_lines: Vec<(&'static str, usize)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Event {
     pub(crate) frame: u32,
     /// Indices into the file's nodes, and into that node's calls.
@@ -46,14 +46,14 @@ impl Event {
 }
 
 /// What holds for one frame alone.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct FrameEntry {
     pub(crate) dt: Option<f32>,
     pub(crate) ignore: Vec<Rect>,
 }
 
 /// A scene that has been read and checked, with its images decoded. Cloning one is cheap.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct SceneFile {
     pub(crate) path: PathBuf,
     pub(crate) stage: Stage,
@@ -76,14 +76,17 @@ pub struct SceneFile {
 }
 
 impl SceneFile {
-    /// The size, content scale and projection.
-    pub fn stage(&self) -> &Stage {
-        &self.stage
-    }
-
-    /// How many frames the scene lasts.
-    pub fn frames(&self) -> u32 {
-        self.frames
+    crate::accessors! {
+        /// The size, content scale and projection.
+        stage: &Stage = stage;
+        /// How many frames the scene lasts.
+        frames: u32 = frames;
+        /// The rectangles of the stage that a comparison leaves out of every frame.
+        ignore: &[Rect] = ignore;
+        /// The bits of red, green and blue in the original's buffer, if the file gives them.
+        color_bits: Option<[u8; 3]> = color_bits;
+        /// What is allowed but probably a mistake, each with its file and line.
+        warnings: &[String] = warnings;
     }
 
     /// The length of a frame, in seconds.
@@ -95,25 +98,10 @@ impl SceneFile {
         })
     }
 
-    /// The rectangles of the stage that a comparison leaves out of every frame.
-    pub fn ignore(&self) -> &[Rect] {
-        &self.ignore
-    }
-
     /// The same with those of this frame alone.
     pub(crate) fn ignore_in(&self, frame: u32) -> impl Iterator<Item = &Rect> {
         let own = self.frame_entries.get(&frame).map_or(&[][..], |entry| &entry.ignore);
         self.ignore.iter().chain(own)
-    }
-
-    /// The bits of red, green and blue in the original's buffer, if the file gives them.
-    pub fn color_bits(&self) -> Option<[u8; 3]> {
-        self.color_bits
-    }
-
-    /// What is allowed but probably a mistake, each with its file and line.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
     }
 
     /// The scene's own path, and those of its images and shaders.
@@ -127,14 +115,10 @@ impl SceneFile {
             return Ok(self.clone());
         }
         let (mut nodes, mut events) = (self.nodes.to_vec(), self.events.to_vec());
-        let all_args = nodes
-            .iter_mut()
-            .map(|node| &mut node.args)
-            .chain(events.iter_mut().map(|event| &mut event.args));
+        let of_nodes = nodes.iter_mut().flat_map(|node| &mut node.args.values);
+        let values = of_nodes.chain(events.iter_mut().flat_map(|event| &mut event.args.values));
         let mut decoded = HashMap::new();
-        for value in
-            all_args.flat_map(|args| &mut args.values).flat_map(|(_, value)| value.parts_mut())
-        {
+        for value in values.flat_map(|(_, value)| value.parts_mut()) {
             let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
             let key = (file.name.clone(), options.is_raw());
             if !decoded.contains_key(&key) {
@@ -151,8 +135,7 @@ impl SceneFile {
         let nodes = self.nodes.iter().map(|node| (node, &node.args));
         let sets =
             self.events.iter().filter(|it| it.is_set()).map(|it| (&self.nodes[it.node], &it.args));
-        match nodes.chain(sets).find_map(|(node, args)| node.description.key_that_needs_tuned(args))
-        {
+        match nodes.chain(sets).find_map(|(it, args)| it.description.key_that_needs_tuned(args)) {
             _ if kernel == Kernel::Tuned => "tuned".to_owned(),
             Some(key) => format!("literal (tuned where `{key}` is on)"),
             None => "literal".to_owned(),
@@ -188,10 +171,14 @@ impl SceneFile {
     }
 }
 
+/// A node, its parent, and so on up.
+pub(crate) fn lineage(nodes: &[NodeEntry], node: Option<usize>) -> impl Iterator<Item = usize> {
+    std::iter::successors(node, |&node| nodes[node].parent)
+}
+
 /// The first frame without the node, which goes when it or any of its ancestors is removed.
 pub(crate) fn gone_at(nodes: &[NodeEntry], node: usize) -> Option<u32> {
-    let lineage = std::iter::successors(Some(node), |&node| nodes[node].parent);
-    lineage.filter_map(|node| nodes[node].removed).min()
+    lineage(nodes, Some(node)).filter_map(|node| nodes[node].removed).min()
 }
 
 /// Refuses a frame in which the node is not in the scene.
@@ -202,12 +189,5 @@ pub(crate) fn check_present(nodes: &[NodeEntry], node: usize, frame: u32) -> Res
         _ => return Ok(()),
     };
     let name = nodes[node].name.escape_debug();
-    Err(Error::invalid(format!("`{name}` is needed in frame {frame}, but {problem}")))
-}
-
-impl std::fmt::Debug for SceneFile {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (nodes, events) = (self.nodes.len(), self.events.len());
-        write!(f, "SceneFile({}: {nodes} nodes, {events} events)", self.path.display())
-    }
+    Err(invalid!("`{name}` is needed in frame {frame}, but {problem}"))
 }

@@ -1,8 +1,7 @@
 //! The description of one key: what it may hold, and what it holds by default.
 
 use super::value::{Choice, Data, Uniforms, Value};
-use crate::base::spelling::{same_name, unknown};
-use crate::base::{Error, Limit, Result};
+use crate::base::{Error, Limit, Result, same_name, unknown};
 use crate::render::{BlendFactor, BlendFunc};
 
 pub(crate) const BLEND_PRESETS: [(&str, Option<BlendFunc>); 5] = [
@@ -189,6 +188,10 @@ impl Key {
         Self { slider: Some([min, max]), ..self }
     }
 
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(self.kind, Kind::Number { whole: true, .. })
+    }
+
     /// What the key takes, in words.
     pub(crate) fn expects(&self) -> String {
         match self.kind {
@@ -197,11 +200,8 @@ impl Key {
                 let noun = if whole { "whole number" } else { "number" };
                 let shape = length
                     .map_or(format!("a {noun}"), |length| format!("a list of {length} {noun}s"));
-                if limit == Limit::finite(self.name) {
-                    shape
-                } else {
-                    format!("{shape}, {}", limit.allowed())
-                }
+                let is_free = limit == Limit::finite(self.name);
+                if is_free { shape } else { format!("{shape}, {}", limit.allowed()) }
             }
             Kind::Choice => format!("one of {}", self.choices.join(", ")),
             Kind::Blend => {
@@ -219,7 +219,7 @@ impl Key {
     }
 
     pub(super) fn wrong_kind(&self) -> Error {
-        Error::invalid(format!("`{}` must be {}", self.name, self.expects()))
+        invalid!("`{}` must be {}", self.name, self.expects())
     }
 
     /// Returns the value, in its proper spelling, if the key can hold it.
@@ -233,12 +233,10 @@ impl Key {
             (Kind::Number { limit, whole, length: None }, Data::Number(number)) => {
                 check_number(limit, whole, *number)?
             }
-            (Kind::Number { limit, whole, length }, Data::Numbers(numbers))
-                if length == Some(numbers.len()) =>
+            (Kind::Number { limit, whole, length }, Data::Numbers(all))
+                if length == Some(all.len()) =>
             {
-                for &number in numbers {
-                    check_number(limit, whole, number)?;
-                }
+                all.iter().try_for_each(|&number| check_number(limit, whole, number))?
             }
             (Kind::Choice, Data::Text(text)) => {
                 let choices = self.choices.iter().map(|&choice| (choice, choice));

@@ -28,25 +28,27 @@
 //! ```
 
 mod args;
-pub(crate) mod file;
-pub(crate) mod key;
+mod file;
+mod key;
 mod load;
-pub(crate) mod node_type;
-pub(crate) mod picture;
+mod node_type;
+mod picture;
 mod player;
 mod registry;
 mod settings;
 mod shading;
-pub(crate) mod touch;
-pub(crate) mod value;
+mod touch;
+mod value;
 mod write;
 
 pub use args::{Args, Call};
-pub use file::SceneFile;
-pub use key::Key;
-pub use node_type::{Inherited, NodeType};
+pub use file::*;
+pub use key::*;
+pub use node_type::*;
+#[cfg(feature = "cli")]
+pub(crate) use picture::Picture;
 pub use player::{Player, StateArray};
 pub use registry::Registry;
 pub use settings::Setting;
 pub use touch::{Touch, TouchKind};
-pub use value::{Choice, FromValue, Sheet, Uniforms, Value};
+pub use value::*;

@@ -2,20 +2,20 @@
 
 use super::args::read;
 use super::key::look_up;
-use super::touch::{OnTouch, Touch, TouchRules};
+use super::touch::Touch;
 use super::{Args, Call, FromValue, Key, Sheet, Value};
-use crate::base::{Error, Limit, Result, Stage, Texture};
+use crate::base::{Error, Limit, Result, Stage, Texture, Vec2};
 use crate::scene::{
     ANCHOR_POINT, Director, Node, POSITION, RECT, ROTATION, SCALE, Sprite, Subclass, Textured,
     upcast, upcast_mut,
 };
-use glam::Vec2;
 use std::any::Any;
 use std::marker::PhantomData;
 
 type Create = Box<dyn Fn(&Args, &mut Director) -> Result<Box<dyn Node>> + Send + Sync>;
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
+type OnTouch = Box<dyn Fn(&dyn Node, &Touch) -> Option<Call> + Send + Sync>;
 type Memory = fn(&Args, &Stage) -> Result<u64>;
 type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 
@@ -50,7 +50,9 @@ pub(crate) struct Description {
     pub(super) cells: fn(&Args) -> Result<usize>,
     pub(super) memory: Memory,
     pub(super) call_memory: Memory,
-    pub(crate) touches: TouchRules,
+    pub(crate) on_touch: Option<OnTouch>,
+    pub(crate) drag_interval: f32,
+    pub(crate) wake_spacing: Option<f32>,
     pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
     pub(crate) height_field: Option<Read<Sheet<f32>>>,
 }
@@ -88,7 +90,9 @@ impl Description {
             cells: |_| Ok(0),
             memory: |_, _| Ok(0),
             call_memory: |_, _| Ok(0),
-            touches: TouchRules::default(),
+            on_touch: None,
+            drag_interval: 0.1,
+            wake_spacing: None,
             wireframe: None,
             height_field: None,
         };
@@ -262,13 +266,13 @@ impl<T: Node> NodeType<T> {
             .optional()
             .help("x, y, width and height in points, from the image's top left");
         let flip = |name, help| Key::flag(name).default(false).help(help);
+        let (x, y) = (
+            flip("flipped_x", "exchanges left and right"),
+            flip("flipped_y", "exchanges top and bottom"),
+        );
         self.setting(rect, move |node, rect| sprite(node).set_texture_rect(Some(rect)))
-            .setter(flip("flipped_x", "exchanges left and right"), move |node, on| {
-                sprite(node).set_flipped_x(on)
-            })
-            .setter(flip("flipped_y", "exchanges top and bottom"), move |node, on| {
-                sprite(node).set_flipped_y(on)
-            })
+            .setter(x, move |node, on| sprite(node).set_flipped_x(on))
+            .setter(y, move |node, on| sprite(node).set_flipped_y(on))
     }
 
     /// A call that events can make. The viewer's reset key makes one named `reset`.
@@ -303,7 +307,7 @@ impl<T: Node> NodeType<T> {
         let (keys, inherited) =
             self.take_inherited(name).map(|it| (it.keys, it.run)).unwrap_or_default();
         self.call(name, keys, move |node, args, director| {
-            let missing = || Error::invalid(format!("`{name}` overrides no inherited call"));
+            let missing = || invalid!("`{name}` overrides no inherited call");
             let inherited = inherited.as_ref().ok_or_else(missing)?;
             run(node, args, director, &|node, args, director| inherited(node, args, director))
         })
@@ -364,21 +368,20 @@ impl<T: Node> NodeType<T> {
     /// The call that a touch in the viewer makes, if any. A node with a content size only gets
     /// the touches inside it.
     pub fn on_touch(mut self, call: fn(&T, &Touch) -> Option<Call>) -> Self {
-        let on_touch: OnTouch = Box::new(move |node, touch| call(upcast(node)?, touch));
-        self.description.touches.call = Some(on_touch);
+        self.description.on_touch = Some(Box::new(move |node, touch| call(upcast(node)?, touch)));
         self
     }
 
     /// The least time between two touches of a drag, in seconds. The default is 0.1.
     pub fn drag_interval(mut self, seconds: f32) -> Self {
-        self.description.touches.drag_interval = seconds;
+        self.description.drag_interval = seconds;
         self
     }
 
     /// Lets the pointer leave a wake. The node then gets a touch for every `spacing` points that the
     /// pointer travels, whatever its speed: a drag with the button down, and a hover without.
     pub fn wake(mut self, spacing: f32) -> Self {
-        self.description.touches.wake_spacing = Some(spacing);
+        self.description.wake_spacing = Some(spacing);
         self
     }
 
@@ -423,15 +426,21 @@ fn typed<T: Node>(node: &mut dyn Node) -> Result<&mut T> {
 }
 
 fn of_another_type() -> Error {
-    Error::invalid("the node is of another type")
+    invalid!("the node is of another type")
 }
 
 fn reader<T: Node, R>(read: impl Fn(&T) -> Option<R> + Send + Sync + 'static) -> Read<R> {
     Box::new(move |node| read(upcast(node)?))
 }
 
+impl std::fmt::Debug for Description {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.name.fmt(f)
+    }
+}
+
 impl<T> std::fmt::Debug for NodeType<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "NodeType({})", self.description.name)
+        self.description.fmt(f)
     }
 }

@@ -1,9 +1,7 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
-use crate::base::files;
-use crate::base::texture::{ImageOptions, decode};
-use crate::base::{Error, Result, Stage, Texture};
-use image::DynamicImage;
+use crate::base::{ImageOptions, Result, Stage, Texture, decode, files, one_line};
+
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::sync::Arc;
@@ -28,26 +26,21 @@ pub(crate) struct SourceFile {
 
 impl SourceFile {
     pub(super) fn new(
-        given_name: &str,
+        given: &str,
         extension: &str,
         bytes: Arc<Vec<u8>>,
         content: impl Hash,
     ) -> Self {
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(content);
         let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-        let stem = Path::new(given_name.rsplit('\\').next().unwrap_or_default()).file_stem();
+        let stem = Path::new(given.rsplit('\\').next().unwrap_or_default()).file_stem();
         let stem = stem.unwrap_or_default().to_string_lossy();
         // A file that has been carried before has a hash already.
-        let stem = stem
-            .rsplit_once('-')
-            .filter(|(_, end)| end.len() == 16)
-            .map_or(&*stem, |(start, _)| start);
+        let hashed = stem.rsplit_once('-').filter(|(_, end)| end.len() == 16);
+        let stem = hashed.map_or(&*stem, |(start, _)| start);
         let stem: String = stem.chars().take(40).map(safe).collect();
-        Self {
-            bytes,
-            name: format!("{stem}-{hash:016x}.{extension}").into(),
-            given_name: given_name.into(),
-        }
+        let name = format!("{stem}-{hash:016x}.{extension}").into();
+        Self { bytes, name, given_name: given.into() }
     }
 
     /// What an output holds of it. An image is only its pixels, since a photo's file may say where
@@ -60,15 +53,13 @@ impl SourceFile {
                 text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
             let is_shader = words.windows(2).any(|pair| pair == ["void", "main"])
                 && words.iter().any(|word| ["gl", "vec4", "discard"].contains(word));
-            let refusal = Error::invalid("it is not a shader, as it has no `void main` that draws");
-            return if is_shader {
-                Ok(self.bytes.to_vec())
-            } else {
-                Err(refusal.at(&self.given_name))
-            };
+            let name = one_line(&self.given_name);
+            ensure!(is_shader, "{name}: it is not a shader, as it has no `void main` that draws");
+            return Ok(self.bytes.to_vec());
         }
         let image = decode::decode(&self.bytes)?;
-        png_of(&if image.color().has_alpha() {
+        let has_alpha = image.color().has_alpha();
+        decode::png_of(&if has_alpha {
             image.into_rgba8().into()
         } else {
             image.into_rgb8().into()
@@ -79,12 +70,12 @@ impl SourceFile {
 impl Picture {
     pub(crate) fn open(
         path: &Path,
-        given_name: &str,
+        name: &str,
         stage: &Stage,
         options: ImageOptions,
     ) -> Result<Self> {
         let bytes = Arc::new(files::read(path, decode::MAX_FILE_BYTES)?);
-        Self::decode(given_name, bytes, stage, options).map_err(|error| error.at(path.display()))
+        Self::decode(name, bytes, stage, options).map_err(|error| error.at(path.display()))
     }
 
     /// It has the stage's content scale, until [`with_options`](Self::with_options) gives another.
@@ -104,18 +95,9 @@ impl Picture {
 
     /// The same texels under options that are as [raw](ImageOptions::is_raw) as this one's.
     pub(crate) fn with_options(&self, options: ImageOptions) -> Self {
-        Self {
-            texture: self.texture.clone().with_options(options),
-            options,
-            file: self.file.clone(),
-        }
+        let texture = self.texture.clone().with_options(options);
+        Self { texture, options, file: self.file.clone() }
     }
-}
-
-pub(crate) fn png_of(image: &DynamicImage) -> Result<Vec<u8>> {
-    let mut png = std::io::Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png).map_err(Error::invalid)?;
-    Ok(png.into_inner())
 }
 
 impl std::fmt::Debug for SourceFile {

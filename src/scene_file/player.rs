@@ -4,8 +4,7 @@ use super::file::{Event, NodeEntry, check_present};
 use super::node_type::Description;
 use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
-use crate::base::spelling::unknown;
-use crate::base::{Error, Random, Result, Texture};
+use crate::base::{Random, Result, Texture, unknown};
 use crate::scene::{Director, Handle, Kernel, Node, Scene};
 use std::collections::HashMap;
 
@@ -23,6 +22,7 @@ pub struct StateArray<'a> {
 
 /// Builds a [`SceneFile`]'s nodes and runs its events. Each frame, [`update`](Self::update) and
 /// then draw the [scene](Self::scene_mut). It can go on past the file's last frame.
+#[derive(Debug)]
 pub struct Player {
     file: SceneFile,
     scene: Scene,
@@ -38,7 +38,7 @@ pub struct Player {
 }
 
 /// Within a frame, they happen in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
     Add,
     Remove,
@@ -73,14 +73,13 @@ impl Player {
         Ok(player)
     }
 
-    /// The file being played.
-    pub fn file(&self) -> &SceneFile {
-        &self.file
-    }
-
-    /// The scene.
-    pub fn scene(&self) -> &Scene {
-        &self.scene
+    crate::accessors! {
+        /// The file being played.
+        file: &SceneFile = file;
+        /// The scene.
+        scene: &Scene = scene;
+        /// The number of the frame that the next update belongs to.
+        next_frame: u32 = next_frame;
     }
 
     /// The scene, to draw or change.
@@ -101,11 +100,6 @@ impl Player {
     /// The keys of the node of this name, with their defaults, as they now stand.
     pub fn settings(&self, name: &str) -> Option<Args> {
         self.current_settings(*self.by_name.get(name)?)
-    }
-
-    /// The number of the frame that the next update belongs to.
-    pub fn next_frame(&self) -> u32 {
-        self.next_frame
     }
 
     /// Adds and removes the next frame's nodes, applies its events, and updates the scene by its `dt`.
@@ -130,7 +124,6 @@ impl Player {
         Ok(was_set || self.changes.len() != changes)
     }
 
-    #[inline]
     fn apply_events(
         &mut self,
         mut is_wanted: impl FnMut(&SceneFile, &Event) -> bool,
@@ -180,23 +173,13 @@ impl Player {
         Ok(event)
     }
 
-    #[inline]
     fn add_and_remove_nodes(&mut self) -> Result<()> {
-        let is_due = self.changes.last().is_some_and(|&(frame, ..)| frame <= self.next_frame);
-        if is_due { self.make_due_changes() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn make_due_changes(&mut self) -> Result<()> {
         let mut leaving = Vec::new();
-        while let Some((_, change, index)) =
-            self.changes.pop_if(|(frame, ..)| *frame <= self.next_frame)
-        {
-            match change {
-                Change::Add => self
-                    .add(index)
-                    .map_err(|error| self.file.blame_node(&self.file.nodes[index], error))?,
-                Change::Remove => leaving.extend(self.handles[index]),
+        while let Some((_, change, index)) = self.changes.pop_if(|it| it.0 <= self.next_frame) {
+            if change == Change::Remove {
+                leaving.extend(self.handles[index]);
+            } else if let Err(error) = self.add(index) {
+                return Err(self.file.blame_node(&self.file.nodes[index], error));
             }
         }
         if !leaving.is_empty() {
@@ -234,9 +217,8 @@ impl Player {
         let before = self.current_settings(event.node).unwrap_or_default();
         let mut after = before.clone();
         let changes = self.with_textures(after.merge(&event.args, &description.keys)?)?;
-        let Err(error) =
-            apply_settings(description, self.node_and_director(event.node)?.0, &changes)
-        else {
+        let (node, _) = self.node_and_director(event.node)?;
+        let Err(error) = apply_settings(description, node, &changes) else {
             self.settings[event.node] = after;
             return Ok(());
         };
@@ -262,7 +244,7 @@ impl Player {
 
     fn node_and_director(&mut self, index: usize) -> Result<(&mut dyn Node, &mut Director)> {
         let found = self.handles[index].and_then(|handle| self.scene.node_and_director(handle));
-        found.ok_or_else(|| Error::invalid("the node has been removed"))
+        found.ok_or_else(|| invalid!("the node has been removed"))
     }
 
     fn output(&self, name: &str) -> Option<Texture> {
@@ -274,17 +256,11 @@ impl Player {
     fn with_textures(&self, mut args: Args) -> Result<Args> {
         for value in args.values.iter_mut().flat_map(|(_, value)| value.parts_mut()) {
             if let Data::Output(name) = &value.0 {
-                let missing = || Error::invalid(format!("`{name}` has no picture to give"));
+                let missing = || invalid!("`{name}` has no picture to give");
                 value.0 = Data::Texture(self.output(name).ok_or_else(missing)?);
             }
         }
         Ok(args)
-    }
-}
-
-impl std::fmt::Debug for Player {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Player({:?} before frame {})", self.file, self.next_frame)
     }
 }
 

@@ -3,8 +3,7 @@
 use super::key::look_up;
 use super::node_type::Description;
 use super::{Key, NodeType};
-use crate::base::spelling::same_name;
-use crate::base::{Error, Result};
+use crate::base::{Result, same_name};
 use crate::scene::Node;
 use std::sync::Arc;
 
@@ -16,7 +15,7 @@ pub(super) const EVENT_HEADER: [&str; 3] = ["frame", "node", "call"];
 pub(super) const LIFETIME: [&str; 2] = ["added", "removed"];
 
 /// The node types that scene files may use. Start from [`Registry::builtin`].
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Registry {
     pub(crate) types: Vec<Arc<Description>>,
 }
@@ -27,7 +26,7 @@ impl Registry {
         let description = &node_type.description;
         let place = format!("node type `{}`", description.name);
         if self.types.iter().any(|known| same_name(known.name, description.name)) {
-            return Err(Error::invalid("that name is already registered").at(place));
+            return Err(invalid!("that name is already registered").at(place));
         }
         Self::check(description).map_err(|error| error.at(place))?;
         self.insert(node_type);
@@ -76,23 +75,14 @@ fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
 fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<()> {
     let mut seen: Vec<&str> = Vec::new();
     for name in names {
-        if name.is_empty()
-            || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        {
-            return Err(Error::invalid(format!(
-                "{what} `{name}` may only have letters, digits and underscores"
-            )));
-        }
-        if seen.iter().any(|&seen| seen == name || what == "call" && same_name(seen, name)) {
-            return Err(Error::invalid(format!("{what} `{name}` is reserved, or declared twice")));
-        }
+        let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        ensure!(
+            is_plain && !name.is_empty(),
+            "{what} `{name}` may only have letters, digits and underscores"
+        );
+        let is_taken = seen.iter().any(|&it| it == name || what == "call" && same_name(it, name));
+        ensure!(!is_taken, "{what} `{name}` is reserved, or declared twice");
         seen.push(name);
     }
     Ok(())
-}
-
-impl std::fmt::Debug for Registry {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(self.types.iter().map(|known| known.name)).finish()
-    }
 }

@@ -118,10 +118,7 @@ macro_rules! settings {
         @accessors [$setter:ident] [$($range:expr)?] $(#[$doc:meta])+
         $field:ident.$name:ident: $type:ty $(, $changed:ident)?
     ) => {
-        $(#[$doc])+
-        pub fn $name(&self) -> $type {
-            self.$field.$name
-        }
+        $crate::accessors!($(#[$doc])+ $name: $type = $field.$name;);
 
         #[doc = concat!("Sets [`", stringify!($name), "`](Self::", stringify!($name), ").")]
         pub fn $setter(&mut self, $name: $type) $(-> $crate::settings!(@result $range))? {

@@ -2,16 +2,16 @@
 
 use super::key::Kind;
 use super::value::Data;
-use super::{Args, Key, Value};
-use crate::base::{Error, Result};
-use crate::render::OwnedProgram;
+use super::{Args, Key, SceneFile, Value};
+use crate::base::Result;
+use crate::render::{OwnedProgram, Painter};
+use crate::scene::{Node, NodeBase, Scene};
 
 /// Fills in `changes` from the keys as they were `before`.
 pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
     let latest = |changes: &Args, name| changes.value(name).or(before.value(name)).cloned();
-    let touches = |changes: &Args, key: &Key, shader| {
-        changes.value(key.name).or(changes.value(shader)).is_some()
-    };
+    let touches =
+        |args: &Args, key: &Key, shader| args.value(key.name).or(args.value(shader)).is_some();
     for key in keys {
         if let Kind::VertexShader(shader) = key.kind
             && touches(changes, key, shader)
@@ -37,7 +37,7 @@ pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Resul
             images.retain(|name, _| is_in_both(name, &old, &new));
         }
         if let Some((name, _)) = new.0.iter().find(|(_, it)| !it.iter().all(|it| it.is_finite())) {
-            return Err(Error::invalid(format!("`{name}` must be finite")));
+            return Err(invalid!("`{name}` must be finite"));
         }
         numbers.extend(new.0);
         images.extend(new.1);
@@ -52,16 +52,29 @@ fn is_in_both(name: &str, old: &OwnedProgram, new: &OwnedProgram) -> bool {
     new.uniform_type(variable).is_some_and(|kind| old.uniform_type(variable) == Some(kind))
 }
 
-impl super::SceneFile {
-    /// Compiles every program that the scene will use, and has the driver check its uniforms.
-    pub(crate) fn try_programs(&self, painter: &mut crate::render::Painter<'_>) -> Result<()> {
-        let mut settings = vec![Args::default(); self.nodes.len()];
+impl SceneFile {
+    /// A scene that fails to draw if any of the file's shaders does not compile, or cannot take its
+    /// uniforms. That includes those of nodes that are hidden or come later.
+    pub(crate) fn shader_trial(&self) -> Result<Scene> {
+        let mut scene = Scene::new(self.stage);
+        scene.add(Compiler(NodeBase::default(), self.clone())).map(|_| scene)
+    }
+}
+
+struct Compiler(NodeBase, SceneFile);
+
+impl Node for Compiler {
+    crate::inherit!(Node from 0);
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let Self(_, file) = self;
+        let mut settings = vec![Args::default(); file.nodes.len()];
         let nodes =
-            self.nodes.iter().enumerate().map(|(index, node)| (index, &node.args, node.line, true));
+            file.nodes.iter().enumerate().map(|(index, node)| (index, &node.args, node.line, true));
         let events =
-            self.events.iter().map(|event| (event.node, &event.args, event.line, event.is_set()));
+            file.events.iter().map(|event| (event.node, &event.args, event.line, event.is_set()));
         for (index, args, line, is_set) in nodes.chain(events) {
-            let (entry, settings) = (&self.nodes[index], &mut settings[index]);
+            let (entry, settings) = (&file.nodes[index], &mut settings[index]);
             let keys = &entry.description.keys;
             let args = if is_set { settings.merge(args, keys)? } else { args.clone() };
             for (name, Value(data)) in &args.values {
@@ -74,7 +87,7 @@ impl super::SceneFile {
                             numbers.iter().map(|(name, numbers)| (name, Some(&numbers[..])));
                         for (name, given) in numbers.chain(images.keys().map(|name| (name, None))) {
                             gl.check_uniform(name, given)
-                                .map_err(|error| self.blame(entry, line, error))?;
+                                .map_err(|error| file.blame(entry, line, error))?;
                         }
                     }
                     _ => {}

@@ -1,22 +1,6 @@
-//! Touches in the viewer, and how a node type answers them.
+//! Touches in the viewer, as a node type gets them.
 
-use super::args::Call;
-use crate::scene::Node;
-use glam::Vec2;
-
-pub(super) type OnTouch = Box<dyn Fn(&dyn Node, &Touch) -> Option<Call> + Send + Sync>;
-
-pub(crate) struct TouchRules {
-    pub(crate) call: Option<OnTouch>,
-    pub(crate) drag_interval: f32,
-    pub(crate) wake_spacing: Option<f32>,
-}
-
-impl Default for TouchRules {
-    fn default() -> Self {
-        Self { call: None, drag_interval: 0.1, wake_spacing: None }
-    }
-}
+use crate::base::Vec2;
 
 /// Why the water is being touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

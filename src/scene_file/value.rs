@@ -1,10 +1,8 @@
 //! The values that keys take, and those that a node hands to tools.
 
 use super::picture::{Picture, SourceFile};
-use crate::base::texture::Wrap;
-use crate::base::{Engine, Projection, Rect, Sampling, Texture};
+use crate::base::{Engine, Projection, Rect, Sampling, Texture, Vec2, Vec3, Wrap};
 use crate::render::{BlendFunc, OwnedProgram};
-use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
 
 /// The numbers of each uniform, by name; see [`Key::uniforms`](super::Key::uniforms).
@@ -46,12 +44,8 @@ impl Value {
 
 /// The shortest decimal that reads back as `number`, so a saved scene says 0.1 and not 0.10000000149.
 fn widen(number: f32) -> f64 {
-    number
-        .to_string()
-        .parse()
-        .ok()
-        .filter(|&short: &f64| short as f32 == number)
-        .unwrap_or(number.into())
+    let short = number.to_string().parse().ok();
+    short.filter(|&short: &f64| short as f32 == number).unwrap_or(number.into())
 }
 
 macro_rules! value_from {
@@ -86,9 +80,13 @@ pub trait Choice: Copy + PartialEq + 'static {
     const NAMES: &[(&str, Self)];
 }
 
+pub(crate) fn name_of<T: Choice>(choice: T) -> &'static str {
+    T::NAMES.iter().find(|(_, known)| *known == choice).map_or("", |(name, _)| name)
+}
+
 impl<T: Choice> From<T> for Value {
     fn from(choice: T) -> Self {
-        T::NAMES.iter().find(|(_, known)| *known == choice).map_or("", |(name, _)| name).into()
+        name_of(choice).into()
     }
 }
 
@@ -194,23 +192,17 @@ impl<T> Sheet<T> {
         Self { unit: Some(unit), ..self }
     }
 
-    /// What the values are measured in, if that is known.
-    pub fn unit(&self) -> Option<&'static str> {
-        self.unit
-    }
-
-    /// The length of a row.
-    pub fn columns(&self) -> usize {
-        self.columns
+    crate::accessors! {
+        /// What the values are measured in, if that is known.
+        unit: Option<&'static str> = unit;
+        /// The length of a row.
+        columns: usize = columns;
+        /// All values, row by row.
+        values: &[T] = values;
     }
 
     /// The number of whole rows.
     pub fn rows(&self) -> usize {
         self.values.len() / self.columns
-    }
-
-    /// All values, row by row.
-    pub fn values(&self) -> &[T] {
-        &self.values
     }
 }

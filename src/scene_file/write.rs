@@ -1,12 +1,11 @@
 //! A scene as TOML. Every number reads back with the same bits.
 
 use super::file::{NodeEntry, VERSION};
-use super::key::{BLEND_FACTORS, BLEND_PRESETS, Kind};
+use super::key::{BLEND_FACTORS, BLEND_PRESETS};
 use super::picture::SourceFile;
 use super::value::Data;
 use super::{Args, Key, SceneFile, Value};
-use crate::base::texture::ImageOptions;
-use crate::base::{Engine, Rect};
+use crate::base::{ImageOptions, Rect};
 use crate::render::BlendFunc;
 use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
@@ -50,10 +49,7 @@ impl SceneFile {
         writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, None))?;
         writeln!(f, "content_scale = {}", floats(stage.content_scale().into()))?;
         writeln!(f, "projection = {}", whole(stage.projection().into()))?;
-        // Keys that are at their defaults are left out, so that earlier releases can read the rest.
-        if stage.engine() != Engine::default() {
-            writeln!(f, "engine = {}", whole(stage.engine().into()))?;
-        }
+        writeln!(f, "engine = {}", whole(stage.engine().into()))?;
         if let Some(z_eye) = stage.own_z_eye {
             writeln!(f, "z_eye = {}", floats(z_eye.into()))?;
         }
@@ -117,22 +113,11 @@ impl SceneFile {
     }
 }
 
-fn write_args(
-    f: &mut Formatter<'_>,
-    args: &Args,
-    keys: &[Key],
-    prefix: Option<&str>,
-) -> fmt::Result {
+fn write_args(f: &mut Formatter, args: &Args, keys: &[Key], prefix: Option<&str>) -> fmt::Result {
     for (key, value) in keys.iter().filter_map(|key| Some((key, args.value(key.name)?))) {
         writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), prefix))?;
     }
     Ok(())
-}
-
-impl Key {
-    pub(crate) fn is_whole(&self) -> bool {
-        matches!(self.kind, Kind::Number { whole: true, .. })
-    }
 }
 
 impl Value {

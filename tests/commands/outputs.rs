@@ -108,11 +108,11 @@ fn the_next_run_clears_what_a_killed_one_left_and_takes_back_half_a_swap() {
 }
 
 #[test]
-fn a_name_that_no_file_can_have_is_refused_at_the_start() {
+fn a_name_that_no_file_can_have_is_an_error_that_leaves_nothing() {
     let desk = Desk::with_capture("waves-still");
     desk.edit("cap/scene.toml", "\"sea\"", &format!("'{}'", "/".repeat(90)));
-    desk.run("render cap --out out --state-only")
-        .fails_with(&["scene.toml:", "too long for a file name"]);
+    desk.run("render cap --out out --state-only").fails_with(&["cannot write", "%2F%2F"]);
+    assert_eq!(desk.list(""), ["cap", "images"]);
     desk.run("render cap --out out --frames 0").exits(0);
 }
 

@@ -1,4 +1,4 @@
-//! Picture files to pixels: by content, the right way up, and within the limits.
+//! Picture files to pixels, by content, the right way up and within the limits; and back again.
 
 use super::xcode;
 use crate::base::error::{Error, Result};
@@ -33,15 +33,11 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => Ok(format),
         _ if looks_like_tga => Ok(ImageFormat::Tga),
-        _ => {
-            let text = files::refuse_text(bytes, "a picture").err().map(|error| error.to_string());
-            let problem =
-                text.as_deref().unwrap_or("not a PNG, JPEG, WebP, BMP, TGA, GIF or PNM picture");
-            Err(Error::invalid(format!(
-                "{problem}. For any other format, such as HEIC, AVIF or an engine's textures and sheets, \
-                 convert it to PNG, or record the app, which reads any texture back from GL"
-            )))
-        }
+        _ => Err(invalid!(
+            "not a picture in PNG, JPEG, WebP, BMP, TGA, GIF or PNM, but {}. For any other format, such as HEIC, AVIF or \
+             an engine's textures and sheets, convert it to PNG, or record the app, which reads any texture back from GL",
+            files::kind_of_text(bytes).unwrap_or("other data")
+        )),
     }
 }
 
@@ -57,9 +53,8 @@ pub(crate) fn measure(path: &Path) -> Result<([u32; 2], u64)> {
 }
 
 pub(crate) fn size_of(bytes: &[u8]) -> Result<[u32; 2]> {
-    Ok(header(xcode::as_plain_png(bytes).as_deref().unwrap_or(bytes), fits_a_texture)?
-        .dimensions()
-        .into())
+    let plain = xcode::as_plain_png(bytes);
+    Ok(header(plain.as_deref().unwrap_or(bytes), fits_a_texture)?.dimensions().into())
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
@@ -78,10 +73,8 @@ pub(crate) fn decode_with_profile(
     let (format, mut decoder) = (format_of(bytes)?, header(bytes, check)?);
     let (width, height) = decoder.dimensions();
     // The decoded image and its RGBA copy are there at once.
-    check_memory(
-        "the picture",
-        decoder.total_bytes() as usize + 4 * width as usize * height as usize,
-    )?;
+    let needed = decoder.total_bytes() as usize + 4 * width as usize * height as usize;
+    check_memory("the picture", needed)?;
 
     let profile = decoder.icc_profile().ok().flatten();
     // Some writers put a JPEG's marker in front of it in other formats too.
@@ -125,6 +118,12 @@ fn fits_a_texture(decoder: &dyn ImageDecoder) -> Result<()> {
     check_pixels("picture", width, height)
 }
 
+pub(crate) fn png_of(image: &DynamicImage) -> Result<Vec<u8>> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, ImageFormat::Png).map_err(Error::invalid)?;
+    Ok(png.into_inner())
+}
+
 fn broken(reason: impl Display) -> Error {
-    Error::invalid(format!("cannot decode the picture: {reason}"))
+    invalid!("cannot decode the picture: {reason}")
 }

@@ -4,7 +4,7 @@ pub(crate) mod alpha;
 pub(crate) mod decode;
 mod xcode;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::limit::{CONTENT_SCALE, check_pixels};
 use crate::base::stage::Engine;
 use glam::Vec2;
@@ -106,9 +106,9 @@ impl Storage {
 /// cocos2d's `Texture2D`. Cloning one shares its pixels, which stands in for `retain`.
 #[derive(Clone)]
 pub struct Texture {
-    storage: Arc<Storage>,
+    pub(crate) storage: Arc<Storage>,
     content_scale: f32,
-    premultiplied: bool,
+    pub(crate) premultiplied: bool,
     pub(crate) nearest: bool,
     pub(crate) wrap: [Wrap; 2],
     engine: Engine,
@@ -192,22 +192,13 @@ impl Texture {
     /// The same with four bytes a pixel that are premultiplied already. The texture must have been
     /// made with an alpha channel.
     pub fn update_premultiplied(&self, pixels: &[u8]) -> Result<()> {
-        if !self.premultiplied {
-            return Err(Error::invalid("a texture without alpha cannot take premultiplied pixels"));
-        }
+        ensure!(self.premultiplied, "a texture without alpha cannot take premultiplied pixels");
         self.update(4, pixels, |rgba| rgba.extend_from_slice(pixels))
     }
 
-    fn update(
-        &self,
-        channels: usize,
-        pixels: &[u8],
-        fill: impl FnOnce(&mut Vec<u8>),
-    ) -> Result<()> {
-        if self.is_target() {
-            return Err(Error::invalid("a render target is drawn into, and cannot be updated"));
-        }
-        check_length(self.storage.size[0], self.storage.size[1], channels, pixels)?;
+    fn update(&self, channels: usize, given: &[u8], fill: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
+        ensure!(!self.is_target(), "a render target is drawn into, and cannot be updated");
+        check_length(self.storage.size[0], self.storage.size[1], channels, given)?;
         let mut latest = self.storage.latest();
         latest.pixels.clear();
         fill(&mut latest.pixels);
@@ -255,24 +246,19 @@ impl Texture {
     }
 
     pub(crate) fn with_options(self, options: ImageOptions) -> Self {
+        let is_padded = self.engine == Engine::Cocos2dIphone && !options.wraps();
         Self {
             nearest: options.nearest,
             wrap: options.wrap,
             content_scale: options.content_scale.unwrap_or(self.content_scale),
             premultiplied: options.premultiplied.unwrap_or(self.premultiplied),
-            padded: options
-                .padded
-                .unwrap_or(self.engine == Engine::Cocos2dIphone && !options.wraps()),
+            padded: options.padded.unwrap_or(is_padded),
             ..self
         }
     }
 
     pub(crate) fn unpadded(self) -> Self {
         Self { padded: false, ..self }
-    }
-
-    pub(crate) fn not_premultiplied(self) -> Self {
-        Self { premultiplied: false, ..self }
     }
 
     /// The same pixels with `content_scale` of them to a point, in place of 1.
@@ -295,24 +281,20 @@ impl Texture {
         Self { wrap: [s, t], padded: self.padded && [s, t] == [Wrap::Clamp; 2], ..self }
     }
 
-    /// Width and height in pixels.
-    pub fn size_in_pixels(&self) -> [u32; 2] {
-        self.storage.size
+    crate::accessors! {
+        /// Width and height in pixels.
+        size_in_pixels: [u32; 2] = storage.size;
+        /// The number of its pixels to a point.
+        content_scale: f32 = content_scale;
+        /// The engine that it was made for.
+        engine: Engine = engine;
+        /// Whether the image came with an alpha channel, which decides a sprite's blend function.
+        has_premultiplied_alpha: bool = premultiplied;
     }
 
     /// The size in points: pixels over the content scale.
     pub fn content_size(&self) -> Vec2 {
         Vec2::from(self.storage.size.map(|side| side as f32)) / self.content_scale
-    }
-
-    /// The number of its pixels to a point.
-    pub fn content_scale(&self) -> f32 {
-        self.content_scale
-    }
-
-    /// The engine that it was made for.
-    pub fn engine(&self) -> Engine {
-        self.engine
     }
 
     /// The s coordinate of the image's right edge. It is 1 unless the texture is padded.
@@ -336,19 +318,10 @@ impl Texture {
         matches!(self.storage.content, Content::Target(_))
     }
 
-    /// Whether the image came with an alpha channel, which decides a sprite's blend function.
-    pub fn has_premultiplied_alpha(&self) -> bool {
-        self.premultiplied
-    }
-
     /// The premultiplied RGBA bytes, top row first. A render target has none, and neither has a
     /// texture that has been updated.
     pub fn pixels(&self) -> Option<&[u8]> {
         self.storage.first_pixels().filter(|_| self.storage.latest().version == 0)
-    }
-
-    pub(crate) fn storage(&self) -> &Arc<Storage> {
-        &self.storage
     }
 
     /// The same for all clones, and for no other texture while any reference to this one remains.
@@ -367,11 +340,9 @@ impl std::fmt::Debug for Texture {
 fn check_length(width: u32, height: u32, channels: usize, pixels: &[u8]) -> Result<()> {
     check_pixels("picture", width, height)?;
     let needed = width as usize * height as usize * channels;
-    if pixels.len() == needed {
-        return Ok(());
-    }
     let given = pixels.len();
-    Err(Error::invalid(format!("{width} x {height} pixels take {needed} bytes, not {given}")))
+    ensure!(given == needed, "{width} x {height} pixels take {needed} bytes, not {given}");
+    Ok(())
 }
 
 fn make_opaque(rgb: &[u8]) -> impl Iterator<Item = u8> {

@@ -31,8 +31,8 @@ pub(super) fn write(
     let first_colors = canvas.colors();
     let mut encoder =
         gif::Encoder::new(BufWriter::new(file), width as u16, height as u16, &first_colors)
-            .map_err(to_io)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(to_io)?;
+            .map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
 
     let (mut shots, mut written_until) = (opening.into_iter().map(Ok).chain(shots).peekable(), 0);
     while let Some((frame, end)) = shots.next().transpose()? {
@@ -42,15 +42,11 @@ pub(super) fn write(
             let mut image = canvas.draw(&frame)?;
             image.palette = Some(canvas.colors()).filter(|colors| *colors != first_colors);
             image.delay = delay.clamp(SHORTEST_DELAY, u16::MAX.into()) as u16;
-            encoder.write_frame(&image).map_err(to_io)?;
+            encoder.write_frame(&image).map_err(io::Error::other)?;
             written_until += delay;
         }
     }
-    encoder.into_inner().map_err(to_io)?.flush()
-}
-
-fn to_io(error: gif::EncodingError) -> io::Error {
-    if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) }
+    encoder.into_inner().map_err(io::Error::other)?.flush()
 }
 
 struct Canvas {
@@ -115,9 +111,8 @@ impl Canvas {
         for (at, index) in changed.into_iter().zip(found) {
             self.nearest[at] = index;
         }
-        if self.palette.mean_error(pixels, &self.nearest, 2)
-            > 1.5 * self.palette.trained_error + 4.0
-        {
+        let error = self.palette.mean_error(pixels, &self.nearest, 2);
+        if error > 1.5 * self.palette.trained_error + 4.0 {
             self.palette = Palette::train(&[pixels])?;
             self.nearest = self.palette.indices_of(pixels)?;
         }
@@ -156,11 +151,10 @@ impl Palette {
     fn indices_of(&self, pixels: &[Color]) -> io::Result<Vec<u8>> {
         const CHUNK: usize = 4096;
         let mut indices = vec![0; pixels.len()];
-        indices.par_chunks_mut(CHUNK).zip(pixels.par_chunks(CHUNK)).try_for_each(
-            |(indices, pixels)| {
-                with_image(pixels, |image| self.quantizer.remap_image(image, indices))
-            },
-        )?;
+        let chunks = indices.par_chunks_mut(CHUNK).zip(pixels.par_chunks(CHUNK));
+        chunks.try_for_each(|(indices, pixels)| {
+            with_image(pixels, |image| self.quantizer.remap_image(image, indices))
+        })?;
         Ok(indices)
     }
 
@@ -178,9 +172,8 @@ fn with_image<T>(
 ) -> io::Result<T> {
     let rgba: Vec<[u8; 4]> =
         pixels.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
-    Image::new(rgba.as_flattened(), pixels.len(), 1)
-        .and_then(|image| use_it(&image))
-        .map_err(io::Error::other)
+    let image = Image::new(rgba.as_flattened(), pixels.len(), 1);
+    image.and_then(|image| use_it(&image)).map_err(io::Error::other)
 }
 
 /// The square of the distance between two colours.

@@ -3,7 +3,6 @@
 mod apng;
 mod gif;
 mod mp4;
-pub(super) mod seam;
 
 use super::output::PendingFile;
 use crate::base::{Error, Result};
@@ -24,20 +23,16 @@ pub(super) enum Format {
 impl Format {
     /// `None` for a folder.
     pub(super) fn of(path: &Path) -> Result<Option<Self>> {
-        match path
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
-            Some("gif") => Ok(Some(Self::Gif)),
-            Some("apng") => Ok(Some(Self::Apng)),
-            Some("mp4") => Ok(Some(Self::Mp4)),
-            Some(other @ ("png" | "jpg" | "jpeg" | "webp" | "webm" | "mov" | "avi" | "mkv"))
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "gif" => Ok(Some(Self::Gif)),
+            "apng" => Ok(Some(Self::Apng)),
+            "mp4" => Ok(Some(Self::Mp4)),
+            other @ ("png" | "jpg" | "jpeg" | "webp" | "webm" | "mov" | "avi" | "mkv")
                 if !path.is_dir() =>
             {
-                Err(Error::invalid(format!(
+                Err(invalid!(
                     "cannot write a .{other} file: `--out` takes a folder, .gif, .apng or .mp4"
-                )))
+                ))
             }
             _ => Ok(None),
         }

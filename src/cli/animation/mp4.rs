@@ -85,14 +85,9 @@ fn start(path: &Path, [width, height]: [u32; 2], rate: f64) -> io::Result<Child>
         .stderr(Stdio::piped())
         .spawn();
     spawned.map_err(|error| match error.kind() {
-        ErrorKind::NotFound => io::Error::other(format!(
-            "an .mp4 needs `ffmpeg` on the PATH. Install it{}, or write a .gif or an .apng",
-            if cfg!(target_os = "linux") {
-                " (on Debian or Ubuntu: sudo apt install ffmpeg)"
-            } else {
-                ""
-            }
-        )),
+        ErrorKind::NotFound => io::Error::other(
+"an .mp4 needs `ffmpeg` on the PATH. Install it (on Debian or Ubuntu: sudo apt install ffmpeg), \
+             or write a .gif or an .apng"),
         _ => io::Error::other(format!("cannot run ffmpeg: {error}")),
     })
 }

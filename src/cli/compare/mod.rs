@@ -4,16 +4,14 @@ mod report;
 mod summary;
 mod window;
 
-use super::args::{CompareOptions, name_of};
+use super::args::CompareOptions;
 use super::console;
 use super::output::spare_inputs;
-use crate::base::{Limit, Result};
-use crate::capture::find::passed_over;
-use crate::capture::play::{Comparer, Step};
-use crate::capture::report::{INDENT, Verdict};
-use crate::capture::screen::{NoScreen, Screen};
-use crate::capture::{Capture, Limits, Report, causes, trial};
-use crate::platform::Headless;
+use crate::base::{Error, Limit, Result};
+use crate::capture::{
+    BUDGET, Capture, Comparer, INDENT, Limits, Report, Screen, Step, Verdict, explain, passed_over,
+};
+
 use crate::scene_file::Registry;
 use report::Page;
 use std::collections::BTreeSet;
@@ -23,17 +21,12 @@ use std::process::ExitCode;
 use summary::{Outcome, Summary};
 
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
-    let job = Job { options, registry, limits: limits(options)? };
-    let verdict = if options.window {
-        window::run(&job)?
-    } else {
-        // A capture of state alone can be compared without a driver.
-        match Headless::new() {
-            Ok(mut headless) => job.run(Some(headless.driver().renderer.clone()), &mut headless),
-            Err(error) => job.run(None, &mut NoScreen::because(error)),
-        }?
-        .verdict
-    };
+    let (limits, kernel) = (limits(options)?, options.kernel);
+    let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
+    let Summary { verdict, captures, .. } = compare_all(options, registry, &mut comparer)?;
+    if options.window {
+        window::show(captures, registry, comparer)?;
+    }
     Ok(ExitCode::from(match verdict {
         Verdict::Match | Verdict::Still => 0,
         Verdict::Differs => 1,
@@ -44,93 +37,86 @@ pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitC
 fn limits(options: &CompareOptions) -> Result<Limits> {
     let &CompareOptions { state_limit, levels, percent, allow_still, no_hints, .. } = options;
     Limit::new("--percent", 0.0, 100.0).check(percent as f32)?;
+    Limit::new("--state-limit", 0.0, f32::MAX).check(state_limit.unwrap_or(0.0) as f32)?;
     let limits = match state_limit {
         _ if options.exact => Limits::EXACT,
-        Some(state) => {
-            Limit::new("--state-limit", 0.0, f32::MAX).check(state as f32)?;
-            Limits::new(state, levels, percent)?
-        }
+        Some(state) => Limits::new(state, levels, percent)?,
         None => Limits { levels, percent, ..Limits::default() },
     };
     Ok(Limits { allow_still, hints: !no_hints, ..limits })
 }
 
-struct Job<'a> {
-    options: &'a CompareOptions,
-    registry: &'a Registry,
-    limits: Limits,
-}
-
-impl Job<'_> {
-    /// Compares every capture, and prints and reports the result.
-    fn run(&self, renderer: Option<String>, screen: &mut dyn Screen) -> Result<Summary> {
-        let &CompareOptions { ref captures, json, ref report, kernel, .. } = self.options;
-        let found = captures.iter().flat_map(|path| match Capture::find(path) {
-            Ok(folders) => folders.into_iter().map(|folder| (folder, Ok(()))).collect(),
-            Err(error) => vec![(path.clone(), Err(error))],
-        });
-        let found: Vec<(PathBuf, Result<()>)> = found.collect();
-        let mut page = None;
-        if let Some(path) = report {
-            spare_inputs(path, found.iter().map(|(folder, _)| folder.as_path()))?;
-            page = Some(Page::create(path, captures)?);
-        }
-
-        let mut summary = Summary::new(self.limits, name_of(kernel), renderer);
-        let mut comparer = Comparer { limits: self.limits, kernel, screen };
-        let mut used = BTreeSet::new();
-        let say = |text: &dyn Display| if json { Ok(()) } else { console::print(text) };
-        for (folder, found) in found {
-            used.extend(folder.canonicalize());
-            let compared = found.and_then(|()| {
-                let capture = Capture::open(&folder, self.registry)?;
-                used.extend(capture.scene().files().flat_map(Path::canonicalize));
-                if page.is_some() {
-                    let given = captures.iter().find(|given| folder.starts_with(given));
-                    console::name_files_from_outside(capture.scene(), given.unwrap_or(&folder));
-                }
-                compare(&capture, &mut comparer, page.as_mut(), &say)
-            });
-            let mut outcome = match compared {
-                Ok(report) => {
-                    Outcome { error: report.not_compared().map(str::to_owned), folder, report }
-                }
-                Err(error) => {
-                    console::note(format_args!("error: {error}"));
-                    let report = Report::new(&folder, self.limits);
-                    say(&report)?;
-                    Outcome { error: Some(error.to_string()), folder, report }
-                }
-            };
-            // The images go with it, or memory would grow with the number of captures.
-            let images = outcome.report.images.take();
-            if let Some(page) = &mut page {
-                page.end_capture(&outcome, images)?;
-            }
-            summary.add(outcome);
-        }
-
-        let others = captures.iter().flat_map(|path| passed_over(path, &used));
-        summary.passed_over = others.map(|path| path.display().to_string()).collect();
-
-        // A run that compared nothing must not cost an earlier report.
-        let is_empty = summary.captures.iter().all(|it| {
-            it.report.water().frames + it.report.water().arrays == 0
-                && it.report.first_differing_frame().is_none()
-        });
-        let written = page.filter(|_| !is_empty).map(|page| page.finish(&summary)).transpose()?;
-        console::print(if json { summary.to_json()? } else { summary.to_string() })?;
-        if let Some(path) = written {
-            console::note(format_args!("wrote {}", path.display()));
-        }
-        Ok(summary)
+/// Compares every capture, and prints and reports the result.
+fn compare_all(
+    options: &CompareOptions,
+    registry: &Registry,
+    comparer: &mut Comparer,
+) -> Result<Summary> {
+    let &CompareOptions { ref captures, json, ref report, .. } = options;
+    let found = captures.iter().flat_map(|path| match Capture::find(path) {
+        Ok(folders) => folders.into_iter().map(|folder| (folder, Ok(()))).collect(),
+        Err(error) => vec![(path.clone(), Err(error))],
+    });
+    let found: Vec<(PathBuf, Result<()>)> = found.collect();
+    let mut page = None;
+    if let Some(path) = report {
+        spare_inputs(path, found.iter().map(|(folder, _)| folder.as_path()))?;
+        page = Some(Page::create(path, captures)?);
     }
+
+    let mut summary = Summary::new(comparer);
+    let mut used = BTreeSet::new();
+    let say = |text: &dyn Display| if json { Ok(()) } else { console::print(text) };
+    for (folder, found) in found {
+        used.extend(folder.canonicalize());
+        let compared = found.and_then(|()| {
+            let capture = Capture::open(&folder, registry)?;
+            used.extend(capture.scene().files().flat_map(Path::canonicalize));
+            if page.is_some() {
+                let given = captures.iter().find(|given| folder.starts_with(given));
+                console::name_files_from_outside(capture.scene(), given.unwrap_or(&folder));
+            }
+            compare(&capture, comparer, page.as_mut(), &say)
+        });
+        let error = match &compared {
+            Ok(report) => report.not_compared().map(str::to_owned),
+            Err(error) => {
+                console::note(format_args!("error: {error}"));
+                say(&Report::new(&folder, comparer.limits))?;
+                Some(error.to_string())
+            }
+        };
+        let report = compared.unwrap_or_else(|_| Report::new(&folder, comparer.limits));
+        let mut outcome = Outcome { folder, error, report };
+        // The images go with it, or memory would grow with the number of captures.
+        let images = outcome.report.images.take();
+        if let Some(page) = &mut page {
+            page.end_capture(&outcome, images)?;
+        }
+        summary.add(outcome);
+    }
+
+    let others = captures.iter().flat_map(|path| passed_over(path, &used));
+    summary.passed_over = others.map(|path| path.display().to_string()).collect();
+
+    // A run that compared nothing must not cost an earlier report.
+    let is_empty = summary.captures.iter().all(|it| {
+        it.report.water().frames + it.report.water().arrays == 0
+            && it.report.first_differing_frame().is_none()
+    });
+    let written = page.filter(|_| !is_empty).map(|page| page.finish(&summary)).transpose()?;
+    let as_json = || serde_json::to_string_pretty(&summary).map_err(Error::invalid);
+    console::print(if json { as_json()? } else { summary.to_string() })?;
+    if let Some(path) = written {
+        console::note(format_args!("wrote {}", path.display()));
+    }
+    Ok(summary)
 }
 
 /// Says the verdict at once, and then searches for its cause.
 fn compare(
     capture: &Capture,
-    comparer: &mut Comparer<'_>,
+    comparer: &mut Comparer,
     mut page: Option<&mut Page>,
     say: &dyn Fn(&dyn Display) -> Result<()>,
 ) -> Result<Report> {
@@ -146,8 +132,8 @@ fn compare(
     say(&report)?;
     let said: Vec<_> = report.explanations().collect();
 
-    let progress = console::search_progress(trial::BUDGET);
-    causes::explain(comparer, capture, &mut report, &mut |done| progress.set_position(done.into()));
+    let progress = console::bar(BUDGET, "{wide_bar} looking for the cause");
+    explain(comparer, capture, &mut report, &mut |done| progress.set_position(done.into()));
     drop(progress);
     for line in report.explanations().filter(|line| !said.contains(line)) {
         say(&format_args!("{INDENT}{line}"))?;

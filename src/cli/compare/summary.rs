@@ -1,9 +1,8 @@
 //! The verdict on all captures, with what is said only once: the limits and the renderer.
 
-use crate::base::error::one_line;
-use crate::base::{Error, Result};
-use crate::capture::report::Verdict;
-use crate::capture::{Limits, Report};
+use crate::base::one_line;
+use crate::capture::{Comparer, Limits, Report, Screen, Verdict};
+use crate::scene_file::name_of;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
@@ -33,7 +32,9 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(limits: Limits, kernel: &'static str, renderer: Option<String>) -> Self {
+    pub(super) fn new(&Comparer { limits, kernel, ref screen }: &Comparer) -> Self {
+        let gl = if let Screen::Gl(headless) = screen { Some(headless.driver()) } else { None };
+        let (kernel, renderer) = (name_of(kernel), gl.map(|driver| driver.renderer.clone()));
         let (counts, captures, passed_over) = Default::default();
         Self { verdict: Verdict::Error, limits, counts, kernel, renderer, captures, passed_over }
     }
@@ -51,19 +52,12 @@ impl Summary {
         };
     }
 
-    pub(super) fn to_json(&self) -> Result<String> {
-        serde_json::to_string_pretty(self).map_err(Error::invalid)
-    }
-
     pub(super) fn tally(&self) -> String {
         let [matches, others @ ..] = self.counts;
         let mut tally = format!("{matches} of {} captures match", self.captures.len());
-        for (count, words) in
-            others.into_iter().zip(["with no moving water", "different", "not compared"])
-        {
-            if count > 0 {
-                tally += &format!(", {count} {words}");
-            }
+        let words = ["with no moving water", "different", "not compared"];
+        for (count, words) in others.into_iter().zip(words).filter(|&(count, _)| count > 0) {
+            tally += &format!(", {count} {words}");
         }
         if others[0] == self.captures.len() && !self.limits.allow_still {
             tally += "; disturb the water while you record, or pass `--allow-still`";
@@ -75,10 +69,8 @@ impl Summary {
         let renderer = self.renderer.as_deref().unwrap_or("none");
         let passed_over =
             self.passed_over.iter().map(|path| format!("passed over: {}", one_line(path)));
-        let always = [
-            format!("limits: {}", self.limits),
-            format!("renderer: {renderer}; {} kernel", self.kernel),
-        ];
+        let limits = format!("limits: {}", self.limits);
+        let always = [limits, format!("renderer: {renderer}; {} kernel", self.kernel)];
         passed_over.chain(always).collect()
     }
 }

@@ -1,18 +1,17 @@
 //! When and where the drops fall.
 
-use crate::base::{Limit, Random, Result};
+use crate::base::{Limit, Random, Result, Vec2};
 use crate::cli::args::{DemoName, RainOptions};
-use glam::Vec2;
 
 const RATE: Limit = Limit::new("--rain-rate", 0.1, 100.0);
 const SIZE: Limit = Limit::new("--drop-size", 0.25, 4.0);
 const USUAL_SECONDS_BETWEEN_DROPS: f32 = 0.35;
 
-#[derive(Clone)]
-pub(in crate::cli) struct Rain {
-    pub(in crate::cli) is_on: bool,
+#[derive(Clone, Default)]
+pub(crate) struct Rain {
+    pub(crate) is_on: bool,
     /// The demo that it falls on.
-    pub(in crate::cli) demo: Option<DemoName>,
+    pub(crate) demo: Option<DemoName>,
     /// The size of a drop and the drops a second, if the user chose.
     drop_size: Option<f32>,
     rate: Option<f32>,
@@ -21,21 +20,8 @@ pub(in crate::cli) struct Rain {
     until_next_drop: f32,
 }
 
-impl Default for Rain {
-    fn default() -> Self {
-        Self {
-            is_on: false,
-            demo: None,
-            drop_size: None,
-            rate: None,
-            random: Random::new(7),
-            until_next_drop: 0.0,
-        }
-    }
-}
-
 impl Rain {
-    pub(in crate::cli) fn of(options: &RainOptions) -> Result<Self> {
+    pub(crate) fn of(options: &RainOptions) -> Result<Self> {
         Ok(Self {
             is_on: options.rain || options.rain_rate.or(options.drop_size).is_some(),
             drop_size: options.drop_size.map(|size| SIZE.check(size)).transpose()?,
@@ -44,13 +30,13 @@ impl Rain {
         })
     }
 
-    pub(in crate::cli) fn drop_size(&self) -> f32 {
+    pub(crate) fn drop_size(&self) -> f32 {
         // Its waters are shown at half their size, where the usual drop would hardly be seen.
         self.drop_size.unwrap_or(if self.demo == Some(DemoName::Four) { 3.0 } else { 1.0 })
     }
 
     /// Where drops land in the next `dt` seconds, as fractions of the stage.
-    pub(in crate::cli) fn fall(&mut self, dt: f32, waters: usize) -> Vec<Vec2> {
+    pub(crate) fn fall(&mut self, dt: f32, waters: usize) -> Vec<Vec2> {
         // Neither a dry spell nor a very long frame saves up a downpour.
         self.until_next_drop = (self.until_next_drop - dt).max(-dt.min(1.0));
         let mut drops = Vec::new();
@@ -58,6 +44,7 @@ impl Rain {
             let spread = 1.0 + 0.7 * self.random.minus1_1();
             self.until_next_drop = match self.rate {
                 Some(rate) => self.until_next_drop + spread / rate,
+
                 // Several waters side by side share the drops, so more of them fall.
                 None => USUAL_SECONDS_BETWEEN_DROPS / (waters.clamp(2, 6) as f32 / 2.0) * spread,
             };

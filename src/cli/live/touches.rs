@@ -2,22 +2,19 @@
 
 use super::rain::Rain;
 use super::scene::LiveScene;
-use crate::base::Result;
-use crate::scene_file::key::Kind;
-use crate::scene_file::node_type::Description;
-use crate::scene_file::touch::TouchRules;
-use crate::scene_file::{Call, Touch, TouchKind};
-use glam::Vec2;
+use crate::base::{Result, Vec2};
+use crate::scene_file::{Call, Description, Kind, Touch, TouchKind, lineage};
+
 use std::collections::HashMap;
 
 /// A jump of the pointer across a tiny node makes no more touches than this.
 const LONGEST_WAKE: f32 = 256.0;
 
 #[derive(Default)]
-pub(in crate::cli) struct Touches {
-    pub(in crate::cli) rain: Rain,
+pub(crate) struct Touches {
+    pub(crate) rain: Rain,
     /// Where a touch makes a call with a choice in it, how many choices further on to go.
-    pub(in crate::cli) variant: usize,
+    pub(crate) variant: usize,
     /// Scene time, and when each node was last touched by the pointer.
     now: f64,
     touched: HashMap<usize, f64>,
@@ -27,10 +24,10 @@ pub(in crate::cli) struct Touches {
 
 impl Touches {
     /// Lets a frame pass, in which drops may fall.
-    pub(in crate::cli) fn advance(&mut self, live: &mut LiveScene, dt: f32) -> Result<()> {
+    pub(crate) fn advance(&mut self, live: &mut LiveScene, dt: f32) -> Result<()> {
         self.now += f64::from(dt);
         let file = live.player.file();
-        let waters = file.nodes.iter().filter(|node| node.description.touches.call.is_some());
+        let waters = file.nodes.iter().filter(|node| node.description.on_touch.is_some());
         let (drops, stage) = (self.rain.fall(dt, waters.count()), file.stage().size());
         for at in drops {
             self.touch(live, at * stage, TouchKind::Rain)?;
@@ -39,7 +36,7 @@ impl Touches {
     }
 
     /// Touches every node that is on show at a scene point. Returns whether any responded.
-    pub(in crate::cli) fn touch(
+    pub(crate) fn touch(
         &mut self,
         live: &mut LiveScene,
         in_scene: Vec2,
@@ -47,11 +44,10 @@ impl Touches {
     ) -> Result<bool> {
         let (nodes, mut responded) = (live.player.file().nodes.clone(), false);
         for (index, entry) in nodes.iter().enumerate() {
-            let rules = &entry.description.touches;
-            if rules.call.is_none() || !is_on_screen(live, index) {
+            if entry.description.on_touch.is_none() || !is_on_screen(live, index) {
                 continue;
             }
-            for in_scene in self.places(index, rules, in_scene, kind) {
+            for in_scene in self.places(index, &entry.description, in_scene, kind) {
                 // The twin makes its own call, since a node's settings can shape it.
                 if let Some(twin) = &mut live.twin {
                     self.touch_node(twin, index, in_scene, kind)?;
@@ -73,7 +69,7 @@ impl Touches {
         let size = if kind == TouchKind::Rain { self.rain.drop_size() } else { 1.0 };
         let call =
             live.node(index).zip(place_in(live, index, in_scene)).and_then(|((_, node), at)| {
-                description.touches.call.as_ref()?(node, &Touch { at, in_scene, kind, size })
+                description.on_touch.as_ref()?(node, &Touch { at, in_scene, kind, size })
             });
         let Some(mut call) = call else { return Ok(false) };
         if let Some((key, choice)) = self.choice_in(description, &call) {
@@ -87,15 +83,15 @@ impl Touches {
     }
 
     /// The pointer has left the water, so no wake leads to where it comes back.
-    pub(in crate::cli) fn lift(&mut self) {
+    pub(crate) fn lift(&mut self) {
         self.wakes.clear();
     }
 
     /// Where a node is touched when the pointer, or a drop, gets to `to`.
-    fn places(&mut self, index: usize, rules: &TouchRules, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
-        let interval = f64::from(rules.drag_interval).max(1e-6);
+    fn places(&mut self, index: usize, of: &Description, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
+        let interval = f64::from(of.drag_interval).max(1e-6);
         let too_soon = self.touched.get(&index).is_some_and(|then| self.now - then < interval);
-        match (kind, rules.wake_spacing) {
+        match (kind, of.wake_spacing) {
             (TouchKind::Drag | TouchKind::Hover, Some(spacing)) => {
                 let end = self.wakes.entry(index).or_insert(to);
                 let (from, step) = (*end, (to - *end).normalize_or_zero() * spacing);
@@ -114,12 +110,12 @@ impl Touches {
     }
 
     /// The choice that a click on this node would make, if it makes one.
-    pub(in crate::cli) fn choice_for(&self, live: &LiveScene, node: usize) -> Option<&'static str> {
+    pub(crate) fn choice_for(&self, live: &LiveScene, node: usize) -> Option<&'static str> {
         let description = &live.player.file().nodes.get(node)?.description;
         let (_, node) = live.node(node)?;
         let touch =
             Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press, size: 1.0 };
-        Some(self.choice_in(description, &description.touches.call.as_ref()?(node, &touch)?)?.1)
+        Some(self.choice_in(description, &description.on_touch.as_ref()?(node, &touch)?)?.1)
     }
 
     /// The call's first argument that is a choice, and what `variant` makes of it.
@@ -151,7 +147,7 @@ fn place_in(live: &LiveScene, index: usize, in_scene: Vec2) -> Option<Vec2> {
 /// Visible, and not drawn into an ancestor's texture instead.
 fn is_on_screen(live: &LiveScene, index: usize) -> bool {
     let nodes = &live.player.file().nodes;
-    std::iter::successors(Some(index), |&node| nodes[node].parent).all(|node| {
+    lineage(nodes, Some(index)).all(|node| {
         (node == index || nodes[node].description.output.is_none())
             && live.node(node).is_some_and(|(_, node)| node.base().is_visible())
     })

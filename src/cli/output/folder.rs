@@ -6,11 +6,11 @@ use super::staging::{Staging, hold_off_exit};
 use crate::base::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Dropped unfinished, it changes nothing.
-pub(in crate::cli) struct PendingFolder {
+pub(crate) struct PendingFolder {
     staging: Staging,
     /// As the user gave it.
     path: PathBuf,
@@ -19,7 +19,7 @@ pub(in crate::cli) struct PendingFolder {
 }
 
 impl PendingFolder {
-    pub(in crate::cli) fn create(path: &Path, kind: Option<&'static str>) -> Result<Self> {
+    pub(crate) fn create(path: &Path, kind: Option<&'static str>) -> Result<Self> {
         let staging = Staging::open(path).map_err(Error::io("write into", path))?;
         let this = Self { staging, path: path.to_owned(), kind };
         this.check_replaceable()?;
@@ -28,24 +28,25 @@ impl PendingFolder {
         started.map_err(Error::io("write into", path)).map(|()| this)
     }
 
-    /// Whether two names that differ only in case are the same file here.
-    pub(in crate::cli) fn ignores_case(&self) -> bool {
-        self.staging.result().with_file_name("NEW").exists()
-    }
-
     /// `name` is relative, with `/` after a folder.
-    pub(in crate::cli) fn create_file(&self, name: &str) -> Result<File> {
+    pub(crate) fn create_file(&self, name: &str) -> Result<File> {
         let (_whole, path) = (hold_off_exit(), self.staging.result().join(name));
         let created = fs::create_dir_all(path.parent().unwrap_or(&path))
             .and_then(|()| File::create_new(&path));
+        let created = created.map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => {
+                io::Error::other("another name differs from it only in case")
+            }
+            _ => error,
+        });
         created.map_err(Error::io("write", &self.path.join(name)))
     }
 
-    pub(in crate::cli) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.create_file(name)?.write_all(bytes).map_err(Error::io("write", &self.path.join(name)))
     }
 
-    pub(in crate::cli) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(self) -> Result<()> {
         if let Some(kind) = self.kind {
             let mut marker = heading(kind) + "\n";
             for_each_file(&self.staging.result(), "", &mut |path, name| {
@@ -135,4 +136,14 @@ fn hash(content: impl Read) -> io::Result<u64> {
     io::BufReader::new(content).bytes().try_fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         Ok((hash ^ u64::from(byte?)).wrapping_mul(0x100_0000_01b3))
     })
+}
+
+#[cfg(test)]
+#[test]
+fn two_results_never_share_a_file() {
+    let place = tempfile::tempdir().unwrap();
+    let folder = PendingFolder::create(&place.path().join("out"), None).unwrap();
+    // Where case is ignored, `Pool` and `pool` come to this.
+    let [first, second] = [(); 2].map(|()| folder.write("state/pool", b"1"));
+    assert!(first.is_ok() && second.unwrap_err().to_string().contains("only in case"));
 }

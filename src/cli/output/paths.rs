@@ -1,6 +1,6 @@
 //! Where an output really goes, and whether it may.
 
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::capture::names::SCENE;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,15 +25,15 @@ fn follow(path: &Path, links_left: u32) -> PathBuf {
 }
 
 /// Refuses an output that is one of the inputs or holds one, or that would pass for part of a capture.
-pub(in crate::cli) fn spare_inputs<'a>(
+pub(crate) fn spare_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
     let damage = |what: &Path, why| {
         let (output, what) = (output.display(), what.display());
-        Err(Error::invalid(format!(
+        Err(invalid!(
             "writing to {output} would damage {what}, which is {why}; choose another place"
-        )))
+        ))
     };
     let real_output = real(output);
     let is_inside =
@@ -55,7 +55,7 @@ pub(in crate::cli) fn spare_inputs<'a>(
 }
 
 /// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.
-pub(in crate::cli) fn first_unused(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+pub(crate) fn first_unused(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
     let numbered = |number: u64| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{number}"));

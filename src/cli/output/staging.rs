@@ -17,7 +17,7 @@ pub(super) fn hold_off_exit() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes all that is unfinished. Nothing more is written while the result lives.
-pub(in crate::cli) fn abandon() -> impl Sized {
+pub(crate) fn abandon() -> impl Sized {
     let open = hold_off_exit();
     for folder in open.iter() {
         let _ = fs::remove_dir_all(folder);
@@ -116,14 +116,14 @@ fn unless_unsupported(error: io::Error) -> io::Result<()> {
 }
 
 /// A file that is replaced in a single step, once or many times.
-pub(in crate::cli) struct PendingFile {
+pub(crate) struct PendingFile {
     staging: Staging,
     /// As the user gave it.
-    pub(in crate::cli) path: PathBuf,
+    pub(crate) path: PathBuf,
 }
 
 impl PendingFile {
-    pub(in crate::cli) fn create(path: &Path) -> Result<Self> {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
         let problem = match fs::metadata(path) {
             Ok(old) if !old.is_file() => "it is not a regular file",
             Ok(old) if old.permissions().readonly() => "it is read-only",
@@ -132,28 +132,23 @@ impl PendingFile {
                 return Ok(Self { staging, path: path.to_owned() });
             }
         };
-        Err(Error::invalid(format!("cannot replace {}: {problem}", path.display())))
+        Err(invalid!("cannot replace {}: {problem}", path.display()))
     }
 
     /// A file with the first of the names `path`, `name-2`, `name-3`... that is free.
-    pub(in crate::cli) fn create_new(path: &Path) -> Result<Self> {
+    pub(crate) fn create_new(path: &Path) -> Result<Self> {
         Self::create(&first_unused(path, |_| false))
     }
 
     /// Starts the file, and returns it with the path that it has until it is finished.
-    pub(in crate::cli) fn start(&self) -> Result<(File, PathBuf)> {
+    pub(crate) fn start(&self) -> Result<(File, PathBuf)> {
         let (_whole, path) = (hold_off_exit(), self.staging.result());
         let file =
             File::create(&path).and_then(|file| self.staging.inherit_permissions().map(|()| file));
         Ok((file.map_err(Error::io("write", &self.path))?, path))
     }
 
-    /// Where other temporary files can go.
-    pub(in crate::cli) fn scratch_folder(&self) -> &Path {
-        &self.staging.folder
-    }
-
-    pub(in crate::cli) fn finish(&self, file: File) -> Result<&Path> {
+    pub(crate) fn finish(&self, file: File) -> Result<&Path> {
         file.sync_all().or_else(unless_unsupported).map_err(Error::io("write", &self.path))?;
         drop(file);
         let _whole = hold_off_exit();
@@ -163,7 +158,7 @@ impl PendingFile {
     }
 
     /// Writes all of the file, and puts it in place.
-    pub(in crate::cli) fn write(&self, bytes: &[u8]) -> Result<&Path> {
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result<&Path> {
         let (mut file, _) = self.start()?;
         file.write_all(bytes).map_err(Error::io("write", &self.path))?;
         self.finish(file)

@@ -3,27 +3,25 @@
 use super::open_for;
 use super::scene::frames_in;
 use super::selection::Selection;
-use crate::base::limit::check_pixels;
-use crate::base::{Error, Result};
-use crate::capture::screen::Screen;
-use crate::cli::animation::seam::close_loop;
+use crate::base::{Error, Result, check_memory, check_pixels};
+
 use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
 use crate::cli::output::PendingFile;
 use crate::platform::Frame;
 use crate::scene::Kernel;
-use crate::scene_file::file::{Event, MAX_FRAMES};
-use crate::scene_file::{Player, SceneFile};
+use crate::scene_file::{Event, MAX_FRAMES, Player, SceneFile};
 use image::DynamicImage;
-use image::imageops::FilterType;
+use image::imageops::FilterType::CatmullRom;
+use indicatif::DecimalBytes;
 
 /// A demo's loop starts after this many frames, by when its water has all but forgotten the start.
 const WARM_UP: u32 = 300;
 /// The longest fade from a loop's end into its start, in seconds.
 const FADE: f64 = 0.8;
 
-pub(in crate::cli) struct Film {
+pub(crate) struct Film {
     file: SceneFile,
     kernel: Kernel,
     size: [u32; 2],
@@ -35,18 +33,12 @@ pub(in crate::cli) struct Film {
 enum Shots {
     /// Each is shown until the next one's time, so a sparse selection keeps the speed.
     Selected(Selection),
-    /// Evenly spaced in time.
-    Even {
-        count: u32,
-    },
-    Loop {
-        count: u32,
-        first_frame: u32,
-    },
+    /// Evenly spaced in time. In a loop, `fade` more come first, and the last ones fade into those.
+    Even { first_frame: u32, count: u32, fade: u32 },
 }
 
 impl Film {
-    pub(in crate::cli) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
+    pub(crate) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
         let is_even = (0..file.frames()).all(|frame| file.dt(frame) == file.dt(0));
         Ok(Self {
             kernel,
@@ -73,25 +65,21 @@ impl Film {
         let seconds = options.seconds.unwrap_or_else(|| film.seconds(0..film.file.frames()));
         let count = (seconds * film.rate).round().max(1.0);
         if count > f64::from(MAX_FRAMES) {
-            return Err(Error::out_of_range(
-                "--fps",
-                film.rate,
-                format!("low enough for {MAX_FRAMES} frames"),
-            ));
+            let allowed = format!("low enough for {MAX_FRAMES} frames");
+            return Err(Error::out_of_range("--fps", film.rate, allowed));
         }
-        film.shots = match count as u32 {
-            count if !options.looping => Shots::Even { count },
-            ..3 => {
-                return Err(Error::invalid(
-                    "`--loop` needs at least 3 frames; raise `--seconds` or `--fps`",
-                ));
-            }
-            count if is_demo && !film.file.events.is_empty() => {
-                film.repeat_events(frames_in(&film.file, f64::from(count) / film.rate)?);
-                Shots::Loop { count, first_frame: WARM_UP }
-            }
-            count => Shots::Loop { count, first_frame: 0 },
-        };
+        let (count, mut first_frame, mut fade) = (count as u32, 0, 0);
+        if options.looping {
+            ensure!(count >= 3, "`--loop` needs at least 3 frames; raise `--seconds` or `--fps`");
+            fade = ((FADE * film.rate) as u32).clamp(1, count / 2);
+            let frame_bytes = 3 * film.size[0] as usize * film.size[1] as usize;
+            check_memory("the loop's fade", fade as usize * frame_bytes)?;
+        }
+        if options.looping && is_demo && !film.file.events.is_empty() {
+            film.repeat_events(frames_in(&film.file, f64::from(count) / film.rate)?);
+            first_frame = WARM_UP;
+        }
+        film.shots = Shots::Even { first_frame, count, fade };
         Ok(film)
     }
 
@@ -109,21 +97,21 @@ impl Film {
     }
 
     /// `output` is only made once the scene is known to start.
-    pub(in crate::cli) fn write(
+    pub(crate) fn write(
         &self,
         format: Format,
         output: impl FnOnce() -> Result<PendingFile>,
     ) -> Result<()> {
-        let (mut player, mut headless) =
+        let (mut player, mut screen) =
             (Player::new(&self.file, self.kernel)?, open_for(&self.file)?);
         let (output, progress, mut last) = (output()?, console::progress(self.file.frames()), None);
         let mut shoot = |frame: u32| {
             // Above the scene's own rate, a frame is asked for twice.
-            let new = headless.play_to(&mut player, frame, true, &mut || progress.inc(1))?;
+            let new = screen.play_to(&mut player, frame, true, &mut || progress.inc(1))?;
             last = new.map(|frame| self.resized(frame)).or(last.take());
-            last.clone().ok_or_else(|| Error::invalid("there are no frames"))
+            last.clone().ok_or_else(|| invalid!("there are no frames"))
         };
-        let evenly = |frame: Result<Frame>| frame.map(|frame| (frame, 1.0 / self.rate));
+
         let write = |shots: &mut dyn Iterator<Item = _>| {
             animation::write(format, &output, self.size, self.rate, shots)
         };
@@ -135,23 +123,28 @@ impl Film {
                     spans.map(|(frame, next)| Ok((shoot(frame)?, self.seconds(frame..next))));
                 write(&mut shots)
             }
-            Shots::Even { count } => write(&mut self.even_frames(0, count).map(shoot).map(evenly)),
-            Shots::Loop { count, first_frame } => {
-                let fade = ((FADE * self.rate) as u32).clamp(1, count / 2);
+            Shots::Even { first_frame, count, fade } => {
                 let frames = || self.even_frames(first_frame, count + fade);
                 progress.set_length(frames().last().map_or(0, |last| u64::from(last) + 1));
-                let (shots, folder) = (frames().map(shoot), output.scratch_folder());
-                write(&mut close_loop(shots, self.size, [count, fade], folder)?.map(evenly))
+                let mut frames = frames().map(shoot);
+                let opening: Vec<_> = frames.by_ref().take(fade as usize).collect::<Result<_>>()?;
+                write(&mut (fade..).zip(frames).map(|(number, frame)| {
+                    let mut frame = frame?;
+                    if let Some(place) = number.checked_sub(count) {
+                        mix(
+                            &mut frame,
+                            &opening[place as usize],
+                            (place + 1) as f32 / (fade + 1) as f32,
+                        );
+                    }
+                    Ok((frame, 1.0 / self.rate))
+                }))
             }
         }?;
         drop(progress);
         let path = &output.path;
         let bytes = path.metadata().map_err(Error::io("read", path))?.len();
-        console::print(format_args!(
-            "wrote {} ({})",
-            path.display(),
-            indicatif::DecimalBytes(bytes)
-        ))
+        console::print(format_args!("wrote {} ({})", path.display(), DecimalBytes(bytes)))
     }
 
     /// The frame of the scene that is on show at the start of each of `count` frames of the film.
@@ -174,10 +167,12 @@ impl Film {
         if frame.size() == self.size {
             return frame;
         }
-        Frame(
-            DynamicImage::from(frame.0)
-                .resize_exact(width, height, FilterType::CatmullRom)
-                .into_rgb8(),
-        )
+        Frame(DynamicImage::from(frame.0).resize_exact(width, height, CatmullRom).into_rgb8())
+    }
+}
+
+fn mix(frame: &mut Frame, other: &Frame, share: f32) {
+    for (level, &other) in frame.0.iter_mut().zip(other.pixels()) {
+        *level = (f32::from(*level) * (1.0 - share) + f32::from(other) * share + 0.5) as u8;
     }
 }

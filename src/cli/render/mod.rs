@@ -9,10 +9,10 @@ pub(super) use film::Film;
 
 use super::animation::Format;
 use super::args::RenderOptions;
+use super::console;
 use super::output::{PendingFile, spare_inputs};
-use super::{console, shaders};
-use crate::base::limit::MAX_SIDE;
-use crate::base::{Error, Limit, Result};
+use crate::base::{Limit, MAX_SIDE, Result};
+use crate::capture::Screen;
 use crate::platform::Headless;
 use crate::scene_file::{Registry, SceneFile};
 
@@ -31,7 +31,7 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
 
     let Some(format) = Format::of(&options.out)? else { return capture::write(&file, options) };
     if options.state || options.state_only {
-        return Err(Error::invalid("an animation cannot hold state arrays; give `--out` a folder"));
+        return Err(invalid!("an animation cannot hold state arrays; give `--out` a folder"));
     }
     if file.clear_color[3] < 1.0 {
         console::note("warning: animations are opaque, so the alpha of `clear_color` is left out");
@@ -41,8 +41,8 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
 }
 
 /// A context in which the scene's shaders are known to compile.
-fn open_for(file: &SceneFile) -> Result<Headless> {
+fn open_for(file: &SceneFile) -> Result<Screen> {
     let mut headless = Headless::new()?;
-    headless.skip(&mut shaders::trial(file)?)?;
-    Ok(headless)
+    headless.skip(&mut file.shader_trial()?)?;
+    Ok(Screen::Gl(headless.into()))
 }

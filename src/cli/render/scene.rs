@@ -1,14 +1,13 @@
 //! The scene that `render` plays: a file or a demo, of the length asked for, perhaps in the rain.
 
 use crate::base::{Error, Result};
-use crate::capture::screen::{NoScreen, Screen};
 use crate::cli::args::{DemoName, RenderOptions};
 use crate::cli::demos::{Demo, demo_called};
 use crate::cli::live::{LiveScene, Rain, Touches};
 use crate::cli::load_scene;
+use crate::render::Renderer;
 use crate::scene::Kernel;
-use crate::scene_file::file::{MAX_EVENTS, MAX_FRAMES};
-use crate::scene_file::{Registry, SceneFile};
+use crate::scene_file::{MAX_EVENTS, MAX_FRAMES, Registry, SceneFile};
 
 /// The scene, and whether it is a demo.
 pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(SceneFile, bool)> {
@@ -20,10 +19,10 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(S
         }
         Some(name) => demo(name, options)?,
         None if options.image.is_some() => {
-            return Err(Error::invalid(format!(
+            return Err(invalid!(
                 "`--image` is for a demo, but {} is a file or a folder, which names its own images",
                 options.scene.display()
-            )));
+            ));
         }
         None => load_scene(&options.scene, registry)?,
     };
@@ -64,27 +63,21 @@ pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
 
 /// The scene with the viewer's rain as events, so that a capture of it holds the rain too.
 fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> {
-    let (mut live, mut touches) = (LiveScene::start(file, kernel, true)?, Touches::default());
-    let mut screen = NoScreen::because("the rain is only being planned");
-    let too_much = || {
-        Error::invalid("the rain would not fit into a scene; lower `--seconds` or `--rain-rate`")
-    };
+    let (mut live, mut touches) = (LiveScene::start(file, kernel)?, Touches::default());
+    const TOO_MUCH: &str =
+        "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`";
     // Counting the drops takes a moment, and playing them may take hours.
     let (mut counter, mut drops) = (rain.clone(), 0);
     for frame in 0..file.frames() {
         drops += counter.fall(file.dt(frame), 1).len();
-        if drops > MAX_EVENTS / 10 * 9 {
-            return Err(too_much());
-        }
+        ensure!(drops <= MAX_EVENTS / 10 * 9, "{TOO_MUCH}");
     }
     touches.rain = rain;
     for frame in 0..file.frames() {
-        if live.is_full() {
-            return Err(too_much());
-        }
+        ensure!(!live.is_full(), "{TOO_MUCH}");
         touches.advance(&mut live, file.dt(frame))?;
         live.player.update()?;
-        screen.skip(live.player.scene_mut())?;
+        live.player.scene_mut().draw(&mut Renderer::null())?;
     }
     Ok(live.recording().unwrap_or_else(|| file.clone()))
 }

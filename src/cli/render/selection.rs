@@ -1,10 +1,9 @@
 //! `--frames`.
 
 use crate::base::{Error, Result};
-use std::ops::Range;
 
-/// Frame numbers, as ranges in order that do not overlap. There is at least one.
-pub(super) struct Selection(Vec<Range<u32>>);
+/// For each frame up to the last one that is chosen, whether it is. There is at least one.
+pub(super) struct Selection(Vec<bool>);
 
 impl Selection {
     pub(super) fn parse(text: &str, frames: u32) -> Result<Self> {
@@ -24,22 +23,21 @@ impl Selection {
                 Error::out_of_range("--frames", format_args!("`{}`", part.trim()), allowed)
             })
         };
-        let mut ranges = text.split(',').map(range).collect::<Result<Vec<_>>>()?;
-        ranges.sort_by_key(|range| range.start);
-        ranges.dedup_by(|later, earlier| {
-            let overlaps = later.start <= earlier.end;
-            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
-            overlaps
-        });
-        Ok(Self(ranges))
+        let mut chosen = Vec::new();
+        for range in text.split(',').map(range) {
+            let range = range?;
+            chosen.resize(chosen.len().max(range.end as usize), false);
+            chosen[range.start as usize..range.end as usize].fill(true);
+        }
+        Ok(Self(chosen))
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().cloned().flatten()
+        (0..self.end()).filter(|&frame| self.0[frame as usize])
     }
 
     pub(super) fn end(&self) -> u32 {
-        self.0.last().map_or(0, |range| range.end)
+        self.0.len() as u32
     }
 }
 

@@ -3,22 +3,19 @@
 use super::inspect::{self, Inspector, Tool};
 use super::lens::Lens;
 use super::session::{Drawn, Session};
-use super::{PANEL_WIDTH, Shortcuts, panel};
-use crate::base::Result;
+use super::{PANEL_WIDTH, panel, shortcut};
+use crate::base::{Result, Vec2};
 use crate::cli::output::PendingFile;
 use crate::cli::{console, interrupt};
-use crate::platform::{App, GlWindow, Overlay, View};
+use crate::platform::{App, GlWindow, Overlay, View, notches};
 use crate::scene_file::TouchKind;
 use egui::Key;
-use glam::Vec2;
 use std::path::Path;
 use std::time::Instant;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, WindowEvent};
 
 const SLOW_MOTION: f32 = 0.2;
-/// How far a touchpad scrolls for one notch of a wheel.
-const PIXELS_A_NOTCH: f32 = 50.0;
 
 pub(super) struct Viewer {
     overlay: Overlay,
@@ -30,7 +27,6 @@ pub(super) struct Viewer {
 
 #[derive(Default)]
 struct State {
-    shortcuts: Shortcuts,
     panel_shown: bool,
     /// In pixels, as is the width that the window lacks because the screen had no room for it.
     pointer: Vec2,
@@ -71,7 +67,8 @@ impl Viewer {
         let is_on_handle = self.session.live.twin.is_some()
             && self.lens.is_on_handle(fitted, pointer, window.window().scale_factor() as f32);
         let is_covered = is_on_handle || pointer.x > window.size().x - self.panel_pixels(window);
-        self.lens.enlarge(fitted).fraction(pointer).filter(|_| !is_covered)
+        let at = self.lens.enlarge(fitted).fraction(pointer);
+        (at == at.clamp(Vec2::ZERO, Vec2::ONE) && !is_covered).then_some(at)
     }
 
     fn touch(&mut self, window: &GlWindow, kind: TouchKind) -> bool {
@@ -144,8 +141,7 @@ fn set_width(window: &GlWindow, wanted: f32) -> f32 {
 
 impl App for Viewer {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        let key = self.state.shortcuts.pressed(window, event);
-        if let Some(key) = key.filter(|_| !self.overlay.is_typing()) {
+        if let Some(key) = shortcut(window, event).filter(|_| !self.overlay.is_typing()) {
             self.press(window, key);
             return Ok(());
         }
@@ -163,12 +159,8 @@ impl App for Viewer {
                     state.is_pressed() && !is_for_a_menu && self.touch(window, TouchKind::Press);
             }
             WindowEvent::MouseWheel { delta, .. } if self.pointer_in_frame(window).is_some() => {
-                let notches = match delta {
-                    MouseScrollDelta::LineDelta(_, notches) => *notches,
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_A_NOTCH,
-                };
-                let View { origin, size } = self.fitted(window);
-                self.lens.turn_wheel(notches, (self.state.pointer - origin) / size.max(Vec2::ONE));
+                let about = self.fitted(window).fraction(self.state.pointer);
+                self.lens.turn_wheel(notches(*delta).y, about);
             }
             WindowEvent::DroppedFile(path) => {
                 let outcome = self.session.drop_file(path);
@@ -248,7 +240,7 @@ impl App for Viewer {
         Ok(())
     }
 
-    fn close(&mut self, window: &mut GlWindow) -> Result<()> {
-        self.session.finish_recording().and(self.overlay.destroy(window))
+    fn close(&mut self) -> Result<()> {
+        self.session.finish_recording()
     }
 }

@@ -1,16 +1,9 @@
 //! The control for one key.
 
-use crate::base::Limit;
+use crate::base::{Limit, Vec2};
 use crate::render::OwnedProgram;
-use crate::scene_file::key::{BLEND_PRESETS, Kind};
-use crate::scene_file::value::Data;
-use crate::scene_file::{Key, Uniforms, Value};
+use crate::scene_file::{BLEND_PRESETS, Data, Key, Kind, Uniforms, Value};
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
-use glam::Vec2;
-
-pub(super) fn exists_for(key: &Key) -> bool {
-    !matches!(key.kind, Kind::Picture | Kind::Shader | Kind::VertexShader(_))
-}
 
 /// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`,
 /// and a rectangle around it.
@@ -92,9 +85,7 @@ fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
         Kind::Number { length: Some(length), .. } => Data::Numbers(vec![0.0; length]),
         Kind::Number { .. } => Data::Number(0.0),
         Kind::Choice => Data::Text(String::new()),
-        Kind::Blend | Kind::Picture | Kind::Shader | Kind::VertexShader(_) | Kind::Uniforms(_) => {
-            return None;
-        }
+        _ => return None,
     })
 }
 

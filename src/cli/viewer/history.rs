@@ -1,10 +1,10 @@
 //! The numbers that the selected node has had over the last few seconds.
 
+use crate::base::Vec4;
 use crate::cli::plot::peak;
 use crate::cli::trace::by_node;
 use crate::render::Draw;
 use crate::scene_file::{Player, Sheet};
-use glam::Vec4;
 use std::sync::Arc;
 
 const MOST_FRAMES: usize = 180;

@@ -6,35 +6,17 @@ use winit::event::WindowEvent;
 use winit::keyboard::{self, ModifiersState, PhysicalKey};
 use winit::window::Fullscreen;
 
-#[derive(Default)]
-pub(in crate::cli) struct Shortcuts {
-    modifiers: ModifiersState,
-}
-
-impl Shortcuts {
-    /// The key that has just gone down. It takes every event, and answers F11 by itself.
-    pub(in crate::cli) fn pressed(
-        &mut self,
-        window: &GlWindow,
-        event: &WindowEvent,
-    ) -> Option<Key> {
-        if let WindowEvent::ModifiersChanged(modifiers) = event {
-            self.modifiers = modifiers.state();
-        }
-        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else {
-            return None;
-        };
-        let is_plain = self.modifiers.difference(ModifiersState::SHIFT).is_empty();
-        let key = key_of(&event.logical_key, event.physical_key)
-            .filter(|_| is_plain && event.state.is_pressed())?;
-        if key == Key::F11 && !event.repeat {
-            let window = window.window();
-            window.set_fullscreen(
-                window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
-            );
-        }
-        Some(key)
+/// The key that has just gone down. It answers F11 by itself.
+pub(crate) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
+    let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
+    let is_plain = window.modifiers.difference(ModifiersState::SHIFT).is_empty();
+    let key = key_of(&event.logical_key, event.physical_key)
+        .filter(|_| is_plain && event.state.is_pressed())?;
+    if key == Key::F11 && !event.repeat {
+        let is_full = window.window().fullscreen().is_some();
+        window.window().set_fullscreen((!is_full).then_some(Fullscreen::Borderless(None)));
     }
+    Some(key)
 }
 
 /// A key counts as what it types. The row of digits, and keys that type another script, count as

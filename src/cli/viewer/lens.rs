@@ -1,8 +1,8 @@
 //! How the scene is looked at: the zoom, and the wipe between the twin and the scene.
 
+use crate::base::Vec2;
 use crate::platform::View;
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Sense, Ui, pos2, vec2};
-use glam::Vec2;
 
 const MOST_ZOOM: f32 = 16.0;
 /// The wipe's handle, in the display's points.

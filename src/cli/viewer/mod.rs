@@ -16,19 +16,18 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub(super) use keys::Shortcuts;
+pub(super) use keys::shortcut;
 
 use super::args::WindowOptions;
 use super::demos::Demo;
 use super::live::Rain;
 use super::{interrupt, load_scene};
-use crate::base::Result;
-use crate::platform;
+use crate::base::{Result, Vec2};
+use crate::platform::{self, Start};
 use crate::scene::Kernel;
 use crate::scene_file::{Player, Registry};
 use app::Viewer;
 use egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
-use glam::Vec2;
 use image::RgbImage;
 use recorder::Recorder;
 use session::Session;
@@ -60,13 +59,14 @@ fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> 
     let with_panel = |scene: Vec2| Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT));
     let size = |scale| if options.no_panel { size_at(scale) } else { with_panel(size_at(scale)) };
     interrupt::be_patient();
-    platform::run(&title, size, |window| {
+    let start: Start<'_> = Box::new(|window| {
         let display_scale = window.window().scale_factor() as f32;
         let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
-        window.draw(&mut super::shaders::trial(session.live.player.file())?, true)?;
-        Viewer::new(window, session, !options.no_panel)
-    })
+        window.draw(&mut session.live.player.file().shader_trial()?, true)?;
+        Ok(Box::new(Viewer::new(window, session, !options.no_panel)?))
+    });
+    platform::run(&title, &size, start)
 }
 
 /// An image for egui to draw, with square pixels when it is enlarged.

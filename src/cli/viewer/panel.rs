@@ -3,15 +3,14 @@
 use super::inspect::{self, Inspector, Tool};
 use super::session::Session;
 use super::{PANEL_WIDTH, controls};
+use crate::base::Vec2;
 use crate::cli::args::DemoName;
 use crate::scene::Kernel;
-use crate::scene_file::Call;
-use crate::scene_file::key::Kind;
+use crate::scene_file::{Call, Kind};
 use clap::ValueEnum;
 use egui::scroll_area::ScrollBarVisibility;
 use egui::style::ScrollStyle;
 use egui::{Color32, Key, Ui};
-use glam::Vec2;
 
 pub(super) const TOOLS: [(Key, &str, Tool); 5] = [
     (Key::W, "triangles", Tool::Triangles),
@@ -162,7 +161,8 @@ fn node(ui: &mut Ui, session: &mut Session) {
         ui.ctx().copy_text(session.live.player.file().node_to_toml(index, &settings));
     }
     let mut keys: Vec<_> = description.own_keys().iter().collect();
-    keys.retain(|key| description.is_setting(key.name) && controls::exists_for(key));
+    let is_file = |kind| matches!(kind, Kind::Picture | Kind::Shader | Kind::VertexShader(_));
+    keys.retain(|key| description.is_setting(key.name) && !is_file(key.kind));
     // A switch such as `fix_quirks` changes the most, so it must not be below the fold.
     keys.sort_by_key(|key| !matches!(key.kind, Kind::Flag));
     egui::Grid::new(("settings", index)).num_columns(2).show(ui, |ui| {

@@ -3,15 +3,12 @@
 use super::history::History;
 use super::recorder::Recorder;
 use super::source::Source;
-use crate::base::{Error, Result};
+use crate::base::{Result, Vec2};
 use crate::cli::args::DemoName;
+use crate::cli::console;
 use crate::cli::live::{LiveScene, Touches};
-use crate::cli::{console, shaders};
 use crate::scene::{Kernel, Scene};
-use crate::scene_file::key::Kind;
-use crate::scene_file::picture::Picture;
-use crate::scene_file::{Call, Player, SceneFile, TouchKind};
-use glam::Vec2;
+use crate::scene_file::{Call, Kind, Picture, Player, SceneFile, TouchKind};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -61,7 +58,7 @@ impl Session {
         kernel: Kernel,
         mut recorder: Option<Recorder>,
     ) -> Result<Self> {
-        let live = LiveScene::start(&source.scene(display_scale)?, kernel, true)?;
+        let live = LiveScene::start(&source.scene(display_scale)?, kernel)?;
         if let Some(recorder) = &mut recorder {
             recorder.carry_files(live.player.file())?;
         }
@@ -122,10 +119,10 @@ impl Session {
             self.report(rained);
             let if_last = |drawn| if frames_left == 0 { drawn } else { Drawn::Unseen };
             if let Some(twin) = &mut self.live.twin {
-                twin.update()?;
+                twin.player.update()?;
                 draw(twin.player.scene_mut(), if_last(Drawn::Twin))?;
             }
-            self.live.update()?;
+            self.live.player.update()?;
             // A frame can only be traced as it is drawn, and the inspector may be opened in a pause.
             let is_traced = self.paused || (self.is_inspected && frames_left == 0);
             self.live.player.scene_mut().set_tracing(is_traced);
@@ -156,7 +153,7 @@ impl Session {
                 self.follower = Some(twin);
                 return Ok(());
             }
-            twin.update()?;
+            twin.player.update()?;
             let is_last = twin.player.next_frame() == self.live.player.next_frame();
             draw(twin.player.scene_mut(), if is_last { Drawn::Twin } else { Drawn::Unseen })?;
         }
@@ -178,7 +175,7 @@ impl Session {
         if self.live.is_full() {
             self.replace_live(self.live.again()?)?;
         }
-        self.follower = Some(LiveScene::start(self.live.player.file(), self.live.kernel(), true)?);
+        self.follower = Some(LiveScene::start(self.live.player.file(), self.live.kernel())?);
         Ok(())
     }
 
@@ -236,7 +233,7 @@ impl Session {
         let key = file.nodes.get(self.selected).map(|entry| &entry.description).and_then(|kind| {
             kind.keys.iter().find(|it| matches!(it.kind, Kind::Picture) && kind.is_setting(it.name))
         });
-        let key = key.ok_or_else(|| Error::invalid("the node in the panel shows no image"))?;
+        let key = key.ok_or_else(|| invalid!("the node in the panel shows no image"))?;
         let picture =
             Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default());
         self.call(Call::new("set").with(key.name, picture?));
@@ -257,7 +254,7 @@ impl Session {
         let Source::File(watched) = &mut self.source else { return Ok(()) };
         // Some faults, such as an image past the driver's limit, only show in a draw.
         let check = |file: &SceneFile| {
-            try_draw(&mut shaders::trial(file)?)?;
+            try_draw(&mut file.shader_trial()?)?;
             try_draw(Player::new(file, Kernel::default())?.scene_mut())
         };
         let Some(file) = watched.reload(check)? else { return Ok(()) };
@@ -273,7 +270,7 @@ impl Session {
     /// Without a twin, the settings go back to the file's.
     fn restart(&mut self) -> Result<()> {
         let Some(twin) = &self.live.twin else {
-            return self.start(&self.live.player.file().clone());
+            return self.start(&self.source.scene(self.display_scale)?);
         };
         let mut live = self.live.again()?;
         live.twin = Some(Box::new(twin.again()?));
@@ -281,7 +278,7 @@ impl Session {
     }
 
     fn start(&mut self, file: &SceneFile) -> Result<()> {
-        self.replace_live(LiveScene::start(file, self.live.kernel(), true)?)
+        self.replace_live(LiveScene::start(file, self.live.kernel())?)
     }
 
     fn replace_live(&mut self, live: LiveScene) -> Result<()> {
@@ -299,8 +296,7 @@ impl Session {
     fn keep_recording(&mut self) {
         let Some(recorder) = &mut self.recorder else { return };
         let kept = if self.live.is_full() {
-            self.finish_recording()
-                .and(Err(Error::invalid("the recording was full, and has been saved")))
+            self.finish_recording().and(Err(invalid!("the recording was full, and has been saved")))
         } else {
             let clicked = std::mem::take(&mut self.clicked);
             recorder.keep(clicked, self.user_has_acted, || self.live.recording())
@@ -320,5 +316,5 @@ impl Drop for Session {
 /// The last node that can be touched, or else the first of any kind.
 fn most_watery(player: &Player) -> usize {
     let nodes = &player.file().nodes;
-    nodes.iter().rposition(|entry| entry.description.touches.call.is_some()).unwrap_or(0)
+    nodes.iter().rposition(|entry| entry.description.on_touch.is_some()).unwrap_or(0)
 }

@@ -1,11 +1,10 @@
 //! Where the viewer's scene comes from.
 
-use crate::base::Result;
+use crate::base::{Result, Vec2};
 use crate::cli::args::DemoName;
 use crate::cli::demos::Demo;
 use crate::scene_file::{Registry, SceneFile};
-use glam::Vec2;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
@@ -34,7 +33,7 @@ impl Source {
     pub(super) fn title(&self) -> String {
         match self {
             Self::Demo(_) => "cocos-water".to_owned(),
-            Self::File(watched) => format!("cocos-water: {}", watched.path().display()),
+            Self::File(watched) => format!("cocos-water: {}", watched.file.path.display()),
         }
     }
 
@@ -79,10 +78,6 @@ impl Watched {
         Self { stamps: stamps(&file), file, registry, looked: Instant::now(), failed: None }
     }
 
-    fn path(&self) -> PathBuf {
-        self.file.files().take(1).collect()
-    }
-
     /// The scene as it now is on disk, if it is time to try it. It must load and pass `check`.
     pub(super) fn reload(
         &mut self,
@@ -96,7 +91,7 @@ impl Watched {
         if now == self.stamps && self.failed.is_none_or(|failed| failed.elapsed() < RETRY_EVERY) {
             return Ok(None);
         }
-        let loaded = SceneFile::load(self.path(), &self.registry);
+        let loaded = SceneFile::load(&self.file.path, &self.registry);
         let checked = loaded.and_then(|file| check(&file).map(|()| file));
         (self.stamps, self.failed) = (now, checked.is_err().then(Instant::now));
         self.file = checked?;

@@ -7,24 +7,10 @@ use cocos_water::scene_file::Sheet;
 use cocos_water::{BlendFunc, Limit, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec4};
 use std::collections::BTreeMap;
 
-const WHOLE_FIELD: &str = include_str!("../../../shaders/extras/gpu_field.vert");
-const STEP: Program =
-    Program::new("gpu_step", WHOLE_FIELD, include_str!("../../../shaders/extras/gpu_step.frag"));
-const SLOPES: Program = Program::new(
-    "gpu_slopes",
-    WHOLE_FIELD,
-    include_str!("../../../shaders/extras/gpu_slopes.frag"),
-);
-const CARRY_OVER: Program = Program::new(
-    "gpu_carry_over",
-    WHOLE_FIELD,
-    include_str!("../../../shaders/extras/gpu_carry_over.frag"),
-);
-const DROP: Program = Program::new(
-    "gpu_drop",
-    include_str!("../../../shaders/extras/gpu_drop.vert"),
-    include_str!("../../../shaders/extras/gpu_drop.frag"),
-);
+const STEP: Program = program!("extras/gpu_field", "gpu_step");
+const SLOPES: Program = program!("extras/gpu_field", "gpu_slopes");
+const CARRY_OVER: Program = program!("extras/gpu_field", "gpu_carry_over");
+const DROP: Program = program!("extras/gpu_drop", "gpu_drop");
 
 const CORNERS: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE];
 /// A narrower drop could fall between the cells' centres.
@@ -38,10 +24,11 @@ pub(super) struct Field {
     cells: [u32; 2],
     /// The image's size in points.
     pub(super) size: Vec2,
+    pub(super) shore: Texture,
     /// Red is the height, and green the height a step ago.
     current: Texture,
     spare: Texture,
-    slopes: Texture,
+    pub(super) slopes: Texture,
     /// What the heights were last stepped at.
     pace: Option<Pace>,
     /// Two triangles a drop: place, offset from its middle, and height. Kept to save allocations.
@@ -49,7 +36,7 @@ pub(super) struct Field {
 }
 
 impl Field {
-    pub(super) fn new(cells: [u32; 2], size: Vec2) -> Result<Self> {
+    pub(super) fn new(cells: [u32; 2], size: Vec2, shore: Texture) -> Result<Self> {
         let target = |sampling| {
             Texture::target(cells[0] + 2, cells[1] + 2, TargetFormat::Rgba32F)
                 .map(|target| target.with_sampling(sampling))
@@ -57,16 +44,13 @@ impl Field {
         Ok(Self {
             cells,
             size,
+            shore,
             current: target(Sampling::Nearest)?,
             spare: target(Sampling::Nearest)?,
             slopes: target(Sampling::Linear)?,
             pace: None,
             drop_vertices: Default::default(),
         })
-    }
-
-    pub(super) fn slopes(&self) -> &Texture {
-        &self.slopes
     }
 
     /// The scale and then the offset from an image's texture coordinates to the field's.
@@ -76,14 +60,9 @@ impl Field {
     }
 
     /// Fits the water to `pace`, if that has changed.
-    pub(super) fn carry_over(
-        &mut self,
-        painter: &mut Painter<'_>,
-        shore: &Texture,
-        pace: &Pace,
-    ) -> Result<()> {
+    pub(super) fn carry_over(&mut self, painter: &mut Painter<'_>, pace: &Pace) -> Result<()> {
         let Some(old) = self.pace.replace(*pace).filter(|old| old != pace) else { return Ok(()) };
-        self.rewrite(painter, &CARRY_OVER, shore, |gl| {
+        self.rewrite(painter, &CARRY_OVER, |gl| {
             gl.set_uniform("u_shares", old.shares_for(pace));
         })
     }
@@ -92,7 +71,7 @@ impl Field {
     pub(super) fn add_drops(
         &mut self,
         painter: &mut Painter<'_>,
-        shore: &Texture,
+
         pace: &Pace,
         drops: Vec<Drop>,
     ) -> Result<()> {
@@ -115,7 +94,7 @@ impl Field {
         painter.draw_into(Pass::onto(&self.current), |painter| {
             let mut gl = painter.use_program(&DROP)?;
             gl.blend_func(BlendFunc::new(BlendFactor::One, BlendFactor::One));
-            gl.bind_texture_2d(shore)?;
+            gl.bind_texture_2d(&self.shore)?;
             gl.vertex_attrib_pointer(Attribute::Position, places);
             gl.vertex_attrib_pointer(Attribute::TexCoord, offsets);
             gl.vertex_attrib_pointer(Attribute::Color, kicks);
@@ -123,29 +102,19 @@ impl Field {
         })
     }
 
-    pub(super) fn step(
-        &mut self,
-        painter: &mut Painter<'_>,
-        shore: &Texture,
-        pace: &Pace,
-    ) -> Result<()> {
+    pub(super) fn step(&mut self, painter: &mut Painter<'_>, pace: &Pace) -> Result<()> {
         // This much drag takes some 98% off a wave that crosses the beach and comes back.
         let drag = 6.0 * pace.cells_a_step / beach_width(self.cells);
         let texel = self.texel();
-        self.rewrite(painter, &STEP, shore, |gl| {
+        self.rewrite(painter, &STEP, |gl| {
             gl.set_uniform("u_texel", texel);
             gl.set_uniform("u_weights", Vec4::new(pace.own, pace.neighbours, pace.past, drag));
         })
     }
 
     /// Once for each cell here, so that each pixel of the image needs only one look-up.
-    pub(super) fn find_slopes(
-        &self,
-        painter: &mut Painter<'_>,
-        shore: &Texture,
-        depth: f32,
-    ) -> Result<()> {
-        self.run(painter, &SLOPES, &self.slopes, shore, |gl| {
+    pub(super) fn find_slopes(&self, painter: &mut Painter<'_>, depth: f32) -> Result<()> {
+        self.run(painter, &SLOPES, &self.slopes, |gl| {
             gl.set_uniform("u_texel", self.texel());
             gl.set_uniform("u_cellSize", self.cell_size());
             gl.set_uniform("u_depth", depth);
@@ -154,9 +123,8 @@ impl Field {
 
     pub(super) fn read_heights(&self, painter: &mut Painter<'_>) -> Result<Option<Sheet<f32>>> {
         let columns = self.cells[0] as usize + 2;
-        Ok(painter
-            .read_target(&self.current)?
-            .map(|cells| Sheet::new(columns, cells.iter().map(|cell| cell.x).collect())))
+        let cells = painter.read_target(&self.current)?;
+        Ok(cells.map(|cells| Sheet::new(columns, cells.iter().map(|cell| cell.x).collect())))
     }
 
     /// Replaces the heights with what `program` makes of them.
@@ -164,10 +132,10 @@ impl Field {
         &mut self,
         painter: &mut Painter<'_>,
         program: &Program,
-        shore: &Texture,
+
         set_uniforms: impl FnOnce(&mut ProgramScope<'_, '_, '_>),
     ) -> Result<()> {
-        self.run(painter, program, &self.spare, shore, set_uniforms)?;
+        self.run(painter, program, &self.spare, set_uniforms)?;
         std::mem::swap(&mut self.current, &mut self.spare);
         Ok(())
     }
@@ -178,14 +146,14 @@ impl Field {
         painter: &mut Painter<'_>,
         program: &Program,
         target: &Texture,
-        shore: &Texture,
+
         set_uniforms: impl FnOnce(&mut ProgramScope<'_, '_, '_>),
     ) -> Result<()> {
         painter.draw_into(Pass::onto(target), |painter| {
             let mut gl = painter.use_program(program)?;
             gl.blend_func(BlendFunc::DISABLE);
             gl.bind_texture_2d(&self.current)?;
-            gl.bind_texture_2d_n(1, shore)?;
+            gl.bind_texture_2d_n(1, &self.shore)?;
             set_uniforms(&mut gl);
             gl.vertex_attrib_pointer(Attribute::Position, &CORNERS);
             gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
@@ -232,10 +200,8 @@ impl Rain {
         self.waiting = WAITING.check_count(self.waiting + 1 + rebounds)?;
         let steps_between = (drop.radius / points_a_step).clamp(2.0, 1000.0);
         for bounce in 0..=rebounds {
-            self.by_step
-                .entry(step + (bounce as f32 * steps_between).round() as u64)
-                .or_default()
-                .push(drop);
+            let due = step + (bounce as f32 * steps_between).round() as u64;
+            self.by_step.entry(due).or_default().push(drop);
             drop.strength *= REBOUND;
         }
         Ok(())

@@ -16,8 +16,7 @@ use cocos_water::{
 use field::{Drop, Field, Rain};
 use pace::Pace;
 
-const PROGRAM: Program =
-    Program::for_sprite("gpu_ripple", include_str!("../../../shaders/extras/gpu_ripple.frag"));
+const PROGRAM: Program = program!("gpu_ripple");
 
 const AT: Limit = Limit::new("at", -1e9, 1e9);
 const STRENGTH: Limit = Limit::new("strength", -1000.0, 1000.0);
@@ -45,9 +44,9 @@ pub struct GpuRippleSprite {
     settings: Settings,
     light: Vec3,
     mask: Option<Texture>,
-    /// Made at the next draw, whenever what it is made from has changed.
+    /// Made at the next draw, as its shore is whenever what that is made from has changed.
     field: Option<Field>,
-    shore: Option<Texture>,
+    has_new_shore: bool,
     clock: StepClock,
     /// Steps since the start: those that time has asked for, and those that have run.
     steps_due: u64,
@@ -69,7 +68,7 @@ impl GpuRippleSprite {
             light: DEFAULT_LIGHT,
             mask: None,
             field: None,
-            shore: None,
+            has_new_shore: false,
             clock: StepClock::new(Pace::BASE_RATE)?,
             steps_due: 0,
             steps_run: 0,
@@ -114,23 +113,16 @@ impl GpuRippleSprite {
     }
 
     /// Runs the steps that are due, each after its drops.
-    fn simulate(
-        &mut self,
-        field: &mut Field,
-        shore: &Texture,
-        painter: &mut Painter<'_>,
-    ) -> Result<()> {
+    fn simulate(&mut self, field: &mut Field, painter: &mut Painter<'_>) -> Result<()> {
         let pace = self.pace();
-        field.carry_over(painter, shore, &pace)?;
+        field.carry_over(painter, &pace)?;
         while self.steps_run < self.steps_due {
-            field.add_drops(painter, shore, &pace, self.rain.take_before(self.steps_run + 1))?;
-            field.step(painter, shore, &pace)?;
+            field.add_drops(painter, &pace, self.rain.take_before(self.steps_run + 1))?;
+            field.step(painter, &pace)?;
             self.steps_run += 1;
         }
-        if self.read_back() {
-            self.heights = field.read_heights(painter)?;
-        }
-        field.find_slopes(painter, shore, self.caustics())
+        self.heights = if self.read_back() { field.read_heights(painter)? } else { None };
+        field.find_slopes(painter, self.caustics())
     }
 }
 
@@ -152,13 +144,16 @@ impl Node for GpuRippleSprite {
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let (cells, size) = (self.cells(), self.texture().content_size());
-        let shore = match self.shore.take() {
-            Some(shore) => shore,
-            None => shore::build(cells, self.edges(), self.mask.as_ref())?,
+        let (edges, mask) = (self.edges(), self.mask.as_ref());
+        let shore = || shore::build(cells, edges, mask);
+        let mut field = match self.field.take() {
+            Some(field) => field,
+            None => Field::new(cells, size, shore()?)?,
         };
-        let mut field = self.field.take().map_or_else(|| Field::new(cells, size), Ok)?;
-        let simulated = self.simulate(&mut field, &shore, painter);
-        self.shore = Some(shore);
+        if std::mem::take(&mut self.has_new_shore) {
+            field.shore = shore()?;
+        }
+        let simulated = self.simulate(&mut field, painter);
         let field = self.field.insert(field);
         simulated.map_err(|error| error.at("GpuRippleSprite"))?;
 
@@ -171,7 +166,7 @@ impl Node for GpuRippleSprite {
             gl.set_uniform("u_light", light.truncate());
             // The slope whose normal lies halfway between the light and the eye.
             gl.set_uniform("u_mirrorSlope", -light.truncate() / (light.z + 1.0).max(1e-3));
-            gl.bind_texture_2d_n(1, field.slopes())
+            gl.bind_texture_2d_n(1, &field.slopes)
         })
     }
 }
@@ -232,7 +227,7 @@ settings! {
         edges, set_edges: Edges = Edges::default(), then drop_shore;
         /// Keeps the heights for the viewer and for captures, slowly. Each draw then copies them back
         /// for [`heights`](GpuRippleSprite::heights).
-        read_back, set_read_back: bool = false, then drop_heights;
+        read_back, set_read_back: bool = false;
     }
 }
 
@@ -249,10 +244,7 @@ impl GpuRippleSprite {
 
     /// Sets the direction towards the light, in node space with z towards the eye.
     pub fn set_light(&mut self, direction: impl Into<Vec3>) -> Result<()> {
-        let direction = direction.into();
-        for axis in direction.to_array() {
-            LIGHT.check(axis)?;
-        }
+        let direction = Vec3::from(LIGHT.check_all(direction.into().to_array())?);
         if direction.try_normalize().is_none() {
             return Err(Error::out_of_range("light", direction, "a direction, so not all zero"));
         }
@@ -266,25 +258,21 @@ impl GpuRippleSprite {
         if mask.as_ref().is_some_and(|mask| mask.pixels().is_none()) {
             return Err(Error::invalid(LIVE_MASK));
         }
-        (self.mask, self.shore) = (mask, None);
+        (self.mask, self.has_new_shore) = (mask, true);
         Ok(())
     }
 
     /// The heights in points after the last draw, laid out as those of a `PhysicsRippleSprite`.
     pub fn heights(&self) -> Option<&Sheet<f32>> {
-        self.heights.as_ref()
+        self.heights.as_ref().filter(|_| self.read_back())
     }
 
     fn drop_field(&mut self) {
-        (self.field, self.shore) = (None, None);
+        self.field = None;
     }
 
     fn drop_shore(&mut self) {
-        self.shore = None;
-    }
-
-    fn drop_heights(&mut self) {
-        self.heights = None;
+        self.has_new_shore = true;
     }
 }
 

@@ -27,10 +27,8 @@ pub(super) fn build(cells: [u32; 2], edges: Edges, mask: Option<&Texture>) -> Re
     let mut to_land = vec![0.0_f32; width * height];
     for y in 1..height - 1 {
         for x in 1..width - 1 {
-            if is_water(
-                (x as f32 - 0.5) / cells[0] as f32,
-                1.0 - (y as f32 - 0.5) / cells[1] as f32,
-            ) {
+            let (s, t) = ((x as f32 - 0.5) / cells[0] as f32, (y as f32 - 0.5) / cells[1] as f32);
+            if is_water(s, 1.0 - t) {
                 to_land[y * width + x] = f32::MAX;
             }
         }
@@ -54,10 +52,8 @@ fn water_test(mask: Option<&Texture>) -> impl Fn(f32, f32) -> bool {
     let pixels = mask.and_then(Texture::pixels).unwrap_or(&[255; 4]).as_chunks::<4>().0;
     let by_alpha = pixels.iter().any(|pixel| pixel[3] < 128);
     move |s, t| {
-        let (x, y) = (
-            ((s * width as f32) as usize).min(width - 1),
-            ((t * height as f32) as usize).min(height - 1),
-        );
+        let x = ((s * width as f32) as usize).min(width - 1);
+        let y = ((t * height as f32) as usize).min(height - 1);
         let [red, green, blue, alpha] = pixels[y * width + x].map(u32::from);
         if by_alpha { alpha >= 128 } else { red + green + blue >= 3 * 128 }
     }

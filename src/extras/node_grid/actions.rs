@@ -25,12 +25,8 @@ impl Swell {
         for cells in grid_size {
             GRID_SIZE.check_count(cells)?;
         }
-        Ok(Self {
-            duration: DURATION.check(duration)?,
-            grid_size,
-            waves,
-            amplitude: AMPLITUDE.check(amplitude)?,
-        })
+        let (duration, amplitude) = (DURATION.check(duration)?, AMPLITUDE.check(amplitude)?);
+        Ok(Self { duration, grid_size, waves, amplitude })
     }
 
     /// The wave's height at `time`, `angle` radians further along it.
@@ -107,13 +103,8 @@ pub struct Waves3D {
 
 impl Waves3D {
     /// `waves` crests pass in `duration` seconds, each `amplitude` points high.
-    pub fn create(
-        duration: f32,
-        grid_size: [usize; 2],
-        waves: u32,
-        amplitude: f32,
-    ) -> Result<Self> {
-        Swell::new(duration, grid_size, waves, amplitude).map(|swell| Self { swell })
+    pub fn create(duration: f32, size: [usize; 2], waves: u32, amplitude: f32) -> Result<Self> {
+        Swell::new(duration, size, waves, amplitude).map(|swell| Self { swell })
     }
 }
 
@@ -175,13 +166,8 @@ pub struct Liquid {
 
 impl Liquid {
     /// `waves` crests pass in `duration` seconds, and move a vertex by up to `amplitude` points.
-    pub fn create(
-        duration: f32,
-        grid_size: [usize; 2],
-        waves: u32,
-        amplitude: f32,
-    ) -> Result<Self> {
-        Swell::new(duration, grid_size, waves, amplitude).map(|swell| Self { swell })
+    pub fn create(duration: f32, size: [usize; 2], waves: u32, amplitude: f32) -> Result<Self> {
+        Swell::new(duration, size, waves, amplitude).map(|swell| Self { swell })
     }
 }
 

@@ -76,13 +76,9 @@ impl Grid3D {
     /// The texture is a power of two a side, and the grid spans all of it.
     pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<Self>) -> Result<Self> {
         let pixels = stage.win_size_in_pixels().map(u32::next_power_of_two);
-        let texture = match previous
-            .map(|grid| grid.texture)
-            .filter(|texture| texture.size_in_pixels() == pixels)
-        {
-            Some(texture) => texture,
-            None => Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?,
-        };
+        let kept = previous.map(|grid| grid.texture).filter(|it| it.size_in_pixels() == pixels);
+        let new = || Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8);
+        let texture = kept.map_or_else(new, Ok)?;
         cocos_water::check_memory("the grid", size[0] * size[1] * BYTES_A_CELL)?;
         let flat = [0, 1].map(|axis| {
             let (last, step) =
@@ -114,11 +110,8 @@ impl Grid3D {
         }
         let window = self.stage.win_size_in_pixels();
         let projection = orthographic(Vec2::from(window.map(|side| side as f32)) / density, 1.0);
-        Pass::onto(&self.texture)
-            .viewport(window)
-            .projection(projection)
-            .cull_by_stage()
-            .clear([0.0; 4])
+        let pass = Pass::onto(&self.texture).viewport(window).projection(projection);
+        pass.cull_by_stage().clear([0.0; 4])
     }
 
     /// Draws the grid on the stage, wherever its node is.

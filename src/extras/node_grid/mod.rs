@@ -123,14 +123,9 @@ impl NodeGrid {
         self.actions.is_empty()
     }
 
-    /// The blend function that has been set, if any.
-    pub fn blend_func(&self) -> Option<BlendFunc> {
-        self.blend_func
-    }
-
-    /// Sets the grid's blend function. With `None` it inherits the last sprite's.
-    pub fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
-        self.blend_func = blend_func;
+    cocos_water::accessors! {
+        /// The grid's blend function. With `None` it inherits the last sprite's.
+        blend_func, set_blend_func: Option<BlendFunc> = blend_func;
     }
 }
 
@@ -218,28 +213,29 @@ impl NodeGrid {
         .setter(Key::blend_func(), Self::set_blend_func)
         .settings(Settings::keys)
         .call("ripple_3d", with(&circle), |node, args, director| {
+            let (duration, size, waves, amplitude) = swell_of(args)?;
             let (at, radius) = (args.get::<Vec2>("at")?, args.get("radius")?);
-            let create = |duration, size, waves, amplitude| {
-                Ripple3D::create(duration, size, at, radius, waves, amplitude)
-            };
-            node.run_action(from_swell(args, create)?, director.stage())
+            let action = Ripple3D::create(duration, size, at, radius, waves, amplitude)?;
+            node.run_action(action, director.stage())
         })
         .call("waves_3d", with(&[]), |node, args, director| {
-            node.run_action(from_swell(args, Waves3D::create)?, director.stage())
+            let (duration, size, waves, amplitude) = swell_of(args)?;
+            node.run_action(Waves3D::create(duration, size, waves, amplitude)?, director.stage())
         })
         .call("waves", with(&[horizontal, vertical]), |node, args, director| {
+            let (duration, size, waves, amplitude) = swell_of(args)?;
             let (across, up) = (args.get("horizontal")?, args.get("vertical")?);
-            let create = |duration, size, waves, amplitude| {
-                Waves::create(duration, size, waves, amplitude, across, up)
-            };
-            node.run_action(from_swell(args, create)?, director.stage())
+            let action = Waves::create(duration, size, waves, amplitude, across, up)?;
+            node.run_action(action, director.stage())
         })
         .call("liquid", with(&[]), |node, args, director| {
-            node.run_action(from_swell(args, Liquid::create)?, director.stage())
+            let (duration, size, waves, amplitude) = swell_of(args)?;
+            node.run_action(Liquid::create(duration, size, waves, amplitude)?, director.stage())
         })
         .command("reset", Self::reset)
         .call_memory(|args, stage| {
-            let Some([across, up]) = args.optional::<[usize; 2]>("grid_size")? else {
+            let size: Option<[usize; 2]> = args.optional("grid_size")?;
+            let Some([across, up]) = size else {
                 return Ok(0);
             };
             let texture =
@@ -263,12 +259,8 @@ impl NodeGrid {
     }
 }
 
-fn from_swell<T>(
-    args: &Args,
-    create: impl Fn(f32, [usize; 2], u32, f32) -> Result<T>,
-) -> Result<T> {
-    let (duration, grid_size) = (args.get("duration")?, args.get("grid_size")?);
-    create(duration, grid_size, args.get("waves")?, args.get("amplitude")?)
+fn swell_of(args: &Args) -> Result<(f32, [usize; 2], u32, f32)> {
+    Ok((args.get("duration")?, args.get("grid_size")?, args.get("waves")?, args.get("amplitude")?))
 }
 
 fn on_touch(node: &NodeGrid, touch: &Touch) -> Option<Call> {

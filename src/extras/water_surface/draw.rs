@@ -6,11 +6,7 @@ use cocos_water::{
     BlendFunc, Children, Mat4, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec3, Vec4,
 };
 
-const WATER: Program = Program::new(
-    "surface",
-    include_str!("../../../shaders/extras/surface.vert"),
-    include_str!("../../../shaders/extras/surface.frag"),
-);
+const WATER: Program = program!("extras/surface", "surface");
 /// The children's texture is at most this many views high.
 pub(super) const MOST_VIEWS: u32 = 3;
 /// It does not grow past this many rows, which every driver allows.
@@ -92,15 +88,12 @@ impl WaterSurface {
         gl.set_uniform("u_shallow", rgb(look.shallow_color));
         gl.set_uniform("u_deep", rgb(look.deep_color));
         gl.set_uniform("u_foamColor", rgb(look.foam_color));
-        gl.set_uniform(
-            "u_look",
-            Vec4::new(look.visibility, look.refraction, look.reflection, look.foam),
-        );
+        let strengths = Vec4::new(look.visibility, look.refraction, look.reflection, look.foam);
+        gl.set_uniform("u_look", strengths);
         gl.set_uniform("u_time", self.time);
         gl.set_uniform("u_sizes", Vec4::new(1.0 / pixel, 1.0 / band, 1.0 / fade, sky_top));
-        for (strip, blend) in
-            strips.iter().zip([BlendFunc::DISABLE, BlendFunc::ALPHA_PREMULTIPLIED])
-        {
+        let blends = [BlendFunc::DISABLE, BlendFunc::ALPHA_PREMULTIPLIED];
+        for (strip, blend) in strips.iter().zip(blends) {
             gl.blend_func(blend);
             gl.vertex_attrib_pointer(Attribute::Position, &strip.positions);
             gl.vertex_attrib_pointer(Attribute::Color, &strip.surface);

@@ -4,11 +4,7 @@ use super::{AMOUNT, GRAVITY, WIDTH, WaterSurface, X};
 use cocos_water::render::{Attribute, Primitive, Program};
 use cocos_water::{BlendFunc, Painter, Random, Result, Vec2, Vec3};
 
-const DROPS: Program = Program::new(
-    "surface_drops",
-    include_str!("../../../shaders/position_texture.vert"),
-    include_str!("../../../shaders/extras/surface_drops.frag"),
-);
+const DROPS: Program = program!("position_texture", "surface_drops");
 const MOST_DROPS: usize = 2000;
 /// A gentler kick than this, such as a wake's, throws nothing.
 const LEAST_KICK: f32 = 0.35;

@@ -71,15 +71,9 @@ impl Floater {
         })
     }
 
-    /// Its parent's points a second.
-    pub fn velocity(&self) -> Vec2 {
-        self.velocity
-    }
-
-    /// Throws or steers it.
-    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
-        self.velocity = VELOCITY.check_pair(velocity)?;
-        Ok(())
+    cocos_water::accessors! {
+        /// Its parent's points a second. Set it to throw or steer the floater.
+        velocity, set_velocity(impl Into<Vec2>): Vec2 = velocity, by VELOCITY.check_pair;
     }
 
     /// Its description for scene files.

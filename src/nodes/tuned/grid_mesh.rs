@@ -1,9 +1,8 @@
 //! The mesh that the tuned kernels draw: each vertex once, where the listings' strips hold the
 //! inner ones twice. The triangles are the same.
 
-use crate::base::{Result, Texture};
+use crate::base::{Result, Texture, Vec2};
 use crate::render::{Attribute, Indices, Painter, Primitive, Program};
-use glam::Vec2;
 use std::ops::Range;
 
 /// A fine mesh goes in a few batches, so that llvmpipe can fill one while it sets up the next.
@@ -69,9 +68,9 @@ impl Grid {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct GridMesh {
+pub(crate) struct GridMesh {
     pub(super) grid: Grid,
-    pub(super) vertices: Vec<Vec2>,
+    pub(crate) vertices: Vec<Vec2>,
     batches: Vec<Indices>,
 }
 
@@ -80,7 +79,7 @@ impl GridMesh {
         Self { grid, vertices, batches: grid.batches() }
     }
 
-    pub(super) fn draw(
+    pub(crate) fn draw(
         &self,
         painter: &mut Painter<'_>,
         texture: &Texture,

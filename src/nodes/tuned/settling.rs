@@ -9,25 +9,22 @@ const NEGLIGIBLE: f32 = 1e-25;
 const STEPS_BETWEEN_CHECKS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Settling {
+pub(crate) struct Settling {
     steps: u32,
-    asleep: bool,
+    pub(super) is_asleep: bool,
 }
 
 impl Settling {
-    pub(super) fn is_asleep(self) -> bool {
-        self.asleep
-    }
-
-    pub(super) fn wake(&mut self) {
+    /// Call it when the heights have been disturbed.
+    pub(crate) fn wake(&mut self) {
         *self = Self::default();
     }
 
     /// Counts a step. On `true` the caller zeroes the heights.
     pub(super) fn falls_asleep(&mut self, heights: [&[f32]; 2]) -> bool {
         self.steps = (self.steps + 1) % STEPS_BETWEEN_CHECKS;
-        self.asleep = self.steps == 0
+        self.is_asleep = self.steps == 0
             && heights.into_iter().flatten().all(|height| height.abs() < NEGLIGIBLE);
-        self.asleep
+        self.is_asleep
     }
 }

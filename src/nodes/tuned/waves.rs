@@ -4,11 +4,10 @@
 //! Here each pass reads one array and writes another, so it vectorises.
 
 use super::settling::Settling;
-use crate::base::Result;
+use crate::base::{Result, Vec2};
 use crate::render::{Indices, Painter, Primitive};
 use crate::translation::waves_1d_node::{Waves1DNode, diffuse};
 use fearless_simd::{Level, dispatch};
-use glam::Vec2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Waves {
@@ -18,7 +17,7 @@ pub(crate) struct Waves {
     /// The floor, which never changes, and then the surface.
     vertices: Vec<Vec2>,
     indices: Indices,
-    settling: Settling,
+    pub(crate) settling: Settling,
 }
 
 impl Waves {
@@ -34,13 +33,8 @@ impl Waves {
         }
     }
 
-    /// Call it when the heights have been disturbed.
-    pub(crate) fn wake(&mut self) {
-        self.settling.wake();
-    }
-
     pub(crate) fn step(&mut self, listing: &mut Waves1DNode) {
-        if self.settling.is_asleep() {
+        if self.settling.is_asleep {
             return;
         }
         let Waves1DNode { h1, h2, diffusion, damping, .. } = listing;

@@ -1,14 +1,15 @@
 //! What holds for the whole scene: the keys at the top of its file, and its `[[frame]]` tables.
 
-use super::table::{Item, Table, integer, number, read_as};
+use super::table::{Table, integer, numbers, read_as};
 use super::text::check_count;
-use crate::base::limit::{CONTENT_SCALE, FAR, MAX_SIDE};
-use crate::base::stage::{SIZE, VIEWPORT, Z_EYE};
-use crate::base::{Engine, Error, Limit, Projection, Rect, Result, Stage};
+use crate::base::Vec2;
+use crate::base::{
+    CONTENT_SCALE, Engine, Error, FAR, Limit, MAX_SIDE, Projection, Rect, Result, SIZE, Stage,
+    VIEWPORT, Z_EYE,
+};
 use crate::scene_file::file::{FrameEntry, MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;
 use crate::scene_file::{Args, Key, SceneFile};
-use glam::Vec2;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
@@ -38,26 +39,22 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         Key::rgba("clear_color").default([0, 0, 0, 1]),
         Key::number(Limit::new("frames", 1.0, MAX_FRAMES as f32)).whole(),
     ];
-    let mut args = top.args(
-        &["version", "dt", "seed", "ignore", "node", "event", "frame"],
-        &keys,
-        |key, _| Err(key.wrong_kind()),
-    )?;
+    let others = ["version", "dt", "seed", "ignore", "node", "event", "frame"];
+    let mut args = top.args(&others, &keys, |key, _| Err(key.wrong_kind()))?;
     args.fill_defaults(&keys, Engine::default());
 
     let seed = top.item("seed").map_or(Some(1), |seed| integer(seed.get_ref()));
+    let seed = seed.ok_or_else(|| top.blame("seed", invalid!("`seed` must be a whole number")))?;
     Ok(SceneFile {
         path: top.source.path.to_owned(),
         stage: read_stage(top, &args)?,
-        ignore: read_ignore(top).map_err(|error| top.blame("ignore", error))?,
+        ignore: read_ignore(top).map_err(top.at("ignore"))?,
         color_bits: args.optional("color_bits")?,
         clear_color: args.get("clear_color")?,
         frames: args.get("frames")?,
-        dt: read_dt(top).map_err(|error| top.blame("dt", error))?,
+        dt: read_dt(top).map_err(top.at("dt"))?,
         // `srandom` takes the low 32 bits.
-        seed: seed
-            .ok_or_else(|| top.blame("seed", Error::invalid("`seed` must be a whole number")))?
-            as u32,
+        seed: seed as u32,
         frame_entries: Arc::default(),
         left_out: Arc::new([]),
         nodes: Arc::new([]),
@@ -69,12 +66,12 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
 
 fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
     let mut stage = Stage::new(args.get::<Vec2>("size")?, args.get("content_scale")?)
-        .map_err(|error| top.blame("size", error))?;
+        .map_err(top.at("size"))?;
     if let Some(size) = args.optional("framebuffer")? {
-        stage = stage.with_framebuffer(size).map_err(|error| top.blame("framebuffer", error))?;
+        stage = stage.with_framebuffer(size).map_err(top.at("framebuffer"))?;
     }
     if let Some(viewport) = args.optional("viewport")? {
-        stage = stage.with_viewport(viewport).map_err(|error| top.blame("viewport", error))?;
+        stage = stage.with_viewport(viewport).map_err(top.at("viewport"))?;
     }
     if let Some(z_eye) = args.optional("z_eye")? {
         stage = stage.with_z_eye(z_eye)?;
@@ -84,34 +81,22 @@ fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
 
 fn read_ignore(table: &Table<'_>) -> Result<Vec<Rect>> {
     let Some(item) = table.item("ignore") else { return Ok(Vec::new()) };
-    let items = item
-        .get_ref()
-        .as_array()
-        .filter(|items| items.iter().all(|item| item.get_ref().is_array()));
-    let items = items.ok_or_else(|| {
-        Error::invalid("`ignore` must be a list of rectangles, such as [[0, 0, 200, 70]]")
-    })?;
+    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+    ensure!(
+        items.iter().all(|item| item.get_ref().is_array()),
+        "`ignore` must be a list of rectangles, such as [[0, 0, 200, 70]]"
+    );
     check_count("ignored rectangle", items.len(), MAX_IGNORED)?;
     let key = Key::numbers(Limit::new("ignore", -FAR, FAR), 4);
-    let rectangle = |item: &Item<'_>| {
-        let rect: Rect = read_as(&key, item)?;
-        if rect.size.min_element() < 0.0 {
-            let size = format!("{} x {} points", rect.size.x, rect.size.y);
-            return Err(Error::out_of_range("ignore", size, "at least 0 wide and high"));
-        }
-        Ok(rect)
-    };
-    items.iter().map(rectangle).collect()
+    items.iter().map(|item| read_as::<Rect>(&key, item)?.checked("ignore")).collect()
 }
 
 fn check_version(top: &Table<'_>) -> Result<()> {
     let problem = match integer(top.required("version")?.get_ref()) {
         Some(VERSION) => return Ok(()),
-        Some(newer) if newer > VERSION => {
-            format!(
-                "the file has `version` {newer}, but this cocos-water reads up to version {VERSION}: update it"
-            )
-        }
+        Some(newer) if newer > VERSION => format!(
+            "the file has `version` {newer}, but this cocos-water reads up to version {VERSION}: update it"
+        ),
         _ => format!("`version` must be the number {VERSION}"),
     };
     Err(top.blame("version", Error::invalid(problem)))
@@ -120,10 +105,9 @@ fn check_version(top: &Table<'_>) -> Result<()> {
 fn read_dt(top: &Table<'_>) -> Result<Arc<[f32]>> {
     let Some(item) = top.item("dt") else { return Ok(Arc::new([1.0 / 60.0])) };
     let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
-    let numbers: Option<Vec<f64>> = items.iter().map(|item| number(item.get_ref())).collect();
-    let numbers = numbers.filter(|numbers| !numbers.is_empty()).ok_or_else(|| {
-        Error::invalid("`dt` must be a number of seconds, or a list of at least one")
-    })?;
+    let numbers = numbers(items)
+        .filter(|numbers| !numbers.is_empty())
+        .ok_or_else(|| invalid!("`dt` must be a number of seconds, or a list of at least one"))?;
     numbers.into_iter().map(|dt| check_number(DT, false, dt).map(|()| dt as f32)).collect()
 }
 
@@ -144,7 +128,7 @@ impl Frames {
         let others = ["number", "ignore", "removed", "left_out"];
         let args =
             table.args(&others, &[Key::number(DT).optional()], |key, _| Err(key.wrong_kind()))?;
-        let ignore = read_ignore(table).map_err(|error| table.blame("ignore", error))?;
+        let ignore = read_ignore(table).map_err(table.at("ignore"))?;
         if table.item("left_out").is_some() {
             let text = table.text("left_out")?;
             if self.seen.insert(text.to_owned()) {
@@ -160,7 +144,7 @@ impl Frames {
         entry.dt = args.optional("dt")?.or(entry.dt);
         entry.ignore.extend(ignore);
         check_count("ignored rectangle", entry.ignore.len(), MAX_IGNORED)
-            .map_err(|error| table.blame("ignore", error))
+            .map_err(table.at("ignore"))
     }
 }
 
@@ -169,6 +153,6 @@ fn read_removed<'a>(table: &Table<'a>) -> Result<Vec<&'a str>> {
     let items = item.get_ref().as_array();
     let names = items.and_then(|items| items.iter().map(|name| name.get_ref().as_str()).collect());
     names.ok_or_else(|| {
-        table.blame("removed", Error::invalid("`removed` must be a list of names in quotes"))
+        table.blame("removed", invalid!("`removed` must be a list of names in quotes"))
     })
 }

@@ -7,14 +7,12 @@ mod pictures;
 mod table;
 mod text;
 
-use super::file::{Event, NodeEntry, check_present};
+use super::file::{Event, NodeEntry, check_present, lineage};
 use super::key::Kind;
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile, Value};
-use crate::base::files;
-use crate::base::spelling::unknown;
-use crate::base::{Error, Limit, Result};
+use crate::base::{Error, Limit, Result, files, unknown};
 use crate::scene::MAX_DEPTH;
 use header::Frames;
 use pictures::Pictures;
@@ -54,15 +52,13 @@ impl SceneFile {
         given: &[(&str, Vec<u8>)],
     ) -> Result<Self> {
         let document = &Document::new(path, text)?;
-        document.with_top(|top| {
+        document.parse(&document.pieces[0], |top| {
             let header = header::read(top)?;
             // The first reading takes only the images' sizes, so a scene that is too large costs nothing.
             let mut pictures = Pictures::new(given, header.stage);
             let mut file = read_body(document, top, header.clone(), registry, &mut pictures)?;
-            if let Some(offset) = pictures.first_outside_a_name(&document.mended_strings) {
-                return Err(document.refuse(offset, "a backslash that is not an escape"));
-            }
-            budget::check(&file, pictures.bytes())?;
+
+            budget::check(&file, pictures.bytes)?;
             if let Some(mut pictures) = pictures.for_decoding() {
                 drop(file);
                 file = read_body(document, top, header, registry, &mut pictures)?;
@@ -83,9 +79,8 @@ fn read_body<'a>(
     let mut frames = Frames::default();
     document.each(top, text::FRAMES, |table| frames.add(&table))?;
 
-    let (nodes, depths, by_name) = Default::default();
-    let mut loader =
-        Loader { registry, pictures, removals: &frames.removals, nodes, depths, by_name };
+    let (nodes, by_name) = Default::default();
+    let mut loader = Loader { registry, pictures, removals: &frames.removals, nodes, by_name };
     document.each(top, text::NODES, |table| loader.add_node(table))?;
     for (name, &(_, line)) in &frames.removals {
         loader.find("node", name).map_err(|error| error.at("`removed`").at(file.place(line)))?;
@@ -104,7 +99,7 @@ fn read_body<'a>(
         events: events.into(),
         frame_entries: Arc::new(frames.entries),
         left_out: frames.left_out.into(),
-        picture_paths: pictures.paths(),
+        picture_paths: pictures.paths.iter().cloned().collect(),
         ..file
     })
 }
@@ -112,15 +107,11 @@ fn read_body<'a>(
 fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
     let late = &events[events.partition_point(|event| event.frame < file.frames)..];
     let (first, last_frame) = (late.first()?, file.frames - 1);
-    let others = if late.len() > 1 {
-        format!(" (and so are {} more)", late.len() - 1)
-    } else {
-        String::new()
-    };
+    let (place, frame) = (file.place(first.line), first.frame);
+    let others = (late.len() > 1).then(|| format!(" (and so are {} more)", late.len() - 1));
+    let others = others.unwrap_or_default();
     Some(format!(
-        "{}: the event at frame {} is after the last frame, {last_frame}, and is not rendered{others}",
-        file.place(first.line),
-        first.frame
+        "{place}: the event at frame {frame} is after the last frame, {last_frame}, and is not rendered{others}"
     ))
 }
 
@@ -129,29 +120,25 @@ struct Loader<'a, 'p> {
     pictures: &'p mut Pictures<'a>,
     removals: &'p BTreeMap<String, (u32, usize)>,
     nodes: Vec<NodeEntry>,
-    depths: Vec<usize>,
+
     by_name: HashMap<String, usize>,
 }
 
 impl Loader<'_, '_> {
     fn add_node(&mut self, mut table: Table<'_>) -> Result<()> {
         let name = table.text("name")?;
-        self.check_name(name).map_err(|error| table.blame("name", error))?;
+        self.check_name(name).map_err(table.at("name"))?;
         table.node = Some(name);
-        let description =
-            self.registry.find(table.text("type")?).map_err(|error| table.blame("type", error))?;
+        let description = self.registry.find(table.text("type")?).map_err(table.at("type"))?;
 
-        let parent = match table.item("parent") {
-            Some(_) => Some(
-                self.find("earlier node", table.text("parent")?)
-                    .map_err(|error| table.blame("parent", error))?,
-            ),
-            None => None,
-        };
-        let depth = parent.map_or(1, |parent| self.depths[parent] + 1);
+        let parent = table.item("parent").map(|_| table.text("parent")).transpose()?;
+        let parent = parent
+            .map(|name| self.find("earlier node", name).map_err(table.at("parent")))
+            .transpose()?;
+        let depth = 1 + lineage(&self.nodes, parent).count();
         Limit::new("nesting", 1.0, MAX_DEPTH as f32)
             .check_count(depth)
-            .map_err(|error| table.blame("parent", error))?;
+            .map_err(table.at("parent"))?;
 
         let is_common = |name: &&str| description.keys.iter().all(|key| key.name != *name);
         let [added, removed] = LIFETIME.map(|key| {
@@ -164,11 +151,10 @@ impl Loader<'_, '_> {
         if let Some(removed) = removed.filter(|&removed| removed <= added) {
             let error =
                 Error::out_of_range("removed", removed, format!("after `added`, which is {added}"));
-            return Err(table.blame_by_name(error));
+            return Err(table.blame("removed", error));
         }
         if let Some(parent) = parent {
-            check_present(&self.nodes, parent, added)
-                .map_err(|error| table.blame("added", error))?;
+            check_present(&self.nodes, parent, added).map_err(table.at("added"))?;
         }
 
         let header: Vec<_> =
@@ -180,46 +166,32 @@ impl Loader<'_, '_> {
         let key_lines = args.values.iter().filter_map(|(key, _)| line_of(key)).collect();
         let line = table.source.line(table.offset);
         self.by_name.insert(name.to_owned(), self.nodes.len());
-        self.depths.push(depth);
-        self.nodes.push(NodeEntry {
-            name: name.to_owned(),
-            description: description.clone(),
-            parent,
-            added,
-            removed,
-            args,
-            line,
-            key_lines,
-        });
+
+        let (name, description) = (name.to_owned(), description.clone());
+        let entry = NodeEntry { name, description, parent, added, removed, args, line, key_lines };
+        self.nodes.push(entry);
         Ok(())
     }
 
     fn check_name(&self, name: &str) -> Result<()> {
-        if !(1..=MAX_NAME_BYTES).contains(&name.len()) {
-            return Err(Error::invalid(format!(
-                "`name` has {} bytes, but must have 1 to {MAX_NAME_BYTES}",
-                name.len()
-            )));
-        }
-        match self.by_name.get(name) {
-            Some(&other) => Err(Error::invalid(format!(
-                "`name` `{}` is taken by the node on line {}",
-                name.escape_debug(),
-                self.nodes[other].line
-            ))),
-            None => Ok(()),
-        }
+        let (bytes, shown) = (name.len(), name.escape_debug());
+        ensure!(
+            (1..=MAX_NAME_BYTES).contains(&bytes),
+            "`name` has {bytes} bytes, but must have 1 to {MAX_NAME_BYTES}"
+        );
+        let Some(&other) = self.by_name.get(name) else { return Ok(()) };
+        Err(invalid!("`name` `{shown}` is taken by the node on line {}", self.nodes[other].line))
     }
 
     fn read_event(&mut self, mut table: Table<'_>) -> Result<Event> {
         let frame = table.frame("frame")?;
         let name = table.text("node")?;
-        let node = self.find("node", name).map_err(|error| table.blame("node", error))?;
-        check_present(&self.nodes, node, frame).map_err(|error| table.blame("frame", error))?;
+        let node = self.find("node", name).map_err(table.at("node"))?;
+        check_present(&self.nodes, node, frame).map_err(table.at("frame"))?;
         table.node = Some(name);
         let description = self.nodes[node].description.clone();
         let call = description.find_call(table.text("call")?);
-        let call = call.map_err(|error| table.blame("call", error))?;
+        let call = call.map_err(table.at("call"))?;
         let keys = &description.calls[call].keys;
         let args = self.read_args(&table, &EVENT_HEADER, keys, Some(node), frame)?;
         Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
@@ -272,7 +244,7 @@ impl Loader<'_, '_> {
         let entries = item.get_ref().as_table().filter(|entries| entries.len() == 1);
         match entries.and_then(|entries| entries.get("node")).map(|name| name.get_ref().as_str()) {
             Some(Some(name)) => self.output(name, within, frame),
-            Some(None) => Err(at_key(Error::invalid("`node` must be text in quotes"))),
+            Some(None) => Err(at_key(invalid!("`node` must be text in quotes"))),
             None => self.pictures.load(table.source, item).map(Data::Picture).map_err(at_key),
         }
     }
@@ -281,19 +253,13 @@ impl Loader<'_, '_> {
         let source = self.find("earlier node", name)?;
         check_present(&self.nodes, source, frame)?;
         let NodeEntry { description, name, .. } = &self.nodes[source];
-        if description.output.is_none() {
-            return Err(Error::invalid(format!(
-                "`{name}` is a {}, which has no picture to give",
-                description.name
-            )));
-        }
-        if std::iter::successors(within, |&node| self.nodes[node].parent)
-            .any(|ancestor| ancestor == source)
-        {
-            return Err(Error::invalid(format!(
-                "it is inside `{name}`, so it would draw into its own texture"
-            )));
-        }
+        let kind = description.name;
+        ensure!(description.output.is_some(), "`{name}` is a {kind}, which has no picture to give");
+        let mut around = lineage(&self.nodes, within);
+        ensure!(
+            around.all(|it| it != source),
+            "it is inside `{name}`, so it would draw into its own texture"
+        );
         Ok(Data::Output(name.clone()))
     }
 

@@ -2,17 +2,16 @@
 
 use super::table::{Item, read_as};
 use super::text::Source;
-use crate::base::files;
-use crate::base::limit::CONTENT_SCALE;
-use crate::base::spelling::unknown;
-use crate::base::texture::{ImageOptions, Wrap, decode};
-use crate::base::{Error, Result, Sampling, Stage, TargetFormat, Texture};
+use crate::base::{
+    CONTENT_SCALE, ImageOptions, Result, Sampling, Stage, TargetFormat, Texture, Wrap, decode,
+    files, unknown,
+};
 use crate::render::Program;
 use crate::scene_file::Key;
 use crate::scene_file::picture::{Picture, SourceFile};
 use crate::scene_file::value::Data;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,28 +30,16 @@ pub(super) struct Pictures<'a> {
     counted: BTreeSet<(usize, [u32; 2])>,
     /// By their real paths, and whether they are vertex shaders.
     shaders: BTreeMap<(PathBuf, bool), Data>,
-    paths: BTreeSet<PathBuf>,
+    pub(super) paths: BTreeSet<PathBuf>,
     pixels: u64,
-    bytes: u64,
-    /// Where file names stand in the text.
-    spans: Vec<Range<usize>>,
+    /// What the files take in memory, with their textures.
+    pub(super) bytes: u64,
 }
 
 impl<'a> Pictures<'a> {
     pub(super) fn new(given: &'a [(&'a str, Vec<u8>)], stage: Stage) -> Self {
-        let (loaded, counted, shaders, paths, spans) = Default::default();
-        Self {
-            given,
-            stage,
-            decodes: false,
-            loaded,
-            counted,
-            shaders,
-            paths,
-            pixels: 0,
-            bytes: 0,
-            spans,
-        }
+        let (decodes, loaded, counted, shaders, paths, pixels, bytes) = Default::default();
+        Self { given, stage, decodes, loaded, counted, shaders, paths, pixels, bytes }
     }
 
     /// The same for a second reading, if there are images to decode.
@@ -65,11 +52,8 @@ impl<'a> Pictures<'a> {
         let (item, options) = read_options(value, self.stage.content_scale())?;
         let name = item.get_ref().as_str().unwrap_or_default();
         let given = self.given.iter().find(|(given, _)| *given == name).map(|(_, bytes)| bytes);
-        let (path, real) = if given.is_some() {
-            (name.into(), name.into())
-        } else {
-            self.find(source, value, item)
-        };
+        let (path, real) =
+            given.map_or_else(|| self.find(source, item), |_| (name.into(), name.into()));
         let key = (real, options.is_raw());
         if !self.loaded.contains_key(&key) {
             let picture = match (given, self.decodes) {
@@ -92,21 +76,17 @@ impl<'a> Pictures<'a> {
 
     fn stand_in(&mut self, ([width, height], file_bytes): ([u32; 2], u64)) -> Result<Picture> {
         self.pixels += u64::from(width) * u64::from(height);
-        if self.pixels > MAX_PIXELS_IN_ALL {
-            let pixels = self.pixels;
-            return Err(Error::invalid(format!(
-                "the scene's pictures have {pixels} pixels, but the limit is {MAX_PIXELS_IN_ALL}"
-            )));
-        }
+        let pixels = self.pixels;
+        ensure!(
+            pixels <= MAX_PIXELS_IN_ALL,
+            "the scene's pictures have {pixels} pixels, but the limit is {MAX_PIXELS_IN_ALL}"
+        );
         self.bytes += file_bytes;
         let texture = Texture::target(width, height, TargetFormat::Rgba8)?
             .with_content_scale(self.stage.content_scale())?
             .made_for(self.stage.engine());
-        Ok(Picture {
-            texture,
-            options: ImageOptions::default(),
-            file: SourceFile::new("", "", Arc::default(), ()),
-        })
+        let file = SourceFile::new("", "", Arc::default(), ());
+        Ok(Picture { texture, options: ImageOptions::default(), file })
     }
 
     pub(super) fn load_shader(
@@ -116,7 +96,7 @@ impl<'a> Pictures<'a> {
         name: &str,
         is_vertex: bool,
     ) -> Result<Data> {
-        let (path, real) = self.find(source, item, item);
+        let (path, real) = self.find(source, item);
         let real = (real, is_vertex);
         if !self.shaders.contains_key(&real) {
             let bytes = files::read(&path, MAX_SHADER_BYTES)?;
@@ -128,46 +108,19 @@ impl<'a> Pictures<'a> {
                 true => (Program::owned(&title, &text, ""), "vert"),
                 false => (Program::owned_for_sprite(&title, &text), "frag"),
             };
-            let shader = Box::new((
-                program,
-                SourceFile::new(name, extension, Arc::new(bytes.clone()), &bytes),
-            ));
-            self.shaders.insert(real.clone(), Data::Shader(shader));
+            let file = SourceFile::new(name, extension, Arc::new(bytes.clone()), &bytes);
+            self.shaders.insert(real.clone(), Data::Shader(Box::new((program, file))));
         }
         Ok(self.shaders[&real].clone())
     }
 
-    /// The path as `item` spells it, and the real one. `whole` is that item, or its table.
-    fn find(
-        &mut self,
-        source: &Source<'_>,
-        whole: &Item<'_>,
-        item: &Item<'_>,
-    ) -> (PathBuf, PathBuf) {
-        self.spans.push(source.start + whole.span().start..source.start + whole.span().end);
+    /// The path as `item` spells it, and the real one.
+    fn find(&mut self, source: &Source<'_>, item: &Item<'_>) -> (PathBuf, PathBuf) {
         let name = item.get_ref().as_str().unwrap_or_default();
         let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
         let path = locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed);
         self.paths.insert(path.clone());
         (path.clone(), path.canonicalize().unwrap_or(path))
-    }
-
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
-        self.paths.iter().cloned().collect()
-    }
-
-    /// What the files take in memory, with their textures.
-    pub(super) fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
-    /// The first of these offsets in the text that is not in a file's name.
-    pub(super) fn first_outside_a_name(&mut self, offsets: &[usize]) -> Option<usize> {
-        self.spans.sort_by_key(|span| span.start);
-        offsets.iter().copied().find(|offset| {
-            let next = self.spans.partition_point(|span| span.end <= *offset);
-            self.spans.get(next).is_none_or(|span| !span.contains(offset))
-        })
     }
 }
 
@@ -182,7 +135,7 @@ fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, Ima
         let flag = |key| read_as(&Key::flag(key), item).map(Some);
         match key.get_ref().as_ref() {
             key @ ("file" | "hd") if !item.get_ref().is_str() => {
-                return Err(Error::invalid(format!("`{key}` must be text in quotes")));
+                return Err(invalid!("`{key}` must be text in quotes"));
             }
             "file" => file = Some(item),
             "hd" => hd = Some(item),
@@ -201,11 +154,11 @@ fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, Ima
             }
             "premultiplied" => options.premultiplied = flag("premultiplied")?,
             "padded" => options.padded = flag("padded")?,
-            "node" => return Err(Error::invalid("`node` takes no other keys beside it")),
+            "node" => return Err(invalid!("`node` takes no other keys beside it")),
             other => return Err(unknown("key", other, KEYS)),
         }
     }
-    let file = file.ok_or_else(|| Error::invalid("`file` is missing"))?;
+    let file = file.ok_or_else(|| invalid!("`file` is missing"))?;
     let Some(hd) = hd else { return Ok((file, options)) };
     let own = options.content_scale.unwrap_or(1.0);
     let (used, own) = if scale > own { (hd, 2.0 * own) } else { (file, own) };

@@ -1,14 +1,14 @@
 //! A scene's text as tables, read against lists of keys, with errors that name the line.
 
 use super::text::{self, Piece, Source, check_count};
-use crate::base::spelling::unknown;
-use crate::base::{Error, Limit, Result};
+use crate::base::{Error, Limit, Result, unknown};
 use crate::render::BlendFunc;
-use crate::scene_file::key::{BLEND_FACTORS, Kind, check_number, look_up};
+use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Args, FromValue, Key, Value, args};
 use std::borrow::Cow;
 use std::path::Path;
+use strsim::osa_distance;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -18,22 +18,16 @@ pub(super) struct Document<'a> {
     path: &'a Path,
     text: &'a str,
     mended: Cow<'a, str>,
-    /// Where the strings start whose backslashes were taken for a path's.
-    pub(super) mended_strings: Vec<usize>,
+
     /// The first is the top of the file.
-    pieces: Vec<Piece>,
+    pub(super) pieces: Vec<Piece>,
 }
 
 impl<'a> Document<'a> {
     pub(super) fn new(path: &'a Path, text: &'a str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let pieces = text::cut(text).map_err(|error| error.at(path.display()))?;
-        let (mended, mended_strings) = text::mend_paths(text);
-        Ok(Self { path, text, mended, mended_strings, pieces })
-    }
-
-    pub(super) fn with_top<T>(&self, read: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
-        self.parse(&self.pieces[0], read)
+        Ok(Self { path, text, mended: text::mend_paths(text), pieces })
     }
 
     /// Reads each table of `[[key]]`, or of an inline list at the `top`.
@@ -45,8 +39,7 @@ impl<'a> Document<'a> {
     ) -> Result<()> {
         let pieces = self.pieces.iter().filter(|piece| piece.key == key);
         let inline = top.tables(key)?;
-        check_count(key, inline.len() + pieces.clone().count(), limit)
-            .map_err(|error| top.blame(key, error))?;
+        check_count(key, inline.len() + pieces.clone().count(), limit).map_err(top.at(key))?;
         for table in inline {
             read(table)?;
         }
@@ -56,14 +49,11 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// A syntax error at this offset in the whole text.
-    pub(super) fn refuse(&self, offset: usize, message: &str) -> Error {
-        let piece =
-            &self.pieces[self.pieces.partition_point(|piece| piece.span.start <= offset) - 1];
-        Source::new(self.path, self.text, piece).syntax_error(offset - piece.span.start, message)
-    }
-
-    fn parse<T>(&self, piece: &Piece, read: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
+    pub(super) fn parse<T>(
+        &self,
+        piece: &Piece,
+        read: impl FnOnce(&Table<'_>) -> Result<T>,
+    ) -> Result<T> {
         let source = &Source::new(self.path, self.text, piece);
         let parsed = DeTable::parse(&self.mended[piece.span.clone()]).map_err(|error| {
             source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
@@ -97,46 +87,35 @@ impl<'a> Table<'a> {
         error.at(self.source.place(offset))
     }
 
-    /// The same, for the key that the error itself names.
-    pub(super) fn blame_by_name(&self, error: Error) -> Error {
-        self.blame(error.name().unwrap_or_default(), error)
+    /// The same, for `map_err`.
+    pub(super) fn at(&self, key: &str) -> impl Fn(Error) -> Error {
+        move |error| self.blame(key, error)
     }
 
     pub(super) fn required(&self, key: &str) -> Result<&'a Item<'a>> {
         self.item(key).ok_or_else(|| {
-            let typed = || self.entries.keys().map(|typed| typed.get_ref().as_ref());
-            match typed().find(|typed| {
-                typed.len() < 32 && strsim::osa_distance(&typed.to_lowercase(), key) <= 1
-            }) {
+            let is_near = |it: &&str| it.len() < 32 && osa_distance(&it.to_lowercase(), key) <= 1;
+            match self.entries.keys().map(|typed| typed.get_ref().as_ref()).find(is_near) {
                 Some(typed) => self.blame(typed, unknown("key", typed, [key])),
-                None => self.blame(key, Error::invalid(format!("`{key}` is missing"))),
+                None => self.blame(key, invalid!("`{key}` is missing")),
             }
         })
     }
 
     pub(super) fn text(&self, key: &str) -> Result<&'a str> {
         let text = self.required(key)?.get_ref().as_str();
-        text.ok_or_else(|| {
-            self.blame(key, Error::invalid(format!("`{key}` must be text in quotes")))
-        })
+        text.ok_or_else(|| self.blame(key, invalid!("`{key}` must be text in quotes")))
     }
 
     pub(super) fn frame(&self, key: &'static str) -> Result<u32> {
-        let limit = Limit::new(key, 0.0, 4e9);
-        let frame = number(self.required(key)?.get_ref())
-            .ok_or_else(|| Key::number(limit).whole().wrong_kind());
-        let frame = frame.and_then(|frame| check_number(limit, true, frame).map(|()| frame as u32));
-        frame.map_err(|error| self.blame(key, error))
+        let described = Key::number(Limit::new(key, 0.0, 4e9)).whole();
+        read_as(&described, self.required(key)?).map_err(self.at(key))
     }
 
     /// The tables of `[[key]]`, or of an inline list.
     pub(super) fn tables(&self, key: &str) -> Result<Vec<Table<'a>>> {
-        let not_tables = || {
-            self.blame(
-                key,
-                Error::invalid(format!("`{key}` must be a list of tables: write [[{key}]]")),
-            )
-        };
+        let not_tables =
+            || self.blame(key, invalid!("`{key}` must be a list of tables: write [[{key}]]"));
         let Some(item) = self.item(key) else { return Ok(Vec::new()) };
         let items = item.get_ref().as_array().ok_or_else(not_tables)?;
         let table = |item: &'a Item<'a>| {
@@ -161,31 +140,27 @@ impl<'a> Table<'a> {
         }
         let mut args = Args::default();
         for (key, item) in keys.iter().filter_map(|key| Some((key, self.item(key.name)?))) {
-            let data =
-                if let Kind::Picture | Kind::Shader | Kind::VertexShader(_) | Kind::Uniforms(_) =
-                    key.kind
-                {
-                    picture(key, item)
-                } else {
+            let data = match key.kind {
+                Kind::Flag | Kind::Number { .. } | Kind::Choice | Kind::Blend => {
                     plain(key, item.get_ref())
-                };
-            let value = data
-                .and_then(|data| key.check(Value(data)))
-                .map_err(|error| self.blame(key.name, error))?;
-            args.set(key.name, value);
+                }
+                _ => picture(key, item),
+            };
+            args.set(
+                key.name,
+                data.and_then(|it| key.check(Value(it))).map_err(self.at(key.name))?,
+            );
         }
-        args.require(keys).map_err(|error| self.blame("", error))?;
+        args.require(keys).map_err(self.at(""))?;
         Ok(args)
     }
 }
 
 pub(super) fn integer(value: &DeValue<'_>) -> Option<i64> {
-    match value {
-        DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix()).ok(),
-        _ => number(value)
-            .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
-            .map(|number| number as i64),
+    if let DeValue::Integer(integer) = value {
+        return i64::from_str_radix(integer.as_str(), integer.radix()).ok();
     }
+    number(value).filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|number| number as i64)
 }
 
 pub(super) fn number(value: &DeValue<'_>) -> Option<f64> {
@@ -195,6 +170,10 @@ pub(super) fn number(value: &DeValue<'_>) -> Option<f64> {
         DeValue::Float(float) => float.as_str().parse().ok(),
         _ => None,
     }
+}
+
+pub(super) fn numbers(items: &[Item<'_>]) -> Option<Vec<f64>> {
+    items.iter().map(|item| number(item.get_ref())).collect()
 }
 
 /// A uniform's number, or its list of them. `true` is 1.
@@ -227,11 +206,7 @@ fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
                 _ => None,
             }
         }
-        DeValue::Array(items) => items
-            .iter()
-            .map(|item| number(item.get_ref()))
-            .collect::<Option<_>>()
-            .map(Data::Numbers),
+        DeValue::Array(items) => numbers(items).map(Data::Numbers),
         _ => number(value).map(Data::Number),
     };
     data.ok_or_else(|| key.wrong_kind())

@@ -16,10 +16,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
     // UTF-16 without its mark decodes as UTF-8 that is full of zeros.
     match text.find(|letter| letter == '\0' || is_broken && letter == char::REPLACEMENT_CHARACTER) {
-        Some(offset) => Err(Error::invalid(format!(
+        Some(offset) => Err(invalid!(
             "line {} is not text; save the file as UTF-8, or as UTF-16 with a byte-order mark",
             text[..offset].matches('\n').count() + 1
-        ))),
+        )),
         None => Ok(text),
     }
 }
@@ -28,8 +28,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
     pub(super) text: &'a str,
-    /// Where it starts in the whole text.
-    pub(super) start: usize,
+
     lines_before: usize,
     line_ends: Vec<usize>,
 }
@@ -38,7 +37,7 @@ impl<'a> Source<'a> {
     pub(super) fn new(path: &'a Path, whole: &'a str, piece: &Piece) -> Self {
         let text = &whole[piece.span.clone()];
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        Self { path, text, start: piece.span.start, lines_before: piece.lines_before, line_ends }
+        Self { path, text, lines_before: piece.lines_before, line_ends }
     }
 
     /// Counted from 1.
@@ -55,15 +54,11 @@ impl<'a> Source<'a> {
         let line =
             self.text.lines().nth(self.line(offset) - self.lines_before - 1).unwrap_or_default();
         // Text pasted from a web page can have spaces that TOML does not take for spaces.
-        let shown = |letter: char| match letter {
-            ' ' | '\t' => letter.to_string(),
-            _ if letter.is_control() || letter.is_whitespace() => {
-                letter.escape_unicode().to_string()
-            }
-            _ => letter.to_string(),
-        };
+        let is_odd =
+            |it: char| (it.is_control() || it.is_whitespace()) && !matches!(it, ' ' | '\t');
+        let shown = |it: char| if is_odd(it) { it.escape_unicode().to_string() } else { it.into() };
         let line: String = line.trim_ascii().chars().take(100).map(shown).collect();
-        Error::invalid(format!("not valid TOML: {message}, in `{line}`")).at(self.place(offset))
+        invalid!("not valid TOML: {message}, in `{line}`").at(self.place(offset))
     }
 }
 
@@ -105,23 +100,20 @@ pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
             TokenKind::LeftSquareBracket => {
                 if depth == 0 && previous == TokenKind::Newline {
                     let start = token.span().start();
-                    match list_at(&text[start..]) {
-                        Some(list) => {
-                            let (key, limit) = LISTS[list];
-                            counts[list] += 1;
-                            if counts[list] > limit {
-                                return Err(Error::invalid(format!(
-                                    "the scene has more [[{key}]] tables than the limit of {limit}"
-                                )));
-                            }
-                            piece.span.end = start;
-                            let lines_before =
-                                piece.lines_before + text[piece.span.clone()].matches('\n').count();
-                            let next =
-                                Piece { key, span: start..start, lines_before, ..Piece::default() };
-                            pieces.push(std::mem::replace(&mut piece, next));
-                        }
-                        None => has_other_headers = true,
+                    let list = list_at(&text[start..]);
+                    has_other_headers |= list.is_none();
+                    if let Some(list) = list {
+                        let (key, limit) = LISTS[list];
+                        counts[list] += 1;
+                        ensure!(
+                            counts[list] <= limit,
+                            "the scene has more [[{key}]] tables than the limit of {limit}"
+                        );
+                        piece.span.end = start;
+                        let lines = text[piece.span.clone()].matches('\n').count();
+                        let (span, lines_before) = (start..start, piece.lines_before + lines);
+                        pieces.push(piece);
+                        piece = Piece { key, span, lines_before, ..Piece::default() };
                     }
                     (piece.tables, in_header) = (piece.tables + 1, true);
                 }
@@ -153,40 +145,29 @@ pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
 }
 
 pub(super) fn check_count(key: &str, count: usize, limit: usize) -> Result<()> {
-    if count > limit {
-        return Err(Error::invalid(format!(
-            "the scene has {count} {key}s, but the limit is {limit}"
-        )));
-    }
+    ensure!(count <= limit, "the scene has {count} {key}s, but the limit is {limit}");
     Ok(())
 }
 
 /// The list whose header the text starts with.
 fn list_at(text: &str) -> Option<usize> {
     let rest = text.strip_prefix("[[")?;
-    LISTS
-        .iter()
-        .position(|(key, _)| rest.strip_prefix(key).is_some_and(|end| end.starts_with("]]")))
+    LISTS.iter().position(|(key, _)| rest.strip_prefix(key).is_some_and(|it| it.starts_with("]]")))
 }
 
-/// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Turns
-/// them into slashes, which moves nothing, and returns where each such string starts.
-pub(super) fn mend_paths(text: &str) -> (Cow<'_, str>, Vec<usize>) {
-    if !text.contains('\\') {
-        return (text.into(), Vec::new());
-    }
-    let (source, mut mended, mut starts) =
-        (toml_parser::Source::new(text), text.to_owned(), Vec::new());
-    for token in source.lex().filter(|token| token.kind() == TokenKind::BasicString) {
-        let span = token.span().start()..token.span().end();
-        let mut error: Option<ParseError> = None;
-        if let Some(raw) = source.get(token).filter(|raw| raw.as_str().contains('\\')) {
-            let _kind = raw.decode_scalar(&mut (), &mut error);
-        }
+/// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Such a
+/// string gets single quotes, or slashes if it has an apostrophe. Neither moves anything.
+pub(super) fn mend_paths(text: &str) -> Cow<'_, str> {
+    let (source, mut mended) = (toml_parser::Source::new(text), Cow::from(text));
+    let tokens = text.contains('\\').then(|| source.lex()).into_iter().flatten();
+    for token in tokens.filter(|token| token.kind() == TokenKind::BasicString) {
+        let (span, mut error) = (token.span().start()..token.span().end(), None::<ParseError>);
+        source.get(token).map(|raw| raw.decode_scalar(&mut (), &mut error));
+        let typed = &text[span.clone()];
         if error.is_some() {
-            starts.push(span.start);
-            mended.replace_range(span.clone(), &text[span].replace('\\', "/"));
+            let (from, to) = if typed.contains('\'') { ('\\', "/") } else { ('"', "'") };
+            mended.to_mut().replace_range(span, &typed.replace(from, to));
         }
     }
-    (mended.into(), starts)
+    mended
 }

@@ -4,9 +4,8 @@
 
 use super::summary::{Outcome, Summary};
 use crate::base::{Error, Result};
-use crate::capture::Judge;
 use crate::capture::names::SCENE;
-use crate::capture::play::Step;
+use crate::capture::{Judge, Step};
 use crate::cli::output::PendingFolder;
 use crate::cli::plot;
 use crate::platform::Frame;

@@ -1,7 +1,6 @@
 //! The compare window's controls, and what it draws.
 
-use crate::capture::Report;
-use crate::capture::report::Verdict;
+use crate::capture::{Report, Verdict};
 use crate::cli::compare::summary::Outcome;
 use egui::{Align2, Color32, FontId, Rect, Sense, TextureHandle, Ui, pos2, vec2};
 

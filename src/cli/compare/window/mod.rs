@@ -2,48 +2,36 @@
 
 mod layout;
 
-use super::Job;
-use crate::base::{Error, Result};
-use crate::capture::report::Verdict;
-use crate::capture::screen::Screen;
-use crate::capture::{Capture, Judge};
-use crate::cli::viewer::{Shortcuts, upload};
-use crate::platform::{self, App, Frame, GlWindow, Overlay};
-use crate::scene::Scene;
-use crate::scene_file::{Player, SceneFile};
+use super::summary::Outcome;
+use crate::base::{Result, Vec2};
+use crate::capture::{Capture, Comparer, Judge};
+use crate::cli::viewer::{shortcut, upload};
+use crate::platform::{self, App, Frame, GlWindow, Overlay, Start};
+
+use crate::scene_file::{Player, Registry, SceneFile};
 use egui::Key;
-use glam::Vec2;
 use layout::{Controls, Mode, Pictures};
 use winit::event::WindowEvent;
 
-pub(super) fn run(job: &Job<'_>) -> Result<Verdict> {
-    let mut verdict = Verdict::Error;
-    let start = |window: &mut GlWindow| {
-        // The verdict comes from the window's own context, so it is about what is shown.
-        let summary = job.run(Some(window.driver().renderer.clone()), window)?;
-        verdict = summary.verdict;
-        let mut outcomes = summary.captures;
-        outcomes.retain(|outcome| !outcome.report.frames.is_empty());
-        if outcomes.is_empty() {
-            return Err(Error::invalid("there are no frames to show"));
-        }
-        Ok(SideBySide {
-            overlay: Overlay::new(window)?,
-            shortcuts: Shortcuts::default(),
-            job,
-            controls: Controls { outcomes, playing: true, wipe: 0.5, ..Controls::default() },
-            owed: 0.0,
-            shown: None,
-        })
-    };
-    platform::run("cocos-water compare", |_| Vec2::new(1000.0, 480.0), start)?;
-    Ok(verdict)
+pub(super) fn show(
+    mut outcomes: Vec<Outcome>,
+    registry: &Registry,
+    comparer: Comparer,
+) -> Result<()> {
+    outcomes.retain(|outcome| !outcome.report.frames.is_empty());
+    ensure!(!outcomes.is_empty(), "there are no frames to show");
+    let controls = Controls { outcomes, playing: true, wipe: 0.5, ..Controls::default() };
+    let start: Start<'_> = Box::new(|window| {
+        let overlay = Overlay::new(window)?;
+        Ok(Box::new(SideBySide { overlay, registry, comparer, controls, owed: 0.0, shown: None }))
+    });
+    platform::run("cocos-water compare", &|_| Vec2::new(1000.0, 480.0), start)
 }
 
 struct SideBySide<'a> {
     overlay: Overlay,
-    shortcuts: Shortcuts,
-    job: &'a Job<'a>,
+    registry: &'a Registry,
+    comparer: Comparer,
     controls: Controls,
     /// Seconds that the current shot has been up.
     owed: f32,
@@ -60,28 +48,27 @@ struct Shown {
 }
 
 impl SideBySide<'_> {
-    fn load(&mut self, window: &mut GlWindow) -> Result<()> {
+    fn load(&mut self) -> Result<()> {
         let place @ (index, shot) = (self.controls.capture, self.controls.shot);
         if self.shown.as_ref().is_some_and(|shown| shown.place == place) {
             return Ok(());
         }
-        let (outcome, kernel) = (&self.controls.outcomes[index], self.job.options.kernel);
+        let (outcome, kernel) = (&self.controls.outcomes[index], self.comparer.kernel);
         let (capture, player) = match self.shown.take().filter(|shown| shown.place.0 == index) {
             Some(shown) => (shown.capture, (shown.place.1 < shot).then_some(shown.player)),
-            None => (Capture::open(&outcome.folder, self.job.registry)?, None),
+            None => (Capture::open(&outcome.folder, self.registry)?, None),
         };
         let mut player = player.map_or_else(|| Player::new(&capture.scene, kernel), Ok)?;
 
         let frame = outcome.report.frames[shot].frame;
         let path = capture.moments.get(&frame).and_then(|moment| moment.picture.as_ref());
-        let (Some(path), Some(Frame(port))) =
-            (path, window.play_to(&mut player, frame, true, &mut || ())?)
-        else {
-            return Err(Error::invalid("its frames have gone").at(outcome.folder.display()));
+        let port = self.comparer.screen.play_to(&mut player, frame, true, &mut || ())?;
+        let (Some(path), Some(Frame(port))) = (path, port) else {
+            return Err(invalid!("its frames have gone").at(outcome.folder.display()));
         };
         let original = capture.open_picture(path)?;
         let difference =
-            Judge::new(&capture.scene, frame, self.job.limits).amplified(&original, &port);
+            Judge::new(&capture.scene, frame, self.comparer.limits).amplified(&original, &port);
         let pictures = [original, port, difference].map(|it| upload(self.overlay.context(), &it));
         self.shown = Some(Shown { place, capture, player, pictures });
         Ok(())
@@ -100,7 +87,7 @@ fn seconds(controls: &Controls, scene: &SceneFile) -> f32 {
 impl App for SideBySide<'_> {
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
         let controls = &mut self.controls;
-        match self.shortcuts.pressed(window, event) {
+        match shortcut(window, event) {
             Some(Key::Space) => controls.playing ^= true,
             Some(Key::ArrowRight | Key::Period) => controls.step(1),
             Some(Key::ArrowLeft | Key::Comma) => controls.step(-1),
@@ -114,7 +101,7 @@ impl App for SideBySide<'_> {
         Ok(())
     }
 
-    fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
+    fn tick(&mut self, _: &mut GlWindow, ticks: u32) -> Result<bool> {
         let controls = &mut self.controls;
         self.owed = if controls.playing { self.owed + ticks as f32 / 60.0 } else { 0.0 };
         while let Some(Shown { capture, .. }) = &self.shown
@@ -123,27 +110,12 @@ impl App for SideBySide<'_> {
             self.owed -= seconds(controls, &capture.scene);
             controls.shot = if controls.shot == controls.last() { 0 } else { controls.shot + 1 };
         }
-        self.load(window).map(|()| true)
+        self.load().map(|()| true)
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
         window.present(None)?;
         let Some(Shown { place, pictures, .. }) = &self.shown else { return Ok(()) };
         self.overlay.paint(window, |ui| layout::show(ui, &mut self.controls, *place, pictures))
-    }
-
-    fn close(&mut self, window: &mut GlWindow) -> Result<()> {
-        self.overlay.destroy(window)
-    }
-}
-
-impl Screen for GlWindow {
-    fn skip(&mut self, scene: &mut Scene) -> Result<()> {
-        self.draw(scene, true)
-    }
-
-    fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
-        self.draw(scene, false)?;
-        self.read()
     }
 }

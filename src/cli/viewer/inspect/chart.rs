@@ -1,7 +1,7 @@
 //! A curve in a box, for heights across the water and for one vertex over time.
 
+use crate::base::Vec2;
 use egui::{Align2, Color32, FontId, Sense, Shape, Ui, vec2};
-use glam::Vec2;
 
 const MOST_POINTS: usize = 1024;
 

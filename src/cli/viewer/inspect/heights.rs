@@ -1,12 +1,12 @@
 //! A node's heights: the map, its legend, and a cross-section through the pointer.
 
 use super::chart::{axis, curve, short};
+use crate::base::Vec2;
 use crate::cli::plot;
 use crate::cli::viewer::history::peak_without_spike;
 use crate::cli::viewer::upload;
 use crate::scene_file::Sheet;
 use egui::{Color32, Ui, vec2};
-use glam::Vec2;
 
 pub(super) const CUT: Color32 = Color32::from_rgba_premultiplied(170, 170, 170, 170);
 

@@ -1,10 +1,10 @@
 //! The triangles that a node really drew, as the trace has them, and the warp of its image.
 
+use crate::base::{Vec2, Vec4};
 use crate::cli::viewer::history::draws;
 use crate::render::{Draw, Primitive};
 use crate::scene_file::{Player, Sheet};
 use egui::{Color32, Painter, Pos2, Rect, Shape, vec2};
-use glam::{Vec2, Vec4};
 
 /// More than these in view would be a solid colour, and slow.
 const MOST_OUTLINED: usize = 40_000;

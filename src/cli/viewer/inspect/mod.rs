@@ -7,10 +7,10 @@ mod mesh;
 mod pin;
 
 use super::session::Session;
+use crate::base::Vec2;
 use crate::platform::View;
 use crate::scene_file::Sheet;
 use egui::{Color32, Pos2, Rect, RichText, Ui};
-use glam::Vec2;
 use heights::Heights;
 use mesh::{Corner, Mesh};
 

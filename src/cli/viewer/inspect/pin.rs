@@ -1,9 +1,9 @@
 //! One vertex over time, as curves and as a table.
 
 use super::chart::{axis, curve};
+use crate::base::Vec2;
 use crate::cli::viewer::history::Moment;
 use egui::{RichText, Ui};
-use glam::Vec2;
 
 const ROWS: usize = 10;
 

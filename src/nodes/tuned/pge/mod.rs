@@ -3,11 +3,10 @@
 mod tile;
 
 use super::grid_mesh::{Grid, GridMesh};
-use crate::base::Result;
+use crate::base::{Result, Vec2};
 use crate::render::Painter;
 use crate::translation::pge_ripple_sprite::{PgeRippleSprite, RippleChildType, RippleData};
 use fearless_simd::{Level, dispatch};
-use glam::Vec2;
 use rayon::prelude::*;
 use tile::{Push, TILE_HEIGHT, Tile, push_band};
 

@@ -5,14 +5,13 @@
 //! libm's call is replaced, by a polynomial that almost always rounds to the same `f32`.
 
 use super::Rules;
-use crate::base::Engine;
+use crate::base::{Engine, Vec2};
 use crate::nodes::tuned::grid_mesh::Grid;
 use crate::translation::pge_ripple_sprite::{
     PgeRippleSprite, RIPPLE_BASE_GAIN, RippleData, RippleType,
 };
 use crate::translation::{ccp_clamp, ccp_distance};
 use fearless_simd::{f32x16, f64x8, prelude::*};
-use glam::Vec2;
 use std::array::from_fn;
 use std::f64::consts::{FRAC_1_PI, PI};
 

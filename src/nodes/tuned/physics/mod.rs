@@ -8,18 +8,18 @@ mod sweep;
 
 use super::grid_mesh::{Grid, GridMesh};
 use super::settling::Settling;
-use crate::base::Result;
-use crate::render::Painter;
+
+use crate::base::Vec2;
 use crate::translation::physics_ripple_sprite::PhysicsRippleSprite;
-use glam::Vec2;
 use reach::Reach;
 use std::ops::Range;
 use sweep::Sweep;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Physics {
-    mesh: GridMesh,
-    tex_coords: Vec<Vec2>,
+    pub(crate) mesh: GridMesh,
+    /// Row by row, as the mesh's vertices are.
+    pub(crate) tex_coords: Vec<Vec2>,
     /// The coordinates of still water, by column and by row.
     still_s: Vec<f32>,
     still_t: Vec<f32>,
@@ -60,7 +60,6 @@ impl Physics {
     }
 
     /// With `along_slope`, the two offsets are not crossed as the listing's are.
-    #[inline]
     pub(crate) fn update(&mut self, listing: &mut PhysicsRippleSprite, dt: f32, along_slope: bool) {
         let interval = listing.config.update_interval;
         listing.elapse_time += dt;
@@ -71,7 +70,7 @@ impl Physics {
     }
 
     pub(crate) fn step(&mut self, listing: &mut PhysicsRippleSprite, along_slope: bool) {
-        if self.reach.cells() == 0 {
+        if self.reach.cells == 0 {
             return;
         }
         self.reach.spread();
@@ -100,24 +99,6 @@ impl Physics {
     pub(crate) fn wake(&mut self, columns: Range<usize>, rows: Range<usize>) {
         self.reach.include(columns, rows);
         self.settling.wake();
-    }
-
-    /// Row by row.
-    pub(crate) fn vertices(&self) -> &[Vec2] {
-        &self.mesh.vertices
-    }
-
-    /// Row by row.
-    pub(crate) fn tex_coords(&self) -> &[Vec2] {
-        &self.tex_coords
-    }
-
-    pub(crate) fn draw(
-        &self,
-        listing: &PhysicsRippleSprite,
-        painter: &mut Painter<'_>,
-    ) -> Result<()> {
-        self.mesh.draw(painter, &listing.texture, &self.tex_coords)
     }
 }
 

@@ -31,17 +31,13 @@ impl Span {
 pub(super) struct Reach {
     spans: Vec<Span>,
     columns: usize,
-    cells: usize,
+    /// How many cells are reached, as of the last `spread`. It is 0 only if none is.
+    pub(super) cells: usize,
 }
 
 impl Reach {
     pub(super) fn new(columns: usize, rows: usize) -> Self {
         Self { spans: vec![Span::EMPTY; rows], columns, cells: 0 }
-    }
-
-    /// How many cells are reached, as of the last `spread`. It is 0 only if none is.
-    pub(super) fn cells(&self) -> usize {
-        self.cells
     }
 
     #[inline(always)]

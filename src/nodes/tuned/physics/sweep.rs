@@ -3,9 +3,9 @@
 //! Everything under `dispatch!` is inlined into it, which is what compiles it for each CPU.
 
 use super::reach::Reach;
+use crate::base::Vec2;
 use crate::translation::physics_ripple_sprite::{MAX_OFFSET, OFFSET_FACTOR};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-use glam::Vec2;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ impl Sweep<'_> {
         let (rows, stride, vertices, level) =
             (self.rows(), self.stride(), self.still_s.len(), Level::new());
         let inner = &mut dest[stride..][..rows * stride];
-        let band_rows = if self.reach.cells() >= THREADS_FROM { ROWS_IN_A_BAND } else { rows };
+        let band_rows = if self.reach.cells >= THREADS_FROM { ROWS_IN_A_BAND } else { rows };
         if band_rows < rows {
             let bands = inner
                 .par_chunks_mut(band_rows * stride)

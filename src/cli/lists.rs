@@ -1,11 +1,34 @@
-//! `cocos-water nodes`.
+//! `cocos-water info` and `cocos-water nodes`: what the driver and the registry have.
 
 use super::console;
 use crate::base::Result;
-use crate::scene_file::node_type::{Description, common_keys};
-use crate::scene_file::{Key, Registry};
+use crate::platform::Headless;
+use crate::scene_file::{Description, Key, Registry, common_keys};
 
-pub(super) fn run(name: Option<&str>, registry: &Registry) -> Result<()> {
+pub(super) fn info() -> Result<()> {
+    let headless = Headless::new()?;
+    let driver = headless.driver();
+    let yes_or_no = |has: bool| if has { "yes" } else { "no" };
+    let dialect = if driver.glsl_es { "GLSL ES 1.00" } else { "GLSL 1.20" };
+    let rows = [
+        ("renderer", driver.renderer.as_str()),
+        ("vendor", &driver.vendor),
+        ("OpenGL version", &driver.version),
+        // `Headless` has refused any other.
+        ("profile", "compatibility"),
+        ("GLSL version", &driver.shading_language),
+        ("shaders compile as", dialect),
+        ("max texture size", &format!("{0} x {0}", driver.max_texture_size)),
+        ("render targets", yes_or_no(driver.render_targets)),
+        ("float render targets", yes_or_no(driver.float_targets)),
+    ];
+    for (name, value) in rows {
+        console::print(format_args!("{name:<22}{value}"))?;
+    }
+    Ok(())
+}
+
+pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
     if let Some(name) = name {
         return console::print(describe(registry.find(name)?).join("\n"));
     }
@@ -41,14 +64,11 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
         None if key.required => "required".to_owned(),
         None => "optional".to_owned(),
     };
-    let help = if key.help.is_empty() {
-        key.expects()
-    } else {
-        format!("{} ({})", key.help, key.expects())
+    let help = match &*key.help {
+        "" => key.expects(),
+        help => format!("{help} ({})", key.expects()),
     };
-    let on_iphone = match &key.iphone_default {
-        Some(value) => format!("; {} on cocos2d-iphone", value.to_toml(true, None)),
-        None => String::new(),
-    };
+    let on_iphone = key.iphone_default.as_ref().map(|value| value.to_toml(true, None));
+    let on_iphone = on_iphone.map_or(String::new(), |value| format!("; {value} on cocos2d-iphone"));
     format!("{name:<19} {default:<18} {help}{on_iphone}")
 }
