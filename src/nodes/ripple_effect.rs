@@ -205,7 +205,9 @@ impl RippleEffectSprite {
         })
         .height_field(|node| Some(ring_heights(node)))
         .on_touch(|node, touch| {
-            let is_spent = node.is_at_rest();
+            // A heavy drop takes over from a ring that is fading.
+            let is_spent =
+                node.is_at_rest() || node.uniforms()[0] * touch.size > MAX_RIPPLE_DISTANCE;
             let fires = touch.kind == TouchKind::Press || touch.kind == TouchKind::Rain && is_spent;
             fires.then(|| Call::new("fire").with("at", touch.at))
         })

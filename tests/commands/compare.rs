@@ -195,7 +195,7 @@ fn a_wrong_size_or_a_nan_is_a_difference() {
 #[test]
 fn what_cannot_be_compared_is_an_error() {
     for (file, parts) in [
-        ("frames/0007.png", &["0007.png", "not a PNG"]),
+        ("frames/0007.png", &["0007.png", "not a picture"]),
         ("frames/0091.png", &["frame 91", "past the scene's end"]),
         ("frames/last.png", &["last.png", "named like"]),
         ("frames/30.ppm", &["frame 30", "also in"]),

@@ -146,3 +146,25 @@ fn a_new_scene_is_the_same_and_sharper_at_content_scale_2() {
         assert!(pixels_over(&plain, &retina, 12).is_empty(), "{name}");
     }
 }
+
+#[test]
+fn no_panel_of_the_opening_is_ever_still() {
+    let desk = Desk::new();
+    desk.run("new four still").exits(0);
+    desk.write("still/scene.toml", desk.read("still/scene.toml").replace("{ frame = ", "# "));
+    desk.edit("still/scene.toml", "range = 0.085", "range = 0");
+    desk.run("render still --out calm --frames 0").exits(0);
+    let frames: Vec<_> = (25..400).step_by(25).map(|frame| frame.to_string()).collect();
+    desk.run(&format!("render four --rain --seconds 7 --out wet --frames {}", frames.join(",")))
+        .exits(0);
+    let calm = image::open(desk.path("calm/frames/0000.png")).unwrap();
+    for name in desk.list("wet/frames") {
+        let wet = image::open(desk.path("wet/frames").join(&name)).unwrap();
+        for (x, y) in [(0, 0), (360, 0), (0, 240), (360, 240)] {
+            let [calm, wet] = [&calm, &wet].map(|it| it.crop_imm(x, y, 360, 240).into_rgb8());
+            let moved = calm.pixels().zip(wet.pixels()).filter(|(a, b)| a[1].abs_diff(b[1]) > 16);
+            let moved = moved.count();
+            assert!(moved > 400, "{moved} pixels at ({x}, {y}) in {name}");
+        }
+    }
+}

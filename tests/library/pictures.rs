@@ -153,7 +153,7 @@ fn the_content_decides_the_format() {
     std::fs::write(&path, encode(&RgbImage::new(3, 1).into(), ImageFormat::Tga)).unwrap();
     assert_eq!(Texture::from_file(&path).unwrap().size_in_pixels(), [3, 1]);
     std::fs::write(&path, "<html>404, and some more words</html>").unwrap();
-    assert_refused(Texture::from_file(&path), &["水.jpg", "not a PNG"]);
+    assert_refused(Texture::from_file(&path), &["水.jpg", "not a picture"]);
 }
 
 #[test]

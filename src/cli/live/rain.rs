@@ -41,14 +41,20 @@ impl Rain {
         self.until_next_drop = (self.until_next_drop - dt).max(-dt.min(1.0));
         let mut drops = Vec::new();
         while self.is_on && self.until_next_drop <= 0.0 {
-            let spread = 1.0 + 0.7 * self.random.minus1_1();
+            let is_four = self.demo == Some(DemoName::Four);
+            let spread = 1.0 + if is_four { 0.3 } else { 0.7 } * self.random.minus1_1();
             self.until_next_drop = match self.rate {
                 Some(rate) => self.until_next_drop + spread / rate,
-
+                None if is_four => 1.5 * USUAL_SECONDS_BETWEEN_DROPS * spread,
                 // Several waters side by side share the drops, so more of them fall.
                 None => USUAL_SECONDS_BETWEEN_DROPS / (waters.clamp(2, 6) as f32 / 2.0) * spread,
             };
-            drops.push(0.5 + 0.45 * Vec2::new(self.random.minus1_1(), self.random.minus1_1()));
+            let off_middle = Vec2::new(self.random.minus1_1(), self.random.minus1_1());
+            // Each of its panels gets the same drop, so that none of them is ever still.
+            let panels = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
+                .map(|it| (it + 0.5 + 0.25 * off_middle) / 2.0);
+            let alone = [0.5 + 0.45 * off_middle];
+            drops.extend(if is_four { &panels[..] } else { &alone });
         }
         drops
     }
