@@ -1,10 +1,11 @@
 //! Why a capture differs. A cause is only named if the whole capture has been played with it.
 
-use super::fit::{Fit, waters};
+use super::fit::Fit;
 use super::overlays::Overlays;
 use super::play::Comparer;
 use super::suspects::suspects;
 use super::trial::{EditedCapture, MUCH_CLOSER, Trials};
+use super::water::waters;
 use super::{Capture, Report};
 use crate::base::Rect;
 use crate::scene_file::{Kind, SceneFile};

@@ -1,7 +1,7 @@
 //! Finding the captures under a path, and whatever else is there.
 
 use super::Capture;
-use super::names::{self, SCENE, all_entries, entries, is_named};
+use super::names::{self, SCENE, all_entries, entries, file_name, is_named};
 use crate::base::{Error, Result};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -41,9 +41,9 @@ impl Capture {
 /// which are the real paths of the scenes and of the files that they name.
 pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    // A hidden folder is not searched, so it is named. An empty one holds nothing to miss.
+    // A hidden folder is not searched, so it is named. An empty one, or one of ours, holds nothing to miss.
     let is_worth_a_word = |entry: &PathBuf| match entry.read_dir() {
-        Ok(mut inside) => inside.next().is_some(),
+        Ok(mut inside) => inside.next().is_some() && !file_name(entry).starts_with(".cocos-water-"),
         Err(_) => !names::is_clutter(entry),
     };
     let others = all_entries(root).unwrap_or_default().into_iter().filter(|entry| !is_part(entry));

@@ -4,7 +4,8 @@
 //! rounded as far as the whole capture still matches.
 
 use super::trial::{Distance, EditedCapture, Trials};
-use crate::scene_file::{Args, Data, Key, Kind, SceneFile, Value};
+use super::water::waters;
+use crate::scene_file::{Data, Key, Kind, Value};
 
 /// The scan takes this many steps to a quarter of the value, and as many to four times it.
 const SCAN_STEPS: i32 = 16;
@@ -15,17 +16,6 @@ const REFINED: usize = 4;
 const PAIRED: usize = 2;
 /// A fit is worth a check on the whole capture if no more than this share of the error is left.
 const PROMISING: f64 = 0.3;
-
-/// The nodes whose keys may be wrong, each with its keys as they stand.
-pub(super) fn waters(scene: &SceneFile) -> impl Iterator<Item = (usize, &[Key], Args)> {
-    let nodes = scene.nodes.iter().enumerate();
-    let is_plain = |name| ["Node", "Sprite", "RenderTexture"].contains(&name);
-    nodes.filter(move |(_, node)| !is_plain(node.description.name)).map(|(index, node)| {
-        let mut args = node.args.clone();
-        args.fill_defaults(&node.description.keys, scene.stage().engine());
-        (index, node.description.own_keys(), args)
-    })
-}
 
 /// A key's number, or one of the numbers in its list.
 #[derive(Clone, Copy)]

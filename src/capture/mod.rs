@@ -55,7 +55,7 @@ impl Capture {
     /// The same under either kernel.
     pub fn compare_with_kernel(&self, limits: Limits, kernel: Kernel) -> Result<Report> {
         let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
-        let mut report = comparer.compare(self, &mut |_, _| Ok(()))?;
+        let mut report = comparer.judge(self, &mut |_, _| Ok(()))?;
         explain(&mut comparer, self, &mut report, &mut |_| ());
         Ok(report)
     }

@@ -2,19 +2,33 @@
 
 use super::report::Verdict;
 use super::screen::Screen;
-use super::water::{Still, flood_of_splashes};
+use super::water::{Still, flood_of_splashes, waters};
 use super::{ArrayDifference, Capture, FrameDifference, Judge, Limits, Report, counted};
 use crate::base::{Error, Result, one_line};
 use crate::platform::Frame;
 use crate::scene::Kernel;
-use crate::scene_file::{Player, Sheet};
+use crate::scene_file::{Description, Player, Sheet};
 use image::RgbImage;
+
+/// Each costs another run of the scene.
+const MOST_FROZEN: usize = 16;
+const UNCHECKED: &str = "no moving water was checked, though the scene should have some; record for \
+    longer, ignore less, lower the limits, or record the water alone";
 
 /// What a comparison has just done, for those who show it.
 pub(crate) enum Step<'a> {
     Played,
     Frame { original: &'a RgbImage, port: &'a RgbImage, difference: &'a FrameDifference },
     Array { original: &'a [f32], port: Option<&'a Sheet<f32>>, difference: &'a ArrayDifference },
+}
+
+impl Step<'_> {
+    pub(super) fn stop_if_different(&self) -> Result<()> {
+        let differs = matches!(self, Self::Frame { difference, .. } if difference.differs)
+            || matches!(self, Self::Array { difference, .. } if difference.differs);
+        ensure!(!differs, "it differs");
+        Ok(())
+    }
 }
 
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Judge, Step<'_>) -> Result<()>;
@@ -27,8 +41,38 @@ pub(crate) struct Comparer {
 }
 
 impl Comparer {
-    /// The verdict, without its causes.
-    pub(crate) fn compare(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
+    /// The verdict, without its causes. One moving node does not vouch for another, so a match is
+    /// played again with each water frozen in turn. One that is not missed then was not checked.
+    pub(crate) fn judge(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
+        let (mut report, nodes) = (self.compare(capture, watch)?, &capture.scene.nodes);
+        if report.verdict != Verdict::Match || waters(&capture.scene).nth(1).is_none() {
+            return Ok(report);
+        }
+        let is_water = |it: &Description| it.on_touch.is_some() || !it.arrays.is_empty();
+        let all: Vec<_> = (0..nodes.len()).filter(|&it| is_water(&nodes[it].description)).collect();
+        let (tried, others) = all.split_at(all.len().min(MOST_FROZEN));
+        let mut unchecked = tried.to_vec();
+        unchecked.retain(|&node| {
+            let frozen = Capture { scene: capture.scene.with_frozen(node), ..capture.clone() };
+            self.compare(&frozen, &mut |_, step| step.stop_if_different()).is_ok()
+        });
+        let names = unchecked.iter().map(|&node| nodes[node].name.escape_debug());
+        report
+            .left_out
+            .extend(names.map(|it| format!("`{it}`, which moves in nothing that was kept")));
+        report.left_out.extend(
+            others
+                .first()
+                .map(|_| format!("whether each of the last {} waters was checked", others.len())),
+        );
+        if unchecked == all && !all.is_empty() {
+            (report.verdict, report.not_compared) = (Verdict::Error, Some(UNCHECKED.to_owned()));
+        }
+        Ok(report)
+    }
+
+    /// The verdict on the scene as a whole.
+    pub(super) fn compare(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
         let scene = &capture.scene;
         let mut report = Report::new(&capture.folder, self.limits);
         report.left_out = self.left_out(capture)?;
@@ -121,9 +165,7 @@ fn verdict(Capture { scene, .. }: &Capture, report: &Report) -> (Verdict, Option
     } else if report.water.is_checked() {
         return (Verdict::Match, None);
     } else if should_move {
-        let why = "no moving water was checked, though the scene should have some; record for \
-            longer, ignore less, lower the limits, or record the water alone";
-        (Verdict::Error, why.to_owned())
+        (Verdict::Error, UNCHECKED.to_owned())
     } else {
         (Verdict::Still, "no water moves in it".to_owned())
     };

@@ -1,9 +1,9 @@
 //! The usual causes of a difference, each as a change to the capture's scene.
 
 use super::Capture;
-use super::fit::waters;
 use super::read::Moment;
 use super::trial::EditedCapture;
+use super::water::waters;
 use crate::base::{Engine, Projection, Result, Stage};
 use crate::scene_file::{Choice, SceneFile, Value, check_present};
 use crate::translation::pge_ripple_sprite::{

@@ -156,14 +156,12 @@ impl<'a> Trials<'a> {
     pub(super) fn matches(&mut self, capture: &Capture) -> bool {
         let mut first = None;
         let compared = self.comparer.compare(capture, &mut |judge, step| {
-            let (work, differs) = match step {
-                Step::Played => (UNSEEN_FRAME, false),
-                Step::Frame { difference, .. } => (2.0, difference.differs),
-                Step::Array { difference, .. } => (0.0, difference.differs),
+            self.spent += match step {
+                Step::Played => UNSEEN_FRAME,
+                Step::Frame { .. } => 2.0,
+                Step::Array { .. } => 0.0,
             };
-            self.spent += work;
-            first = differs.then_some(judge.frame);
-            if differs { Err(invalid!("it differs")) } else { Ok(()) }
+            step.stop_if_different().inspect_err(|_| first = Some(judge.frame))
         });
         if let Some(frame) = first
             && let Err(place) = self.sample.binary_search(&frame)

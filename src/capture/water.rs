@@ -8,7 +8,7 @@ use super::screen::Screen;
 use super::{ArrayDifference, FrameDifference, Judge, counted};
 use crate::base::Result;
 use crate::scene::Kernel;
-use crate::scene_file::{Event, Player, SceneFile};
+use crate::scene_file::{Args, Event, Key, Player, SceneFile};
 use image::RgbImage;
 use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
@@ -58,6 +58,17 @@ impl Display for Water {
     }
 }
 
+/// The nodes that may move by themselves, each with its keys as they stand.
+pub(super) fn waters(scene: &SceneFile) -> impl Iterator<Item = (usize, &[Key], Args)> {
+    let nodes = scene.nodes.iter().enumerate();
+    let is_plain = |name| ["Node", "Sprite", "RenderTexture"].contains(&name);
+    nodes.filter(move |(_, node)| !is_plain(node.description.name)).map(|(index, node)| {
+        let mut args = node.args.clone();
+        args.fill_defaults(&node.description.keys, scene.stage().engine());
+        (index, node.description.own_keys(), args)
+    })
+}
+
 /// The recorder logs whatever moves a column between two steps as a splash of that amount. Where it
 /// does so for several columns in most frames, the port only follows the log. Returns their number.
 pub(super) fn flood_of_splashes(scene: &SceneFile) -> Option<usize> {
@@ -87,8 +98,9 @@ pub(super) struct Still {
     /// The pixels at which the original has been seen to agree with the picture. A driver's noise
     /// never does, so if one of these is wrong in another frame, the original's water has moved it.
     was_right: Vec<bool>,
-    /// An array that still water does not have only moves when it changes from its first copy.
-    first_arrays: HashMap<[usize; 2], Vec<f32>>,
+    /// An array that still water does not have only moves when it changes from its first copy of
+    /// that size.
+    first_arrays: HashMap<[usize; 3], Vec<f32>>,
     pub(super) water: Water,
 }
 
@@ -204,7 +216,9 @@ impl Still {
         let still = self.player.node(node).and_then(read);
         let still = match &still {
             Some(sheet) => sheet.values(),
-            None => self.first_arrays.entry([node, array]).or_insert_with(|| port.to_vec()),
+            None => {
+                self.first_arrays.entry([node, array, port.len()]).or_insert_with(|| port.to_vec())
+            }
         };
         let moved = ArrayDifference::between(0, ["", ""], port, Some(still), judge.limits).differs;
         self.water.arrays += 1;

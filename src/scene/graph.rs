@@ -32,7 +32,7 @@ pub struct Scene {
     blend_func: BlendFunc,
     arena: Arena,
     top_level: Vec<Key>,
-    update_order: Vec<Key>,
+    pub(crate) update_order: Vec<Key>,
     arrivals: u64,
     /// Of the latest frame, while tracing is on.
     pub(crate) trace: Option<Box<Trace>>,

@@ -93,7 +93,7 @@ impl Node for NodeBase {
 }
 
 slotmap::new_key_type! {
-    pub(super) struct Key;
+    pub(crate) struct Key;
 }
 
 /// A node and its links.

@@ -68,6 +68,8 @@ pub struct SceneFile {
     /// What the recorder could not describe: each text once, with the frame of its first table.
     pub(crate) left_out: Arc<[(u32, String)]>,
     pub(crate) seed: u32,
+    /// A node that gets no updates.
+    pub(crate) frozen: Option<usize>,
     pub(crate) nodes: Arc<[NodeEntry]>,
     /// By frame, and in file order within one.
     pub(crate) events: Arc<[Event]>,
@@ -128,6 +130,12 @@ impl SceneFile {
             value.0 = Data::Picture(decoded[&key].with_options(options));
         }
         Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..self.clone() })
+    }
+
+    /// The same scene, in which one node gets no updates and no calls but `set`.
+    pub(crate) fn with_frozen(&self, node: usize) -> Self {
+        let events = self.events.iter().filter(|it| it.node != node || self.only_arranges(it));
+        Self { frozen: Some(node), events: events.cloned().collect(), ..self.clone() }
     }
 
     /// Names the kernel, and any key that keeps a node from running on it.

@@ -199,6 +199,7 @@ impl Player {
         apply_settings(description, node.as_mut(), &args)?;
         let parent = parent.and_then(|parent| self.handles[parent]);
         self.handles[index] = Some(self.scene.add_boxed(parent, node)?);
+        self.scene.update_order.pop_if(|_| self.file.frozen == Some(index));
         self.settings[index] = settings;
         Ok(())
     }

@@ -223,3 +223,29 @@ fn the_worst_frame_has_the_largest_share_over() {
     spoil("0035.png", |levels| levels.iter_mut().for_each(|level| *level ^= 16));
     assert_mentions(desk.run("compare cap --no-hints").exits(1).stdout, &["worst in frame 35"]);
 }
+
+#[test]
+fn one_moving_node_does_not_vouch_for_another() {
+    let desk = Desk::with_capture("pge-gel");
+    let pool = format!("name = 'w', {MESH}");
+    let fish = "name = 'fish', type = 'SwimmingSprite', image = 'images/small.png', position = [240, 160], period = 2";
+    let ring = "name = 'ring', type = 'RippleEffectSprite', image = 'images/small.png', position = [400, 90], speed = 1, range = 0.2";
+    let compare = |nodes: &[&str], frames: &str| {
+        desk.write("s.toml", scene_text(nodes, &[RIPPLE]));
+        desk.run(&format!("render s.toml --out out --frames {frames}")).exits(0);
+        desk.run("compare out")
+    };
+    let unchecked = "left out: `w`, which moves in nothing that was kept";
+    assert_mentions(compare(&[&pool, fish], "5,10").exits(2).stdout, &["not compared", unchecked]);
+    assert!(!compare(&[&pool, fish, ring], "5,35").exits(0).stdout.contains("left out"));
+    let said = compare(&[&pool, ring], "5,10").exits(0).stdout;
+    assert!(said.contains(unchecked) && !said.contains("`ring`"), "{said}");
+}
+
+#[test]
+fn a_flat_pool_that_changes_its_size_has_not_moved() {
+    let pool =
+        "type = 'GpuRippleSprite', image = 'images/pool.png', resolution = 64, read_back = true";
+    let finer = "frame = 12, node = 'w', call = 'set', resolution = 100";
+    capture_of(pool, &[finer], "--state").run("compare cap").exits(2);
+}

@@ -122,7 +122,7 @@ fn compare(
 ) -> Result<Report> {
     console::warn_of(capture.scene());
     let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
-    let mut report = comparer.compare(capture, &mut |judge, step| {
+    let mut report = comparer.judge(capture, &mut |judge, step| {
         if let Step::Played = step {
             progress.inc(1);
         }

@@ -55,6 +55,7 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         dt: read_dt(top).map_err(top.at("dt"))?,
         // `srandom` takes the low 32 bits.
         seed: seed as u32,
+        frozen: None,
         frame_entries: Arc::default(),
         left_out: Arc::new([]),
         nodes: Arc::new([]),
