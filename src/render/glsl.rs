@@ -58,7 +58,9 @@ pub(super) fn complete(source: &str, version: &str) -> String {
             None if !goes_on => {
                 // The precision is ours to set. Such a statement may go on over several lines.
                 for part in line.split_inclusive([';', '{', '}']) {
-                    is_precision |= words(part).next() == Some("precision");
+                    let is_whole =
+                        part.ends_with(';') || words(part).nth(1).is_none_or(is_qualifier);
+                    is_precision |= words(part).next() == Some("precision") && is_whole;
                     body += if is_precision { "" } else { part };
                     is_precision &= !part.ends_with(';');
                 }
@@ -77,6 +79,10 @@ pub(super) fn complete(source: &str, version: &str) -> String {
     let extensions =
         if has_extension { format!("{first_line}{directives}{forget}") } else { String::new() };
     format!("#version {version}\n{extensions}{precision}{built_in}{first_line}{body}")
+}
+
+fn is_qualifier(word: &str) -> bool {
+    ["lowp", "mediump", "highp"].contains(&&*word.to_lowercase())
 }
 
 fn directive(line: &str) -> Option<&str> {
@@ -102,11 +108,10 @@ fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (String, String)> {
 /// Only a hint, for where no driver can be asked: it expands no macros, and takes every word after
 /// the type for a name.
 fn declared(code: &str) -> Declarations {
-    let is_precision = |word: &&str| ["lowp", "mediump", "highp"].contains(&&*word.to_lowercase());
     let mut found = Declarations::new();
     for statement in code.split(';') {
         let mut rest = words(statement).skip_while(|word| *word != "uniform").skip(1);
-        let Some(kind) = rest.find(|word| !is_precision(word)) else { continue };
+        let Some(kind) = rest.find(|word| !is_qualifier(word)) else { continue };
         for name in rest.filter(|word| !word.starts_with(char::is_numeric)) {
             let array = if statement.contains(&format!("{name}[")) { "[]" } else { "" };
             found.insert(name.to_owned(), format!("{kind}{array}"));

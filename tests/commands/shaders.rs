@@ -91,6 +91,9 @@ fn a_capture_carries_the_image_that_suits_its_content_scale() {
         assert_eq!([points(100), points(200)], if used == "small" { [40, 0] } else { [32, 8] });
         assert_eq!(desk.list("out/images").len(), 1 + usize::from(used == "large"));
         desk.run("compare out --exact --allow-still").exits(0);
+        std::fs::copy(desk.path("large.ppm"), desk.path("large.gif")).unwrap();
+        desk.edit("s.toml", "large.ppm", "large.gif");
+        desk.run("render s.toml --out large.gif").fails_with(&["being read"]);
     }
 }
 

@@ -365,3 +365,19 @@ fn an_additive_child_hides_nothing_behind_it() {
         assert_eq!(pixels_amiss(&wet.pixels()[air], &dry.pixels()[air], 1), 0);
     }
 }
+
+#[test]
+fn a_floater_finds_the_surface_under_a_tilted_parent() {
+    for degrees in [30.0, 80.0, 135.0, -100.0] {
+        let (mut scene, water) = lake();
+        let level = scene.add_child(water, NodeBase::default()).unwrap();
+        scene[level].set_position([300.0, 400.0]).unwrap();
+        scene[level].set_rotation(degrees).unwrap();
+        let floater = scene.add_child(level, Floater::create([40.0, 40.0], 0.5).unwrap()).unwrap();
+        pass(&mut scene, 900);
+        let place = scene.node_to_world_transform(floater).unwrap();
+        let at = place.w_axis.truncate().truncate();
+        assert!(at.distance(Vec2::new(300.0, 280.0)) < 1.0, "{degrees}: {at}");
+        assert!(place.x_axis.y.abs() < 0.02, "{degrees}: it lies level");
+    }
+}

@@ -38,7 +38,7 @@ pub struct Floater {
     hull: Vec2,
     density: f32,
     velocity: Vec2,
-    /// Its y is -1 under a parent that is upside down in the water.
+    /// The turn from its parent's space to one in which the water is level.
     upright: Vec2,
     /// The water that it is in or over in this frame.
     pool: Option<Pool>,
@@ -65,7 +65,7 @@ impl Floater {
             hull: HULL.check_pair(hull)?,
             density: DENSITY.check(density)?,
             velocity: Vec2::ZERO,
-            upright: Vec2::ONE,
+            upright: Vec2::X,
             pool: None,
             will_splash: true,
         })
@@ -99,9 +99,10 @@ impl Floater {
     /// Feels the water, and disturbs it. `to_water` is from its parent's space.
     pub(super) fn meet(&mut self, water: &mut WaterSurface, to_water: Mat4, dt: f32) -> Result<()> {
         let at = to_water.transform_point3(self.base.position().extend(0.0)).truncate();
-        let hull = to_water.transform_vector3(self.scaled_hull().extend(0.0)).truncate().abs();
+        let hull =
+            self.scaled_hull() * Vec2::new(to_water.x_axis.length(), to_water.y_axis.length());
         let (to_parent, [low, high]) = (to_water.inverse(), water.corners());
-        self.upright.y = to_water.y_axis.y.signum();
+        self.upright = Vec2::new(to_parent.y_axis.y, to_parent.y_axis.x).normalize_or(Vec2::X);
         let is_over = (low.x..=high.x).contains(&at.x) && at.y > low.y - hull.y;
         if !is_over || !to_parent.is_finite() || !hull.cmplt(FAR).all() {
             return Ok(());
@@ -115,8 +116,10 @@ impl Floater {
         };
         let (left, right) = (half(-1.0), half(1.0));
         let [stern, bow, wall, far_wall] = [left, right, low, high]
-            .map(|point| to_parent.transform_point3(point.extend(0.0)).truncate() * self.upright);
-        let tilt = -((bow.y - stern.y) / (bow.x - stern.x)).atan().to_degrees() * self.upright.y;
+            .map(|point| to_parent.transform_point3(point.extend(0.0)).truncate());
+        let tilt = -((bow.y - stern.y) / (bow.x - stern.x)).atan().to_degrees();
+        let [stern, bow, wall, far_wall] =
+            [stern, bow, wall, far_wall].map(|it| self.upright.rotate(it));
         // Of pools that lie one over another, the highest catches it.
         if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
             return Ok(());
@@ -143,8 +146,8 @@ impl Floater {
     }
 
     fn step(&mut self, dt: f32) -> Result<()> {
-        let (mut at, half) = (self.base.position() * self.upright, self.scaled_hull() / 2.0);
-        self.velocity *= self.upright;
+        let (mut at, half) = (self.upright.rotate(self.base.position()), self.scaled_hull() / 2.0);
+        self.velocity = self.upright.rotate(self.velocity);
         self.velocity.y = (self.velocity.y - GRAVITY * dt).max(-1e5);
         if let Some(Pool { level, tilt, floor, walls }) = self.pool {
             let under = ((level - at.y) / (2.0 * half.y) + 0.5).clamp(0.0, 1.0);
@@ -167,8 +170,9 @@ impl Floater {
                 (at.y, self.velocity.y) = (floor + half.y, self.velocity.y.max(0.0));
             }
         }
-        self.velocity *= self.upright;
-        self.base.set_position((at * self.upright + self.velocity * dt).clamp(-FAR, FAR))
+        let back = self.upright.with_y(-self.upright.y);
+        self.velocity = back.rotate(self.velocity);
+        self.base.set_position((back.rotate(at) + self.velocity * dt).clamp(-FAR, FAR))
     }
 }
 

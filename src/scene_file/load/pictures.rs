@@ -50,6 +50,10 @@ impl<'a> Pictures<'a> {
     /// `value` is a file's name, or a table with one.
     pub(super) fn load(&mut self, source: &Source<'_>, value: &Item<'_>) -> Result<Picture> {
         let (item, options) = read_options(value, self.stage.content_scale())?;
+        // Both files of a pair are inputs, whichever is used.
+        for item in ["file", "hd"].iter().filter_map(|&key| value.get_ref().get(key)) {
+            self.find(source, item);
+        }
         let name = item.get_ref().as_str().unwrap_or_default();
         let given = self.given.iter().find(|(given, _)| *given == name).map(|(_, bytes)| bytes);
         let (path, real) =
