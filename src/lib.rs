@@ -68,7 +68,7 @@
 //! [`scene_file`] reads scenes from TOML, and is where new node types plug in. The `platform`
 //! feature adds `Window` and `Headless`, and `cli` adds the commands. Both are on by default.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "parts serve only the commands"))]
+#![cfg_attr(not(feature = "cli"), allow(unused, reason = "parts serve only the commands"))]
 
 // Lets the translation and the extras name the crate as an outside program does.
 extern crate self as cocos_water;

@@ -35,9 +35,7 @@ pub use read::Capture;
 pub use report::*;
 pub use water::Water;
 
-pub(crate) use {causes::explain, judge::Judge, play::*, screen::Screen};
-#[cfg(feature = "cli")]
-pub(crate) use {find::passed_over, trial::BUDGET};
+pub(crate) use {causes::explain, find::*, judge::Judge, play::*, screen::Screen, trial::*};
 
 use crate::base::Result;
 

@@ -19,9 +19,7 @@ pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     rain.is_on |= name.is_none();
     let engine = options.engine.unwrap_or_default();
     let mut demo = Demo::new(name.unwrap_or(DEFAULT), options.content_scale, engine)?;
-    if let Some(path) = &options.image {
-        demo.use_picture(path)?;
-    }
+    demo.use_picture(options.image.as_deref())?;
     viewer::show_demo(demo, rain, &options.window)
 }
 

@@ -106,8 +106,8 @@ impl Demo {
         Ok(Self { name, content_scale, engine, own_picture: None })
     }
 
-    pub(super) fn use_picture(&mut self, path: &Path) -> Result<()> {
-        self.own_picture = Some((path.to_owned(), Photo::open(path)?));
+    pub(super) fn use_picture(&mut self, path: Option<&Path>) -> Result<()> {
+        self.own_picture = path.map(PathBuf::from).zip(path.map(Photo::open).transpose()?);
         Ok(())
     }
 

@@ -58,7 +58,7 @@ pub(super) fn shifts<T>(
         let Vec2 { x: s, y: t } = coordinate / max;
         show(place * size, (Vec2::new(s, if inverse { t } else { 1.0 - t }) - place) * size)
     };
-    Sheet::new(grid.columns, grid.gather(tex_coords).into_iter().enumerate().map(shift).collect())
+    Sheet::new(grid.columns, grid.rows_of(tex_coords).enumerate().map(shift).collect())
 }
 
 /// A mesh that a node's `write_mesh` fills. Keep one for each node and fill it every frame: it only

@@ -108,21 +108,24 @@ impl PhysicsRippleSprite {
         let interval = self.config().update_interval;
         self.use_kernel(director.kernel())?;
 
-        match &mut self.tuned {
-            Some(tuned) => tuned.update(&mut self.listing, delta_time, self.fix_quirks),
-            None => self.listing.update(delta_time),
+        let (intervals, is_due) = (waited / interval, waited >= interval);
+        if let Some(tuned) = &mut self.tuned {
+            // The listing takes one step, however many are due.
+            let most = if self.fix_quirks { StepClock::MAX_STEPS } else { 1 };
+            let steps = if is_due { (intervals as u32).clamp(1, most) } else { 0 };
+            self.listing.elapse_time =
+                if is_due { waited - intervals as i32 as f32 * interval } else { waited };
+            for _ in 0..steps {
+                tuned.step(&mut self.listing, self.fix_quirks);
+            }
+        } else {
+            self.listing.update(delta_time);
         }
-        if waited < interval {
-            return Ok(());
-        }
-        self.left_bent = false;
-
+        self.left_bent &= !is_due;
         // The listing's `int` overflows after a very long frame.
-        let intervals = waited / interval;
-        if intervals.abs() >= i32::MAX as f32 {
+        if is_due && intervals.abs() >= i32::MAX as f32 {
             self.listing.elapse_time = 0.0;
         }
-        self.catch_up_if_fixed(intervals as u32);
         Ok(())
     }
 
@@ -290,21 +293,13 @@ impl Textured for PhysicsRippleSprite {
     }
 }
 
-/// All that `fix_quirks` changes.
+/// What `fix_quirks` changes, beside the steps of `update`.
 impl PhysicsRippleSprite {
     crate::accessors! {
         /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
         /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
         /// on the tuned kernel, even under [`Kernel::Literal`].
         fix_quirks, set_fix_quirks: bool = fix_quirks;
-    }
-
-    /// Takes the steps that the listing drops, after the one that it took.
-    fn catch_up_if_fixed(&mut self, intervals: u32) {
-        let Some(tuned) = self.tuned.as_mut().filter(|_| self.fix_quirks) else { return };
-        for _ in 1..intervals.min(StepClock::MAX_STEPS) {
-            tuned.step(&mut self.listing, true);
-        }
     }
 
     fn straighten_if_fixed(&mut self) {

@@ -26,32 +26,6 @@ pub(super) fn compatibility_attributes(window: Option<RawWindowHandle>) -> Conte
         .build(window)
 }
 
-/// A window, and the pixel format to draw into it with.
-fn open_window(
-    event_loop: &ActiveEventLoop,
-    attributes: WindowAttributes,
-) -> Result<(Window, Config)> {
-    // Samples would change edge pixels, a compositor may honour alpha, and Wayland lists 10-bit
-    // formats first.
-    let drawbacks = |config: &Config| {
-        let eight_bit = matches!(config.color_buffer_type(), Some(Rgb { r_size: 8, .. }));
-        let unused_bits = (config.alpha_size(), config.depth_size());
-        (config.num_samples(), !eight_bit, !config.hardware_accelerated(), unused_bits)
-    };
-    let template =
-        ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
-    let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-    // The picker cannot return an error, so it leaves an empty list by a silent unwind.
-    let built = catch_unwind(AssertUnwindSafe(|| {
-        builder.build(event_loop, template, |configs| {
-            configs.min_by_key(drawbacks).unwrap_or_else(|| resume_unwind(Box::new(())))
-        })
-    }));
-    let (window, config) =
-        built.map_err(|_| no_driver("it offers no pixel format"))?.map_err(no_driver)?;
-    Ok((window.ok_or_else(|| no_driver("it made no window"))?, config))
-}
-
 pub(super) struct WindowContext {
     // The window is last, so it is dropped after what refers to it.
     surface: Surface<WindowSurface>,
@@ -61,7 +35,26 @@ pub(super) struct WindowContext {
 
 impl WindowContext {
     pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
-        let (window, config) = open_window(event_loop, attributes)?;
+        // Samples would change edge pixels, a compositor may honour alpha, and Wayland lists 10-bit
+        // formats first.
+        let drawbacks = |config: &Config| {
+            let eight_bit = matches!(config.color_buffer_type(), Some(Rgb { r_size: 8, .. }));
+            let unused_bits = (config.alpha_size(), config.depth_size());
+            (config.num_samples(), !eight_bit, !config.hardware_accelerated(), unused_bits)
+        };
+        let template =
+            ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        // The picker cannot return an error, so it leaves an empty list by a silent unwind.
+        let built = catch_unwind(AssertUnwindSafe(|| {
+            builder.build(event_loop, template, |configs| {
+                configs.min_by_key(drawbacks).unwrap_or_else(|| resume_unwind(Box::new(())))
+            })
+        }));
+        let (window, config) =
+            built.map_err(|_| no_driver("it offers no pixel format"))?.map_err(no_driver)?;
+        let window = window.ok_or_else(|| no_driver("it made no window"))?;
+
         let handle = window.window_handle().map_err(no_driver)?.as_raw();
         let (display, size) = (config.display(), window.inner_size());
         let [width, height] =

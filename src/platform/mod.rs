@@ -40,12 +40,7 @@ pub use input::{Button, Controls, Input, KeyCode};
 pub use window::Window;
 
 #[cfg(feature = "cli")]
-pub(crate) use {
-    event_loop::{App, Start, run},
-    gl_window::{GlWindow, View},
-    input::notches,
-    overlay::Overlay,
-};
+pub(crate) use {event_loop::*, gl_window::*, input::notches, overlay::Overlay};
 
 use crate::base::Error;
 

@@ -109,11 +109,6 @@ impl<Text: Source> Program<Text> {
         self.uniforms().remove(name)
     }
 
-    /// Whether a uniform is declared with a type that has no fractions.
-    pub(crate) fn is_whole(&self, name: &str) -> bool {
-        super::uniforms::Type::declared(&self.uniforms(), name).is_whole()
-    }
-
     pub(super) fn uniforms(&self) -> Declarations {
         [&self.vertex, &self.fragment].iter().flat_map(|it| glsl::uniforms(it.as_ref())).collect()
     }

@@ -115,11 +115,11 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     }
 
     /// Asks the driver whether `name` takes these numbers, or with `None` an image.
-    pub(crate) fn check_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<()> {
-        self.find_uniform(name, given).map(drop)
-    }
-
-    fn find_uniform(&mut self, name: &str, given: Option<&[f32]>) -> Result<(GLint, Type)> {
+    pub(crate) fn find_uniform(
+        &mut self,
+        name: &str,
+        given: Option<&[f32]>,
+    ) -> Result<(GLint, Type)> {
         let active = self.linked().map(|linked| linked.find(name, given)).transpose()?.flatten();
         let found = active.and_then(|active| Some((active.location, active.kind?)));
         Ok(found.unwrap_or_else(|| (-1, Type::declared(&self.kind.declared, name))))

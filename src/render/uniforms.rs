@@ -6,7 +6,7 @@ use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::ffi::CString;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Type {
+pub(crate) struct Type {
     name: &'static str,
     pub(super) constant: GLenum,
     /// How many numbers one value has. A sampler has none.
@@ -66,17 +66,14 @@ impl Type {
         self.size == 0
     }
 
-    pub(super) fn is_whole(self) -> bool {
-        self.name.starts_with(['i', 'u', 'b'])
-    }
-
     /// Refuses numbers, or with `None` an image, that this type or an array of it cannot hold.
     pub(super) fn check(self, name: &str, is_array: bool, given: Option<&[f32]>) -> Result<()> {
+        let is_whole = self.name.starts_with(['i', 'u', 'b']);
         let fits = given.map_or(self.is_sampler(), |numbers| {
             !numbers.is_empty()
                 && numbers.len().is_multiple_of(self.size)
                 && (is_array || numbers.len() == self.size)
-                && numbers.iter().all(|number| !self.is_whole() || number.fract() == 0.0)
+                && numbers.iter().all(|number| !is_whole || number.fract() == 0.0)
         });
         let array = if is_array { "[]" } else { "" };
         let given = || given.map_or("an image".to_owned(), |numbers| format!("{numbers:?}"));

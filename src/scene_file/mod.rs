@@ -45,7 +45,7 @@ pub use args::{Args, Call};
 pub use file::*;
 pub use key::*;
 pub use node_type::*;
-#[cfg(feature = "cli")]
+
 pub(crate) use picture::Picture;
 pub use player::{Player, StateArray};
 pub use registry::Registry;

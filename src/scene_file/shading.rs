@@ -86,7 +86,7 @@ impl Node for Compiler {
                         let numbers =
                             numbers.iter().map(|(name, numbers)| (name, Some(&numbers[..])));
                         for (name, given) in numbers.chain(images.keys().map(|name| (name, None))) {
-                            gl.check_uniform(name, given)
+                            gl.find_uniform(name, given)
                                 .map_err(|error| file.blame(entry, line, error))?;
                         }
                     }

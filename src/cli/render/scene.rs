@@ -1,7 +1,7 @@
 //! The scene that `render` plays: a file or a demo, of the length asked for, perhaps in the rain.
 
 use crate::base::{Error, Result};
-use crate::cli::args::{DemoName, RenderOptions};
+use crate::cli::args::RenderOptions;
 use crate::cli::demos::{Demo, demo_called};
 use crate::cli::live::{LiveScene, Rain, Touches};
 use crate::cli::load_scene;
@@ -13,18 +13,20 @@ use crate::scene_file::{MAX_EVENTS, MAX_FRAMES, Registry, SceneFile};
 pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(SceneFile, bool)> {
     let (name, mut rain) = (demo_called(&options.scene)?, Rain::of(&options.rain)?);
     rain.demo = name;
-    let mut file = match name {
-        Some(name) if rain.is_on => {
-            SceneFile { events: Default::default(), ..demo(name, options)? }
-        }
-        Some(name) => demo(name, options)?,
-        None if options.image.is_some() => {
-            return Err(invalid!(
-                "`--image` is for a demo, but {} is a file or a folder, which names its own images",
-                options.scene.display()
-            ));
-        }
-        None => load_scene(&options.scene, registry)?,
+    let mut file = if let Some(name) = name {
+        let mut demo = Demo::new(name, None, Default::default())?;
+        demo.use_picture(options.image.as_deref())?;
+        // More pixels to a point keep a wide film sharp, and leave the water as it is.
+        let scale = options.width.map_or(1.0, |it| (it as f32 / demo.size().x).clamp(1.0, 8.0));
+        let file = demo.scene(scale)?;
+        if rain.is_on { SceneFile { events: Default::default(), ..file } } else { file }
+    } else {
+        ensure!(
+            options.image.is_none(),
+            "`--image` is for a demo, but {} is a file or a folder, which names its own images",
+            options.scene.display()
+        );
+        load_scene(&options.scene, registry)?
     };
     if let Some(seconds) = options.seconds {
         file.frames = frames_in(&file, seconds)?;
@@ -35,16 +37,6 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(S
         file = rained_on(&file, rain, options.kernel)?;
     }
     Ok((file, name.is_some()))
-}
-
-fn demo(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
-    let mut demo = Demo::new(name, None, Default::default())?;
-    if let Some(path) = &options.image {
-        demo.use_picture(path)?;
-    }
-    // More pixels to a point keep a wide film sharp, and leave the water as it is.
-    let scale = options.width.map_or(1.0, |width| (width as f32 / demo.size().x).clamp(1.0, 8.0));
-    demo.scene(scale)
 }
 
 /// How many frames it takes to fill `seconds`.

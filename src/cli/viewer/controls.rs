@@ -52,7 +52,8 @@ pub(super) fn edit_uniforms(
 ) -> Option<Value> {
     let mut changed = None;
     for (name, mut numbers) in uniforms {
-        let is_whole = program.is_whole(&name);
+        let is_whole =
+            program.uniform_type(&name).is_some_and(|it| it.starts_with(['i', 'u', 'b']));
         ui.label(&name).on_hover_text("a uniform of the shader");
         let mut drag = |ui: &mut Ui| {
             numbers.iter_mut().fold(false, |changed, number| {

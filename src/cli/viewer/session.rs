@@ -226,7 +226,7 @@ impl Session {
     /// A dropped file becomes a demo's image, or that of a file's selected node.
     pub(super) fn drop_file(&mut self, path: &Path) -> Result<()> {
         if let Source::Demo(demo) = &mut self.source {
-            demo.use_picture(path)?;
+            demo.use_picture(Some(path))?;
             return self.start(&self.source.scene(self.display_scale)?);
         }
         let file = self.live.player.file();

@@ -27,11 +27,7 @@ impl Grid {
         strips.iter().step_by(2).chain(top_row).copied()
     }
 
-    pub(crate) fn gather(self, strips: &[Vec2]) -> Vec<Vec2> {
-        self.rows_of(strips).collect()
-    }
-
-    /// The reverse of [`Self::gather`].
+    /// The reverse of [`Self::rows_of`].
     pub(crate) fn to_strips(self, grid: &[Vec2]) -> Vec<Vec2> {
         let mut strips = Vec::with_capacity(2 * self.columns * (self.rows - 1));
         strips.extend(

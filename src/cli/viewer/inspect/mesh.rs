@@ -22,12 +22,12 @@ pub(super) type Corner = (usize, usize);
 pub(super) struct Mesh {
     /// Each with the text of its call.
     draws: Vec<(String, Draw)>,
-    triangles: Vec<Triangle>,
+    pub(super) triangles: Vec<Triangle>,
     /// The same node on still water.
     pub(super) at_rest: Option<Box<Mesh>>,
 }
 
-struct Triangle {
+pub(super) struct Triangle {
     draw: usize,
     /// Counts up with each call, and at each join of two strips within a call.
     strip: usize,
@@ -71,13 +71,10 @@ impl Mesh {
         Self { draws, triangles, at_rest: None }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.triangles.len()
-    }
-
     pub(super) fn summary(&self) -> String {
-        let zoom = if self.len() > MOST_OUTLINED { " Zoom in to see them." } else { "" };
-        match (self.len(), self.draws.len()) {
+        let count = self.triangles.len();
+        let zoom = if count > MOST_OUTLINED { " Zoom in to see them." } else { "" };
+        match (count, self.draws.len()) {
             (0, _) => "This node drew no triangles on the screen.".to_owned(),
             (count, 1) => format!("{count} triangles in one call.{zoom}"),
             (count, calls) => format!("{count} triangles in {calls} calls.{zoom}"),

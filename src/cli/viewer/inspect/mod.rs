@@ -66,14 +66,19 @@ impl Inspector {
     /// Keeps up with the scene and the pointer.
     pub(super) fn look(&mut self, session: &mut Session, is_new_frame: bool) {
         let now @ (index, _, is_pinned) = (session.selected, self.is_open(), self.is_on(Tool::Pin));
-        let (before, triangles) = (std::mem::replace(&mut self.looked_at, now), self.mesh.len());
+        let (before, triangles) =
+            (std::mem::replace(&mut self.looked_at, now), self.mesh.triangles.len());
         if before.0 != index {
             session.history.add(&session.live.player, index);
         }
         if is_new_frame || before != now {
             self.read_node(session);
         }
-        if !is_pinned || before != now || triangles != self.mesh.len() || self.in_node.is_none() {
+        if !is_pinned
+            || before != now
+            || triangles != self.mesh.triangles.len()
+            || self.in_node.is_none()
+        {
             let player = &session.live.player;
             self.corner = self.pointer.and_then(|pointer| self.mesh.under(pointer));
             let at = self.pointer.map(|pointer| player.file().stage().point_at(pointer));

@@ -42,13 +42,15 @@ pub(crate) struct Pge {
 impl Pge {
     pub(crate) fn enter(listing: &PgeRippleSprite) -> Self {
         let grid = Grid::of_quads(listing.quad_count_x, listing.quad_count_y);
-        let (vertices, still) =
-            (grid.gather(&listing.vertice), grid.gather(&listing.texture_coordinate));
+        let (vertices, still) = (
+            grid.rows_of(&listing.vertice).collect::<Vec<_>>(),
+            grid.rows_of(&listing.texture_coordinate).collect::<Vec<_>>(),
+        );
         Self {
             bands: Tile::cover(grid, &vertices, &still),
             mesh: GridMesh::new(grid, vertices),
             still,
-            rippled: grid.gather(&listing.ripple_coordinate),
+            rippled: grid.rows_of(&listing.ripple_coordinate).collect::<Vec<_>>(),
             border_is_still: false,
             pushes: Vec::new(),
         }

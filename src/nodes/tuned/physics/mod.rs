@@ -33,7 +33,7 @@ impl Physics {
         let (columns, rows) = (listing.config.quad_count_x, listing.config.quad_count_y);
         let grid = Grid::of_quads(columns, rows);
         let [vertices, tex_coords] = [&mut listing.vertices, &mut listing.tex_coords]
-            .map(|strips| grid.gather(&std::mem::take(strips)));
+            .map(|strips| grid.rows_of(&std::mem::take(strips)).collect::<Vec<_>>());
         // Zeros that were never written have no memory yet, and getting it would slow the first steps.
         for heights in [&mut listing.ripple_source, &mut listing.ripple_dest] {
             *heights = heights.to_vec();
@@ -60,15 +60,6 @@ impl Physics {
     }
 
     /// With `along_slope`, the two offsets are not crossed as the listing's are.
-    pub(crate) fn update(&mut self, listing: &mut PhysicsRippleSprite, dt: f32, along_slope: bool) {
-        let interval = listing.config.update_interval;
-        listing.elapse_time += dt;
-        if listing.elapse_time >= interval {
-            listing.elapse_time -= (listing.elapse_time / interval) as i32 as f32 * interval;
-            self.step(listing, along_slope);
-        }
-    }
-
     pub(crate) fn step(&mut self, listing: &mut PhysicsRippleSprite, along_slope: bool) {
         if self.reach.cells == 0 {
             return;
