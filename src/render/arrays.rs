@@ -59,6 +59,11 @@ use sealed::Layout;
 /// An element of a client array: `f32`, `Vec2`, `Vec3`, `Vec4`, or four normalised bytes.
 pub trait VertexData: Layout {}
 
+/// An element of a fixed-function vertex array: a `Vec2` or a `Vec3`.
+pub trait PositionData: VertexData {}
+impl PositionData for Vec2 {}
+impl PositionData for Vec3 {}
+
 /// An element of a colour array: four bytes, or a `Vec4` of floats from 0 to 1.
 pub trait ColorData: VertexData {}
 impl ColorData for [u8; 4] {}

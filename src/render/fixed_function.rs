@@ -1,6 +1,6 @@
 //! The OpenGL ES 1.1 calls that cocos2d-iphone's nodes make.
 
-use super::arrays::{Attribute, ColorData, Column, VertexData};
+use super::arrays::{Attribute, ColorData, Column, PositionData, VertexData};
 use super::compat;
 use super::host_state::MATRIX_DEPTH;
 use super::painter::{Painter, call};
@@ -67,7 +67,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
     }
 
     /// `glVertexPointer`, and enables the array.
-    pub fn vertex_pointer(&mut self, vertices: &'arrays [Vec2]) {
+    pub fn vertex_pointer(&mut self, vertices: &'arrays [impl PositionData]) {
         self.pointer(Attribute::Position, &Column::whole(vertices));
     }
 

@@ -61,7 +61,7 @@ mod trace;
 mod uniforms;
 
 pub use crate::base::orthographic;
-pub use arrays::{Attribute, ColorData, Indices, Primitive, VertexData};
+pub use arrays::{Attribute, ColorData, Indices, PositionData, Primitive, VertexData};
 pub use blend::{BlendFactor, BlendFunc};
 pub use driver::DriverInfo;
 pub use fixed_function::FixedFunction;

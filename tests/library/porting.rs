@@ -16,7 +16,8 @@ impl Tiles {
     /// The bottom half is red, and the sprite lies in its left corner.
     fn paint(sprite: &mut Sprite, painter: &mut Painter<'_>) -> Result<()> {
         let scale = painter.stage().content_scale();
-        let vertices = [[0.0, 0.0], [16.0, 0.0], [0.0, 8.0], [16.0, 8.0]].map(Vec2::from);
+        let vertices =
+            [[0.0, 0.0], [16.0, 0.0], [0.0, 8.0], [16.0, 8.0]].map(|[x, y]| Vec3::new(x, y, 0.0));
         let colors = [Vec4::new(1.0, 0.0, 0.0, 1.0); 4];
         let mut gl = painter.fixed_function();
         gl.disable_texture_2d();

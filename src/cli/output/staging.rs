@@ -124,16 +124,15 @@ pub(crate) struct PendingFile {
 
 impl PendingFile {
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        if let Ok(old) = fs::metadata(path) {
-            ensure!(old.is_file(), "cannot replace {}: it is not a regular file", path.display());
-            ensure!(
-                !old.permissions().readonly(),
-                "cannot replace {}: it is read-only",
-                path.display()
-            );
-        }
-        let staging = Staging::open(path).map_err(Error::io("write", path))?;
-        Ok(Self { staging, path: path.to_owned() })
+        let problem = match fs::metadata(path) {
+            Ok(old) if !old.is_file() => "it is not a regular file",
+            Ok(old) if old.permissions().readonly() => "it is read-only",
+            _ => {
+                let staging = Staging::open(path).map_err(Error::io("write", path))?;
+                return Ok(Self { staging, path: path.to_owned() });
+            }
+        };
+        Err(invalid!("cannot replace {}: {problem}", path.display()))
     }
 
     /// A file with the first of the names `path`, `name-2`, `name-3`... that is free.

@@ -40,13 +40,7 @@ const PANEL_HEIGHT: f32 = 320.0;
 
 pub(super) fn show_demo(demo: Demo, rain: Rain, options: &WindowOptions) -> Result<()> {
     // A demo runs the translation itself, so that an edit to it shows at once.
-    show(
-        "cocos-water",
-        Source::Demo(demo),
-        options.kernel.unwrap_or(Kernel::Literal),
-        rain,
-        options,
-    )
+    show(Source::Demo(demo), options.kernel.unwrap_or(Kernel::Literal), rain, options)
 }
 
 pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) -> Result<()> {
@@ -55,19 +49,13 @@ pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) ->
     let kernel = options.kernel.unwrap_or_default();
     Player::new(&file, kernel)?;
     let source = Source::File(Box::new(Watched::new(file, registry.clone())));
-    show(&format!("cocos-water: {}", path.display()), source, kernel, Rain::default(), options)
+    show(source, kernel, Rain::default(), options)
 }
 
-fn show(
-    title: &str,
-    source: Source,
-    kernel: Kernel,
-    rain: Rain,
-    options: &WindowOptions,
-) -> Result<()> {
+fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> Result<()> {
     let recorder =
         options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
-    let size_at = source.size_on_display();
+    let (title, size_at) = (source.title(), source.size_on_display());
     let with_panel = |scene: Vec2| Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT));
     let size = |scale| if options.no_panel { size_at(scale) } else { with_panel(size_at(scale)) };
     interrupt::be_patient();
@@ -78,7 +66,7 @@ fn show(
         window.draw(&mut session.live.player.file().shader_trial()?, true)?;
         Ok(Box::new(Viewer::new(window, session, !options.no_panel)?))
     });
-    platform::run(title, &size, start)
+    platform::run(&title, &size, start)
 }
 
 /// An image for egui to draw, with square pixels when it is enlarged.

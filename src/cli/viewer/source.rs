@@ -30,6 +30,13 @@ impl Source {
         if let Self::Demo(demo) = self { Some(demo.name) } else { None }
     }
 
+    pub(super) fn title(&self) -> String {
+        match self {
+            Self::Demo(_) => "cocos-water".to_owned(),
+            Self::File(watched) => format!("cocos-water: {}", watched.file.path.display()),
+        }
+    }
+
     /// The files that are being read.
     pub(super) fn files(&self) -> Vec<&Path> {
         match self {
