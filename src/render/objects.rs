@@ -155,8 +155,11 @@ unsafe fn create(texture: &Texture) -> Result<Names> {
 
 /// Uploads the latest pixels, unless the driver has them. Any padding lies to their right and below.
 unsafe fn refresh(names: &mut Names, texture: &Texture) {
-    let (latest, first) = (texture.storage.latest(), texture.storage.first_pixels());
-    let Some(first) = first.filter(|_| names.version != Some(latest.version)) else { return };
+    let Content::Pixels(first) = &texture.storage.content else { return };
+    let latest = texture.storage.latest();
+    if names.version.replace(latest.version) == Some(latest.version) {
+        return;
+    }
     let [width, height] = texture.size_in_pixels().map(|side| side as GLsizei);
     let pixels = if latest.version == 0 { first } else { &latest.pixels }.as_ptr().cast();
     // SAFETY: `Texture` has checked that they are width x height packed RGBA pixels.
@@ -164,7 +167,6 @@ unsafe fn refresh(names: &mut Names, texture: &Texture) {
         gl::BindTexture(gl::TEXTURE_2D, names.texture);
         gl::TexSubImage2D(gl::TEXTURE_2D, 0, 0, 0, width, height, RGBA, UNSIGNED_BYTE, pixels);
     }
-    names.version = Some(latest.version);
 }
 
 /// Gives the texture a framebuffer and clears it. Returns whether the driver can draw into it.

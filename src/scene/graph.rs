@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) const MAX_NODES: usize = 100_000;
 /// Drawing recurses, so depth costs stack.
-pub(crate) const MAX_DEPTH: usize = 256;
+pub(crate) const NESTING: Limit = Limit::new("nesting", 1.0, 256.0);
 
 pub(crate) const CLEAR_COLOR: Limit = Limit::new("clear_color", 0.0, 1.0);
 
@@ -114,7 +114,7 @@ impl Scene {
             Some(parent) => self.slot(parent).ok_or_else(|| Error::invalid(STALE))?.depth + 1,
             None => 1,
         };
-        Limit::new("nesting", 1.0, MAX_DEPTH as f32).check_count(depth)?;
+        NESTING.check_count(depth)?;
         Limit::new("nodes", 1.0, MAX_NODES as f32).check_count(self.arena.len() + 1)?;
 
         node.on_enter(&self.director);

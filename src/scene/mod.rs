@@ -15,6 +15,6 @@ pub use sprite::Sprite;
 pub use subclass::Subclass;
 
 pub(crate) use base::{ANCHOR_POINT, POSITION, ROTATION, SCALE};
-pub(crate) use graph::{CLEAR_COLOR, MAX_DEPTH, MAX_NODES};
+pub(crate) use graph::{CLEAR_COLOR, MAX_NODES, NESTING};
 pub(crate) use node::{upcast, upcast_mut};
 pub(crate) use sprite::RECT;

@@ -125,7 +125,7 @@ impl Description {
     }
 
     /// The call's place in `calls`.
-    pub(super) fn find_call(&self, name: &str) -> Result<usize> {
+    pub(crate) fn find_call(&self, name: &str) -> Result<usize> {
         look_up("call", name, self.calls.iter().enumerate().map(|(index, call)| (call.name, index)))
     }
 }

@@ -91,13 +91,6 @@ pub(crate) struct Update {
 }
 
 impl Storage {
-    pub(crate) fn first_pixels(&self) -> Option<&[u8]> {
-        match &self.content {
-            Content::Pixels(pixels) => Some(pixels),
-            Content::Target(_) => None,
-        }
-    }
-
     pub(crate) fn latest(&self) -> MutexGuard<'_, Update> {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -321,7 +314,8 @@ impl Texture {
     /// The premultiplied RGBA bytes, top row first. A render target has none, and neither has a
     /// texture that has been updated.
     pub fn pixels(&self) -> Option<&[u8]> {
-        self.storage.first_pixels().filter(|_| self.storage.latest().version == 0)
+        let Content::Pixels(first) = &self.storage.content else { return None };
+        (self.storage.latest().version == 0).then_some(first)
     }
 
     /// The same for all clones, and for no other texture while any reference to this one remains.

@@ -120,7 +120,7 @@ impl Touches {
 
     /// The call's first argument that is a choice, and what `variant` makes of it.
     fn choice_in(&self, of: &Description, call: &Call) -> Option<(&'static str, &'static str)> {
-        let keys = &of.calls.iter().find(|known| known.name == call.name)?.keys;
+        let keys = &of.calls[of.find_call(call.name).ok()?].keys;
         keys.iter().filter(|key| matches!(key.kind, Kind::Choice)).find_map(|key| {
             let given: String = call.args.optional(key.name).ok()??;
             let place = key.choices.iter().position(|&choice| choice == given)?;

@@ -202,7 +202,7 @@ impl Session {
             return self.restart();
         }
         for (index, entry) in self.live.player.file().nodes.clone().iter().enumerate() {
-            if entry.description.calls.iter().any(|call| call.name == "reset") {
+            if entry.description.find_call("reset").is_ok() {
                 self.live.call(index, Call::new("reset"))?;
                 if let Some(twin) = &mut self.live.twin {
                     twin.call(index, Call::new("reset"))?;

@@ -1,6 +1,6 @@
 //! Drawing the children, and the water over them.
 
-use super::{WaterSurface, mesh};
+use super::{WaterSurface, mesh, moved};
 use cocos_water::render::{Attribute, Pass, Primitive, Program};
 use cocos_water::{
     BlendFunc, Children, Mat4, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec3, Vec4,
@@ -17,10 +17,6 @@ type Area = [Vec2; 2];
 
 fn corners_of([low, high]: Area) -> [Vec2; 4] {
     [low, low.with_x(high.x), high, low.with_y(high.y)]
-}
-
-fn moved(by: Mat4, point: Vec2) -> Vec2 {
-    by.transform_point3(point.extend(0.0)).truncate()
 }
 
 /// The smallest area that holds this one once it has been moved.

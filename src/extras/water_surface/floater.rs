@@ -1,6 +1,6 @@
 //! A node that floats.
 
-use super::{GRAVITY, LONGEST_STEP, WaterSurface};
+use super::{GRAVITY, LONGEST_STEP, WaterSurface, moved};
 use cocos_water::scene_file::{Key, NodeType};
 use cocos_water::{Director, Limit, Mat4, Node, NodeBase, Result, Vec2, inherit};
 
@@ -98,7 +98,7 @@ impl Floater {
 
     /// Feels the water, and disturbs it. `to_water` is from its parent's space.
     pub(super) fn meet(&mut self, water: &mut WaterSurface, to_water: Mat4, dt: f32) -> Result<()> {
-        let at = to_water.transform_point3(self.base.position().extend(0.0)).truncate();
+        let at = moved(to_water, self.base.position());
         let hull =
             self.scaled_hull() * Vec2::new(to_water.x_axis.length(), to_water.y_axis.length());
         let (to_parent, [low, high]) = (to_water.inverse(), water.corners());
@@ -115,11 +115,10 @@ impl Floater {
             Vec2::new(at.x + side * 0.25 * hull.x, heights.iter().sum::<f32>() / 5.0)
         };
         let (left, right) = (half(-1.0), half(1.0));
-        let [stern, bow, wall, far_wall] = [left, right, low, high]
-            .map(|point| to_parent.transform_point3(point.extend(0.0)).truncate());
-        let tilt = -((bow.y - stern.y) / (bow.x - stern.x)).atan().to_degrees();
-        let [stern, bow, wall, far_wall] =
-            [stern, bow, wall, far_wall].map(|it| self.upright.rotate(it));
+        let slope = moved(to_parent, right) - moved(to_parent, left);
+        let tilt = -(slope.y / slope.x).atan().to_degrees();
+        let upright = |point| self.upright.rotate(moved(to_parent, point));
+        let [stern, bow, wall, far_wall] = [left, right, low, high].map(upright);
         // Of pools that lie one over another, the highest catches it.
         if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
             return Ok(());

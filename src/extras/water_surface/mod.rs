@@ -9,8 +9,8 @@ pub use floater::Floater;
 
 use cocos_water::scene_file::{Args, Call, Key, NodeType, Sheet, TouchKind};
 use cocos_water::{
-    Children, Director, Limit, Node, NodeBase, Painter, Rect, Result, Texture, Vec2, Waves1DNode,
-    inherit, settings,
+    Children, Director, Limit, Mat4, Node, NodeBase, Painter, Rect, Result, Texture, Vec2,
+    Waves1DNode, inherit, settings,
 };
 use draw::MOST_VIEWS;
 use std::f32::consts::TAU;
@@ -286,4 +286,8 @@ impl WaterSurface {
 fn columns(args: &Args) -> Result<usize> {
     let by_width = (args.get::<Rect>("bounds")?.size.x.abs() / 6.0) as usize;
     Ok(args.optional("count")?.unwrap_or(by_width.clamp(120, 1 << 18)))
+}
+
+fn moved(by: Mat4, point: Vec2) -> Vec2 {
+    by.transform_point3(point.extend(0.0)).truncate()
 }

@@ -12,8 +12,8 @@ use super::key::Kind;
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile, Value};
-use crate::base::{Error, Limit, Result, files, unknown};
-use crate::scene::MAX_DEPTH;
+use crate::base::{Error, Result, files, unknown};
+use crate::scene::NESTING;
 use header::Frames;
 use pictures::Pictures;
 use std::collections::{BTreeMap, HashMap};
@@ -136,9 +136,7 @@ impl Loader<'_, '_> {
             .map(|name| self.find("earlier node", name).map_err(table.at("parent")))
             .transpose()?;
         let depth = 1 + lineage(&self.nodes, parent).count();
-        Limit::new("nesting", 1.0, MAX_DEPTH as f32)
-            .check_count(depth)
-            .map_err(table.at("parent"))?;
+        NESTING.check_count(depth).map_err(table.at("parent"))?;
 
         let is_common = |name: &&str| description.keys.iter().all(|key| key.name != *name);
         let [added, removed] = LIFETIME.map(|key| {
