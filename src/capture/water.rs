@@ -8,7 +8,7 @@ use super::screen::Screen;
 use super::{ArrayDifference, FrameDifference, Judge, counted};
 use crate::base::Result;
 use crate::scene::Kernel;
-use crate::scene_file::{Args, Event, Key, Player, SceneFile};
+use crate::scene_file::{Args, Event, Key, Player, SceneFile, Sheet};
 use image::RgbImage;
 use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
@@ -214,12 +214,9 @@ impl Still {
     pub(super) fn add_array(&mut self, judge: &Judge, node: usize, array: usize, port: &[f32]) {
         let (_, read) = &self.player.file().nodes[node].description.arrays[array];
         let still = self.player.node(node).and_then(read);
-        let still = match &still {
-            Some(sheet) => sheet.values(),
-            None => {
-                self.first_arrays.entry([node, array, port.len()]).or_insert_with(|| port.to_vec())
-            }
-        };
+        let first = self.first_arrays.entry([node, array, port.len()]);
+        let still = still.as_ref().map(Sheet::values).filter(|still| still.len() == port.len());
+        let still = still.unwrap_or_else(|| first.or_insert_with(|| port.to_vec()));
         let moved = ArrayDifference::between(0, ["", ""], port, Some(still), judge.limits).differs;
         self.water.arrays += 1;
         self.water.arrays_moved += usize::from(moved);
