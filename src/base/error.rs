@@ -1,6 +1,7 @@
 //! The one error type of the crate.
 
 use std::fmt::Display;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// An [`Error::Invalid`] with a formatted message.
@@ -116,6 +117,11 @@ impl Error {
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
+}
+
+/// For a mistake that still draws. Unlike `eprintln!`, it does not panic at a closed pipe.
+pub(crate) fn warn(problem: impl Display) {
+    let _ = writeln!(std::io::stderr(), "cocos-water: warning: {problem}");
 }
 
 /// A name with its line breaks and other control characters spelt out, so that it stays on its line.

@@ -38,7 +38,6 @@ pub use water::Water;
 pub(crate) use {causes::explain, find::*, judge::Judge, play::*, screen::Screen, trial::*};
 
 use crate::base::Result;
-
 use crate::scene::Kernel;
 
 impl Capture {

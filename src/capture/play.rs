@@ -50,21 +50,18 @@ impl Comparer {
         }
         let is_water = |it: &Description| it.on_touch.is_some() || !it.arrays.is_empty();
         let all: Vec<_> = (0..nodes.len()).filter(|&it| is_water(&nodes[it].description)).collect();
-        let (tried, others) = all.split_at(all.len().min(MOST_FROZEN));
-        let mut unchecked = tried.to_vec();
+        let others = all.len().saturating_sub(MOST_FROZEN);
+        let mut unchecked = all[..all.len() - others].to_vec();
         unchecked.retain(|&node| {
             let frozen = Capture { scene: capture.scene.with_frozen(node), ..capture.clone() };
             self.compare(&frozen, &mut |_, step| step.stop_if_different()).is_ok()
         });
-        let names = unchecked.iter().map(|&node| nodes[node].name.escape_debug());
-        report
-            .left_out
-            .extend(names.map(|it| format!("`{it}`, which moves in nothing that was kept")));
-        report.left_out.extend(
-            others
-                .first()
-                .map(|_| format!("whether each of the last {} waters was checked", others.len())),
-        );
+        for name in unchecked.iter().map(|&node| nodes[node].name.escape_debug()) {
+            report.left_out.push(format!("`{name}`, which moves in nothing that was kept"));
+        }
+        if others > 0 {
+            report.left_out.push(format!("whether each of the last {others} waters was checked"));
+        }
         if unchecked == all && !all.is_empty() {
             (report.verdict, report.not_compared) = (Verdict::Error, Some(UNCHECKED.to_owned()));
         }

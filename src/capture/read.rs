@@ -96,7 +96,7 @@ impl Capture {
         }
         if capture.moments.is_empty() {
             let reasons = capture.scene.left_out.iter().map(|(_, text)| one_line(text));
-            let reasons = String::from_iter(reasons.map(|text| format!("\n  left out: {text}")));
+            let reasons: String = reasons.map(|text| format!("\n  left out: {text}")).collect();
             let problem = "the capture is empty: it has no frames and no state arrays";
             return Err(invalid!("{problem}{reasons}").at(folder.display()));
         }

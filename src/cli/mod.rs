@@ -7,7 +7,6 @@ mod compare;
 mod console;
 mod demo;
 mod demos;
-
 mod interrupt;
 mod lists;
 mod live;
@@ -15,7 +14,6 @@ mod output;
 mod photo;
 mod plot;
 mod render;
-
 mod trace;
 mod viewer;
 

@@ -4,7 +4,6 @@
 use super::console;
 use crate::base::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};
 use crate::base::{Engine, Result, Vec2, alpha, files};
-
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageDecoder, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};

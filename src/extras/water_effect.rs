@@ -7,7 +7,6 @@ use cocos_water::{
     Director, Limit, Node, Painter, Result, Sampling, Sprite, Texture, Textured, Vec2, inherit,
     settings,
 };
-
 use std::f64::consts::TAU;
 
 const CIRCLING: Program = program!("water_circling");

@@ -2,7 +2,6 @@
 
 use super::tuned::grid_mesh::Grid;
 use crate::base::{Error, Limit, Result, Texture, Vec2};
-
 use crate::scene_file::{Args, Key, Sheet};
 
 const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);

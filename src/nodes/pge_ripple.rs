@@ -4,14 +4,14 @@ use super::mesh::{self, AT, TriangleMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::pge::{Pge, Rules};
 use super::{check_room_for, fix_quirks_key, simulated_node};
-use crate::base::{DT, Engine, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3};
+use crate::base::{DT, Engine, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3, warn};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, TouchKind};
 use crate::translation::pge_ripple_sprite::{self as listing, IPHONE_WIN_SIZE, RippleType};
 use std::borrow::Cow;
-use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const STRENGTH: Limit = Limit::finite("strength");
 const LIVE_RIPPLES: Limit = Limit::new("live ripples", 0.0, 131_072.0);
@@ -79,15 +79,7 @@ impl PgeRippleSprite {
     #[doc(alias = "onDraw")]
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let transform = painter.transform();
-        let (theirs, ours) = (painter.stage().engine(), self.texture().engine());
-        if theirs != ours {
-            static WARNING: std::sync::Once = std::sync::Once::new();
-            WARNING.call_once(|| {
-                let warning = format!("the stage is {theirs:?}'s, but a PgeRippleSprite's texture makes it {ours:?}'s class. \
-                     Use Texture::from_file_for(Engine::{theirs:?}, path)");
-let _nowhere_left_to_say_so = writeln!(std::io::stderr(), "cocos-water: warning: {warning}");
-});
-        }
+        warn_of_another_engine(painter.stage().engine(), self.texture().engine());
         if self.is_birkemoses() {
             let point = 1.0 / painter.stage().content_scale();
             painter.transform *= Mat4::from_scale(Vec3::new(point, point, 1.0));
@@ -253,6 +245,16 @@ impl PgeRippleSprite {
     }
 }
 
+fn warn_of_another_engine(stage: Engine, texture: Engine) {
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+    if stage != texture && !HAS_WARNED.swap(true, Relaxed) {
+        warn(format_args!(
+            "the stage is {stage:?}'s, but a PgeRippleSprite's texture makes it {texture:?}'s class. \
+             Use Texture::from_file_for(Engine::{stage:?}, path)"
+        ));
+    }
+}
+
 /// Builds a new mesh that keeps the flip, and shows still water until the next update.
 fn tesselate_again(listing: &mut listing::PgeRippleSprite) {
     let inverse = std::mem::take(&mut listing.inverse);
@@ -346,19 +348,13 @@ impl RippleShape {
         Ok(Self { radius, cycle, lifespan: LIFESPAN.check(lifespan)? })
     }
 
-    /// The points that the front travels.
-    pub fn radius(self) -> f32 {
-        self.radius
-    }
-
-    /// The seconds from one crest to the next.
-    pub fn cycle(self) -> f32 {
-        self.cycle
-    }
-
-    /// The seconds until it is gone.
-    pub fn lifespan(self) -> f32 {
-        self.lifespan
+    crate::accessors! {
+        /// The points that the front travels.
+        radius: f32 = radius;
+        /// The seconds from one crest to the next.
+        cycle: f32 = cycle;
+        /// The seconds until it is gone.
+        lifespan: f32 = lifespan;
     }
 }
 

@@ -187,7 +187,7 @@ impl Waves1DNode {
         Ok(())
     }
 
-    /// The same, to change. The heights of the step before stay, so a change is also a kick.
+    /// The heights, to change. Those of the step before stay, so a change is also a kick.
     pub fn heights_mut(&mut self) -> &mut [f32] {
         &mut self.disturbed().h2
     }

@@ -7,7 +7,6 @@ use crate::render::{DriverInfo, Renderer, refuse_inside_frame};
 use crate::scene::Scene;
 use image::RgbImage;
 use std::ffi::{CStr, c_void};
-
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Waits for this thread's turn to use a context of ours. Inside a frame it has one already.

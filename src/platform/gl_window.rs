@@ -3,7 +3,6 @@
 use super::WindowContext;
 use super::canvas::{Canvas, Frame};
 use crate::base::{Result, Texture, Vec2};
-
 use crate::scene::Scene;
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;

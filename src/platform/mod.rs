@@ -1,4 +1,4 @@
-//! GL contexts of our own, in a window or headless. This is the other module with `unsafe` code.
+//! GL contexts of our own, in a window or headless. Making them takes `unsafe` code.
 //!
 //! Each system has a `WindowContext` and an `OffscreenContext` with the same few methods. They go
 //! through [`Renderer::from_loader`](crate::Renderer::from_loader) like any host, and keep its

@@ -3,6 +3,7 @@
 use super::compat;
 use super::renderer::Renderer;
 use crate::base::{Error, Result, Texture};
+use gl::COLOR_BUFFER_BIT;
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use image::RgbImage;
 
@@ -63,19 +64,8 @@ impl Renderer {
                 gl::Scissor(0, 0, width.max(0), height.max(0));
             }
             // At its own size, llvmpipe blits a frame many times faster than it draws a quad.
-
-            gl::BlitFramebuffer(
-                0,
-                0,
-                width,
-                height,
-                x,
-                y,
-                x + w,
-                y + h,
-                gl::COLOR_BUFFER_BIT,
-                filter,
-            );
+            let (right, top) = (x + w, y + h);
+            gl::BlitFramebuffer(0, 0, width, height, x, y, right, top, COLOR_BUFFER_BIT, filter);
             // A driver's own settings can make a window multisampled, and that may refuse a blit.
             if gl::GetError() != gl::NO_ERROR {
                 gl::Viewport(x, y, w, h);
@@ -94,7 +84,7 @@ impl Renderer {
                 gl::Enable(gl::SCISSOR_TEST);
                 gl::Scissor(x, y, width.max(0), height.max(0));
                 gl::ClearColor(0.06, 0.06, 0.06, 1.0);
-                gl::Clear(gl::COLOR_BUFFER_BIT);
+                gl::Clear(COLOR_BUFFER_BIT);
                 gl::Disable(gl::SCISSOR_TEST);
             }
         }

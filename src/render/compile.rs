@@ -7,7 +7,6 @@ use super::uniforms::{self, Active};
 use crate::base::{Error, Result, one_line};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
 use std::sync::{Arc, Weak};
 
 const VERTEX: &str = "its vertex shader";
@@ -114,8 +113,7 @@ impl Linked {
     /// Prints each warning once.
     pub(super) fn warn(&mut self, problem: String) {
         if !self.warnings.contains(&problem) {
-            let warning = format!("cocos-water: warning: program {:?} {problem}", self.title);
-            let _nowhere_left_to_say_so = writeln!(std::io::stderr(), "{warning}");
+            crate::base::warn(format_args!("program {:?} {problem}", self.title));
             self.warnings.insert(problem);
         }
     }

@@ -1,4 +1,4 @@
-//! All drawing. This is one of the two modules with `unsafe` code; no pointer or GL name leaves it.
+//! All drawing. Every GL call is made here, in `unsafe` code; no pointer or GL name leaves it.
 //!
 //! - A [`Renderer`] stands for one GL context and owns the GL objects made in it.
 //! - During a frame it lends a [`Painter`] to each node in turn.

@@ -66,7 +66,7 @@ impl Scene {
         clear_color: Option<[f32; 4]> = clear_color;
     }
 
-    /// The same, to change.
+    /// The director, to change.
     pub fn director_mut(&mut self) -> &mut Director {
         &mut self.director
     }

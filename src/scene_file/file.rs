@@ -100,7 +100,7 @@ impl SceneFile {
         })
     }
 
-    /// The same with those of this frame alone.
+    /// The rectangles that a comparison leaves out of this frame.
     pub(crate) fn ignore_in(&self, frame: u32) -> impl Iterator<Item = &Rect> {
         let own = self.frame_entries.get(&frame).map_or(&[][..], |entry| &entry.ignore);
         self.ignore.iter().chain(own)

@@ -1,7 +1,6 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
 use crate::base::{ImageOptions, Result, Stage, Texture, decode, files, one_line};
-
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::sync::Arc;

@@ -106,9 +106,8 @@ impl Canvas {
     fn find_nearest(&mut self, pixels: &[Color]) -> io::Result<()> {
         let changed: Vec<usize> =
             (0..pixels.len()).filter(|&at| pixels[at] != self.wanted[at]).collect();
-        let found =
-            self.palette.indices_of(&Vec::from_iter(changed.iter().map(|&at| pixels[at])))?;
-        for (at, index) in changed.into_iter().zip(found) {
+        let colors: Vec<_> = changed.iter().map(|&at| pixels[at]).collect();
+        for (at, index) in changed.into_iter().zip(self.palette.indices_of(&colors)?) {
             self.nearest[at] = index;
         }
         let error = self.palette.mean_error(pixels, &self.nearest, 2);

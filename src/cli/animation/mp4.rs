@@ -9,6 +9,8 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 
 /// An hour at 60 frames a second.
 const MOST_REPEATS: u64 = 216_000;
+const NO_FFMPEG: &str = "an .mp4 needs `ffmpeg` on the PATH. Install it (on Debian or Ubuntu: sudo apt \
+    install ffmpeg), or write a .gif or an .apng";
 
 pub(super) fn write(
     path: &Path,
@@ -85,9 +87,7 @@ fn start(path: &Path, [width, height]: [u32; 2], rate: f64) -> io::Result<Child>
         .stderr(Stdio::piped())
         .spawn();
     spawned.map_err(|error| match error.kind() {
-        ErrorKind::NotFound => io::Error::other(
-"an .mp4 needs `ffmpeg` on the PATH. Install it (on Debian or Ubuntu: sudo apt install ffmpeg), \
-             or write a .gif or an .apng"),
+        ErrorKind::NotFound => io::Error::other(NO_FFMPEG),
         _ => io::Error::other(format!("cannot run ffmpeg: {error}")),
     })
 }

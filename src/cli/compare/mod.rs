@@ -11,7 +11,6 @@ use crate::base::{Error, Limit, Result};
 use crate::capture::{
     BUDGET, Capture, Comparer, INDENT, Limits, Report, Screen, Step, Verdict, explain, passed_over,
 };
-
 use crate::scene_file::Registry;
 use report::Page;
 use std::collections::BTreeSet;

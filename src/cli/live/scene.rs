@@ -8,10 +8,8 @@ use crate::scene_file::{Call, Event, MAX_EVENTS, MAX_FRAMES, Player, SceneFile, 
 pub(crate) struct LiveScene {
     pub(crate) player: Player,
     calls: Vec<Event>,
-
     /// A second run that gets the same touches, and no change of a setting.
     pub(crate) twin: Option<Box<LiveScene>>,
-
     /// The scene with its water standing still, and how many of the calls it has been through.
     still: Option<(Player, usize)>,
 }

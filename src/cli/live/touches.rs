@@ -4,7 +4,6 @@ use super::rain::Rain;
 use super::scene::LiveScene;
 use crate::base::{Result, Vec2};
 use crate::scene_file::{Call, Description, Kind, Touch, TouchKind, lineage};
-
 use std::collections::HashMap;
 
 /// A jump of the pointer across a tiny node makes no more touches than this.

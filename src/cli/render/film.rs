@@ -4,7 +4,6 @@ use super::open_for;
 use super::scene::frames_in;
 use super::selection::Selection;
 use crate::base::{Error, Result, check_memory, check_pixels};
-
 use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
@@ -131,11 +130,8 @@ impl Film {
                 write(&mut (fade..).zip(frames).map(|(number, frame)| {
                     let mut frame = frame?;
                     if let Some(place) = number.checked_sub(count) {
-                        mix(
-                            &mut frame,
-                            &opening[place as usize],
-                            (place + 1) as f32 / (fade + 1) as f32,
-                        );
+                        let share = (place + 1) as f32 / (fade + 1) as f32;
+                        mix(&mut frame, &opening[place as usize], share);
                     }
                     Ok((frame, 1.0 / self.rate))
                 }))

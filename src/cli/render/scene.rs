@@ -9,6 +9,8 @@ use crate::render::Renderer;
 use crate::scene::Kernel;
 use crate::scene_file::{MAX_EVENTS, MAX_FRAMES, Registry, SceneFile};
 
+const TOO_MUCH: &str = "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`";
+
 /// The scene, and whether it is a demo.
 pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(SceneFile, bool)> {
     let (name, mut rain) = (demo_called(&options.scene)?, Rain::of(&options.rain)?);
@@ -56,8 +58,6 @@ pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
 /// The scene with the viewer's rain as events, so that a capture of it holds the rain too.
 fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> {
     let (mut live, mut touches) = (LiveScene::start(file, kernel)?, Touches::default());
-    const TOO_MUCH: &str =
-        "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`";
     // Counting the drops takes a moment, and playing them may take hours.
     let (mut counter, mut drops) = (rain.clone(), 0);
     for frame in 0..file.frames() {

@@ -15,19 +15,20 @@ const SEA: &str =
     "type = 'Waves1DNode', bounds = [0, 0, 90, 50], count = 9, damping = 0.9, diffusion = 0.8";
 const POOL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pictures/pool.jpg");
 
-struct Bench {
+/// The viewer without its window.
+struct Tester {
     session: Session,
     inspector: Inspector,
     egui: egui::Context,
 }
 
-impl Bench {
+impl Tester {
     /// The first frame has been played.
     fn of(source: Source, kernel: Kernel, recorder: Option<Recorder>) -> Self {
         let session = Session::new(source, 1.0, kernel, recorder).unwrap();
-        let mut bench = Self { session, inspector: Default::default(), egui: Default::default() };
-        assert_eq!(bench.pass(0.0), [Drawn::Scene]);
-        bench
+        let mut tester = Self { session, inspector: Default::default(), egui: Default::default() };
+        assert_eq!(tester.pass(0.0), [Drawn::Scene]);
+        tester
     }
 
     fn demo(name: DemoName, kernel: Kernel) -> Self {
@@ -56,7 +57,9 @@ impl Bench {
     }
 
     fn step(&mut self, frames: u32) -> &mut Self {
-        (0..frames).for_each(|_| self.session.step());
+        for _ in 0..frames {
+            self.session.step();
+        }
         self.pass(0.0);
         assert_eq!(self.session.error, None);
         self
@@ -132,7 +135,9 @@ impl Bench {
 
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in\n{text}"));
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in\n{text}");
+    }
 }
 
 fn after<'a>(text: &'a str, start: &str) -> &'a str {
@@ -145,22 +150,22 @@ fn state(player: &Player) -> Vec<f32> {
 
 #[test]
 fn in_play_only_an_open_inspector_has_frames_traced() {
-    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
-    let calls = |bench: &mut Bench| {
-        bench.pass(TICK);
-        bench.session.live.player.scene().traced_calls().len()
+    let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
+    let calls = |tester: &mut Tester| {
+        tester.pass(TICK);
+        tester.session.live.player.scene().traced_calls().len()
     };
-    assert_eq!(calls(&mut bench), 0);
-    assert!(calls(bench.toggle(Tool::Calls)) > 40);
-    assert_has(&bench.read(0.0, 0.0), &["STRIP, 122, 122)\n38 more of glDrawArrays"]);
-    assert_eq!(calls(bench.toggle(Tool::Calls)), 0);
+    assert_eq!(calls(&mut tester), 0);
+    assert!(calls(tester.toggle(Tool::Calls)) > 40);
+    assert_has(&tester.read(0.0, 0.0), &["STRIP, 122, 122)\n38 more of glDrawArrays"]);
+    assert_eq!(calls(tester.toggle(Tool::Calls)), 0);
 }
 
 #[test]
 fn the_probe_finds_a_vertex_in_its_strip_on_either_kernel() {
     let [literal, tuned] = [Kernel::Literal, Kernel::Tuned].map(|kernel| {
-        let mut bench = Bench::demo(DemoName::Pge, kernel);
-        let text = bench.toggle(Tool::Triangles).click(350.0, 230.0).step(20).read(361.0, 242.0);
+        let mut tester = Tester::demo(DemoName::Pge, kernel);
+        let text = tester.toggle(Tool::Triangles).click(350.0, 230.0).step(20).read(361.0, 242.0);
         assert_has(&text, &["at (360.00, 240.00)", "at rest (0.50000, 0.50000)", "4800 triangles"]);
         assert_ne!(after(&text, "s, t now").trim(), "(0.50000, 0.50000)");
         text
@@ -173,29 +178,29 @@ fn the_probe_finds_a_vertex_in_its_strip_on_either_kernel() {
 #[test]
 fn the_coordinates_at_rest_follow_the_settings_and_the_files_calls() {
     let event = "event = [{ frame = 4, node = 'n', call = 'set_inverse', inverse = true }]";
-    let mut bench = Bench::playing(event, "type = 'PgeRippleSprite', image = 'pool.jpg'", None);
-    bench.toggle(Tool::Triangles).step(1).set("quad_count", [4, 4]);
-    assert_has(&bench.step(1).read(185.0, 130.0), &["at rest (0.25000, 0.75000)"]);
-    assert_has(&bench.step(4).read(185.0, 130.0), &["at rest (0.25000, 0.25000)"]);
+    let mut tester = Tester::playing(event, "type = 'PgeRippleSprite', image = 'pool.jpg'", None);
+    tester.toggle(Tool::Triangles).step(1).set("quad_count", [4, 4]);
+    assert_has(&tester.step(1).read(185.0, 130.0), &["at rest (0.25000, 0.75000)"]);
+    assert_has(&tester.step(4).read(185.0, 130.0), &["at rest (0.25000, 0.25000)"]);
 }
 
 #[test]
 fn a_drop_is_read_in_its_own_cell_and_the_scale_stays_as_it_dies() {
-    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
-    bench.toggle(Tool::Heights).step(1).set("update_interval", 1.0);
-    let text = bench.click(303.0, 123.0).step(1).read(303.0, 123.0);
+    let mut tester = Tester::demo(DemoName::Physics, Kernel::Literal);
+    tester.toggle(Tool::Heights).step(1).set("update_interval", 1.0);
+    let text = tester.click(303.0, 123.0).step(1).read(303.0, 123.0);
     assert_has(&text, &["column 50, row 20: height -512\n", "trough -1000", "crest +1000"]);
-    bench.set("update_interval", 0.01);
-    assert_has(&bench.step(60).read(303.0, 123.0), &["crest +1000"]);
-    bench.session.history.reach = 0.0;
-    assert!(after(&bench.step(1).read(303.0, 123.0), "crest +").parse::<f32>().unwrap() < 200.0);
+    tester.set("update_interval", 0.01);
+    assert_has(&tester.step(60).read(303.0, 123.0), &["crest +1000"]);
+    tester.session.history.reach = 0.0;
+    assert!(after(&tester.step(1).read(303.0, 123.0), "crest +").parse::<f32>().unwrap() < 200.0);
 }
 
 #[test]
 fn a_sine_ripple_has_troughs_as_well_as_crests() {
-    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
-    bench.toggle(Tool::Heights).click(350.0, 230.0).step(39);
-    let texts = [372.0, 384.0, 396.0, 408.0, 420.0].map(|x| bench.read(x, 228.0));
+    let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
+    tester.toggle(Tool::Heights).click(350.0, 230.0).step(39);
+    let texts = [372.0, 384.0, 396.0, 408.0, 420.0].map(|x| tester.read(x, 228.0));
     let lines = texts.each_ref().map(|text| after(text, "column "));
     let heights = lines.map(|line| line.rsplit(' ').next().unwrap().parse::<f32>().unwrap());
     let has = |sign: f32| heights.iter().any(|height| sign * height > 0.1);
@@ -204,20 +209,20 @@ fn a_sine_ripple_has_troughs_as_well_as_crests() {
 
 #[test]
 fn a_type_with_no_heights_or_mesh_says_so() {
-    let mut bench = Bench::playing("", "type = 'Node'", None);
-    bench.toggle(Tool::Heights).toggle(Tool::Warp).toggle(Tool::Triangles).step(1);
-    assert_has(&bench.read(9.0, 9.0), &["Node has no heights", "has no mesh", "no triangles"]);
+    let mut tester = Tester::playing("", "type = 'Node'", None);
+    tester.toggle(Tool::Heights).toggle(Tool::Warp).toggle(Tool::Triangles).step(1);
+    assert_has(&tester.read(9.0, 9.0), &["Node has no heights", "has no mesh", "no triangles"]);
 }
 
 #[test]
 fn a_twin_starts_from_the_moment_gets_the_clicks_and_keeps_its_settings() {
     let run = |depths: [f32; 2]| {
-        let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
-        bench.click(99.0, 99.0).step(3).set("depth", depths[0]);
-        let moment = state(&bench.session.live.player);
-        assert!(state(&bench.twin().session.live.twin.as_ref().unwrap().player) == moment);
-        bench.set("depth", depths[1]);
-        let live = &bench.click(300.0, 200.0).step(6).session.live;
+        let mut tester = Tester::demo(DemoName::Physics, Kernel::Literal);
+        tester.click(99.0, 99.0).step(3).set("depth", depths[0]);
+        let moment = state(&tester.session.live.player);
+        assert!(state(&tester.twin().session.live.twin.as_ref().unwrap().player) == moment);
+        tester.set("depth", depths[1]);
+        let live = &tester.click(300.0, 200.0).step(6).session.live;
         [state(&live.twin.as_ref().unwrap().player), state(&live.player)]
     };
     let ([a, b], [same_a, same_b]) = (run([100.0, 300.0]), run([100.0, 100.0]));
@@ -227,96 +232,96 @@ fn a_twin_starts_from_the_moment_gets_the_clicks_and_keeps_its_settings() {
 
 #[test]
 fn a_slider_and_a_box_change_their_settings_and_the_panel_names_the_kernel_that_runs() {
-    let mut bench = Bench::demo(DemoName::Physics, Kernel::Literal);
+    let mut tester = Tester::demo(DemoName::Physics, Kernel::Literal);
     let depth =
-        |bench: &Bench| bench.session.live.player.settings("water")?.get::<f32>("depth").ok();
-    assert_ne!(depth(&bench), depth(bench.click_the_control_of("depth")));
-    assert!(!bench.read(9.0, 9.0).contains("run tuned"));
-    let text = bench.click_the_control_of("fix_quirks").read(9.0, 9.0);
+        |tester: &Tester| tester.session.live.player.settings("water")?.get::<f32>("depth").ok();
+    assert_ne!(depth(&tester), depth(tester.click_the_control_of("depth")));
+    assert!(!tester.read(9.0, 9.0).contains("run tuned"));
+    let text = tester.click_the_control_of("fix_quirks").read(9.0, 9.0);
     assert_has(&text, &["`fix_quirks` makes this node run tuned"]);
 }
 
 #[test]
 fn a_pinned_vertex_shows_the_frames_from_before_the_inspector_opened() {
-    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
-    let text = bench.click(350.0, 230.0).step(20).toggle(Tool::Triangles).read(361.0, 242.0);
+    let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
+    let text = tester.click(350.0, 230.0).step(20).toggle(Tool::Triangles).read(361.0, 242.0);
     let now = after(&text, "s, t now").replace(['(', ',', ')'], "");
-    bench.toggle(Tool::Pin).read(361.0, 242.0);
-    let text = bench.step(9).read(9.0, 9.0);
+    tester.toggle(Tool::Pin).read(361.0, 242.0);
+    let text = tester.step(9).read(9.0, 9.0);
     assert_has(&text, &["vertex 2500 ", "frame      height           s           t\n   29 "]);
     assert!(after(&text, "   20 ").split_whitespace().skip(1).eq(now.split_whitespace()), "{text}");
 }
 
 #[test]
 fn what_was_just_asked_for_is_in_view() {
-    let mut bench = Bench::demo(DemoName::Effect, Kernel::Literal);
-    let text = bench.step(1).twin().toggle(Tool::Heights).toggle(Tool::Calls).read(9.0, 9.0);
+    let mut tester = Tester::demo(DemoName::Effect, Kernel::Literal);
+    let text = tester.step(1).twin().toggle(Tool::Heights).toggle(Tool::Calls).read(9.0, 9.0);
     assert_has(&text, &["glUseProgram", "\nfix_quirks\n", "readings are B's"]);
-    let mut bench = Bench::demo(DemoName::Gpu, Kernel::Literal);
-    let text = bench.step(1).toggle(Tool::Heights).read(9.0, 9.0);
+    let mut tester = Tester::demo(DemoName::Gpu, Kernel::Literal);
+    let text = tester.step(1).toggle(Tool::Heights).read(9.0, 9.0);
     assert_has(&text, &["Tick `read_back`", "\nread_back\n"]);
 }
 
 #[test]
 fn a_spike_leaves_the_scale_to_the_ring() {
-    let mut bench = Bench::demo(DemoName::Pge, Kernel::Literal);
-    let text = bench.toggle(Tool::Heights).click(360.0, 240.0).step(14).read(360.0, 240.0);
+    let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
+    let text = tester.toggle(Tool::Heights).click(360.0, 240.0).step(14).read(360.0, 240.0);
     assert_has(&text, &["height 432.7"]);
     assert!(after(&text, "crest +").parse::<f32>().unwrap() <= 100.0, "{text}");
 }
 
 #[test]
 fn frames_follow_the_clock_and_only_the_last_is_seen() {
-    let mut bench = Bench::playing("", SEA, None);
-    assert_eq!(bench.pass(3.0 * TICK), [Drawn::Unseen, Drawn::Unseen, Drawn::Scene]);
-    bench.session.speed = 0.5;
-    assert_eq!([(); 4].map(|()| bench.pass(TICK).len()), [0, 1, 0, 1]);
+    let mut tester = Tester::playing("", SEA, None);
+    assert_eq!(tester.pass(3.0 * TICK), [Drawn::Unseen, Drawn::Unseen, Drawn::Scene]);
+    tester.session.speed = 0.5;
+    assert_eq!([(); 4].map(|()| tester.pass(TICK).len()), [0, 1, 0, 1]);
 }
 
 #[test]
 fn a_step_pauses_and_the_pause_is_not_made_up_for() {
-    let mut bench = Bench::playing("", SEA, None);
-    bench.session.step();
-    assert_eq!([(); 2].map(|()| bench.pass(1.0).len()), [1, 0]);
-    bench.session.paused = false;
-    assert_eq!(bench.pass(TICK).len(), 1);
+    let mut tester = Tester::playing("", SEA, None);
+    tester.session.step();
+    assert_eq!([(); 2].map(|()| tester.pass(1.0).len()), [1, 0]);
+    tester.session.paused = false;
+    assert_eq!(tester.pass(TICK).len(), 1);
 }
 
 #[test]
 fn a_tiny_dt_leaves_no_backlog() {
-    let mut bench = Bench::playing("dt = 1e-6", SEA, None);
-    assert_eq!(bench.pass(TICK).len(), MOST_FRAMES_A_TICK as usize);
-    assert_eq!(bench.pass(0.0).len(), 0);
+    let mut tester = Tester::playing("dt = 1e-6", SEA, None);
+    assert_eq!(tester.pass(TICK).len(), MOST_FRAMES_A_TICK as usize);
+    assert_eq!(tester.pass(0.0).len(), 0);
 }
 
 #[test]
 fn a_file_plays_past_its_end_unless_it_loops() {
     for (looping, next_frame) in [(false, 13), (true, 0)] {
-        let mut bench = Bench::playing("", SEA, None);
-        bench.session.looping = looping;
-        bench.pass(12.0 * TICK);
-        assert_eq!(bench.session.live.player.next_frame(), next_frame);
+        let mut tester = Tester::playing("", SEA, None);
+        tester.session.looping = looping;
+        tester.pass(12.0 * TICK);
+        assert_eq!(tester.session.live.player.next_frame(), next_frame);
     }
 }
 
 #[test]
 fn a_refused_call_is_shown_until_the_next_one() {
-    let mut bench = Bench::playing("", SEA, None);
-    bench.set("diffusion", 0.1);
-    assert!(bench.session.error.as_ref().unwrap().contains("diffusion"));
-    bench.set("diffusion", 0.7);
-    assert_eq!(bench.session.error, None);
+    let mut tester = Tester::playing("", SEA, None);
+    tester.set("diffusion", 0.1);
+    assert!(tester.session.error.as_ref().unwrap().contains("diffusion"));
+    tester.set("diffusion", 0.7);
+    assert_eq!(tester.session.error, None);
 }
 
 #[test]
 fn a_dropped_image_needs_a_node_that_shows_one() {
-    let refusal = Bench::playing("", SEA, None).session.drop_file(Path::new(POOL)).unwrap_err();
+    let refusal = Tester::playing("", SEA, None).session.drop_file(Path::new(POOL)).unwrap_err();
     assert!(refusal.to_string().contains("shows no image"));
 
-    let mut bench = Bench::playing("", "type = 'Sprite', image = 'fish.png'", None);
-    bench.session.drop_file(Path::new(POOL)).unwrap();
-    bench.pass(TICK);
-    let size = bench.session.live.player.node(0).unwrap().base().content_size();
+    let mut tester = Tester::playing("", "type = 'Sprite', image = 'fish.png'", None);
+    tester.session.drop_file(Path::new(POOL)).unwrap();
+    tester.pass(TICK);
+    let size = tester.session.live.player.node(0).unwrap().base().content_size();
     assert_eq!(size, Vec2::new(720.0, 480.0));
 }
 
@@ -327,13 +332,13 @@ fn recording_over_a_file_never_loses_it() {
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
     std::fs::write(&path, "my work").unwrap();
     for touched in [false, true] {
-        let mut bench = Bench::playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
-        bench.pass(2.0 * TICK);
+        let mut tester = Tester::playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
+        tester.pass(2.0 * TICK);
         assert_eq!(read("my.toml"), "my work");
         if touched {
-            bench.click(40.0, 40.0);
+            tester.click(40.0, 40.0);
         }
-        bench.pass(2.0 * TICK);
+        tester.pass(2.0 * TICK);
     }
     assert!(read("my-take.toml").contains("Waves1DNode"), "the untouched take");
     assert_eq!(read("my-take-2.toml"), "my work");
@@ -344,11 +349,11 @@ fn recording_over_a_file_never_loses_it() {
 fn neither_a_second_window_nor_a_later_save_loses_what_is_in_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my.toml");
-    let mut bench = Bench::playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
+    let mut tester = Tester::playing("", SEA, Some(Recorder::new(&path, Vec::new()).unwrap()));
     let refusal = Recorder::new(&path, Vec::new()).err().unwrap();
     assert!(refusal.to_string().contains("another run"));
     std::fs::write(&path, "edited meanwhile").unwrap();
-    bench.click(40.0, 40.0).pass(2.0 * TICK);
+    tester.click(40.0, 40.0).pass(2.0 * TICK);
     assert_eq!(std::fs::read(folder.path().join("my-take.toml")).unwrap(), b"edited meanwhile");
 }
 
@@ -356,12 +361,12 @@ fn neither_a_second_window_nor_a_later_save_loses_what_is_in_the_file() {
 fn a_take_that_a_reset_ends_replays_its_touches_and_settings() {
     let folder = tempfile::tempdir().unwrap();
     let recorder = Recorder::new(&folder.path().join("my.toml"), Vec::new()).unwrap();
-    let mut bench = Bench::playing("", SEA, Some(recorder));
-    bench.click(40.0, 40.0).pass(2.0 * TICK);
-    bench.set("damping", 0.5).pass(2.0 * TICK);
-    let shown = state(&bench.session.live.player);
-    bench.session.reset().unwrap();
-    assert_ne!(state(&bench.session.live.player), shown);
+    let mut tester = Tester::playing("", SEA, Some(recorder));
+    tester.click(40.0, 40.0).pass(2.0 * TICK);
+    tester.set("damping", 0.5).pass(2.0 * TICK);
+    let shown = state(&tester.session.live.player);
+    tester.session.reset().unwrap();
+    assert_ne!(state(&tester.session.live.player), shown);
 
     let take = SceneFile::load(folder.path().join("my-take.toml"), &Registry::builtin());
     let mut replay = Player::new(&take.unwrap(), Kernel::Literal).unwrap();

@@ -71,7 +71,6 @@ impl Field {
     pub(super) fn add_drops(
         &mut self,
         painter: &mut Painter<'_>,
-
         pace: &Pace,
         drops: Vec<Drop>,
     ) -> Result<()> {
@@ -132,7 +131,6 @@ impl Field {
         &mut self,
         painter: &mut Painter<'_>,
         program: &Program,
-
         set_uniforms: impl FnOnce(&mut ProgramScope<'_, '_, '_>),
     ) -> Result<()> {
         self.run(painter, program, &self.spare, set_uniforms)?;
@@ -146,7 +144,6 @@ impl Field {
         painter: &mut Painter<'_>,
         program: &Program,
         target: &Texture,
-
         set_uniforms: impl FnOnce(&mut ProgramScope<'_, '_, '_>),
     ) -> Result<()> {
         painter.draw_into(Pass::onto(target), |painter| {

@@ -2,10 +2,9 @@
 
 use super::table::{Table, integer, numbers, read_as};
 use super::text::check_count;
-use crate::base::Vec2;
 use crate::base::{
     CONTENT_SCALE, Engine, Error, FAR, Limit, MAX_SIDE, Projection, Rect, Result, SIZE, Stage,
-    VIEWPORT, Z_EYE,
+    VIEWPORT, Vec2, Z_EYE,
 };
 use crate::scene_file::file::{FrameEntry, MAX_FRAMES, VERSION};
 use crate::scene_file::key::check_number;

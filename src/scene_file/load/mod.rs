@@ -120,7 +120,6 @@ struct Loader<'a, 'p> {
     pictures: &'p mut Pictures<'a>,
     removals: &'p BTreeMap<String, (u32, usize)>,
     nodes: Vec<NodeEntry>,
-
     by_name: HashMap<String, usize>,
 }
 

@@ -11,7 +11,6 @@ use crate::scene_file::Key;
 use crate::scene_file::picture::{Picture, SourceFile};
 use crate::scene_file::value::Data;
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -18,7 +18,6 @@ pub(super) struct Document<'a> {
     path: &'a Path,
     text: &'a str,
     mended: Cow<'a, str>,
-
     /// The first is the top of the file.
     pub(super) pieces: Vec<Piece>,
 }

@@ -28,7 +28,6 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
     pub(super) text: &'a str,
-
     lines_before: usize,
     line_ends: Vec<usize>,
 }

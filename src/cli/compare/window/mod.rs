@@ -7,7 +7,6 @@ use crate::base::{Result, Vec2};
 use crate::capture::{Capture, Comparer, Judge};
 use crate::cli::viewer::{shortcut, upload};
 use crate::platform::{self, App, Frame, GlWindow, Overlay, Start};
-
 use crate::scene_file::{Player, Registry, SceneFile};
 use egui::Key;
 use layout::{Controls, Mode, Pictures};

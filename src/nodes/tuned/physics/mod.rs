@@ -8,7 +8,6 @@ mod sweep;
 
 use super::grid_mesh::{Grid, GridMesh};
 use super::settling::Settling;
-
 use crate::base::Vec2;
 use crate::translation::physics_ripple_sprite::PhysicsRippleSprite;
 use reach::Reach;
