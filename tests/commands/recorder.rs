@@ -212,7 +212,9 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
 
     let printed = launch(&desk, "timing").exits(0).stdout;
     let frames = |what| Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix(what)));
-    let timing = assert_matches(&desk, "timing", &[]);
+    // Its water is hidden, so agreeing pictures are no match.
+    assert_mentions(desk.run("compare timing").exits(2).stdout, &["30 frames: identical"]);
+    let timing = scene(&desk, "timing");
     assert_eq!(frames("ripple "), ["4", "8", "14", "18"]);
     assert_eq!(column(&timing, "add_ripple", "frame"), frames("ripple "));
     assert_eq!(column(&timing, "RippleEffectSprite", "added"), frames("ring "));
