@@ -254,7 +254,7 @@ function route({ tally, conditions, captures }) {
   } else {
     const lost = name === null ? [] : [element("p", { className: "hint" }, `This report has no capture named ${name}.`)];
     const lists = Object.keys(VERDICTS).map((verdict) => captures.filter((capture) => capture.verdict === verdict).map(overviewRow));
-    main?.replaceChildren(...lost, element("h2", {}, tally), ...terms, ...lists.map((rows) => element("ul", {}, ...rows)));
+    main?.replaceChildren(...lost, element("h2", {}, tally), ...lists.map((rows) => element("ul", {}, ...rows)), ...terms);
   }
 }
 
