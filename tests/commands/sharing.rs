@@ -5,15 +5,15 @@ use crate::animations::{frames, squared_error};
 use crate::support::*;
 use image::RgbImage;
 
-#[track_caller]
-fn assert_loops(frames: &[(RgbImage, f64)], what: &str) {
-    let largest =
-        frames.windows(2).map(|pair| squared_error(&pair[0].0, &pair[1].0)).max().unwrap();
-    let seam = squared_error(&frames[0].0, &frames[frames.len() - 1].0);
-    assert!(
-        largest > 0 && seam <= largest,
-        "{what}: the seam is {seam}, and the largest step {largest}"
-    );
+/// The steps from each frame to the next, and the one from the last to the first.
+fn steps_and_seam(frames: &[(RgbImage, f64)]) -> (Vec<u64>, u64) {
+    let steps = frames.windows(2).map(|pair| squared_error(&pair[0].0, &pair[1].0)).collect();
+    (steps, squared_error(&frames[0].0, &frames[frames.len() - 1].0))
+}
+
+fn loops(frames: &[(RgbImage, f64)]) -> bool {
+    let (steps, seam) = steps_and_seam(frames);
+    steps.iter().any(|&step| step > 0 && step >= seam)
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn a_portrait_in_the_rain_is_one_command() {
     let frames = frames(&desk, "rain.gif");
     assert_eq!((frames.len(), frames[0].0.dimensions(), frames[0].1), (50, (60, 240), 0.04));
     assert!(frames[0].0.pixels().all(|pixel| pixel[2] > 150), "the photo fills the frame");
-    assert_loops(&frames, "physics");
+    assert!(loops(&frames));
     assert_eq!(desk.list(""), ["photo.png", "rain.gif"]);
 }
 
@@ -38,10 +38,21 @@ fn a_portrait_in_the_rain_is_one_command() {
 fn every_demo_loops() {
     let desk = Desk::new();
     for demo in "waves effect pge physics ripple3d water gpu fish surface four".split(' ') {
-        desk.run(&format!("render {demo} --seconds 1 --loop --width 240 --fps 15 --out x.apng"))
-            .exits(0);
-        assert_loops(&frames(&desk, "x.apng"), demo);
+        // At a lower rate, the usual step is as large as a cut.
+        for flag in ["", "--loop"] {
+            desk.run(&format!("render {demo} --seconds 0.9 --width 240 --out x.apng {flag}"))
+                .exits(0);
+            assert_eq!(loops(&frames(&desk, "x.apng")), flag == "--loop", "{demo} {flag}");
+        }
     }
+}
+
+#[test]
+fn a_loop_of_the_grids_demo_hides_the_restart_of_its_action() {
+    let desk = Desk::new();
+    desk.run("render ripple3d --seconds 1 --loop --width 120 --out x.apng").exits(0);
+    let (steps, seam) = steps_and_seam(&frames(&desk, "x.apng"));
+    assert!(steps.iter().all(|&step| step < 2 * seam), "{steps:?} and {seam}");
 }
 
 #[test]
