@@ -162,7 +162,7 @@ fn frame_tables_give_a_dt_and_remove_nodes() {
         "number = 9\nremoved = ['pool']",
         "number = 7\ndt = 0.5",
         "number = 7\nremoved = ['pool']",
-        "number = 20\ndt = 2",
+        "number = 20\ndt = 2\nremoved = ['unfinished']",
     ];
     let file = load(format!("{SCENE}[[frame]]\n{}", tables.join("\n[[frame]]\n"))).unwrap();
     assert_eq!([6, 7, 20].map(|frame| file.dt(frame)), [1.0 / 60.0, 0.5, 2.0]);

@@ -82,7 +82,8 @@ fn read_body<'a>(
     let (nodes, by_name) = Default::default();
     let mut loader = Loader { registry, pictures, removals: &frames.removals, nodes, by_name };
     document.each(top, text::NODES, |table| loader.add_node(table))?;
-    for (name, &(_, line)) in &frames.removals {
+    // Past the end, a table may be of a frame that a recorder never finished.
+    for (name, &(_, line)) in frames.removals.iter().filter(|(_, it)| it.0 < file.frames) {
         loader.find("node", name).map_err(|error| error.at("`removed`").at(file.place(line)))?;
     }
 
