@@ -60,10 +60,15 @@ fn launch(desk: &Desk, arguments: &str) -> Ran {
 #[track_caller]
 fn assert_matches(desk: &Desk, capture: &str, without_pictures: &[u32]) -> Table {
     desk.run(&format!("compare {capture}")).exits(0);
+    assert_has_pictures(desk, capture, without_pictures);
+    scene(desk, capture)
+}
+
+#[track_caller]
+fn assert_has_pictures(desk: &Desk, capture: &str, without_pictures: &[u32]) {
     let kept = (0..30).filter(|frame| !without_pictures.contains(frame));
     let pictures: Vec<_> = kept.map(|frame| format!("{frame:04}.ppm")).collect();
     assert_eq!(desk.list(&format!("{capture}/frames")), pictures, "in {capture}");
-    scene(desk, capture)
 }
 
 /// For a capture of a sprite, whose verdict is that it has no water.
@@ -214,6 +219,7 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
     let frames = |what| Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix(what)));
     // Its water is hidden, so agreeing pictures are no match.
     assert_mentions(desk.run("compare timing").exits(2).stdout, &["30 frames: identical"]);
+    assert_has_pictures(&desk, "timing", &[]);
     let timing = scene(&desk, "timing");
     assert_eq!(frames("ripple "), ["4", "8", "14", "18"]);
     assert_eq!(column(&timing, "add_ripple", "frame"), frames("ripple "));

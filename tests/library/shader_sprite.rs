@@ -41,7 +41,7 @@ fn a_shader_for_a_cocos2d_x_sprite_runs_as_it_is() {
         b"\xef\xbb\xbfprecision lowp float;\nuniform sampler2D CC_Texture0;\n",
         b"// \xcb\xae\xb2\xa8, in GBK\n#extension GL_OES_standard_derivatives : enable\n",
         b"float desktop_only = 2;\n",
-b"#if 0\nprecision matters here\n#endif\n",
+        b"#if 0\nprecision matters here\n#endif\n",
         b"// Old Mac\r#define ONE 1.0\rfloat one = ONE;\r",
         b"#version 120\r\nprecision\r\n  mediump float\r\n; void f() { precision lowp int; }\n",
         b"#version 100\nprecision mediump float;\n",
