@@ -9,7 +9,7 @@ use crate::scene_file::{Choice, SceneFile, Value, check_present};
 use crate::translation::pge_ripple_sprite::{
     IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
 };
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
 const EXACT_FIT: f32 = 1.154_700_5;
@@ -91,8 +91,13 @@ fn scales(stage: Stage, size: [u32; 2]) -> Vec<(&'static str, String, Result<Sta
 }
 
 fn has_only_565_levels(frame: &image::RgbImage) -> bool {
-    let levels =
-        |channel: usize| frame.pixels().map(|it| it[channel]).collect::<BTreeSet<_>>().len();
+    let levels = |channel: usize| {
+        let mut seen = [false; 256];
+        for pixel in frame.pixels() {
+            seen[usize::from(pixel[channel])] = true;
+        }
+        seen.iter().filter(|&&is_seen| is_seen).count()
+    };
     levels(0) <= 32 && levels(1) <= 64 && levels(2) <= 32
 }
 

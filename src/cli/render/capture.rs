@@ -35,7 +35,10 @@ pub(super) fn write(file: &SceneFile, options: &RenderOptions) -> Result<()> {
             folder.write(&names::frame_file(frame), &picture.to_png()?)?;
             pictures += 1;
         }
-        for array in player.state().take_while(|_| with_state) {
+        if !with_state {
+            continue;
+        }
+        for array in player.state() {
             let values = array.sheet.values().iter();
             let bytes: Vec<u8> = values.flat_map(|value| value.to_le_bytes()).collect();
             folder.write(&names::array_file(frame, array.node, array.name), &bytes)?;

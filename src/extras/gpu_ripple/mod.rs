@@ -146,13 +146,14 @@ impl Node for GpuRippleSprite {
         let (cells, size) = (self.cells(), self.texture().content_size());
         let (edges, mask) = (self.edges(), self.mask.as_ref());
         let shore = || shore::build(cells, edges, mask);
+        if let Some(field) = self.field.as_mut().filter(|_| self.has_new_shore) {
+            field.shore = shore()?;
+        }
+        self.has_new_shore = false;
         let mut field = match self.field.take() {
             Some(field) => field,
             None => Field::new(cells, size, shore()?)?,
         };
-        if std::mem::take(&mut self.has_new_shore) {
-            field.shore = shore()?;
-        }
         let simulated = self.simulate(&mut field, painter);
         let field = self.field.insert(field);
         simulated.map_err(|error| error.at("GpuRippleSprite"))?;
@@ -224,7 +225,7 @@ settings! {
         /// How many points down the floor is, for the light that waves gather on it. 0 is off.
         caustics, set_caustics: f32 = 0.0, range 0.0..=1000.0, slider 0.0..=400.0;
         /// What the image's sides and the mask's outline do to a wave.
-        edges, set_edges: Edges = Edges::default(), then drop_shore;
+        edges, set_edges: Edges = Edges::default(), then renew_shore;
         /// Keeps the heights for the viewer and for captures, slowly. Each draw then copies them back
         /// for [`heights`](GpuRippleSprite::heights).
         read_back, set_read_back: bool = false;
@@ -271,7 +272,7 @@ impl GpuRippleSprite {
         self.field = None;
     }
 
-    fn drop_shore(&mut self) {
+    fn renew_shore(&mut self) {
         self.has_new_shore = true;
     }
 }
