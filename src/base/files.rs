@@ -1,6 +1,6 @@
 //! Reading a file without trusting its size.
 
-use crate::base::error::{Error, Result, one_line};
+use crate::base::error::{Error, Result};
 use crate::base::limit::check_memory;
 use std::fs::File;
 use std::io::Read;
@@ -19,15 +19,16 @@ pub(crate) fn peek(path: &Path, count: u64) -> Result<(Vec<u8>, u64)> {
 
 /// The bytes of a file of at most `limit` bytes. An endless one, such as a device, is refused too.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let (size, name) =
-        (path.metadata().map_err(Error::io("read", path))?.len(), one_line(path.display()));
-    ensure!(size <= limit, "{name}: the file has {size} bytes, but the limit is {limit}");
-    check_memory("the file", size as usize).map_err(|error| error.at(&name))?;
+    let size = path.metadata().map_err(Error::io("read", path))?.len();
+    let at_file = |error: Error| error.at(path.display());
+    if size > limit {
+        return Err(at_file(invalid!("the file has {size} bytes, but the limit is {limit}")));
+    }
+    check_memory("the file", size as usize).map_err(at_file)?;
     let (bytes, _) = peek(path, limit + 1)?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{name}: the file has more than the limit of {limit} bytes"
-    );
+    if bytes.len() as u64 > limit {
+        return Err(at_file(invalid!("the file has more than the limit of {limit} bytes")));
+    }
     Ok(bytes)
 }
 

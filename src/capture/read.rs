@@ -164,14 +164,10 @@ fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
         files.extend(entries(&folder)?);
     }
     // A report would take a copy of whatever such a link leads to.
-    for file in &files {
-        let (name, is_outside) =
-            (file.display(), file.canonicalize().is_ok_and(|it| !it.starts_with(&real)));
-        ensure!(
-            !is_outside,
-            "{}: a link leads out of the capture; put a copy in its place",
-            one_line(name)
-        );
+    let is_outside = |file: &&PathBuf| file.canonicalize().is_ok_and(|it| !it.starts_with(&real));
+    if let Some(file) = files.iter().find(is_outside) {
+        let refusal = invalid!("a link leads out of the capture; put a copy in its place");
+        return Err(refusal.at(file.display()));
     }
     Ok(files)
 }

@@ -71,7 +71,7 @@ impl ShaderSprite {
             has_vertex_shader: false,
             time: 0.0,
             touch: None,
-            random: Random::new(1),
+            random: Random::default(),
             random_01: Vec4::ZERO,
         }
     }

@@ -1,6 +1,6 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
-use crate::base::{ImageOptions, Result, Stage, Texture, decode, files, one_line};
+use crate::base::{ImageOptions, Result, Stage, Texture, decode, files};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::sync::Arc;
@@ -52,8 +52,10 @@ impl SourceFile {
                 text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
             let is_shader = words.windows(2).any(|pair| pair == ["void", "main"])
                 && words.iter().any(|word| ["gl", "vec4", "discard"].contains(word));
-            let name = one_line(&self.given_name);
-            ensure!(is_shader, "{name}: it is not a shader, as it has no `void main` that draws");
+            if !is_shader {
+                let refusal = invalid!("it is not a shader, as it has no `void main` that draws");
+                return Err(refusal.at(&self.given_name));
+            }
             return Ok(self.bytes.to_vec());
         }
         let image = decode::decode(&self.bytes)?;

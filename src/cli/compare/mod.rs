@@ -77,15 +77,15 @@ fn compare_all(
             }
             compare(&capture, comparer, page.as_mut(), &say)
         });
-        let error = match &compared {
-            Ok(report) => report.not_compared().map(str::to_owned),
+        let (error, report) = match compared {
+            Ok(report) => (report.not_compared().map(str::to_owned), report),
             Err(error) => {
                 console::note(format_args!("error: {error}"));
-                say(&Report::new(&folder, comparer.limits))?;
-                Some(error.to_string())
+                let report = Report::new(&folder, comparer.limits);
+                say(&report)?;
+                (Some(error.to_string()), report)
             }
         };
-        let report = compared.unwrap_or_else(|_| Report::new(&folder, comparer.limits));
         let mut outcome = Outcome { folder, error, report };
         // The images go with it, or memory would grow with the number of captures.
         let images = outcome.report.images.take();

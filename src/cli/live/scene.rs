@@ -15,6 +15,9 @@ pub(crate) struct LiveScene {
 }
 
 impl LiveScene {
+    /// Past this many, the run [is full](Self::is_full).
+    pub(crate) const MOST_EVENTS: usize = MAX_EVENTS / 10 * 9;
+
     pub(crate) fn start(file: &SceneFile, kernel: Kernel) -> Result<Self> {
         Ok(Self { player: Player::new(file, kernel)?, calls: Vec::new(), twin: None, still: None })
     }
@@ -82,7 +85,7 @@ impl LiveScene {
 
     /// Whether the run is near the limits of a scene file. A recording stops with room to spare.
     pub(crate) fn is_full(&self) -> bool {
-        self.calls.len() + self.played_events().len() > MAX_EVENTS / 10 * 9
+        self.calls.len() + self.played_events().len() > Self::MOST_EVENTS
             || self.player.next_frame() > MAX_FRAMES / 10 * 9
     }
 

@@ -7,7 +7,7 @@ use crate::cli::live::{LiveScene, Rain, Touches};
 use crate::cli::load_scene;
 use crate::render::Renderer;
 use crate::scene::Kernel;
-use crate::scene_file::{MAX_EVENTS, MAX_FRAMES, Registry, SceneFile};
+use crate::scene_file::{MAX_FRAMES, Registry, SceneFile};
 
 const TOO_MUCH: &str = "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`";
 
@@ -62,7 +62,7 @@ fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> 
     let (mut counter, mut drops) = (rain.clone(), 0);
     for frame in 0..file.frames() {
         drops += counter.fall(file.dt(frame), 1).len();
-        ensure!(drops <= MAX_EVENTS / 10 * 9, "{TOO_MUCH}");
+        ensure!(drops <= LiveScene::MOST_EVENTS, "{TOO_MUCH}");
     }
     touches.rain = rain;
     for frame in 0..file.frames() {

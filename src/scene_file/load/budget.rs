@@ -2,7 +2,7 @@
 //!
 //! Each node's keys are followed through its events, which also finds a bad `set` before frame 0.
 
-use crate::base::{BYTES_A_CELL, Result, Stage, Texture, one_line};
+use crate::base::{BYTES_A_CELL, Result, Stage, Texture};
 use crate::scene_file::file::{NodeEntry, gone_at};
 use crate::scene_file::{Args, SceneFile};
 
@@ -53,16 +53,17 @@ pub(super) fn check(file: &SceneFile, images: u64) -> Result<()> {
 
     let (nodes, others) =
         (peak(file, &shares), images + Texture::bytes_for(stage.size_in_pixels()));
-    let fits = nodes + i128::from(others) <= BUDGET.into();
+    if nodes + i128::from(others) <= BUDGET.into() {
+        return Ok(());
+    }
     let [nodes, others, limit] =
         [nodes as u128, others.into(), BUDGET.into()].map(|bytes| bytes.div_ceil(1 << 20));
-    let (name, all) = (one_line(file.path.display()), nodes + others);
-    ensure!(
-        fits,
-        "{name}: the scene needs {all} MiB of memory, but the limit is {limit} MiB. Its nodes take \
+    let all = nodes + others;
+    let refusal = invalid!(
+        "the scene needs {all} MiB of memory, but the limit is {limit} MiB. Its nodes take \
          {nodes} MiB for cells and render targets, and its images and its frame {others} MiB"
     );
-    Ok(())
+    Err(refusal.at(file.path.display()))
 }
 
 /// The most that the nodes which are in the scene together take.

@@ -42,15 +42,13 @@ pub(crate) struct Pge {
 impl Pge {
     pub(crate) fn enter(listing: &PgeRippleSprite) -> Self {
         let grid = Grid::of_quads(listing.quad_count_x, listing.quad_count_y);
-        let (vertices, still) = (
-            grid.rows_of(&listing.vertice).collect::<Vec<_>>(),
-            grid.rows_of(&listing.texture_coordinate).collect::<Vec<_>>(),
-        );
+        let vertices: Vec<Vec2> = grid.rows_of(&listing.vertice).collect();
+        let still: Vec<Vec2> = grid.rows_of(&listing.texture_coordinate).collect();
         Self {
             bands: Tile::cover(grid, &vertices, &still),
             mesh: GridMesh::new(grid, vertices),
             still,
-            rippled: grid.rows_of(&listing.ripple_coordinate).collect::<Vec<_>>(),
+            rippled: grid.rows_of(&listing.ripple_coordinate).collect(),
             border_is_still: false,
             pushes: Vec::new(),
         }
