@@ -225,6 +225,12 @@ pub(super) struct CompareOptions {
     /// Play the original and the port in step
     #[arg(long)]
     pub(super) window: bool,
+    /// Write a film of the original beside the port, for one capture
+    #[arg(long, value_name = "FILE.gif|apng|mp4")]
+    pub(super) out: Option<PathBuf>,
+    /// The whole film's width in pixels [default: each side keeps its own pixels]
+    #[arg(long, value_name = "PIXELS", requires = "out", allow_negative_numbers = true)]
+    pub(super) width: Option<u32>,
     /// The largest difference allowed in a state array [default: 1e-4, or 1e-5 of its peak]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub(super) state_limit: Option<f64>,

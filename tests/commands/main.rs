@@ -9,6 +9,7 @@ mod environment;
 mod extension;
 mod hints;
 mod outputs;
+mod pair;
 mod photos;
 mod privacy;
 #[cfg(target_os = "linux")]

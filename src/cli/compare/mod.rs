@@ -1,5 +1,6 @@
 //! `cocos-water compare`.
 
+mod film;
 mod report;
 mod summary;
 mod window;
@@ -12,6 +13,7 @@ use crate::capture::{
     BUDGET, Capture, Comparer, INDENT, Limits, Report, Screen, Step, Verdict, explain, passed_over,
 };
 use crate::scene_file::Registry;
+use film::Film;
 use report::Page;
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -21,8 +23,13 @@ use summary::{Outcome, Summary};
 
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
     let (limits, kernel) = (limits(options)?, options.kernel);
+    let film = Film::prepare(options, registry)?;
     let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
-    let Summary { verdict, captures, .. } = compare_all(options, registry, &mut comparer)?;
+    let summary = compare_all(options, registry, &mut comparer)?;
+    if let Some(film) = film {
+        film.write(&summary, &mut comparer)?;
+    }
+    let Summary { verdict, captures, .. } = summary;
     if options.window {
         window::show(captures, registry, comparer)?;
     }

@@ -1,0 +1,311 @@
+//! `compare --out`: a film of the original beside the port.
+//!
+//! The scene is played a second time for it, once the verdict has said which frames differ.
+
+use super::summary::Summary;
+use crate::base::{Error, Limit, MAX_SIDE, Result, check_memory, check_pixels};
+use crate::capture::{Capture, Comparer, FrameDifference, Screen};
+use crate::cli::animation::{self, Format};
+use crate::cli::args::CompareOptions;
+use crate::cli::console;
+use crate::cli::output::{PendingFile, spare_inputs};
+use crate::platform::Frame;
+use crate::scene_file::{Player, Registry, SceneFile};
+use ab_glyph::{Font, FontVec, PxScaleFont, ScaleFont, point};
+use image::imageops::{self, FilterType};
+use image::{DynamicImage, Pixel, Rgb, RgbImage};
+use indicatif::DecimalBytes;
+use std::path::{Path, PathBuf, absolute};
+
+/// A capture with no more pictures than this is a set of stills, which true speed would only flash.
+const MOST_STILLS: usize = 9;
+const SECONDS_A_STILL: f64 = 1.0;
+
+/// The pixels between the two sides.
+const GAP: u32 = 4;
+/// A narrower side would have no room for its labels.
+const NARROWEST_SIDE: u32 = 128;
+/// The height of the bar that holds the labels, in all but a large film.
+const LOWEST_BAR: u32 = 24;
+
+const GROUND: Rgb<u8> = Rgb([17, 23, 28]);
+const RED: Rgb<u8> = Rgb([200, 30, 30]);
+const INK: Rgb<u8> = Rgb([255, 255, 255]);
+
+/// A film that has been asked for, and has a place to go.
+pub(super) struct Film {
+    capture: Capture,
+    format: Format,
+    width: Option<u32>,
+    output: PendingFile,
+}
+
+impl Film {
+    /// `None` if no film is asked for. This refuses all that it can before anything is compared.
+    pub(super) fn prepare(options: &CompareOptions, registry: &Registry) -> Result<Option<Self>> {
+        let Some(path) = &options.out else { return Ok(None) };
+        let Ok(Some(format)) = Format::of(path) else {
+            return Err(invalid!("`--out` takes a .gif, .apng or .mp4 file").at(path.display()));
+        };
+        if let Some(width) = options.width {
+            let narrowest = 2 * NARROWEST_SIDE + GAP;
+            Limit::new("--width", narrowest as f32, MAX_SIDE as f32).check(width as f32)?;
+        }
+        if let Some(report) = &options.report {
+            ensure!(
+                !is_inside(path, report),
+                "`--report` replaces its whole folder, so give `--out` a place outside it"
+            );
+        }
+
+        let folder = only_capture(&options.captures)?;
+        let capture = Capture::open(&folder, registry)?;
+        ensure!(
+            capture.pictures().next().is_some(),
+            "{} has no pictures, so `--out` has nothing to film",
+            folder.display()
+        );
+        if options.width.is_some() {
+            // With a width, the film's size does not depend on the original's pictures.
+            Layout::new(capture.scene(), &[], options.width)?;
+        }
+        spare_inputs(path, capture.scene().files())?;
+        // The report says this itself.
+        if options.report.is_none() {
+            console::name_files_from_outside(capture.scene(), &folder);
+        }
+        let output = PendingFile::create(path)?;
+        Ok(Some(Self { capture, format, width: options.width, output }))
+    }
+
+    pub(super) fn write(self, summary: &Summary, comparer: &mut Comparer) -> Result<()> {
+        let path = &self.output.path;
+        let frames = summary.captures.first().map_or(&[][..], |outcome| &outcome.report.frames);
+        ensure!(!frames.is_empty(), "{} was not written: no frame was compared", path.display());
+
+        let scene = self.capture.scene();
+        let layout = Layout::new(scene, frames, self.width)?;
+        let seconds = seconds_on_show(scene, frames);
+        let mut player = Player::new(scene, comparer.kernel)?;
+        let progress = console::progress(frames.len() as u32);
+        let mut shots = frames.iter().zip(&seconds).map(|(difference, &seconds)| {
+            progress.inc(1);
+            let pair = self.pair_at(difference.frame, &mut player, &mut comparer.screen)?;
+            Ok((layout.draw(pair, difference), seconds))
+        });
+        animation::write(self.format, &self.output, layout.size(), rate(&seconds), &mut shots)?;
+        drop(progress);
+
+        // Standard output may be one JSON document.
+        let bytes = path.metadata().map_err(Error::io("read", path))?.len();
+        console::note(format_args!("wrote {} ({})", path.display(), DecimalBytes(bytes)));
+        Ok(())
+    }
+
+    /// The original's picture of a frame, and the port's.
+    fn pair_at(
+        &self,
+        frame: u32,
+        player: &mut Player,
+        screen: &mut Screen,
+    ) -> Result<[RgbImage; 2]> {
+        let path = self.capture.moments.get(&frame).and_then(|moment| moment.picture.as_ref());
+        let port = screen.play_to(player, frame, true, &mut || ())?;
+        let (Some(path), Some(Frame(port))) = (path, port) else {
+            return Err(invalid!("the capture changed while it was being compared"));
+        };
+        Ok([self.capture.open_picture(path)?, port])
+    }
+}
+
+fn is_inside(path: &Path, folder: &Path) -> bool {
+    match (absolute(path), absolute(folder)) {
+        (Ok(path), Ok(folder)) => path.starts_with(folder),
+        _ => false,
+    }
+}
+
+/// The folder of the one capture that the paths stand for.
+fn only_capture(paths: &[PathBuf]) -> Result<PathBuf> {
+    let mut folders = Vec::new();
+    for path in paths {
+        folders.extend(Capture::find(path)?);
+    }
+    ensure!(
+        folders.len() == 1,
+        "`--out` films one capture, but there are {}; name just one, such as {}",
+        folders.len(),
+        folders[0].display()
+    );
+    Ok(folders.remove(0))
+}
+
+/// How long each picture is shown: until the time of the next, so that skipped frames keep the speed.
+fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
+    if frames.len() <= MOST_STILLS {
+        return vec![SECONDS_A_STILL; frames.len()];
+    }
+    let mut seconds = Vec::new();
+    for pair in frames.windows(2) {
+        let between = pair[0].frame..pair[1].frame;
+        seconds.push(between.map(|frame| f64::from(scene.dt(frame))).sum());
+    }
+    // The scene may go on long after its last picture, which so gets the time of the one before.
+    seconds.push(seconds[seconds.len() - 1]);
+    seconds
+}
+
+/// The frames a second, for a format that cannot vary them.
+fn rate(seconds: &[f64]) -> f64 {
+    let is_even = seconds.iter().all(|&other| other == seconds[0]);
+    if is_even { (1.0 / seconds[0]).clamp(1.0, 240.0) } else { 60.0 }
+}
+
+/// The part of the film that shows the original, or the port.
+struct Side {
+    left: u32,
+    width: u32,
+}
+
+impl Side {
+    fn right(&self) -> u32 {
+        self.left + self.width
+    }
+}
+
+/// Two sides, under a bar of labels. The labels are never scaled with the pictures, so stay sharp.
+struct Layout {
+    original: Side,
+    port: Side,
+    bar_height: u32,
+    picture_height: u32,
+    /// Whether a picture is scaled to fit its side, or keeps its own pixels.
+    is_scaled: bool,
+    font: PxScaleFont<FontVec>,
+}
+
+impl Layout {
+    fn new(scene: &SceneFile, frames: &[FrameDifference], width: Option<u32>) -> Result<Self> {
+        let [port_width, port_height] = scene.stage().size_in_pixels();
+        let original;
+        let port;
+        let picture_height;
+        if let Some(width) = width {
+            // Each side gets half, and an odd pixel goes to the gap.
+            let half = (width - GAP) / 2;
+            original = Side { left: 0, width: half };
+            port = Side { left: width - half, width: half };
+            picture_height = (half * port_height).div_ceil(port_width);
+        } else {
+            let [widest, tallest] = room_for_originals(frames, [port_width, port_height]);
+            original = Side { left: 0, width: widest.max(NARROWEST_SIDE) };
+            port = Side { left: original.right() + GAP, width: port_width.max(NARROWEST_SIDE) };
+            picture_height = tallest.max(port_height);
+        }
+
+        // A large film is watched at a smaller scale, so its labels grow with it.
+        let bar_height = LOWEST_BAR.max(original.width.min(port.width) / 20);
+        let font = label_font()?.into_scaled(0.7 * bar_height as f32);
+        let is_scaled = width.is_some();
+        let layout = Self { original, port, bar_height, picture_height, is_scaled, font };
+
+        let [width, height] = layout.size();
+        check_pixels("film", width, height)?;
+        check_memory("the film", 3 * width as usize * height as usize)?;
+        Ok(layout)
+    }
+
+    fn size(&self) -> [u32; 2] {
+        [self.port.right(), self.bar_height + self.picture_height]
+    }
+
+    fn draw(&self, [original, port]: [RgbImage; 2], difference: &FrameDifference) -> Frame {
+        let [width, height] = self.size();
+        let mut film = RgbImage::from_pixel(width, height, GROUND);
+        self.draw_picture(&mut film, original, &self.original);
+        self.draw_picture(&mut film, port, &self.port);
+
+        let margin = self.bar_height / 4;
+        if difference.differs {
+            // The mark is in the bar, where it hides no pixel of either side.
+            let mark = RgbImage::from_pixel(self.port.width, self.bar_height, RED);
+            imageops::replace(&mut film, &mark, self.port.left.into(), 0);
+            let left = self.port.right() - margin - self.width_of("differs");
+            self.draw_label(&mut film, "differs", left);
+        }
+        self.draw_label(&mut film, "original", self.original.left + margin);
+        self.draw_label(&mut film, "port", self.port.left + margin);
+
+        let mut number = format!("frame {}", difference.frame);
+        if self.width_of("original frame 00000") + 2 * margin > self.original.width {
+            number = difference.frame.to_string();
+        }
+        let left = self.original.right() - margin - self.width_of(&number);
+        self.draw_label(&mut film, &number, left);
+        Frame(film)
+    }
+
+    /// A picture that does not fill its side goes in the middle of it.
+    fn draw_picture(&self, film: &mut RgbImage, mut picture: RgbImage, side: &Side) {
+        if self.is_scaled {
+            let whole = DynamicImage::from(picture);
+            let fitted = whole.resize(side.width, self.picture_height, FilterType::CatmullRom);
+            picture = fitted.into_rgb8();
+        }
+        let left = side.left + side.width.saturating_sub(picture.width()) / 2;
+        let top = self.bar_height + self.picture_height.saturating_sub(picture.height()) / 2;
+        imageops::replace(film, &picture, left.into(), top.into());
+    }
+
+    fn width_of(&self, text: &str) -> u32 {
+        text.chars().map(|letter| self.advance(letter)).sum()
+    }
+
+    /// In whole pixels, so that a letter looks the same wherever it stands.
+    fn advance(&self, letter: char) -> u32 {
+        self.font.h_advance(self.font.glyph_id(letter)).round() as u32
+    }
+
+    fn draw_label(&self, film: &mut RgbImage, text: &str, mut left: u32) {
+        let baseline = (self.bar_height as f32 - self.font.height()) / 2.0 + self.font.ascent();
+        for letter in text.chars() {
+            let mut glyph = self.font.scaled_glyph(letter);
+            glyph.position = point(left as f32, baseline.round());
+            left += self.advance(letter);
+
+            // A space has no outline.
+            let Some(outline) = self.font.outline_glyph(glyph) else { continue };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, coverage| {
+                let x = corner.x as u32 + x;
+                let y = corner.y as u32 + y;
+                if let Some(pixel) = film.get_pixel_mut_checked(x, y) {
+                    pixel.apply2(&INK, |ground, ink| mix(ground, ink, coverage));
+                }
+            });
+        }
+    }
+}
+
+/// The size that holds each of the original's pictures, which need not all be of one size.
+fn room_for_originals(frames: &[FrameDifference], port: [u32; 2]) -> [u32; 2] {
+    let mut widest = 0;
+    let mut tallest = 0;
+    for difference in frames {
+        let [width, height] = difference.wrong_size.map_or(port, |[original, _]| original);
+        widest = widest.max(width);
+        tallest = tallest.max(height);
+    }
+    [widest, tallest]
+}
+
+/// The viewer's font of fixed width, in which a frame's number stands still as it counts.
+fn label_font() -> Result<FontVec> {
+    let fonts = egui::FontDefinitions::default();
+    let name = &fonts.families[&egui::FontFamily::Monospace][0];
+    FontVec::try_from_vec(fonts.font_data[name].font.to_vec()).map_err(Error::invalid)
+}
+
+fn mix(from: u8, to: u8, share: f32) -> u8 {
+    (f32::from(from) * (1.0 - share) + f32::from(to) * share).round() as u8
+}
