@@ -94,10 +94,10 @@ fn compare_all(
             }
         };
         let mut outcome = Outcome { folder, error, report };
-        // The images go with it, or memory would grow with the number of captures.
-        let images = outcome.report.images.take();
+        // The images are dropped, or memory would grow with the number of captures.
+        outcome.report.images = None;
         if let Some(page) = &mut page {
-            page.end_capture(&outcome, images)?;
+            page.end_capture(&outcome)?;
         }
         summary.add(outcome);
     }

@@ -1,6 +1,7 @@
 //! The report, in a browser.
 
 mod browser;
+mod reading;
 
 use crate::support::*;
 use crate::{Desk, copy_folder, wait_for};
@@ -165,6 +166,8 @@ fn a_film_shows_one_frame_however_its_pictures_arrive() {
     browser.call("Fetch.continueRequest", second);
     let third = next_request(&mut browser);
     is_at(&mut browser, 2);
+    wait_for("a sign", || (browser.ask("$('.loading').checkVisibility()") == true).then_some(()));
+    assert_eq!(browser.texts(".loading"), ["Loading frame 3…"]);
     browser.screenshot("slow");
 
     // The slider ends the film, whose last picture comes late.
@@ -174,6 +177,7 @@ fn a_film_shows_one_frame_however_its_pictures_arrive() {
     browser.call("Fetch.continueRequest", first);
     is_at(&mut browser, 1);
     assert_eq!(browser.texts(".play"), ["Play"]);
+    assert_eq!(browser.ask("$('.loading').checkVisibility()"), false);
 
     // A held key outruns the pictures. The one that comes is shown, and frame 3 is skipped.
     browser.press("ArrowRight");

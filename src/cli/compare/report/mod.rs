@@ -2,23 +2,25 @@
 //!
 //! Each entry is written as it is compared, as one line of JSON, so memory does not grow with them.
 
+mod arrays;
+mod cover;
+
 use super::summary::{Outcome, Summary};
 use crate::base::{Error, Result};
 use crate::capture::names::SCENE;
-use crate::capture::{Judge, Step};
+use crate::capture::{ArrayDifference, FrameDifference, Judge, Step};
 use crate::cli::output::PendingFolder;
-use crate::cli::plot;
 use crate::platform::Frame;
-use crate::scene_file::{SceneFile, Sheet};
+use crate::scene_file::SceneFile;
+use arrays::Figure;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{DynamicImage, Rgb, RgbImage};
+use cover::{Cover, first_comment};
+use image::RgbImage;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-
-const THUMBNAIL_SIDE: u32 = 192;
 
 pub(super) struct Page {
     index: PathBuf,
@@ -26,10 +28,20 @@ pub(super) struct Page {
     folder: PendingFolder,
     files: usize,
     names: HashSet<String>,
-    /// The time of the last frame added from this capture, and its number.
-    clock: (f64, u32),
+    current: Current,
     /// The parts of paths that would tell where the user keeps things, and what stands for each.
     private: Vec<(String, &'static str)>,
+}
+
+/// What is known so far of the capture that is being compared.
+#[derive(Default)]
+struct Current {
+    /// The last frame that had a picture, and its time.
+    frame: u32,
+    seconds: f64,
+    cover: Option<Cover>,
+    /// It is `None` until the scene has been seen.
+    comment: Option<String>,
 }
 
 /// What comes before the data, and what comes after.
@@ -47,108 +59,108 @@ impl Page {
     pub(super) fn create(path: &Path, given: &[PathBuf]) -> Result<Self> {
         let folder = PendingFolder::create(path, Some("report"))?;
         let html = BufWriter::new(folder.create_file("index.html")?);
-        let is_far = |path: &&PathBuf| path.has_root() || path.starts_with("..");
-        let parents = given.iter().filter(is_far).filter_map(|path| {
-            let folder = if path.ends_with(SCENE) { path.parent()? } else { path };
-            Some((folder.parent()?.to_owned(), ""))
-        });
-        let private = parents
-            .chain(std::env::home_dir().map(|home| (home, "~/")))
-            .filter(|(folder, _)| folder.file_name().is_some());
-        let private =
-            private.map(|(folder, short)| (folder.join("").display().to_string(), short)).collect();
         let mut page = Self {
             index: path.join("index.html"),
             html,
             folder,
             files: 0,
             names: HashSet::new(),
-            clock: (0.0, 0),
-            private,
+            current: Current::default(),
+            private: private_folders(given),
         };
         page.write(&frame_of_page().0)?;
         Ok(page)
     }
 
     pub(super) fn add(&mut self, scene: &SceneFile, judge: &Judge, step: Step<'_>) -> Result<()> {
-        let entry = match step {
-            Step::Played => return Ok(()),
+        self.current.comment.get_or_insert_with(|| first_comment(scene));
+        match step {
+            Step::Played => Ok(()),
             Step::Frame { original, port, difference } => {
-                let (seconds, since) = self.clock;
-                let passed: f64 =
-                    (since..difference.frame).map(|frame| f64::from(scene.dt(frame))).sum();
-                self.clock = (seconds + passed, difference.frame);
-                json!({ "shot": {
-                    "frame": difference.frame,
-                    "seconds": self.clock.0,
-                    "differs": difference.differs,
-                    "caption": difference.to_string(),
-                    "worst": (difference.largest_difference > 0).then_some([difference.x, difference.y]),
-                    "pictures": self.save_shot(original, port, judge)?,
-                }})
+                self.add_shot(scene, judge, [original, port], difference)
             }
             Step::Array { original, port, difference } => {
-                let values = port.map_or(&[][..], Sheet::values);
-                let (gaps, limit) = (gaps(original, values, judge), difference.limit as f32);
-                let (plot, legend, ring) = match port {
-                    Some(port) if port.rows() > 1 && difference.wrong_size.is_none() => {
-                        let (scale, columns) = (plot::peak(&gaps).max(limit), port.columns());
-                        let map = plot::heat_map(&Sheet::new(columns, gaps), scale, Some(limit));
-                        let legend = format!(
-                            "Port minus original: black where equal, grey within the limit, then orange \
-                            if positive and blue if negative, up to {scale:.1e}. Magenta is NaN."
-                        );
-                        let ring = difference.differs.then_some([
-                            ((difference.index % columns) as f32 + 0.5) / columns as f32,
-                            1.0 - ((difference.index / columns) as f32 + 0.5) / port.rows() as f32,
-                        ]);
-                        (self.save(map)?, legend, ring)
-                    }
-                    _ => {
-                        let gaps = if difference.wrong_size.is_none() { &gaps[..] } else { &[] };
-                        let curves = plot::curves(original, values, gaps, limit);
-                        let legend = "The original in orange, the port in blue, and port minus \
-                            original below. Red marks values over the limit, and magenta NaN.";
-                        (self.save_file("svg", curves.as_bytes())?, legend.to_owned(), None)
-                    }
-                };
-                json!({ "array": {
-                    "frame": difference.frame,
-                    "name": format!("{}.{}", difference.node, difference.array),
-                    "differs": difference.differs,
-                    "caption": difference.to_string(),
-                    "plot": plot,
-                    "legend": legend,
-                    "ring": ring,
-                }})
+                let figure = arrays::figure(original, port, difference, judge.limits)?;
+                self.add_array(figure, difference)
             }
-        };
-        self.write_line(&entry)
+        }
     }
 
-    /// Claims the entries since the last capture. `images` are those of its worst frame.
-    pub(super) fn end_capture(
+    fn add_shot(
         &mut self,
-        outcome: &Outcome,
-        images: Option<[RgbImage; 3]>,
+        scene: &SceneFile,
+        judge: &Judge,
+        [original, port]: [&RgbImage; 2],
+        difference: &FrameDifference,
     ) -> Result<()> {
-        let worst = outcome.report.worst_frame().filter(|worst| worst.largest_difference > 0);
+        for frame in self.current.frame..difference.frame {
+            self.current.seconds += f64::from(scene.dt(frame));
+        }
+        self.current.frame = difference.frame;
+
+        let amplified = judge.amplified(original, port);
+        let pictures = self.save_pictures(original, port, &amplified)?;
+        if self.current.cover.as_ref().is_none_or(|cover| cover.gives_way_to(difference)) {
+            let cover = Cover { difference: difference.clone(), port: port.clone(), amplified };
+            self.current.cover = Some(cover);
+        }
+        self.write_line(&json!({ "shot": {
+            "frame": difference.frame,
+            "seconds": self.current.seconds,
+            "differs": difference.differs,
+            "caption": difference.to_string(),
+            "worst": (difference.largest_difference > 0).then_some([difference.x, difference.y]),
+            "levels": judge.limits.levels,
+            "colorBits": scene.color_bits(),
+            "pictures": pictures,
+        }}))
+    }
+
+    fn add_array(&mut self, figure: Figure, difference: &ArrayDifference) -> Result<()> {
+        let mut plot = None;
+        if let Some((extension, bytes)) = figure.plot {
+            plot = Some(self.save_file(extension, &bytes)?);
+        }
+        self.write_line(&json!({ "array": {
+            "frame": difference.frame,
+            "name": format!("{}.{}", difference.node, difference.array),
+            "differs": difference.differs,
+            "caption": difference.to_string(),
+            "plot": plot,
+            "legend": figure.legend,
+            "ring": figure.ring,
+        }}))
+    }
+
+    /// Claims the entries since the last capture.
+    pub(super) fn end_capture(&mut self, outcome: &Outcome) -> Result<()> {
+        let Current { cover, comment, .. } = std::mem::take(&mut self.current);
         // The page finds a capture by its name.
         let mut name = self.public(&outcome.report.capture);
         if !self.names.insert(name.clone()) {
             name += &format!(" ({})", self.files);
         }
-        let entry = json!({ "capture": {
+
+        // Where the state differs before any picture does, the page shows its plot as the thumbnail.
+        let first_differing_frame = outcome.report.first_differing_frame();
+        let mut opening_frame = first_differing_frame;
+        let mut thumbnail = None;
+        if let Some(cover) = cover
+            && first_differing_frame.is_none_or(|frame| frame == cover.difference.frame)
+        {
+            opening_frame = Some(cover.difference.frame);
+            thumbnail = Some(self.save_file("png", &Frame(cover.thumbnail()).to_png()?)?);
+        }
+        self.write_line(&json!({ "capture": {
             "name": name,
+            "comment": self.public(&comment.unwrap_or_default()),
             "verdict": outcome.report.verdict,
-            "firstDifferingFrame": outcome.report.first_differing_frame(),
-            "worstFrame": worst.map(|worst| worst.frame),
+            "firstDifferingFrame": first_differing_frame,
+            "openingFrame": opening_frame,
             "error": outcome.error.as_ref().map(|error| self.public(error)),
             "details": outcome.report.details(),
-            "thumbnail": images.map(|images| self.save(thumbnail(images, outcome))).transpose()?,
-        }});
-        self.clock = (0.0, 0);
-        self.write_line(&entry)
+            "thumbnail": thumbnail,
+        }}))
     }
 
     /// Ends the page, and returns its path.
@@ -167,15 +179,11 @@ impl Page {
 
     /// The text with no absolute path in it.
     fn public(&self, text: &str) -> String {
-        let text = self
-            .private
-            .iter()
-            .fold(text.to_owned(), |text, (folder, short)| text.replace(folder, short));
-        let shorten = |word: &str| match Path::new(word) {
-            path if path.has_root() => path.file_name().unwrap_or_default().display().to_string(),
-            _ => word.to_owned(),
-        };
-        text.split(' ').map(shorten).collect::<Vec<_>>().join(" ")
+        let mut text = text.to_owned();
+        for (folder, short) in &self.private {
+            text = text.replace(folder, short);
+        }
+        text.split(' ').map(without_folders).collect::<Vec<_>>().join(" ")
     }
 
     /// With no `<` in it, no name can end the script element. The page only ever sets text.
@@ -188,21 +196,21 @@ impl Page {
     }
 
     /// A script that hands the page a frame's pictures. The port's is left out if it is the same.
-    fn save_shot(&mut self, original: &RgbImage, port: &RgbImage, judge: &Judge) -> Result<String> {
-        let encode = |image| Frame(image).to_png().map(|png| BASE64_STANDARD.encode(png));
+    fn save_pictures(
+        &mut self,
+        original: &RgbImage,
+        port: &RgbImage,
+        amplified: &RgbImage,
+    ) -> Result<String> {
         let mut pictures = json!({
-            "original": encode(original.clone())?,
-            "difference": encode(judge.amplified(original, port))?,
+            "original": png_in_base64(original)?,
+            "difference": png_in_base64(amplified)?,
         });
         if port != original {
-            pictures["port"] = encode(port.clone())?.into();
+            pictures["port"] = png_in_base64(port)?.into();
         }
         let script = format!("Object.assign(document.currentScript.dataset, {pictures});\n");
         self.save_file("js", script.as_bytes())
-    }
-
-    fn save(&mut self, image: RgbImage) -> Result<String> {
-        self.save_file("png", &Frame(image).to_png()?)
     }
 
     /// Files are numbered, so that no name from a scene is part of a path.
@@ -214,32 +222,36 @@ impl Page {
     }
 }
 
-/// Port minus original. It is zero for the same bits, even a NaN's, and only then if limits are exact.
-fn gaps(original: &[f32], port: &[f32], judge: &Judge) -> Vec<f32> {
-    let gap = |(original, port): (&f32, &f32)| match port - original {
-        _ if port.to_bits() == original.to_bits() => 0.0,
-        0.0 if judge.limits.exact => f32::MIN_POSITIVE,
-        gap => gap,
-    };
-    original.iter().zip(port).map(gap).collect()
-}
-
-/// The port's picture. If it differs, it is tinted red around every pixel that is over the limit.
-fn thumbnail([_, port, difference]: [RgbImage; 3], outcome: &Outcome) -> RgbImage {
-    let plain = DynamicImage::from(port).thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgb8();
-    let mut small = plain.clone();
-    if outcome.report.worst_frame().is_some_and(|worst| worst.differs) {
-        let (width, height) = plain.dimensions();
-        // Only a pixel that is over the limit has full red in the difference.
-        for (x, y, _) in difference.enumerate_pixels().filter(|(.., pixel)| pixel[0] == 255) {
-            let (x, y) = (x * width / difference.width(), y * height / difference.height());
-            for y in y.saturating_sub(2)..(y + 3).min(height) {
-                for x in x.saturating_sub(2)..(x + 3).min(width) {
-                    let Rgb([_, green, blue]) = plain[(x, y)];
-                    small[(x, y)] = Rgb([255, green / 2, blue / 2]);
-                }
-            }
+/// The folders that would tell where the user keeps things, each with what stands for it.
+fn private_folders(given: &[PathBuf]) -> Vec<(String, &'static str)> {
+    let mut folders = Vec::new();
+    for path in given {
+        if path.has_root() || path.starts_with("..") {
+            let capture = if path.ends_with(SCENE) { path.parent() } else { Some(path.as_path()) };
+            folders.extend(capture.and_then(Path::parent).map(|parent| (parent.to_owned(), "")));
         }
     }
-    small
+    folders.extend(std::env::home_dir().map(|home| (home, "~/")));
+
+    let mut private = Vec::new();
+    for (folder, short) in folders {
+        // The root and `..` tell nothing.
+        if folder.file_name().is_some() {
+            private.push((folder.join("").display().to_string(), short));
+        }
+    }
+    private
+}
+
+/// The last part of an absolute path. Any other word stays as it is.
+fn without_folders(word: &str) -> String {
+    let path = Path::new(word);
+    match path.file_name() {
+        Some(name) if path.has_root() => name.display().to_string(),
+        _ => word.to_owned(),
+    }
+}
+
+fn png_in_base64(image: &RgbImage) -> Result<String> {
+    Ok(BASE64_STANDARD.encode(Frame(image.clone()).to_png()?))
 }

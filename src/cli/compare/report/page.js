@@ -1,18 +1,25 @@
 "use strict";
 
-/* global frameViews */
+/* global FrameViews */
 
 /**
  * @typedef {{ frame: number, differs: boolean, caption: string }} Compared
- * @typedef {Compared & { seconds: number, pictures: string, worst: Place | null }} Shot
- * @typedef {Compared & { name: string, plot: string, legend: string, ring: Place | null }} StateArray
- * @typedef {{ name: string, verdict: keyof typeof VERDICTS, error: string | null, firstDifferingFrame: number | null,
- *   worstFrame: number | null, details: string[], thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
+ * @typedef {Compared & { seconds: number, pictures: string, worst: Place | null, levels: number, colorBits: number[] | null }} Shot
+ * @typedef {Compared & { name: string, plot: string | null, legend: string, ring: Place | null }} StateArray
+ * @typedef {{ name: string, comment: string, verdict: keyof typeof VERDICTS, error: string | null, firstDifferingFrame: number | null,
+ *   openingFrame: number | null, details: string[], thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
  * @typedef {{ tally: string, conditions: string[], captures: Capture[] }} Summary
  */
 
 /** The words for each verdict, in the order of the overview. */
 const VERDICTS = { error: "not compared", differs: "differs", still: "no moving water", match: "match" };
+
+const WHY_STILL_IS_NO_MATCH =
+  "Nothing differs, but this is no match: no water moves in the capture, so a port whose water never moved would pass too. " +
+  "Disturb the water while you record.";
+
+/** The milliseconds after which a frame that has not come gets a sign. Sooner, a film would flicker. */
+const PATIENCE = 250;
 
 /**
  * Strings among the children become text nodes, so a name from a file is never read as markup.
@@ -38,6 +45,28 @@ function figure(caption, ...content) {
 }
 
 /**
+ * Turns backticks into code and, in the text of a capture, each worst frame into a link.
+ * @param {string} text
+ * @param {string} [name] The capture's.
+ * @returns {(Node | string)[]}
+ */
+function markUp(text, name) {
+  const nodes = [];
+  for (const [index, part] of text.split(/(`[^`]+`|worst in frame \d+)/).entries()) {
+    // What the pattern matched is at the odd places.
+    const isMatch = index % 2 === 1;
+    if (isMatch && part.startsWith("`")) {
+      nodes.push(element("code", {}, part.slice(1, -1)));
+    } else if (isMatch && name !== undefined) {
+      nodes.push(element("a", { href: linkTo(name, Number(part.split(" ").pop())) }, part));
+    } else {
+      nodes.push(part);
+    }
+  }
+  return nodes;
+}
+
+/**
  * A page that is opened from a disk may not read the pixels of an image file. It may read those
  * that a script hands it, so each frame's pictures are in a script.
  * @param {Shot} shot
@@ -59,15 +88,24 @@ async function loadPictures(shot) {
  * @returns {Promise<HTMLElement>}
  */
 async function loadPlot(array, frame) {
+  const caption = `${array.name}, frame ${array.frame}`;
+  const plot = element("div", { className: array.frame === frame ? "plot" : "plot other-frame" });
+  const verdict = element("p", { className: array.differs ? "differs" : "" }, array.caption);
+  if (array.plot === null) {
+    plot.append(array.legend);
+    return figure(caption, plot, verdict);
+  }
+
   const image = element("img", { src: array.plot, alt: `the plot in ${array.plot}` });
   await new Promise((settle) => Object.assign(image, { onload: settle, onerror: settle }));
-  const plot = element("div", { className: array.frame === frame ? "plot" : "plot other-frame" }, image);
+  plot.append(image);
   if (array.ring) {
-    const [left, top] = array.ring.map((share) => `${100 * share}%`);
-    Object.assign(plot.appendChild(element("span", { className: "ring" })).style, { left, top });
+    const ring = element("span", { className: "ring" });
+    ring.style.left = `${100 * array.ring[0]}%`;
+    ring.style.top = `${100 * array.ring[1]}%`;
+    plot.append(ring);
   }
-  const verdict = element("p", { className: array.differs ? "differs" : "" }, array.caption);
-  return figure(`${array.name}, frame ${array.frame}`, plot, element("small", {}, array.legend), verdict);
+  return figure(caption, plot, element("small", {}, array.legend), verdict);
 }
 
 /**
@@ -91,90 +129,163 @@ function nearest(entries, frame) {
 }
 
 /**
- * A scrubber over every frame that has a picture or an array, and what it shows.
- * @param {Capture} capture
- * @param {URLSearchParams} address Where to open.
- * @returns {(Node | string)[]}
+ * @param {URLSearchParams} address
+ * @returns {Zoom | null}
  */
-function player({ name, frames, arrays, firstDifferingFrame, worstFrame }, address) {
-  const stops = [...new Set([...frames, ...arrays].map((entry) => entry.frame))].sort((a, b) => a - b);
-  if (stops.length === 0) return [];
-  const shots = new Map(frames.map((shot) => [shot.frame, shot]));
-  const film = frames.length > 0 ? [...shots.keys()] : stops;
-  const series = [...new Set(arrays.map((array) => array.name))].map((name) => arrays.filter((array) => array.name === name));
-  series.sort((a, b) => Number(differAt(b, firstDifferingFrame)) - Number(differAt(a, firstDifferingFrame)));
+function zoomIn(address) {
+  const x = parseInt(address.get("x") ?? "");
+  const y = parseInt(address.get("y") ?? "");
+  const span = parseInt(address.get("span") ?? "");
+  return [x, y, span].every(Number.isFinite) ? { place: [x, y], span } : null;
+}
 
-  const [x, y, span] = ["x", "y", "span"].map((key) => parseInt(address.get(key) ?? ""));
-  const views = frameViews([x, y, span].every(Number.isFinite) ? { place: [x, y], span } : null, updateAddress);
-  const plots = element("div", { className: "views" });
-  const label = element("output", { className: "frame" }, "loading");
-  const status = element("p", { className: "status" });
-  const button = element("button", { className: "play" }, "Play");
-  const scrubber = element("input", { type: "range", className: "scrubber", max: `${stops.length - 1}`, ariaLabel: "frame" });
+/**
+ * The copies of each array, one list for each name. Those that differ first come first.
+ * @param {Capture} capture
+ * @returns {StateArray[][]}
+ */
+function seriesOf({ arrays, firstDifferingFrame }) {
+  const names = new Set(arrays.map((array) => array.name));
+  const series = [...names].map((name) => arrays.filter((array) => array.name === name));
+  return series.sort((a, b) => Number(differAt(b, firstDifferingFrame)) - Number(differAt(a, firstDifferingFrame)));
+}
 
-  let addressTimer = 0;
-  /** It adds nothing to the history. Browsers refuse to do even that more than a few times a second. */
-  function updateAddress() {
-    addressTimer ||= window.setTimeout(() => {
-      addressTimer = 0;
-      if (scrubber.isConnected) window.history.replaceState(null, "", linkTo(name, stops[scrubber.valueAsNumber], views.zoom()));
-    }, 150);
+/** A scrubber over every frame that has a picture or an array, and what it shows. */
+class Player {
+  button = element("button", { className: "play" }, "Play");
+  scrubber = element("input", { type: "range", className: "scrubber", ariaLabel: "frame" });
+  label = element("output", { className: "frame" });
+  sign = element("output", { className: "loading", hidden: true });
+  status = element("p", { className: "status" });
+  plots = element("div", { className: "views" });
+
+  isPlaying = false;
+  addressTimer = 0;
+  /** It settles once the last frame that was asked for is on show. */
+  loading = Promise.resolve();
+
+  /**
+   * @param {Capture} capture It has at least one picture or array.
+   * @param {Zoom | null} zoom
+   */
+  constructor(capture, zoom) {
+    this.capture = capture;
+    this.entries = [...capture.frames, ...capture.arrays];
+    this.stops = [...new Set(this.entries.map((entry) => entry.frame))].sort((a, b) => a - b);
+    this.shots = new Map(capture.frames.map((shot) => [shot.frame, shot]));
+    /** The frames that Play goes through. */
+    this.film = capture.frames.length > 0 ? [...this.shots.keys()] : this.stops;
+    this.series = seriesOf(capture);
+    this.views = new FrameViews(zoom, () => this.updateAddress());
+
+    this.scrubber.max = `${this.stops.length - 1}`;
+    this.scrubber.oninput = () => {
+      this.setPlaying(false);
+      this.goTo(this.frame());
+    };
+    this.button.onclick = () => this.playOrPause();
   }
 
-  /** Changes the label, the pictures and the plots to the scrubber's frame, once all of them have come. */
-  async function show() {
-    const frame = stops[scrubber.valueAsNumber];
-    if (label.value === `frame ${frame}` || !scrubber.isConnected) return;
-    const shot = shots.get(frame);
-    const [pictures, figures] = await Promise.all([
-      shot ? loadPictures(shot) : [],
-      Promise.all(series.map((arrays) => loadPlot(nearest(arrays, frame), frame))),
-    ]);
-    views.show(pictures, shot?.worst ?? null);
-    plots.replaceChildren(...figures);
-    label.value = `frame ${frame}`;
-    const lost = shot && pictures.length === 0 ? ` The file ${shot.pictures} cannot be loaded.` : "";
-    status.replaceChildren(
-      element("span", { className: "differs" }, differAt(arrays, frame) ? "The state differs. " : ""),
-      element("span", { className: shot?.differs ? "differs" : "" }, shot ? `Picture: ${shot.caption}.${lost}` : "This frame has no picture."),
-    );
+  /**
+   * @param {string | null} asked The frame that the address names.
+   * @returns {HTMLElement[]} The player's parts, for the page.
+   */
+  open(asked) {
+    let opening = this.capture.openingFrame ?? this.film[this.film.length >> 1];
+    if (asked && Number.isFinite(Number(asked))) opening = nearest(this.entries, Number(asked)).frame;
+    this.goTo(opening);
+    // A link to a place is a link to the pictures, which a small screen has far down the page.
+    if (this.views.zoom) this.loading.then(() => this.views.reveal());
+
+    const parts = [];
+    if (asked && Number(asked) !== opening) {
+      parts.push(element("p", { className: "hint" }, `This capture has no frame ${asked}, so it opened on frame ${opening}.`));
+    }
+    parts.push(element("div", { className: "controls" }, this.button, this.scrubber, this.label, this.sign), this.status);
+    if (this.shots.size > 0) parts.push(this.views.view);
+    return [...parts, this.plots];
   }
 
-  let loading = Promise.resolve();
+  /** @returns {number} The scrubber's frame, which may not be on show yet. */
+  frame() {
+    return this.stops[this.scrubber.valueAsNumber];
+  }
+
   /**
    * One frame loads at a time, so those that the scrubber passes meanwhile are skipped.
    * @param {number} frame
    */
-  function goTo(frame) {
-    scrubber.valueAsNumber = stops.indexOf(frame);
-    loading = loading.then(show);
-    updateAddress();
+  goTo(frame) {
+    this.scrubber.valueAsNumber = this.stops.indexOf(frame);
+    this.loading = this.loading.then(() => this.show());
+    this.updateAddress();
   }
 
-  button.onclick = async () => {
-    button.textContent = button.textContent === "Play" ? "Pause" : "Play";
-    while (button.textContent === "Pause" && scrubber.isConnected) {
-      const from = stops[scrubber.valueAsNumber];
-      const to = film.find((frame) => frame > from) ?? film[0];
-      const [before, now] = [from, to].map((frame) => shots.get(frame)?.seconds ?? NaN);
-      const delay = now > before ? Math.min(1000 * (now - before), 700) : 500;
-      await Promise.all([loading, new Promise((resolve) => window.setTimeout(resolve, delay))]);
-      // Meanwhile the film may have been paused, or paused and begun again.
-      if (button.textContent === "Pause" && from === stops[scrubber.valueAsNumber]) goTo(to);
-    }
-  };
-  scrubber.oninput = () => {
-    button.textContent = "Play";
-    goTo(stops[scrubber.valueAsNumber]);
-  };
+  /** It adds nothing to the history. Browsers refuse to do even that more than a few times a second. */
+  updateAddress() {
+    if (this.addressTimer) return;
+    this.addressTimer = window.setTimeout(() => {
+      this.addressTimer = 0;
+      const link = linkTo(this.capture.name, this.frame(), this.views.zoom);
+      if (this.scrubber.isConnected) window.history.replaceState(null, "", link);
+    }, 150);
+  }
 
-  const asked = address.get("frame");
-  const usual = firstDifferingFrame ?? worstFrame ?? film[film.length >> 1];
-  const opening = asked && Number.isFinite(Number(asked)) ? nearest([...frames, ...arrays], Number(asked)).frame : usual;
-  goTo(opening);
-  const instead = `This capture has no frame ${asked}, so it opened on frame ${opening}.`;
-  const notice = asked && Number(asked) !== opening ? element("p", { className: "hint" }, instead) : "";
-  return [notice, element("div", { className: "controls" }, button, scrubber, label), status, frames.length > 0 ? views.view : "", plots];
+  /** Changes the label, the pictures and the plots to the scrubber's frame, once all of them have come. */
+  async show() {
+    const frame = this.frame();
+    if (this.label.value === `frame ${frame}` || !this.scrubber.isConnected) return;
+    const shot = this.shots.get(frame);
+
+    this.sign.value = `Loading frame ${frame}…`;
+    const signTimer = window.setTimeout(() => (this.sign.hidden = false), PATIENCE);
+    const [pictures, figures] = await Promise.all([
+      shot ? loadPictures(shot) : [],
+      Promise.all(this.series.map((arrays) => loadPlot(nearest(arrays, frame), frame))),
+    ]);
+    window.clearTimeout(signTimer);
+    this.sign.hidden = true;
+
+    this.views.show(shot, pictures);
+    this.plots.replaceChildren(...figures);
+    this.label.value = `frame ${frame}`;
+    let caption = shot ? `Picture: ${shot.caption}.` : "This frame has no picture.";
+    if (shot && pictures.length === 0) caption += ` The file ${shot.pictures} cannot be loaded.`;
+    this.status.replaceChildren(
+      element("span", { className: "differs" }, differAt(this.capture.arrays, frame) ? "The state differs. " : ""),
+      element("span", { className: shot?.differs ? "differs" : "" }, ...markUp(caption)),
+    );
+  }
+
+  /** @param {boolean} isPlaying */
+  setPlaying(isPlaying) {
+    this.isPlaying = isPlaying;
+    this.button.textContent = isPlaying ? "Pause" : "Play";
+  }
+
+  async playOrPause() {
+    this.setPlaying(!this.isPlaying);
+    while (this.isPlaying && this.scrubber.isConnected) {
+      const from = this.frame();
+      const to = this.film.find((frame) => frame > from) ?? this.film[0];
+      const delay = this.delayBetween(from, to);
+      await Promise.all([this.loading, new Promise((resolve) => window.setTimeout(resolve, delay))]);
+      // Meanwhile the film may have been paused, or paused and begun again.
+      if (this.isPlaying && from === this.frame()) this.goTo(to);
+    }
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   * @returns {number} Milliseconds. A long gap is cut short, and the film rests before it starts again.
+   */
+  delayBetween(from, to) {
+    const before = this.shots.get(from);
+    const after = this.shots.get(to);
+    if (!before || !after || after.seconds <= before.seconds) return 500;
+    return Math.min(1000 * (after.seconds - before.seconds), 700);
+  }
 }
 
 /**
@@ -187,34 +298,56 @@ function verdictOn({ verdict, firstDifferingFrame: frame, frames, arrays }) {
 }
 
 /**
- * The lines that the command prints, with backticks turned into code and each worst frame into a link.
+ * The scene's own comment, why it is no match, and the lines that the command prints.
  * @param {Capture} capture
  * @returns {HTMLElement}
  */
-function detailsOf({ name, error, details }) {
-  /** @type {(part: string, index: number) => Node | string} */
-  const markUp = (part, index) => {
-    if (index % 2 === 0) return part;
-    if (part.startsWith("`")) return element("code", {}, part.slice(1, -1));
-    return element("a", { href: linkTo(name, Number(part.split(" ").pop())) }, part);
-  };
-  /** @type {(text: string, className: string) => HTMLElement} */
-  const line = (text, className) => element("p", { className }, ...text.split(/(`[^`]+`|worst in frame \d+)/).map(markUp));
-  const lines = details.map((text) => line(text, /^(hint|note): /.test(text) ? "hint" : ""));
-  return element("div", { className: "details" }, ...(error ? [line(error, "hint")] : []), ...lines);
+function detailsOf({ name, comment, verdict, error, details }) {
+  const lines = element("div", { className: "details" });
+  if (comment) lines.append(element("p", { className: "comment" }, ...markUp(comment)));
+  const reason = verdict === "still" ? WHY_STILL_IS_NO_MATCH : error;
+  if (reason) lines.append(element("p", { className: "hint" }, ...markUp(reason, name)));
+  for (const text of details) {
+    const className = /^(hint|note): /.test(text) ? "hint" : "";
+    lines.append(element("p", { className }, ...markUp(text, name)));
+  }
+  return lines;
 }
 
 /**
  * The same for `./a/b/` and `a/b`, so that a link does not depend on how the command was typed.
+ * @param {string} name
+ * @returns {string[]}
+ */
+function partsOf(name) {
+  return name.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+}
+
+/**
  * @param {string} name
  * @param {number} [frame]
  * @param {Zoom | null} [zoom]
  * @returns {string}
  */
 function linkTo(name, frame, zoom) {
-  const parts = name.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
-  const place = zoom ? `&x=${zoom.place[0]}&y=${zoom.place[1]}&span=${zoom.span}` : "";
-  return `#capture=${parts.map(encodeURIComponent).join("/")}${frame === undefined ? "" : `&frame=${frame}`}${place}`;
+  let link = `#capture=${partsOf(name).map(encodeURIComponent).join("/")}`;
+  if (frame !== undefined) link += `&frame=${frame}`;
+  if (zoom) link += `&x=${zoom.place[0]}&y=${zoom.place[1]}&span=${zoom.span}`;
+  return link;
+}
+
+/**
+ * The frame that the capture opens on: its picture, or its plot if only the state differs there.
+ * @param {Capture} capture
+ * @returns {HTMLElement | string}
+ */
+function thumbnailOf({ verdict, openingFrame, thumbnail, frames, arrays }) {
+  let src = thumbnail;
+  if (!differAt(frames, openingFrame)) {
+    src = arrays.find((array) => array.frame === openingFrame && array.differs)?.plot ?? thumbnail;
+  }
+  if (src) return element("img", { src, alt: `frame ${openingFrame}`, loading: "lazy" });
+  return verdict === "error" ? "no result" : "state only";
 }
 
 /**
@@ -222,39 +355,74 @@ function linkTo(name, frame, zoom) {
  * @returns {HTMLElement}
  */
 function overviewRow(capture) {
-  const { name, frames, arrays } = capture;
-  const href = linkTo(name);
-  const plot = frames.some((shot) => shot.differs) ? null : arrays.find((array) => array.differs)?.plot;
-  const src = plot ?? capture.thumbnail;
-  const picture = src ? element("img", { src, alt: "its worst frame", loading: "lazy" }) : capture.verdict === "error" ? "no result" : "state only";
+  const href = linkTo(capture.name);
   return element(
     "li",
     {},
-    element("a", { className: "thumbnail", href }, picture),
-    element("div", {}, element("a", { className: "name", href }, name), ": ", verdictOn(capture)),
+    element("a", { className: "thumbnail", href }, thumbnailOf(capture)),
+    element("div", {}, element("a", { className: "name", href }, capture.name), ": ", verdictOn(capture)),
     detailsOf(capture),
   );
+}
+
+/**
+ * @param {Summary} summary
+ * @returns {HTMLElement[]}
+ */
+function overview({ tally, captures }) {
+  /** @type {HTMLElement[]} */
+  const parts = [element("h2", {}, tally)];
+  for (const verdict of Object.keys(VERDICTS)) {
+    const rows = captures.filter((capture) => capture.verdict === verdict).map(overviewRow);
+    parts.push(element("ul", {}, ...rows));
+  }
+  return parts;
+}
+
+/**
+ * @param {Capture} capture
+ * @param {URLSearchParams} address Where to open.
+ * @returns {HTMLElement}
+ */
+function pageOf(capture, address) {
+  const back = element("a", { className: "back", href: "#" }, "← All captures");
+  const heading = element("h2", {}, capture.name, ": ", verdictOn(capture));
+  const page = element("section", {}, back, heading, detailsOf(capture));
+  if (capture.frames.length + capture.arrays.length > 0) {
+    const player = new Player(capture, zoomIn(address));
+    page.append(...player.open(address.get("frame")));
+  }
+  return page;
+}
+
+/**
+ * A tab has room for few letters, so the title starts with the name's last part, which tells most.
+ * @param {Capture} capture
+ * @returns {string}
+ */
+function titleOf({ name, comment, verdict }) {
+  const title = `${partsOf(name).pop() ?? name}: ${VERDICTS[verdict]}`;
+  return comment ? `${title}. ${comment}` : title;
 }
 
 /**
  * Shows the capture that the address names, or else the overview. One at a time keeps memory flat.
  * @param {Summary} summary
  */
-function route({ tally, conditions, captures }) {
+function route(summary) {
   const address = new URLSearchParams(window.location.hash.slice(1));
   const name = address.get("capture");
-  const capture = captures.find((capture) => name !== null && linkTo(capture.name) === linkTo(name));
-  const terms = conditions.map((line) => element("p", {}, line));
+  const capture = summary.captures.find((capture) => name !== null && linkTo(capture.name) === linkTo(name));
+  const terms = summary.conditions.map((line) => element("p", {}, line));
   const main = document.querySelector("main");
   if (capture) {
-    const heading = element("h2", {}, capture.name, ": ", verdictOn(capture));
-    const back = element("a", { className: "back", href: "#" }, "← All captures");
-    main?.replaceChildren(element("section", {}, back, heading, detailsOf(capture), ...player(capture, address), ...terms));
+    document.title = titleOf(capture);
+    main?.replaceChildren(pageOf(capture, address), ...terms);
     window.scrollTo(0, 0);
   } else {
-    const lost = name === null ? [] : [element("p", { className: "hint" }, `This report has no capture named ${name}.`)];
-    const lists = Object.keys(VERDICTS).map((verdict) => captures.filter((capture) => capture.verdict === verdict).map(overviewRow));
-    main?.replaceChildren(...lost, element("h2", {}, tally), ...lists.map((rows) => element("ul", {}, ...rows)), ...terms);
+    document.title = `cocos-water: ${summary.tally}`;
+    main?.replaceChildren(...overview(summary), ...terms);
+    if (name !== null) main?.prepend(element("p", { className: "hint" }, `This report has no capture named ${name}.`));
   }
 }
 

@@ -1,13 +1,24 @@
 "use strict";
 
-/* exported frameViews */
-/* global element, figure */
+/* exported FrameViews */
+/* global element, figure, markUp */
 
 /** @typedef {[x: number, y: number]} Place */
 /** @typedef {{ place: Place, span: number }} Zoom The pixel in the middle of a view, and how many span it. */
+/** @typedef {(x: number, y: number) => number[] | null} Pixels Red, green and blue, or null outside the picture. */
+/** @typedef {{ x: number, y: number, zoom: Zoom | null, isDrag: boolean }} Press Where a pointer went down, and the view then. */
 
 /** How many pixels span a view at the closest zoom, where each has room for its values. */
 const CLOSEST = 7;
+/** A pointer that moves further than this, in CSS pixels, drags and does not click. */
+const LONGEST_CLICK = 5;
+
+/** @type {Record<string, Place | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const LEGEND = "The difference is port minus original: black where equal, grey within the limit, red to yellow over it, blue stripes where left out.";
+const HELP = "A ring marks the worst place. Click a picture to enlarge it, down to each pixel's red, green and blue, and drag to move it.";
+const KEYS = "Keys: + and - zoom, 0 shows the whole frame, and the arrows move by a pixel, or further with Shift.";
 
 /** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -16,7 +27,7 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
  * The red, green and blue of each pixel of a square around `place`, or null outside the picture.
  * @param {ImageBitmap} picture
  * @param {Place} place
- * @returns {(x: number, y: number) => number[] | null}
+ * @returns {Pixels}
  */
 function pixelsAround(picture, place) {
   const [left, top] = place.map((middle) => middle - CLOSEST);
@@ -31,175 +42,336 @@ function pixelsAround(picture, place) {
 }
 
 /**
- * The original, the port, their difference and a wipe, which all look at the same place.
- * @param {Zoom | null} zoom It is null while the whole frame is in view.
- * @param {() => void} onZoom
- * @returns {{ view: HTMLElement, zoom: () => Zoom | null, show: (pictures: ImageBitmap[], worst: Place | null) => void }}
+ * @param {number[] | null} original
+ * @param {number[] | null} port
+ * @returns {number[] | null} Port minus original, where both have a pixel.
  */
-function frameViews(zoom, onZoom) {
+function gapBetween(original, port) {
+  if (!original || !port) return null;
+  return port.map((level, channel) => level - original[channel]);
+}
+
+/**
+ * Why a pixel does not count, where its numbers alone would mislead. Its colour in the difference
+ * tells how it was judged: only one that is ignored is blue, and only one that is over has full red.
+ * @param {Shot} shot
+ * @param {number[] | null} gap
+ * @param {number[] | null} colour
+ * @returns {string}
+ */
+function excuseFor(shot, gap, colour) {
+  if (!gap || !colour) return "";
+  const [red, , blue] = colour;
+  if (blue > red) return "; left out by `ignore`";
+  const seemsOver = gap.some((levels) => Math.abs(levels) > shot.levels);
+  if (seemsOver && red < 255 && shot.colorBits) {
+    return `; not over, as \`color_bits\` leaves out all but the top ${shot.colorBits.join(", ")} bits`;
+  }
+  return "";
+}
+
+/**
+ * @param {string} className
+ * @returns {HTMLCanvasElement}
+ */
+function canvasFor(className) {
+  return element("canvas", { className, ariaLabel: className, tabIndex: 0 });
+}
+
+/** The original, the port, their difference and a wipe, which all look at the same place. */
+class FrameViews {
+  /** @type {Shot | undefined} */
+  shot;
   /** @type {ImageBitmap[]} The original, the port and their difference, or none. */
-  let pictures = [];
-  /** @type {Place | null} */
-  let worst = null;
-  /** @type {Place} The size that holds both pictures, since either may be the larger. */
-  let size = [0, 0];
+  pictures = [];
+  /** The size that holds both pictures, since either may be the larger. */
+  width = 0;
+  height = 0;
+  /** @type {Press | null} */
+  press = null;
 
-  const names = ["original", "port", "difference", "wipe"];
-  const canvases = names.map((name) => element("canvas", { className: name, ariaLabel: name, tabIndex: 0 }));
-  const wipe = canvases[3];
-  const readouts = [0, 1, 2].map(() => element("output", { className: "values" }));
-  const slider = element("input", { type: "range", ariaLabel: "wipe", oninput: paint });
-  const toWorst = element("button", { className: "to-worst", onclick: () => look(worst, CLOSEST) }, "Worst place");
-  const closer = element("button", { onclick: () => look(zoom?.place ?? worst ?? middle(), camera().span / 4) }, "Zoom in");
-  const out = element("button", { className: "zoom-out", onclick: () => look(zoom && zoom.place, 4 * camera().span) }, "Zoom out");
-  const whole = element("button", { onclick: () => look(null, 0) }, "Whole frame");
-
-  /** @type {() => Place} */
-  const middle = () => [size[0] >> 1, size[1] >> 1];
-  /** @type {() => number} How many pixels span a view that holds the whole frame. */
-  const widest = () => Math.max(size[0], (size[1] * wipe.clientWidth) / wipe.clientHeight);
+  canvases = ["original", "port", "difference"].map(canvasFor);
+  readouts = this.canvases.map(() => element("output", { className: "values" }));
+  wipe = canvasFor("wipe");
+  slider = element("input", { type: "range", ariaLabel: "wipe" });
+  toWorst = element("button", { className: "to-worst" }, "Worst place");
+  closer = element("button", {}, "Zoom in");
+  further = element("button", { className: "zoom-out" }, "Zoom out");
+  whole = element("button", {}, "Whole frame");
+  grid = element(
+    "div",
+    { className: "views frames" },
+    figure("original", this.canvases[0], this.readouts[0]),
+    figure("port", this.canvases[1], this.readouts[1]),
+    figure("difference", this.canvases[2], this.readouts[2]),
+    figure("wipe: original on the left, port on the right", this.wipe, this.slider),
+  );
 
   /**
-   * @param {Place | null} place
-   * @param {number} span
+   * @param {Zoom | null} zoom It is null while the whole frame is in view.
+   * @param {() => void} onZoom
    */
-  function look(place, span) {
-    if (pictures.length > 0) {
-      const [x, y] = size.map((side, axis) => clamp(place?.[axis] ?? 0, 0, side - 1));
-      zoom = place && span < widest() ? { place: [x, y], span: Math.max(Math.floor(span), CLOSEST) } : null;
-      onZoom();
+  constructor(zoom, onZoom) {
+    /** @type {Zoom | null} */
+    this.zoom = zoom;
+    this.onZoom = onZoom;
+    const help = element("small", {}, HELP, element("br", {}), KEYS);
+    const controls = element("div", { className: "controls" }, this.toWorst, this.closer, this.further, this.whole, help);
+    this.view = element("div", {}, controls, this.grid, element("small", {}, LEGEND));
+
+    this.toWorst.onclick = () => this.look(this.shot?.worst, CLOSEST);
+    this.closer.onclick = () => this.look(this.zoom?.place ?? this.shot?.worst ?? this.middle(), this.camera().span / 4);
+    this.further.onclick = () => this.look(this.zoom?.place, 4 * this.camera().span);
+    this.whole.onclick = () => this.look(null, 0);
+    for (const canvas of this.canvases) {
+      canvas.onpointerdown = (event) => this.startPress(canvas, event);
+      canvas.onpointermove = (event) => this.drag(event);
+      canvas.onpointerup = (event) => this.endPress(event);
+      canvas.onpointercancel = () => (this.press = null);
     }
-    paint();
+    this.slider.oninput = () => this.paint();
+    this.wipe.onpointerdown = (event) => this.moveWipe(event);
+    this.wipe.onpointermove = (event) => this.moveWipe(event);
+    window.onkeydown = (event) => this.pressKey(event);
+    new ResizeObserver(() => this.paint()).observe(this.wipe);
+  }
+
+  /**
+   * @param {Shot | undefined} shot
+   * @param {ImageBitmap[]} pictures
+   */
+  show(shot, pictures) {
+    for (const picture of this.pictures) picture.close();
+    this.shot = shot;
+    this.pictures = pictures;
+    if (pictures.length > 0) {
+      this.width = Math.max(...pictures.map((picture) => picture.width));
+      this.height = Math.max(...pictures.map((picture) => picture.height));
+      this.view.style.setProperty("--shape", `${clamp(this.width / this.height, 0.6, 2)}`);
+    }
+    // The address may name a place that this frame does not have.
+    this.look(this.zoom?.place, this.camera().span);
+  }
+
+  /** Scrolls to the pictures, unless the original and the port are both in view. */
+  reveal() {
+    if (this.readouts[1].getBoundingClientRect().bottom > window.innerHeight) this.grid.scrollIntoView();
+  }
+
+  /** @returns {Place} */
+  middle() {
+    return [this.width >> 1, this.height >> 1];
+  }
+
+  /** @returns {number} How many pixels span a view that holds the whole frame. */
+  widest() {
+    return Math.max(this.width, (this.height * this.wipe.clientWidth) / this.wipe.clientHeight);
   }
 
   /** @returns {{ span: number, scale: number, left: number, top: number }} Where a picture goes on a canvas. */
-  function camera() {
-    const span = zoom?.span ?? widest();
-    const scale = wipe.width / span;
-    const [x, y] = zoom?.place.map((pixel) => pixel + 0.5) ?? size.map((side) => side / 2);
-    return { span, scale, left: wipe.width / 2 - x * scale, top: wipe.height / 2 - y * scale };
+  camera() {
+    const span = this.zoom?.span ?? this.widest();
+    const scale = this.wipe.width / span;
+    const x = this.zoom ? this.zoom.place[0] + 0.5 : this.width / 2;
+    const y = this.zoom ? this.zoom.place[1] + 0.5 : this.height / 2;
+    return { span, scale, left: this.wipe.width / 2 - x * scale, top: this.wipe.height / 2 - y * scale };
+  }
+
+  /**
+   * @param {Place | null | undefined} place Without one, the whole frame is shown.
+   * @param {number} span
+   */
+  look(place, span) {
+    if (this.pictures.length > 0) {
+      this.zoom = null;
+      if (place && span < this.widest()) {
+        const x = clamp(place[0], 0, this.width - 1);
+        const y = clamp(place[1], 0, this.height - 1);
+        this.zoom = { place: [x, y], span: Math.max(Math.floor(span), CLOSEST) };
+      }
+      this.onZoom();
+    }
+    this.paint();
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {PointerEvent} event
+   */
+  startPress(canvas, event) {
+    if (event.button !== 0 || !event.isPrimary) return;
+    // A drag goes on outside the canvas.
+    canvas.setPointerCapture(event.pointerId);
+    this.press = { x: event.clientX, y: event.clientY, zoom: this.zoom, isDrag: false };
+  }
+
+  /** @param {PointerEvent} event */
+  drag(event) {
+    if (!this.press || !event.isPrimary) return;
+    const across = event.clientX - this.press.x;
+    const down = event.clientY - this.press.y;
+    if (Math.hypot(across, down) > LONGEST_CLICK) this.press.isDrag = true;
+    if (!this.press.isDrag || !this.press.zoom) return;
+
+    // The picture follows the pointer, so the place in the middle moves the other way.
+    const { place, span } = this.press.zoom;
+    const scale = this.wipe.clientWidth / span;
+    this.look([Math.round(place[0] - across / scale), Math.round(place[1] - down / scale)], span);
+  }
+
+  /** @param {PointerEvent} event */
+  endPress(event) {
+    if (!this.press || !event.isPrimary) return;
+    if (!this.press.isDrag) {
+      const { span, scale, left, top } = this.camera();
+      const dot = this.wipe.width / this.wipe.clientWidth;
+      const x = Math.floor((event.offsetX * dot - left) / scale);
+      const y = Math.floor((event.offsetY * dot - top) / scale);
+      this.look([x, y], span / 4);
+    }
+    this.press = null;
+  }
+
+  /** @param {PointerEvent} event */
+  moveWipe(event) {
+    if (event.buttons !== 1) return;
+    this.wipe.setPointerCapture(event.pointerId);
+    this.slider.valueAsNumber = (100 * event.offsetX) / this.wipe.clientWidth;
+    this.paint();
+  }
+
+  /** @param {KeyboardEvent} event */
+  pressKey(event) {
+    if (!this.view.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "+" || event.key === "=") this.closer.click();
+    if (event.key === "-") this.further.click();
+    if (event.key === "0") this.whole.click();
+
+    // A slider keeps the arrows for itself.
+    const step = ARROWS[event.key];
+    if (!this.zoom || !step || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    const { place, span } = this.zoom;
+    const stride = event.shiftKey ? span >> 1 : 1;
+    this.look([place[0] + stride * step[0], place[1] + stride * step[1]], span);
+  }
+
+  paint() {
+    const pens = [...this.canvases, this.wipe].flatMap((canvas) => this.clear(canvas) ?? []);
+    for (const readout of this.readouts) readout.value = "";
+    this.grid.classList.toggle("zoomed", this.zoom !== null);
+    this.toWorst.disabled = !this.shot?.worst;
+    // A button that is really disabled would lose the keyboard's focus.
+    this.further.ariaDisabled = `${!this.zoom}`;
+    this.whole.ariaDisabled = `${!this.zoom}`;
+    if (!this.shot || this.pictures.length === 0) return;
+
+    for (const [side, picture] of this.pictures.entries()) this.drawPicture(pens[side], picture);
+    // The wipe copies the port's canvas, so it comes before anything is drawn over that.
+    this.drawWipe(pens[3]);
+    if (this.shot.worst) {
+      for (const pen of pens.slice(0, 3)) this.drawRing(pen, this.shot.worst);
+    }
+    if (this.zoom) this.writeValues(pens, this.shot, this.zoom.place);
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @returns {CanvasRenderingContext2D | null}
+   */
+  clear(canvas) {
+    // Setting its size also clears a canvas.
+    canvas.width = Math.max(1, Math.round(this.wipe.clientWidth * window.devicePixelRatio));
+    canvas.height = Math.max(1, Math.round(this.wipe.clientHeight * window.devicePixelRatio));
+    return canvas.getContext("2d");
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {ImageBitmap} picture
+   */
+  drawPicture(pen, picture) {
+    const { scale, left, top } = this.camera();
+    pen.imageSmoothingEnabled = scale < 2;
+    pen.imageSmoothingQuality = "high";
+    pen.drawImage(picture, left, top, picture.width * scale, picture.height * scale);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  drawWipe(pen) {
+    const { width, height } = this.wipe;
+    const dot = window.devicePixelRatio;
+    const line = (width * this.slider.valueAsNumber) / 100;
+    this.drawPicture(pen, this.pictures[0]);
+    pen.clearRect(line, 0, width, height);
+    pen.drawImage(this.canvases[1], line, 0, width, height, line, 0, width, height);
+    pen.fillStyle = "#fff";
+    pen.fillRect(line - dot, 0, 2 * dot, height);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Place} place
+   */
+  drawRing(pen, place) {
+    const { span, scale, left, top } = this.camera();
+    const dot = window.devicePixelRatio;
+    const x = left + (place[0] + 0.5) * scale;
+    const y = top + (place[1] + 0.5) * scale;
+    // Among the values, the ring follows the pixel's edge so as to cross none.
+    if (span > CLOSEST) pen.arc(x, y, Math.max(12 * dot, 0.72 * scale), 0, 2 * Math.PI);
+    else pen.rect(x - scale / 2, y - scale / 2, scale, scale);
+
+    // The dark edge keeps the ring visible on any picture.
+    Object.assign(pen, { strokeStyle: "#000", lineWidth: 5 * dot }).stroke();
+    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 * dot }).stroke();
   }
 
   /**
    * Writes out the chosen pixel and, at the closest zoom, every pixel in view.
    * @param {CanvasRenderingContext2D[]} pens
+   * @param {Shot} shot
    * @param {Place} place
    */
-  function writeValues(pens, place) {
-    const { span, scale, left, top } = camera();
-    const shown = pictures.map((picture) => pixelsAround(picture, place));
-    const [original, port] = shown;
-    /** @type {typeof port} */
-    const gap = (x, y) => {
-      const theirs = original(x, y);
-      return theirs && (port(x, y)?.map((ours, channel) => ours - theirs[channel]) ?? null);
-    };
-    [original, port, gap].forEach((values, side) => {
+  writeValues(pens, shot, place) {
+    const { span, scale, left, top } = this.camera();
+    const colours = this.pictures.map((picture) => pixelsAround(picture, place));
+    const [original, port, difference] = colours;
+    /** @type {Pixels[]} The numbers of the difference are the gaps, and not its colours. */
+    const numbers = [original, port, (x, y) => gapBetween(original(x, y), port(x, y))];
+
+    for (const [side, pixels] of numbers.entries()) {
+      this.readouts[side].value = `(${place.join(", ")}): ${pixels(...place)?.join(", ") ?? "outside the picture"}`;
       const pen = pens[side];
-      readouts[side].value = `(${place.join(", ")}): ${values(...place)?.join(", ") ?? "outside the picture"}`;
       pen.strokeStyle = "#0ff";
+      pen.lineWidth = 2 * window.devicePixelRatio;
       pen.strokeRect(left + place[0] * scale, top + place[1] * scale, scale, scale);
-      if (span > CLOSEST) return;
-      Object.assign(pen, { font: `${scale / 4}px sans-serif`, textAlign: "center" });
-      for (let y = place[1] - CLOSEST; y <= place[1] + CLOSEST; y++) {
-        for (let x = place[0] - (CLOSEST >> 1); x <= place[0] + (CLOSEST >> 1); x++) {
-          const [red, green] = shown[side](x, y) ?? [0, 0];
-          pen.fillStyle = red + 2 * green > 380 ? "#000" : "#fff";
-          values(x, y)?.forEach((value, line) => pen.fillText(`${value}`, left + (x + 0.5) * scale, top + (y + 0.33 + 0.26 * line) * scale));
+      if (span <= CLOSEST) this.writeOnPixels(pen, place, pixels, colours[side]);
+    }
+    const excuse = excuseFor(shot, numbers[2](...place), difference(...place));
+    this.readouts[2].append(...markUp(excuse));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Place} place
+   * @param {Pixels} numbers
+   * @param {Pixels} colours
+   */
+  writeOnPixels(pen, place, numbers, colours) {
+    const { scale, left, top } = this.camera();
+    pen.font = `${scale / 4}px sans-serif`;
+    pen.textAlign = "center";
+    // A view may be taller than it is wide.
+    for (let y = place[1] - CLOSEST; y <= place[1] + CLOSEST; y++) {
+      for (let x = place[0] - (CLOSEST >> 1); x <= place[0] + (CLOSEST >> 1); x++) {
+        const [red, green] = colours(x, y) ?? [0, 0];
+        const isLight = red + 2 * green > 380;
+        pen.fillStyle = isLight ? "#000" : "#fff";
+        for (const [line, value] of (numbers(x, y) ?? []).entries()) {
+          pen.fillText(`${value}`, left + (x + 0.5) * scale, top + (y + 0.33 + 0.26 * line) * scale);
         }
       }
-    });
-  }
-
-  function paint() {
-    const dot = window.devicePixelRatio;
-    const [width, height] = [wipe.clientWidth, wipe.clientHeight].map((side) => Math.max(1, Math.round(side * dot)));
-    // Setting its size also clears a canvas.
-    const pens = canvases.flatMap((canvas) => Object.assign(canvas, { width, height }).getContext("2d") ?? []);
-    for (const readout of readouts) readout.value = "";
-    toWorst.disabled = !worst;
-    // A button that is really disabled would lose the keyboard's focus.
-    out.ariaDisabled = whole.ariaDisabled = `${!zoom}`;
-    if (pictures.length === 0) return;
-
-    const { span, scale, left, top } = camera();
-    pens.forEach((pen, side) => {
-      const picture = pictures[side % 3];
-      Object.assign(pen, { lineWidth: 2 * dot, imageSmoothingEnabled: scale < 2, imageSmoothingQuality: "high" });
-      pen.drawImage(picture, left, top, picture.width * scale, picture.height * scale);
-    });
-    const line = (width * slider.valueAsNumber) / 100;
-    pens[3].clearRect(line, 0, width, height);
-    pens[3].drawImage(canvases[1], line, 0, width, height, line, 0, width, height);
-    pens[3].fillStyle = "#fff";
-    pens[3].fillRect(line - dot, 0, 2 * dot, height);
-
-    if (worst) {
-      const [x, y] = [left + (worst[0] + 0.5) * scale, top + (worst[1] + 0.5) * scale];
-      for (const pen of pens.slice(0, 3)) {
-        // Among the values, the ring follows the pixel's edge so as to cross none.
-        if (span > CLOSEST) pen.arc(x, y, Math.max(12 * dot, 0.72 * scale), 0, 2 * Math.PI);
-        else pen.rect(x - scale / 2, y - scale / 2, scale, scale);
-        // The dark edge keeps the ring visible on any picture.
-        Object.assign(pen, { strokeStyle: "#000", lineWidth: 5 * dot }).stroke();
-        Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 * dot }).stroke();
-      }
     }
-    if (zoom) writeValues(pens, zoom.place);
   }
-
-  for (const canvas of canvases.slice(0, 3)) {
-    canvas.onclick = ({ offsetX, offsetY }) => {
-      const { span, scale, left, top } = camera();
-      const [x, y] = [offsetX, offsetY].map((offset) => (offset * canvas.width) / canvas.clientWidth);
-      look([Math.floor((x - left) / scale), Math.floor((y - top) / scale)], span / 4);
-    };
-  }
-  wipe.onpointerdown = wipe.onpointermove = (event) => {
-    if (event.buttons !== 1) return;
-    wipe.setPointerCapture(event.pointerId);
-    slider.valueAsNumber = (100 * event.offsetX) / wipe.clientWidth;
-    paint();
-  };
-  window.onkeydown = (event) => {
-    const button = { "+": closer, "=": closer, "-": out, 0: whole }[event.key];
-    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-    if (!wipe.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
-    button?.click();
-    if (!zoom || !step || event.target instanceof HTMLInputElement) return;
-    event.preventDefault();
-    const stride = event.shiftKey ? zoom.span >> 1 : 1;
-    look([zoom.place[0] + stride * step[0], zoom.place[1] + stride * step[1]], zoom.span);
-  };
-  new ResizeObserver(paint).observe(wipe);
-
-  const legend = "The difference is port minus original: black where equal, grey within the limit, red to yellow over it, blue stripes where left out.";
-  const help = "A ring marks the worst place. Click a picture to enlarge it, down to each pixel's red, green and blue.";
-  const keys = "Keys: + and - zoom, 0 shows the whole frame, and the arrows move by a pixel, or further with Shift.";
-  const view = element(
-    "div",
-    {},
-    element("div", { className: "controls" }, toWorst, closer, out, whole, element("small", {}, help, element("br", {}), keys)),
-    element(
-      "div",
-      { className: "views frames" },
-      figure("original", canvases[0], readouts[0]),
-      figure("port", canvases[1], readouts[1]),
-      figure("difference", canvases[2], readouts[2]),
-      figure("wipe: original on the left, port on the right", wipe, slider),
-    ),
-    element("small", {}, legend),
-  );
-  return {
-    view,
-    zoom: () => zoom,
-    show(next, place) {
-      for (const picture of pictures) picture.close();
-      [pictures, worst] = [next, place];
-      size = [Math.max(...next.map(({ width }) => width)), Math.max(...next.map(({ height }) => height))];
-      if (next.length > 0) view.style.setProperty("--shape", `${clamp(size[0] / size[1], 0.6, 2)}`);
-      // The address may name a place that this frame does not have.
-      look(zoom && zoom.place, camera().span);
-    },
-  };
 }

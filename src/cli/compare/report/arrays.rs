@@ -1,0 +1,109 @@
+//! What the report shows of a state array: a plot, or a line of text where a plot would be blank.
+
+use crate::base::Result;
+use crate::capture::{ArrayDifference, Limits, counted};
+use crate::cli::plot;
+use crate::platform::Frame;
+use crate::scene_file::Sheet;
+
+pub(super) struct Figure {
+    /// The extension of the plot's file, and its bytes.
+    pub(super) plot: Option<(&'static str, Vec<u8>)>,
+    /// How to read the plot, or what there is to say in its place.
+    pub(super) legend: String,
+    /// The largest difference, as shares of the plot's width and height.
+    pub(super) ring: Option<[f32; 2]>,
+}
+
+pub(super) fn figure(
+    original: &[f32],
+    port: Option<&Sheet<f32>>,
+    difference: &ArrayDifference,
+    limits: Limits,
+) -> Result<Figure> {
+    let limit = difference.limit as f32;
+    let Some(port) = port else {
+        return Ok(words("The port has no such array in this frame.".to_owned()));
+    };
+    let is_grid = port.rows() > 1;
+    if difference.wrong_size.is_some() {
+        // A grid's rows, laid end to end, make no curve that can be read.
+        if is_grid {
+            return Ok(words("The two grids are of different sizes, so cannot be mapped.".into()));
+        }
+        return Ok(curves(original, port.values(), &[], limit));
+    }
+
+    // A map of no gaps is black, and a curve of one value is no more than its axis.
+    let gaps = gaps(original, port.values(), limits);
+    let is_equal = gaps.iter().all(|&gap| gap == 0.0);
+    if is_equal && (is_grid || is_level(original)) {
+        return Ok(words(describe_equal(original)));
+    }
+    if is_grid {
+        return map(Sheet::new(port.columns(), gaps), difference);
+    }
+    Ok(curves(original, port.values(), &gaps, limit))
+}
+
+/// Port minus original. It is zero for the same bits, even a NaN's, and only then if limits are exact.
+fn gaps(original: &[f32], port: &[f32], limits: Limits) -> Vec<f32> {
+    let mut gaps = Vec::with_capacity(port.len());
+    for (original, port) in original.iter().zip(port) {
+        if port.to_bits() == original.to_bits() {
+            gaps.push(0.0);
+        } else if port == original && limits.exact {
+            // These are 0 and -0.
+            gaps.push(f32::MIN_POSITIVE);
+        } else {
+            gaps.push(port - original);
+        }
+    }
+    gaps
+}
+
+fn is_level(values: &[f32]) -> bool {
+    values.iter().all(|value| value.to_bits() == values[0].to_bits())
+}
+
+fn words(legend: String) -> Figure {
+    Figure { plot: None, legend, ring: None }
+}
+
+fn describe_equal(values: &[f32]) -> String {
+    let mut legend = format!("Both sides have the same {}", counted(values.len(), "value"));
+    if let Some(first) = values.first() {
+        if is_level(values) {
+            legend += &format!(": each is {first:?}");
+        } else {
+            let least = values.iter().copied().fold(*first, f32::min);
+            let most = values.iter().copied().fold(*first, f32::max);
+            legend += &format!(", from {least:?} to {most:?}");
+        }
+    }
+    legend + "."
+}
+
+fn curves(original: &[f32], port: &[f32], gaps: &[f32], limit: f32) -> Figure {
+    let svg = plot::curves(original, port, gaps, limit);
+    let legend = "The original in orange, the port in blue, and port minus original below. Red \
+        marks values over the limit, and magenta NaN.";
+    Figure { plot: Some(("svg", svg.into_bytes())), legend: legend.to_owned(), ring: None }
+}
+
+fn map(gaps: Sheet<f32>, difference: &ArrayDifference) -> Result<Figure> {
+    // The scale is the largest gap. Rounding is so far below the limit that it would look black.
+    let scale = plot::peak(gaps.values());
+    let map = plot::heat_map(&gaps, scale, Some(difference.limit as f32));
+    let legend = format!(
+        "Port minus original: black where equal, grey within the limit, then orange if positive \
+        and blue if negative, up to {scale:.1e}. Magenta is NaN. A ring marks the largest."
+    );
+
+    // The first row is at the bottom.
+    let column = difference.index % gaps.columns();
+    let row = difference.index / gaps.columns();
+    let across = (column as f32 + 0.5) / gaps.columns() as f32;
+    let down = 1.0 - (row as f32 + 0.5) / gaps.rows() as f32;
+    Ok(Figure { plot: Some(("png", Frame(map).to_png()?)), legend, ring: Some([across, down]) })
+}

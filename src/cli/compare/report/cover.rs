@@ -1,0 +1,85 @@
+//! What stands for a capture in the overview: one of its frames, and its scene's first comment.
+
+use crate::capture::FrameDifference;
+use crate::scene_file::SceneFile;
+use image::{DynamicImage, Rgb, RgbImage};
+use std::fs::File;
+use std::io::Read;
+
+const THUMBNAIL_SIDE: u32 = 192;
+/// How far the tint reaches around a wrong pixel, so that a single one shows.
+const TINT_REACH: u32 = 2;
+
+/// A recorded scene can be very long, and only its start is wanted.
+const BYTES_OF_START: u64 = 4096;
+const LONGEST_COMMENT: usize = 300;
+
+/// The best frame so far to open a capture on: the first that differs, or else the one in which the
+/// most water moves.
+pub(super) struct Cover {
+    pub(super) difference: FrameDifference,
+    pub(super) port: RgbImage,
+    pub(super) amplified: RgbImage,
+}
+
+impl Cover {
+    pub(super) fn gives_way_to(&self, later: &FrameDifference) -> bool {
+        if self.difference.differs {
+            return false;
+        }
+        later.differs || later.moving_pixels > self.difference.moving_pixels
+    }
+
+    /// The port's picture. If it differs, it is tinted red around each pixel that is over the limit.
+    pub(super) fn thumbnail(self) -> RgbImage {
+        let whole = DynamicImage::from(self.port);
+        let plain = whole.thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgb8();
+        if !self.difference.differs {
+            return plain;
+        }
+        let mut tinted = plain.clone();
+        for (x, y, pixel) in self.amplified.enumerate_pixels() {
+            // Only a pixel that is over the limit has full red in the difference.
+            if pixel[0] == 255 {
+                let x = x * plain.width() / self.amplified.width();
+                let y = y * plain.height() / self.amplified.height();
+                tint_around(&mut tinted, &plain, x, y);
+            }
+        }
+        tinted
+    }
+}
+
+/// The colours come from `plain`, so that a pixel which is tinted twice gets no darker.
+fn tint_around(tinted: &mut RgbImage, plain: &RgbImage, x: u32, y: u32) {
+    for y in y.saturating_sub(TINT_REACH)..=y + TINT_REACH {
+        for x in x.saturating_sub(TINT_REACH)..=x + TINT_REACH {
+            if let Some(Rgb([_, green, blue])) = plain.get_pixel_checked(x, y) {
+                tinted[(x, y)] = Rgb([255, green / 2, blue / 2]);
+            }
+        }
+    }
+}
+
+/// The comment that the scene's file begins with, on one line. It is empty if there is none.
+pub(super) fn first_comment(scene: &SceneFile) -> String {
+    let mut start = Vec::new();
+    if let Ok(file) = File::open(&scene.path) {
+        // The report is whole without a comment, so a failure is no error.
+        let _ = file.take(BYTES_OF_START).read_to_end(&mut start);
+    }
+    let start = String::from_utf8_lossy(&start);
+
+    let mut words = Vec::new();
+    for line in start.trim_start_matches('\u{feff}').trim_start().lines() {
+        if !line.starts_with('#') {
+            break;
+        }
+        words.extend(line.trim_start_matches('#').split_whitespace());
+    }
+    let mut comment = words.join(" ");
+    if let Some((end, _)) = comment.char_indices().nth(LONGEST_COMMENT) {
+        comment.replace_range(end.., "…");
+    }
+    comment
+}
