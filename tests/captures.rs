@@ -18,6 +18,8 @@ use support::*;
 const NOT_IDENTICAL: &[&str] = &[
     "effect-hd",
     "effect-odd-tinted",
+    "film-iphone-demo",
+    "film-waves",
     "graph-set",
     "graph-transforms",
     "iphone-alpha",
@@ -158,7 +160,7 @@ fn check_a_new_context_in_mid_scene(capture: &Path) {
 }
 
 fn check_the_list(folder: &Path) {
-    assert_eq!(captures().len(), 56);
+    assert_eq!(captures().len(), 57);
     for name in NOT_IDENTICAL {
         assert!(folder.join(name).is_dir(), "`NOT_IDENTICAL` has {name}, which is no capture");
     }

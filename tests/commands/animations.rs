@@ -30,8 +30,8 @@ fn an_animation_lasts_as_long_as_its_scene() {
         ("0.0069444445", "all", 0.3125),
         ("[0.01, 0.05, 0.03]", "0,9,44", 1.35),
     ] {
-        let desk = Desk::with_capture("film-pge");
-        desk.edit("cap/scene.toml", "0.033333335", dt);
+        let desk = Desk::with_opening_of("film-pge", 0);
+        desk.edit("cap/scene.toml", "frames = 125\ndt = 0.04", &format!("frames = 45\ndt = {dt}"));
         desk.run("render cap --out still --frames 44").exits(0);
         let last = image::open(desk.path("still/frames/0044.png")).unwrap().into_rgb8();
 
@@ -52,7 +52,7 @@ fn an_animation_lasts_as_long_as_its_scene() {
 
 #[test]
 fn an_mp4_without_ffmpeg_says_so_and_spares_the_old_file() {
-    let desk = Desk::with_capture("film-pge");
+    let desk = Desk::with_opening_of("film-pge", 2);
     desk.write("x.mp4", "old");
     Ran::of(desk.command("render cap --out x.mp4").env("PATH", ""))
         .fails_with(&["`ffmpeg` on the PATH"]);

@@ -4,11 +4,12 @@ use crate::support::*;
 use crate::{Desk, Ran};
 use std::fs;
 
-const FILMS: [&str; 4] = ["film-waves", "film-effect", "film-pge", "film-physics"];
+const FILMS: [&str; 5] = ["film-waves", "film-effect", "film-pge", "film-physics", "film-iphone-demo"];
 
-/// A film without its state arrays, so that the verdict rests on the pictures.
-fn pictures_of(film: &str) -> Desk {
-    let desk = Desk::with_capture(film);
+/// The start of a capture without its state arrays, so that the verdict rests on the pictures.
+fn pictures_of(capture: &str) -> Desk {
+    let is_film = FILMS.contains(&capture);
+    let desk = Desk::with_opening_of(capture, if is_film { 25 } else { u32::MAX });
     // The capture may have no state.
     let _ = fs::remove_dir_all(desk.path("cap/state"));
     desk.run("compare cap").exits(0);
@@ -19,7 +20,7 @@ fn pictures_of(film: &str) -> Desk {
 fn every_capture_matches() {
     let result =
         Ran::of(Desk::new().command("compare --json").arg(project("captures"))).exits(0).json();
-    assert_eq!(result["captures"].as_array().unwrap().len(), 56);
+    assert_eq!(result["captures"].as_array().unwrap().len(), 57);
     assert_eq!(
         result["limits"],
         serde_json::json!({
@@ -37,7 +38,7 @@ fn every_capture_matches() {
 
 #[test]
 fn frame_and_image_tables_are_rewritten_and_honoured() {
-    let desk = Desk::with_capture("film-pge");
+    let desk = Desk::with_opening_of("film-pge", 2);
     desk.write(
         "scene.toml",
         r#"version = 1
@@ -127,7 +128,7 @@ fn a_port_that_is_a_frame_late_fails() {
 fn a_port_that_is_upside_down_fails() {
     for film in FILMS {
         let desk = pictures_of(film);
-        let path = desk.path("cap/frames/0020.png");
+        let path = desk.path("cap/frames/0020.webp");
         image::open(&path).unwrap().flipv().save(&path).unwrap();
         assert_mentions(
             desk.run("compare cap --no-hints").exits(1).stdout,

@@ -86,6 +86,23 @@ impl Desk {
         desk
     }
 
+    /// With the scene of a film in `cap`, and its first few frames.
+    fn with_opening_of(film: &str, frames: u32) -> Self {
+        let desk = Self::new();
+        let film = project("captures").join(film);
+        copy_folder(&project("captures/images"), &desk.path("images"));
+        desk.write("cap/scene.toml", fs::read(film.join("scene.toml")).unwrap());
+        for part in ["frames", "state"] {
+            for entry in fs::read_dir(film.join(part)).unwrap().map(Result::unwrap) {
+                let name = entry.file_name().into_string().unwrap();
+                if name[..4].parse::<u32>().unwrap() < frames {
+                    desk.write(&format!("cap/{part}/{name}"), fs::read(entry.path()).unwrap());
+                }
+            }
+        }
+        desk
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

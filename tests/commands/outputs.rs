@@ -270,7 +270,7 @@ mod when_the_system_interferes {
     #[test]
     #[ignore = "needs ffmpeg"]
     fn an_mp4_whose_end_cannot_be_written_leaves_the_old_one() {
-        let desk = Desk::with_capture("film-pge");
+        let desk = Desk::with_opening_of("film-pge", 2);
         desk.write("x.mp4", "old");
         let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" render cap --out x.mp4 --frames 0-9";
         Ran::of(

@@ -9,7 +9,7 @@ use crate::{Desk, Ran, copy_folder};
 fn desk(release: &str) -> Desk {
     // A failed test shows this.
     println!("release {release}");
-    let desk = Desk::with_capture("film-pge");
+    let desk = Desk::with_opening_of("film-pge", 2);
     copy_folder(&project("tests/stored").join(release), &desk.path(""));
     desk
 }
