@@ -46,7 +46,8 @@ typedef struct cw_watched_ {
     int open_steps, has_look, has_stated_color;
     cw_text_ array_names[CW_MOST_ARRAYS], arrays[CW_MOST_ARRAYS];
     int array_count;
-    int columns; /* 0 unless it is waves */
+    int columns;           /* 0 unless it is waves */
+    int has_logged_splash; /* since its last step */
     float waves_width;
     cw_text_ heights;
 } cw_watched_;
@@ -326,7 +327,7 @@ static inline void cw_end_step(const void *node, float dt, const cw_view *view) 
     w->open_steps = w->array_count = 0;
 }
 
-/* cw_watch for a Waves1DNode. Its splashes need no line. Its colour is read from GL, until a `set` states it. */
+/* cw_watch for a Waves1DNode. Its colour is read from GL, until a `set` states it. */
 static inline void cw_watch_waves(const void *node, float x, float y, float width, float height, int count,
                                   float damping, float diffusion) {
     cw_watch(node, "Waves1DNode; bounds = [%f, %f, %f, %f]; count = %d; damping = %f; diffusion = %f", x, y, width,
@@ -338,6 +339,15 @@ static inline void cw_watch_waves(const void *node, float x, float y, float widt
     w->waves_width = width;
 }
 
+/* Logs a splash at `x`, and returns `random`, which is the number from -1 to 1 that the splash drew.
+ * Without this line, splashes are inferred from the heights, and the method that makes them is not checked. */
+static inline float cw_splash(const void *node, float x, float random) {
+    cw_watched_ *w = cw_watched_at_(node);
+    cw_called(node, "make_splash_at; x = %f; random = %f", (double)x, (double)random);
+    if (w) w->has_logged_splash = 1;
+    return random;
+}
+
 /* Call it before and after each step of the waves, between cw_begin_step and cw_end_step. */
 static inline void cw_heights(const void *node, const float *heights, int has_stepped) {
     cw_watched_ *w = cw_watched_at_(node);
@@ -347,6 +357,11 @@ static inline void cw_heights(const void *node, const float *heights, int has_st
         w->heights.length = 0;
         cw_put_(r, &w->heights, heights, (size_t)w->columns * sizeof *heights);
         cw_state(node, "heights", heights, (size_t)w->columns);
+        return;
+    }
+    /* The port makes a logged splash by itself, and must get the same heights from it. */
+    if (w->has_logged_splash) {
+        w->has_logged_splash = 0;
         return;
     }
     cw_text_ keys = {NULL, 0, 0};

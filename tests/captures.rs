@@ -61,7 +61,7 @@ fn check_state(capture: &Path, kernel: Kernel) {
     let is_3_17 = name_of(capture).starts_with("x317-");
     let same_bits = IS_GLIBC_ON_X86_64
         && !is_3_17
-        && (kernel == Kernel::Literal || !name_of(capture).starts_with("iphone-"));
+        && (kernel == Kernel::Literal || !name_of(capture).contains("iphone-"));
     // The README's figure, or else `compare`'s limit.
     let limit = if IS_GLIBC_ON_X86_64 && is_3_17 { 1e-7 } else { 1e-4 };
     let (mut player, mut checked) = (open(capture, kernel), 0);

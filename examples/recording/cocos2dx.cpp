@@ -92,7 +92,7 @@ void PhysicsRippleSprite::draw(Renderer *, const Mat4 &, uint32_t) {
     cw_state(this, "tex_coords", m_texCoords, 2 * (size_t)m_bufferSize);
 }
 
-// The waves, in a C++ class with the members of the Objective-C one. Their splashes need no line.
+// The waves, in a C++ class with the members of the Objective-C one.
 
 bool Waves1DNode::init() {
     // Last, before the return. Without the second call, any colour and opacity are accepted.
@@ -103,9 +103,14 @@ bool Waves1DNode::init() {
 }
 
 void Waves1DNode::draw(Renderer *, const Mat4 &, uint32_t) {
-    // First, in place of the two calls that it wraps. It keeps the heights too.
+    // Around your own two calls. It keeps the heights too. Lembcke's own file spells the first `vertlet`.
     CW_WAVES_STEP(this, _h2) {
         verlet();
         diffuse();
     }
+}
+
+void Waves1DNode::makeSplashAt(float x) {
+    // First. Then write `drawn` in place of the method's own CCRANDOM_MINUS1_1().
+    const float drawn = cw_splash(this, x, CCRANDOM_MINUS1_1());
 }

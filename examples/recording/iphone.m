@@ -35,22 +35,29 @@
 
 @end
 
-/* The waves. Their splashes need no line. */
+/* The waves. */
 @implementation Waves1DNode
 
 - (id)initWithBounds:(CGRect)bounds count:(int)count damping:(float)damping diffusion:(float)diffusion {
-    /* Last, before the return. Without the second call, any colour and opacity are accepted. */
+    /* Last, before the return. Without the second call, any colour and opacity are accepted.
+     * The article's copy has an alpha of 0.3, and Lembcke's own has 0.6. */
     cw_watch_waves(self, bounds.origin.x, bounds.origin.y, bounds.size.width, bounds.size.height, count, damping, diffusion);
     cw_called(self, "set; color = [105, 193, 212]; opacity = %f", 0.3 * 255);
     return self;
 }
 
 - (void)draw {
-    /* First, in place of the two messages that it wraps. It keeps the heights too. */
+    /* Around your own two messages. It keeps the heights too. The first is `verlet` in the article, and
+     * `vertlet` in Lembcke's own file. */
     CW_WAVES_STEP(self, _h2) {
         [self verlet];
         [self diffuse];
     }
+}
+
+- (void)makeSplashAt:(float)x {
+    /* First. Then write `drawn` in place of the method's own CCRANDOM_MINUS1_1(). */
+    const float drawn = cw_splash(self, x, CCRANDOM_MINUS1_1());
 }
 
 @end

@@ -28,12 +28,21 @@ pub struct FrameDifference {
     pub pixels_over: u64,
     /// The same as a percentage of the pixels that are not ignored.
     pub percent_over: f64,
+    /// The number of solid blocks of 2 x 2 among those pixels. The blocks may overlap.
+    pub solid_blocks: u64,
+    /// The number of those pixels that were excused, as an edge lies on their centres.
+    pub pixels_tied: u64,
+    /// The number of pixels that are ignored.
+    pub pixels_ignored: u64,
     /// The number of pixels that are not ignored.
     pub pixels_compared: u64,
     /// The number of those at which the water moves, in the port or in the original.
     pub moving_pixels: u64,
     /// The number of moving pixels that are off by more than the limit.
     pub moving_pixels_over: u64,
+    /// Whether the original's buffer had fewer than 8 bits a channel.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) is_of_short_buffer: bool,
     /// The mean squared difference, where a channel's whole range is 1.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) gap: f64,
@@ -44,9 +53,14 @@ impl FrameDifference {
         if self.wrong_size.is_some() { WRONG_SIZE } else { self.percent_over / 100.0 }
     }
 
+    pub(super) fn is_all_ignored(&self) -> bool {
+        self.wrong_size.is_none() && self.pixels_compared == 0
+    }
+
     /// For picking the one to show: the greater, the worse.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
-        let (share, is_compared) = (self.percent_over.to_bits(), self.pixels_compared > 0);
+        let share = self.percent_over.to_bits();
+        let is_compared = self.pixels_compared > 0;
         (self.differs, self.wrong_size.is_some(), share, self.largest_difference, is_compared)
     }
 }
@@ -139,20 +153,37 @@ impl ArrayDifference {
 
 impl Display for FrameDifference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { largest_difference, x, y, pixels_over, percent_over, .. } = self;
-        match self.wrong_size {
-            Some([[w, h], [our_w, our_h]]) => {
-                write!(f, "it is {w} x {h} pixels, but the port's is {our_w} x {our_h}")
-            }
-            None if self.pixels_compared == 0 => write!(f, "no pixel compared"),
-            None if *largest_difference == 0 => write!(f, "identical"),
-            None => write!(
+        if let Some([[width, height], [our_width, our_height]]) = self.wrong_size {
+            return write!(
                 f,
-                "largest difference {} at ({x}, {y}), with {} over ({percent_over:.4}%)",
-                counted((*largest_difference).into(), "level"),
-                counted(*pixels_over as usize, "pixel"),
-            ),
-        }?;
+                "it is {width} x {height} pixels, but the port's is {our_width} x {our_height}"
+            );
+        }
+        if self.is_all_ignored() {
+            return write!(f, "no pixel compared");
+        }
+        if self.largest_difference == 0 {
+            let place = if self.pixels_ignored > 0 { " outside `ignore`" } else { "" };
+            return write!(f, "identical{place}");
+        }
+
+        let levels = counted(self.largest_difference.into(), "level");
+        let pixels = counted(self.pixels_over as usize, "pixel");
+        write!(f, "largest difference {levels} at ({}, {}), with {pixels} over", self.x, self.y)?;
+        if self.is_of_short_buffer {
+            write!(f, " what `color_bits` allows")?;
+        }
+        write!(f, " ({:.4}%)", self.percent_over)?;
+        if self.pixels_tied > 0 {
+            write!(
+                f,
+                "; {} of them are on an edge that drivers draw either way",
+                self.pixels_tied
+            )?;
+        }
+        if self.differs && self.solid_blocks > 0 {
+            write!(f, "; {} of 2 x 2", counted(self.solid_blocks as usize, "solid block"))?;
+        }
         if self.moving_pixels_over > 0 {
             let percent = 100.0 * self.moving_pixels_over as f64 / self.moving_pixels as f64;
             write!(f, "; {percent:.1}% of the moving water is wrong")?;

@@ -6,6 +6,14 @@ use crate::base::{Error, Result};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+const FROM_A_CLIP: &str =
+    "To make one from a video or a screenshot, put its pictures beside a scene:
+  cocos-water new pge clip      (or waves, effect or physics)
+  mkdir clip/frames
+  ffmpeg -i VIDEO -vf fps=60 -frames:v 240 -start_number 0 clip/frames/%04d.png
+  cocos-water compare clip --window
+For a screenshot, copy it to clip/frames/0030.png in place of the third command";
+
 impl Capture {
     /// The folders of the captures that a path stands for: itself, and those under it at any depth.
     pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
@@ -14,10 +22,7 @@ impl Capture {
             return Ok(vec![path.with_file_name(".").components().collect()]);
         }
         let name = path.display();
-        ensure!(
-            !path.is_file(),
-            "{name} is a file, but a capture is a folder with a {SCENE}; `render --out` makes one from a scene"
-        );
+        ensure!(!path.is_file(), "{name} is a file, but a capture is a folder. {FROM_A_CLIP}");
         path.read_dir().map_err(Error::io("read the capture", path))?;
 
         let (mut found, mut waiting, mut seen) =

@@ -1,114 +1,191 @@
-//! The rules by which a pixel counts as different.
+//! The rule by which a pixel is wrong.
 
+use super::pixels::Pixels;
 use super::{FrameDifference, Limits};
 use crate::base::Vec2;
 use crate::scene_file::SceneFile;
 use image::{Rgb, RgbImage};
 
+/// The side of the square that a dither's pattern fills.
+const DITHER: u32 = 4;
+
 /// The limits, together with what a scene leaves out of one frame.
 pub(crate) struct Judge {
     pub(crate) limits: Limits,
     pub(super) frame: u32,
-    /// The low bits of each channel that the original's buffer lacked.
-    lost_bits: [u8; 3],
-    /// For each pixel, top row first. It is empty if none is ignored.
-    ignored: Vec<bool>,
+    /// How many levels lie between two values that the original's buffer could hold, in each channel.
+    /// It is `None` for a buffer of 8 bits.
+    steps: Option<[u8; 3]>,
+    ignored: Option<Pixels>,
 }
 
 impl Judge {
-    pub(crate) fn new(scene: &SceneFile, number: u32, limits: Limits) -> Self {
-        let [width, height] = scene.stage().size_in_pixels();
-        let frame = Vec2::new(width as f32, height as f32);
-        let mut ignored = Vec::new();
-        for rect in scene.ignore_in(number) {
-            ignored.resize(width as usize * height as usize, false);
-            // The first pixel whose centre is past each side.
-            let [[left, bottom], [right, top]] =
-                [rect.origin, rect.origin + rect.size].map(|corner| {
-                    let pixel = (scene.stage().fraction_of(corner) * frame - 0.5).ceil();
-                    pixel.clamp(Vec2::ZERO, frame).to_array().map(|pixel| pixel as usize)
-                });
+    pub(crate) fn new(scene: &SceneFile, frame: u32, limits: Limits) -> Self {
+        let stage = scene.stage();
+        let size = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+        // The first pixel whose centre is past a corner.
+        let pixel_at = |corner: Vec2| {
+            let pixel = (stage.fraction_of(corner) * size - 0.5).ceil();
+            pixel.clamp(Vec2::ZERO, size).to_array().map(|pixel| pixel as usize)
+        };
+        let mut ignored = None;
+        for rect in scene.ignore_in(frame) {
+            let ignored = ignored.get_or_insert_with(|| Pixels::none(stage.size_in_pixels()));
+            let [left, bottom] = pixel_at(rect.origin);
+            let [right, top] = pixel_at(rect.origin + rect.size);
             for y in top..bottom {
-                ignored[y * width as usize..][left..right.max(left)].fill(true);
+                ignored.row_mut(y)[left..right.max(left)].fill(true);
             }
         }
-        let lost_bits = scene.color_bits().unwrap_or([8; 3]).map(|bits| 8 - bits);
-        Self { limits, frame: number, lost_bits, ignored }
+        let bits = scene.color_bits().filter(|bits| *bits != [8; 3]);
+        let steps = bits.map(|bits| bits.map(|bits| 1 << (8 - bits)));
+        Self { limits, frame, steps, ignored }
     }
 
-    pub(crate) fn ignored_pixels(&self) -> usize {
-        self.ignored.iter().filter(|&&ignored| ignored).count()
+    pub(super) fn ignored_pixels(&self) -> u64 {
+        self.ignored.as_ref().map_or(0, Pixels::count)
     }
 
-    /// `pixel` counts row by row from the top left.
-    pub(super) fn ignores(&self, pixel: usize) -> bool {
-        self.ignored.get(pixel) == Some(&true)
+    fn ignores(&self, x: usize, y: usize) -> bool {
+        self.ignored.as_ref().is_some_and(|ignored| ignored.has(x, y))
     }
 
-    /// One step of a short channel covers dropped bits, rounding and an ordered dither.
-    pub(super) fn is_over(&self, a: &Rgb<u8>, b: &Rgb<u8>) -> bool {
-        a != b
-            && (0..3).any(|channel| {
-                let (a, b, lost) = (a[channel], b[channel], self.lost_bits[channel]);
-                let allowed_steps = u8::from(lost > 0 && !self.limits.exact);
-                a.abs_diff(b) > self.limits.levels
-                    && (a >> lost).abs_diff(b >> lost) > allowed_steps
-            })
-    }
-
-    /// The frame as a whole, without regard to what is water.
-    pub(super) fn compare(&self, original: &RgbImage, port: &RgbImage) -> FrameDifference {
-        let sizes = [original, port].map(|image| <[u32; 2]>::from(image.dimensions()));
-        let mut found =
-            FrameDifference { frame: self.frame, differs: true, ..FrameDifference::default() };
-        if sizes[0] != sizes[1] {
-            return FrameDifference { wrong_size: Some(sizes), gap: f64::INFINITY, ..found };
+    /// Those of the pixels that are not ignored.
+    pub(super) fn compared(&self, mut pixels: Pixels) -> Pixels {
+        if let Some(ignored) = &self.ignored {
+            pixels.remove(ignored);
         }
-        // Most rows are identical, and comparing them whole is far quicker.
-        let (width, mut squares) = (port.width(), 0);
-        let row_bytes = 3 * width as usize;
-        let rows = (0..).zip(original.chunks(row_bytes).zip(port.chunks(row_bytes)));
-        for (y, (original, port)) in rows.filter(|(_, (original, port))| original != port) {
-            let pixels = original.as_chunks().0.iter().zip(port.as_chunks().0);
-            for (x, (&original, &port)) in (0..).zip(pixels) {
-                if original == port || self.ignores((y * width + x) as usize) {
+        pixels
+    }
+
+    /// Where two pictures of one size are too far apart, ignored or not.
+    pub(super) fn apart(&self, a: &RgbImage, b: &RgbImage) -> Pixels {
+        let mut apart = Pixels::none(a.dimensions().into());
+        for (y, row_a, row_b) in unequal_rows(a, b) {
+            let pairs = row_a.iter().zip(row_b);
+            for (x, (mark, (&ours, &theirs))) in apart.row_mut(y).iter_mut().zip(pairs).enumerate()
+            {
+                *mark = levels_between(ours, theirs) > self.limits.levels
+                    && !self.is_short_buffers_doing(a, b, x as u32, y as u32);
+            }
+        }
+        apart
+    }
+
+    /// A buffer with fewer bits rounds or dithers each time that something is drawn into it. That can
+    /// move one pixel by two of its steps, but moves the mean of a few pixels by one at most.
+    fn is_short_buffers_doing(&self, a: &RgbImage, b: &RgbImage, x: u32, y: u32) -> bool {
+        let Some(steps) = self.steps else { return false };
+        (0..3).all(|channel| {
+            let step = steps[channel];
+            let ours = a[(x, y)][channel];
+            let theirs = b[(x, y)][channel];
+            if self.limits.exact {
+                return ours / step == theirs / step;
+            }
+            let gap = ours.abs_diff(theirs);
+            gap <= self.limits.levels
+                || gap <= 2 * step && mean_gap(a, b, [x, y], channel, 2 * step) <= f32::from(step)
+        })
+    }
+
+    /// Measures a frame as a whole, and returns its wrong pixels too. It gives no verdict yet, unless
+    /// the two have different sizes.
+    pub(super) fn measure(
+        &self,
+        original: &RgbImage,
+        port: &RgbImage,
+    ) -> (FrameDifference, Pixels) {
+        let size: [u32; 2] = port.dimensions().into();
+        let mut found = FrameDifference { frame: self.frame, ..FrameDifference::default() };
+        if original.dimensions() != port.dimensions() {
+            found.differs = true;
+            found.wrong_size = Some([original.dimensions().into(), size]);
+            found.gap = f64::INFINITY;
+            return (found, Pixels::none(size));
+        }
+
+        let mut squares = 0;
+        for (y, theirs, ours) in unequal_rows(original, port) {
+            for (x, (&theirs, &ours)) in theirs.iter().zip(ours).enumerate() {
+                if theirs == ours || self.ignores(x, y) {
                     continue;
                 }
-                found.pixels_over += u64::from(self.is_over(&Rgb(original), &Rgb(port)));
-                let levels = levels_between(&Rgb(original), &Rgb(port));
-                squares +=
-                    (0..3).map(|it| u64::from(original[it].abs_diff(port[it])).pow(2)).sum::<u64>();
+                for channel in 0..3 {
+                    squares += u64::from(theirs[channel].abs_diff(ours[channel])).pow(2);
+                }
+                let levels = levels_between(theirs, ours);
                 if levels > found.largest_difference {
-                    (found.largest_difference, found.x, found.y) = (levels, x, y);
+                    found.largest_difference = levels;
+                    found.x = x as u32;
+                    found.y = y as u32;
                 }
             }
         }
-        let compared = port.len() / 3 - self.ignored_pixels();
-        found.pixels_compared = compared as u64;
-        found.percent_over = 100.0 * found.pixels_over as f64 / compared.max(1) as f64;
-        found.gap = squares as f64 / (255.0 * 255.0 * compared.max(1) as f64);
-        found.differs = self.limits.is_too_much_of_frame(found.pixels_over, found.pixels_compared);
-        found
+
+        let wrong = self.compared(self.apart(original, port));
+        found.pixels_ignored = self.ignored_pixels();
+        found.pixels_compared = (port.len() / 3) as u64 - found.pixels_ignored;
+        found.pixels_over = wrong.count();
+        found.is_of_short_buffer = self.steps.is_some();
+        let compared = found.pixels_compared.max(1) as f64;
+        found.percent_over = 100.0 * found.pixels_over as f64 / compared;
+        found.gap = squares as f64 / (255.0 * 255.0 * compared);
+        (found, wrong)
     }
 
     /// Black where they are equal, grey within the limit, from red to yellow over it, and striped
-    /// blue where they are not compared.
+    /// blue where they are not compared. Pictures of two sizes are yellow all over.
     pub(crate) fn amplified(&self, original: &RgbImage, port: &RgbImage) -> RgbImage {
+        if original.dimensions() != port.dimensions() {
+            return RgbImage::from_pixel(port.width(), port.height(), Rgb([255, 255, 0]));
+        }
+        let wrong = self.apart(original, port);
         RgbImage::from_fn(port.width(), port.height(), |x, y| {
-            let (ours, is_ignored) = (&port[(x, y)], self.ignores((y * port.width() + x) as usize));
-            Rgb(match original.get_pixel_checked(x, y) {
-                _ if is_ignored && (x + y) % 8 < 3 => [60, 110, 220],
-                _ if is_ignored => [20, 35, 80],
-                Some(theirs) if !self.is_over(theirs, ours) => {
-                    [levels_between(theirs, ours).saturating_mul(40).min(160); 3]
-                }
-                Some(theirs) => [255, levels_between(theirs, ours).saturating_mul(3), 0],
-                None => [255, 255, 0],
+            let levels = levels_between(original[(x, y)].0, port[(x, y)].0);
+            Rgb(if self.ignores(x as usize, y as usize) {
+                if (x + y) % 8 < 3 { [60, 110, 220] } else { [20, 35, 80] }
+            } else if wrong.has(x as usize, y as usize) {
+                [255, levels.saturating_mul(3), 0]
+            } else {
+                [levels.saturating_mul(40).min(160); 3]
             })
         })
     }
 }
 
-pub(super) fn levels_between(a: &Rgb<u8>, b: &Rgb<u8>) -> u8 {
-    a.0.iter().zip(b.0).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+/// The largest difference in any channel.
+pub(super) fn levels_between(a: [u8; 3], b: [u8; 3]) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+type Row<'a> = &'a [[u8; 3]];
+
+/// Most rows are identical, and comparing them whole is far quicker than pixel by pixel.
+fn unequal_rows<'a>(
+    a: &'a RgbImage,
+    b: &'a RgbImage,
+) -> impl Iterator<Item = (usize, Row<'a>, Row<'a>)> {
+    let row_bytes = 3 * a.width() as usize;
+    let rows = a.chunks(row_bytes).zip(b.chunks(row_bytes)).enumerate();
+    rows.filter(|(_, (a, b))| a != b).map(|(y, (a, b))| (y, a.as_chunks().0, b.as_chunks().0))
+}
+
+/// The size of the mean difference in the dither's square around a pixel. Pixels that are more than
+/// `most` apart are wrong by themselves, and are left out so as not to spoil their neighbours.
+fn mean_gap(a: &RgbImage, b: &RgbImage, [x, y]: [u32; 2], channel: usize, most: u8) -> f32 {
+    let left = x - x % DITHER;
+    let top = y - y % DITHER;
+    let mut sum = 0;
+    let mut count = 0;
+    for y in top..a.height().min(top + DITHER) {
+        for x in left..a.width().min(left + DITHER) {
+            let gap = i32::from(a[(x, y)][channel]) - i32::from(b[(x, y)][channel]);
+            if gap.abs() <= most.into() {
+                sum += gap;
+                count += 1;
+            }
+        }
+    }
+    sum.abs() as f32 / count as f32
 }

@@ -1,5 +1,6 @@
 //! How far the port may be from a capture.
 
+use super::FrameDifference;
 use crate::base::{Limit, Result};
 use std::fmt::{self, Display, Formatter};
 
@@ -7,10 +8,8 @@ use std::fmt::{self, Display, Formatter};
 const WATER_OVER_FRAME: f64 = 40.0;
 /// Drivers break ties on an edge differently, however little water there is.
 const STRAY_PIXELS: u64 = 4;
-/// A small splash that is lost beside large waves is too little of them, but too much of its place:
-/// a square of this many pixels a side.
-pub(super) const PLACE: usize = 32;
-const PLACE_OVER_WATER: f64 = 5.0;
+/// The default share of a frame that may be wrong, in percent. It is room for a driver's noise only.
+const NOISE_PERCENT: f64 = 0.05;
 /// The default state limit is for values up to this. Rounding grows with larger ones.
 const USUAL_PEAK: f64 = 10.0;
 
@@ -28,15 +27,15 @@ pub struct Limits {
 }
 
 impl Default for Limits {
-    /// State within 1e-4, or 1e-5 of an array's peak. At most 2% of a frame's moving water, and
-    /// 0.05% of all its pixels, off by more than 4 levels.
+    /// State within 1e-4, or 1e-5 of an array's peak. A pixel is wrong if it is off by more than 4
+    /// levels. No block of 2 x 2 may be wrong, nor more than 2% of the moving water or 0.05% of a frame.
     fn default() -> Self {
         Self {
             exact: false,
             state: 1e-4,
             state_scales: true,
             levels: 4,
-            percent: 0.05,
+            percent: NOISE_PERCENT,
             ..Self::EXACT
         }
     }
@@ -56,6 +55,7 @@ impl Limits {
 
     /// Allows a difference of `state` in an array, whatever its values. In a frame, `percent` of all
     /// pixels may be off by more than `levels` in a channel, and 40 times that of the moving water.
+    /// They may only form solid blocks if `percent` is above the default of 0.05.
     pub fn new(state: f64, levels: u8, percent: f64) -> Result<Self> {
         Limit::new("state", 0.0, f32::MAX).check(state as f32)?;
         Limit::new("percent", 0.0, 100.0).check(percent as f32)?;
@@ -85,14 +85,27 @@ impl Limits {
     }
 
     pub(super) fn is_too_much_of_water(&self, wrong: u64, moving: u64) -> bool {
-        (wrong > STRAY_PIXELS || self.percent == 0.0)
+        (wrong > STRAY_PIXELS || !self.allows_noise())
             && 100.0 * wrong as f64 > self.water_percent() * moving as f64
     }
 
-    /// A level edge that a driver rounds the other way makes one row of a place wrong.
-    pub(super) fn is_too_much_of_place(&self, wrong: u64, moving: u64) -> bool {
-        wrong > PLACE as u64
-            && 100.0 * wrong as f64 > PLACE_OVER_WATER * self.water_percent() * moving as f64
+    /// Whoever raises the share of a frame means to pass more than noise, and so blocks too.
+    fn allows_blocks(&self) -> bool {
+        self.percent > NOISE_PERCENT
+    }
+
+    pub(super) fn allows_noise(&self) -> bool {
+        self.percent > 0.0
+    }
+
+    pub(super) fn is_too_solid(&self, found: &FrameDifference) -> bool {
+        found.solid_blocks > 0 && !self.allows_blocks()
+    }
+
+    /// Whether a frame of `compared` pixels would differ if half of these `moving` ones were wrong.
+    pub(super) fn would_notice(&self, moving: u64, compared: u64) -> bool {
+        let half = moving.div_ceil(2);
+        self.is_too_much_of_water(half, moving) || self.is_too_much_of_frame(half, compared)
     }
 
     fn water_percent(&self) -> f64 {
@@ -117,6 +130,10 @@ impl Display for Limits {
         }
         let water = self.water_percent() as f32;
         write!(f, "; at most {water}% of the moving water and {percent}% of a frame")?;
-        write!(f, " off by more than {levels} levels")
+        write!(f, " off by more than {levels} levels")?;
+        if !self.allows_blocks() {
+            write!(f, ", and no block of 2 x 2")?;
+        }
+        Ok(())
     }
 }

@@ -13,20 +13,20 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 
-mod causes;
+mod check;
 mod difference;
 mod find;
-mod fit;
+mod follow;
+mod hints;
 mod judge;
 mod limits;
 pub(crate) mod names;
-mod overlays;
-mod play;
+mod pixels;
 mod read;
 mod report;
 mod screen;
-mod suspects;
-mod trial;
+mod splashes;
+mod still;
 mod water;
 
 pub use difference::{ArrayDifference, FrameDifference};
@@ -35,7 +35,13 @@ pub use read::Capture;
 pub use report::*;
 pub use water::Water;
 
-pub(crate) use {causes::explain, find::*, judge::Judge, play::*, screen::Screen, trial::*};
+pub(crate) use check::{Check, Comparer, Step};
+pub(crate) use find::passed_over;
+pub(crate) use follow::Follower;
+pub(crate) use hints::{BUDGET, about_the_pictures, explain};
+pub(crate) use judge::Judge;
+pub(crate) use read::{MOST_STILLS, SECONDS_A_STILL};
+pub(crate) use screen::Screen;
 
 use crate::base::Result;
 use crate::scene::Kernel;
@@ -52,7 +58,7 @@ impl Capture {
     /// The same under either kernel.
     pub fn compare_with_kernel(&self, limits: Limits, kernel: Kernel) -> Result<Report> {
         let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
-        let mut report = comparer.judge(self, &mut |_, _| Ok(()))?;
+        let mut report = comparer.judge(self, &mut |_, _| ())?;
         explain(&mut comparer, self, &mut report, &mut |_| ());
         Ok(report)
     }

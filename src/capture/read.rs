@@ -10,9 +10,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// A capture with no more pictures than this is a set of stills, which true speed would only flash.
+pub(crate) const MOST_STILLS: usize = 9;
+pub(crate) const SECONDS_A_STILL: f64 = 1.0;
+
 const MAX_ARRAY_BYTES: u64 = 512 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ArrayFile {
     pub(crate) path: PathBuf,
     /// Indices into the scene's nodes, and into that node's arrays.
@@ -21,7 +25,7 @@ pub(crate) struct ArrayFile {
 }
 
 impl ArrayFile {
-    pub(super) fn read(&self) -> Result<Vec<f32>> {
+    pub(crate) fn read(&self) -> Result<Vec<f32>> {
         let bytes = files::read(&self.path, MAX_ARRAY_BYTES)?;
         if let Some(text) = files::kind_of_text(&bytes) {
             return Err(
@@ -33,27 +37,42 @@ impl ArrayFile {
         Ok(bytes.chunks(4).map(value).collect())
     }
 
-    /// The original's array, the port's as it is now, and their difference.
+    /// The port's array of the same name, as it is now.
+    pub(super) fn in_port(&self, player: &Player) -> Option<Sheet<f32>> {
+        let node = player.node(self.node)?;
+        let (_, read) = &player.file().nodes[self.node].description.arrays[self.array];
+        read(node)
+    }
+
+    /// The port's array, and how it differs from `original`, which was read from this file.
     pub(super) fn compare(
         &self,
+        original: &[f32],
         player: &Player,
         judge: &Judge,
-    ) -> Result<(Vec<f32>, Option<Sheet<f32>>, ArrayDifference)> {
+    ) -> (Option<Sheet<f32>>, ArrayDifference) {
         let entry = &player.file().nodes[self.node];
-        let (name, read) = &entry.description.arrays[self.array];
-        let (original, port) = (self.read()?, player.node(self.node).and_then(read));
-        let (names, values) = ([&*entry.name, name], port.as_ref().map(Sheet::values));
+        let (name, _) = entry.description.arrays[self.array];
+        let port = self.in_port(player);
+        let values = port.as_ref().map(Sheet::values);
+        let names = [&*entry.name, name];
         let difference =
-            ArrayDifference::between(judge.frame, names, &original, values, judge.limits);
-        Ok((original, port, difference))
+            ArrayDifference::between(judge.frame, names, original, values, judge.limits);
+        (port, difference)
     }
 }
 
 /// What a capture holds of one frame.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Moment {
     pub(crate) picture: Option<PathBuf>,
     pub(crate) arrays: Vec<ArrayFile>,
+}
+
+impl Moment {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.picture.as_deref().into_iter().chain(self.arrays.iter().map(|file| &*file.path))
+    }
 }
 
 /// A scene, and the frames and state arrays to hold it to. They are read as they are compared.
@@ -76,7 +95,33 @@ impl Capture {
     /// of the scene.
     pub fn open(folder: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let folder = folder.as_ref();
+        // A recorder saves the scene before a frame's files, so it may only be read after they are listed.
+        let files = Files::of(folder);
         let scene = SceneFile::load(folder.join(SCENE), registry)?;
+        Self::with_files(folder, scene, files?)
+    }
+
+    /// The same for a scene that has been read. With `is_busy`, a recorder may have gone on since, and
+    /// the files of later frames are left for later.
+    pub(super) fn listed(folder: &Path, scene: SceneFile, is_busy: bool) -> Result<Self> {
+        let mut files = Files::of(folder)?;
+        if is_busy {
+            let is_known = |path: &PathBuf| {
+                names::split_frame(&file_name(path))
+                    .is_none_or(|(frame, _)| frame < scene.frames().into())
+            };
+            files.pictures.retain(is_known);
+            files.arrays.retain(is_known);
+        }
+        Self::with_files(folder, scene, files)
+    }
+
+    fn with_files(folder: &Path, scene: SceneFile, files: Files) -> Result<Self> {
+        // A file may have a node's name as it is, or escaped.
+        let mut by_name = HashMap::new();
+        for spell in [str::to_owned, names::escape] {
+            by_name.extend(scene.nodes.iter().map(|node| spell(&node.name)).zip(0..));
+        }
         let mut capture = Self {
             folder: folder.to_owned(),
             scene,
@@ -84,14 +129,10 @@ impl Capture {
             pictures_shift: 0,
             is_upside_down: false,
         };
-        for path in files_in(folder, "frames")? {
+        for path in files.pictures {
             capture.add_picture(&path).map_err(|error| error.at(path.display()))?;
         }
-        let nodes = capture.scene.nodes.iter().enumerate();
-        let by_name = nodes.clone().map(|(index, node)| (node.name.clone(), index));
-        let by_name =
-            by_name.chain(nodes.map(|(index, node)| (names::escape(&node.name), index))).collect();
-        for path in files_in(folder, "state")? {
+        for path in files.arrays {
             capture.add_array(&path, &by_name).map_err(|error| error.at(path.display()))?;
         }
         if capture.moments.is_empty() {
@@ -103,9 +144,19 @@ impl Capture {
         Ok(capture)
     }
 
+    /// Whether its first frames have the very files that all of `shorter` has.
+    pub(super) fn starts_with(&self, shorter: &Self) -> bool {
+        self.moments.iter().take(shorter.moments.len()).eq(shorter.moments.iter())
+    }
+
     /// The scene that was captured.
     pub fn scene(&self) -> &SceneFile {
         &self.scene
+    }
+
+    /// The same frames and arrays, to be held against another scene.
+    pub(crate) fn with_scene(&self, scene: SceneFile) -> Self {
+        Self { scene, ..self.clone() }
     }
 
     /// The frames that have a picture, in order.
@@ -157,9 +208,21 @@ impl Capture {
     }
 }
 
+/// The paths in a capture's `frames` and `state`.
+struct Files {
+    pictures: Vec<PathBuf>,
+    arrays: Vec<PathBuf>,
+}
+
+impl Files {
+    fn of(capture: &Path) -> Result<Self> {
+        Ok(Self { pictures: files_in(capture, "frames")?, arrays: files_in(capture, "state")? })
+    }
+}
+
 fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
-    let (real, mut files) =
-        (capture.canonicalize().map_err(Error::io("read", capture))?, Vec::new());
+    let real = capture.canonicalize().map_err(Error::io("read", capture))?;
+    let mut files = Vec::new();
     for folder in entries(capture)?.into_iter().filter(|entry| is_named(entry, part)) {
         files.extend(entries(&folder)?);
     }

@@ -3,6 +3,7 @@
 use super::{ArrayDifference, FrameDifference, Limits, Water, counted};
 use crate::base::{Error, Result, one_line};
 use image::RgbImage;
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
@@ -39,15 +40,21 @@ pub struct Report {
     pub(super) left_out: Vec<String>,
     pub(super) hints: Vec<String>,
     /// Where to look, if there is no hint.
-    pub(super) notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     #[cfg_attr(feature = "cli", serde(skip))]
     allows_still: bool,
     /// The sum of the shares of each frame and array that are off, in those that differ.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) wrong: f64,
-    /// The node whose state is the first to differ.
+    /// With the index of its node.
     #[cfg_attr(feature = "cli", serde(skip))]
-    pub(super) differing_node: Option<usize>,
+    pub(super) first_differing_array: Option<(usize, ArrayDifference)>,
+    /// In the picture or the state.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(crate) differing_frames: BTreeSet<u32>,
+    /// The indices of the waters that were seen to move.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) checked: BTreeSet<usize>,
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(crate) frames: Vec<FrameDifference>,
     /// The original, the port and their difference in the worst frame.
@@ -115,6 +122,7 @@ impl Report {
         self.frames.push(difference.clone());
         if difference.differs {
             self.first_differing_frame.get_or_insert(difference.frame);
+            self.differing_frames.insert(difference.frame);
             self.wrong += difference.share_over();
         }
         let is_worst =
@@ -129,7 +137,8 @@ impl Report {
         self.arrays_compared += 1;
         if difference.differs {
             self.first_differing_frame.get_or_insert(difference.frame);
-            self.differing_node.get_or_insert(node);
+            self.differing_frames.insert(difference.frame);
+            self.first_differing_array.get_or_insert_with(|| (node, difference.clone()));
             self.wrong += difference.share_over;
         }
         *self.state_bit_for_bit.get_or_insert(true) &= difference.bit_for_bit;
@@ -140,32 +149,42 @@ impl Report {
 
     /// A line for the frames, one for the state, one for the water, and the remarks.
     pub(crate) fn details(&self) -> Vec<String> {
-        let line = |count, noun, frame, is_perfect: bool, worst: &dyn Display| {
-            let place =
-                if is_perfect { String::new() } else { format!(", worst in frame {frame}") };
-            format!("{}{place}: {worst}", counted(count, noun))
-        };
-        let frames = self.worst_frame.iter().map(|worst| {
+        let mut lines = Vec::new();
+        if let Some(worst) = &self.worst_frame {
             let is_perfect = !worst.differs && worst.largest_difference == 0;
-            match self.frames_compared {
-                0 => "no pixel compared: only the state was".to_owned(),
-                count => line(count, "frame", worst.frame, is_perfect, worst),
-            }
-        });
-        let arrays = self.worst_array.iter().map(|worst| {
-            line(self.arrays_compared, "state array", worst.frame, worst.bit_for_bit, worst)
-        });
-        let blank = (self.blank_frames > 0)
-            .then(|| format!("blank in the capture: {}", counted(self.blank_frames, "frame")));
-        let water = (self.water.frames + self.water.arrays > 0).then(|| self.water.to_string());
-        frames.chain(arrays).chain(blank).chain(water).chain(self.remarks()).collect()
+            let frames = counted(self.frames_compared, "frame");
+            lines.push(if self.frames_compared == 0 {
+                "no pixel compared: only the state was".to_owned()
+            } else if is_perfect {
+                format!("{frames}: {worst}")
+            } else {
+                format!("{frames}, worst in frame {}: {worst}", worst.frame)
+            });
+        }
+        if let Some(worst) = &self.worst_array {
+            let arrays = counted(self.arrays_compared, "state array");
+            lines.push(if worst.bit_for_bit {
+                format!("{arrays}: {worst}")
+            } else {
+                format!("{arrays}, worst in frame {}: {worst}", worst.frame)
+            });
+        }
+        if self.blank_frames > 0 {
+            lines.push(format!("blank in the capture: {}", counted(self.blank_frames, "frame")));
+        }
+        if self.water.frames + self.water.arrays > 0 {
+            lines.push(self.water.to_string());
+        }
+        lines.extend(self.omissions().chain(self.explanations()));
+        lines
     }
 
-    /// A line for each omission, and then the explanations.
-    pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
-        self.left_out.iter().map(|what| format!("left out: {what}")).chain(self.explanations())
+    /// A line for each thing that was left out.
+    pub(crate) fn omissions(&self) -> impl Iterator<Item = String> {
+        self.left_out.iter().map(|what| format!("left out: {what}"))
     }
 
+    /// The hints and the notes.
     pub(crate) fn explanations(&self) -> impl Iterator<Item = String> {
         let hints = self.hints.iter().map(|hint| format!("hint: {hint}"));
         hints.chain(self.notes.iter().map(|note| format!("note: {note}")))

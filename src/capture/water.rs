@@ -1,17 +1,22 @@
-//! The water that moves in a capture, and how much of it is wrong.
+//! Which water a comparison has checked.
 //!
-//! The scene is played a second time with no updates and no calls but `set`. The water is whatever
-//! differs from that run, so this works for any node type.
+//! A node is water unless its type says that it is not. A water has been checked once the port, in
+//! something that was compared, is visibly not what it would be with that water frozen.
 
-use super::limits::PLACE;
-use super::screen::Screen;
-use super::{ArrayDifference, FrameDifference, Judge, counted};
+use super::pixels::Pixels;
+use super::still::Still;
+use super::{ArrayDifference, Judge, Screen, counted};
 use crate::base::Result;
 use crate::scene::Kernel;
-use crate::scene_file::{Args, Event, Key, Player, SceneFile, Sheet};
+use crate::scene_file::{Frozen, SceneFile, Sheet};
 use image::RgbImage;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{self, Display, Formatter};
+
+/// Each costs another run of the scene, until it is seen to move.
+const MOST_REPLAYS: usize = 16;
+/// More unchecked waters than this are only counted.
+const MOST_NAMED: usize = 16;
 
 /// How much water was checked. A pixel or an array moves if it is over the limit from the same one
 /// in a run where the water stands still.
@@ -19,7 +24,7 @@ use std::fmt::{self, Display, Formatter};
 #[cfg_attr(feature = "cli", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Water {
-    /// Whether anything moved, or a node has a state that could have.
+    /// Whether the scene has a node that is water.
     pub present: bool,
     /// The frames that have a picture.
     pub frames: usize,
@@ -37,19 +42,16 @@ pub struct Water {
     pub arrays_moved: usize,
 }
 
-impl Water {
-    pub(super) fn is_checked(&self) -> bool {
-        self.frames_checked + self.arrays_moved > 0
-    }
-}
-
 impl Display for Water {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let counts =
-            [(self.frames_moved, self.frames, "frame"), (self.arrays_moved, self.arrays, "array")];
-        let moved = counts.iter().filter(|(_, all, _)| *all > 0);
-        let moved = moved.map(|&(moved, all, noun)| format!("{moved} of {}", counted(all, noun)));
-        write!(f, "water: it moved in {}", moved.collect::<Vec<_>>().join(" and "))?;
+        let mut parts = Vec::new();
+        if self.frames > 0 {
+            parts.push(format!("{} of {}", self.frames_moved, counted(self.frames, "frame")));
+        }
+        if self.arrays > 0 {
+            parts.push(format!("{} of {}", self.arrays_moved, counted(self.arrays, "array")));
+        }
+        write!(f, "water: it moved in {}", parts.join(" and "))?;
         // Rounded down, so that 100% means all.
         if let Some(share) = (1000 * self.moving_pixels_compared).checked_div(self.moving_pixels) {
             write!(f, "; {}% of its moving pixels were compared", share as f64 / 10.0)?;
@@ -58,167 +60,156 @@ impl Display for Water {
     }
 }
 
-/// The nodes that may move by themselves, each with its keys as they stand.
-pub(super) fn waters(scene: &SceneFile) -> impl Iterator<Item = (usize, &[Key], Args)> {
-    let nodes = scene.nodes.iter().enumerate();
-    let is_plain = |name| ["Node", "Sprite", "RenderTexture"].contains(&name);
-    nodes.filter(move |(_, node)| !is_plain(node.description.name)).map(|(index, node)| {
-        let mut args = node.args.clone();
-        args.fill_defaults(&node.description.keys, scene.stage().engine());
-        (index, node.description.own_keys(), args)
-    })
-}
-
-/// The recorder logs whatever moves a column between two steps as a splash of that amount. Where it
-/// does so for several columns in most frames, the port only follows the log. Returns their number.
-pub(super) fn flood_of_splashes(scene: &SceneFile) -> Option<usize> {
-    const FEWEST_FRAMES: usize = 4;
-    let is_inferred = |event: &&Event| {
-        scene.call_name(event) == "make_splash_at"
-            && event.args.value("amount").is_some()
-            && event.args.value("width").is_none()
-    };
-    let mut splashes: Vec<_> = scene.events.iter().filter(is_inferred).collect();
-    splashes.sort_by_key(|event| event.node);
-    let flooded = splashes.chunk_by(|a, b| a.node == b.node).find(|splashes| {
-        let crowded = splashes.chunk_by(|a, b| a.frame == b.frame).filter(|run| run.len() > 1);
-        let (crowded, span) =
-            (crowded.count(), splashes[splashes.len() - 1].frame - splashes[0].frame);
-        crowded >= FEWEST_FRAMES && 2 * crowded > span as usize
-    });
-    flooded.map(<[_]>::len)
-}
-
-/// The scene with its water standing still.
-pub(super) struct Still {
-    player: Player,
-    picture: RgbImage,
-    /// Whether a node has come, gone or been set since that picture.
-    is_stale: bool,
-    /// The pixels at which the original has been seen to agree with the picture. A driver's noise
-    /// never does, so if one of these is wrong in another frame, the original's water has moved it.
-    was_right: Vec<bool>,
+/// What is known of each water so far. Nodes go by their indices in the scene.
+#[derive(Default)]
+pub(super) struct Waters {
+    pub(super) totals: Water,
+    /// Those that have had a call, or that move by themselves. No other can have moved.
+    disturbed: BTreeSet<usize>,
+    checked: BTreeSet<usize>,
+    /// The scene with one of them frozen, for each that is disturbed and not yet checked.
+    replays: BTreeMap<usize, Still>,
+    replays_made: usize,
+    /// Those for which no replay was left when one was needed.
+    untested: BTreeSet<usize>,
+    nodes_seen: usize,
+    events_seen: usize,
     /// An array that still water does not have only moves when it changes from its first copy of
-    /// that size.
+    /// that size. The key is the node, the array and the size.
     first_arrays: HashMap<[usize; 3], Vec<f32>>,
-    pub(super) water: Water,
 }
 
-impl Still {
-    pub(super) fn new(scene: &SceneFile, kernel: Kernel) -> Result<Self> {
-        let present = scene.nodes.iter().any(|node| !node.description.arrays.is_empty());
-        let [width, height] = scene.stage().size_in_pixels();
-        Ok(Self {
-            player: Player::new(scene, kernel)?,
-            picture: RgbImage::default(),
-            is_stale: true,
-            // With no other picture to show that something is noise, nothing is excused as such.
-            was_right: vec![true; width as usize * height as usize],
-            first_arrays: HashMap::new(),
-            water: Water { present, ..Water::default() },
-        })
-    }
-
-    /// Learns the noise from a later picture, which the first one has no other way to know.
-    pub(super) fn look_ahead(
-        &mut self,
-        screen: &mut Screen,
-        judge: &Judge,
-        original: &RgbImage,
-    ) -> Result<()> {
-        self.go_to(judge.frame)?;
-        self.redraw(screen)?;
-        let pairs = original.pixels().zip(self.picture.pixels());
-        for (was_right, (a, b)) in self.was_right.iter_mut().zip(pairs) {
-            *was_right = !judge.is_over(a, b);
+impl Waters {
+    /// Notes which waters have been disturbed by the end of `frame`.
+    pub(super) fn go_to(&mut self, frame: u32, scene: &SceneFile) {
+        for (index, node) in scene.nodes.iter().enumerate().skip(self.nodes_seen) {
+            self.totals.present |= node.description.is_water;
+            if node.description.is_water && node.description.moves_by_itself {
+                self.disturbed.insert(index);
+            }
         }
-        self.player = Player::new(self.player.file(), self.player.scene().director().kernel())?;
-        self.is_stale = true;
-        Ok(())
+        self.nodes_seen = scene.nodes.len();
+        for event in
+            scene.events[self.events_seen..].iter().take_while(|event| event.frame <= frame)
+        {
+            self.events_seen += 1;
+            if scene.nodes[event.node].description.is_water && !scene.only_arranges(event) {
+                self.disturbed.insert(event.node);
+            }
+        }
     }
 
-    pub(super) fn go_to(&mut self, frame: u32) -> Result<()> {
-        self.is_stale |= self.player.arrange_up_to(frame)?;
-        Ok(())
+    /// `still` has all the water frozen. An array depends on no other node, so that run is enough.
+    pub(super) fn add_array(
+        &mut self,
+        [node, array]: [usize; 2],
+        port: &[f32],
+        still: &Still,
+        judge: &Judge,
+    ) {
+        let (_, read) = &still.player.file().nodes[node].description.arrays[array];
+        let frozen = still.player.node(node).and_then(read);
+        let at_rest = match frozen.as_ref().map(Sheet::values) {
+            Some(values) if values.len() == port.len() => values,
+            _ => {
+                self.first_arrays.entry([node, array, port.len()]).or_insert_with(|| port.to_vec())
+            }
+        };
+        let difference = ArrayDifference::between(0, ["", ""], port, Some(at_rest), judge.limits);
+        self.totals.arrays += 1;
+        if difference.differs && still.player.file().nodes[node].description.is_water {
+            self.totals.arrays_moved += 1;
+            self.mark_checked(node);
+        }
     }
 
-    fn redraw(&mut self, screen: &mut Screen) -> Result<()> {
-        if !std::mem::take(&mut self.is_stale) {
+    /// Counts the pixels that `moved` from a run with all the water frozen. Returns whether they are
+    /// enough for a wrong movement to show.
+    pub(super) fn add_picture(&mut self, moved: &Pixels, judge: &Judge, frame_pixels: u64) -> bool {
+        let all = moved.count();
+        let compared = judge.compared(moved.clone()).count();
+        let is_enough = judge.limits.would_notice(compared, frame_pixels);
+        self.totals.frames += 1;
+        self.totals.frames_moved += usize::from(all > 0);
+        self.totals.frames_checked += usize::from(is_enough);
+        self.totals.moving_pixels += all;
+        self.totals.moving_pixels_compared += compared;
+        is_enough
+    }
+
+    /// Finds out whose movement the port's picture shows, since one water does not vouch for another.
+    pub(super) fn credit_picture(
+        &mut self,
+        port: &RgbImage,
+        scene: &SceneFile,
+        kernel: Kernel,
+        judge: &Judge,
+        screen: &mut Screen,
+    ) -> Result<()> {
+        // With only one to suspect, the run with all the water frozen was its replay.
+        if self.disturbed.len() == 1 {
+            self.checked.extend(&self.disturbed);
             return Ok(());
         }
-        // A frame inherits a blend function, and may show a texture, from the one before.
-        screen.skip(self.player.scene_mut())?;
-        let old = std::mem::replace(&mut self.picture, screen.render(self.player.scene_mut())?.0);
-        // A sprite that has moved takes its noise along, which lies on its edge or just outside.
-        let (width, height) = old.dimensions();
-        for (x, y, _) in old.enumerate_pixels().filter(|&(x, y, old)| *old != self.picture[(x, y)])
-        {
-            for row in y.saturating_sub(1)..height.min(y + 2) {
-                let near = x.saturating_sub(1) as usize..width.min(x + 2) as usize;
-                self.was_right[(row * width) as usize..][near].fill(false);
+        let frame_pixels = (port.len() / 3) as u64 - judge.ignored_pixels();
+        let waiting: Vec<usize> = self.disturbed.difference(&self.checked).copied().collect();
+        for node in waiting {
+            if scene.nodes[node].added > judge.frame {
+                continue;
+            }
+            if !self.replays.contains_key(&node) && self.replays_made < MOST_REPLAYS {
+                self.replays.insert(node, Still::new(scene, kernel, Frozen::Node(node))?);
+                self.replays_made += 1;
+            }
+            let Some(replay) = self.replays.get_mut(&node) else {
+                self.untested.insert(node);
+                continue;
+            };
+            replay.player.catch_up_with(scene);
+            replay.go_to(judge.frame, true, screen)?;
+            let moved = judge.compared(replay.moved_in(port, judge));
+            if judge.limits.would_notice(moved.count(), frame_pixels) {
+                self.mark_checked(node);
             }
         }
         Ok(())
     }
 
-    /// Compares a frame as a whole, and then the water that moves in it on either side.
-    pub(super) fn compare_frame(
-        &mut self,
-        screen: &mut Screen,
-        judge: &Judge,
-        original: &RgbImage,
-        port: &RgbImage,
-    ) -> Result<FrameDifference> {
-        self.redraw(screen)?;
-        let mut found = judge.compare(original, port);
-        let original = if found.wrong_size.is_some() { port } else { original };
-        let (mut moving, mut compared, width) = (0, 0, port.width() as usize);
-        let across = width.div_ceil(PLACE);
-        // The wrong and the moving pixels of each.
-        let mut places = vec![(0, 0); across * (port.height() as usize).div_ceil(PLACE)];
-        let pixels = original.pixels().zip(port.pixels()).zip(self.picture.pixels());
-        for (index, ((original, port), still)) in pixels.enumerate() {
-            let moves = judge.is_over(port, still);
-            moving += u64::from(moves);
-            if judge.ignores(index) {
-                continue;
-            }
-            compared += u64::from(moves);
-            let is_wrong = judge.is_over(original, port);
-            if moves || is_wrong && self.was_right[index] {
-                let place = &mut places[index / width / PLACE * across + index % width / PLACE];
-                *place = (place.0 + u64::from(is_wrong), place.1 + 1);
-            } else if !is_wrong {
-                self.was_right[index] = true;
-            }
-        }
-        let (limits, water, half) = (judge.limits, &mut self.water, compared.div_ceil(2));
-        for (wrong, moving) in places {
-            found.moving_pixels_over += wrong;
-            found.moving_pixels += moving;
-            found.differs |= limits.is_too_much_of_place(wrong, moving);
-        }
-        found.differs |= limits.is_too_much_of_water(found.moving_pixels_over, found.moving_pixels);
-        water.present |= moving > 0;
-        water.frames += 1;
-        water.frames_moved += usize::from(moving > 0);
-        water.frames_checked += usize::from(
-            limits.is_too_much_of_water(half, compared)
-                || limits.is_too_much_of_frame(half, found.pixels_compared),
-        );
-        water.moving_pixels += moving;
-        water.moving_pixels_compared += compared;
-        Ok(found)
+    fn mark_checked(&mut self, node: usize) {
+        self.checked.insert(node);
+        self.replays.remove(&node);
     }
 
-    pub(super) fn add_array(&mut self, judge: &Judge, node: usize, array: usize, port: &[f32]) {
-        let (_, read) = &self.player.file().nodes[node].description.arrays[array];
-        let still = self.player.node(node).and_then(read);
-        let first = self.first_arrays.entry([node, array, port.len()]);
-        let still = still.as_ref().map(Sheet::values).filter(|still| still.len() == port.len());
-        let still = still.unwrap_or_else(|| first.or_insert_with(|| port.to_vec()));
-        let moved = ArrayDifference::between(0, ["", ""], port, Some(still), judge.limits).differs;
-        self.water.arrays += 1;
-        self.water.arrays_moved += usize::from(moved);
+    pub(super) fn checked(&self) -> &BTreeSet<usize> {
+        &self.checked
+    }
+
+    /// Whether the scene has water that should move, in a kept frame or after the last one.
+    pub(super) fn should_move(&self, scene: &SceneFile) -> bool {
+        let mut calls = scene.events.iter().filter(|event| !scene.only_arranges(event));
+        self.totals.moving_pixels > 0
+            || calls.any(|call| scene.nodes[call.node].description.is_water)
+    }
+
+    /// A line for each water that was not checked.
+    pub(super) fn left_out(&self, scene: &SceneFile) -> Vec<String> {
+        let waters = (0..scene.nodes.len()).filter(|&node| scene.nodes[node].description.is_water);
+        let unchecked: Vec<usize> = waters.filter(|node| !self.checked.contains(node)).collect();
+        let mut lines = Vec::new();
+        for node in unchecked.iter().take(MOST_NAMED) {
+            let name = scene.nodes[*node].name.escape_debug();
+            lines.push(if self.untested.contains(node) {
+                format!(
+                    "`{name}`, as the pictures are only searched for {MOST_REPLAYS} moving waters"
+                )
+            } else {
+                format!("`{name}`, which moves in nothing that was kept")
+            });
+        }
+        if unchecked.len() > MOST_NAMED {
+            let others = counted(unchecked.len() - MOST_NAMED, "more unchecked water");
+            lines.push(others);
+        }
+        lines
     }
 }

@@ -222,7 +222,7 @@ pub(super) struct CompareOptions {
     /// Write index.html and its images into this folder
     #[arg(long, value_name = "DIR")]
     pub(super) report: Option<PathBuf>,
-    /// Play the original and the port in step
+    /// Play the original beside the port first. It follows a folder that is still being recorded
     #[arg(long)]
     pub(super) window: bool,
     /// Write a film of the original beside the port, for one capture

@@ -32,7 +32,8 @@ const FAILED: u8 = 2;
 /// Ctrl-C removes any unfinished output and ends the process.
 pub fn run(registry: Registry) -> ExitCode {
     interrupt::watch();
-    run_with(std::env::args_os(), registry)
+    // Unlike the others, the shells of Windows leave a `*` in a path to the program.
+    run_with(wild::args_os(), registry)
 }
 
 /// The same with other arguments, of which the first is the program's name. It leaves Ctrl-C to the

@@ -62,6 +62,7 @@ impl SwimmingSprite {
         })
         .textured()
         .tinted(Self::sprite_mut)
+        .not_water()
         .key(Key::numbers(REACH, 2).default([200, 100]).help("points either way"))
         .key(Key::number(PERIOD).default(20).help("seconds a lap"))
         .key(Key::number(START).default(0).help("the share of a lap already swum"))

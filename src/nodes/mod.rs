@@ -6,6 +6,7 @@
 mod mesh;
 mod pge_ripple;
 mod physics_ripple;
+mod probes;
 mod render_texture;
 mod ripple_effect;
 mod tuned;
@@ -56,6 +57,8 @@ impl NodeBase {
     /// The description of the plain `Node` for scene files.
     pub fn node_type() -> NodeType<Self> {
         NodeType::new("Node", "Groups and moves its children.", |_, _| Ok(NodeBase::default()))
+            .not_water()
+            .still_until_called()
     }
 }
 
@@ -68,5 +71,7 @@ impl Sprite {
         .textured()
         .tinted(|sprite| sprite)
         .cropped(|sprite| sprite)
+        .not_water()
+        .still_until_called()
     }
 }

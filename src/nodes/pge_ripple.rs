@@ -1,6 +1,7 @@
 //! `PgeRippleSprite` as programs and scene files see it.
 
 use super::mesh::{self, AT, TriangleMesh};
+use super::probes::{self, BentMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::pge::{Pge, Rules};
 use super::{check_room_for, fix_quirks_key, simulated_node};
@@ -429,10 +430,12 @@ impl PgeRippleSprite {
             Ok(())
         })
         .command("reset", Self::reset)
+        .still_until_called()
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
         // The vertices never move, so the wireframe shows where the image under each has gone.
         .wireframe(|node| Some(shifts(node, |place, shift| (place - shift) / units_a_point(node))))
         .height_field(|node| Some(pushes(node)))
+        .probe(|node| Some(probes::sine_mesh(bent(node), pushes(node), units_a_point(node))))
         .cells(mesh::cells)
         .on_touch(|node, touch| {
             // Strength 2 is that of Birkemose's demo.
@@ -472,6 +475,10 @@ fn pushes(node: &PgeRippleSprite) -> Sheet<f32> {
         outwards.map_or(0.0, |outwards| shift.length().copysign(outwards) / units_a_point(node))
     };
     shifts(node, push).with_unit("points of outward push")
+}
+
+fn bent(node: &PgeRippleSprite) -> BentMesh {
+    BentMesh::new(node.grid(), node.tex_coords().into_owned(), node.texture(), node.get_inverse())
 }
 
 fn shifts<T>(node: &PgeRippleSprite, show: impl Fn(Vec2, Vec2) -> T) -> Sheet<T> {

@@ -1,6 +1,7 @@
 //! `PhysicsRippleSprite` as programs and scene files see it.
 
 use super::mesh::{self, AT, TriangleMesh};
+use super::probes::{self, BentMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::physics::Physics;
 use super::{check_room_for, fix_quirks_key, simulated_node};
@@ -398,6 +399,7 @@ impl PhysicsRippleSprite {
             node.add_ripple_with_depth(args.get::<Vec2>("at")?, args.get("strength")?, depth)
         })
         .command("reset", Self::reset)
+        .still_until_called()
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
         .array("heights", heights)
         .height_field(|node| {
@@ -410,6 +412,11 @@ impl PhysicsRippleSprite {
         .wireframe(|node| {
             let moved = |place, shift| place - shift;
             Some(mesh::shifts(node.grid(), &node.tex_coords(), node.texture(), false, moved))
+        })
+        .probe(|node| {
+            let mesh =
+                BentMesh::new(node.grid(), node.tex_coords().into_owned(), node.texture(), false);
+            Some(probes::wave_grid(mesh, node.heights().to_vec()))
         })
         .cells(mesh::cells)
         .check(|args| {

@@ -103,6 +103,8 @@ impl RenderTexture {
         .key(filter.help("the engine's is nearest"))
         .key(bottom_up.help("the engine's own kind, which is upside down"))
         .setting(clear_color.help("what each frame starts from"), Self::set_clear_color)
+        .not_water()
+        .still_until_called()
         .output(|node| node.texture().clone())
         .memory(|args, scene| Ok(Texture::bytes_for(own_stage(args, scene)?.win_size_in_pixels())))
     }

@@ -1,5 +1,6 @@
 //! `RippleEffectSprite` as programs and scene files see it.
 
+use super::probes::Ring;
 use super::{fix_quirks_key, mesh};
 use crate::base::{DT, FAR, Limit, Rect, Result, Texture, Vec2, Vec4};
 use crate::render::Painter;
@@ -198,12 +199,10 @@ impl RippleEffectSprite {
             Ok(())
         })
         .command("reset", Self::fire)
+        .calmed_by(|node| node.listing.u_ripple_range = 0.0)
         .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
-        .wireframe(|node| {
-            let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
-            Some(Sheet::new(2, corners.map(|corner| corner * node.base().content_size()).into()))
-        })
-        .height_field(|node| Some(ring_heights(node)))
+        .height_field(|node| Some(Ring::of(node).heights()))
+        .probe(|node| Some(Ring::of(node).prober()))
         .on_touch(|node, touch| {
             // A heavy drop takes over from a ring that is fading.
             let is_spent =
@@ -214,18 +213,16 @@ impl RippleEffectSprite {
     }
 }
 
-/// The shader's `waveHeight` in the middle of each cell of a grid over the sprite.
-fn ring_heights(node: &RippleEffectSprite) -> Sheet<f32> {
-    const COLUMNS: usize = 360;
-    const ROWS: usize = 240;
-    let ([distance, range], center, stretch) =
-        (node.uniforms(), node.center_coordinate(), node.stretch());
-    let cell_size = node.base().content_size() / Vec2::new(COLUMNS as f32, ROWS as f32);
-    let height = |cell: usize| {
-        let middle = Vec2::new((cell % COLUMNS) as f32, (cell / COLUMNS) as f32) + 0.5;
-        let coordinate = node.sprite().tex_coord_at(middle * cell_size);
-        let behind_ring = distance - ((coordinate - center) * stretch).length();
-        (behind_ring * 2.0).cos() * (range - behind_ring.abs()).max(0.0) * 2.0
-    };
-    Sheet::new(COLUMNS, (0..COLUMNS * ROWS).map(height).collect()).with_unit("texture coordinates")
+impl Ring {
+    fn of(node: &RippleEffectSprite) -> Self {
+        let [distance, range] = node.uniforms();
+        Self {
+            sprite: node.sprite().clone(),
+            distance,
+            range,
+            center: node.center_coordinate(),
+            stretch: node.stretch(),
+            bounds: node.frame().unwrap_or([Vec2::MIN, Vec2::MAX]),
+        }
+    }
 }

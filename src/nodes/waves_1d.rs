@@ -1,6 +1,7 @@
 //! `Waves1DNode` as programs and scene files see it.
 
 use super::mesh::TriangleMesh;
+use super::probes::{self, Splash};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::waves::Waves;
 use super::{check_room_for, fix_quirks_key, simulated_node};
@@ -17,6 +18,7 @@ const DIFFUSION: Limit = Limit::new("diffusion", -1e3, 1e3);
 const OPACITY: Limit = Limit::new("opacity", 0.0, 255.0);
 const X: Limit = Limit::finite("x");
 const AMOUNT: Limit = Limit::new("amount", -1e6, 1e6);
+const RANDOM: Limit = Limit::new("random", -1.0, 1.0);
 const WIDTH: Limit = Limit::new("width", 0.0, FAR);
 /// Below this many points, a wave cannot be seen.
 const AT_REST: f32 = 0.01;
@@ -44,6 +46,8 @@ pub struct Waves1DNode {
     tuned: Option<Waves>,
     clock: Option<StepClock>,
     fix_quirks: bool,
+    /// Only the viewer reads this.
+    last_splash: Option<Splash>,
 }
 
 simulated_node!(Waves1DNode);
@@ -66,7 +70,14 @@ impl Waves1DNode {
         check_room_for(COUNT.check_count(count)?)?;
         check_stable(damping, diffusion)?;
         let listing = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
-        Ok(Self { base: NodeBase::default(), listing, tuned: None, clock: None, fix_quirks: false })
+        Ok(Self {
+            base: NodeBase::default(),
+            listing,
+            tuned: None,
+            clock: None,
+            fix_quirks: false,
+            last_splash: None,
+        })
     }
 
     /// The first half of a step: each column moves as far again as it did in the last one.
@@ -99,6 +110,9 @@ impl Waves1DNode {
             tuned.draw(&self.listing, painter)
         });
         self.recover_from_overflow();
+        if let Some(splash) = &mut self.last_splash {
+            splash.frames_drawn = splash.frames_drawn.saturating_add(1);
+        }
         drawn
     }
 
@@ -109,6 +123,8 @@ impl Waves1DNode {
     #[doc(alias("makeSplashAt", "makeSplashAt:"))]
     pub fn make_splash_at(&mut self, x: f32, random: &mut Random) -> Result<()> {
         let x = self.splash_x(X.check(x)?);
+        let amount = f64::from(random.clone().minus1_1()) * SPLASH;
+        self.last_splash = Some(Splash::new(self.column_at(x), amount));
         self.disturbed().make_splash_at(x, random);
         Ok(())
     }
@@ -149,7 +165,8 @@ impl Waves1DNode {
         AMOUNT.check(amount as f32)?;
         let reach = f64::from(WIDTH.check(width)? / 2.0 / self.dx().abs());
         let last = self.heights().len() - 1;
-        let center = ((self.splash_x(X.check(x)?) / self.dx()) as usize).min(last);
+        let center = self.column_at(self.splash_x(X.check(x)?));
+        self.last_splash = Some(Splash::new(center, amount));
 
         let heights = &mut self.disturbed().h2;
         let side = (reach as usize).min(last);
@@ -271,6 +288,11 @@ impl Waves1DNode {
         &mut self.listing
     }
 
+    /// The column that the listing splashes, for an `x` from the left of the bounds.
+    fn column_at(&self, x: f32) -> usize {
+        ((x / self.dx()) as usize).min(self.heights().len() - 1)
+    }
+
     /// All that `fix_quirks` changes.
     fn splash_x(&self, x: f32) -> f32 {
         if self.fix_quirks { x - self.bounds().origin.x } else { x }
@@ -370,6 +392,9 @@ impl Waves1DNode {
         let splash = [
             Key::number(X).help("from the left of the bounds"),
             Key::number(AMOUNT).optional().help("points up; random, from -20 to 20, if left out"),
+            Key::number(RANDOM)
+                .optional()
+                .help("what the original drew in place of the scene's next random number"),
             Key::number(WIDTH).default(0).help("points to spread it over"),
         ];
         let heights = |node: &Self| Some(Sheet::row(node.heights().to_vec()).with_unit("points"));
@@ -392,8 +417,10 @@ impl Waves1DNode {
         .setter(fix_quirks_key(), Self::set_fix_quirks)
         .call("make_splash_at", splash, make_splash_at)
         .command("reset", Self::reset)
+        .still_until_called()
         .array("heights", heights)
         .height_field(heights)
+        .probe(|node| Some(probes::columns(&node.listing, node.last_splash)))
         .wireframe(|node| Some(Sheet::new(2, node.vertices())))
         .cells(|args| args.get("count"))
         .check(|args| check_stable(args.get("damping")?, args.get("diffusion")?))
@@ -403,12 +430,15 @@ impl Waves1DNode {
 }
 
 fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) -> Result<()> {
-    let (x, width) = (args.get("x")?, args.get("width")?);
-    match args.optional("amount")? {
-        Some(amount) => node.make_splash(x, amount, width),
-        None if width == 0.0 => node.make_splash_at(x, director.random()),
-        None => node.make_splash(x, f64::from(director.random().minus1_1()) * SPLASH, width),
+    let x = args.get("x")?;
+    let width = args.get("width")?;
+    let amount: Option<f64> = args.optional("amount")?;
+    let logged: Option<f32> = args.optional("random")?;
+    if amount.is_none() && logged.is_none() && width == 0.0 {
+        return node.make_splash_at(x, director.random());
     }
+    let mut random = || logged.unwrap_or_else(|| director.random().minus1_1());
+    node.make_splash(x, amount.unwrap_or_else(|| f64::from(random()) * SPLASH), width)
 }
 
 /// A click is the listing's own random splash. The other touches are gentler, and spread wider.

@@ -24,6 +24,11 @@ pub(crate) trait App {
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()>;
 
+    /// Whether a text box has the keyboard. Escape is then that box's, and closes no window.
+    fn is_typing(&self) -> bool {
+        false
+    }
+
     /// The last call, also after an error.
     fn close(&mut self) -> Result<()> {
         Ok(())
@@ -34,10 +39,10 @@ pub(crate) trait App {
 pub(crate) type Start<'a> = Box<dyn FnOnce(&mut GlWindow) -> Result<Box<dyn App + 'a>> + 'a>;
 
 /// Runs until the window is closed, or Escape or a Mac's Cmd-Q is pressed. `size` gives the window's
-/// logical size for a display's scale.
+/// logical size, for a display's scale and its logical size.
 pub(crate) fn run<'a>(
     title: &'a str,
-    size: &'a dyn Fn(f32) -> Vec2,
+    size: &'a dyn Fn(f32, Vec2) -> Vec2,
     start: Start<'a>,
 ) -> Result<()> {
     crate::render::refuse_inside_frame()?;
@@ -117,7 +122,7 @@ fn check_what_winit_would_panic_at() -> Result<()> {
 
 struct Runner<'a> {
     title: &'a str,
-    size: &'a dyn Fn(f32) -> Vec2,
+    size: &'a dyn Fn(f32, Vec2) -> Vec2,
     start: Option<Start<'a>>,
     open: Option<(Box<dyn App + 'a>, GlWindow)>,
     next_tick: Instant,
@@ -133,7 +138,7 @@ impl Runner<'_> {
         let room = monitor
             .map_or(Vec2::ZERO, |monitor| Vec2::from(<[f32; 2]>::from(monitor.size())) / scale);
         let room = if room.min_element() > 64.0 { room } else { Vec2::new(1920.0, 1080.0) };
-        let wanted = (self.size)(scale);
+        let wanted = (self.size)(scale, room);
         let size = (wanted * (room / wanted).min_element().min(1.0)).max(Vec2::splat(16.0));
 
         let attributes = Window::default_attributes()
@@ -151,7 +156,9 @@ impl Runner<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(false),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state.is_pressed() && is_quit(&event.logical_key, window.modifiers) =>
+                if event.state.is_pressed()
+                    && !app.is_typing()
+                    && is_quit(&event.logical_key, window.modifiers) =>
             {
                 return Ok(false);
             }

@@ -27,7 +27,7 @@ impl Overlay {
         context.all_styles_mut(|style| {
             style.visuals.override_text_color = Some(egui::Color32::from_gray(215))
         });
-        // The window's layout is in the display's points.
+        // The window's layout decides the scale.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let (scale, max_side) = (window.window().scale_factor() as f32, painter.max_texture_side());
         let root = egui::ViewportId::ROOT;
@@ -37,6 +37,11 @@ impl Overlay {
 
     pub(crate) fn context(&self) -> &egui::Context {
         self.input.egui_ctx()
+    }
+
+    /// Sets the pixels to a point, from the next paint on.
+    pub(crate) fn set_scale(&mut self, window: &GlWindow, scale: f32) {
+        self.context().set_zoom_factor(scale / window.window().scale_factor() as f32);
     }
 
     /// Whether a text field has the keyboard.

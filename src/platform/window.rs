@@ -68,7 +68,7 @@ impl Window {
             running.set_content_scale(window.window().scale_factor() as f32)?;
             Ok(Box::new(running))
         });
-        run(&self.title, &|_| size, start)
+        run(&self.title, &|_, _| size, start)
     }
 }
 

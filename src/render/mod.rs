@@ -75,3 +75,4 @@ pub use scope::Scope;
 pub(crate) use host_state::refuse_inside_frame;
 pub(crate) use renderer::FrameSetup;
 pub(crate) use trace::*;
+pub(crate) use uniforms::holds_whole_numbers;

@@ -68,7 +68,7 @@ impl Type {
 
     /// Refuses numbers, or with `None` an image, that this type or an array of it cannot hold.
     pub(super) fn check(self, name: &str, is_array: bool, given: Option<&[f32]>) -> Result<()> {
-        let is_whole = self.name.starts_with(['i', 'u', 'b']);
+        let is_whole = holds_whole_numbers(self.name);
         let fits = given.map_or(self.is_sampler(), |numbers| {
             !numbers.is_empty()
                 && numbers.len().is_multiple_of(self.size)
@@ -168,4 +168,10 @@ pub(super) unsafe fn variables(
 pub(super) unsafe fn location(program: GLuint, name: &str) -> GLint {
     // SAFETY: the caller's promise; the string is terminated and outlives the call.
     CString::new(name).map_or(-1, |name| unsafe { gl::GetUniformLocation(program, name.as_ptr()) })
+}
+
+/// Whether the GLSL type of this name is made of integers or of booleans.
+pub(crate) fn holds_whole_numbers(glsl_type: &str) -> bool {
+    let element = glsl_type.trim_end_matches(['2', '3', '4']);
+    matches!(element, "int" | "uint" | "bool" | "ivec" | "uvec" | "bvec")
 }

@@ -32,7 +32,7 @@ pub struct Scene {
     blend_func: BlendFunc,
     arena: Arena,
     top_level: Vec<Key>,
-    pub(crate) update_order: Vec<Key>,
+    update_order: Vec<Key>,
     arrivals: u64,
     /// Of the latest frame, while tracing is on.
     pub(crate) trace: Option<Box<Trace>>,
@@ -126,6 +126,11 @@ impl Scene {
         self.children_of(parent).push(key);
         self.update_order.push(key);
         Ok(Handle { scene: self.id, key, node: PhantomData })
+    }
+
+    /// The node that was added last gets no updates.
+    pub(crate) fn stop_updating_newest(&mut self) {
+        self.update_order.pop();
     }
 
     /// Removes a node and everything under it. Returns whether it was there.

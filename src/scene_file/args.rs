@@ -72,10 +72,11 @@ impl Args {
 
     pub(crate) fn fill_defaults(&mut self, keys: &[Key], engine: Engine) {
         for key in keys {
-            let special = key.iphone_default.as_ref().filter(|_| engine == Engine::Cocos2dIphone);
-            let default =
-                special.or(key.default.as_ref()).filter(|_| self.value(key.name).is_none());
-            self.values.extend(default.map(|default| (key.name, default.clone())));
+            if let Some(default) = key.default_on(engine)
+                && self.value(key.name).is_none()
+            {
+                self.values.push((key.name, default.clone()));
+            }
         }
     }
 }

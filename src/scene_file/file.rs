@@ -1,9 +1,9 @@
 //! A scene file in memory.
 
-use super::Args;
 use super::node_type::{Description, SET};
 use super::picture::Picture;
 use super::value::Data;
+use super::{Args, Value};
 use crate::base::{Error, Rect, Result, Stage};
 use crate::scene::Kernel;
 use std::collections::{BTreeMap, HashMap};
@@ -50,6 +50,8 @@ impl Event {
 pub(crate) struct FrameEntry {
     pub(crate) dt: Option<f32>,
     pub(crate) ignore: Vec<Rect>,
+    /// The nodes that go, if its table was appended to a scene that had been read already.
+    pub(super) removed_late: Vec<usize>,
 }
 
 /// A scene that has been read and checked, with its images decoded. Cloning one is cheap.
@@ -66,13 +68,11 @@ pub struct SceneFile {
     pub(crate) dt: Arc<[f32]>,
     pub(crate) frame_entries: Arc<BTreeMap<u32, FrameEntry>>,
     /// What the recorder could not describe: each text once, with the frame of its first table.
-    pub(crate) left_out: Arc<[(u32, String)]>,
+    pub(crate) left_out: Arc<Vec<(u32, String)>>,
     pub(crate) seed: u32,
-    /// A node that gets no updates.
-    pub(crate) frozen: Option<usize>,
-    pub(crate) nodes: Arc<[NodeEntry]>,
+    pub(crate) nodes: Arc<Vec<NodeEntry>>,
     /// By frame, and in file order within one.
-    pub(crate) events: Arc<[Event]>,
+    pub(crate) events: Arc<Vec<Event>>,
     pub(crate) picture_paths: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
 }
@@ -132,22 +132,61 @@ impl SceneFile {
         Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..self.clone() })
     }
 
-    /// The same scene, in which one node gets no updates and no calls but `set`.
-    pub(crate) fn with_frozen(&self, node: usize) -> Self {
-        let events = self.events.iter().filter(|it| it.node != node || self.only_arranges(it));
-        Self { frozen: Some(node), events: events.cloned().collect(), ..self.clone() }
+    /// The same scene, in which a key of one node has this value throughout.
+    pub(crate) fn with_key(&self, node: usize, key: &'static str, value: &Value) -> Self {
+        let mut changed = self.clone();
+        Arc::make_mut(&mut changed.nodes)[node].args.set(key, value.clone());
+        // A `set` that states the key would otherwise undo the change.
+        for (index, event) in self.events.iter().enumerate() {
+            if event.node == node && event.is_set() && event.args.value(key).is_some() {
+                Arc::make_mut(&mut changed.events)[index].args.set(key, value.clone());
+            }
+        }
+        changed
+    }
+
+    /// The first key that keeps a node from running on the literal kernel.
+    pub(crate) fn key_that_needs_tuned(&self) -> Option<&'static str> {
+        let at_first = self.nodes.iter().map(|node| (node, &node.args));
+        let sets = self.events.iter().filter(|event| event.is_set());
+        let later = sets.map(|event| (&self.nodes[event.node], &event.args));
+        at_first.chain(later).find_map(|(node, args)| node.description.key_that_needs_tuned(args))
     }
 
     /// Names the kernel, and any key that keeps a node from running on it.
     pub(crate) fn kernel_in_words(&self, kernel: Kernel) -> String {
-        let nodes = self.nodes.iter().map(|node| (node, &node.args));
-        let sets =
-            self.events.iter().filter(|it| it.is_set()).map(|it| (&self.nodes[it.node], &it.args));
-        match nodes.chain(sets).find_map(|(it, args)| it.description.key_that_needs_tuned(args)) {
-            _ if kernel == Kernel::Tuned => "tuned".to_owned(),
-            Some(key) => format!("literal (tuned where `{key}` is on)"),
-            None => "literal".to_owned(),
+        match (kernel, self.key_that_needs_tuned()) {
+            (Kernel::Tuned, _) => "tuned".to_owned(),
+            (Kernel::Literal, Some(key)) => format!("literal (tuned where `{key}` is on)"),
+            (Kernel::Literal, None) => "literal".to_owned(),
         }
+    }
+
+    /// The seconds that these frames take.
+    pub(crate) fn seconds(&self, frames: std::ops::Range<u32>) -> f64 {
+        frames.map(|frame| f64::from(self.dt(frame))).sum()
+    }
+
+    /// Takes over what has been appended to `longer` since this was copied from it. That costs
+    /// only as much as is new. Returns the nodes that it removes, with their frames.
+    pub(super) fn catch_up_with(&mut self, longer: &Self) -> Vec<(u32, usize)> {
+        let mut removals = Vec::new();
+        if longer.frames <= self.frames {
+            return removals;
+        }
+        take_tail(&mut self.nodes, &longer.nodes);
+        take_tail(&mut self.events, &longer.events);
+        take_tail(&mut self.left_out, &longer.left_out);
+        for (&frame, entry) in longer.frame_entries.range(self.frames..) {
+            Arc::make_mut(&mut self.frame_entries).insert(frame, entry.clone());
+            for &node in &entry.removed_late {
+                Arc::make_mut(&mut self.nodes)[node].removed = longer.nodes[node].removed;
+                removals.push((frame, node));
+            }
+        }
+        self.ignore.clone_from(&longer.ignore);
+        self.frames = longer.frames;
+        removals
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -176,6 +215,12 @@ impl SceneFile {
 
     pub(crate) fn place(&self, line: usize) -> String {
         format!("{}:{line}", self.path.display())
+    }
+}
+
+fn take_tail<T: Clone>(list: &mut Arc<Vec<T>>, longer: &[T]) {
+    if let Some(tail @ [_, ..]) = longer.get(list.len()..) {
+        Arc::make_mut(list).extend_from_slice(tail);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The description of one key: what it may hold, and what it holds by default.
 
 use super::value::{Choice, Data, Uniforms, Value};
-use crate::base::{Error, Limit, Result, same_name, unknown};
+use crate::base::{Engine, Error, Limit, Result, same_name, unknown};
 use crate::render::{BlendFactor, BlendFunc};
 
 pub(crate) const BLEND_PRESETS: [(&str, Option<BlendFunc>); 5] = [
@@ -60,6 +60,8 @@ pub struct Key {
     pub(crate) help: String,
     pub(crate) slider: Option<[f32; 2]>,
     pub(crate) is_color: bool,
+    /// Whether any sprite has it, so that it says nothing about the effect.
+    pub(crate) is_of_sprite: bool,
     /// Whether a node runs its tuned kernel while this is on, or is not 0.
     pub(crate) needs_tuned: bool,
 }
@@ -76,6 +78,7 @@ impl Key {
             help: String::new(),
             slider: None,
             is_color: false,
+            is_of_sprite: false,
             needs_tuned: false,
         }
     }
@@ -142,6 +145,7 @@ impl Key {
         Self::new("blend_func", Kind::Blend)
             .default(Value(Data::Blend(None)))
             .help("how it blends with what is behind")
+            .of_sprite()
     }
 
     /// Refuses numbers with a fraction.
@@ -160,6 +164,15 @@ impl Key {
     /// Another default for scenes on cocos2d-iphone.
     pub(crate) fn default_on_iphone(self, value: impl Into<Value>) -> Self {
         Self { iphone_default: Some(value.into()), ..self }
+    }
+
+    pub(crate) fn default_on(&self, engine: Engine) -> Option<&Value> {
+        let special = self.iphone_default.as_ref().filter(|_| engine == Engine::Cocos2dIphone);
+        special.or(self.default.as_ref())
+    }
+
+    pub(super) fn of_sprite(self) -> Self {
+        Self { is_of_sprite: true, ..self }
     }
 
     /// Lets a file leave it out, with no default.

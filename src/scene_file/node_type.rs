@@ -3,7 +3,7 @@
 use super::args::read;
 use super::key::look_up;
 use super::touch::Touch;
-use super::{Args, Call, FromValue, Key, Sheet, Value};
+use super::{Args, Call, FromValue, Key, Prober, Sheet, Value};
 use crate::base::{Error, Limit, Result, Stage, Texture, Vec2};
 use crate::scene::{
     ANCHOR_POINT, Director, Node, POSITION, RECT, ROTATION, SCALE, Sprite, Subclass, Textured,
@@ -16,6 +16,7 @@ type Create = Box<dyn Fn(&Args, &mut Director) -> Result<Box<dyn Node>> + Send +
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
 type OnTouch = Box<dyn Fn(&dyn Node, &Touch) -> Option<Call> + Send + Sync>;
+type Calm = Box<dyn Fn(&mut dyn Node) + Send + Sync>;
 type Memory = fn(&Args, &Stage) -> Result<u64>;
 type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 
@@ -55,6 +56,13 @@ pub(crate) struct Description {
     pub(crate) wake_spacing: Option<f32>,
     pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
     pub(crate) height_field: Option<Read<Sheet<f32>>>,
+    pub(crate) probe: Option<Read<Prober>>,
+    /// Whether a comparison must see it move.
+    pub(crate) is_water: bool,
+    /// Whether it can change its look with no call.
+    pub(crate) moves_by_itself: bool,
+    /// Flattens a new node that starts out disturbed, for a run in which it is frozen.
+    pub(super) calm: Option<Calm>,
 }
 
 impl Description {
@@ -73,6 +81,11 @@ impl Description {
     /// The keys that the type adds to the common ones.
     pub(crate) fn own_keys(&self) -> &[Key] {
         &self.keys[COMMON_KEYS..]
+    }
+
+    /// The keys that every type has, such as `position`.
+    pub(crate) fn common_keys(&self) -> &[Key] {
+        &self.keys[..COMMON_KEYS]
     }
 
     fn new(name: &'static str, summary: &'static str, create: Create) -> Self {
@@ -95,6 +108,10 @@ impl Description {
             wake_spacing: None,
             wireframe: None,
             height_field: None,
+            probe: None,
+            is_water: true,
+            moves_by_itself: true,
+            calm: None,
         };
         let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
         this.setting(position, |node, at: Vec2| node.base_mut().set_position(at));
@@ -199,6 +216,9 @@ impl<T: Node> NodeType<T> {
             Ok(Box::new(wrap(*node.downcast().map_err(|_| of_another_type())?, args)?))
         });
         let mut description = Box::new(Description { name, summary, create, ..*self.description });
+        // The wrapper may well make water of a plain sprite, or stir calm water in its `update`.
+        description.is_water = true;
+        description.moves_by_itself = true;
         for call in &mut description.calls {
             call.is_inherited = call.run.is_some();
         }
@@ -255,8 +275,8 @@ impl<T: Node> NodeType<T> {
         let color = Key::color("color").default([255; 3]).help("the tint");
         let opacity =
             Key::number(Limit::new("opacity", 0.0, 255.0)).whole().default(255).help("0 is clear");
-        self.setter(color, move |node, color| sprite(node).set_color(color))
-            .setter(opacity, move |node, opacity| sprite(node).set_opacity(opacity))
+        self.setter(color.of_sprite(), move |node, color| sprite(node).set_color(color))
+            .setter(opacity.of_sprite(), move |node, opacity| sprite(node).set_opacity(opacity))
     }
 
     /// The `rect`, `flipped_x` and `flipped_y` settings of a node that is built on a [`Sprite`].
@@ -265,12 +285,9 @@ impl<T: Node> NodeType<T> {
         let rect = Key::numbers(RECT, 4)
             .optional()
             .help("x, y, width and height in points, from the image's top left");
-        let flip = |name, help| Key::flag(name).default(false).help(help);
-        let (x, y) = (
-            flip("flipped_x", "exchanges left and right"),
-            flip("flipped_y", "exchanges top and bottom"),
-        );
-        self.setting(rect, move |node, rect| sprite(node).set_texture_rect(Some(rect)))
+        let x = Key::flag("flipped_x").default(false).help("exchanges left and right").of_sprite();
+        let y = Key::flag("flipped_y").default(false).help("exchanges top and bottom").of_sprite();
+        self.setting(rect.of_sprite(), move |node, rect| sprite(node).set_texture_rect(Some(rect)))
             .setter(x, move |node, on| sprite(node).set_flipped_x(on))
             .setter(y, move |node, on| sprite(node).set_flipped_y(on))
     }
@@ -329,6 +346,28 @@ impl<T: Node> NodeType<T> {
     /// does not have it at the moment.
     pub fn array(mut self, name: &'static str, read: fn(&T) -> Option<Sheet<f32>>) -> Self {
         self.description.arrays.push((name, reader(read)));
+        self
+    }
+
+    /// States that the node is scenery, such as a fish. Every other type is water, and a capture
+    /// only matches if it shows some water moving. A [subclass](Self::subclass) must state it again.
+    pub fn not_water(mut self) -> Self {
+        self.description.is_water = false;
+        self
+    }
+
+    /// States that the node looks the same until it gets a call. `compare` then spends no time on one
+    /// that gets none. A [subclass](Self::subclass) must state it again.
+    pub fn still_until_called(mut self) -> Self {
+        self.description.moves_by_itself = false;
+        self
+    }
+
+    /// For a node that is disturbed from the moment that it is made. Without this, its end would pass
+    /// for movement, as it differs from its start.
+    pub(crate) fn calmed_by(mut self, calm: fn(&mut T)) -> Self {
+        self.description.calm =
+            Some(Box::new(move |node| upcast_mut(node).into_iter().for_each(calm)));
         self
     }
 
@@ -394,6 +433,13 @@ impl<T: Node> NodeType<T> {
     /// What the viewer shows as the node's height field.
     pub fn height_field(mut self, read: fn(&T) -> Option<Sheet<f32>>) -> Self {
         self.description.height_field = Some(reader(read));
+        self
+    }
+
+    /// The numbers that the viewer shows for the place under the pointer. The default is the
+    /// [height](Self::height_field) there, with the texture coordinates of the nearest vertex.
+    pub fn probe(mut self, read: fn(&T) -> Option<Prober>) -> Self {
+        self.description.probe = Some(reader(read));
         self
     }
 }

@@ -6,7 +6,7 @@ use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
 use crate::base::{Random, Result, Texture, unknown};
 use crate::scene::{Director, Handle, Kernel, Node, Scene};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// One of a node's state arrays.
 #[derive(Clone, Debug)]
@@ -33,8 +33,32 @@ pub struct Player {
     settings: Vec<Args>,
     next_frame: u32,
     next_event: usize,
-    /// The additions and removals that are still to come, with the next one last.
-    changes: Vec<(u32, Change, usize)>,
+    /// The additions and removals that are still to come.
+    changes: BTreeSet<(u32, Change, usize)>,
+    frozen: Frozen,
+    /// A hidden copy of the one frozen node, which gets its calls and its updates. It takes the
+    /// random numbers that the node would have taken, so that the other nodes get their own.
+    understudy: Option<Handle>,
+    /// How many times a node has come, gone or been set.
+    arrangements: u64,
+}
+
+/// Which nodes stand still. Such a node gets no updates, and no calls but `set`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Frozen {
+    Nothing,
+    AllWater,
+    Node(usize),
+}
+
+impl Frozen {
+    pub(crate) fn holds(self, node: usize, file: &SceneFile) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::AllWater => file.nodes[node].description.is_water,
+            Self::Node(frozen) => frozen == node,
+        }
+    }
 }
 
 /// Within a frame, they happen in this order.
@@ -47,30 +71,49 @@ enum Change {
 impl Player {
     /// The scene before frame 0.
     pub fn new(file: &SceneFile, kernel: Kernel) -> Result<Self> {
+        Self::with_frozen(file, kernel, Frozen::Nothing)
+    }
+
+    pub(crate) fn with_frozen(file: &SceneFile, kernel: Kernel, frozen: Frozen) -> Result<Self> {
         let mut scene = Scene::new(file.stage);
         scene.set_clear_color(Some(file.clear_color))?;
         scene.director_mut().set_kernel(kernel);
         *scene.director_mut().random() = Random::new(file.seed);
 
-        let nodes = || file.nodes.iter().enumerate();
-        let additions = nodes().map(|(index, entry)| (entry.added, Change::Add, index));
-        let removals =
-            nodes().filter_map(|(index, entry)| Some((entry.removed?, Change::Remove, index)));
-        let mut changes: Vec<_> = additions.chain(removals).collect();
-        changes.sort_unstable_by(|a, b| b.cmp(a));
-
         let mut player = Self {
             file: file.clone(),
             scene,
-            handles: vec![None; file.nodes.len()],
-            by_name: nodes().map(|(index, entry)| (entry.name.clone(), index)).collect(),
-            settings: vec![Args::default(); file.nodes.len()],
+            handles: Vec::new(),
+            by_name: HashMap::new(),
+            settings: Vec::new(),
             next_frame: 0,
             next_event: 0,
-            changes,
+            changes: BTreeSet::new(),
+            frozen,
+            understudy: None,
+            arrangements: 0,
         };
+        player.schedule_new_nodes();
         player.add_and_remove_nodes()?;
         Ok(player)
+    }
+
+    /// Takes over what a recorder has appended to the file since this player started on it.
+    pub(crate) fn catch_up_with(&mut self, longer: &SceneFile) {
+        for (frame, node) in self.file.catch_up_with(longer) {
+            self.changes.insert((frame, Change::Remove, node));
+        }
+        self.schedule_new_nodes();
+    }
+
+    fn schedule_new_nodes(&mut self) {
+        for (index, entry) in self.file.nodes.iter().enumerate().skip(self.handles.len()) {
+            self.handles.push(None);
+            self.settings.push(Args::default());
+            self.by_name.insert(entry.name.clone(), index);
+            self.changes.insert((entry.added, Change::Add, index));
+            self.changes.extend(entry.removed.map(|frame| (frame, Change::Remove, index)));
+        }
     }
 
     crate::accessors! {
@@ -104,39 +147,26 @@ impl Player {
 
     /// Adds and removes the next frame's nodes, applies its events, and updates the scene by its `dt`.
     pub fn update(&mut self) -> Result<()> {
-        self.apply_events(|_, _| true)?;
+        self.add_and_remove_nodes()?;
+        self.apply_events()?;
         let dt = self.file.dt(self.next_frame);
         self.next_frame = self.next_frame.saturating_add(1);
         self.scene.update(dt)
     }
 
-    /// Goes on to the end of `frame` with no updates, and no calls but `set`. Returns whether a node
-    /// came, went or was set.
-    pub(crate) fn arrange_up_to(&mut self, frame: u32) -> Result<bool> {
-        let (changes, mut was_set) = (self.changes.len(), false);
-        while self.next_frame <= frame {
-            self.apply_events(|file, event| {
-                was_set |= file.only_arranges(event);
-                file.only_arranges(event)
-            })?;
-            self.next_frame += 1;
-        }
-        Ok(was_set || self.changes.len() != changes)
+    /// It grows whenever a node comes, goes or is set.
+    pub(crate) fn arrangements(&self) -> u64 {
+        self.arrangements
     }
 
-    fn apply_events(
-        &mut self,
-        mut is_wanted: impl FnMut(&SceneFile, &Event) -> bool,
-    ) -> Result<()> {
-        self.add_and_remove_nodes()?;
-        while self.file.events.get(self.next_event).is_some_and(|it| it.frame == self.next_frame) {
-            let event = &self.file.events.clone()[self.next_event];
+    fn apply_events(&mut self) -> Result<()> {
+        let events = self.file.events.clone();
+        let frame = self.next_frame;
+        for event in events[self.next_event..].iter().take_while(|event| event.frame == frame) {
             self.next_event += 1;
-            if is_wanted(&self.file, event) {
-                let applied = self.apply(event);
-                let entry = &self.file.nodes[event.node];
-                applied.map_err(|error| self.file.blame(entry, event.line, error))?;
-            }
+            let applied = self.apply(event);
+            let entry = &self.file.nodes[event.node];
+            applied.map_err(|error| self.file.blame(entry, event.line, error))?;
         }
         Ok(())
     }
@@ -158,7 +188,7 @@ impl Player {
     }
 
     pub(crate) fn node(&self, index: usize) -> Option<&dyn Node> {
-        self.scene().node(self.handles[index]?)
+        self.scene().node((*self.handles.get(index)?)?)
     }
 
     /// Makes the call, and returns the event that would make it again.
@@ -175,9 +205,14 @@ impl Player {
 
     fn add_and_remove_nodes(&mut self) -> Result<()> {
         let mut leaving = Vec::new();
-        while let Some((_, change, index)) = self.changes.pop_if(|it| it.0 <= self.next_frame) {
+        while let Some(&(frame, change, index)) = self.changes.first()
+            && frame <= self.next_frame
+        {
+            self.changes.pop_first();
+            self.arrangements += 1;
             if change == Change::Remove {
                 leaving.extend(self.handles[index]);
+                leaving.extend(self.understudy_of(index));
             } else if let Err(error) = self.add(index) {
                 return Err(self.file.blame_node(&self.file.nodes[index], error));
             }
@@ -189,44 +224,93 @@ impl Player {
     }
 
     fn add(&mut self, index: usize) -> Result<()> {
-        let NodeEntry { description, parent, args, .. } = &self.file.nodes[index];
+        let NodeEntry { description, args, .. } = &self.file.nodes[index];
         let mut settings = args.clone();
         settings.fill_defaults(&description.keys, self.scene.director().stage().engine());
         super::shading::complete(&mut settings, &Args::default(), &description.keys)?;
         let args = self.with_textures(settings.clone())?;
 
-        let mut node = (description.create)(&args, self.scene.director_mut())?;
-        apply_settings(description, node.as_mut(), &args)?;
-        let parent = parent.and_then(|parent| self.handles[parent]);
-        self.handles[index] = Some(self.scene.add_boxed(parent, node)?);
-        self.scene.update_order.pop_if(|_| self.file.frozen == Some(index));
+        if self.frozen == Frozen::Node(index) {
+            // The node is about to take the same random numbers as its copy.
+            let random = self.scene.director_mut().random().clone();
+            self.understudy = Some(self.create(index, &args)?);
+            *self.scene.director_mut().random() = random;
+            self.hide_understudy();
+        }
+        let handle = self.create(index, &args)?;
+        if self.frozen.holds(index, &self.file) {
+            self.scene.stop_updating_newest();
+            if let Some(calm) = &self.file.nodes[index].description.clone().calm {
+                calm(self.node_and_director(Some(handle))?.0);
+            }
+        }
+        self.handles[index] = Some(handle);
         self.settings[index] = settings;
         Ok(())
     }
 
+    fn create(&mut self, index: usize, args: &Args) -> Result<Handle> {
+        let NodeEntry { description, parent, .. } = &self.file.nodes[index];
+        let mut node = (description.create)(args, self.scene.director_mut())?;
+        apply_settings(description, node.as_mut(), args)?;
+        let parent = parent.and_then(|parent| self.handles[parent]);
+        self.scene.add_boxed(parent, node)
+    }
+
+    fn understudy_of(&self, index: usize) -> Option<Handle> {
+        self.understudy.filter(|_| self.frozen == Frozen::Node(index))
+    }
+
+    fn hide_understudy(&mut self) {
+        if let Some(base) = self.understudy.and_then(|handle| self.scene.base_mut(handle)) {
+            base.set_visible(false);
+        }
+    }
+
     fn apply(&mut self, event: &Event) -> Result<()> {
+        if let Some(understudy) = self.understudy_of(event.node) {
+            self.apply_to(Some(understudy), event)?;
+            self.hide_understudy();
+        }
+        if self.file.only_arranges(event) {
+            self.arrangements += 1;
+        } else if self.frozen.holds(event.node, &self.file) {
+            return Ok(());
+        }
+        self.apply_to(self.handles[event.node], event)
+    }
+
+    fn apply_to(&mut self, handle: Option<Handle>, event: &Event) -> Result<()> {
         let description = &self.file.nodes[event.node].description.clone();
         let call = &description.calls[event.call];
-        if let Some(run) = &call.run {
-            let mut args = self.with_textures(event.args.clone())?;
-            args.fill_defaults(&call.keys, self.scene.director().stage().engine());
-            let (node, director) = self.node_and_director(event.node)?;
-            return run(node, &args, director);
-        }
+        let Some(run) = &call.run else {
+            return self.set(handle, event);
+        };
+        let mut args = self.with_textures(event.args.clone())?;
+        args.fill_defaults(&call.keys, self.scene.director().stage().engine());
+        let (node, director) = self.node_and_director(handle)?;
+        run(node, &args, director)
+    }
 
-        let base = self.node_and_director(event.node)?.0.base().clone();
+    /// Applies all the keys of a `set`, or none of them.
+    fn set(&mut self, handle: Option<Handle>, event: &Event) -> Result<()> {
+        let description = &self.file.nodes[event.node].description.clone();
         let before = self.current_settings(event.node).unwrap_or_default();
         let mut after = before.clone();
         let changes = self.with_textures(after.merge(&event.args, &description.keys)?)?;
-        let (node, _) = self.node_and_director(event.node)?;
+
+        let (node, _) = self.node_and_director(handle)?;
+        let base = node.base().clone();
         let Err(error) = apply_settings(description, node, &changes) else {
             self.settings[event.node] = after;
             return Ok(());
         };
-        // What went through before another part was refused is taken back.
+
+        // What went through before another key was refused is taken back. A lone key changed nothing.
         let mut undo = self.with_textures(before)?;
-        undo.values.retain(|(name, _)| changes.values.len() > 1 && changes.value(name).is_some());
-        let (node, _) = self.node_and_director(event.node)?;
+        let had_several = changes.values.len() > 1;
+        undo.values.retain(|(name, _)| had_several && changes.value(name).is_some());
+        let (node, _) = self.node_and_director(handle)?;
         apply_settings(description, node, &undo)?;
         *node.base_mut() = base;
         Err(error)
@@ -243,8 +327,11 @@ impl Player {
         Some(settings)
     }
 
-    fn node_and_director(&mut self, index: usize) -> Result<(&mut dyn Node, &mut Director)> {
-        let found = self.handles[index].and_then(|handle| self.scene.node_and_director(handle));
+    fn node_and_director(
+        &mut self,
+        handle: Option<Handle>,
+    ) -> Result<(&mut dyn Node, &mut Director)> {
+        let found = handle.and_then(|handle| self.scene.node_and_director(handle));
         found.ok_or_else(|| invalid!("the node has been removed"))
     }
 
@@ -267,9 +354,14 @@ impl Player {
 
 /// A value may only be valid together with a later one, so a refused one gets a second try.
 fn apply_settings(description: &Description, node: &mut dyn Node, args: &Args) -> Result<()> {
-    let given =
-        description.settings.iter().filter_map(|(name, apply)| Some((apply, args.value(name)?)));
-    let refused: Vec<_> = given.filter(|(apply, value)| apply(node, value).is_err()).collect();
+    let mut refused = Vec::new();
+    for (name, apply) in &description.settings {
+        if let Some(value) = args.value(name)
+            && apply(node, value).is_err()
+        {
+            refused.push((apply, value));
+        }
+    }
     for (apply, value) in refused {
         apply(node, value)?;
     }

@@ -34,6 +34,11 @@ impl Value {
         if let Data::Uniforms(_, images) = &self.0 { images.values().collect() } else { vec![self] }
     }
 
+    /// Whether a scene file would spell the two alike.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.to_toml(true, None) == other.to_toml(true, None)
+    }
+
     pub(crate) fn parts_mut(&mut self) -> Vec<&mut Self> {
         match self {
             Self(Data::Uniforms(_, images)) => images.values_mut().collect(),

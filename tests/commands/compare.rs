@@ -4,7 +4,8 @@ use crate::support::*;
 use crate::{Desk, Ran};
 use std::fs;
 
-const FILMS: [&str; 5] = ["film-waves", "film-effect", "film-pge", "film-physics", "film-iphone-demo"];
+const FILMS: [&str; 5] =
+    ["film-waves", "film-effect", "film-pge", "film-physics", "film-iphone-demo"];
 
 /// The start of a capture without its state arrays, so that the verdict rests on the pictures.
 fn pictures_of(capture: &str) -> Desk {

@@ -15,6 +15,7 @@ struct Class {
     name: &'static str,
     keys: Keys<'static>,
     call: &'static str,
+    arguments: Keys<'static>,
 }
 
 const WAVES: Class = Class {
@@ -28,7 +29,8 @@ const WAVES: Class = Class {
         ("opacity", &[76.5]),
         ("step_rate", &[60.0]),
     ],
-    call: "call = 'make_splash_at', x = 200, amount = 18",
+    call: "make_splash_at",
+    arguments: &[("x", &[200.0]), ("amount", &[18.0])],
 };
 const RING: Class = Class {
     name: "RippleEffectSprite",
@@ -40,7 +42,8 @@ const RING: Class = Class {
         ("speed", &[0.25]),
         ("range", &[0.02]),
     ],
-    call: "call = 'fire'",
+    call: "fire",
+    arguments: &[],
 };
 const PGE: Class = Class {
     name: "PgeRippleSprite",
@@ -50,7 +53,8 @@ const PGE: Class = Class {
         ("cycle", &[0.25]),
         ("lifespan", &[3.6]),
     ],
-    call: "call = 'add_ripple', at = [200, 130], strength = 2",
+    call: "add_ripple",
+    arguments: &[("at", &[200.0, 130.0]), ("strength", &[2.0])],
 };
 const PHYSICS: Class = Class {
     name: "PhysicsRippleSprite",
@@ -61,7 +65,8 @@ const PHYSICS: Class = Class {
         ("loss", &[0.03125]),
         ("depth", &[512.0]),
     ],
-    call: "call = 'add_ripple', at = [200, 130]",
+    call: "add_ripple",
+    arguments: &[("at", &[200.0, 130.0]), ("strength", &[1.0])],
 };
 
 impl Class {
@@ -69,10 +74,8 @@ impl Class {
     fn scene(&self, is_small: bool, changes: Keys<'_>) -> String {
         let mut node = format!("name = 'w', type = '{}', anchor_point = [0, 0]", self.name);
         for &(key, usual) in self.keys {
-            node += &match changes.iter().find(|(name, _)| *name == key).map_or(usual, |it| it.1) {
-                [single] => format!(", {key} = {single}"),
-                list => format!(", {key} = {list:?}"),
-            };
+            let values = changes.iter().find(|(name, _)| *name == key).map_or(usual, |it| it.1);
+            node += &format!(", {}", statement(key, values));
         }
         if self.name != WAVES.name {
             node += &format!(", image = '{}'", project("captures/images/pool.png").display());
@@ -80,7 +83,11 @@ impl Class {
         if is_small {
             node += ", scale = [0.1667, 0.1875]";
         }
-        let scene = scene_text(&[&node], &[&format!("frame = 2, node = 'w', {}", self.call)]);
+        let mut call = format!("frame = 2, node = 'w', call = '{}'", self.call);
+        for (key, values) in self.arguments {
+            call += &format!(", {}", statement(key, values));
+        }
+        let scene = scene_text(&[&node], &[&call]);
         if is_small { scene.replace("[480, 320]", "[960, 640]") } else { scene }
     }
 }
@@ -94,13 +101,26 @@ fn pictures(scene: &str) -> [Vec<u8>; 4] {
     })
 }
 
-/// Whether a dozen pixels are off by 3% of the range in one frame, and not in all. That is about the
+/// Whether a dozen pixels are off by 3% of the range in one frame. That is about the
 /// least that an eye finds.
-fn moves_visibly(a: &[Vec<u8>; 4], b: &[Vec<u8>; 4]) -> bool {
-    let off = |frame: usize, levels| pixels_over(&a[frame], &b[frame], levels);
-    let faintly = [0, 1, 2, 3].map(|frame| off(frame, 4));
-    let comes_and_goes = |pixel: &&usize| faintly.iter().any(|it| it.binary_search(pixel).is_err());
-    (0..4).any(|frame| off(frame, 8).iter().filter(comes_and_goes).count() >= 12)
+fn is_visible(a: &[Vec<u8>; 4], b: &[Vec<u8>; 4]) -> bool {
+    (0..4).any(|frame| pixels_over(&a[frame], &b[frame], 8).len() >= 12)
+}
+
+fn statement(key: &str, values: &[f64]) -> String {
+    match values {
+        [single] => format!("{key} = {single}"),
+        list => format!("{key} = {list:?}"),
+    }
+}
+
+/// It goes up or down by `share`, as far as the key allows.
+fn changed_by(share: f64, key: &str, value: f64, random: &mut Random) -> f64 {
+    let is_whole =
+        ["count", "quad_count", "color", "touch_radius"].contains(&key) || value == 200.0;
+    let is_raised = random.minus1_1() > 0.0 && !["damping", "color", "diffusion"].contains(&key);
+    let changed = value * if is_raised { 1.0 + share } else { 1.0 - share };
+    if is_whole { changed.round() } else { changed }
 }
 
 fn capture_of(scene: &str) -> Desk {
@@ -127,14 +147,11 @@ fn assert_every_visible_change_differs(class: &Class, is_small: bool) {
     let (mut tried, mut visible) = (0, 0);
     for &(key, values) in class.keys {
         for (place, share) in (0..values.len()).flat_map(|place| [(place, 0.05), (place, 0.2)]) {
-            let is_whole = ["count", "quad_count", "color", "touch_radius"].contains(&key);
-            let is_raised = random.minus1_1() > 0.0 && !["damping", "color"].contains(&key);
             let mut values = values.to_vec();
-            values[place] *= if is_raised { 1.0 + share } else { 1.0 - share };
-            values[place] = if is_whole { values[place].round() } else { values[place] };
+            values[place] = changed_by(share, key, values[place], &mut random);
             let changed = class.scene(is_small, &[(key, &values)]);
             tried += 1;
-            if moves_visibly(&originals, &pictures(&changed)) {
+            if is_visible(&originals, &pictures(&changed)) {
                 visible += 1;
                 let report = report(&changed);
                 assert!(report.first_differing_frame().is_some(), "{key} = {values:?}: {report}");
@@ -146,20 +163,24 @@ fn assert_every_visible_change_differs(class: &Class, is_small: bool) {
 }
 
 macro_rules! for_each_class {
-    ($($test:ident: $class:ident),*) => {$(
-        #[test]
-        fn $test() {
-            assert_every_visible_change_differs(&$class, false);
-            assert_every_visible_change_differs(&$class, true);
+    ($($module:ident: $class:ident),*) => {$(
+        mod $module {
+            use super::*;
+
+            #[test]
+            fn every_visible_change_differs() {
+                assert_every_visible_change_differs(&$class, false);
+                assert_every_visible_change_differs(&$class, true);
+            }
+
+            #[test]
+            fn nine_changes_in_ten_are_named() {
+                assert_changes_differ_and_are_named(&$class);
+            }
         }
     )*};
 }
-for_each_class! {
-    every_visible_change_to_the_waves_differs: WAVES,
-    every_visible_change_to_the_ring_differs: RING,
-    every_visible_change_to_pge_differs: PGE,
-    every_visible_change_to_physics_differs: PHYSICS
-}
+for_each_class! { waves: WAVES, ring: RING, pge: PGE, physics: PHYSICS }
 
 #[test]
 fn the_wrong_constant_is_named() {
@@ -177,15 +198,137 @@ fn the_wrong_constant_is_named() {
         desk.write("cap/scene.toml", class.scene(false, &[]));
         let said = desk.run("compare cap").exits(1).stdout;
         assert_mentions(&said, &["hint: it matches with", words]);
-        assert_eq!(said.matches("with `").count(), changes.len(), "{said}");
+        assert_eq!(
+            said.lines().find(|line| line.contains("hint")).unwrap().matches("with `").count(),
+            changes.len(),
+            "{said}"
+        );
     }
 }
 
 #[test]
-fn where_nothing_fits_the_defaults_are_listed() {
+fn where_nothing_fits_the_first_array_to_differ_is_named_and_no_key_is() {
     let desk = Desk::with_capture("pge-gel");
     desk.edit("cap/scene.toml", "\"gel\"", "\"rubber\"");
     let said = desk.run("compare cap").exits(1).stdout;
-    assert_mentions(&said, &["note: no key was found to fit", "`lifespan = 3.6`"]);
-    assert!(!said.contains("hint:"), "{said}");
+    assert_mentions(
+        &said,
+        &["no number in the scene was found to fit; `pool.tex_coords` is the first array"],
+    );
+    assert!(!said.contains("hint:") && !said.contains("lifespan"), "{said}");
+}
+
+/// The numbers of a scene, each under its key and the table that states it.
+type Numbers = Vec<(Table, &'static str, Vec<f64>)>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Table {
+    Top,
+    Backdrop,
+    Water,
+    Call,
+}
+
+impl Class {
+    /// Every number of a scene with a backdrop, the water and one call.
+    fn numbers(&self) -> Numbers {
+        let mut numbers = vec![
+            (Table::Top, "dt", vec![0.02]),
+            (Table::Backdrop, "scale", vec![1.5, 1.25]),
+            (Table::Water, "position", vec![30.0, 24.0]),
+            (Table::Water, "scale", vec![0.875, 0.75]),
+        ];
+        numbers.extend(self.keys.iter().map(|(key, values)| (Table::Water, *key, values.to_vec())));
+        numbers.extend(
+            self.arguments.iter().map(|(key, values)| (Table::Call, *key, values.to_vec())),
+        );
+        numbers
+    }
+
+    /// It has few pixels, to keep the hundreds of searches quick.
+    fn scene_with(&self, numbers: &Numbers, scrolls: bool) -> String {
+        let keys = |wanted: Table| -> String {
+            let stated = numbers.iter().filter(|(table, ..)| *table == wanted);
+            stated.map(|(_, key, values)| format!("{}, ", statement(key, values))).collect()
+        };
+        let image =
+            |name: &str| format!("image = '{}'", project("captures/images").join(name).display());
+        let backdrop = format!(
+            "{} name = 'b', type = 'Sprite', position = [240, 160], {}",
+            keys(Table::Backdrop),
+            image("pool.png")
+        );
+        let mut water = format!(
+            "{} name = 'w', type = '{}', anchor_point = [0, 0]",
+            keys(Table::Water),
+            self.name
+        );
+        if self.name != WAVES.name {
+            water += &format!(", {}", image("koi.png"));
+        }
+        let mut events =
+            vec![format!("{} frame = 2, node = 'w', call = '{}'", keys(Table::Call), self.call)];
+        for frame in FRAMES.iter().filter(|_| scrolls) {
+            events.push(format!(
+                "frame = {frame}, node = 'b', call = 'set', position = [{}, 160]",
+                240 + frame
+            ));
+        }
+        let events: Vec<&str> = events.iter().map(String::as_str).collect();
+        let top = keys(Table::Top).replace(", ", "\n");
+        format!("{top}framebuffer = [144, 96]\n{}", scene_text(&[&backdrop, &water], &events))
+    }
+}
+
+/// The original has each number changed in turn, and the capture only has pictures.
+fn assert_changes_differ_and_are_named(class: &Class) {
+    let mut random = Random::new(2012);
+    let mut visible = 0;
+    let mut unnamed = Vec::new();
+    let usual = class.numbers();
+    let places = usual
+        .iter()
+        .enumerate()
+        .flat_map(|(index, (.., values))| (0..values.len()).map(move |part| (index, part)));
+    for ((index, part), scrolls) in places.flat_map(|place| [(place, false), (place, true)]) {
+        let mut changed = usual.clone();
+        let (_, key, values) = &mut changed[index];
+        let key = *key;
+        // With a damping under 0.9 the waves are gone by the first picture, and nothing can match.
+        let most = if key == "damping" { 0.08 } else { 0.25 };
+        let share = 0.05 + (most - 0.05) * f64::from(random.zero_1());
+        values[part] = changed_by(share, key, values[part], &mut random);
+        let change = statement(key, values);
+
+        let port = class.scene_with(&usual, scrolls);
+        let originals = pictures(&class.scene_with(&changed, scrolls));
+        if !is_visible(&originals, &pictures(&port)) {
+            continue;
+        }
+        visible += 1;
+        let desk = Desk::new();
+        desk.write("cap/scene.toml", port);
+        for (frame, pixels) in FRAMES.iter().zip(originals) {
+            desk.write(
+                &format!("cap/frames/{frame:04}.ppm"),
+                [b"P6 144 96 255 ", &pixels[..]].concat(),
+            );
+        }
+        let report = Capture::open(desk.path("cap"), &Registry::builtin())
+            .unwrap()
+            .compare(Limits::default())
+            .unwrap();
+        assert!(report.first_differing_frame().is_some(), "{change}: {report}");
+        let hints = report.hints().join("; ");
+        assert!(!hints.contains("ignore") && !hints.contains("color_bits"), "{change}: {report}");
+        if !hints.contains(&format!("matches with `{key} = ")) {
+            unnamed.push(format!("{change}: {hints}"));
+        }
+    }
+    println!(
+        "{}: {} of {visible} visible changes are not named: {unnamed:#?}",
+        class.name,
+        unnamed.len()
+    );
+    assert!(visible >= 2 * usual.len() && 10 * unnamed.len() <= visible);
 }

@@ -93,7 +93,7 @@ impl Desk {
         copy_folder(&project("captures/images"), &desk.path("images"));
         desk.write("cap/scene.toml", fs::read(film.join("scene.toml")).unwrap());
         for part in ["frames", "state"] {
-            for entry in fs::read_dir(film.join(part)).unwrap().map(Result::unwrap) {
+            for entry in fs::read_dir(film.join(part)).into_iter().flatten().map(Result::unwrap) {
                 let name = entry.file_name().into_string().unwrap();
                 if name[..4].parse::<u32>().unwrap() < frames {
                     desk.write(&format!("cap/{part}/{name}"), fs::read(entry.path()).unwrap());

@@ -2,6 +2,7 @@
 //! `compare`.
 
 mod engines;
+mod live;
 mod looks;
 
 use crate::support::*;

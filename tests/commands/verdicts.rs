@@ -134,7 +134,7 @@ fn a_small_splash_that_is_lost_beside_large_waves_differs() {
     desk.write("cap/scene.toml", &scene[..scene.rfind("[[event]]").unwrap()]);
     assert_mentions(
         desk.run("compare cap --no-hints").exits(1).stdout,
-        &["0.7% of the moving water"],
+        &["(0.0221%); 34 solid blocks of 2 x 2"],
     );
 }
 
@@ -248,4 +248,208 @@ fn a_flat_pool_that_changes_its_size_has_not_moved() {
         "type = 'GpuRippleSprite', image = 'images/pool.png', resolution = 64, read_back = true";
     let finer = "frame = 12, node = 'w', call = 'set', resolution = 100";
     capture_of(pool, &[finer], "--state").run("compare cap").exits(2);
+}
+
+/// A capture that the port draws from `original`, with `port` as its scene.
+pub fn held_against(original: &str, port: &str, frames: &str) -> Desk {
+    let desk = Desk::new();
+    copy_folder(&project("captures/images"), &desk.path("images"));
+    desk.write("original.toml", original);
+    desk.run(&format!("render original.toml --out cap --kernel literal --frames {frames}"))
+        .exits(0);
+    desk.write("cap/scene.toml", port.replace("'images/", "'../images/"));
+    desk
+}
+
+pub const SEA: &str = "name = 'sea', type = 'Waves1DNode', bounds = [0, 0, 480, 160], count = 120, damping = 0.99, diffusion = 0.8";
+const BACKDROP: &str = "name = 'sky', type = 'Sprite', image = 'images/pool.png', position = [240, 160], scale = [2, 2]";
+pub const SPLASH: &str = "frame = 1, node = 'sea', call = 'make_splash_at', x = 100, amount = 15";
+
+#[test]
+fn a_lost_splash_differs_over_a_backdrop_that_scrolls_and_however_low_it_is() {
+    let scroll = |frame: u32| {
+        format!("frame = {frame}, node = 'sky', call = 'set', position = [{}, 160]", 240 + frame)
+    };
+    let scrolls = [10, 20, 30].map(scroll);
+    let sea = format!("{SEA}, opacity = 255");
+    for (lost, is_solid) in [("amount = 9", true), ("amount = 0.6, width = 60", false)] {
+        let lost = format!("frame = 30, node = 'sea', call = 'make_splash_at', x = 380, {lost}");
+        let kept = [SPLASH, &scrolls[0], &scrolls[1], &scrolls[2]];
+        let original = scene_text(&[BACKDROP, &sea], &[&kept[..], &[&lost]].concat());
+        for frames in ["10,20,30", "30"] {
+            let desk = held_against(&original, &scene_text(&[BACKDROP, &sea], &kept), frames);
+            let worst = desk.run("compare cap --no-hints --json").exits(1).json()["captures"][0]["worst_frame"].take();
+            assert_eq!(worst["solid_blocks"] != 0, is_solid, "{worst}");
+            assert!(
+                worst["percent_over"].as_f64().unwrap() < 0.05,
+                "the frame's limit alone would pass it"
+            );
+        }
+    }
+}
+
+#[test]
+fn one_solid_block_differs_unless_the_percentage_is_raised() {
+    let desk = capture_of(MESH, &[RIPPLE], "");
+    change_frames(&desk, |frame| (0..40).for_each(|step| frame[(300 + step, 9 + step)][0] ^= 64));
+    desk.run("compare cap").exits(0);
+    change_frames(&desk, |frame| {
+        [(301, 9), (300, 10)].into_iter().for_each(|at| frame[at][0] ^= 64)
+    });
+    assert_mentions(
+        desk.run("compare cap --no-hints").exits(1).stdout,
+        &["1 solid block of 2 x 2"],
+    );
+    desk.run("compare cap --percent 0.1").exits(0);
+}
+
+#[test]
+fn an_edge_on_pixel_centres_may_fall_either_way_and_no_other_edge_may() {
+    let at_level = |level: f32| {
+        scene_text(&[BACKDROP, &SEA.replace("480, 160", &format!("480, {level}"))], &[SPLASH])
+    };
+    // A driver that breaks the tie its own way draws as if the water were a hair higher or lower.
+    let mut tied = 0;
+    for hair in [-0.004, 0.004] {
+        let desk = held_against(&at_level(160.5 + hair), &at_level(160.5), "10,20");
+        let result = desk.run("compare cap --json").exits(0).json();
+        tied += result["captures"][0]["worst_frame"]["pixels_tied"].as_u64().unwrap();
+    }
+    assert!(tied > 200, "{tied}");
+    held_against(&at_level(160.6), &at_level(160.4), "10,20")
+        .run("compare cap --no-hints")
+        .exits(1);
+}
+
+/// Stores a picture as an RGB565 buffer would, with or without an ordered dither.
+pub fn store_in_565(picture: &mut image::RgbImage, dithers: bool) {
+    const PATTERN: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        let threshold =
+            if dithers { f32::from(PATTERN[y as usize % 4][x as usize % 4]) / 16.0 } else { 0.5 };
+        for (level, most) in pixel.0.iter_mut().zip([31.0, 63.0, 31.0]) {
+            let stored = (f32::from(*level) / 255.0 * most + threshold).floor();
+            *level = (stored / most * 255.0).round() as u8;
+        }
+    }
+}
+
+#[test]
+fn rgb565_may_dither_twice_but_may_not_be_another_colour() {
+    let with_bits = |scene: &str| format!("color_bits = [5, 6, 5]\n{scene}");
+    let mut backdrop = image::RgbImage::from_pixel(480, 320, image::Rgb([100, 62, 141]));
+    let scene =
+        scene_text(&[&BACKDROP.replace("pool", "own").replace("[2, 2]", "[1, 1]"), SEA], &[SPLASH]);
+    let desk = Desk::new();
+    fs::create_dir(desk.path("images")).unwrap();
+    backdrop.save(desk.path("images/plain.png")).unwrap();
+    store_in_565(&mut backdrop, true);
+    backdrop.save(desk.path("images/own.png")).unwrap();
+    desk.write("s.toml", &scene);
+    desk.run("render s.toml --out cap --frames 10,20").exits(0);
+    change_frames(&desk, |frame| store_in_565(frame, true));
+    desk.write("cap/scene.toml", with_bits(&scene).replace("images/own", "../images/plain"));
+    desk.run("compare cap").exits(0);
+
+    let coloured =
+        |color: &str| scene_text(&[&format!("{SEA}, opacity = 255, color = {color}")], &[SPLASH]);
+    for (port, code) in [("[101, 190, 216]", 0), ("[111, 184, 200]", 1)] {
+        let desk = held_against(&coloured("[101, 190, 216]"), &with_bits(&coloured(port)), "10,20");
+        change_frames(&desk, |frame| store_in_565(frame, false));
+        desk.run("compare cap --no-hints").exits(code);
+    }
+}
+
+#[test]
+fn neither_a_fish_nor_what_the_first_frame_inherits_is_moving_water() {
+    let fish = "name = 'fish', type = 'SwimmingSprite', image = 'images/small.png', position = [240, 160], period = 2";
+    let idle: Vec<String> =
+        (0..17).map(|number| format!("name = 'w{number}', {MESH}, scale = [0.1, 0.1]")).collect();
+    let crowd: Vec<&str> = idle.iter().map(String::as_str).chain([fish]).collect();
+    let translucent = "name = 'w', type = 'PgeRippleSprite', image = 'images/badge.png'";
+    let additive =
+        "name = 's', type = 'Sprite', image = 'images/small.png', blend_func = 'additive'";
+    let late_texture = "name = 'w', type = 'PgeRippleSprite', image = { node = 'pond' }";
+    let pond = "name = 'pond', type = 'RenderTexture', z_order = 1, clear_color = [0, 0.5, 1, 1]";
+    for nodes in [&[fish][..], &crowd, &[BACKDROP, translucent, additive], &[pond, late_texture]] {
+        let scene = scene_text(nodes, &[]);
+        let said = held_against(&scene, &scene, "0,1,2,15").run("compare cap").exits(2).stdout;
+        assert_mentions(said, &["still    ", "it moved in 0 of 4 frames"]);
+    }
+}
+
+#[test]
+fn a_ring_that_has_left_the_picture_is_no_moving_water() {
+    let ring = scene_text(
+        &[
+            "name = 'w', type = 'RippleEffectSprite', image = 'images/pool.png', position = [240, 160]",
+        ],
+        &[],
+    );
+    held_against(&ring, &ring, "300").run("compare cap").exits(2);
+    held_against(&ring, &ring, "30,300").run("compare cap").exits(0);
+}
+
+#[test]
+fn freezing_hidden_waves_leaves_the_others_their_random_numbers() {
+    let hidden = format!("{}, visible = false", SEA.replace("'sea'", "'unseen'"));
+    let splashes = ["unseen", "sea"]
+        .map(|node| format!("frame = 1, node = '{node}', call = 'make_splash_at', x = 100"));
+    let scene = scene_text(&[&hidden, SEA], &[&splashes[0], &splashes[1]]);
+    let said = held_against(&scene, &scene, "10,20").run("compare cap").exits(0).stdout;
+    assert!(said.contains("left out: `unseen`") && !said.contains("`sea`"), "{said}");
+}
+
+#[test]
+fn a_splash_method_is_checked_if_its_calls_are_logged_and_is_named_if_not() {
+    let splashing = |how: &str| {
+        scene_text(&[SEA], &[&format!("frame = 1, node = 'sea', call = 'make_splash_at', {how}")])
+    };
+    let inferred = splashing("x = 100, amount = 15");
+    let said = held_against(&inferred, &inferred, "10").run("compare cap").exits(0).stdout;
+    assert_mentions(said, &["left out: where and how hard `sea` splashes"]);
+
+    let logged = splashing("x = 100, random = 0.75");
+    assert!(
+        !held_against(&inferred, &logged, "10")
+            .run("compare cap --exact")
+            .exits(0)
+            .stdout
+            .contains("left out")
+    );
+    held_against(&splashing("x = 380, amount = 45"), &logged, "10")
+        .run("compare cap --no-hints")
+        .exits(1);
+}
+
+#[test]
+fn a_short_burst_of_inferred_splashes_is_no_flood() {
+    let splash = |number: u32| {
+        format!(
+            "frame = {}, node = 'sea', call = 'make_splash_at', x = {}, amount = 9",
+            number / 2,
+            50 * number
+        )
+    };
+    let burst: Vec<String> = (0..8).map(splash).collect();
+    let scene = scene_text(&[SEA], &burst.iter().map(String::as_str).collect::<Vec<_>>());
+    held_against(&scene, &scene, "3,190").run("compare cap").exits(0);
+    assert_mentions(
+        held_against(&scene, &scene, "3").run("compare cap").exits(2).stdout,
+        &["most frames"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_report_that_cannot_be_written_leaves_the_verdict_standing() {
+    let desk = Desk::with_capture("pge-gel");
+    let mut shell = desk.program("sh", "-c");
+    shell.args([
+        "trap '' XFSZ; ulimit -f 1; exec \"$0\" compare cap --report report",
+        crate::BINARY,
+    ]);
+    let ran = Ran::of(shell.env("MESA_SHADER_CACHE_DISABLE", "true")).exits(2);
+    assert_mentions(ran.stdout, &["match    cap", "1 of 1 captures match"]);
+    assert_mentions(ran.stderr, &["cannot write", "report"]);
 }

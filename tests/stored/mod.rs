@@ -122,6 +122,13 @@ fn water_that_its_recorder_took_alone_still_matches() {
     for class in ["PgeRippleSprite", "Waves1DNode"] {
         let verdict = desk.run(&format!("compare alone/{class}")).exits(0).stdout;
         assert_mentions(&verdict, &["2 frames", "2 state arrays", "it moved in 1 of 2 frames"]);
-        assert!(!verdict.contains("left out"), "{verdict}");
+        // That recorder inferred splashes from the heights, which checks no method.
+        let left_out = verdict.lines().filter(|line| line.contains("left out"));
+        assert!(
+            left_out
+                .map(|line| line.contains("how hard"))
+                .eq((class == "Waves1DNode").then_some(true)),
+            "{verdict}"
+        );
     }
 }

@@ -4,7 +4,7 @@
 
 use super::summary::Summary;
 use crate::base::{Error, Limit, MAX_SIDE, Result, check_memory, check_pixels};
-use crate::capture::{Capture, Comparer, FrameDifference, Screen};
+use crate::capture::{Capture, Comparer, FrameDifference, MOST_STILLS, SECONDS_A_STILL, Screen};
 use crate::cli::animation::{self, Format};
 use crate::cli::args::CompareOptions;
 use crate::cli::console;
@@ -16,10 +16,6 @@ use image::imageops::{self, FilterType};
 use image::{DynamicImage, Pixel, Rgb, RgbImage};
 use indicatif::DecimalBytes;
 use std::path::{Path, PathBuf, absolute};
-
-/// A capture with no more pictures than this is a set of stills, which true speed would only flash.
-const MOST_STILLS: usize = 9;
-const SECONDS_A_STILL: f64 = 1.0;
 
 /// The pixels between the two sides.
 const GAP: u32 = 4;
@@ -147,8 +143,7 @@ fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
     }
     let mut seconds = Vec::new();
     for pair in frames.windows(2) {
-        let between = pair[0].frame..pair[1].frame;
-        seconds.push(between.map(|frame| f64::from(scene.dt(frame))).sum());
+        seconds.push(scene.seconds(pair[0].frame..pair[1].frame));
     }
     // The scene may go on long after its last picture, which so gets the time of the one before.
     seconds.push(seconds[seconds.len() - 1]);

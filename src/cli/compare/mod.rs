@@ -3,11 +3,10 @@
 mod film;
 mod report;
 mod summary;
-mod window;
 
 use super::args::CompareOptions;
-use super::console;
 use super::output::spare_inputs;
+use super::{console, viewer};
 use crate::base::{Error, Limit, Result};
 use crate::capture::{
     BUDGET, Capture, Comparer, INDENT, Limits, Report, Screen, Step, Verdict, explain, passed_over,
@@ -22,18 +21,19 @@ use std::process::ExitCode;
 use summary::{Outcome, Summary};
 
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
-    let (limits, kernel) = (limits(options)?, options.kernel);
+    let limits = limits(options)?;
+    let new_comparer = || Comparer { limits, kernel: options.kernel, screen: Screen::open() };
     let film = Film::prepare(options, registry)?;
-    let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
+    // The window comes first. Nobody should wait for it, and a recording may grow while it is open.
+    if options.window {
+        viewer::show_beside(&options.captures, registry, new_comparer())?;
+    }
+    let mut comparer = new_comparer();
     let summary = compare_all(options, registry, &mut comparer)?;
     if let Some(film) = film {
         film.write(&summary, &mut comparer)?;
     }
-    let Summary { verdict, captures, .. } = summary;
-    if options.window {
-        window::show(captures, registry, comparer)?;
-    }
-    Ok(ExitCode::from(match verdict {
+    Ok(ExitCode::from(match summary.verdict {
         Verdict::Match | Verdict::Still => 0,
         Verdict::Differs => 1,
         Verdict::Error => super::FAILED,
@@ -69,6 +69,7 @@ fn compare_all(
         spare_inputs(path, found.iter().map(|(folder, _)| folder.as_path()))?;
         page = Some(Page::create(path, captures)?);
     }
+    let mut reporter = Reporter { page, failure: None };
 
     let mut summary = Summary::new(comparer);
     let mut used = BTreeSet::new();
@@ -78,11 +79,11 @@ fn compare_all(
         let compared = found.and_then(|()| {
             let capture = Capture::open(&folder, registry)?;
             used.extend(capture.scene().files().flat_map(Path::canonicalize));
-            if page.is_some() {
+            if report.is_some() {
                 let given = captures.iter().find(|given| folder.starts_with(given));
                 console::name_files_from_outside(capture.scene(), given.unwrap_or(&folder));
             }
-            compare(&capture, comparer, page.as_mut(), &say)
+            compare(&capture, comparer, &mut reporter, &say)
         });
         let (error, report) = match compared {
             Ok(report) => (report.not_compared().map(str::to_owned), report),
@@ -93,37 +94,56 @@ fn compare_all(
                 (Some(error.to_string()), report)
             }
         };
-        let mut outcome = Outcome { folder, error, report };
+        let mut outcome = Outcome { error, report };
         // The images are dropped, or memory would grow with the number of captures.
         outcome.report.images = None;
-        if let Some(page) = &mut page {
-            page.end_capture(&outcome)?;
-        }
+        reporter.write(|page| page.end_capture(&outcome));
         summary.add(outcome);
     }
 
     let others = captures.iter().flat_map(|path| passed_over(path, &used));
     summary.passed_over = others.map(|path| path.display().to_string()).collect();
-
-    // A run that compared nothing must not cost an earlier report.
-    let is_empty = summary.captures.iter().all(|it| {
-        it.report.water().frames + it.report.water().arrays == 0
-            && it.report.first_differing_frame().is_none()
-    });
-    let written = page.filter(|_| !is_empty).map(|page| page.finish(&summary)).transpose()?;
     let as_json = || serde_json::to_string_pretty(&summary).map_err(Error::invalid);
     console::print(if json { as_json()? } else { summary.to_string() })?;
-    if let Some(path) = written {
-        console::note(format_args!("wrote {}", path.display()));
-    }
+    reporter.finish(&summary)?;
     Ok(summary)
+}
+
+/// The report, if one is asked for. A failure to write it fails the run, but is no verdict on a
+/// capture, so it waits until all of those have been given.
+struct Reporter {
+    page: Option<Page>,
+    failure: Option<Error>,
+}
+
+impl Reporter {
+    fn write(&mut self, write: impl FnOnce(&mut Page) -> Result<()>) {
+        if let Some(Err(error)) = self.page.as_mut().map(write) {
+            self.page = None;
+            self.failure = Some(error);
+        }
+    }
+
+    fn finish(self, summary: &Summary) -> Result<()> {
+        if let Some(error) = self.failure {
+            return Err(error);
+        }
+        // A run that compared nothing must not cost an earlier report.
+        let has_compared = |outcome: &Outcome| {
+            outcome.report.worst_frame().is_some() || outcome.report.worst_array().is_some()
+        };
+        if let Some(page) = self.page.filter(|_| summary.captures.iter().any(has_compared)) {
+            console::note(format_args!("wrote {}", page.finish(summary)?.display()));
+        }
+        Ok(())
+    }
 }
 
 /// Says the verdict at once, and then searches for its cause.
 fn compare(
     capture: &Capture,
     comparer: &mut Comparer,
-    mut page: Option<&mut Page>,
+    reporter: &mut Reporter,
     say: &dyn Fn(&dyn Display) -> Result<()>,
 ) -> Result<Report> {
     console::warn_of(capture.scene());
@@ -132,7 +152,7 @@ fn compare(
         if let Step::Played = step {
             progress.inc(1);
         }
-        page.as_mut().map_or(Ok(()), |page| page.add(capture.scene(), judge, step))
+        reporter.write(|page| page.add(capture.scene(), judge, step));
     })?;
     drop(progress);
     say(&report)?;

@@ -5,13 +5,10 @@ use crate::capture::{Comparer, Limits, Report, Screen, Verdict};
 use crate::scene_file::name_of;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
-use std::path::PathBuf;
 
 /// The report on one capture, or why there is none.
 #[derive(Serialize)]
 pub(super) struct Outcome {
-    #[serde(skip)]
-    pub(super) folder: PathBuf,
     pub(super) error: Option<String>,
     #[serde(flatten)]
     pub(super) report: Report,
@@ -21,9 +18,8 @@ pub(super) struct Outcome {
 pub(super) struct Summary {
     pub(super) verdict: Verdict,
     limits: Limits,
-    /// Of each verdict, in their order.
     #[serde(skip)]
-    counts: [usize; 4],
+    counts: Counts,
     kernel: &'static str,
     renderer: Option<String>,
     pub(super) captures: Vec<Outcome>,
@@ -31,35 +27,70 @@ pub(super) struct Summary {
     pub(super) passed_over: Vec<String>,
 }
 
+/// How many captures have each verdict.
+#[derive(Default)]
+struct Counts {
+    matching: usize,
+    still: usize,
+    differing: usize,
+    not_compared: usize,
+}
+
 impl Summary {
     pub(super) fn new(&Comparer { limits, kernel, ref screen }: &Comparer) -> Self {
-        let gl = if let Screen::Gl(headless) = screen { Some(headless.driver()) } else { None };
-        let (kernel, renderer) = (name_of(kernel), gl.map(|driver| driver.renderer.clone()));
-        let (counts, captures, passed_over) = Default::default();
-        Self { verdict: Verdict::Error, limits, counts, kernel, renderer, captures, passed_over }
+        let renderer = match screen {
+            Screen::Gl(headless) => Some(headless.driver().renderer.clone()),
+            Screen::Missing(_) => None,
+        };
+        Self {
+            verdict: Verdict::Error,
+            limits,
+            counts: Counts::default(),
+            kernel: name_of(kernel),
+            renderer,
+            captures: Vec::new(),
+            passed_over: Vec::new(),
+        }
     }
 
-    /// A still capture beside one that matches does no harm. By itself it proves nothing.
     pub(super) fn add(&mut self, outcome: Outcome) {
-        self.counts[outcome.report.verdict as usize] += 1;
+        let counts = &mut self.counts;
+        match outcome.report.verdict {
+            Verdict::Match => counts.matching += 1,
+            Verdict::Still => counts.still += 1,
+            Verdict::Differs => counts.differing += 1,
+            Verdict::Error => counts.not_compared += 1,
+        }
         self.captures.push(outcome);
-        self.verdict = match self.counts.map(|count| count > 0) {
-            [.., true] => Verdict::Error,
-            [_, _, true, _] => Verdict::Differs,
-            [true, ..] => Verdict::Match,
-            _ if self.limits.allow_still => Verdict::Still,
-            _ => Verdict::Error,
+
+        // A still capture beside one that matches does no harm. By itself it proves nothing.
+        self.verdict = if counts.not_compared > 0 {
+            Verdict::Error
+        } else if counts.differing > 0 {
+            Verdict::Differs
+        } else if counts.matching > 0 {
+            Verdict::Match
+        } else if self.limits.allow_still {
+            Verdict::Still
+        } else {
+            Verdict::Error
         };
     }
 
     pub(super) fn tally(&self) -> String {
-        let [matches, others @ ..] = self.counts;
-        let mut tally = format!("{matches} of {} captures match", self.captures.len());
-        let words = ["with no moving water", "different", "not compared"];
-        for (count, words) in others.into_iter().zip(words).filter(|&(count, _)| count > 0) {
-            tally += &format!(", {count} {words}");
+        let Counts { matching, still, differing, not_compared } = self.counts;
+        let mut tally = format!("{matching} of {} captures match", self.captures.len());
+        let others = [
+            (still, "with no moving water"),
+            (differing, "different"),
+            (not_compared, "not compared"),
+        ];
+        for (count, words) in others {
+            if count > 0 {
+                tally += &format!(", {count} {words}");
+            }
         }
-        if others[0] == self.captures.len() && !self.limits.allow_still {
+        if still == self.captures.len() && !self.limits.allow_still {
             tally += "; disturb the water while you record, or pass `--allow-still`";
         }
         tally

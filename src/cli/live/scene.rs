@@ -3,7 +3,9 @@
 use crate::base::Result;
 use crate::render::Renderer;
 use crate::scene::{Handle, Kernel, Node};
-use crate::scene_file::{Call, Event, MAX_EVENTS, MAX_FRAMES, Player, SceneFile, check_present};
+use crate::scene_file::{
+    Call, Event, Frozen, MAX_EVENTS, MAX_FRAMES, Player, SceneFile, check_present,
+};
 
 pub(crate) struct LiveScene {
     pub(crate) player: Player,
@@ -52,16 +54,14 @@ impl LiveScene {
         let file = self.player.file();
         let (mut still, done) = match self.still.take() {
             Some(still) => still,
-            None => (Player::new(file, self.kernel())?, 0),
+            None => (Player::with_frozen(file, self.kernel(), Frozen::AllWater)?, 0),
         };
-        let arrange_before = |still: &mut Player, frame: u32| {
-            frame.checked_sub(1).map_or(Ok(false), |last| still.arrange_up_to(last))
-        };
+        still.catch_up_with(file);
         for event in self.calls[done..].iter().filter(|event| event.is_set()) {
-            arrange_before(&mut still, event.frame)?;
+            update_until(&mut still, event.frame)?;
             still.call_at(event.node, call_of(file, event))?;
         }
-        arrange_before(&mut still, self.player.next_frame())?;
+        update_until(&mut still, self.player.next_frame())?;
         still.scene_mut().set_tracing(true);
         still.scene_mut().draw(&mut Renderer::null())?;
         Ok(&self.still.insert((still, self.calls.len())).0)
@@ -105,6 +105,14 @@ impl LiveScene {
         let events = &self.player.file().events;
         &events[..events.partition_point(|event| event.frame < self.player.next_frame())]
     }
+}
+
+/// Updates for each frame before `frame`.
+fn update_until(player: &mut Player, frame: u32) -> Result<()> {
+    while player.next_frame() < frame {
+        player.update()?;
+    }
+    Ok(())
 }
 
 fn call_of(file: &SceneFile, event: &Event) -> Call {

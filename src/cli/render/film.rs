@@ -61,7 +61,7 @@ impl Film {
         }
 
         film.rate = options.fps.unwrap_or(film.rate);
-        let seconds = options.seconds.unwrap_or_else(|| film.seconds(0..film.file.frames()));
+        let seconds = options.seconds.unwrap_or_else(|| film.file.seconds(0..film.file.frames()));
         let count = (seconds * film.rate).round().max(1.0);
         if count > f64::from(MAX_FRAMES) {
             let allowed = format!("low enough for {MAX_FRAMES} frames");
@@ -119,7 +119,7 @@ impl Film {
             Shots::Selected(ref frames) => {
                 let spans = frames.iter().zip(frames.iter().skip(1).chain([frames.end()]));
                 let mut shots =
-                    spans.map(|(frame, next)| Ok((shoot(frame)?, self.seconds(frame..next))));
+                    spans.map(|(frame, next)| Ok((shoot(frame)?, self.file.seconds(frame..next))));
                 write(&mut shots)
             }
             Shots::Even { first_frame, count, fade } => {
@@ -147,15 +147,13 @@ impl Film {
     fn even_frames(&self, first: u32, count: u32) -> impl Iterator<Item = u32> {
         (0..count).scan((first, 0.0), |(frame, start), shot| {
             // A `dt` of 1/60 is not exact.
-            while *start + 0.99 * self.seconds(*frame..*frame + 1) <= f64::from(shot) / self.rate {
-                (*start, *frame) = (*start + self.seconds(*frame..*frame + 1), *frame + 1);
+            while *start + 0.99 * self.file.seconds(*frame..*frame + 1)
+                <= f64::from(shot) / self.rate
+            {
+                (*start, *frame) = (*start + self.file.seconds(*frame..*frame + 1), *frame + 1);
             }
             Some(*frame)
         })
-    }
-
-    fn seconds(&self, frames: std::ops::Range<u32>) -> f64 {
-        frames.map(|frame| f64::from(self.file.dt(frame))).sum()
     }
 
     fn resized(&self, frame: Frame) -> Frame {

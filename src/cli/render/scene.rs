@@ -8,6 +8,7 @@ use crate::cli::load_scene;
 use crate::render::Renderer;
 use crate::scene::Kernel;
 use crate::scene_file::{MAX_FRAMES, Registry, SceneFile};
+use std::sync::Arc;
 
 const TOO_MUCH: &str = "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`";
 
@@ -32,8 +33,7 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(S
     };
     if let Some(seconds) = options.seconds {
         file.frames = frames_in(&file, seconds)?;
-        file.events =
-            file.events.iter().filter(|event| event.frame < file.frames).cloned().collect();
+        Arc::make_mut(&mut file.events).retain(|event| event.frame < file.frames);
     }
     if rain.is_on {
         file = rained_on(&file, rain, options.kernel)?;

@@ -1,13 +1,17 @@
 //! The viewer's window: input, frames and painting.
 
-use super::inspect::{self, Inspector, Tool};
+use super::inspect::Inspector;
+use super::keys::shortcut;
+use super::layout::{self, BAR_HEIGHT, INSPECTOR_WIDTH, PANEL_WIDTH, Pane, TALL_BAR_HEIGHT};
 use super::lens::Lens;
+use super::pair::Pair;
 use super::session::{Drawn, Session};
-use super::{PANEL_WIDTH, panel, shortcut};
+use super::{layout::Mode, panel};
 use crate::base::{Result, Vec2};
 use crate::cli::output::PendingFile;
 use crate::cli::{console, interrupt};
-use crate::platform::{App, GlWindow, Overlay, View, notches};
+use crate::platform::{App, GlWindow, Overlay, notches};
+use crate::scene::Scene;
 use crate::scene_file::TouchKind;
 use egui::Key;
 use std::path::Path;
@@ -15,119 +19,191 @@ use std::time::Instant;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{MouseButton, WindowEvent};
 
-const SLOW_MOTION: f32 = 0.2;
+/// A box that has been clicked only has the keyboard after this many paints.
+const PAINTS_TO_FOCUS: u32 = 3;
 
 pub(super) struct Viewer {
     overlay: Overlay,
     session: Session,
     inspector: Inspector,
     lens: Lens,
-    state: State,
-}
-
-#[derive(Default)]
-struct State {
+    /// The frame on show, where there is an original.
+    pair: Option<Pair>,
     panel_shown: bool,
     /// In pixels, as is the width that the window lacks because the screen had no room for it.
     pointer: Vec2,
     width_owed: f32,
-    /// Whether the button went down on the scene, and is still down.
-    dragging: bool,
+    drag: Option<Drag>,
+    /// The paints to go until a click on the panel has had its effect.
+    paints_to_focus: u32,
     has_drawn: bool,
     is_failing: bool,
-    /// Running means: milliseconds to update and draw, and sixtieths of a second between frames.
+    meter: Meter,
+}
+
+/// What the pointer does while a button that went down on the stage is held.
+#[derive(Clone, Copy, PartialEq)]
+enum Drag {
+    Water,
+    Picture,
+}
+
+/// Running means of how the window keeps up.
+#[derive(Default)]
+struct Meter {
+    /// To update and draw.
     frame_ms: f32,
+    /// Sixtieths of a second between two paints.
     ticks: f32,
-    notice: String,
 }
 
 impl Viewer {
     pub(super) fn new(window: &mut GlWindow, session: Session, panel_shown: bool) -> Result<Self> {
-        let (overlay, (inspector, lens)) = (Overlay::new(window)?, Default::default());
-        let state = State { panel_shown, pointer: Vec2::NEG_ONE, ..State::default() };
-        Ok(Self { overlay, session, inspector, lens, state })
+        let mut viewer = Self {
+            overlay: Overlay::new(window)?,
+            session,
+            inspector: Inspector::default(),
+            lens: Lens::default(),
+            pair: None,
+            panel_shown,
+            pointer: Vec2::NEG_ONE,
+            width_owed: 0.0,
+            drag: None,
+            paints_to_focus: 0,
+            has_drawn: false,
+            is_failing: false,
+            meter: Meter::default(),
+        };
+        viewer.overlay.set_scale(window, viewer.scale(window));
+        Ok(viewer)
     }
 
-    /// The width of the panel and the inspector, as far as they are shown.
-    fn panel_pixels(&self, window: &GlWindow) -> f32 {
-        let inspector = if self.inspector.is_open() { inspect::WIDTH } else { 0.0 };
-        let points = if self.state.panel_shown { PANEL_WIDTH + inspector } else { 0.0 };
-        (points * window.window().scale_factor() as f32).round()
+    /// The width of the panel and the inspector and the height of the bar, as far as they are shown.
+    fn margin_in_points(&self) -> Vec2 {
+        let inspector = if self.inspector.is_open() { INSPECTOR_WIDTH } else { 0.0 };
+        let bar = if self.session.original().is_some() { TALL_BAR_HEIGHT } else { BAR_HEIGHT };
+        if self.panel_shown { Vec2::new(PANEL_WIDTH + inspector, bar) } else { Vec2::ZERO }
     }
 
-    /// The scene takes what the panel leaves.
-    fn fitted(&self, window: &GlWindow) -> View {
+    /// The pixels to a point of the interface.
+    fn scale(&self, window: &GlWindow) -> f32 {
+        let points = self.margin_in_points().x.max(PANEL_WIDTH);
+        let in_window = self.scale_for(window, window.size().x, points);
+        in_window.min(self.scale_on_screen(window))
+    }
+
+    /// The screen has room for both panels at this scale, so opening the second changes no text's size.
+    fn scale_on_screen(&self, window: &GlWindow) -> f32 {
+        let width = screen_of(window).map_or(f32::MAX, |screen| screen.size().width as f32);
+        self.scale_for(window, width, PANEL_WIDTH + INSPECTOR_WIDTH)
+    }
+
+    fn scale_for(&self, window: &GlWindow, width: f32, points: f32) -> f32 {
+        let display_scale = window.window().scale_factor() as f32;
+        let stage = self.session.source.shape().on_display(display_scale).x * display_scale;
+        layout::interface_scale(display_scale, width, stage, points)
+    }
+
+    /// The stage takes what the panels leave.
+    fn panes(&self, window: &GlWindow) -> Vec<Pane> {
+        let scale = self.scale(window);
         let frame = self.session.live.player.file().stage().size_in_pixels();
-        View::fit(frame, window.size() - Vec2::new(self.panel_pixels(window), 0.0))
+        let room = window.size() - (self.margin_in_points() * scale).round();
+        layout::panes(frame, room, self.session.original().map(|_| self.session.mode), scale)
+    }
+
+    fn has_wipe(&self) -> bool {
+        self.session.live.twin.is_some()
+            || self.session.original().is_some() && self.session.mode == Mode::Wipe
+    }
+
+    fn pane_under_pointer(&self, window: &GlWindow) -> Option<Pane> {
+        let pane = self.panes(window).into_iter().find(|pane| pane.contains(self.pointer))?;
+        let is_on_handle = self.has_wipe()
+            && self.lens.is_on_handle(pane.fitted, self.pointer, self.scale(window));
+        (!is_on_handle).then_some(pane)
     }
 
     /// Where in the frame the pointer is, if it is on the scene.
     fn pointer_in_frame(&self, window: &GlWindow) -> Option<Vec2> {
-        let (fitted, pointer) = (self.fitted(window), self.state.pointer);
-        let is_on_handle = self.session.live.twin.is_some()
-            && self.lens.is_on_handle(fitted, pointer, window.window().scale_factor() as f32);
-        let is_covered = is_on_handle || pointer.x > window.size().x - self.panel_pixels(window);
-        let at = self.lens.enlarge(fitted).fraction(pointer);
-        (at == at.clamp(Vec2::ZERO, Vec2::ONE) && !is_covered).then_some(at)
+        let at = self.lens.enlarge(self.pane_under_pointer(window)?.fitted).fraction(self.pointer);
+        (at == at.clamp(Vec2::ZERO, Vec2::ONE)).then_some(at)
     }
 
-    fn touch(&mut self, window: &GlWindow, kind: TouchKind) -> bool {
+    fn touch(&mut self, window: &GlWindow, kind: TouchKind) {
         let Some(fraction) = self.pointer_in_frame(window) else {
-            self.session.touches.lift();
-            return false;
+            return self.session.touches.lift();
         };
         self.inspector.point_at(fraction);
-        self.session.touch(self.session.live.player.file().stage().point_at(fraction), kind);
-        true
+        let in_scene = self.session.live.player.file().stage().point_at(fraction);
+        self.session.touch(in_scene, kind);
     }
 
-    fn press(&mut self, window: &mut GlWindow, key: Key) {
-        let before = self.panel_pixels(window);
+    fn move_pointer(&mut self, window: &GlWindow, to: Vec2) {
+        let from = std::mem::replace(&mut self.pointer, to);
+        match self.drag {
+            Some(Drag::Picture) => self.lens.pan((to - from) / self.panes(window)[0].fitted.size),
+            Some(Drag::Water) => self.touch(window, TouchKind::Drag),
+            None => self.touch(window, TouchKind::Hover),
+        }
+    }
+
+    fn press_button(&mut self, window: &GlWindow, button: MouseButton) {
+        let is_for_a_menu = egui::Popup::is_any_open(self.overlay.context());
+        if is_for_a_menu || self.pointer_in_frame(window).is_none() {
+            return;
+        }
+        // The original's water cannot be touched, so beside it any button moves the picture.
+        if button == MouseButton::Left && self.session.original().is_none() {
+            self.drag = Some(Drag::Water);
+            self.touch(window, TouchKind::Press);
+        } else {
+            self.drag = Some(Drag::Picture);
+        }
+    }
+
+    fn press_key(&mut self, window: &mut GlWindow, key: Key) {
+        let before = self.margin_in_points().x;
         let outcome = self.answer(window, key);
         self.session.report(outcome);
-        let change = self.panel_pixels(window) - before;
+        // The window grows and shrinks, so that the stage stays as it is.
+        let change = ((self.margin_in_points().x - before) * self.scale_on_screen(window)).round();
         if change != 0.0 {
-            let wanted = window.size().x + self.state.width_owed + change;
-            self.state.width_owed = wanted - set_width(window, wanted);
+            let wanted = window.size().x + self.width_owed + change;
+            self.width_owed = wanted - set_width(window, wanted);
         }
     }
 
     fn answer(&mut self, window: &mut GlWindow, key: Key) -> Result<()> {
-        let session = &mut self.session;
-        if let Some((_, name)) = panel::demos().find(|demo| demo.0 == key) {
-            return session.switch_demo(name);
-        }
-        if let Some((.., tool)) = panel::TOOLS.into_iter().find(|tool| tool.0 == key) {
-            self.inspector.toggle(tool, session);
-            let is_on_scene = matches!(tool, Tool::Triangles | Tool::Warp);
-            self.state.panel_shown |= self.inspector.is_on(tool) && !is_on_scene;
+        if let Some(tool) = panel::tool_of(key) {
+            self.inspector.toggle(tool, &mut self.session);
+            self.panel_shown |= self.inspector.is_on(tool) && !tool.is_on_stage();
         }
         match key {
-            Key::Space | Key::P if session.paused => session.paused = false,
-            Key::Space | Key::P | Key::Period | Key::ArrowRight => session.step(),
-            Key::R => session.reset()?,
-            Key::N => session.touches.rain.is_on ^= true,
-            Key::T => session.touches.variant += 1,
-            Key::M => session.speed = if session.speed == 1.0 { SLOW_MOTION } else { 1.0 },
-            Key::A => session.toggle_twin()?,
-            Key::H | Key::Tab => self.state.panel_shown ^= true,
-            Key::S => {
-                let png = window.read()?.to_png()?;
-                let output = PendingFile::create_new(Path::new("cocos-water.png"))?;
-                let path = output.write(&png)?;
-                self.state.notice = format!("\nSaved {}", path.display());
-                console::print(format_args!("wrote {}", path.display()))?;
-            }
-            _ => {}
+            Key::H | Key::Tab => self.panel_shown ^= true,
+            Key::S => self.save_screenshot(window)?,
+            _ => self.session.press(key)?,
         }
         Ok(())
     }
+
+    fn save_screenshot(&mut self, window: &mut GlWindow) -> Result<()> {
+        let png = window.read()?.to_png()?;
+        let output = PendingFile::create_new(Path::new("cocos-water.png"))?;
+        let path = output.write(&png)?;
+        self.session.notice = Some((format!("Saved {}", path.display()), Instant::now()));
+        console::print(format_args!("wrote {}", path.display()))
+    }
 }
 
-/// The window grows and shrinks, so that the scene stays as it is, but never leaves the screen.
-/// Returns the width that there was room for.
+/// Some servers report a screen with no size.
+fn screen_of(window: &GlWindow) -> Option<winit::monitor::MonitorHandle> {
+    window.window().current_monitor().filter(|screen| screen.size().width > 64)
+}
+
+/// The window never leaves the screen. Returns the width that there was room for.
 fn set_width(window: &GlWindow, wanted: f32) -> f32 {
-    let screen = window.window().current_monitor().filter(|screen| screen.size().width > 64);
+    let screen = screen_of(window);
     let width = screen.as_ref().map_or(wanted, |it| wanted.min(it.size().width as f32)).max(16.0);
     if let Some((screen, corner)) = screen.zip(window.window().outer_position().ok()) {
         let x = screen.position().x + screen.size().width as i32 - width as i32;
@@ -139,28 +215,47 @@ fn set_width(window: &GlWindow, wanted: f32) -> f32 {
     width
 }
 
+fn draw(window: &mut GlWindow, scene: &mut Scene, drawn: Drawn) -> Result<()> {
+    if drawn != Drawn::Twin {
+        return window.draw(scene, drawn == Drawn::Unseen);
+    }
+    // The twin's frame is the spare one.
+    window.swap_frames();
+    let outcome = window.draw(scene, false);
+    window.swap_frames();
+    outcome
+}
+
 impl App for Viewer {
+    fn is_typing(&self) -> bool {
+        self.overlay.is_typing() || self.paints_to_focus > 0
+    }
+
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        if let Some(key) = shortcut(window, event).filter(|_| !self.overlay.is_typing()) {
-            self.press(window, key);
+        if let Some(key) = shortcut(window, event).filter(|_| !self.is_typing()) {
+            self.press_key(window, key);
             return Ok(());
         }
         self.overlay.event(window, event);
         match event {
             WindowEvent::CursorMoved { position, .. } => {
-                self.state.pointer = Vec2::new(position.x as f32, position.y as f32);
-                let kind = if self.state.dragging { TouchKind::Drag } else { TouchKind::Hover };
-                self.touch(window, kind);
+                self.move_pointer(window, Vec2::new(position.x as f32, position.y as f32));
             }
             WindowEvent::CursorLeft { .. } => self.session.touches.lift(),
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
-                let is_for_a_menu = egui::Popup::is_any_open(self.overlay.context());
-                self.state.dragging =
-                    state.is_pressed() && !is_for_a_menu && self.touch(window, TouchKind::Press);
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
+                self.session.end_tour();
+                self.press_button(window, *button);
             }
-            WindowEvent::MouseWheel { delta, .. } if self.pointer_in_frame(window).is_some() => {
-                let about = self.fitted(window).fraction(self.state.pointer);
-                self.lens.turn_wheel(notches(*delta).y, about);
+            WindowEvent::MouseInput { .. } => {
+                let was_on_panel =
+                    self.drag.take().is_none() && self.pane_under_pointer(window).is_none();
+                self.paints_to_focus = if was_on_panel { PAINTS_TO_FOCUS } else { 0 };
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                if let Some(pane) = self.pane_under_pointer(window) {
+                    self.session.end_tour();
+                    self.lens.turn_wheel(notches(*delta).y, pane.fitted.fraction(self.pointer));
+                }
             }
             WindowEvent::DroppedFile(path) => {
                 let outcome = self.session.drop_file(path);
@@ -179,63 +274,73 @@ impl App for Viewer {
         let reloaded = self.session.reload_if_changed(|scene| window.draw(scene, true));
         self.session.report(reloaded);
 
-        let (start, mut drew) = (Instant::now(), false);
+        let start = Instant::now();
+        let mut drew = false;
         let played = self.session.advance(ticks as f32 / 60.0, |scene, drawn| {
-            drew = true;
-            if drawn != Drawn::Twin {
-                return window.draw(scene, drawn == Drawn::Unseen);
-            }
-            // The twin's frame is the spare one.
-            window.swap_frames();
-            let outcome = window.draw(scene, false);
-            window.swap_frames();
-            outcome
+            drew |= drawn != Drawn::Unseen;
+            draw(window, scene, drawn)
         });
         // With nothing on the screen yet, there is no last good scene to keep.
-        if played.is_err() && !self.state.has_drawn {
+        if played.is_err() && !self.has_drawn {
             return played.map(|()| false);
         }
-        // An error of the scene's own, such as a node's broken shader, goes when it is mended.
-        if drew && std::mem::replace(&mut self.state.is_failing, played.is_err()) && played.is_ok()
-        {
-            self.session.error = None;
+        if drew {
+            // An error of the scene's own, such as a node's broken shader, goes when it is mended.
+            if self.is_failing && played.is_ok() {
+                self.session.error = None;
+            }
+            self.is_failing = played.is_err();
+            self.has_drawn = true;
+            self.meter.frame_ms +=
+                0.05 * (start.elapsed().as_secs_f32() * 1e3 - self.meter.frame_ms);
+        }
+        if let Some(original) = self.session.original().filter(|_| drew && played.is_ok()) {
+            self.pair = Some(Pair::new(window.read()?.0, self.session.frame(), original));
         }
         self.session.report(played);
-        self.state.has_drawn |= drew;
-        if drew {
-            self.state.frame_ms +=
-                0.05 * (start.elapsed().as_secs_f32() * 1e3 - self.state.frame_ms);
-        }
-        self.state.ticks += 0.05 * (ticks as f32 - self.state.ticks);
+        self.session.check_original(start);
+        self.meter.ticks += 0.05 * (ticks as f32 - self.meter.ticks);
         self.inspector.look(&mut self.session, drew);
         Ok(!interrupt::is_requested())
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
-        let (fitted, has_twin) = (self.fitted(window), self.session.live.twin.is_some());
-        let view = self.lens.enlarge(fitted);
-        window.present(Some(view))?;
-        if has_twin {
-            window.present_spare(view, self.lens.wipe_x(fitted))?;
+        let panes = self.panes(window);
+        let fitted = panes[0].fitted;
+        if self.session.original().is_some() {
+            window.present(None)?;
+        } else {
+            window.present(Some(self.lens.enlarge(fitted)))?;
         }
-        let Self { overlay, session, inspector, lens, state, .. } = self;
-        let State { frame_ms, ticks, notice, .. } = state;
-        let status = format!("{frame_ms:.1} ms, {:.0} Hz{notice}", 60.0 / ticks.max(1.0));
+        if self.session.live.twin.is_some() {
+            window.present_spare(self.lens.enlarge(fitted), self.lens.wipe_x(fitted))?;
+        }
+
+        self.overlay.set_scale(window, self.scale(window));
+        let has_wipe = self.has_wipe();
+        let speed =
+            format!("{:.1} ms, {:.0} Hz", self.meter.frame_ms, 60.0 / self.meter.ticks.max(1.0));
         let mut pressed = None;
+        let Self { overlay, session, inspector, lens, pair, panel_shown, .. } = self;
         overlay.paint(window, |ui| {
-            // What is painted over the scene comes first, so that the panel covers it.
-            inspector.overlay(ui, session, view);
-            if has_twin {
-                lens.show_wipe(ui, fitted);
+            // What is painted on the stage comes first, so that the panels cover it.
+            if let (Some(pair), Some(original)) = (&mut *pair, session.original()) {
+                pair.paint(ui, &panes, session.mode, lens, original.is_edited());
             }
-            if state.panel_shown {
-                pressed = panel::show(ui, session, inspector, &status).or(pressed);
-            } else {
-                panel::show_error_alone(ui, session);
+            for pane in &panes {
+                inspector.overlay(ui, session, pane.area, lens.enlarge(pane.fitted));
             }
+            if has_wipe {
+                lens.show_wipe(ui, fitted, if pair.is_some() { "<  |  >" } else { "A  |  B" });
+            }
+            if *panel_shown {
+                pressed = panel::show(ui, session, inspector, &speed).or(pressed);
+            }
+            panel::show_message(ui, session);
         })?;
+        self.paints_to_focus = self.paints_to_focus.saturating_sub(1);
         if let Some(key) = pressed {
-            self.press(window, key);
+            self.press_key(window, key);
         }
         Ok(())
     }

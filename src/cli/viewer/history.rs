@@ -1,70 +1,206 @@
 //! The numbers that the selected node has had over the last few seconds.
 
-use crate::base::Vec4;
+use crate::base::Vec2;
+use crate::capture::Capture;
 use crate::cli::plot::peak;
 use crate::cli::trace::by_node;
 use crate::render::Draw;
-use crate::scene_file::{Player, Sheet};
-use std::sync::Arc;
+use crate::scene::Node;
+use crate::scene_file::{Description, Player, Probe, Prober, Reading, Sheet};
 
 const MOST_FRAMES: usize = 180;
-/// A very fine mesh gets fewer frames.
-const MOST_BYTES: usize = 128 << 20;
+/// A very fine mesh gets fewer frames, so that all of them have no more values than this.
+const MOST_VALUES: usize = 8 << 20;
 /// A peak that is this many times any other height is a spike, and would flatten the rest.
 const SPIKE: f32 = 3.0;
+/// The vertices of a finer mesh than this take too long to search in each of the frames.
+const MOST_VERTICES_SEARCHED: usize = 20_000;
 
 pub(super) struct Moment {
     pub(super) frame: u32,
-    pub(super) heights: Option<Sheet<f32>>,
-    /// Those of the node's last draw.
-    pub(super) tex_coords: Arc<[Vec4]>,
+    pub(super) prober: Option<Prober>,
+    /// The original's state arrays, by name, if it kept any of this frame.
+    originals: Vec<(&'static str, Vec<f32>)>,
+}
+
+impl Moment {
+    pub(super) fn probe(&self, at: Vec2) -> Option<Probe> {
+        self.prober.as_ref()?(at)
+    }
+
+    /// The original's number for one of the port's.
+    pub(super) fn original_of(&self, reading: &Reading) -> Option<f32> {
+        let (array, index) = reading.in_state?;
+        let (_, values) = self.originals.iter().find(|(name, _)| *name == array)?;
+        values.get(index).copied()
+    }
 }
 
 #[derive(Default)]
 pub(super) struct History {
     node: usize,
-    /// The oldest first. Their arrays all have one shape.
+    /// The oldest first.
     pub(super) moments: Vec<Moment>,
+    /// Those of the newest frame. A touch can leave the node's own in a state that was never drawn.
+    pub(super) heights: Option<Heights>,
     /// The largest height but for spikes. It never falls by itself, so dying waves are seen to die.
     pub(super) reach: f32,
 }
 
 impl History {
     /// Adds the frame that has just been drawn and traced.
-    pub(super) fn add(&mut self, player: &Player, node: usize) {
-        if node != self.node {
-            *self = Self { node, ..Self::default() };
+    pub(super) fn add(&mut self, player: &Player, index: usize, original: Option<&Capture>) {
+        if index != self.node {
+            *self = Self { node: index, ..Self::default() };
         }
-        let heights = (player.node(node))
-            .and_then(|it| player.file().nodes[node].description.height_field.as_ref()?(it))
-            .filter(|sheet| sheet.rows() > 0);
-        let values = heights.as_ref().map_or(&[][..], Sheet::values);
-        self.reach = self.reach.max(heights.as_ref().map_or(0.0, peak_without_spike));
-        let tex_coords = draws(player, node).last().map(|(_, draw)| draw.tex_coords.clone());
-        let tex_coords = tex_coords.unwrap_or_default();
-        let bytes = size_of_val(values) + size_of_val(&*tex_coords);
-        let frames = (MOST_BYTES / bytes.max(1)).clamp(1, MOST_FRAMES) as u32;
-
-        let now = Moment { frame: player.next_frame().saturating_sub(1), heights, tex_coords };
-        let shape = |it: &Moment| {
-            (it.heights.as_ref().map(|sheet| (sheet.columns(), sheet.rows())), it.tex_coords.len())
+        let frame = player.next_frame().saturating_sub(1);
+        let Some(node) = player.node(index) else {
+            self.heights = None;
+            return self.moments.clear();
         };
-        let recent = now.frame.saturating_sub(frames)..now.frame;
-        self.moments.retain(|old| recent.contains(&old.frame) && shape(old) == shape(&now));
-        self.moments.push(now);
+        let description = &player.file().nodes[index].description;
+        self.heights = description
+            .height_field
+            .as_ref()
+            .and_then(|read| Heights::new(read(node)?, node, description));
+        let sheet = self.heights.as_ref().map(|heights| &heights.sheet);
+        self.reach = self.reach.max(sheet.map_or(0.0, peak_without_spike));
+
+        let values = sheet.map_or(1, |sheet| sheet.values().len().max(1));
+        let frames = (MOST_VALUES / values).clamp(1, MOST_FRAMES) as u32;
+        // After a step back, the frames that lie ahead go too.
+        let recent = frame.saturating_sub(frames - 1)..frame;
+        self.moments.retain(|old| recent.contains(&old.frame));
+        // A curve across frames that were not seen would show a movement that never was.
+        if self.moments.last().is_some_and(|last| last.frame + 1 != frame) {
+            self.moments.clear();
+        }
+
+        let prober = match &description.probe {
+            Some(read) => read(node),
+            None => Some(plain_prober(
+                node,
+                description,
+                draws(player, index).last().map(|(_, draw)| draw),
+            )),
+        };
+        let originals =
+            original.map_or(Vec::new(), |capture| arrays_in(capture, frame, index, node));
+        self.moments.push(Moment { frame, prober, originals });
+    }
+}
+
+/// An index into the port's array means nothing in one of another length, so that is left out.
+fn arrays_in(
+    capture: &Capture,
+    frame: u32,
+    index: usize,
+    node: &dyn Node,
+) -> Vec<(&'static str, Vec<f32>)> {
+    let files = capture.moments.get(&frame).into_iter().flat_map(|moment| &moment.arrays);
+    let mut arrays = Vec::new();
+    for file in files.filter(|file| file.node == index) {
+        let (name, read) = &capture.scene.nodes[index].description.arrays[file.array];
+        if let Ok(values) = file.read()
+            && read(node).is_some_and(|ours| ours.values().len() == values.len())
+        {
+            arrays.push((*name, values));
+        }
+    }
+    arrays
+}
+
+/// For a type that has no probe of its own: the height, and the nearest vertex of its last draw.
+fn plain_prober(node: &dyn Node, description: &Description, draw: Option<&Draw>) -> Prober {
+    let arrays = || description.arrays.iter().filter_map(|(name, read)| Some((*name, read(node)?)));
+    // Without heights, its first state array is taken to lie over it in the same way.
+    let field = description.height_field.as_ref().and_then(|read| read(node));
+    let named = field.map(|sheet| ("height", sheet)).or_else(|| arrays().next());
+    let heights = named.and_then(|(name, sheet)| {
+        let array = arrays().find(|(_, array)| array.values() == sheet.values());
+        Some((name, array.map(|(array, _)| array), Heights::new(sheet, node, description)?))
+    });
+    // The corners of a plain quad say nothing about what lies between them.
+    let is_mesh = |draw: &&Draw| (5..=MOST_VERTICES_SEARCHED).contains(&draw.tex_coords.len());
+    let mesh = draw.filter(is_mesh).map(|draw| (draw.positions.clone(), draw.tex_coords.clone()));
+
+    Box::new(move |at| {
+        let mut probe = None;
+        if let Some((name, array, heights)) = &heights {
+            let cell = heights.cell(at)?;
+            let value = *heights.sheet.values().get(cell)?;
+            let found = Probe::new(heights.name_of(cell), at);
+            probe = Some(match array {
+                Some(array) => found.state(name, value, array, cell),
+                None => found.number(name, value),
+            });
+        }
+        if let Some((positions, tex_coords)) = &mesh {
+            let distance = |vertex: &usize| positions[*vertex].truncate().truncate().distance(at);
+            let vertex = (0..positions.len().min(tex_coords.len()))
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+            let found = probe.unwrap_or_else(|| Probe::new(format!("vertex {vertex}"), at));
+            probe = Some(found.number("s", tex_coords[vertex].x).number("t", tex_coords[vertex].y));
+        }
+        probe
+    })
+}
+
+/// A sheet of heights, laid over its node.
+pub(super) struct Heights {
+    pub(super) sheet: Sheet<f32>,
+    /// Where the first and the last value are, in node space.
+    pub(super) span: [Vec2; 2],
+}
+
+impl Heights {
+    /// Heights belong to the vertices of the node's wireframe if they match it, and otherwise to cells
+    /// that cover the node.
+    fn new(sheet: Sheet<f32>, node: &dyn Node, description: &Description) -> Option<Self> {
+        let size = node.base().content_size();
+        let half_a_cell = size / Vec2::new(sheet.columns() as f32, sheet.rows() as f32) / 2.0;
+        let grid = description.wireframe.as_ref().and_then(|read| read(node));
+        let grid =
+            grid.filter(|grid| sheet.rows() == 1 || grid.values().len() == sheet.values().len());
+        let span = match grid.as_ref().map(Sheet::values) {
+            Some(&[first, .., last]) => [first, last],
+            _ => [half_a_cell, size - half_a_cell],
+        };
+        (sheet.rows() > 0).then_some(Self { sheet, span })
+    }
+
+    /// The index of the value that is nearest to a point in node space, unless it is off the water.
+    pub(super) fn cell(&self, at: Vec2) -> Option<usize> {
+        let [first, last] = self.span;
+        let columns = self.sheet.columns();
+        let most = Vec2::new(columns as f32, self.sheet.rows() as f32) - 1.0;
+        // A point on the edge between two cells belongs to the later one, whatever the rounding.
+        let cell = ((at - first) / (last - first) * most + 0.501).floor();
+        // A lone row or column is the nearest wherever the point is.
+        let cell = Vec2::select(most.cmpeq(Vec2::ZERO), Vec2::ZERO, cell);
+        (cell == cell.clamp(Vec2::ZERO, most)).then(|| cell.y as usize * columns + cell.x as usize)
+    }
+
+    fn name_of(&self, cell: usize) -> String {
+        let columns = self.sheet.columns();
+        match self.sheet.rows() {
+            1 => format!("column {cell}"),
+            _ => format!("column {}, row {}", cell % columns, cell / columns),
+        }
     }
 }
 
 /// In a single row, one high column is a splash, and counts.
 pub(super) fn peak_without_spike(sheet: &Sheet<f32>) -> f32 {
-    let (heights, top) = (sheet.values(), peak(sheet.values()));
-    let next = heights.iter().map(|it| it.abs()).filter(|&it| it < top).fold(0.0, f32::max);
+    let top = peak(sheet.values());
+    let lower = sheet.values().iter().map(|height| height.abs()).filter(|&height| height < top);
+    let next = lower.fold(0.0, f32::max);
     if top > SPIKE * next && sheet.rows() > 1 { next } else { top }
 }
 
 /// What a node drew on the screen in the latest traced frame, with the text of each call.
 pub(super) fn draws(player: &Player, node: usize) -> impl Iterator<Item = (&String, &Draw)> {
     let runs = by_node(player).into_iter().filter(move |&(index, _)| index == node);
-    (runs.flat_map(|(_, calls)| calls))
-        .filter_map(|call| Some((&call.text, call.draw.as_ref().filter(|it| !it.is_offscreen)?)))
+    let calls = runs.flat_map(|(_, calls)| calls);
+    calls.filter_map(|call| Some((&call.text, call.draw.as_ref().filter(|it| !it.is_offscreen)?)))
 }

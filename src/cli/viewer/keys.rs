@@ -1,13 +1,15 @@
 //! The shortcuts of our windows, on any keyboard layout.
 
+use crate::cli::args::DemoName;
 use crate::platform::GlWindow;
+use clap::ValueEnum;
 use egui::Key;
 use winit::event::WindowEvent;
 use winit::keyboard::{self, ModifiersState, PhysicalKey};
 use winit::window::Fullscreen;
 
 /// The key that has just gone down. It answers F11 by itself.
-pub(crate) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
+pub(super) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
     let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
     let is_plain = window.modifiers.difference(ModifiersState::SHIFT).is_empty();
     let key = key_of(&event.logical_key, event.physical_key)
@@ -17,6 +19,16 @@ pub(crate) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
         window.window().set_fullscreen((!is_full).then_some(Fullscreen::Borderless(None)));
     }
     Some(key)
+}
+
+/// The key that opens a demo. The tenth has 0.
+pub(super) fn digit_of(demo: DemoName) -> Key {
+    let place = DemoName::value_variants().iter().position(|&known| known == demo).unwrap_or(0);
+    Key::from_name(&((place + 1) % 10).to_string()).unwrap_or(Key::Num0)
+}
+
+pub(super) fn demo_of(key: Key) -> Option<DemoName> {
+    DemoName::value_variants().iter().copied().find(|&demo| digit_of(demo) == key)
 }
 
 /// A key counts as what it types. The row of digits, and keys that type another script, count as

@@ -32,7 +32,13 @@ impl Lens {
     pub(super) fn turn_wheel(&mut self, notches: f32, about: Vec2) {
         let zoom = (self.zoom * 2_f32.powf(notches / 2.0)).clamp(1.0, MOST_ZOOM);
         let corner = about + (self.corner - about) * zoom / self.zoom;
-        (self.corner, self.zoom) = (corner.clamp(Vec2::splat(1.0 - zoom), Vec2::ZERO), zoom);
+        self.zoom = zoom;
+        self.pan(corner - self.corner);
+    }
+
+    /// Moves the picture by a fraction of the fitted frame, as far as it still covers that.
+    pub(super) fn pan(&mut self, by: Vec2) {
+        self.corner = (self.corner + by).clamp(Vec2::splat(1.0 - self.zoom), Vec2::ZERO);
     }
 
     /// In pixels from the window's left.
@@ -50,14 +56,15 @@ impl Lens {
         Align2::CENTER_TOP.anchor_size(top, vec2(HANDLE.x, HANDLE.y))
     }
 
-    pub(super) fn show_wipe(&mut self, ui: &Ui, fitted: View) {
-        let (painter, scale) = (ui.painter(), ui.pixels_per_point());
+    pub(super) fn show_wipe(&mut self, ui: &Ui, fitted: View, label: &str) {
+        let painter = ui.painter();
+        let scale = ui.pixels_per_point();
         let handle = self.handle(fitted, scale);
         let down = handle.top()..=handle.top() + fitted.size.y / scale;
         painter.vline(handle.center().x, down, (1.0, Color32::WHITE));
         painter.rect_filled(handle, 4.0, Color32::WHITE);
         let font = FontId::proportional(14.0);
-        painter.text(handle.center(), Align2::CENTER_CENTER, "A  |  B", font, Color32::BLACK);
+        painter.text(handle.center(), Align2::CENTER_CENTER, label, font, Color32::BLACK);
         let drag = ui.interact(handle, ui.id().with("wipe"), Sense::drag());
         if let Some(to) = drag.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos()
         {

@@ -1,42 +1,44 @@
-//! The window of `demo` and `play`.
+//! The window of `demo`, `play` and `compare --window`.
 //!
 //! Whatever the user does to the scene goes through the player as an event. That is what makes a
 //! recording exact, and what gives a node type from outside the crate its clicks and its panel.
 
 mod app;
-mod controls;
+mod beside;
 mod history;
 mod inspect;
 mod keys;
+mod layout;
 mod lens;
+mod pace;
+mod pair;
 mod panel;
 mod recorder;
 mod session;
 mod source;
 #[cfg(test)]
 mod tests;
-
-pub(super) use keys::shortcut;
+#[cfg(test)]
+mod tests_beside;
 
 use super::args::WindowOptions;
 use super::demos::Demo;
 use super::live::Rain;
 use super::{interrupt, load_scene};
 use crate::base::{Result, Vec2};
+use crate::capture::Comparer;
 use crate::platform::{self, Start};
 use crate::scene::Kernel;
 use crate::scene_file::{Player, Registry};
 use app::Viewer;
+use beside::Original;
 use egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
 use image::RgbImage;
+use layout::{BAR_HEIGHT, PANEL_HEIGHT, PANEL_WIDTH, TALL_BAR_HEIGHT};
 use recorder::Recorder;
 use session::Session;
-use source::{Source, Watched};
-use std::path::Path;
-
-/// In the display's points.
-const PANEL_WIDTH: f32 = 270.0;
-const PANEL_HEIGHT: f32 = 320.0;
+use source::{Shape, Source, Watched};
+use std::path::{Path, PathBuf};
 
 pub(super) fn show_demo(demo: Demo, rain: Rain, options: &WindowOptions) -> Result<()> {
     // A demo runs the translation itself, so that an edit to it shows at once.
@@ -52,32 +54,70 @@ pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) ->
     show(source, kernel, Rain::default(), options)
 }
 
+/// Shows the captures under these paths beside the port, until the window is closed.
+pub(super) fn show_beside(
+    given: &[PathBuf],
+    registry: &Registry,
+    comparer: Comparer,
+) -> Result<()> {
+    let kernel = comparer.kernel;
+    let source = Source::Capture(Box::new(Original::open(given, registry, comparer)?));
+    let options = WindowOptions { record: None, no_panel: false, kernel: None };
+    show(source, kernel, Rain::default(), &options)
+}
+
 fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> Result<()> {
     let recorder =
         options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
-    let (title, size_at) = (source.title(), source.size_on_display());
-    let with_panel = |scene: Vec2| Vec2::new(scene.x + PANEL_WIDTH, scene.y.max(PANEL_HEIGHT));
-    let size = |scale| if options.no_panel { size_at(scale) } else { with_panel(size_at(scale)) };
-    interrupt::be_patient();
+    let title = source.title();
+    let shape = source.shape();
+    let has_panel = !options.no_panel;
+    if !shape.is_pair {
+        interrupt::be_patient();
+    }
     let start: Start<'_> = Box::new(|window| {
         let display_scale = window.window().scale_factor() as f32;
         let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
         window.draw(&mut session.live.player.file().shader_trial()?, true)?;
-        Ok(Box::new(Viewer::new(window, session, !options.no_panel)?))
+        Ok(Box::new(Viewer::new(window, session, has_panel)?))
     });
-    platform::run(&title, &size, start)
+    platform::run(&title, &|scale, screen| window_size(shape, has_panel, scale, screen), start)
 }
 
-/// An image for egui to draw, with square pixels when it is enlarged.
-pub(super) fn upload(context: &egui::Context, picture: &RgbImage) -> TextureHandle {
+/// In the display's points, as is `screen`.
+fn window_size(shape: Shape, has_panel: bool, display_scale: f32, screen: Vec2) -> Vec2 {
+    let stage = shape.on_display(display_scale);
+    if !has_panel {
+        return stage;
+    }
+    let both = PANEL_WIDTH + layout::INSPECTOR_WIDTH;
+    let scale = layout::interface_scale(
+        display_scale,
+        screen.x * display_scale,
+        stage.x * display_scale,
+        both,
+    );
+    let point = scale / display_scale;
+    let bar = if shape.is_pair { TALL_BAR_HEIGHT } else { BAR_HEIGHT };
+    let margin = Vec2::new(PANEL_WIDTH, bar) * point;
+    // On a small screen the stage shrinks, and the panel does not.
+    let stage = stage * ((screen - margin) / stage).min_element().min(1.0);
+    (stage.max(Vec2::new(0.0, PANEL_HEIGHT * point)) + margin).min(screen)
+}
+
+/// An image for egui to draw. `filter` is for enlarging it.
+fn upload(context: &egui::Context, picture: &RgbImage, filter: TextureFilter) -> TextureHandle {
     let largest = context.input(|input| input.max_texture_side) as u32;
     let size = [picture.width(), picture.height()];
     if size.iter().any(|&side| side > largest) {
         let [width, height] = size.map(|side| side.min(largest));
-        return upload(context, &image::imageops::thumbnail(picture, width, height));
+        return upload(context, &image::imageops::thumbnail(picture, width, height), filter);
     }
     let image = ColorImage::from_rgb(size.map(|side| side as usize), picture);
-    let square = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
-    context.load_texture("picture", image, square)
+    context.load_texture(
+        "picture",
+        image,
+        TextureOptions { magnification: filter, ..TextureOptions::LINEAR },
+    )
 }

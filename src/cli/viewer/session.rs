@@ -1,6 +1,10 @@
 //! What the viewer is playing, and how. It has no window in it.
 
+use super::beside::Original;
 use super::history::History;
+use super::keys::demo_of;
+use super::layout::Mode;
+use super::pace::Pace;
 use super::recorder::Recorder;
 use super::source::Source;
 use crate::base::{Result, Vec2};
@@ -8,14 +12,15 @@ use crate::cli::args::DemoName;
 use crate::cli::console;
 use crate::cli::live::{LiveScene, Touches};
 use crate::scene::{Kernel, Scene};
-use crate::scene_file::{Call, Kind, Picture, Player, SceneFile, TouchKind};
+use crate::scene_file::{Args, Call, Kind, Picture, Player, SceneFile, TouchKind, Value};
+use egui::Key;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// A scene with a tiny `dt` runs slowly, and does not freeze the window.
-pub(super) const MOST_FRAMES_A_TICK: u32 = 64;
-/// Nor does a twin that has a long run to replay.
+/// A long replay is done in pieces of this length, so that it does not freeze the window.
 const REPLAY_A_TICK: Duration = Duration::from_millis(100);
+/// On the way to a frame of the original, this many before it are kept for the pin.
+const FRAMES_REMEMBERED: u32 = 60;
 
 /// What a frame is drawn for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,11 +39,13 @@ pub(super) struct Session {
     pub(super) history: History,
     /// The node that the panel shows.
     pub(super) selected: usize,
-    pub(super) paused: bool,
-    pub(super) speed: f32,
+    pub(super) pace: Pace,
+    pub(super) mode: Mode,
     pub(super) looping: bool,
     /// The last thing that went wrong. The scene plays on.
     pub(super) error: Option<String>,
+    /// The last thing that was done for the user, and when.
+    pub(super) notice: Option<(String, Instant)>,
     /// Whether the inspector is open, and so the frames on show are traced.
     pub(super) is_inspected: bool,
     pub(super) recorder: Option<Recorder>,
@@ -46,9 +53,6 @@ pub(super) struct Session {
     user_has_acted: bool,
     /// Whether there has been a click since the last frame.
     clicked: bool,
-    /// Scene time that has passed and not been played, and single steps asked for.
-    owed_seconds: f32,
-    owed_steps: u32,
 }
 
 impl Session {
@@ -62,25 +66,41 @@ impl Session {
         if let Some(recorder) = &mut recorder {
             recorder.carry_files(live.player.file())?;
         }
-        Ok(Self {
+        let mut session = Self {
             selected: most_watery(&live.player),
             source,
             live,
             follower: None,
             touches: Touches::default(),
             history: History::default(),
-            paused: false,
-            speed: 1.0,
+            pace: Pace::default(),
+            mode: Mode::default(),
             looping: false,
             error: None,
+            notice: None,
             is_inspected: false,
             display_scale,
             recorder,
             user_has_acted: false,
             clicked: false,
-            owed_seconds: 0.0,
-            owed_steps: 1,
-        })
+        };
+        session.pause_on_stills();
+        Ok(session)
+    }
+
+    pub(super) fn original(&self) -> Option<&Original> {
+        if let Source::Capture(original) = &self.source { Some(original) } else { None }
+    }
+
+    /// The number of the frame that was played last.
+    pub(super) fn frame(&self) -> u32 {
+        self.live.player.next_frame().saturating_sub(1)
+    }
+
+    /// The keys of the selected node, while it is in the scene.
+    pub(super) fn settings(&self) -> Option<Args> {
+        let player = &self.live.player;
+        player.settings(&player.file().nodes.get(self.selected)?.name)
     }
 
     /// Shows a failure in the window, and once on the terminal.
@@ -102,43 +122,111 @@ impl Session {
         if let Some(follower) = self.follower.take() {
             return self.catch_up(follower, draw);
         }
-        let mut owed = if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
-        let (file, first) = (self.live.player.file(), self.live.player.next_frame());
-        let mut frames = std::mem::take(&mut self.owed_steps);
-        // The slack keeps rounding from making one tick play no frame and the next two.
-        while frames < MOST_FRAMES_A_TICK && owed >= 0.999 * file.dt(first.wrapping_add(frames)) {
-            owed -= file.dt(first.wrapping_add(frames));
-            frames += 1;
+        if self.original().is_some() {
+            return self.advance_beside(seconds, draw);
         }
-        self.owed_seconds = if frames < MOST_FRAMES_A_TICK { owed } else { 0.0 };
+        let player = &self.live.player;
+        let frames = self.pace.frames_due(seconds, player.file(), player.next_frame());
 
         self.touches.rain.demo = self.source.demo();
         for frames_left in (0..frames).rev() {
             let dt = self.live.player.file().dt(self.live.player.next_frame());
             let rained = self.touches.advance(&mut self.live, dt);
             self.report(rained);
-            let if_last = |drawn| if frames_left == 0 { drawn } else { Drawn::Unseen };
+            let is_last = frames_left == 0;
             if let Some(twin) = &mut self.live.twin {
                 twin.player.update()?;
-                draw(twin.player.scene_mut(), if_last(Drawn::Twin))?;
+                draw(twin.player.scene_mut(), if is_last { Drawn::Twin } else { Drawn::Unseen })?;
             }
-            self.live.player.update()?;
-            // A frame can only be traced as it is drawn, and the inspector may be opened in a pause.
-            let is_traced = self.paused || (self.is_inspected && frames_left == 0);
-            self.live.player.scene_mut().set_tracing(is_traced);
-            draw(self.live.player.scene_mut(), if_last(Drawn::Scene))?;
-            if is_traced {
-                self.history.add(&self.live.player, self.selected);
-            }
+            // The inspector may be opened in a pause, and must then have the frame on show.
+            let is_traced = self.pace.paused || self.is_inspected && is_last;
+            self.play_frame(is_last, is_traced, &mut draw)?;
         }
         let is_over = self.live.player.next_frame() >= self.live.player.file().frames();
-        if is_over && self.looping && !self.paused {
+        if is_over && self.looping && !self.pace.paused {
             self.restart()?;
         }
         if frames > 0 {
             self.keep_recording();
         }
         Ok(())
+    }
+
+    /// A frame can only be traced as it is drawn.
+    fn play_frame(
+        &mut self,
+        is_seen: bool,
+        is_traced: bool,
+        draw: &mut impl FnMut(&mut Scene, Drawn) -> Result<()>,
+    ) -> Result<()> {
+        self.live.player.update()?;
+        self.live.player.scene_mut().set_tracing(is_traced && is_seen);
+        draw(self.live.player.scene_mut(), if is_seen { Drawn::Scene } else { Drawn::Unseen })?;
+        if is_traced || self.is_inspected {
+            self.remember_frame();
+        }
+        Ok(())
+    }
+
+    /// Adds the latest frame to the selected node's history.
+    pub(super) fn remember_frame(&mut self) {
+        let original = if let Source::Capture(original) = &self.source {
+            Some(original.capture())
+        } else {
+            None
+        };
+        self.history.add(&self.live.player, self.selected, original);
+    }
+
+    /// Plays the port to the frame of the original that is wanted.
+    fn advance_beside(
+        &mut self,
+        seconds: f32,
+        mut draw: impl FnMut(&mut Scene, Drawn) -> Result<()>,
+    ) -> Result<()> {
+        let start = Instant::now();
+        let Source::Capture(original) = &mut self.source else { return Ok(()) };
+        // The film waits while the port is on its way to a frame.
+        let has_arrived = self.live.player.next_frame() == original.goal + 1;
+        if has_arrived && !self.pace.paused && original.play((seconds * self.pace.speed).into()) {
+            let next = original.playlist.index + 1;
+            if original.is_touring && original.playlist.folders.len() > 1 {
+                let chosen = self.choose_capture(next);
+                self.report(chosen);
+            } else {
+                original.rewind();
+            }
+        }
+
+        let Source::Capture(original) = &self.source else { return Ok(()) };
+        let goal = original.goal;
+        // A node cannot be wound back, so an earlier frame takes a replay. So does one that was drawn
+        // with no trace, once the inspector wants that.
+        let lacks_trace = self.is_inspected && self.live.player.scene().trace.is_none();
+        if self.live.player.next_frame() > goal + u32::from(!(lacks_trace && self.pace.paused)) {
+            self.live = LiveScene::start(&original.scene(), self.live.kernel())?;
+        }
+        self.live.player.catch_up_with(&original.capture().scene);
+
+        let is_inspected = self.is_inspected;
+        let mut played = Ok(());
+        while played.is_ok()
+            && self.live.player.next_frame() <= goal
+            && start.elapsed() < REPLAY_A_TICK
+        {
+            let frames_left = goal - self.live.player.next_frame();
+            self.is_inspected = is_inspected && frames_left < FRAMES_REMEMBERED;
+            played = self.play_frame(frames_left == 0, self.is_inspected, &mut draw);
+        }
+        self.is_inspected = is_inspected;
+        played
+    }
+
+    /// Gives the original's check its share of the tick that began at `start`.
+    pub(super) fn check_original(&mut self, start: Instant) {
+        if let Source::Capture(original) = &mut self.source {
+            original.check(start, self.pace.paused);
+        }
     }
 
     /// A node cannot be copied, so a twin gets to the present moment by replaying the run.
@@ -161,10 +249,100 @@ impl Session {
         Ok(())
     }
 
+    /// Answers a key that is about the scene, and not about the window.
+    pub(super) fn press(&mut self, key: Key) -> Result<()> {
+        self.end_tour();
+        match key {
+            Key::Space | Key::P if self.pace.paused => self.pace.paused = false,
+            Key::M => self.pace.toggle_slow_motion(),
+            _ if self.original().is_some() => self.press_beside(key)?,
+            Key::Space | Key::P | Key::Period | Key::ArrowRight => self.step(),
+            Key::R => self.reset()?,
+            Key::N => self.touches.rain.is_on ^= true,
+            Key::T => self.touches.variant += 1,
+            Key::A => self.toggle_twin()?,
+            _ => demo_of(key).map_or(Ok(()), |name| self.switch_demo(name))?,
+        }
+        Ok(())
+    }
+
+    fn press_beside(&mut self, key: Key) -> Result<()> {
+        let Source::Capture(original) = &mut self.source else { return Ok(()) };
+        let count = original.playlist.folders.len();
+        let index = original.playlist.index;
+        match key {
+            Key::Num1 => self.mode = Mode::SideBySide,
+            Key::Num2 => self.mode = Mode::Wipe,
+            Key::Num3 => self.mode = Mode::Difference,
+            Key::Home | Key::R => original.rewind(),
+            Key::End => {
+                original.go_near(u32::MAX);
+                original.follows = original.is_recording();
+                self.pace.paused &= !original.follows;
+            }
+            Key::ArrowDown => self.choose_capture(index + 1)?,
+            Key::ArrowUp => self.choose_capture(index + count - 1)?,
+            Key::Space
+            | Key::P
+            | Key::Period
+            | Key::ArrowRight
+            | Key::Comma
+            | Key::ArrowLeft
+            | Key::D => {
+                self.pace.paused = true;
+                match key {
+                    Key::Period | Key::ArrowRight => original.step_on(),
+                    Key::Comma | Key::ArrowLeft => original.step_back(),
+                    Key::D => original.go_near(
+                        original.verdicts.differing().first().copied().unwrap_or(original.goal),
+                    ),
+                    _ => original.go_near(original.goal),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The user has taken an interest, so the capture on show stays.
+    pub(super) fn end_tour(&mut self) {
+        if let Source::Capture(original) = &mut self.source {
+            original.is_touring = false;
+        }
+    }
+
+    /// Pauses on the original's frame that is nearest to `frame`.
+    pub(super) fn go_near(&mut self, frame: u32) {
+        if let Source::Capture(original) = &mut self.source {
+            original.go_near(frame);
+            self.pace.paused = true;
+        }
+    }
+
+    pub(super) fn choose_capture(&mut self, index: usize) -> Result<()> {
+        let Source::Capture(original) = &mut self.source else { return Ok(()) };
+        original.choose(index)?;
+        let is_touring = original.is_touring;
+        self.restart()?;
+        self.selected = most_watery(&self.live.player);
+        self.pace.paused = false;
+        if !is_touring {
+            self.pause_on_stills();
+        }
+        Ok(())
+    }
+
+    /// A few stills that took turns would look like a film that stutters.
+    fn pause_on_stills(&mut self) {
+        self.pace.paused |= self
+            .original()
+            .is_some_and(|original| original.stills().is_some() && !original.is_busy());
+    }
+
     /// Pauses, and plays one frame. Every pause starts so, to have a traced frame on show.
     pub(super) fn step(&mut self) {
-        self.paused = true;
-        self.owed_steps += 1;
+        self.pace.paused = true;
+        self.pace.owed_steps += 1;
     }
 
     /// Ends the twin, or starts one. A run that is too long to have been kept starts again for it.
@@ -181,7 +359,8 @@ impl Session {
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
         // A wake would pile up on water that stands still, and would disturb what is being read.
-        if (self.paused || self.is_inspected) && kind == TouchKind::Hover {
+        let is_unwanted_wake = kind == TouchKind::Hover && (self.pace.paused || self.is_inspected);
+        if is_unwanted_wake || self.original().is_some() {
             return self.touches.lift();
         }
         let touched = self.touches.touch(&mut self.live, in_scene, kind);
@@ -189,11 +368,41 @@ impl Session {
         self.clicked |= kind == TouchKind::Press;
     }
 
-    /// A call on the selected node.
-    pub(super) fn call(&mut self, call: Call) {
+    /// Changes a key of the selected node from now on. Beside an original, it holds from the start.
+    pub(super) fn set(&mut self, key: &'static str, value: Value) {
         self.error = None;
-        let called = self.live.call(self.selected, call);
-        self.user_has_acted |= self.report(called).is_some();
+        let outcome = match self.original() {
+            Some(_) => self.replay_with(key, Some(value)),
+            None => self.live.call(self.selected, Call::new("set").with(key, value)),
+        };
+        self.user_has_acted |= self.report(outcome).is_some();
+    }
+
+    /// Beside an original, the key gets the capture's own value, and not the `default`.
+    pub(super) fn put_back(&mut self, key: &'static str, default: Option<Value>) {
+        if self.original().is_some() {
+            let outcome = self.replay_with(key, None);
+            self.report(outcome);
+        } else if let Some(default) = default {
+            self.set(key, default);
+        }
+    }
+
+    fn replay_with(&mut self, key: &'static str, value: Option<Value>) -> Result<()> {
+        let Source::Capture(original) = &mut self.source else { return Ok(()) };
+        original.edit(self.selected, key, value)?;
+        self.restart()
+    }
+
+    /// A node that simulates on the GPU only has heights to show while it brings them back.
+    pub(super) fn read_back_from_the_gpu(&mut self) {
+        let is_off = self
+            .settings()
+            .is_some_and(|keys| keys.get::<bool>("read_back").is_ok_and(|is_on| !is_on));
+        if is_off && self.original().is_none() {
+            self.set("read_back", true.into());
+            self.pace.owed_steps += u32::from(self.pace.paused);
+        }
     }
 
     /// Calms a demo's water, or plays a file from its start.
@@ -211,7 +420,7 @@ impl Session {
         }
         self.history.reach = 0.0;
         // Enough for the calm to show while paused.
-        self.owed_steps += 2 * u32::from(self.paused);
+        self.pace.owed_steps += 2 * u32::from(self.pace.paused);
         Ok(())
     }
 
@@ -235,8 +444,8 @@ impl Session {
         });
         let key = key.ok_or_else(|| invalid!("the node in the panel shows no image"))?;
         let picture =
-            Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default());
-        self.call(Call::new("set").with(key.name, picture?));
+            Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default())?;
+        self.set(key.name, picture.into());
         Ok(())
     }
 
@@ -251,6 +460,9 @@ impl Session {
         &mut self,
         mut try_draw: impl FnMut(&mut Scene) -> Result<()>,
     ) -> Result<()> {
+        if let Source::Capture(original) = &mut self.source {
+            return if original.look_at_disk()? { self.restart() } else { Ok(()) };
+        }
         let Source::File(watched) = &mut self.source else { return Ok(()) };
         // Some faults, such as an image past the driver's limit, only show in a draw.
         let check = |file: &SceneFile| {
@@ -283,8 +495,10 @@ impl Session {
 
     fn replace_live(&mut self, live: LiveScene) -> Result<()> {
         let ended = std::mem::replace(&mut self.live, live);
-        (self.follower, self.history) = Default::default();
-        (self.error, self.owed_seconds, self.owed_steps) = (None, 0.0, 1);
+        self.follower = None;
+        self.history = History::default();
+        self.error = None;
+        self.pace.start_again();
         if self.selected >= self.live.player.file().nodes.len() {
             self.selected = most_watery(&self.live.player);
         }

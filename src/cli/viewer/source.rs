@@ -1,10 +1,13 @@
 //! Where the viewer's scene comes from.
 
-use crate::base::{Result, Vec2};
+use super::beside::Original;
+use super::layout::{GAP, LABEL_HEIGHT};
+use crate::base::{Result, Stage, Vec2};
 use crate::cli::args::DemoName;
 use crate::cli::demos::Demo;
 use crate::scene_file::{Registry, SceneFile};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
@@ -14,15 +17,20 @@ const RETRY_EVERY: Duration = Duration::from_secs(1);
 pub(super) enum Source {
     Demo(Demo),
     File(Box<Watched>),
+    Capture(Box<Original>),
 }
 
 impl Source {
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
         match self {
             Self::Demo(demo) => {
-                Ok(SceneFile { events: Default::default(), ..demo.scene(display_scale)? })
+                // The first drop shows what the water does. The others would get in the user's way.
+                let mut scene = demo.scene(display_scale)?;
+                Arc::make_mut(&mut scene.events).retain(|event| event.frame == 0);
+                Ok(scene)
             }
             Self::File(watched) => Ok(watched.file.clone()),
+            Self::Capture(original) => Ok(original.scene()),
         }
     }
 
@@ -34,6 +42,7 @@ impl Source {
         match self {
             Self::Demo(_) => "cocos-water".to_owned(),
             Self::File(watched) => format!("cocos-water: {}", watched.file.path.display()),
+            Self::Capture(_) => "cocos-water compare".to_owned(),
         }
     }
 
@@ -42,22 +51,49 @@ impl Source {
         match self {
             Self::Demo(demo) => demo.own_picture.iter().map(|(path, _)| path.as_path()).collect(),
             Self::File(watched) => watched.file.files().collect(),
+            Self::Capture(original) => original.capture().scene.files().collect(),
         }
     }
 
-    /// The scene's size in a display's points, for that display's scale: pixel for pixel, or
-    /// enlarged where the scene's own scale is the lower.
-    pub(super) fn size_on_display(&self) -> impl Fn(f32) -> Vec2 + use<> {
-        let (size, content_scale) = match self {
-            Self::Demo(demo) => (demo.size(), demo.content_scale),
-            Self::File(watched) => {
-                let stage = watched.file.stage();
-                let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
-                (frame / stage.content_scale(), Some(stage.content_scale()))
+    pub(super) fn shape(&self) -> Shape {
+        match self {
+            Self::Demo(demo) => {
+                Shape { size: demo.size(), content_scale: demo.content_scale, is_pair: false }
             }
-        };
-        move |display_scale| {
-            size * content_scale.map_or(1.0, |scale| (scale / display_scale).max(1.0))
+            Self::File(watched) => Shape::of(watched.file.stage(), false),
+            Self::Capture(original) => Shape::of(original.capture().scene.stage(), true),
+        }
+    }
+}
+
+/// What decides the size of the stage.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    /// Of one picture, in points.
+    size: Vec2,
+    /// `None` follows the display.
+    content_scale: Option<f32>,
+    pub(super) is_pair: bool,
+}
+
+impl Shape {
+    fn of(stage: &Stage, is_pair: bool) -> Self {
+        let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+        Self {
+            size: frame / stage.content_scale(),
+            content_scale: Some(stage.content_scale()),
+            is_pair,
+        }
+    }
+
+    /// In a display's points: pixel for pixel, or enlarged where the scene's own scale is the lower.
+    pub(super) fn on_display(self, display_scale: f32) -> Vec2 {
+        let picture =
+            self.size * self.content_scale.map_or(1.0, |scale| (scale / display_scale).max(1.0));
+        if self.is_pair {
+            Vec2::new(2.0 * picture.x + GAP, picture.y + LABEL_HEIGHT)
+        } else {
+            picture
         }
     }
 }

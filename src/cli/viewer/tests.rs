@@ -1,38 +1,60 @@
 //! The session, the panel, the inspector and the twin, with no window.
 
 use super::inspect::{Inspector, Tool};
-use super::session::{Drawn, MOST_FRAMES_A_TICK};
+use super::pace::MOST_FRAMES_A_TICK;
+use super::session::Drawn;
 use super::*;
 use crate::cli::args::DemoName;
 use crate::render::Renderer;
 use crate::scene::Scene;
-use crate::scene_file::{Call, SceneFile, TouchKind};
+use crate::scene_file::{SceneFile, TouchKind};
 use egui::{Event, PointerButton, RawInput, Rect, Shape};
 
-const TICK: f32 = 1.0 / 60.0;
+pub(super) const TICK: f32 = 1.0 / 60.0;
 const SIZE: Vec2 = Vec2::new(720.0, 480.0);
 const SEA: &str =
     "type = 'Waves1DNode', bounds = [0, 0, 90, 50], count = 9, damping = 0.9, diffusion = 0.8";
 const POOL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pictures/pool.jpg");
 
 /// The viewer without its window.
-struct Tester {
-    session: Session,
+pub(super) struct Tester {
+    pub(super) session: Session,
     inspector: Inspector,
     egui: egui::Context,
+    clipboard: String,
 }
 
 impl Tester {
+    pub(super) fn before_a_frame(
+        source: Source,
+        kernel: Kernel,
+        recorder: Option<Recorder>,
+    ) -> Self {
+        let session = Session::new(source, 1.0, kernel, recorder).unwrap();
+        Self {
+            session,
+            inspector: Default::default(),
+            egui: Default::default(),
+            clipboard: String::new(),
+        }
+    }
+
     /// The first frame has been played.
     fn of(source: Source, kernel: Kernel, recorder: Option<Recorder>) -> Self {
-        let session = Session::new(source, 1.0, kernel, recorder).unwrap();
-        let mut tester = Self { session, inspector: Default::default(), egui: Default::default() };
+        let mut tester = Self::before_a_frame(source, kernel, recorder);
         assert_eq!(tester.pass(0.0), [Drawn::Scene]);
         tester
     }
 
-    fn demo(name: DemoName, kernel: Kernel) -> Self {
+    fn opening(name: DemoName, kernel: Kernel) -> Self {
         Self::of(Source::Demo(Demo::new(name, None, Default::default()).unwrap()), kernel, None)
+    }
+
+    /// With its first drop calmed.
+    fn demo(name: DemoName, kernel: Kernel) -> Self {
+        let mut tester = Self::opening(name, kernel);
+        tester.session.reset().unwrap();
+        tester
     }
 
     /// Ten frames of one node.
@@ -45,7 +67,7 @@ impl Tester {
         Self::of(source, Kernel::Literal, recorder)
     }
 
-    fn pass(&mut self, seconds: f32) -> Vec<Drawn> {
+    pub(super) fn pass(&mut self, seconds: f32) -> Vec<Drawn> {
         let mut frames = Vec::new();
         let draw = |scene: &mut Scene, drawn| {
             frames.push(drawn);
@@ -65,7 +87,7 @@ impl Tester {
         self
     }
 
-    fn toggle(&mut self, tool: Tool) -> &mut Self {
+    pub(super) fn toggle(&mut self, tool: Tool) -> &mut Self {
         self.inspector.toggle(tool, &mut self.session);
         self
     }
@@ -83,28 +105,37 @@ impl Tester {
         self
     }
 
-    fn set(&mut self, key: &'static str, value: impl Into<crate::scene_file::Value>) -> &mut Self {
-        self.session.call(Call::new("set").with(key, value));
+    pub(super) fn set(
+        &mut self,
+        key: &'static str,
+        value: impl Into<crate::scene_file::Value>,
+    ) -> &mut Self {
+        self.session.set(key, value.into());
         self
     }
 
     /// The texts that are in view in a small window, and their places.
     fn lay_out(&mut self, events: &[Event]) -> Vec<(String, Rect)> {
-        let screen_rect = Some(Rect::from_x_y_ranges(0.0..=960.0, 0.0..=465.0));
+        let screen_rect = Some(Rect::from_x_y_ranges(0.0..=1280.0, 0.0..=512.0));
         let input = RawInput { events: events.to_vec(), screen_rect, ..Default::default() };
         let output = self.egui.run(input, |context| {
             egui::CentralPanel::default()
                 .show(context, |ui| panel::show(ui, &mut self.session, &self.inspector, ""));
         });
+        for command in output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard = text;
+            }
+        }
         let texts = output.shapes.into_iter().filter_map(|clipped| match clipped.shape {
             Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
             _ => None,
         });
-        texts.filter(|(_, place)| place.bottom() <= 465.0).collect()
+        texts.filter(|(_, place)| place.top() <= 500.0).collect()
     }
 
     /// All that is in view, with the pointer at a scene point.
-    fn read(&mut self, x: f32, y: f32) -> String {
+    pub(super) fn read(&mut self, x: f32, y: f32) -> String {
         self.inspector.point_at(Vec2::new(x, SIZE.y - y) / SIZE);
         assert_eq!(self.pass(0.0), []);
         // A grid needs a first pass to measure its columns.
@@ -118,12 +149,21 @@ impl Tester {
         let pos = self.egui.viewport(|viewport| {
             let widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
             let beside = widgets
-                .filter(|widget| widget.sense.interactive())
+                .filter(|widget| widget.sense.interactive() && widget.enabled)
                 .map(|widget| widget.rect)
                 .filter(|rect| rect.left() > label.right())
                 .filter(|rect| rect.y_range().contains(label.center().y));
             beside.min_by(|a, b| a.left().total_cmp(&b.left())).unwrap().center()
         });
+        self.click_at(pos)
+    }
+
+    fn click_the_text(&mut self, wanted: &str) -> &mut Self {
+        let [_, texts] = [(); 2].map(|()| self.lay_out(&[]));
+        self.click_at(texts.iter().find(|(text, _)| text == wanted).unwrap().1.center())
+    }
+
+    fn click_at(&mut self, pos: egui::Pos2) -> &mut Self {
         self.lay_out(&[Event::PointerMoved(pos)]);
         for pressed in [true, false] {
             let (button, modifiers) = (PointerButton::Primary, Default::default());
@@ -134,7 +174,7 @@ impl Tester {
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub(super) fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no `{part}` in\n{text}");
     }
@@ -142,6 +182,12 @@ fn assert_has(text: &str, parts: &[&str]) {
 
 fn after<'a>(text: &'a str, start: &str) -> &'a str {
     text.lines().rev().find_map(|line| line.strip_prefix(start)).unwrap()
+}
+
+/// One of the readings under the pointer.
+fn number(text: &str, name: &str) -> f32 {
+    let mut rests = text.lines().filter_map(|line| line.strip_prefix(name));
+    rests.find_map(|rest| rest.trim().parse().ok()).unwrap_or_else(|| panic!("no {name} in {text}"))
 }
 
 fn state(player: &Player) -> Vec<f32> {
@@ -188,8 +234,8 @@ fn the_coordinates_at_rest_follow_the_settings_and_the_files_calls() {
 fn a_drop_is_read_in_its_own_cell_and_the_scale_stays_as_it_dies() {
     let mut tester = Tester::demo(DemoName::Physics, Kernel::Literal);
     tester.toggle(Tool::Heights).step(1).set("update_interval", 1.0);
-    let text = tester.click(303.0, 123.0).step(1).read(303.0, 123.0);
-    assert_has(&text, &["column 50, row 20: height -512\n", "trough -1000", "crest +1000"]);
+    let text = tester.click(303.0, 123.0).step(1).read(301.0, 121.0);
+    assert_has(&text, &["shifted by cell 50, 20", " -512.000\n", "trough -1000", "crest +1000"]);
     tester.set("update_interval", 0.01);
     assert_has(&tester.step(60).read(303.0, 123.0), &["crest +1000"]);
     tester.session.history.reach = 0.0;
@@ -201,8 +247,7 @@ fn a_sine_ripple_has_troughs_as_well_as_crests() {
     let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
     tester.toggle(Tool::Heights).click(350.0, 230.0).step(39);
     let texts = [372.0, 384.0, 396.0, 408.0, 420.0].map(|x| tester.read(x, 228.0));
-    let lines = texts.each_ref().map(|text| after(text, "column "));
-    let heights = lines.map(|line| line.rsplit(' ').next().unwrap().parse::<f32>().unwrap());
+    let heights = texts.each_ref().map(|text| number(text, "push"));
     let has = |sign: f32| heights.iter().any(|height| sign * height > 0.1);
     assert!(has(1.0) && has(-1.0), "{heights:?}");
 }
@@ -248,8 +293,18 @@ fn a_pinned_vertex_shows_the_frames_from_before_the_inspector_opened() {
     let now = after(&text, "s, t now").replace(['(', ',', ')'], "");
     tester.toggle(Tool::Pin).read(361.0, 242.0);
     let text = tester.step(9).read(9.0, 9.0);
-    assert_has(&text, &["vertex 2500 ", "frame      height           s           t\n   29 "]);
-    assert!(after(&text, "   20 ").split_whitespace().skip(1).eq(now.split_whitespace()), "{text}");
+    assert_has(&text, &["number 2500 ", "frame      push         s         t s at rest\n   29 "]);
+    assert!(
+        after(&text, "   20 ").split_whitespace().skip(1).take(2).eq(now.split_whitespace()),
+        "{text}"
+    );
+
+    tester.click_the_text("Copy rows");
+    let rows: Vec<Vec<&str>> =
+        tester.clipboard.lines().map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows[0], ["frame", "push", "s", "t", "s at rest", "t at rest"]);
+    assert_eq!((rows.len(), rows[20][0]), (30, "20"));
+    assert!(now.contains(&format!("{:.5}", rows[20][2].parse::<f32>().unwrap())));
 }
 
 #[test]
@@ -258,15 +313,16 @@ fn what_was_just_asked_for_is_in_view() {
     let text = tester.step(1).twin().toggle(Tool::Heights).toggle(Tool::Calls).read(9.0, 9.0);
     assert_has(&text, &["glUseProgram", "\nfix_quirks\n", "readings are B's"]);
     let mut tester = Tester::demo(DemoName::Gpu, Kernel::Literal);
-    let text = tester.step(1).toggle(Tool::Heights).read(9.0, 9.0);
-    assert_has(&text, &["Tick `read_back`", "\nread_back\n"]);
+    let text = tester.step(1).toggle(Tool::Heights).step(1).read(9.0, 9.0);
+    assert_has(&text, &["\nread_back\n"]);
+    assert!(tester.session.settings().unwrap().get::<bool>("read_back").unwrap());
 }
 
 #[test]
 fn a_spike_leaves_the_scale_to_the_ring() {
     let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
     let text = tester.toggle(Tool::Heights).click(360.0, 240.0).step(14).read(360.0, 240.0);
-    assert_has(&text, &["height 432.7"]);
+    assert_eq!(number(&text, "push").round(), 433.0);
     assert!(after(&text, "crest +").parse::<f32>().unwrap() <= 100.0, "{text}");
 }
 
@@ -274,7 +330,7 @@ fn a_spike_leaves_the_scale_to_the_ring() {
 fn frames_follow_the_clock_and_only_the_last_is_seen() {
     let mut tester = Tester::playing("", SEA, None);
     assert_eq!(tester.pass(3.0 * TICK), [Drawn::Unseen, Drawn::Unseen, Drawn::Scene]);
-    tester.session.speed = 0.5;
+    tester.session.pace.speed = 0.5;
     assert_eq!([(); 4].map(|()| tester.pass(TICK).len()), [0, 1, 0, 1]);
 }
 
@@ -283,7 +339,7 @@ fn a_step_pauses_and_the_pause_is_not_made_up_for() {
     let mut tester = Tester::playing("", SEA, None);
     tester.session.step();
     assert_eq!([(); 2].map(|()| tester.pass(1.0).len()), [1, 0]);
-    tester.session.paused = false;
+    tester.session.pace.paused = false;
     assert_eq!(tester.pass(TICK).len(), 1);
 }
 
@@ -375,4 +431,99 @@ fn a_take_that_a_reset_ends_replays_its_touches_and_settings() {
         replay.scene_mut().draw(&mut Renderer::null()).unwrap();
     }
     assert_eq!(state(&replay), shown);
+}
+
+#[test]
+fn the_waves_show_a_splash_and_why_it_goes_on_growing() {
+    let mut tester = Tester::demo(DemoName::Waves, Kernel::Literal);
+    let text = tester.toggle(Tool::Pin).step(1).click(300.0, 200.0).step(1).read(300.0, 200.0);
+    let splash = number(&text, "splash");
+    assert!(splash != 0.0 && number(&text, "h1") == splash, "{text}");
+    assert!((number(&text, "h2") - splash - number(&text, "speed")).abs() < 1e-4);
+
+    let later = tester.step(1).read(300.0, 200.0);
+    assert_eq!([number(&later, "splash"), number(&later, "h1")], [0.0, number(&text, "h2")]);
+    assert!(number(&later, "h2").abs() > number(&text, "h2").abs());
+}
+
+#[test]
+fn the_ring_shows_where_a_pixel_reads_from() {
+    let mut tester = Tester::demo(DemoName::Effect, Kernel::Literal);
+    // After a second, the ring is a quarter of the image from its middle.
+    let text = tester.toggle(Tool::Heights).step(61).read(540.0, 240.0);
+    assert!((number(&text, "u_rippleDistance") - 0.25).abs() < 1e-4);
+    assert!((number(&text, "waveHeight") - 0.03).abs() < 1e-3, "{text}");
+    assert!((number(&text, "reads s") - 0.78).abs() < 2e-3, "{text}");
+    assert_has(&text, &["(539.7, 240.0) reads from (560.7, 240.0)"]);
+    assert_has(&tester.read(600.0, 240.0), &["(599.6, 240.0) reads from (599.6, 240.0)"]);
+}
+
+#[test]
+fn physics_reads_a_vertex_and_the_cell_that_shifts_it() {
+    let mut tester = Tester::demo(DemoName::Physics, Kernel::Literal);
+    tester.toggle(Tool::Heights).click(360.0, 240.0).step(8);
+    // Each of these is on the other side of a cell's edge from its vertex.
+    for (x, y) in [(359.0, 251.0), (371.0, 239.0), (347.0, 229.0)] {
+        let text = tester.read(x, y);
+        for (slope, offset) in [("above - below", "s offset"), ("left - right", "t offset")] {
+            assert!((number(&text, slope) / 4096.0 - number(&text, offset)).abs() < 2e-5, "{text}");
+        }
+        assert!(number(&text, "s offset") != 0.0 || number(&text, "t offset") != 0.0);
+    }
+}
+
+#[test]
+fn each_class_moves_as_its_demo_opens() {
+    for name in [DemoName::Waves, DemoName::Effect, DemoName::Pge, DemoName::Physics] {
+        let mut tester = Tester::opening(name, Kernel::Literal);
+        let early = state(&tester.step(5).session.live.player);
+        assert!(state(&tester.step(5).session.live.player) != early, "{name}");
+    }
+}
+
+#[test]
+fn a_key_that_is_not_at_its_default_is_marked_and_one_click_puts_it_back() {
+    let mut tester = Tester::opening(DemoName::Four, Kernel::Literal);
+    let depth = |tester: &Tester| tester.session.settings().unwrap().get::<f32>("depth").unwrap();
+    assert_eq!(depth(&tester), 2000.0);
+    // The mark is a button, and the first control of its row.
+    assert_eq!(depth(tester.click_the_control_of("depth")), 512.0);
+    assert!(![512.0, 2000.0].contains(&depth(tester.click_the_control_of("depth"))));
+}
+
+#[test]
+fn a_number_is_only_taken_once_it_has_been_typed() {
+    let mut tester = Tester::playing("", SEA, None);
+    let key = |key| Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Default::default(),
+    };
+    tester.click_the_text("0.80").lay_out(&[]);
+    for letter in ["0", ".", "5"] {
+        tester.lay_out(&[Event::Text(letter.to_owned())]);
+        assert_eq!(tester.session.error, None);
+    }
+    tester.lay_out(&[key(egui::Key::Enter)]);
+    tester.lay_out(&[]);
+    assert_eq!(tester.session.settings().unwrap().get::<f32>("diffusion").unwrap(), 0.5);
+}
+
+#[test]
+fn the_controls_hold_still_and_only_those_that_apply_are_shown() {
+    let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
+    let places = |tester: &mut Tester| {
+        let [_, texts] = [(); 2].map(|()| tester.lay_out(&[]));
+        ["N  rain", "lifespan", "literal"]
+            .map(|wanted| texts.iter().find(|(text, _)| text == wanted).unwrap().1)
+    };
+    let before = places(&mut tester);
+    tester.session.press(egui::Key::T).unwrap();
+    assert_eq!(places(tester.set("radius", 99).set("cycle", -1)), before);
+
+    let ring = Tester::demo(DemoName::Effect, Kernel::Literal).read(9.0, 9.0);
+    assert_has(&ring, &["\nspeed\n", "\nrange\n"]);
+    assert!(["warp", "T  ", "literal"].iter().all(|absent| !ring.contains(absent)), "{ring}");
 }

@@ -2,6 +2,7 @@
 
 mod field;
 mod pace;
+mod probe;
 mod shore;
 
 pub use shore::Edges;
@@ -308,6 +309,13 @@ impl GpuRippleSprite {
         .command("reset", Self::reset)
         .array("heights", |node| node.heights().cloned())
         .height_field(|node| node.heights().cloned())
+        .probe(|node| {
+            Some(probe::pixels(
+                node.heights()?.clone(),
+                node.texture().content_size(),
+                node.settings.refraction,
+            ))
+        })
         .check(|args| match args.optional::<Texture>("mask") {
             Ok(_) => Ok(()),
             Err(_) => Err(Error::invalid(LIVE_MASK)),

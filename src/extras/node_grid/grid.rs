@@ -10,7 +10,7 @@ use cocos_water::{
 ///
 /// Vertex `(i, j)` is `i` cells from the left and `j` from the bottom, so both run from 0 up to and
 /// including the grid's size. The grid spans a power-of-two texture, and so reaches past the window.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct GridVertices {
     /// The x of each column and the y of each row, when the grid is flat.
     flat: [Vec<f32>; 2],

@@ -7,10 +7,12 @@ pub use actions::{Liquid, Ripple3D, Waves, Waves3D};
 pub use grid::GridVertices;
 
 use actions::{AMPLITUDE, AT, DURATION, RADIUS, WAVES};
-use cocos_water::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind};
+use cocos_water::scene_file::{
+    Args, Call, Choice, Key, NodeType, Probe, Prober, Sheet, Touch, TouchKind,
+};
 use cocos_water::{
-    BYTES_A_CELL, BlendFunc, Children, Director, Limit, Node, NodeBase, Painter, Result, Stage,
-    Texture, Vec2, Vec3, inherit, settings,
+    BYTES_A_CELL, BlendFunc, Children, Director, Limit, Mat4, Node, NodeBase, Painter, Result,
+    Stage, Texture, Vec2, Vec3, inherit, settings,
 };
 use grid::Grid3D;
 
@@ -233,6 +235,7 @@ impl NodeGrid {
             node.run_action(Liquid::create(duration, size, waves, amplitude)?, director.stage())
         })
         .command("reset", Self::reset)
+        .still_until_called()
         .call_memory(|args, stage| {
             let size: Option<[usize; 2]> = args.optional("grid_size")?;
             let Some([across, up]) = size else {
@@ -255,8 +258,35 @@ impl NodeGrid {
         .height_field(|node| {
             Some(node.grid.as_ref()?.mesh.by_rows(|vertex| vertex.z).with_unit("points"))
         })
+        .probe(|node| {
+            Some(nearest_vertex(
+                node.grid.as_ref()?.mesh.clone(),
+                node.base.node_to_parent_transform(),
+            ))
+        })
         .on_touch(on_touch)
     }
+}
+
+/// The grid lies in the scene's space. `to_parent` leads there from the node's.
+fn nearest_vertex(mesh: GridVertices, to_parent: &Mat4) -> Prober {
+    let to_parent = *to_parent;
+    Box::new(move |at| {
+        let [across, up] = mesh.grid_size();
+        let last = Vec2::new(across as f32, up as f32);
+        let in_scene = to_parent.transform_point3(at.extend(0.0)).truncate();
+        let nearest = (in_scene / mesh.original_vertex(across, up).truncate() * last).round();
+        let [i, j] = nearest.clamp(Vec2::ZERO, last).to_array().map(|index| index as usize);
+
+        let place = to_parent.inverse().transform_point3(mesh.original_vertex(i, j)).truncate();
+        let vertex = mesh.vertex(i, j);
+        let first = 3 * (i * (up + 1) + j);
+        let probe = Probe::new(format!("vertex {i}, {j}"), place)
+            .state("z", vertex.z, "vertices", first + 2)
+            .state("x", vertex.x, "vertices", first)
+            .state("y", vertex.y, "vertices", first + 1);
+        Some(probe)
+    })
 }
 
 fn swell_of(args: &Args) -> Result<(f32, [usize; 2], u32, f32)> {

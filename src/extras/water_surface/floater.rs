@@ -89,6 +89,7 @@ impl Floater {
             node.density = it
         })
         .setter(velocity, |node, it| node.velocity = it)
+        .not_water()
     }
 
     /// In its parent's space.

@@ -54,11 +54,10 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         dt: read_dt(top).map_err(top.at("dt"))?,
         // `srandom` takes the low 32 bits.
         seed: seed as u32,
-        frozen: None,
         frame_entries: Arc::default(),
-        left_out: Arc::new([]),
-        nodes: Arc::new([]),
-        events: Arc::new([]),
+        left_out: Arc::default(),
+        nodes: Arc::default(),
+        events: Arc::default(),
         picture_paths: Vec::new(),
         warnings: Vec::new(),
     })

@@ -2,10 +2,13 @@
 //! typo fails before frame 0.
 
 mod budget;
+mod growing;
 mod header;
 mod pictures;
 mod table;
 mod text;
+
+pub(crate) use growing::{GrowingScene, Growth};
 
 use super::file::{Event, NodeEntry, check_present, lineage};
 use super::key::Kind;
@@ -44,7 +47,15 @@ impl SceneFile {
         Self::parse_with(text, path.as_ref(), registry, &[])
     }
 
-    /// The same, with the bytes of some files `given` by name, so that they need not be on disk.
+    /// Checks keys that were changed after the scene was read, as reading it would have.
+    pub(crate) fn check_keys(&self) -> Result<()> {
+        for node in self.nodes.iter() {
+            node.args.clone().checked(&node.description.keys)?;
+        }
+        budget::check(self, 0)
+    }
+
+    /// The same as [`parse`](Self::parse), with the bytes of some files `given` by name, so that they need not be on disk.
     pub(crate) fn parse_with(
         text: &str,
         path: &Path,
@@ -69,18 +80,24 @@ impl SceneFile {
 }
 
 /// Adds the frames' tables, the nodes and the events to the file's header.
-fn read_body<'a>(
+fn read_body(
     document: &Document<'_>,
     top: &Table<'_>,
     mut file: SceneFile,
-    registry: &'a Registry,
-    pictures: &mut Pictures<'a>,
+    registry: &Registry,
+    pictures: &mut Pictures<'_>,
 ) -> Result<SceneFile> {
     let mut frames = Frames::default();
     document.each(top, text::FRAMES, |table| frames.add(&table))?;
 
-    let (nodes, by_name) = Default::default();
-    let mut loader = Loader { registry, pictures, removals: &frames.removals, nodes, by_name };
+    let mut nodes = Vec::new();
+    let mut loader = Loader {
+        registry,
+        pictures,
+        removals: &frames.removals,
+        nodes: &mut nodes,
+        by_name: &mut HashMap::new(),
+    };
     document.each(top, text::NODES, |table| loader.add_node(table))?;
     // Past the end, a table may be of a frame that a recorder never finished.
     for (name, &(_, line)) in frames.removals.iter().filter(|(_, it)| it.0 < file.frames) {
@@ -96,7 +113,7 @@ fn read_body<'a>(
 
     file.warnings.extend(late_events(&file, &events));
     Ok(SceneFile {
-        nodes: loader.nodes.into(),
+        nodes: nodes.into(),
         events: events.into(),
         frame_entries: Arc::new(frames.entries),
         left_out: frames.left_out.into(),
@@ -117,11 +134,11 @@ fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
 }
 
 struct Loader<'a, 'p> {
-    registry: &'a Registry,
+    registry: &'p Registry,
     pictures: &'p mut Pictures<'a>,
     removals: &'p BTreeMap<String, (u32, usize)>,
-    nodes: Vec<NodeEntry>,
-    by_name: HashMap<String, usize>,
+    nodes: &'p mut Vec<NodeEntry>,
+    by_name: &'p mut HashMap<String, usize>,
 }
 
 impl Loader<'_, '_> {
@@ -135,7 +152,7 @@ impl Loader<'_, '_> {
         let parent = parent
             .map(|name| self.find("earlier node", name).map_err(table.at("parent")))
             .transpose()?;
-        let depth = 1 + lineage(&self.nodes, parent).count();
+        let depth = 1 + lineage(self.nodes, parent).count();
         NESTING.check_count(depth).map_err(table.at("parent"))?;
 
         let is_common = |name: &&str| description.keys.iter().all(|key| key.name != *name);
@@ -152,7 +169,7 @@ impl Loader<'_, '_> {
             return Err(table.blame("removed", error));
         }
         if let Some(parent) = parent {
-            check_present(&self.nodes, parent, added).map_err(table.at("added"))?;
+            check_present(self.nodes, parent, added).map_err(table.at("added"))?;
         }
 
         let header: Vec<_> =
@@ -185,7 +202,7 @@ impl Loader<'_, '_> {
         let frame = table.frame("frame")?;
         let name = table.text("node")?;
         let node = self.find("node", name).map_err(table.at("node"))?;
-        check_present(&self.nodes, node, frame).map_err(table.at("frame"))?;
+        check_present(self.nodes, node, frame).map_err(table.at("frame"))?;
         table.node = Some(name);
         let description = self.nodes[node].description.clone();
         let call = description.find_call(table.text("call")?);
@@ -249,11 +266,11 @@ impl Loader<'_, '_> {
 
     fn output(&self, name: &str, within: Option<usize>, frame: u32) -> Result<Data> {
         let source = self.find("earlier node", name)?;
-        check_present(&self.nodes, source, frame)?;
+        check_present(self.nodes, source, frame)?;
         let NodeEntry { description, name, .. } = &self.nodes[source];
         let kind = description.name;
         ensure!(description.output.is_some(), "`{name}` is a {kind}, which has no picture to give");
-        let mut around = lineage(&self.nodes, within);
+        let mut around = lineage(self.nodes, within);
         ensure!(
             around.all(|it| it != source),
             "it is inside `{name}`, so it would draw into its own texture"

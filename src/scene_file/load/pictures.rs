@@ -37,8 +37,22 @@ pub(super) struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub(super) fn new(given: &'a [(&'a str, Vec<u8>)], stage: Stage) -> Self {
-        let (decodes, loaded, counted, shaders, paths, pixels, bytes) = Default::default();
-        Self { given, stage, decodes, loaded, counted, shaders, paths, pixels, bytes }
+        Self {
+            given,
+            stage,
+            decodes: false,
+            loaded: BTreeMap::new(),
+            counted: BTreeSet::new(),
+            shaders: BTreeMap::new(),
+            paths: BTreeSet::new(),
+            pixels: 0,
+            bytes: 0,
+        }
+    }
+
+    /// For tables that are read only once, as they are appended to a scene.
+    pub(super) fn decoding(stage: Stage) -> Self {
+        Self { decodes: true, ..Self::new(&[], stage) }
     }
 
     /// The same for a second reading, if there are images to decode.

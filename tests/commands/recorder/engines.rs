@@ -61,6 +61,7 @@ fn the_lines_for_cocos2dx_give_keys_and_arrays_that_the_port_has() {
     let mesh = scene(&desk, "water/PgeRippleSprite");
     assert_eq!(column(&mesh, "add_ripple", "ripple_type"), ["\"gel\""]);
     assert_eq!(column(&mesh, "PgeRippleSprite", "lifespan"), ["2"]);
+    assert_eq!(column(&scene(&desk, "water/Waves1DNode"), "make_splash_at", "random"), ["0.25"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The real windows, clicked and looked at.
 
-mod display;
+pub mod display;
 
 use crate::support::*;
 use crate::{Desk, Ran, example, wait_for};
@@ -26,14 +26,14 @@ fn a_click_moves_the_water_under_the_pointer() {
         let (desk, scene) = (Desk::new(), [720 * scale, 480 * scale]);
         let mut command = desk.command(&format!("demo {demo}"));
         command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
-        let window = OpenWindow::on("2200x1200", &mut command, &desk);
+        let window = OpenWindow::on("2700x1200", &mut command, &desk);
+        let opening = window.shot();
+        assert_eq!(opening.dimensions(), (990 * scale, 512 * scale));
+        window.xdotool("key space r sleep 0.5");
         let still = window.shot();
-        assert_eq!(still.dimensions(), (990 * scale, 480 * scale));
-        assert!(changes(&still, &window.shot(), scene).is_empty(), "{demo} is still until touched");
 
         // Stepping by hand keeps the ripple small, however slow the machine.
         let (x, y) = (187 * scale, if demo == "waves" { 230 } else { 131 } * scale);
-        window.xdotool("key space");
         window.click(x, y);
         window.xdotool(&format!("key {}", "period ".repeat(12)));
         let shot = window.wait_until("a ripple", |shot| changes(&still, shot, scene).len() > 200);
@@ -155,8 +155,9 @@ fn play_reloads_and_keeps_the_last_good_scene() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn the_compare_window_steps_both_ways_and_shows_the_difference() {
-    let desk = Desk::with_capture("film-pge");
-    std::fs::copy(desk.path("images/small.png"), desk.path("cap/frames/0043.png")).unwrap();
+    let desk = Desk::with_opening_of("film-pge", 20);
+    // It has another size, too.
+    std::fs::copy(desk.path("images/small.png"), desk.path("cap/frames/0018.webp")).unwrap();
     let window = OpenWindow::of("compare cap --window", &desk);
     let red =
         |shot: &RgbImage| shot.pixels().filter(|pixel| pixel[0] == 255 && pixel[2] == 0).count();
@@ -167,6 +168,48 @@ fn the_compare_window_steps_both_ways_and_shows_the_difference() {
     window.xdotool("key Right");
     window.wait_until("the wrong frame again", |shot| red(shot) > 5000);
     assert_eq!(window.close(), Some(1));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_original_and_the_port_zoom_together_and_both_show_the_mesh() {
+    let desk = Desk::with_opening_of("film-pge", 20);
+    let window = OpenWindow::of("compare cap --window", &desk);
+    let sides =
+        |shot: &RgbImage| [0, 486].map(|left| crop_imm(shot, left, 92, 480, 320).to_image());
+    let frame = image::open(desk.path("cap/frames/0019.webp")).unwrap().into_rgb8();
+    window.xdotool("key space End");
+    window.wait_until("the last frame, pixel for pixel", |shot| {
+        sides(shot).iter().all(|side| *side == frame)
+    });
+
+    // The pointer is on the original's side.
+    let mut before = frame;
+    for action in ["mousemove --window ID 230 240 click --repeat 4 4", "key w"] {
+        window.xdotool(action);
+        let shot = window.wait_until(action, |shot| {
+            let [original, port] = sides(shot);
+            pixels_over(&original, &before, 8).len() > 500
+                && pixels_over(&original, &port, 8).len() < 50
+        });
+        [before, _] = sides(&shot);
+    }
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn typing_a_number_presses_no_shortcut() {
+    let desk = Desk::new();
+    let window = OpenWindow::of("demo waves --record take.toml", &desk);
+    // The box of `diffusion`. Escape leaves it, and closes no window.
+    window.xdotool("mousemove --window ID 935 315 sleep 0.2 click 1 type 0.5");
+    window.xdotool("key Return sleep 0.3 click 1 sleep 0.3 key Escape sleep 0.5");
+    wait_for("the new value", || {
+        std::fs::read_to_string(desk.path("take.toml")).ok()?.find("diffusion = 0.5")
+    });
+    assert_eq!(window.close(), Some(0));
+    assert!(!desk.read("take.toml").contains("NodeGrid"));
 }
 
 #[test]

@@ -59,11 +59,15 @@ struct Waves1DNode : Node {
     float _damping = 0.5F, _diffusion = 0.75F, _h2[4] = {};
 
     bool init();
+    void makeSplashAt(float);
     void verlet() {}
     void diffuse() {}
     void draw(Renderer *, const Mat4 &, uint32_t) override;
 };
 
+#define CCRANDOM_MINUS1_1() 0.25F
+// The lines leave it to their method to use the number that they draw.
+#pragma GCC diagnostic ignored "-Wunused-variable"
 #include "recording/cocos2dx.cpp" // NOLINT(bugprone-suspicious-include): it has no classes of its own
 
 // A blank picture would keep no state.
@@ -99,6 +103,7 @@ int main() {
 
     Shown<Waves1DNode> waves;
     waves.init();
+    waves.makeSplashAt(50);
     waves.draw(Director::getInstance()->getRenderer(), Mat4(), 0);
     return glGetError() == GL_NO_ERROR ? 0 : 4;
 }

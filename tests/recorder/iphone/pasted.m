@@ -26,4 +26,7 @@ typedef enum { RIPPLE_TYPE_RUBBER, RIPPLE_TYPE_GEL, RIPPLE_TYPE_WATER } RIPPLE_T
 - (void)diffuse;
 @end
 
+#define CCRANDOM_MINUS1_1() 0.25F
+/* The lines leave it to their method to use the number that they draw. */
+#pragma GCC diagnostic ignored "-Wunused-variable"
 #include "recording/iphone.m"

@@ -14,13 +14,22 @@ pub(super) fn short(number: f32) -> String {
     }
 }
 
-/// `line` fills the width, and stops at the ends of `range`. The point at `dot` is marked.
-pub(super) fn curve(ui: &mut Ui, name: &str, line: &[Vec2], range: [f32; 2], dot: Option<usize>) {
+/// `line` fills the width, and stops at the ends of `range`. Its point at `marked` stands out.
+/// `dots` are drawn under it.
+pub(super) fn curve(
+    ui: &mut Ui,
+    name: &str,
+    line: &[Vec2],
+    dots: &[Vec2],
+    range: [f32; 2],
+    marked: Option<usize>,
+) {
     let Some((first, last)) = line.first().zip(line.last()) else { return };
     axis(ui, [name, "", &range.map(short).join(" to ")]);
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
     let [low, high] = range;
-    let (middle, size) = ((low + high) / 2.0, Vec2::new(last.x - first.x, low - high));
+    let middle = (low + high) / 2.0;
+    let size = Vec2::new(last.x - first.x, low - high);
     let place = |point: &Vec2| {
         let share = (*point - Vec2::new(first.x, middle)) / size;
         // A lone point or a flat curve lies in the middle.
@@ -34,8 +43,10 @@ pub(super) fn curve(ui: &mut Ui, name: &str, line: &[Vec2], range: [f32; 2], dot
     let painter = ui.painter();
     painter.rect_filled(area, 0.0, Color32::from_gray(16));
     painter.hline(area.x_range(), area.center().y, (1.0, Color32::from_gray(80)));
+    painter.extend(dots.iter().map(|dot| Shape::circle_filled(place(dot), 2.5, Color32::ORANGE)));
     painter.add(Shape::line(points, (1.5, Color32::LIGHT_BLUE)));
-    painter.extend(dot.map(|dot| Shape::circle_filled(place(&line[dot]), 3.0, Color32::WHITE)));
+    painter
+        .extend(marked.map(|index| Shape::circle_filled(place(&line[index]), 3.0, Color32::WHITE)));
 }
 
 /// A line with a text at each end, and one in the middle.

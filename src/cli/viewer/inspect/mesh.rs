@@ -88,13 +88,6 @@ impl Mesh {
         Some((index, (0..3).min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
     }
 
-    /// The corner's index in the texture coordinates of the last draw, if it is drawn from those.
-    pub(super) fn in_last_array(&self, (index, corner): Corner) -> Option<usize> {
-        let Triangle { draw, vertices, .. } = self.triangles[index];
-        let ((_, own), (_, last)) = (&self.draws[draw], self.draws.last()?);
-        std::ptr::eq(&*own.tex_coords, &*last.tex_coords).then_some(vertices[corner] as usize)
-    }
-
     pub(super) fn probe(&self, (index, corner): Corner) -> Vec<String> {
         let Triangle { draw, vertices, .. } = self.triangles[index];
         let ((call, draw), vertex) = (&self.draws[draw], vertices[corner] as usize);

@@ -1,4 +1,4 @@
-//! Ways to look inside the selected node, in a column beside the panel and over the scene.
+//! Ways to look inside the selected node, in a column beside the panel and over the stage.
 
 mod calls;
 mod chart;
@@ -6,16 +6,17 @@ mod heights;
 mod mesh;
 mod pin;
 
+use super::history::History;
+use super::layout::in_points;
 use super::session::Session;
 use crate::base::Vec2;
 use crate::platform::View;
-use crate::scene_file::Sheet;
-use egui::{Color32, Pos2, Rect, RichText, Ui};
-use heights::Heights;
+use crate::scene_file::{Description, Probe, Sheet};
+use egui::{Color32, RichText, Ui, vec2};
 use mesh::{Corner, Mesh};
 
-/// In the display's points.
-pub(super) const WIDTH: f32 = 330.0;
+/// The plots below the readings must not jump as those come and go.
+const READINGS_HEIGHT: f32 = 132.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tool {
@@ -26,20 +27,43 @@ pub(super) enum Tool {
     Pin,
 }
 
+impl Tool {
+    /// Whether it has something to show even with the panel hidden.
+    pub(super) fn is_on_stage(self) -> bool {
+        matches!(self, Self::Triangles | Self::Warp)
+    }
+
+    pub(super) fn applies_to(self, node: &Description) -> bool {
+        match self {
+            Self::Triangles | Self::Calls => true,
+            Self::Warp => node.wireframe.is_some(),
+            Self::Heights => node.height_field.is_some(),
+            Self::Pin => node.is_water,
+        }
+    }
+}
+
+/// What the inspector was doing at its last look. It reads the node again when any of this changes.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Subject {
+    node: usize,
+    is_open: bool,
+    is_pinned: bool,
+    shows_triangles: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Inspector {
     /// Those that are on. The latest comes first, so that it is in view.
-    pub(super) tools: Vec<Tool>,
+    tools: Vec<Tool>,
     /// The last place pointed at, as a fraction of the frame. It stays when the pointer leaves.
     pointer: Option<Vec2>,
-    /// What is being read: a vertex, and a place in node space. A pin holds both as they move.
-    corner: Option<Corner>,
+    /// What is being read: a place in node space, and a triangle's corner. A pin holds both.
     in_node: Option<Vec2>,
-    /// The node's index, and whether the inspector was open and pinned, as of the last look.
-    looked_at: (usize, bool, bool),
+    corner: Option<Corner>,
+    subject: Subject,
     mesh: Mesh,
     warp: Option<Sheet<Vec2>>,
-    heights: Option<Heights>,
 }
 
 impl Inspector {
@@ -52,80 +76,103 @@ impl Inspector {
     }
 
     pub(super) fn toggle(&mut self, tool: Tool, session: &mut Session) {
-        match self.is_on(tool) {
-            true => self.tools.retain(|&it| it != tool),
-            false => self.tools.insert(0, tool),
+        if self.is_on(tool) {
+            self.tools.retain(|&known| known != tool);
+        } else {
+            self.tools.insert(0, tool);
         }
         session.is_inspected = self.is_open();
+        if self.is_on(Tool::Heights) || self.is_on(Tool::Pin) {
+            session.read_back_from_the_gpu();
+        }
     }
 
     pub(super) fn point_at(&mut self, fraction: Vec2) {
-        self.pointer = self.pointer.filter(|_| self.is_on(Tool::Pin)).or(Some(fraction));
+        if !self.is_on(Tool::Pin) || self.pointer.is_none() {
+            self.pointer = Some(fraction);
+        }
     }
 
     /// Keeps up with the scene and the pointer.
     pub(super) fn look(&mut self, session: &mut Session, is_new_frame: bool) {
-        let now @ (index, _, is_pinned) = (session.selected, self.is_open(), self.is_on(Tool::Pin));
-        let (before, triangles) =
-            (std::mem::replace(&mut self.looked_at, now), self.mesh.triangles.len());
-        if before.0 != index {
-            session.history.add(&session.live.player, index);
+        let subject = Subject {
+            node: session.selected,
+            is_open: self.is_open(),
+            is_pinned: self.is_on(Tool::Pin),
+            shows_triangles: self.is_on(Tool::Triangles),
+        };
+        let before = std::mem::replace(&mut self.subject, subject);
+        if subject.node != before.node {
+            session.remember_frame();
         }
-        if is_new_frame || before != now {
+        let triangles = self.mesh.triangles.len();
+        if is_new_frame || subject != before {
             self.read_node(session);
         }
-        if !is_pinned
-            || before != now
-            || triangles != self.mesh.triangles.len()
-            || self.in_node.is_none()
-        {
+
+        let stays_pinned = subject.is_pinned && before.is_pinned && subject.node == before.node;
+        if !stays_pinned || self.in_node.is_none() {
             let player = &session.live.player;
+            let in_scene = self.pointer.map(|pointer| player.file().stage().point_at(pointer));
+            let node = session.live.node(subject.node);
+            self.in_node = node
+                .and_then(|(handle, _)| player.scene().convert_to_node_space(handle, in_scene?));
+        }
+        if !stays_pinned || triangles != self.mesh.triangles.len() {
             self.corner = self.pointer.and_then(|pointer| self.mesh.under(pointer));
-            let at = self.pointer.map(|pointer| player.file().stage().point_at(pointer));
-            let node = session.live.node(index);
-            self.in_node = node.and_then(|it| player.scene().convert_to_node_space(it.0, at?));
         }
     }
 
     fn read_node(&mut self, session: &mut Session) {
-        (self.mesh, self.warp, self.heights) = Default::default();
-        let (index, player) = (session.selected, &session.live.player);
-        let entry = player.file().nodes.get(index).filter(|_| self.is_open());
-        let Some(node) = entry.and_then(|_| player.node(index)) else { return };
-        self.warp = entry.and_then(|it| it.description.wireframe.as_ref()?(node));
-        // Not the node's own, since a touch can leave it in a state that was never drawn.
-        let sheet = session.history.moments.last().and_then(|now| now.heights.clone());
-        let size = node.base().content_size();
-        self.heights = sheet.map(|sheet| Heights::new(sheet, self.warp.as_ref(), size));
-        self.mesh = Mesh::of(player, index);
-        let at_rest = session.live.at_rest().map(|still| Mesh::of(still, index));
-        self.mesh.at_rest = session.report(at_rest).map(Box::new);
+        self.mesh = Mesh::default();
+        self.warp = None;
+        let index = session.selected;
+        let player = &session.live.player;
+        let Some(node) = player.node(index).filter(|_| self.is_open()) else { return };
+        self.warp =
+            player.file().nodes[index].description.wireframe.as_ref().and_then(|read| read(node));
+        if self.is_on(Tool::Triangles) {
+            self.mesh = Mesh::of(player, index);
+            let at_rest = session.live.at_rest().map(|still| Mesh::of(still, index));
+            self.mesh.at_rest = session.report(at_rest).map(Box::new);
+        }
     }
 
-    /// Paints over the scene, which is at `view`.
-    pub(super) fn overlay(&self, ui: &Ui, session: &Session, view: View) {
-        let in_points = |pixels: Vec2| Pos2::from((pixels / ui.pixels_per_point()).to_array());
-        let area = Rect::from_min_max(in_points(view.origin), in_points(view.origin + view.size));
-        let painter = ui.painter().with_clip_rect(area);
-        if self.is_on(Tool::Triangles) {
-            self.mesh.paint(&painter, area, self.corner);
+    fn probe(&self, history: &History) -> Option<Probe> {
+        history.moments.last()?.probe(self.in_node?)
+    }
+
+    /// Paints over one side of the stage. That is `area`, and its whole frame is at `view`.
+    pub(super) fn overlay(&self, ui: &Ui, session: &Session, area: View, view: View) {
+        if !self.is_open() {
+            return;
         }
+        let frame = in_points(view, ui);
+        let painter = ui.painter().with_clip_rect(frame.intersect(in_points(area, ui)));
+        if self.is_on(Tool::Triangles) {
+            self.mesh.paint(&painter, frame, self.corner);
+        }
+
         let player = &session.live.player;
-        let Some(to_world) = (session.live.node(session.selected))
-            .and_then(|(handle, _)| player.scene().node_to_world_transform(handle))
+        let node = session.live.node(session.selected);
+        let Some(to_world) =
+            node.and_then(|(handle, _)| player.scene().node_to_world_transform(handle))
         else {
             return;
         };
         let place = |in_node: Vec2| {
-            let point = to_world.transform_point3(in_node.extend(0.0)).truncate();
-            in_points(view.origin + view.size * player.file().stage().fraction_of(point))
+            let in_scene = to_world.transform_point3(in_node.extend(0.0)).truncate();
+            let fraction = player.file().stage().fraction_of(in_scene);
+            frame.lerp_inside(vec2(fraction.x, fraction.y))
         };
         if let Some(grid) = self.warp.as_ref().filter(|_| self.is_on(Tool::Warp)) {
             mesh::paint_warp(&painter, grid, place);
         }
-        let Some(at) = self.in_node else { return };
-        if let Some(heights) = self.heights.as_ref().filter(|_| self.is_on(Tool::Heights)) {
-            painter.line_segment(heights.cut(at).map(place), (1.0, heights::CUT));
+        let Some(at) = self.probe(&session.history).map(|probe| probe.place) else { return };
+        if let Some(heights) =
+            session.history.heights.as_ref().filter(|_| self.is_on(Tool::Heights))
+        {
+            painter.line_segment(heights::cut(heights, at).map(place), (1.0, heights::CUT));
         }
         if self.is_on(Tool::Pin) {
             painter.circle_stroke(place(at), 7.0, (2.0, Color32::RED));
@@ -134,45 +181,78 @@ impl Inspector {
 
     /// The column of readings.
     pub(super) fn show(&self, ui: &mut Ui, session: &mut Session) {
-        let Session { live, history, selected, .. } = session;
-        let Some(entry) = live.player.file().nodes.get(*selected) else { return };
-        let kind = &entry.description;
-        let cell = self.heights.as_ref().and_then(|heights| heights.cell(self.in_node?));
-        let mut probe = self.corner.map_or(Vec::new(), |corner| self.mesh.probe(corner));
-        probe.extend(self.heights.as_ref().and_then(|heights| heights.probe(cell?)));
-        if live.twin.is_some() {
+        let Some(entry) = session.live.player.file().nodes.get(session.selected) else { return };
+        let description = entry.description.clone();
+        let probe = self.probe(&session.history);
+        ui.add_space(6.0);
+        if session.live.twin.is_some() {
             ui.weak("These readings are B's, on both sides of the wipe.");
         }
         ui.scope(|ui| {
-            // The plots below must not jump as the readings come and go.
-            ui.set_min_height(66.0);
-            match probe.is_empty() {
-                true => ui.weak("Point at the water to read it. V pins it. The wheel zooms."),
-                false => ui.label(RichText::new(probe.join("\n")).monospace().size(11.0)),
+            // The list of calls is about no one place, and needs the room.
+            if self.tools.first() == Some(&Tool::Calls) {
+                return;
+            }
+            ui.set_min_height(READINGS_HEIGHT);
+            if let Some((moment, probe)) = session.history.moments.last().zip(probe.as_ref()) {
+                pin::show_now(ui, moment, probe, session.original().is_some());
+            } else {
+                ui.weak("Point at the water to read it. V pins the place. The wheel zooms.");
             }
         });
-        let lacks = |has_reader: bool, what: &str| match has_reader {
-            true => format!("This node has no {what} now. A setting may turn that on."),
-            false => format!("A {} has no {what}.", kind.name),
-        };
-        let say = |ui: &mut Ui, text: &str| drop(ui.weak(text));
-        for tool in &self.tools {
-            ui.separator();
-            match (tool, &self.heights) {
-                (Tool::Triangles, _) => say(ui, &self.mesh.summary()),
-                (Tool::Warp, _) if self.warp.is_some() => say(ui, mesh::WARP_LEGEND),
-                (Tool::Warp, _) => say(ui, &lacks(kind.wireframe.is_some(), "mesh to warp")),
-                (Tool::Calls, _) => calls::show(ui, &live.player, *selected),
-                (Tool::Heights | Tool::Pin, None) if kind.is_setting("read_back") => {
-                    say(ui, "Tick `read_back`, and the next frame brings its heights from the GPU.")
-                }
-                (Tool::Heights, Some(heights)) => heights.show(ui, cell, &mut history.reach),
-                (Tool::Heights, None) => say(ui, &lacks(kind.height_field.is_some(), "heights")),
-                (Tool::Pin, _) => {
-                    let vertex = self.corner.and_then(|corner| self.mesh.in_last_array(corner));
-                    pin::show(ui, &history.moments, cell, vertex)
-                }
+
+        // With the latest tool in its id, the column starts at the top again for each new one.
+        let latest = self.tools.first().map(|&tool| tool as u8);
+        egui::ScrollArea::vertical().id_salt(("tools", latest)).auto_shrink(false).show(ui, |ui| {
+            for &tool in &self.tools {
+                ui.separator();
+                self.show_tool(
+                    ui,
+                    tool,
+                    &description,
+                    probe.as_ref().map(|probe| probe.place),
+                    session,
+                );
             }
-        }
+        });
+    }
+
+    /// `place` is where the readings are from.
+    fn show_tool(
+        &self,
+        ui: &mut Ui,
+        tool: Tool,
+        node: &Description,
+        place: Option<Vec2>,
+        session: &mut Session,
+    ) {
+        let history = &mut session.history;
+        let lacks = |what: &str| {
+            if tool.applies_to(node) {
+                format!("This node has no {what} now. A key or a call may give it some.")
+            } else {
+                format!("A {} has no {what}.", node.name)
+            }
+        };
+        let remark = match (tool, &history.heights, self.in_node) {
+            (Tool::Triangles, ..) => {
+                let lines = self.corner.map_or(Vec::new(), |corner| self.mesh.probe(corner));
+                ui.scope(|ui| {
+                    ui.set_min_height(54.0);
+                    ui.label(RichText::new(lines.join("\n")).monospace().size(11.0));
+                });
+                self.mesh.summary()
+            }
+            (Tool::Warp, ..) if self.warp.is_some() => mesh::WARP_LEGEND.to_owned(),
+            (Tool::Warp, ..) => lacks("mesh to warp"),
+            (Tool::Calls, ..) => return calls::show(ui, &session.live.player, session.selected),
+            (Tool::Heights, Some(heights), _) => {
+                return heights::show(ui, heights, place, &mut history.reach);
+            }
+            (Tool::Heights, None, _) => lacks("heights"),
+            (Tool::Pin, _, Some(at)) => return pin::show_over_time(ui, &history.moments, at),
+            (Tool::Pin, _, None) => "Point at the water.".to_owned(),
+        };
+        ui.weak(remark);
     }
 }

@@ -1,15 +1,14 @@
 //! The control for one key.
 
 use crate::base::{Limit, Vec2};
-use crate::render::OwnedProgram;
+use crate::render::{OwnedProgram, holds_whole_numbers};
 use crate::scene_file::{BLEND_PRESETS, Data, Key, Kind, Uniforms, Value};
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 
 /// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`,
 /// and a rectangle around it.
 pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
-    let mut data =
-        current.map_or_else(|| placeholder(key, middle), |value| Some(value.0.clone()))?;
+    let Value(mut data) = current.cloned().or_else(|| placeholder(key, middle))?;
     let changed = match (key.kind, &mut data) {
         (Kind::Flag, Data::Flag(flag)) => ui.checkbox(flag, "").changed(),
         (Kind::Number { limit, .. }, Data::Number(number)) => {
@@ -44,7 +43,7 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
     changed.then_some(Value(data))
 }
 
-/// One row of the grid for each uniform that has a value. Returns the one that the user has changed.
+/// One row for each uniform that has a value. Returns the one that the user has changed.
 pub(super) fn edit_uniforms(
     ui: &mut Ui,
     uniforms: Uniforms,
@@ -52,32 +51,33 @@ pub(super) fn edit_uniforms(
 ) -> Option<Value> {
     let mut changed = None;
     for (name, mut numbers) in uniforms {
-        let is_whole =
-            program.uniform_type(&name).is_some_and(|it| it.starts_with(['i', 'u', 'b']));
-        ui.label(&name).on_hover_text("a uniform of the shader");
-        let mut drag = |ui: &mut Ui| {
-            numbers.iter_mut().fold(false, |changed, number| {
-                // A shader says nothing of ranges, so the steps follow the size of the number.
-                let speed = if is_whole { 0.1 } else { (number.abs() / 100.0).max(0.001) };
-                let control =
-                    DragValue::new(number).speed(speed).max_decimals(if is_whole { 0 } else { 4 });
-                changed | ui.add(control).changed()
-            })
-        };
-        if ui.horizontal_wrapped(&mut drag).inner {
-            if is_whole {
-                numbers = numbers.into_iter().map(f32::round).collect();
+        let is_whole = program.uniform_type(&name).is_some_and(|kind| holds_whole_numbers(&kind));
+        let before = numbers.clone();
+        ui.horizontal_wrapped(|ui| {
+            ui.label(&name).on_hover_text("a uniform of the shader");
+            for number in &mut numbers {
+                uniform_control(ui, number, is_whole);
             }
+        });
+        if numbers != before {
             changed = Some(Uniforms::from([(name, numbers)]).into());
         }
-        ui.end_row();
     }
     changed
 }
 
+fn uniform_control(ui: &mut Ui, number: &mut f32, is_whole: bool) {
+    // A shader says nothing of ranges, so the steps follow the size of the number.
+    let speed = if is_whole { 0.1 } else { (number.abs() / 100.0).max(0.001) };
+    let control = DragValue::new(number).speed(speed).max_decimals(if is_whole { 0 } else { 4 });
+    if ui.add(control.update_while_editing(false)).changed() && is_whole {
+        *number = number.round();
+    }
+}
+
 /// What the control of an optional key shows until it is first set.
-fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
-    Some(match key.kind {
+pub(super) fn placeholder(key: &Key, middle: Vec2) -> Option<Value> {
+    Some(Value(match key.kind {
         Kind::Flag => Data::Flag(false),
         Kind::Number { length: Some(2), .. } => Value::from(middle).0,
         Kind::Number { length: Some(4), .. } if !key.is_color => {
@@ -87,19 +87,23 @@ fn placeholder(key: &Key, middle: Vec2) -> Option<Data> {
         Kind::Number { .. } => Data::Number(0.0),
         Kind::Choice => Data::Text(String::new()),
         _ => return None,
-    })
+    }))
 }
 
 fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_room: bool) -> bool {
     let [min, max] = key.slider.unwrap_or([limit.min(), limit.max()]).map(f64::from);
-    let (before, is_short) = (*number, max - min <= 10_000.0);
+    let before = *number;
+    let is_short = max - min <= 10_000.0;
+    // A number that is being typed is only taken once it is finished, since `0` may begin `0.5`.
     let response = if has_room && is_short {
         // A value from the file may lie outside the slider's range, and must stay there.
         let slider = Slider::new(number, min..=max).clamping(SliderClamping::Never).max_decimals(4);
+        let slider = slider.update_while_editing(false);
         ui.add(if key.is_whole() { slider.fixed_decimals(0) } else { slider })
     } else {
         let speed = if is_short { (max - min) / 300.0 } else { 1.0 };
-        ui.add(DragValue::new(number).speed(speed).max_decimals(if key.is_whole() { 0 } else { 3 }))
+        let control = DragValue::new(number).speed(speed).update_while_editing(false);
+        ui.add(control.max_decimals(if key.is_whole() { 0 } else { 3 }))
     };
     if key.is_whole() {
         *number = number.round();
@@ -107,7 +111,7 @@ fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_ro
     if response.dragged() {
         *number = number.max(limit.min().into()).min(limit.max().into());
     }
-    response.changed() && *number != before
+    (response.changed() || response.lost_focus()) && *number != before
 }
 
 /// `channels` run from 0 to the limit's maximum. There are three, or four with alpha.
@@ -127,10 +131,13 @@ fn pick_color(ui: &mut Ui, limit: Limit, channels: &mut [f64]) -> bool {
 }
 
 fn choose(ui: &mut Ui, key: &Key, current: &str, choices: &[&str]) -> Option<Value> {
-    let menu = ComboBox::from_id_salt(key.name).selected_text(current).show_ui(ui, |ui| {
-        choices.iter().fold(None, |chosen, &choice| {
-            ui.selectable_label(choice == current, choice).clicked().then_some(choice).or(chosen)
-        })
+    let mut chosen = None;
+    ComboBox::from_id_salt(key.name).selected_text(current).show_ui(ui, |ui| {
+        for &choice in choices {
+            if ui.selectable_label(choice == current, choice).clicked() {
+                chosen = Some(choice.into());
+            }
+        }
     });
-    menu.inner.flatten().map(Value::from)
+    chosen
 }

@@ -1,0 +1,272 @@
+//! Playing a capture's scene, and checking each frame and array in turn.
+
+use super::pixels::Pixels;
+use super::read::Moment;
+use super::report::Verdict;
+use super::still::Still;
+use super::water::Waters;
+use super::{ArrayDifference, Capture, FrameDifference, Judge, Limits, Report, Screen};
+use super::{counted, splashes};
+use crate::base::{Error, Result, one_line};
+use crate::platform::Frame;
+use crate::scene::Kernel;
+use crate::scene_file::{Frozen, Player, SceneFile, Sheet};
+use image::RgbImage;
+use std::collections::BTreeSet;
+
+const UNCHECKED: &str = "no moving water was checked, though the scene should have some; record for \
+    longer, ignore less, lower the limits, or record the water alone";
+
+/// What a comparison has just done, for those who show it.
+pub(crate) enum Step<'a> {
+    Played,
+    Frame { original: &'a RgbImage, port: &'a RgbImage, difference: &'a FrameDifference },
+    Array { original: &'a [f32], port: Option<&'a Sheet<f32>>, difference: &'a ArrayDifference },
+}
+
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Judge, Step<'_>);
+
+/// How scenes are played and judged.
+pub(crate) struct Comparer {
+    pub(crate) limits: Limits,
+    pub(crate) kernel: Kernel,
+    pub(crate) screen: Screen,
+}
+
+impl Comparer {
+    /// The verdict on a whole capture, without its causes.
+    pub(crate) fn judge(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
+        let mut check = Check::new(capture, self.limits, self.kernel)?;
+        while check.step(capture, &mut self.screen, watch)?.is_some() {}
+        check.conclude(capture)
+    }
+}
+
+/// A comparison that is under way. The capture may grow between two steps.
+pub(crate) struct Check {
+    limits: Limits,
+    kernel: Kernel,
+    player: Player,
+    /// The same scene with all its water frozen.
+    still: Still,
+    waters: Waters,
+    /// So far, and with no verdict.
+    report: Report,
+    /// The least and the most that `ignore` has taken from a picture, in pixels and in rectangles.
+    losses: Option<[(u64, usize); 2]>,
+    /// The original and the port in the worst frame.
+    worst: Option<(Judge, [RgbImage; 2])>,
+}
+
+impl Check {
+    pub(crate) fn new(capture: &Capture, limits: Limits, kernel: Kernel) -> Result<Self> {
+        Ok(Self {
+            limits,
+            kernel,
+            player: Player::new(&capture.scene, kernel)?,
+            still: Still::new(&capture.scene, kernel, Frozen::AllWater)?,
+            waters: Waters::default(),
+            report: Report::new(&capture.folder, limits),
+            losses: None,
+            worst: None,
+        })
+    }
+
+    pub(crate) fn first_differing_frame(&self) -> Option<u32> {
+        self.report.first_differing_frame()
+    }
+
+    /// The frames so far whose picture or state differs.
+    pub(crate) fn differing_frames(&self) -> &BTreeSet<u32> {
+        &self.report.differing_frames
+    }
+
+    /// The first frame that has something to check, and has not been played.
+    pub(crate) fn next<'a>(&self, capture: &'a Capture) -> Option<(u32, &'a Moment)> {
+        let (&frame, moment) = capture.moments.range(self.player.next_frame()..).next()?;
+        Some((frame, moment))
+    }
+
+    pub(crate) fn has_not_started(&self, frame: u32) -> bool {
+        self.player.next_frame() <= frame
+    }
+
+    /// Whether the file of one of these arrays is shorter than the port's array is now.
+    pub(crate) fn expects_more_of(&self, moment: &Moment) -> bool {
+        moment.arrays.iter().any(|file| {
+            let bytes = file.path.metadata().map_or(0, |found| found.len());
+            let ours = file.in_port(&self.player).map_or(0, |sheet| size_of_val(sheet.values()));
+            bytes < ours as u64
+        })
+    }
+
+    /// Checks the [next](Self::next) frame, and returns its number. If a file cannot be read, nothing
+    /// has been played, so the step can be tried again.
+    pub(crate) fn step(
+        &mut self,
+        capture: &Capture,
+        screen: &mut Screen,
+        watch: Watch<'_>,
+    ) -> Result<Option<u32>> {
+        let Some((frame, moment)) = self.next(capture) else { return Ok(None) };
+        let original =
+            moment.picture.as_ref().map(|path| capture.open_picture(path)).transpose()?;
+        let arrays = moment.arrays.iter().map(|file| file.read()).collect::<Result<Vec<_>>>()?;
+
+        let scene = &capture.scene;
+        let judge = Judge::new(scene, frame, self.limits);
+        self.player.catch_up_with(scene);
+        self.still.player.catch_up_with(scene);
+        let played = &mut || watch(&judge, Step::Played);
+        let port = screen.play_to(&mut self.player, frame, original.is_some(), played)?;
+        self.still.go_to(frame, original.is_some(), screen)?;
+        self.waters.go_to(frame, scene);
+
+        for (file, original) in moment.arrays.iter().zip(&arrays) {
+            let (port, difference) = file.compare(original, &self.player, &judge);
+            self.report.add_array(&difference, file.node);
+            if let Some(port) = &port {
+                self.waters.add_array([file.node, file.array], port.values(), &self.still, &judge);
+            }
+            watch(&judge, Step::Array { original, port: port.as_ref(), difference: &difference });
+        }
+        if let Some((original, Frame(port))) = original.zip(port) {
+            let difference = self.check_picture(&original, &port, &judge, screen)?;
+            watch(
+                &judge,
+                Step::Frame { original: &original, port: &port, difference: &difference },
+            );
+            self.note_loss((difference.pixels_ignored, scene.ignore_in(frame).count()));
+            self.report.blank_frames += usize::from(is_of_one_colour(&original));
+            if self.report.add_frame(&difference) {
+                self.worst = Some((judge, [original, port]));
+            }
+        }
+        Ok(Some(frame))
+    }
+
+    /// The rule for a frame.
+    fn check_picture(
+        &mut self,
+        original: &RgbImage,
+        port: &RgbImage,
+        judge: &Judge,
+        screen: &mut Screen,
+    ) -> Result<FrameDifference> {
+        let (mut found, mut wrong) = judge.measure(original, port);
+        let moved = self.still.moved_in(port, judge);
+        let shows_movement = self.waters.add_picture(&moved, judge, found.pixels_compared);
+
+        // The original's water may move where the port's lies still, so a wrong pixel counts as moving
+        // if it is anywhere on the water, or next to it.
+        let mut moving = judge.compared(moved);
+        if found.pixels_over > 0 {
+            let mut water = self.still.water_at_rest(judge, screen)?;
+            water.add(&moving);
+            moving.add(&wrong.within(&water.grown()));
+            found.solid_blocks = wrong.blocks();
+        }
+        found.moving_pixels = moving.count();
+        found.moving_pixels_over = wrong.within(&moving).count();
+
+        // A driver's noise is thin, so a solid block is never noise.
+        found.differs |= self.limits.is_too_solid(&found);
+        if !found.differs && self.is_too_much(&wrong, &moving, &found) {
+            // The only noise that there can be much of is along an edge that lies on pixel centres.
+            if self.limits.allows_noise() {
+                wrong.remove(&self.still.ties(original, judge, screen)?);
+                found.pixels_tied = found.pixels_over - wrong.count();
+                found.moving_pixels_over = wrong.within(&moving).count();
+            }
+            found.differs = self.is_too_much(&wrong, &moving, &found);
+        }
+
+        if shows_movement {
+            self.waters.credit_picture(port, self.player.file(), self.kernel, judge, screen)?;
+        }
+        Ok(found)
+    }
+
+    fn is_too_much(&self, wrong: &Pixels, moving: &Pixels, found: &FrameDifference) -> bool {
+        self.limits.is_too_much_of_frame(wrong.count(), found.pixels_compared)
+            || self.limits.is_too_much_of_water(wrong.within(moving).count(), found.moving_pixels)
+    }
+
+    fn note_loss(&mut self, loss: (u64, usize)) {
+        let [least, most] = self.losses.unwrap_or([loss; 2]);
+        self.losses = Some([least.min(loss), most.max(loss)]);
+    }
+
+    /// The report on the frames that have been checked, with its verdict.
+    pub(crate) fn conclude(&self, capture: &Capture) -> Result<Report> {
+        let scene = &capture.scene;
+        let mut report = self.report.clone();
+        report.water = self.waters.totals.clone();
+        report.checked = self.waters.checked().clone();
+        let has_state = report.worst_array().is_some();
+        if !has_state && report.frames.iter().all(FrameDifference::is_all_ignored) {
+            let problem = "`ignore` covers every pixel and there are no state arrays, so nothing can be compared";
+            return Err(Error::invalid(problem).at(capture.folder.display()));
+        }
+        report.left_out = self.left_out_by_scene(scene);
+        report.images = self.worst.as_ref().map(|(judge, [original, port])| {
+            [original.clone(), port.clone(), judge.amplified(original, port)]
+        });
+        if self.kernel == Kernel::Literal && scene.key_that_needs_tuned().is_some() {
+            report.notes.push(format!("the kernel is {}", scene.kernel_in_words(self.kernel)));
+        }
+        if report.first_differing_frame().is_some() {
+            report.verdict = Verdict::Differs;
+            return Ok(report);
+        }
+
+        // Only moving water can match.
+        let checked = self.waters.checked();
+        let last_frame = self.player.next_frame().saturating_sub(1);
+        let flood = checked.iter().find_map(|&node| splashes::flood(scene, node, last_frame));
+        if flood.is_some() {
+            report.verdict = Verdict::Error;
+            report.not_compared = flood;
+        } else if !checked.is_empty() {
+            report.verdict = Verdict::Match;
+            report.left_out.extend(self.waters.left_out(scene));
+            report
+                .left_out
+                .extend(checked.iter().filter_map(|&node| splashes::unchecked_method(scene, node)));
+        } else if self.waters.should_move(scene) || !scene.left_out.is_empty() {
+            report.verdict = Verdict::Error;
+            report.not_compared = Some(UNCHECKED.to_owned());
+            report.left_out.extend(self.waters.left_out(scene));
+        } else {
+            report.verdict = Verdict::Still;
+            report.not_compared = Some("no water moves in it".to_owned());
+        }
+        Ok(report)
+    }
+
+    /// What the scene itself keeps out of the comparison.
+    fn left_out_by_scene(&self, scene: &SceneFile) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some([least, most @ (pixels, rectangles @ 1..)]) = self.losses {
+            let [width, height] = scene.stage().size_in_pixels().map(f64::from);
+            let percent = 100.0 * pixels as f64 / (width * height);
+            let up_to = if least == most { "" } else { "up to " };
+            let pixels = counted(pixels as usize, "pixel");
+            let rectangles = counted(rectangles, "rectangle");
+            lines.push(format!("{up_to}{pixels} ({percent:.1}%) in {rectangles}, by `ignore`"));
+        }
+        if let Some([red, green, blue]) = scene.color_bits().filter(|bits| *bits != [8; 3]) {
+            lines.push(format!(
+                "all but the top {red}, {green} and {blue} bits of each pixel, by `color_bits`"
+            ));
+        }
+        lines.extend(scene.left_out.iter().map(|(_, text)| one_line(text)));
+        lines
+    }
+}
+
+fn is_of_one_colour(picture: &RgbImage) -> bool {
+    let levels: &[u8] = picture;
+    // Each pixel is then the same as the next.
+    levels[3..] == levels[..levels.len() - 3]
+}

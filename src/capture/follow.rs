@@ -1,0 +1,167 @@
+//! Keeping up with a capture that an app is still recording, or that someone edits.
+
+use super::Capture;
+use super::names::{self, SCENE};
+use super::read::{ArrayFile, Moment};
+use crate::base::Result;
+use crate::scene_file::{GrowingScene, Growth, Registry};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+/// A writer that has left the scene alone for this long has finished its frame.
+const REST: Duration = Duration::from_millis(300);
+/// The whole capture is read again no more often than this.
+const REREAD_EVERY: Duration = Duration::from_millis(250);
+
+/// When a file or a folder was last changed, and its size.
+type Stamp = Option<(SystemTime, u64)>;
+
+pub(crate) struct Follower {
+    pub(crate) capture: Capture,
+    registry: Registry,
+    /// It is `None` while the capture needs opening again.
+    scene: Option<GrowingScene>,
+    /// The nodes that can have state arrays, among the first `nodes_seen`.
+    with_arrays: Vec<usize>,
+    nodes_seen: usize,
+    /// As of the last look, with the time at which it last changed.
+    scene_stamp: Stamp,
+    changed: Instant,
+    /// Of the scene, `frames` and `state`, when all of them were last read to their ends.
+    stamps_at_rest: Option<[Stamp; 3]>,
+    reread: Instant,
+}
+
+impl Follower {
+    pub(crate) fn open(folder: &Path, registry: &Registry) -> Result<Self> {
+        let stamps @ [scene_stamp, ..] = stamps_of(folder);
+        let age = scene_stamp.and_then(|(modified, _)| modified.elapsed().ok());
+        let is_busy = age.is_some_and(|age| age < REST);
+        let (scene, file) = GrowingScene::open(&folder.join(SCENE), registry, is_busy)?;
+        let now = Instant::now();
+        Ok(Self {
+            capture: Capture::listed(folder, file, is_busy)?,
+            registry: registry.clone(),
+            scene: Some(scene),
+            with_arrays: Vec::new(),
+            nodes_seen: 0,
+            scene_stamp,
+            changed: if is_busy { now } else { now - REST },
+            stamps_at_rest: (!is_busy).then_some(stamps),
+            reread: now,
+        })
+    }
+
+    /// Whether something is writing the scene.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.changed.elapsed() < REST
+    }
+
+    /// Takes in what is new on the disk. After an error, it tries again a little later.
+    pub(crate) fn look(&mut self) -> Result<Growth> {
+        let stamps @ [scene_stamp, ..] = stamps_of(&self.capture.folder);
+        let has_changed = scene_stamp != self.scene_stamp;
+        if has_changed {
+            self.scene_stamp = scene_stamp;
+            self.changed = Instant::now();
+        }
+        if self.scene.is_some() && self.is_busy() {
+            return Ok(if has_changed { self.read_new_frames() } else { Growth::Unchanged });
+        }
+        let is_up_to_date = self.scene.is_some() && self.stamps_at_rest == Some(stamps);
+        if is_up_to_date || self.reread.elapsed() < REREAD_EVERY {
+            return Ok(Growth::Unchanged);
+        }
+
+        self.reread = Instant::now();
+        if let Some(growth) = self.read_to_the_end() {
+            self.stamps_at_rest = Some(stamps);
+            return Ok(growth);
+        }
+        *self = Self::open(&self.capture.folder, &self.registry)?;
+        Ok(Growth::Replaced)
+    }
+
+    /// A listing of a folder takes longer with each file in it, so the new files are looked for by name.
+    fn read_new_frames(&mut self) -> Growth {
+        let known_frames = self.capture.scene.frames();
+        let Some(growth) = self.read_scene(true) else { return Growth::Unchanged };
+        let nodes = &self.capture.scene.nodes;
+        let new_nodes = self.nodes_seen..nodes.len();
+        self.with_arrays
+            .extend(new_nodes.filter(|&node| !nodes[node].description.arrays.is_empty()));
+        self.with_arrays.retain(|&node| nodes[node].removed.is_none_or(|gone| gone > known_frames));
+        self.nodes_seen = nodes.len();
+
+        for frame in known_frames..self.capture.scene.frames() {
+            let moment =
+                Moment { picture: self.find_picture(frame), arrays: self.find_arrays(frame) };
+            if moment != Moment::default() {
+                Arc::make_mut(&mut self.capture.moments).insert(frame, moment);
+            }
+        }
+        growth
+    }
+
+    fn find_picture(&self, frame: u32) -> Option<PathBuf> {
+        let path = self.capture.folder.join(names::frame_file(frame));
+        // The recorder writes the first. Any other writer is likely to go on as it began.
+        let first = self.capture.pictures().next().and_then(|(_, path)| path.extension());
+        let extensions = ["ppm".as_ref(), "png".as_ref()].into_iter().chain(first);
+        extensions.map(|extension| path.with_extension(extension)).find(|path| is_plain_file(path))
+    }
+
+    fn find_arrays(&self, frame: u32) -> Vec<ArrayFile> {
+        let mut files = Vec::new();
+        for &node in &self.with_arrays {
+            let entry = &self.capture.scene.nodes[node];
+            for (array, (name, _)) in entry.description.arrays.iter().enumerate() {
+                let path = self.capture.folder.join(names::array_file(frame, &entry.name, name));
+                if is_plain_file(&path) {
+                    files.push(ArrayFile { path, node, array });
+                }
+            }
+        }
+        // As in a listing.
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
+
+    /// Reads the rest of the scene and lists every file. It gives `None` unless all that was known
+    /// still holds.
+    fn read_to_the_end(&mut self) -> Option<Growth> {
+        let growth = self.read_scene(false)?;
+        let known = &self.capture;
+        let listed = Capture::listed(&known.folder, known.scene.clone(), false).ok();
+        let Some(listed) = listed.filter(|listed| listed.starts_with(known)) else {
+            self.scene = None;
+            return None;
+        };
+        let has_more = listed.moments.len() > known.moments.len();
+        self.capture.moments = listed.moments;
+        Some(if has_more { Growth::Longer } else { growth })
+    }
+
+    /// It gives `None` if the scene must be opened again, which also names any mistake in it.
+    fn read_scene(&mut self, is_busy: bool) -> Option<Growth> {
+        let read = self.scene.as_mut()?.read_more(&mut self.capture.scene, &self.registry, is_busy);
+        if matches!(read, Ok(Growth::Replaced) | Err(_)) {
+            self.scene = None;
+            return None;
+        }
+        read.ok()
+    }
+}
+
+fn stamps_of(folder: &Path) -> [Stamp; 3] {
+    [SCENE, "frames", "state"].map(|name| {
+        let found = folder.join(name).metadata().ok()?;
+        Some((found.modified().ok()?, found.len()))
+    })
+}
+
+/// A link could lead out of the capture.
+fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| found.is_file())
+}

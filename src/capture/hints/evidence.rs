@@ -1,0 +1,106 @@
+//! What can be said of a difference without knowing its cause.
+
+use crate::base::{decode, files};
+use crate::capture::judge::levels_between;
+use crate::capture::{Capture, Report};
+use image::{ImageFormat, RgbImage};
+
+/// The side of the squares that video and JPEG are coded in.
+const BLOCK: u32 = 8;
+/// Lossy coding keeps the mean brightness of a square to within this many levels.
+const BRIGHTNESS_KEPT: f32 = 3.0;
+/// Enough of a file to tell its format, and the kind of a WebP.
+const HEADER_BYTES: u64 = 64;
+
+const ONLY_LOOK: &str =
+    "so they cannot match, whatever the constants are; look at them with `--window`";
+
+/// Why the frames themselves keep a capture that differs from matching, if they do.
+pub(crate) fn about_the_pictures(capture: &Capture, report: &Report) -> Option<String> {
+    let worst = report.worst_frame().filter(|worst| worst.differs)?;
+    if let Some([[width, height], [our_width, our_height]]) = worst.wrong_size {
+        return Some(format!(
+            "the frames are of another size, {width} x {height} for the scene's {our_width} x {our_height}, {ONLY_LOOK}"
+        ));
+    }
+    if has_lossy_format(capture, worst.frame) {
+        return Some(format!("the frames are in a lossy format, such as JPEG, {ONLY_LOOK}"));
+    }
+    let [original, port, _] = report.images.as_ref()?;
+    let is_explained =
+        report.first_differing_array.is_some() || capture.scene.color_bits().is_some();
+    (!is_explained && has_noise_all_over(original, port))
+        .then(|| format!("the frames look lossy, like those of a video, {ONLY_LOOK}"))
+}
+
+pub(super) fn has_lossy_format(capture: &Capture, frame: u32) -> bool {
+    let picture = capture.moments.get(&frame).and_then(|moment| moment.picture.as_ref());
+    let Some((start, _)) = picture.and_then(|path| files::peek(path, HEADER_BYTES).ok()) else {
+        return false;
+    };
+    match decode::format_of(&start) {
+        Ok(ImageFormat::Jpeg) => true,
+        // A lossless one has a chunk named `VP8L` in its place.
+        Ok(ImageFormat::WebP) => start.windows(4).any(|name| name == b"VP8 "),
+        _ => false,
+    }
+}
+
+/// A wrong constant shows where the water is, or shifts a colour one way. Lossy coding touches nearly
+/// every square, both ways, and keeps its brightness.
+fn has_noise_all_over(original: &RgbImage, port: &RgbImage) -> bool {
+    let mut squares = 0;
+    let mut noisy = 0;
+    for top in (0..port.height() / BLOCK).map(|row| row * BLOCK) {
+        for left in (0..port.width() / BLOCK).map(|column| column * BLOCK) {
+            let mut is_touched = false;
+            let mut brightness_gap = 0.0;
+            for (x, y) in
+                (0..BLOCK * BLOCK).map(|index| (left + index % BLOCK, top + index / BLOCK))
+            {
+                is_touched |= levels_between(original[(x, y)].0, port[(x, y)].0) > 1;
+                brightness_gap += brightness(original[(x, y)].0) - brightness(port[(x, y)].0);
+            }
+            squares += 1;
+            let mean_gap = brightness_gap / (BLOCK * BLOCK) as f32;
+            noisy += u32::from(is_touched && mean_gap.abs() <= BRIGHTNESS_KEPT);
+        }
+    }
+    2 * noisy > squares
+}
+
+fn brightness([red, green, blue]: [u8; 3]) -> f32 {
+    0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)
+}
+
+/// One true line, for a difference whose cause was not found.
+pub(super) fn what_differs(capture: &Capture, report: &Report) -> String {
+    if let Some((_, array)) = &report.first_differing_array {
+        let node = array.node.escape_debug();
+        return format!(
+            "`{node}.{}` is the first array to differ, in frame {}",
+            array.array, array.frame
+        );
+    }
+    let state = if report.water.arrays_moved > 0 {
+        "the state matches and only the pictures differ"
+    } else {
+        "no state shows the water moving, and the pictures differ"
+    };
+    let first = report.frames.iter().find(|frame| frame.differs);
+    let scene = &capture.scene;
+    let is_self_moving = scene
+        .nodes
+        .iter()
+        .any(|node| node.description.is_water && node.description.moves_by_itself);
+    let first_call = scene.events.iter().find(|event| !scene.only_arranges(event));
+    match first {
+        Some(first)
+            if !is_self_moving && first_call.is_none_or(|call| first.frame < call.frame) =>
+        {
+            format!("{state}, from frame {}, before anything has disturbed the water", first.frame)
+        }
+        Some(first) => format!("{state}, from frame {}", first.frame),
+        None => state.to_owned(),
+    }
+}

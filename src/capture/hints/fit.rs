@@ -1,0 +1,443 @@
+//! Finding the one or two numbers, or the one colour or point, in which the original differs from
+//! the scene.
+//!
+//! Each number is scanned over a wide range. The best are then refined, and rounded as far as they
+//! stay as good.
+
+use super::minimise::minimise;
+use super::numbers::{Quantity, parts_of, quantities};
+use super::trial::{Distance, EditedCapture, Trials};
+
+/// The scan takes this many steps to a quarter of the value, and as many to four times it.
+const SCAN_STEPS: i32 = 16;
+/// Around the best of them, it takes this many steps of 1.5% each way.
+const FINE_STEPS: i32 = 6;
+/// Only so many of the numbers that help most are refined, and paired with the others.
+const REFINED: usize = 4;
+const PAIRED: usize = 2;
+/// A fit is worth a check on the whole capture if no more than this share of the error is left.
+const PROMISING: f64 = 0.3;
+
+/// A value that leaves more than this share of the squared differences is no lead to follow.
+const HELPS: f64 = 0.97;
+/// See [`Fit::is_pinned_down`].
+const PINNED_WITHIN: f64 = 0.04;
+/// A match that leaves no more than this share of the squared differences ends the search.
+const EXACT: f64 = 1e-3;
+
+/// A value for one part of a quantity.
+#[derive(Clone, Copy, PartialEq)]
+struct Number {
+    quantity: usize,
+    part: usize,
+    value: f64,
+}
+
+/// Numbers with which the whole capture matches.
+pub(super) struct Found {
+    pub(super) edited: EditedCapture,
+    numbers: Vec<Number>,
+    /// The share of the squared differences that is left, all within the limits.
+    pub(super) residue: f64,
+}
+
+pub(super) struct Fit<'a> {
+    base: &'a EditedCapture,
+    quantities: Vec<Quantity>,
+    /// The numbers that help most, each at its best value, and the error that it leaves.
+    helpful: Vec<(f64, Number)>,
+    /// The best match that is not exact. Another number may yet do better.
+    pub(super) loose_match: Option<Found>,
+    /// The nearest miss, with the share of the error that it left.
+    pub(super) closest: Option<(f64, EditedCapture)>,
+}
+
+impl<'a> Fit<'a> {
+    /// `frame` is the first that differs.
+    pub(super) fn new(base: &'a EditedCapture, frame: u32, trials: &Trials<'_>) -> Self {
+        // A node's state depends on no other node.
+        let only_node = trials.before.first_differing_array.as_ref().map(|(node, _)| *node);
+        let quantities = quantities(&base.capture.scene, frame, only_node);
+        Self { base, quantities, helpful: Vec::new(), loose_match: None, closest: None }
+    }
+
+    pub(super) fn one_number(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
+        let all = (0..self.quantities.len()).flat_map(|quantity| self.numbers_of(quantity));
+        let (constants, others): (Vec<Number>, Vec<Number>) =
+            all.partition(|number| self.quantities[number.quantity].is_constant_of_water);
+        self.one_of(&constants, trials).or_else(|| self.one_of(&others, trials))
+    }
+
+    fn one_of(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
+        let mut ranked = Vec::new();
+        for &number in numbers {
+            if !self.matters(number, trials) {
+                continue;
+            }
+            let mut values = self.scan(number);
+            if self.is_pinned_down(number, trials) {
+                values.retain(|other| (other.value / number.value - 1.0).abs() < PINNED_WITHIN);
+            }
+            let Some((distance, best)) = self.best_of(&[], values, trials) else {
+                continue;
+            };
+            if distance.wrong == 0.0
+                && let Some(found) = self.settle(&mut [best], trials)
+            {
+                return Some(found);
+            }
+            ranked.push((distance.gap, best));
+        }
+
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let at_first = self.distance(&[], trials).gap;
+        for (gap, best) in ranked.into_iter().take(REFINED) {
+            if gap > HELPS * at_first {
+                self.helpful.push((gap, best));
+                continue;
+            }
+            let factors = (-FINE_STEPS..=FINE_STEPS).map(|step| 1.0 + 0.015 * f64::from(step));
+            let fine = factors.map(|factor| self.at(best, factor * best.value)).collect();
+            let mut refined = [self.best_of(&[], fine, trials)?.1];
+            if let Some(found) = self.settle(&mut refined, trials) {
+                return Some(found);
+            }
+            self.helpful.push((self.distance(&refined, trials).gap, refined[0]));
+        }
+        self.helpful.sort_by(|a, b| a.0.total_cmp(&b.0));
+        None
+    }
+
+    /// Fits all the parts of a colour, a point or a size at once.
+    pub(super) fn one_key(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
+        for quantity in 0..self.quantities.len() {
+            if let Some(mut point) = self.guess_as_point(quantity, trials)
+                && self.helps(&point, trials)
+                && let Some(found) = self.settle(&mut point, trials)
+            {
+                return Some(found);
+            }
+        }
+
+        let mut starts: Vec<Vec<Number>> = Vec::new();
+        for quantity in 0..self.quantities.len() {
+            starts.extend(self.guess_as_size(quantity, trials));
+        }
+        let mut tried = Vec::new();
+        for &(_, best) in self.helpful.iter().take(REFINED) {
+            let has_parts = self.quantities[best.quantity].parts.len() > 1;
+            if has_parts && !tried.contains(&best.quantity) && self.helps(&[best], trials) {
+                tried.push(best.quantity);
+                starts.push(self.part_by_part(best, trials));
+            }
+        }
+
+        starts.retain(|start| self.helps(start, trials));
+        let mut ranked: Vec<_> =
+            starts.into_iter().map(|start| (self.distance(&start, trials).gap, start)).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.into_iter().take(REFINED).find_map(|(_, mut start)| self.settle(&mut start, trials))
+    }
+
+    /// If a ripple starts in the wrong place, the wrong pixels are those of two ripples. Their middle
+    /// is then half way to the true place.
+    fn guess_as_point(&self, quantity: usize, trials: &mut Trials<'_>) -> Option<Vec<Number>> {
+        let [x, y] = self.numbers_of(quantity)[..] else { return None };
+        let node = self.quantities[quantity].node_that_it_may_lie_on(&self.base.capture.scene)?;
+        let middle = trials.middle_of_wrong_pixels(&self.base.capture, node)?;
+        let [middle_x, middle_y] = middle.to_array().map(f64::from);
+        Some(vec![self.at(x, 2.0 * middle_x - x.value), self.at(y, 2.0 * middle_y - y.value)])
+    }
+
+    /// Both parts of a size may have to change before either helps.
+    fn guess_as_size(&self, quantity: usize, trials: &mut Trials<'_>) -> Option<Vec<Number>> {
+        let [x, y] = self.numbers_of(quantity)[..] else { return None };
+        let pairs = [0.25, 0.5, 2.0, 4.0]
+            .map(|factor| vec![self.at(x, factor * x.value), self.at(y, factor * y.value)]);
+        let measured = pairs.into_iter().map(|pair| (self.distance(&pair, trials).gap, pair));
+        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pair)| pair)
+    }
+
+    /// Keeps `best`, and scans each other part of its quantity in turn.
+    fn part_by_part(&self, best: Number, trials: &mut Trials<'_>) -> Vec<Number> {
+        let mut found = vec![best];
+        for other in
+            self.numbers_of(best.quantity).into_iter().filter(|other| other.part != best.part)
+        {
+            let values = [vec![other], self.scan(other)].concat();
+            found.extend(self.best_of(&found, values, trials).map(|(_, number)| number));
+        }
+        found
+    }
+
+    pub(super) fn two_numbers(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
+        let helpful: Vec<Number> = self.helpful.iter().map(|(_, number)| *number).collect();
+        // Constants come first, since a copy of a class often changes two of them.
+        let (constants, others): (Vec<Number>, Vec<Number>) = helpful
+            .into_iter()
+            .partition(|number| self.quantities[number.quantity].is_constant_of_water);
+        for &first in constants.iter().take(PAIRED).chain(others.first()) {
+            if !self.helps(&[first], trials) {
+                continue;
+            }
+            for &other in constants.iter().chain(others.first()).filter(|&&other| other != first) {
+                let as_stated = self.numbers_of(other.quantity)[other.part];
+                if let Some(found) = self.settle(&mut [first, as_stated], trials) {
+                    return Some(found);
+                }
+            }
+        }
+        None
+    }
+
+    /// Other numbers that do the very same, as a frame's length can do what a speed does. Such a number
+    /// is off by about the same factor, or about the same amount.
+    pub(super) fn equals_of(
+        &mut self,
+        found: &Found,
+        trials: &mut Trials<'_>,
+    ) -> Vec<EditedCapture> {
+        let [number] = found.numbers[..] else { return Vec::new() };
+        let stated = self.numbers_of(number.quantity)[number.part].value;
+        let factor = number.value / stated;
+        let amount = number.value - stated;
+
+        let mut equals = Vec::new();
+        let before = self.distance(&[], trials);
+        for quantity in (0..self.quantities.len()).filter(|&other| other != number.quantity) {
+            for other in self.numbers_of(quantity) {
+                let amounts = [0.5, 0.75, 1.0, 1.5, 2.0].map(|share| other.value + share * amount);
+                let values =
+                    [other.value * factor, other.value / factor].into_iter().chain(amounts);
+                let values = values.filter(|value| value.is_finite());
+                let tried = values.map(|value| self.at(other, value)).collect();
+                if let Some((distance, best)) = self.best_of(&[], tried, trials)
+                    && distance.gap <= PROMISING * before.gap
+                {
+                    equals.extend(self.settle(&mut [best], trials).map(|equal| equal.edited));
+                }
+            }
+        }
+        equals
+    }
+
+    /// Refines the numbers, and returns their roundest values if those are an exact match.
+    fn settle(&mut self, numbers: &mut [Number], trials: &mut Trials<'_>) -> Option<Found> {
+        let sample = trials.sample.clone();
+        let found = self.settle_on_growing_sample(numbers, trials);
+        trials.sample = sample;
+        let found = found?;
+        if found.residue <= EXACT {
+            return Some(found);
+        }
+        if self.loose_match.as_ref().is_none_or(|best| found.residue < 0.8 * best.residue) {
+            self.loose_match = Some(found);
+        }
+        None
+    }
+
+    /// A failed check adds its frame to the sample, which makes the next round more exact.
+    fn settle_on_growing_sample(
+        &mut self,
+        numbers: &mut [Number],
+        trials: &mut Trials<'_>,
+    ) -> Option<Found> {
+        for _ in 0..3 {
+            let frames = trials.sample.len();
+            let before = self.distance(&[], trials);
+            self.refine(numbers, trials);
+            let left = self.distance(numbers, trials).wrong / before.wrong;
+            if left.is_nan() || left > PROMISING {
+                return None;
+            }
+
+            let after = self.polish(numbers, trials);
+            let rounded = self.roundest(numbers, after, before, trials);
+            if self.closest.as_ref().is_none_or(|(least, _)| left < *least) {
+                self.closest = Some((left, self.edited(&rounded)));
+            }
+            let mut candidates = vec![rounded, numbers.to_vec()];
+            candidates.dedup();
+            for numbers in candidates {
+                let edited = self.edited(&numbers);
+                if trials.matches(&edited.capture) {
+                    return Some(Found { edited, numbers, residue: after.gap / before.gap });
+                }
+            }
+            if trials.sample.len() == frames {
+                return None;
+            }
+        }
+        None
+    }
+
+    fn refine(&self, numbers: &mut [Number], trials: &mut Trials<'_>) {
+        let start = numbers.to_vec();
+        let moved = |steps: &[f64]| -> Vec<Number> {
+            let pairs = start.iter().zip(steps);
+            pairs
+                .map(|(&number, step)| {
+                    self.at(number, number.value + step * self.first_step(number))
+                })
+                .collect()
+        };
+        let steps = minimise(start.len(), |steps| self.distance(&moved(steps), trials).gap);
+        for (number, refined) in numbers.iter_mut().zip(moved(&steps)) {
+            *number = self.rounded(refined, 7);
+        }
+    }
+
+    /// Nudges each number in turn, by smaller and smaller steps. This gets past the end of a range and
+    /// the steps of a whole number, where the simplex can stall. Returns the distance that is left.
+    fn polish(&self, numbers: &mut [Number], trials: &mut Trials<'_>) -> Distance {
+        let mut least = self.distance(numbers, trials);
+        for share in [1.0, 1.0, 0.4, 0.4, 0.15, 0.05] {
+            for (index, sign) in (0..numbers.len()).flat_map(|index| [(index, 1.0), (index, -1.0)])
+            {
+                if least.gap == 0.0 {
+                    return least;
+                }
+                let mut nudged = numbers.to_vec();
+                let number = numbers[index];
+                nudged[index] = self.rounded(
+                    self.at(number, number.value + sign * share * self.first_step(number)),
+                    7,
+                );
+                let distance = self.distance(&nudged, trials);
+                if distance.gap < least.gap {
+                    least = distance;
+                    numbers.copy_from_slice(&nudged);
+                }
+            }
+        }
+        least
+    }
+
+    fn first_step(&self, number: Number) -> f64 {
+        let step = 0.02 * number.value.abs();
+        if step == 0.0 || self.quantities[number.quantity].key.is_whole() {
+            step.max(1.0)
+        } else {
+            step
+        }
+    }
+
+    /// The values with the fewest digits that are as good as `numbers`, which come to `exact`.
+    fn roundest(
+        &self,
+        numbers: &[Number],
+        exact: Distance,
+        before: Distance,
+        trials: &mut Trials<'_>,
+    ) -> Vec<Number> {
+        let good_enough = 1.05 * exact.gap + 1e-6 * before.gap.min(1.0);
+        // The same digits for all come first, since one number may be making up for another's error.
+        for digits in 1..7 {
+            let rounded: Vec<Number> =
+                numbers.iter().map(|&number| self.rounded(number, digits)).collect();
+            if self.distance(&rounded, trials).gap <= good_enough {
+                return rounded;
+            }
+        }
+        numbers.to_vec()
+    }
+
+    fn helps(&self, numbers: &[Number], trials: &mut Trials<'_>) -> bool {
+        self.distance(numbers, trials).gap <= HELPS * self.distance(&[], trials).gap
+    }
+
+    /// Whether the number changes anything that is being compared.
+    fn matters(&self, number: Number, trials: &mut Trials<'_>) -> bool {
+        let now = self.distance(&[], trials);
+        let others = [0.5 * number.value - 1.0, 2.0 * number.value + 1.0];
+        others.into_iter().any(|value| self.distance(&[self.at(number, value)], trials) != now)
+    }
+
+    /// Whether the number is plainly about right, as a node's place is when only its ripples differ.
+    /// That spares most of the scans.
+    fn is_pinned_down(&self, number: Number, trials: &mut Trials<'_>) -> bool {
+        let step = if number.value == 0.0 { 1.0 } else { PINNED_WITHIN * number.value };
+        [step, -step].into_iter().all(|step| {
+            let changed = self.edited(&[self.at(number, number.value + step)]);
+            trials.spoils(&changed.capture, &self.base.capture)
+        })
+    }
+
+    /// The type's default, steps that are finest near the present value, and the slider's range.
+    fn scan(&self, number: Number) -> Vec<Number> {
+        let key = &self.quantities[number.quantity].key;
+        let mut values: Vec<f64> =
+            parts_of(key.default.as_ref()).get(number.part).copied().into_iter().collect();
+        for step in -SCAN_STEPS..=SCAN_STEPS {
+            let share = f64::from(step) / f64::from(SCAN_STEPS);
+            values.push(if number.value == 0.0 {
+                share.signum() * 0.1 * 1e3_f64.powf(share.abs())
+            } else {
+                number.value * 4_f64.powf(share * share.abs().sqrt())
+            });
+            if let Some([least, most]) = key.slider.map(|range| range.map(f64::from))
+                && step % 2 == 0
+            {
+                values.push(least + (most - least) * (share + 1.0) / 2.0);
+            }
+        }
+
+        let mut scan = Vec::new();
+        for value in values {
+            // People choose round numbers, so a narrow minimum is likeliest to lie on one.
+            let is_near = (value / number.value - 1.0).abs() < 0.1;
+            let tried = self.rounded(self.at(number, value), if is_near { 4 } else { 2 });
+            if tried != number && !scan.contains(&tried) {
+                scan.push(tried);
+            }
+        }
+        scan
+    }
+
+    /// The best of `values` to put beside the `fixed` numbers.
+    fn best_of(
+        &self,
+        fixed: &[Number],
+        mut values: Vec<Number>,
+        trials: &mut Trials<'_>,
+    ) -> Option<(Distance, Number)> {
+        values.dedup();
+        let tried = values
+            .into_iter()
+            .map(|number| (self.distance(&[fixed, &[number]].concat(), trials), number));
+        tried.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap))
+    }
+
+    /// Each part of the quantity, as the scene has it.
+    fn numbers_of(&self, quantity: usize) -> Vec<Number> {
+        let parts = self.quantities[quantity].parts.iter().enumerate();
+        parts.map(|(part, &value)| Number { quantity, part, value }).collect()
+    }
+
+    fn at(&self, number: Number, value: f64) -> Number {
+        Number { value: self.quantities[number.quantity].allowed(value), ..number }
+    }
+
+    fn rounded(&self, number: Number, digits: usize) -> Number {
+        let text = format!("{:.*e}", digits - 1, number.value);
+        self.at(number, text.parse().unwrap_or(number.value))
+    }
+
+    fn distance(&self, numbers: &[Number], trials: &mut Trials<'_>) -> Distance {
+        trials.distance(&self.edited(numbers).capture)
+    }
+
+    fn edited(&self, numbers: &[Number]) -> EditedCapture {
+        let mut edited = self.base.clone();
+        for (index, quantity) in self.quantities.iter().enumerate() {
+            let mut parts = quantity.parts.clone();
+            for number in numbers.iter().filter(|number| number.quantity == index) {
+                parts[number.part] = number.value;
+            }
+            if parts != quantity.parts {
+                edited = quantity.changed_to(&parts, &edited);
+            }
+        }
+        edited
+    }
+}

@@ -1,0 +1,57 @@
+//! The lowest point of a function near the origin, by Nelder and Mead's method. It needs no slopes,
+//! and follows the narrow valley in which one number makes up for another.
+
+/// A point, with the function's height there.
+#[derive(Clone)]
+struct Corner {
+    height: f64,
+    point: Vec<f64>,
+}
+
+/// The first steps are 1 along each axis.
+pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64) -> Vec<f64> {
+    let mut measure = |point: Vec<f64>| Corner { height: height(&point), point };
+    let mut simplex = vec![measure(vec![0.0; dimensions])];
+    for axis in 0..dimensions {
+        let mut point = vec![0.0; dimensions];
+        point[axis] = -1.0;
+        simplex.push(measure(point));
+    }
+
+    for _ in 0..(22 * dimensions * dimensions).min(120) {
+        simplex.sort_by(|a, b| a.height.total_cmp(&b.height));
+        let best = simplex[0].height;
+        let second_worst = simplex[dimensions - 1].height;
+        let worst = simplex[dimensions].clone();
+        // It has reached the floor, or is too high up a level valley to get there.
+        if best == 0.0 || best >= 0.9995 * worst.height {
+            break;
+        }
+
+        // The worst corner is mirrored in the middle of the others.
+        let middle = middle_of(&simplex[..dimensions]);
+        let mirrored = measure(between(&worst.point, &middle, 2.0));
+        simplex[dimensions] = if mirrored.height < best {
+            let further = measure(between(&worst.point, &middle, 3.0));
+            if further.height < mirrored.height { further } else { mirrored }
+        } else if mirrored.height < second_worst {
+            mirrored
+        } else {
+            // The floor lies between them, so the simplex shrinks.
+            let outer = if mirrored.height < worst.height { &mirrored } else { &worst };
+            measure(between(&outer.point, &middle, 0.5))
+        };
+    }
+    simplex.sort_by(|a, b| a.height.total_cmp(&b.height));
+    simplex.swap_remove(0).point
+}
+
+fn middle_of(corners: &[Corner]) -> Vec<f64> {
+    let mean =
+        |axis: usize| corners.iter().map(|it| it.point[axis]).sum::<f64>() / corners.len() as f64;
+    (0..corners[0].point.len()).map(mean).collect()
+}
+
+fn between(from: &[f64], to: &[f64], share: f64) -> Vec<f64> {
+    from.iter().zip(to).map(|(from, to)| from + share * (to - from)).collect()
+}

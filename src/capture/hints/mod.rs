@@ -1,0 +1,162 @@
+//! Why a capture differs. All of this is advice, and none of it changes a verdict.
+//!
+//! A cause is only named if the whole capture has been played with it. No cause leaves anything out
+//! of the comparison that was in it, apart from bits that the original's buffer cannot have had.
+
+mod evidence;
+mod fit;
+mod minimise;
+mod numbers;
+mod suspects;
+mod trial;
+
+pub(crate) use evidence::about_the_pictures;
+pub(crate) use trial::BUDGET;
+
+use super::{Capture, Comparer, Report};
+use fit::Fit;
+use trial::{EditedCapture, MUCH_CLOSER, Trials};
+
+const MOST_CAUSES: usize = 4;
+/// Suspects are tried on a few moments, from the first difference to this many frames after it.
+const SAMPLES: usize = 5;
+const SAMPLED_FRAMES: u32 = 120;
+/// Numbers are fitted on the last moment within this many frames, before the waves are out of phase.
+const FITTED_FRAMES: u32 = 12;
+
+const BLANK: &str = "the capture's frames are blank; were they read after the swap, or from \
+    another framebuffer?";
+
+enum Finding {
+    /// Each of these does so by itself.
+    Matches(Vec<EditedCapture>),
+    MuchCloser(EditedCapture),
+}
+
+/// Adds a hint or a note to the report on a capture that differs. `progress` counts up to the budget.
+pub(crate) fn explain(
+    comparer: &mut Comparer,
+    capture: &Capture,
+    report: &mut Report,
+    progress: &mut dyn FnMut(u32),
+) {
+    let Some(first) = report.first_differing_frame() else { return };
+    let frames_differ = report.worst_frame().is_some_and(|worst| worst.differs);
+    if frames_differ && report.blank_frames == report.water.frames {
+        report.hints.extend(comparer.limits.hints.then(|| BLANK.to_owned()));
+        return;
+    }
+    let flaw = about_the_pictures(capture, report);
+    // No constant can be told from frames that are known to be lossy, unless their state tells it.
+    let is_hopeless =
+        evidence::has_lossy_format(capture, first) && report.first_differing_array.is_none();
+    if !comparer.limits.hints || is_hopeless {
+        report.notes.extend(flaw);
+        return;
+    }
+
+    let near = capture.moments.range(first..first + SAMPLED_FRAMES);
+    let near: Vec<u32> = near.map(|(&frame, _)| frame).collect();
+    let sample = near.iter().copied().step_by(near.len().div_ceil(SAMPLES)).collect();
+    let mut trials = Trials::new(comparer, capture, report, sample, progress);
+    let finding = search(&mut trials, &EditedCapture::plain(capture), &near);
+    let cut_short = trials.why_it_stopped();
+
+    match (finding, flaw) {
+        (Some(Finding::Matches(all)), _) => {
+            for (index, edited) in all.iter().enumerate() {
+                let also = if index > 0 { "also " } else { "" };
+                report.hints.push(format!("it {also}matches {}", edited.words()));
+            }
+        }
+        // A near miss on such frames would blame a constant for what is their own flaw.
+        (_, Some(flaw)) => report.notes.push(flaw),
+        (Some(Finding::MuchCloser(edited)), None) => {
+            report.hints.push(format!("it is much closer {}", edited.words()));
+            report.notes.extend(cut_short);
+        }
+        (None, None) => {
+            let search =
+                cut_short.unwrap_or_else(|| "no number in the scene was found to fit".to_owned());
+            let note = format!("{search}; {}", evidence::what_differs(capture, report));
+            report.notes.push(note);
+        }
+    }
+}
+
+/// `near` are the frames that follow the first difference.
+fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Option<Finding> {
+    let (left, suspected) = try_suspects(trials, plain);
+    if left < MUCH_CLOSER && trials.matches(&suspected.capture) {
+        return Some(Finding::Matches(vec![suspected]));
+    }
+
+    // A suspect that helps may only be standing in for a wrong number, so both are tried.
+    let mut bases = vec![plain];
+    if left <= 0.5 {
+        bases.push(&suspected);
+    }
+    choose_what_to_fit_on(trials, plain, near);
+    // Nothing can be fitted to frames of another size.
+    bases.retain(|base| trials.distance(&base.capture).gap.is_finite() || !trials.with_pictures);
+    let mut fits: Vec<Fit<'_>> =
+        bases.into_iter().map(|base| Fit::new(base, near[0], trials)).collect();
+    for method in [Fit::one_number, Fit::one_key, Fit::two_numbers] {
+        for fit in &mut fits {
+            if let Some(found) = method(fit, trials) {
+                let equals = fit.equals_of(&found, trials);
+                return Some(Finding::Matches([vec![found.edited], equals].concat()));
+            }
+        }
+    }
+    let loose = fits.iter_mut().filter_map(|fit| fit.loose_match.take());
+    if let Some(found) = loose.min_by(|a, b| a.residue.total_cmp(&b.residue)) {
+        return Some(Finding::Matches(vec![found.edited]));
+    }
+
+    let mut misses: Vec<_> = fits.into_iter().filter_map(|fit| fit.closest).collect();
+    if left < 1.0 {
+        misses.push((left, suspected.clone()));
+    }
+    let (_, closest) = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    trials.is_much_closer(&closest.capture).then_some(Finding::MuchCloser(closest))
+}
+
+fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) {
+    let first = near[0];
+    let last = near.iter().copied().rfind(|&frame| frame <= first + FITTED_FRAMES);
+    trials.sample = vec![last.unwrap_or(first)];
+    // State alone is quicker, and says more, wherever it differs.
+    trials.with_pictures = trials.before.first_differing_array.is_none();
+    if trials.distance(&plain.capture).wrong == 0.0 {
+        trials.sample = vec![first];
+        trials.with_pictures = true;
+    }
+}
+
+/// Several may be at work at once, so the one that helps most is kept and the rest are tried again.
+/// Also returns the share of the error that is left.
+fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> (f64, EditedCapture) {
+    let at_first = trials.distance(&plain.capture).wrong;
+    let mut left = at_first;
+    let mut edited = plain.clone();
+    while left > 0.0 && edited.changes.len() < MOST_CAUSES {
+        // It must remove a tenth of the error to count.
+        let mut least = 0.9 * left;
+        let mut best = None;
+        for suspect in suspects::suspects(&edited, &trials.sample.clone()) {
+            let wrong = trials.distance(&suspect.capture).wrong;
+            if wrong < least {
+                least = wrong;
+                best = Some(suspect);
+            }
+            if wrong == 0.0 {
+                break;
+            }
+        }
+        let Some(best) = best else { break };
+        left = least;
+        edited = best;
+    }
+    (left / at_first, edited)
+}

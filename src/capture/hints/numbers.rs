@@ -1,0 +1,263 @@
+//! The numbers that a scene states or leaves at their defaults, and how to change one.
+
+use super::trial::EditedCapture;
+use crate::base::{Limit, Vec2};
+use crate::scene::{Kernel, NodeBase};
+use crate::scene_file::{Args, Data, Event, Key, Kind, Player, SceneFile, Value};
+use std::sync::Arc;
+
+/// A scene with more nodes than this has only its first waters searched, and then its first scenery.
+const MOST_NODES: usize = 12;
+const DT: Limit = Limit::new("dt", 1e-4, 1.0);
+
+/// Where a value is stated.
+#[derive(Clone)]
+enum Place {
+    /// The length of every frame.
+    Dt,
+    /// A key of a node: in the node's own table, in some of its `set` events, or in both.
+    Node { node: usize, in_table: bool, sets: Vec<usize> },
+    /// An argument of some calls on a node, and whether those are all its calls of that name.
+    Calls { node: usize, calls: Vec<usize>, is_in_all: bool },
+}
+
+/// A key with one or more numbers, such as a colour. All its statements of one value change together.
+#[derive(Clone)]
+pub(super) struct Quantity {
+    place: Place,
+    pub(super) key: Key,
+    pub(super) parts: Vec<f64>,
+    /// People change a class's own constants most often, so those are searched first.
+    pub(super) is_constant_of_water: bool,
+}
+
+impl Quantity {
+    pub(super) fn node(&self) -> Option<usize> {
+        match self.place {
+            Place::Dt => None,
+            Place::Node { node, .. } | Place::Calls { node, .. } => Some(node),
+        }
+    }
+
+    /// The water on which it could be a point, such as a ripple's centre.
+    pub(super) fn node_that_it_may_lie_on(&self, scene: &SceneFile) -> Option<usize> {
+        let is_argument = matches!(self.place, Place::Calls { .. });
+        let may_be_point = (self.is_constant_of_water || is_argument) && !self.key.is_whole();
+        self.node().filter(|&node| may_be_point && scene.nodes[node].description.is_water)
+    }
+
+    /// The nearest value that the key takes.
+    pub(super) fn allowed(&self, value: f64) -> f64 {
+        let Kind::Number { limit, whole, .. } = self.key.kind else { return value };
+        let value = value.clamp(limit.min().into(), limit.max().into());
+        // The sum turns a negative zero into a plain one.
+        if whole { value.round() + 0.0 } else { value + 0.0 }
+    }
+
+    /// `base` with these numbers in place of the present ones.
+    pub(super) fn changed_to(&self, parts: &[f64], base: &EditedCapture) -> EditedCapture {
+        let value = Value(match self.key.kind {
+            Kind::Number { length: None, .. } => Data::Number(parts[0]),
+            _ => Data::Numbers(parts.to_vec()),
+        });
+        let words = self.words(&value, &base.capture.scene);
+        let name = self.key.name;
+        let set_in = |scene: &mut SceneFile, events: &[usize]| {
+            for &event in events {
+                Arc::make_mut(&mut scene.events)[event].args.set(name, value.clone());
+            }
+        };
+        base.with(&format!("{name} {:?}", self.node()), words, |capture| match &self.place {
+            Place::Dt => capture.scene.dt = Arc::new([parts[0] as f32]),
+            Place::Node { node, in_table, sets } => {
+                if *in_table {
+                    Arc::make_mut(&mut capture.scene.nodes)[*node].args.set(name, value.clone());
+                }
+                set_in(&mut capture.scene, sets);
+            }
+            Place::Calls { calls, .. } => set_in(&mut capture.scene, calls),
+        })
+    }
+
+    fn words(&self, value: &Value, scene: &SceneFile) -> String {
+        let statement = format!("with `{} = {}`", self.key.name, value.to_toml(true, None));
+        let Some(node) = self.node() else { return statement };
+        let name = scene.nodes[node].name.escape_debug();
+        match &self.place {
+            Place::Node { in_table: false, sets, .. } => {
+                format!(
+                    "{statement} on `{name}`, in its `set` of frame {}",
+                    scene.events[sets[0]].frame
+                )
+            }
+            Place::Calls { calls, is_in_all, .. } => {
+                let first = &scene.events[calls[0]];
+                let call = scene.call_name(first);
+                match (is_in_all, calls.len() - 1) {
+                    (true, 1..) => format!("{statement} in every `{call}` of `{name}`"),
+                    (_, 0) => {
+                        format!("{statement} in the `{call}` of `{name}` in frame {}", first.frame)
+                    }
+                    (false, more) => format!(
+                        "{statement} in the `{call}` of `{name}` in frame {}, and the {more} like it",
+                        first.frame
+                    ),
+                }
+            }
+            _ => format!("{statement} on `{name}`"),
+        }
+    }
+}
+
+/// Those that are in force in `frame`, with the likeliest first. With `only_node`, the others' are
+/// left out.
+pub(super) fn quantities(scene: &SceneFile, frame: u32, only_node: Option<usize>) -> Vec<Quantity> {
+    let mut nodes: Vec<usize> = (0..scene.nodes.len()).collect();
+    nodes.retain(|&node| {
+        only_node.is_none_or(|only| only == node) && scene.nodes[node].added <= frame
+    });
+    nodes.sort_by_key(|&node| !scene.nodes[node].description.is_water);
+    nodes.truncate(MOST_NODES);
+    let (waters, scenery): (Vec<usize>, Vec<usize>) =
+        nodes.into_iter().partition(|&node| scene.nodes[node].description.is_water);
+
+    // A node's place has no default but the one that the node starts with.
+    let player = Player::new(scene, Kernel::Tuned).ok();
+    let base_of = |node| Some(player.as_ref()?.node(node)?.base());
+
+    let mut found = Vec::new();
+    for &node in &waters {
+        let mut own =
+            of_node(scene, node, scene.nodes[node].description.own_keys(), frame, base_of(node));
+        own.sort_by_key(|quantity| quantity.parts.len() > 1);
+        found.extend(
+            own.into_iter().map(|quantity| Quantity { is_constant_of_water: true, ..quantity }),
+        );
+    }
+    for &node in &waters {
+        found.extend(of_latest_call(scene, node, frame));
+    }
+    // A recorder measures each frame's length, so only a single `dt` can be a guess.
+    if let [dt] = *scene.dt
+        && scene.frame_entries.values().all(|entry| entry.dt.is_none())
+    {
+        let parts = parts_of(Some(&dt.into()));
+        found.push(Quantity {
+            place: Place::Dt,
+            key: Key::number(DT),
+            parts,
+            is_constant_of_water: false,
+        });
+    }
+    for &node in &waters {
+        found.extend(of_node(
+            scene,
+            node,
+            scene.nodes[node].description.common_keys(),
+            frame,
+            base_of(node),
+        ));
+    }
+    for &node in &scenery {
+        found.extend(of_node(
+            scene,
+            node,
+            &scene.nodes[node].description.keys,
+            frame,
+            base_of(node),
+        ));
+    }
+    found
+}
+
+fn of_node(
+    scene: &SceneFile,
+    node: usize,
+    keys: &[Key],
+    frame: u32,
+    base: Option<&NodeBase>,
+) -> Vec<Quantity> {
+    let mut table = scene.nodes[node].args.clone();
+    table.fill_defaults(keys, scene.stage().engine());
+    let mut found = Vec::new();
+    for key in keys {
+        let at_first = match table.value(key.name) {
+            Some(value) => parts_of(Some(value)),
+            None => parts_of(base.and_then(|base| unstated(key, base)).as_ref()),
+        };
+        let is_statement = |event: &Event| {
+            event.node == node && event.is_set() && event.args.value(key.name).is_some()
+        };
+        let sets: Vec<usize> =
+            (0..scene.events.len()).filter(|&it| is_statement(&scene.events[it])).collect();
+        let stated_by = |set: usize| parts_of(scene.events[set].args.value(key.name));
+
+        let in_force = sets.iter().rfind(|&&set| scene.events[set].frame <= frame);
+        let parts = in_force.map_or(at_first.clone(), |&set| stated_by(set));
+        if parts.is_empty() {
+            continue;
+        }
+        let in_table = in_force.is_none()
+            || at_first == parts && scene.nodes[node].args.value(key.name).is_some();
+        let sets = sets.into_iter().filter(|&set| stated_by(set) == parts).collect();
+        let place = Place::Node { node, in_table, sets };
+        found.push(Quantity { place, key: key.clone(), parts, is_constant_of_water: false });
+    }
+    found
+}
+
+/// What stands for an optional key that the scene does not give.
+fn unstated(key: &Key, base: &NodeBase) -> Option<Value> {
+    match (key.name, key.kind) {
+        ("position", _) => Some(base.position().into()),
+        ("scale", _) => Some(base.scale().into()),
+        ("rotation", _) => Some(base.rotation().into()),
+        // Another anchor is only another position.
+        ("anchor_point", _) => None,
+        // Any other pair is taken for a point on the node, which is usually its middle.
+        (_, Kind::Number { length: Some(2), .. }) => Some(Vec2::into(base.content_size() / 2.0)),
+        _ => None,
+    }
+}
+
+/// The arguments of the node's last call up to `frame`. Earlier calls that had the same go with it.
+fn of_latest_call(scene: &SceneFile, node: usize, frame: u32) -> Vec<Quantity> {
+    let is_call = |event: &Event| event.node == node && !scene.only_arranges(event);
+    let Some(latest) = scene.events.iter().rfind(|event| is_call(event) && event.frame <= frame)
+    else {
+        return Vec::new();
+    };
+    let keys = &scene.nodes[node].description.calls[latest.call].keys;
+    let arguments_of = |event: &Event| {
+        let mut arguments: Args = event.args.clone();
+        arguments.fill_defaults(keys, scene.stage().engine());
+        arguments
+    };
+    let alike =
+        scene.events.iter().enumerate().filter(|(_, it)| is_call(it) && it.call == latest.call);
+    let alike: Vec<(usize, Args)> =
+        alike.map(|(index, event)| (index, arguments_of(event))).collect();
+
+    let mut found = Vec::new();
+    for key in keys {
+        let parts = parts_of(arguments_of(latest).value(key.name));
+        if parts.is_empty() {
+            continue;
+        }
+        let sharing =
+            alike.iter().filter(|(_, arguments)| parts_of(arguments.value(key.name)) == parts);
+        let calls: Vec<usize> = sharing.map(|(index, _)| *index).collect();
+        let place = Place::Calls { node, is_in_all: calls.len() == alike.len(), calls };
+        found.push(Quantity { place, key: key.clone(), parts, is_constant_of_water: false });
+    }
+    found
+}
+
+/// It is empty for a value that is no number.
+pub(super) fn parts_of(value: Option<&Value>) -> Vec<f64> {
+    match value {
+        Some(Value(Data::Number(number))) => vec![*number],
+        Some(Value(Data::Numbers(numbers))) => numbers.clone(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,288 @@
+//! Trying a change to a capture on a few of its frames, many times over and within a budget.
+
+use crate::base::{Result, Vec2};
+use crate::capture::pixels::Pixels;
+use crate::capture::{Capture, Check, Comparer, Judge, Report, Verdict};
+use crate::render::Renderer;
+use crate::scene::Kernel;
+use crate::scene_file::{Key, Player, Value};
+use image::RgbImage;
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The work that a search may do, counted in pictures, so that a slow machine finds the same.
+pub(crate) const BUDGET: u32 = 3000;
+/// A frame of moving water that is only simulated counts for this share of a picture.
+const UNSEEN_FRAME: f32 = 0.01;
+/// For scenes whose frames are much larger or slower than most.
+const LONGEST_SEARCH: Duration = Duration::from_secs(30);
+/// The share of the difference that may be left for a change to count as "much closer".
+pub(super) const MUCH_CLOSER: f64 = 0.15;
+
+/// A capture with some changes.
+#[derive(Clone)]
+pub(super) struct EditedCapture {
+    pub(super) capture: Capture,
+    /// The kind of each change, and its words.
+    pub(super) changes: Vec<(String, String)>,
+}
+
+impl EditedCapture {
+    pub(super) fn plain(capture: &Capture) -> Self {
+        Self { capture: capture.clone(), changes: Vec::new() }
+    }
+
+    /// It takes the place of an earlier change of the same kind.
+    pub(super) fn with(&self, kind: &str, words: String, edit: impl FnOnce(&mut Capture)) -> Self {
+        let mut edited = self.clone();
+        edit(&mut edited.capture);
+        edited.changes.retain(|(known, _)| known != kind);
+        edited.changes.push((kind.to_owned(), words));
+        edited
+    }
+
+    pub(super) fn with_key(&self, node: usize, key: &Key, value: &Value) -> Self {
+        let name = key.name;
+        let node_name = self.capture.scene.nodes[node].name.escape_debug();
+        let words = format!("with `{name} = {}` on `{node_name}`", value.to_toml(true, None));
+        self.with(&format!("{name} {:?}", Some(node)), words, |capture| {
+            capture.scene = capture.scene.with_key(node, name, value);
+        })
+    }
+
+    pub(super) fn words(&self) -> String {
+        let words: Vec<&str> = self.changes.iter().map(|(_, words)| words.as_str()).collect();
+        words.join(", and ")
+    }
+}
+
+/// How far a trial is from the capture.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Distance {
+    /// The sum of the shares of each frame and array that are over the limit.
+    pub(super) wrong: f64,
+    /// The sum of their mean squared differences, which falls smoothly towards the right value.
+    pub(super) gap: f64,
+}
+
+pub(super) struct Trials<'a> {
+    comparer: &'a mut Comparer,
+    /// The report on the capture as it is.
+    pub(super) before: &'a Report,
+    /// The frames on which changes are tried, in order.
+    pub(super) sample: Vec<u32>,
+    /// Whether pictures are compared, or only state.
+    pub(super) with_pictures: bool,
+    /// Whether each frame needs GL, as where the GPU simulates.
+    draws_every_frame: bool,
+    /// By their paths, and whether they are upside down.
+    originals: HashMap<(PathBuf, bool), RgbImage>,
+    spent: f32,
+    deadline: Instant,
+    /// Why a trial was refused, if one has been.
+    stop: Option<String>,
+    progress: &'a mut dyn FnMut(u32),
+}
+
+impl<'a> Trials<'a> {
+    pub(super) fn new(
+        comparer: &'a mut Comparer,
+        capture: &Capture,
+        before: &'a Report,
+        sample: Vec<u32>,
+        progress: &'a mut dyn FnMut(u32),
+    ) -> Self {
+        let mut this = Self {
+            comparer,
+            before,
+            sample,
+            with_pictures: true,
+            draws_every_frame: true,
+            originals: HashMap::new(),
+            spent: 0.0,
+            deadline: Instant::now() + LONGEST_SEARCH,
+            stop: None,
+            progress,
+        };
+        // The shortcuts are only taken if they lead to the same frames.
+        let drawn = this.distance(capture);
+        this.draws_every_frame = false;
+        this.draws_every_frame = this.distance(capture) != drawn;
+        this
+    }
+
+    /// It is `None` if the search ran to its end.
+    pub(super) fn why_it_stopped(self) -> Option<String> {
+        self.stop.map(|limit| format!("the search for a cause was cut short after {limit}"))
+    }
+
+    fn check_budget(&mut self) -> Result<()> {
+        if self.spent > BUDGET as f32 {
+            self.stop = Some(format!("{BUDGET} pictures"));
+        } else if Instant::now() > self.deadline {
+            self.stop = Some(format!("{} seconds", LONGEST_SEARCH.as_secs()));
+        }
+        ensure!(self.stop.is_none(), "the search is over");
+        (self.progress)(self.spent as u32);
+        Ok(())
+    }
+
+    /// A changed scene may not play at all, which only rules that change out.
+    pub(super) fn distance(&mut self, capture: &Capture) -> Distance {
+        let played = self.play(capture, &mut |_, _| ());
+        played.unwrap_or(Distance { wrong: f64::INFINITY, gap: f64::INFINITY })
+    }
+
+    /// Whether the change spoils much that was right, in the sample or in the last frame that matched.
+    pub(super) fn spoils(&mut self, changed: &Capture, base: &Capture) -> bool {
+        let is_spoilt = |trials: &mut Self| {
+            trials.distance(changed).wrong > 2.0 * trials.distance(base).wrong + 1e-3
+        };
+        if is_spoilt(self) {
+            return true;
+        }
+        let first = self.before.first_differing_frame().unwrap_or(0);
+        let Some((&earlier, _)) = base.moments.range(..first).next_back() else { return false };
+        let sample = std::mem::replace(&mut self.sample, vec![earlier]);
+        let spoils_earlier = is_spoilt(self);
+        self.sample = sample;
+        spoils_earlier
+    }
+
+    /// In the space of `node`, for the sample's first picture.
+    pub(super) fn middle_of_wrong_pixels(
+        &mut self,
+        capture: &Capture,
+        node: usize,
+    ) -> Option<Vec2> {
+        let stage = capture.scene.stage();
+        let size = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+        let mut middle = None;
+        let mut look = |wrong: &Pixels, player: &Player| {
+            let sum: Vec2 = wrong.places().map(|[x, y]| Vec2::new(x as f32, y as f32) + 0.5).sum();
+            let in_scene = stage.point_at(sum / wrong.count() as f32 / size);
+            let handle = player.handle(&capture.scene.nodes[node].name);
+            middle = middle.or_else(|| player.scene().convert_to_node_space(handle?, in_scene));
+        };
+        self.play(capture, &mut look).ok()?;
+        middle
+    }
+
+    /// Plays the sample, and shows the wrong pixels of each picture to `look`.
+    fn play(
+        &mut self,
+        capture: &Capture,
+        look: &mut dyn FnMut(&Pixels, &Player),
+    ) -> Result<Distance> {
+        self.check_budget()?;
+        let mut player = Player::new(&capture.scene, Kernel::Tuned)?;
+        let mut distance = Distance::default();
+        // A picture that was moved to another frame is still a part of the sample.
+        let shifted = self.sample.iter().map(|it| it.saturating_add_signed(capture.pictures_shift));
+        let frames: BTreeSet<u32> = shifted.chain(self.sample.iter().copied()).collect();
+        for frame in frames {
+            let Some(moment) = capture.moments.get(&frame) else { continue };
+            let picture = moment.picture.as_ref().filter(|_| self.with_pictures);
+            // A frame may show a texture that was drawn in the one before.
+            let first_drawn = if picture.is_some() { frame.saturating_sub(1) } else { frame + 1 };
+            self.hurry_to(first_drawn, &mut player)?;
+            let spend = &mut || self.spent += UNSEEN_FRAME;
+            let port =
+                self.comparer.screen.play_to(&mut player, frame, picture.is_some(), spend)?;
+
+            let judge = Judge::new(&capture.scene, frame, self.comparer.limits);
+            for file in &moment.arrays {
+                let (_, difference) = file.compare(&file.read()?, &player, &judge);
+                distance.wrong += difference.share_over;
+                distance.gap += difference.gap;
+            }
+            if let Some((path, port)) = picture.zip(port) {
+                let key = (path.clone(), capture.is_upside_down);
+                if !self.originals.contains_key(&key) {
+                    self.originals.insert(key.clone(), capture.open_picture(path)?);
+                }
+                let (difference, wrong) = judge.measure(&self.originals[&key], &port.0);
+                look(&wrong, &player);
+                distance.wrong += difference.share_over();
+                distance.gap += difference.gap;
+                self.spent += 1.0;
+            }
+        }
+        Ok(distance)
+    }
+
+    /// Plays the frames before `frame` with no GL, where the scene allows that.
+    fn hurry_to(&mut self, frame: u32, player: &mut Player) -> Result<()> {
+        let scene = player.file();
+        let first_call = scene.events.iter().find(|event| !scene.only_arranges(event));
+        let first_disturbed = first_call.map_or(u32::MAX, |call| call.frame);
+        while !self.draws_every_frame && player.next_frame() < frame {
+            // Still water needs only its clocks kept, which costs next to nothing. Moving waves step
+            // as they are drawn.
+            let is_still = player.next_frame() < first_disturbed;
+            player.update()?;
+            if !is_still {
+                player.scene_mut().draw(&mut Renderer::null())?;
+                self.spent += UNSEEN_FRAME;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the whole capture matches. If not, the first frame that differs joins the sample.
+    pub(super) fn matches(&mut self, capture: &Capture) -> bool {
+        // The frames before the first difference seldom tell, and there may be very many of them.
+        let first = self.before.first_differing_frame().unwrap_or(0);
+        let late = capture.moments.range(first.saturating_sub(1)..);
+        let moments = Arc::new(late.map(|(frame, moment)| (*frame, moment.clone())).collect());
+        let ending = Capture { moments, ..capture.clone() };
+        let is_whole = ending.moments.len() == capture.moments.len();
+        let mut report = self.report_unless_it_differs(&ending);
+        if report.is_some() && !is_whole {
+            report = self.report_unless_it_differs(capture);
+        }
+        report
+            .is_some_and(|report| report.verdict == Verdict::Match && self.keeps_the_water(&report))
+    }
+
+    fn report_unless_it_differs(&mut self, capture: &Capture) -> Option<Report> {
+        self.check_budget().ok()?;
+        let mut check = Check::new(capture, self.comparer.limits, self.comparer.kernel).ok()?;
+        let mut frames = 0.0;
+        while let Some(frame) =
+            check.step(capture, &mut self.comparer.screen, &mut |_, _| ()).ok()?
+        {
+            frames += 1.0;
+            if check.first_differing_frame().is_some() {
+                if let Err(place) = self.sample.binary_search(&frame) {
+                    self.sample.insert(place, frame);
+                }
+                self.spent += frames;
+                return None;
+            }
+        }
+        check.conclude(capture).ok()
+    }
+
+    pub(super) fn is_much_closer(&mut self, capture: &Capture) -> bool {
+        let Ok(report) = self.comparer.judge(capture, &mut |_, _| ()) else { return false };
+        // What is left must also be small beside the water, or the change has only made that smaller.
+        let pixels: u32 = capture.scene.stage().size_in_pixels().iter().product();
+        let water = &report.water;
+        let moving =
+            water.moving_pixels_compared as f64 / f64::from(pixels) + water.arrays_moved as f64;
+        let leaves_little = report.wrong < MUCH_CLOSER * self.before.wrong.min(4.0 * moving);
+        // Or it may mend most frames wholly, as a constant does that the class has in two places.
+        let mends_most = 3 * report.differing_frames.len() <= self.before.differing_frames.len();
+        let keeps_its_size =
+            10 * water.moving_pixels_compared >= self.before.water.moving_pixels_compared;
+        self.keeps_the_water(&report) && keeps_its_size && (leaves_little || mends_most)
+    }
+
+    /// A change that does away with a water explains nothing.
+    fn keeps_the_water(&self, report: &Report) -> bool {
+        !report.checked.is_empty() && report.checked.is_superset(&self.before.checked)
+    }
+}

@@ -1,0 +1,72 @@
+//! A set of a frame's pixels.
+
+/// A mark for each pixel, row by row from the top left.
+#[derive(Clone)]
+pub(super) struct Pixels {
+    width: usize,
+    marks: Vec<bool>,
+}
+
+impl Pixels {
+    pub(super) fn none([width, height]: [u32; 2]) -> Self {
+        Self { width: width as usize, marks: vec![false; width as usize * height as usize] }
+    }
+
+    pub(super) fn has(&self, x: usize, y: usize) -> bool {
+        self.marks[y * self.width + x]
+    }
+
+    pub(super) fn row_mut(&mut self, y: usize) -> &mut [bool] {
+        &mut self.marks[y * self.width..][..self.width]
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.marks.iter().map(|&mark| u64::from(mark)).sum()
+    }
+
+    /// The x and y of each.
+    pub(super) fn places(&self) -> impl Iterator<Item = [usize; 2]> {
+        let marked = self.marks.iter().enumerate().filter(|(_, mark)| **mark);
+        marked.map(|(index, _)| [index % self.width, index / self.width])
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        for (mark, other) in self.marks.iter_mut().zip(&other.marks) {
+            *mark |= other;
+        }
+    }
+
+    pub(super) fn remove(&mut self, other: &Self) {
+        for (mark, other) in self.marks.iter_mut().zip(&other.marks) {
+            *mark &= !other;
+        }
+    }
+
+    /// Those that `other` has too.
+    pub(super) fn within(&self, other: &Self) -> Self {
+        let marks = self.marks.iter().zip(&other.marks).map(|(mark, other)| mark & other);
+        Self { width: self.width, marks: marks.collect() }
+    }
+
+    /// The number of solid blocks of 2 x 2. They may overlap.
+    pub(super) fn blocks(&self) -> u64 {
+        let height = self.marks.len() / self.width;
+        let has_room = |&[x, y]: &[usize; 2]| x + 1 < self.width && y + 1 < height;
+        let is_solid = |&[x, y]: &[usize; 2]| {
+            self.has(x + 1, y) && self.has(x, y + 1) && self.has(x + 1, y + 1)
+        };
+        self.places().filter(has_room).filter(is_solid).count() as u64
+    }
+
+    /// With the eight neighbours of each.
+    pub(super) fn grown(&self) -> Self {
+        let height = self.marks.len() / self.width;
+        let mut grown = self.clone();
+        for [x, y] in self.places() {
+            for row in y.saturating_sub(1)..height.min(y + 2) {
+                grown.row_mut(row)[x.saturating_sub(1)..self.width.min(x + 2)].fill(true);
+            }
+        }
+        grown
+    }
+}

@@ -1,0 +1,43 @@
+//! Splashes that a recorder inferred from the heights of waves.
+//!
+//! Unless the app logs its splashes, the recorder takes whatever moves a column between two steps for
+//! a splash of that amount. The port then only repeats it, so the class's own method is not checked.
+
+use crate::scene_file::{Event, SceneFile};
+
+/// Fewer crowded frames than this are a burst of real splashes, however short the recording is.
+const FEWEST_CROWDED_FRAMES: usize = 4;
+
+fn inferred(scene: &SceneFile, node: usize) -> impl Iterator<Item = &Event> {
+    scene.events.iter().filter(move |event| {
+        event.node == node
+            && scene.call_name(event) == "make_splash_at"
+            && event.args.value("amount").is_some()
+            && event.args.value("width").is_none()
+    })
+}
+
+/// What a match of this water leaves out, if it has inferred splashes.
+pub(super) fn unchecked_method(scene: &SceneFile, node: usize) -> Option<String> {
+    inferred(scene, node).next()?;
+    Some(format!(
+        "where and how hard `{}` splashes, since its splashes were taken from its heights",
+        scene.nodes[node].name.escape_debug()
+    ))
+}
+
+/// Why a match of this water would prove nothing, if several splashes were inferred in most frames
+/// from the first one on. Its class then moves the water in a way that the port does not.
+pub(super) fn flood(scene: &SceneFile, node: usize, last_frame: u32) -> Option<String> {
+    let frames = inferred(scene, node).map(|event| event.frame);
+    let frames: Vec<u32> = frames.filter(|&frame| frame <= last_frame).collect();
+    let crowded = frames.chunk_by(|a, b| a == b).filter(|splashes| splashes.len() > 1).count();
+    let span = (last_frame - frames.first()?) as usize;
+    (crowded >= FEWEST_CROWDED_FRAMES && 2 * crowded > span).then(|| {
+        format!(
+            "{} splashes, several in most frames, steer the waves; wrap all that changes the \
+             heights in the recorded step",
+            frames.len()
+        )
+    })
+}

@@ -1,0 +1,178 @@
+//! The scene with its water standing still. Whatever differs from it is moving water, so this works
+//! for any node type.
+
+use super::pixels::Pixels;
+use super::{Judge, Screen};
+use crate::base::{Result, Vec2};
+use crate::scene::{Camera, Kernel};
+use crate::scene_file::{Frozen, Player, SceneFile};
+use image::RgbImage;
+
+/// In pixels. Drivers place a vertex to 1/256 of a pixel.
+const NUDGE: f32 = 1.0 / 128.0;
+
+pub(super) struct Still {
+    pub(super) player: Player,
+    frozen: Frozen,
+    /// Whether a node that is not frozen may have moved, so that no two frames need be alike.
+    is_lively: bool,
+    /// A frame inherits a blend function from the one before, and may show its live textures. So a
+    /// change takes this many frames to work its way through.
+    frames_to_settle: usize,
+    /// How many of those are still to come.
+    unsettled: usize,
+    /// How many of the file's nodes and events the two fields above allow for.
+    nodes_seen: usize,
+    events_seen: usize,
+    /// These show the latest frame. Each is only drawn when it is asked for.
+    picture: Option<RgbImage>,
+    without_water: Option<RgbImage>,
+    nudged: Vec<RgbImage>,
+}
+
+impl Still {
+    pub(super) fn new(scene: &SceneFile, kernel: Kernel, frozen: Frozen) -> Result<Self> {
+        Ok(Self {
+            player: Player::with_frozen(scene, kernel, frozen)?,
+            frozen,
+            is_lively: false,
+            frames_to_settle: 2,
+            unsettled: 0,
+            nodes_seen: 0,
+            events_seen: 0,
+            picture: None,
+            without_water: None,
+            nudged: Vec::new(),
+        })
+    }
+
+    /// Plays up to and including `frame`. With `wants_picture`, that frame is then on show.
+    pub(super) fn go_to(
+        &mut self,
+        frame: u32,
+        wants_picture: bool,
+        screen: &mut Screen,
+    ) -> Result<()> {
+        self.look_at_new_tables();
+        while self.player.next_frame() <= frame {
+            let arrangements = self.player.arrangements();
+            let is_first = self.player.next_frame() == 0;
+            self.player.update()?;
+            if is_first || self.is_lively || self.player.arrangements() != arrangements {
+                self.unsettled = self.frames_to_settle;
+            }
+            // A settled scene would only draw the same frame again.
+            let is_new = self.unsettled > 0;
+            if is_new {
+                self.unsettled -= 1;
+                self.picture = None;
+                self.without_water = None;
+                self.nudged.clear();
+            }
+            let is_last = self.player.next_frame() > frame;
+            if is_last && wants_picture && self.picture.is_none() {
+                self.picture = Some(self.draw(screen)?);
+            } else if is_new {
+                screen.skip(self.player.scene_mut())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn look_at_new_tables(&mut self) {
+        let file = self.player.file();
+        let is_free = |node: usize| !self.frozen.holds(node, file);
+        for (index, node) in file.nodes.iter().enumerate().skip(self.nodes_seen) {
+            self.is_lively |= is_free(index) && node.description.moves_by_itself;
+            self.frames_to_settle += usize::from(node.description.output.is_some());
+        }
+        for event in &file.events[self.events_seen..] {
+            self.is_lively |= is_free(event.node) && !file.only_arranges(event);
+        }
+        self.nodes_seen = file.nodes.len();
+        self.events_seen = file.events.len();
+    }
+
+    /// Where the port's picture is not the one on show.
+    pub(super) fn moved_in(&self, port: &RgbImage, judge: &Judge) -> Pixels {
+        judge.apart(port, self.picture.as_ref().unwrap_or(port))
+    }
+
+    /// The pixels that the water covers at rest.
+    pub(super) fn water_at_rest(&mut self, judge: &Judge, screen: &mut Screen) -> Result<Pixels> {
+        let without_water = match self.without_water.take() {
+            Some(picture) => picture,
+            None => self.draw_without_water(screen)?,
+        };
+        let covered = self.moved_in(&without_water, judge);
+        self.without_water = Some(without_water);
+        Ok(covered)
+    }
+
+    fn draw_without_water(&mut self, screen: &mut Screen) -> Result<RgbImage> {
+        let player = &self.player;
+        let waters = player.file().nodes.iter().filter(|node| node.description.is_water);
+        let mut shown: Vec<_> = waters.filter_map(|node| player.handle(&node.name)).collect();
+        shown.retain(|&water| player.scene().base(water).is_some_and(|base| base.is_visible()));
+
+        let set_visible = |player: &mut Player, is_visible| {
+            for &water in &shown {
+                if let Some(base) = player.scene_mut().base_mut(water) {
+                    base.set_visible(is_visible);
+                }
+            }
+        };
+        set_visible(&mut self.player, false);
+        let picture = self.draw(screen)?;
+        set_visible(&mut self.player, true);
+        self.draw_as_it_was(screen)?;
+        Ok(picture)
+    }
+
+    /// Where an edge lies on the pixel's centre, and `original` has the colour of one of its sides.
+    /// GL leaves it to the driver which side such a pixel is on.
+    pub(super) fn ties(
+        &mut self,
+        original: &RgbImage,
+        judge: &Judge,
+        screen: &mut Screen,
+    ) -> Result<Pixels> {
+        if self.nudged.is_empty() {
+            self.draw_nudged(screen)?;
+        }
+        let mut on_an_edge = Pixels::none(original.dimensions().into());
+        for nudged in &self.nudged {
+            on_an_edge.add(&self.moved_in(nudged, judge));
+        }
+        let mut of_neither_side = on_an_edge.clone();
+        for nudged in &self.nudged {
+            of_neither_side = of_neither_side.within(&judge.apart(original, nudged));
+        }
+        on_an_edge.remove(&of_neither_side);
+        Ok(on_an_edge)
+    }
+
+    /// Draws the picture moved a hair towards each corner, which tips every tie both ways.
+    fn draw_nudged(&mut self, screen: &mut Screen) -> Result<()> {
+        let stage = *self.player.file().stage();
+        let [_, _, width, height] = stage.viewport();
+        let hair = NUDGE * stage.size() / Vec2::new(width as f32, height as f32);
+        for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
+            let camera = Camera::new(stage.size() / 2.0 + hair * Vec2::from(corner), 1.0)?;
+            self.player.scene_mut().set_camera(Some(camera));
+            let picture = self.draw(screen)?;
+            self.nudged.push(picture);
+        }
+        self.player.scene_mut().set_camera(None);
+        self.draw_as_it_was(screen)
+    }
+
+    /// After a draw of something else, this leaves what the next frame inherits as it should be.
+    fn draw_as_it_was(&mut self, screen: &mut Screen) -> Result<()> {
+        screen.skip(self.player.scene_mut())
+    }
+
+    fn draw(&mut self, screen: &mut Screen) -> Result<RgbImage> {
+        Ok(screen.render(self.player.scene_mut())?.0)
+    }
+}

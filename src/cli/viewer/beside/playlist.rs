@@ -1,0 +1,91 @@
+//! The captures that the window can show.
+
+use crate::base::{Error, Result};
+use crate::capture::{Capture, Follower};
+use crate::cli::console;
+use crate::scene_file::Registry;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// A recorder makes its folder as the app starts, and writes its first frame a little later.
+const WAIT_FOR_A_FIRST_FRAME: Duration = Duration::from_secs(10);
+/// A recorder of the water alone adds a capture for each new node.
+const SEARCH_EVERY: Duration = Duration::from_secs(1);
+
+pub(crate) struct Playlist {
+    /// As the user gave them.
+    given: Vec<PathBuf>,
+    registry: Registry,
+    pub(crate) folders: Vec<PathBuf>,
+    /// The one on show.
+    pub(crate) index: usize,
+    searched: Instant,
+}
+
+impl Playlist {
+    /// Also opens the first capture that can be opened.
+    pub(super) fn open(given: &[PathBuf], registry: &Registry) -> Result<(Self, Follower)> {
+        let start = Instant::now();
+        let mut has_said_so = false;
+        loop {
+            let opened = Self::open_now(given, registry);
+            let is_early = start.elapsed() < WAIT_FOR_A_FIRST_FRAME;
+            if opened.is_ok() || !is_early || !given.iter().any(|path| is_just_begun(path)) {
+                return opened;
+            }
+            if !has_said_so {
+                console::note("waiting for the first frame of the recording");
+                has_said_so = true;
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    fn open_now(given: &[PathBuf], registry: &Registry) -> Result<(Self, Follower)> {
+        let mut folders = Vec::new();
+        for path in given {
+            folders.extend(Capture::find(path)?);
+        }
+        let mut first_error = None;
+        for (index, folder) in folders.iter().enumerate() {
+            match Follower::open(folder, registry) {
+                Ok(follower) => {
+                    let given = given.to_vec();
+                    let registry = registry.clone();
+                    return Ok((
+                        Self { given, registry, folders, index, searched: Instant::now() },
+                        follower,
+                    ));
+                }
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| Error::invalid("there is no capture to show")))
+    }
+
+    /// The index moves on even if that capture cannot be opened, so that the next can be reached.
+    pub(super) fn choose(&mut self, index: usize) -> Result<Follower> {
+        self.index = index % self.folders.len();
+        Follower::open(&self.folders[self.index], &self.registry)
+    }
+
+    /// Adds any capture that has appeared beside one that is being recorded.
+    pub(super) fn search_now_and_then(&mut self) {
+        if self.searched.elapsed() < SEARCH_EVERY {
+            return;
+        }
+        self.searched = Instant::now();
+        for folder in self.given.iter().flat_map(Capture::find).flatten() {
+            if !self.folders.contains(&folder) {
+                self.folders.push(folder);
+            }
+        }
+    }
+}
+
+/// Whether it is a folder that was made a moment ago.
+fn is_just_begun(path: &Path) -> bool {
+    let changed =
+        path.metadata().ok().filter(|found| found.is_dir()).and_then(|found| found.modified().ok());
+    changed.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < WAIT_FOR_A_FIRST_FRAME)
+}

@@ -1,0 +1,96 @@
+//! Where the stage, the panels and the bar are in the window.
+
+use crate::base::Vec2;
+use crate::platform::View;
+
+// These are in the interface's points.
+pub(super) const PANEL_WIDTH: f32 = 270.0;
+pub(super) const INSPECTOR_WIDTH: f32 = 330.0;
+pub(super) const PANEL_HEIGHT: f32 = 480.0;
+pub(super) const BAR_HEIGHT: f32 = 32.0;
+/// Beside an original, the bar also has a scrubber and two lines of verdicts.
+pub(super) const TALL_BAR_HEIGHT: f32 = 94.0;
+/// Each side's name stands above it.
+pub(super) const LABEL_HEIGHT: f32 = 24.0;
+pub(super) const GAP: f32 = 6.0;
+
+/// Where the stage is short of room, the panels get no more than this share of the width.
+const PANELS_SHARE: f32 = 0.47;
+/// With fewer pixels to a point, the text could not be read.
+const SMALLEST_SCALE: f32 = 0.75;
+
+/// How the original and the port share the stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Mode {
+    #[default]
+    SideBySide,
+    Wipe,
+    Difference,
+}
+
+/// The pixels to a point of the interface. It is the display's own scale, unless panels of `points`
+/// would then crowd a stage of `stage` pixels out of a `width`.
+pub(super) fn interface_scale(display_scale: f32, width: f32, stage: f32, points: f32) -> f32 {
+    // A pixel or two are lost to rounding.
+    let room = (width - stage + 2.0).max(PANELS_SHARE * width);
+    (room / points).max(SMALLEST_SCALE).min(display_scale)
+}
+
+/// A part of the window that shows one picture.
+#[derive(Clone, Copy)]
+pub(super) struct Pane {
+    /// All of it.
+    pub(super) area: View,
+    /// Where the whole frame fits into it.
+    pub(super) fitted: View,
+}
+
+impl Pane {
+    pub(super) fn new(frame: [u32; 2], origin: Vec2, size: Vec2) -> Self {
+        let size = size.max(Vec2::ONE);
+        let fitted = View::fit(frame, size);
+        Self {
+            area: View { origin, size },
+            fitted: View { origin: origin + fitted.origin, ..fitted },
+        }
+    }
+
+    pub(super) fn contains(&self, pixel: Vec2) -> bool {
+        let fraction = self.area.fraction(pixel);
+        fraction == fraction.clamp(Vec2::ZERO, Vec2::ONE)
+    }
+}
+
+/// The panes in a `room` at the window's top left, with the port's last. `mode` is `None` where there
+/// is no original.
+pub(super) fn panes(frame: [u32; 2], room: Vec2, mode: Option<Mode>, scale: f32) -> Vec<Pane> {
+    let Some(mode) = mode else { return vec![Pane::new(frame, Vec2::ZERO, room)] };
+    let top = Vec2::new(0.0, (LABEL_HEIGHT * scale).round());
+    let room = room - top;
+    if mode != Mode::SideBySide {
+        return vec![Pane::new(frame, top, room)];
+    }
+    let half = Vec2::new(((room.x - GAP * scale) / 2.0).floor(), room.y);
+    vec![Pane::new(frame, top, half), Pane::new(frame, top.with_x(room.x - half.x), half)]
+}
+
+/// A part of the window, in the interface's points.
+pub(super) fn in_points(view: View, ui: &egui::Ui) -> egui::Rect {
+    let point = |pixels: Vec2| egui::Pos2::from((pixels / ui.pixels_per_point()).to_array());
+    egui::Rect::from_min_max(point(view.origin), point(view.origin + view.size))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stage_keeps_most_of_the_window_at_any_scale() {
+        let both = PANEL_WIDTH + INSPECTOR_WIDTH;
+        for (display_scale, width) in [(1.0, 1280.0), (2.0, 1280.0), (2.0, 1600.0), (3.0, 1920.0)] {
+            let scale = interface_scale(display_scale, width, 720.0 * display_scale, both);
+            assert!(both * scale < width / 2.0 && scale >= 1.0, "{scale} at {display_scale}");
+        }
+        assert_eq!(interface_scale(2.0, 2880.0, 1440.0, both), 2.0);
+    }
+}

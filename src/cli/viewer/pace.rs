@@ -1,0 +1,52 @@
+//! How much of the scene's time passes in a tick of the window.
+
+use crate::scene_file::SceneFile;
+
+/// A scene with a tiny `dt` runs slowly, and does not freeze the window.
+pub(super) const MOST_FRAMES_A_TICK: u32 = 64;
+const SLOW_MOTION: f32 = 0.2;
+
+pub(super) struct Pace {
+    pub(super) paused: bool,
+    /// The share of the true speed.
+    pub(super) speed: f32,
+    /// Scene time that has passed and not been played.
+    owed_seconds: f32,
+    /// Frames to play whatever the time.
+    pub(super) owed_steps: u32,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { paused: false, speed: 1.0, owed_seconds: 0.0, owed_steps: 1 }
+    }
+}
+
+impl Pace {
+    pub(super) fn toggle_slow_motion(&mut self) {
+        self.speed = if self.speed == 1.0 { SLOW_MOTION } else { 1.0 };
+    }
+
+    /// A new run shows its first frame even in a pause.
+    pub(super) fn start_again(&mut self) {
+        self.owed_seconds = 0.0;
+        self.owed_steps = 1;
+    }
+
+    /// How many frames, from `first` on, fall into the next `seconds`.
+    pub(super) fn frames_due(&mut self, seconds: f32, scene: &SceneFile, first: u32) -> u32 {
+        let mut owed = if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
+        let mut frames = std::mem::take(&mut self.owed_steps);
+        while frames < MOST_FRAMES_A_TICK {
+            let dt = scene.dt(first.wrapping_add(frames));
+            // The slack keeps rounding from making one tick play no frame and the next two.
+            if owed < 0.999 * dt {
+                break;
+            }
+            owed -= dt;
+            frames += 1;
+        }
+        self.owed_seconds = if frames < MOST_FRAMES_A_TICK { owed } else { 0.0 };
+        frames
+    }
+}

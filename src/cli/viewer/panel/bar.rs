@@ -1,0 +1,177 @@
+//! The bar under the stage: time, rain and, beside an original, the verdicts.
+
+use super::{Buttons, ROW_HEIGHT};
+use crate::capture::{Verdict, counted};
+use crate::cli::viewer::beside::Original;
+use crate::cli::viewer::layout::{BAR_HEIGHT, Mode, TALL_BAR_HEIGHT};
+use crate::cli::viewer::session::Session;
+use egui::{Align, Color32, Key, Label, Layout, Rect, RichText, Sense, Slider, Ui, vec2};
+
+const BUTTON_WIDTH: f32 = 66.0;
+const GOOD: Color32 = Color32::from_rgb(110, 215, 150);
+const BAD: Color32 = Color32::from_rgb(255, 120, 105);
+const UNSURE: Color32 = Color32::from_rgb(235, 200, 110);
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons, speed: &str) {
+    let height = if session.original().is_some() { TALL_BAR_HEIGHT } else { BAR_HEIGHT };
+    egui::TopBottomPanel::bottom("bar").exact_height(height).show_inside(ui, |ui| {
+        ui.add_space(3.0);
+        if let Some(frame) = session.original().and_then(|original| scrubber(ui, original)) {
+            session.go_near(frame);
+        }
+        ui.horizontal(|ui| {
+            time(ui, session, buttons);
+            ui.separator();
+            if session.original().is_some() {
+                modes(ui, session, buttons);
+            } else {
+                disturbances(ui, session, buttons);
+            }
+            let status = format!("{}, {speed}", status(session));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add(Label::new(status).truncate())
+            });
+        });
+        if let Some(original) = session.original() {
+            line(ui, frame_verdict(original, session.frame()));
+            line(ui, capture_verdict(original));
+        }
+    });
+}
+
+fn time(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons) {
+    buttons.add(ui, 88.0, Key::Space, "pause", session.pace.paused);
+    if session.original().is_some() {
+        buttons.add(ui, BUTTON_WIDTH, Key::ArrowLeft, "back", false);
+    }
+    buttons.add(ui, BUTTON_WIDTH, Key::ArrowRight, "step", false);
+    buttons.add(
+        ui,
+        BUTTON_WIDTH,
+        Key::R,
+        if session.source.demo().is_some() { "calm" } else { "restart" },
+        false,
+    );
+    buttons.add(ui, BUTTON_WIDTH, Key::M, "slow", session.pace.speed < 1.0);
+    ui.spacing_mut().slider_width = 64.0;
+    let slider =
+        Slider::new(&mut session.pace.speed, 0.02..=1.0).logarithmic(true).show_value(false);
+    ui.add(slider).on_hover_text("How fast time passes");
+    ui.add_sized([34.0, ROW_HEIGHT], Label::new(format!("{:.0}%", 100.0 * session.pace.speed)));
+}
+
+fn disturbances(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons) {
+    let file = session.live.player.file();
+    if file.nodes.iter().any(|node| node.description.on_touch.is_some()) {
+        buttons.add(ui, BUTTON_WIDTH, Key::N, "rain", session.touches.rain.is_on);
+    }
+    if let Some(choice) = session.touches.choice_for(&session.live, session.selected) {
+        buttons.add(ui, 80.0, Key::T, choice, false).on_hover_text("What a click makes");
+    }
+    if session.source.demo().is_none() {
+        let label = format!("loop at {}", file.frames());
+        ui.checkbox(&mut session.looping, label);
+    }
+}
+
+fn modes(ui: &mut Ui, session: &Session, buttons: &mut Buttons) {
+    buttons.add(ui, 100.0, Key::Num1, "side by side", session.mode == Mode::SideBySide);
+    buttons.add(ui, BUTTON_WIDTH, Key::Num2, "wipe", session.mode == Mode::Wipe);
+    buttons.add(ui, 92.0, Key::Num3, "difference", session.mode == Mode::Difference);
+    let Some(original) = session.original() else { return };
+    if original.is_recording() {
+        buttons.add(ui, 76.0, Key::End, "live", original.follows && !session.pace.paused);
+    }
+    if let Some(first) = original.verdicts.differing().first() {
+        buttons.add(ui, 150.0, Key::D, &format!("first difference: {first}"), false);
+    }
+}
+
+fn status(session: &Session) -> String {
+    let frame = session.frame();
+    if let Some(twin) = &session.follower {
+        return format!("A is catching up: frame {} of {frame}", twin.player.next_frame());
+    }
+    let recording = if session.recorder.is_some() { "recording, " } else { "" };
+    format!("{recording}frame {frame}")
+}
+
+/// A strip of the whole capture: green where it is checked, and red where it differs. Returns the
+/// frame that the user points at.
+fn scrubber(ui: &mut Ui, original: &Original) -> Option<u32> {
+    let (area, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click_and_drag());
+    let track = area.shrink2(vec2(6.0, 5.0));
+    let last = original.last_kept().max(1) as f32;
+    let x_of = |frame: u32| track.left() + track.width() * frame as f32 / last;
+    let frame_at = |x: f32| ((x - track.left()) / track.width() * last).round() as u32;
+
+    let painter = ui.painter();
+    painter.rect_filled(track, 0.0, Color32::from_gray(60));
+    if let Some(latest) = original.verdicts.latest() {
+        painter.rect_filled(track.with_max_x(x_of(latest)), 0.0, GOOD.gamma_multiply(0.45));
+    }
+    // Each mark covers at least two points, so their number does not grow with the recording.
+    let mut from = 0;
+    while let Some(&frame) = original.verdicts.differing().range(from..).next() {
+        let left = x_of(frame).min(track.right() - 2.0);
+        let right = x_of(frame + 1).min(track.right()).max(left + 2.0);
+        painter.rect_filled(Rect::from_x_y_ranges(left..=right, track.y_range()), 0.0, BAD);
+        from = frame_at(right).max(frame + 1);
+    }
+    painter.vline(x_of(original.goal), area.y_range(), (3.0, Color32::WHITE));
+    response.interact_pointer_pos().map(|pointer| frame_at(pointer.x))
+}
+
+fn line(ui: &mut Ui, text: RichText) {
+    // All of a long line shows when the pointer rests on it.
+    ui.add(Label::new(text).truncate());
+}
+
+fn frame_verdict(original: &Original, frame: u32) -> RichText {
+    let verdicts = &original.verdicts;
+    let Some(caption) = verdicts.caption(frame) else {
+        return RichText::new(format!("Frame {frame} has not been checked yet."))
+            .color(Color32::GRAY);
+    };
+    if verdicts.differing().contains(&frame) {
+        RichText::new(format!("Frame {frame} DIFFERS.   {caption}")).color(BAD)
+    } else {
+        RichText::new(format!("Frame {frame} is within the limits.   {caption}")).color(GOOD)
+    }
+}
+
+fn capture_verdict(original: &Original) -> RichText {
+    let verdicts = &original.verdicts;
+    let subject =
+        if original.is_edited() { "With your changes, the capture" } else { "The capture" };
+    let (verdict, color) = match (&verdicts.failure, verdicts.differing().first(), &verdicts.report)
+    {
+        (Some(failure), ..) => (format!("cannot be checked: {failure}"), BAD),
+        (None, Some(first), _) => (format!("DIFFERS, first in frame {first}"), BAD),
+        (None, None, Some(report)) if report.verdict == Verdict::Match => {
+            ("matches".to_owned(), GOOD)
+        }
+        (None, None, Some(report)) => (
+            format!("is no match: {}", report.not_compared().unwrap_or("no water moves in it")),
+            UNSURE,
+        ),
+        (None, None, None) => (
+            format!("has no difference up to frame {}", verdicts.latest().unwrap_or(0)),
+            Color32::GRAY,
+        ),
+    };
+
+    let mut text = match original.stills() {
+        Some(0) => "There is only state, and no picture. ".to_owned(),
+        Some(count) => format!("This is not a film, but {}. ", counted(count, "still")),
+        None => String::new(),
+    };
+    text += &format!("{subject} {verdict}.");
+    for remark in
+        verdicts.report.iter().flat_map(|report| report.explanations().chain(report.omissions()))
+    {
+        text += &format!("   {remark}");
+    }
+    RichText::new(text).color(color)
+}
