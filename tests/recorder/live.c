@@ -41,10 +41,8 @@ static void splash(cw_recorder *scene, int frame) {
 }
 
 static void draw(void *heights, cw_box box) {
-    glMatrixMode(GL_PROJECTION);
     glLoadIdentity();
     glOrtho(box.left, box.right, box.bottom, box.top, -1, 1);
-    glMatrixMode(GL_MODELVIEW);
     draw_waves((const float *)heights, WIDTH, LEVEL);
 }
 

@@ -87,21 +87,21 @@ impl Viewer {
 
     /// The pixels to a point of the interface.
     fn scale(&self, window: &GlWindow) -> f32 {
+        let display_scale = window.window().scale_factor() as f32;
         let points = self.margin_in_points().x.max(PANEL_WIDTH);
-        let in_window = self.scale_for(window, window.size().x, points);
+        let in_window = layout::interface_scale(display_scale, window.size().x, self.stage_pixels(window), points);
         in_window.min(self.scale_on_screen(window))
     }
 
-    /// The screen has room for both panels at this scale, so opening the second changes no text's size.
     fn scale_on_screen(&self, window: &GlWindow) -> f32 {
         let width = screen_of(window).map_or(f32::MAX, |screen| screen.size().width as f32);
-        self.scale_for(window, width, PANEL_WIDTH + INSPECTOR_WIDTH)
+        layout::steady_scale(window.window().scale_factor() as f32, width, self.stage_pixels(window))
     }
 
-    fn scale_for(&self, window: &GlWindow, width: f32, points: f32) -> f32 {
+    /// The width that the stage would like.
+    fn stage_pixels(&self, window: &GlWindow) -> f32 {
         let display_scale = window.window().scale_factor() as f32;
-        let stage = self.session.source.shape().on_display(display_scale).x * display_scale;
-        layout::interface_scale(display_scale, width, stage, points)
+        self.session.source.shape().on_display(display_scale).x * display_scale
     }
 
     /// The stage takes what the panels leave.

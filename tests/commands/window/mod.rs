@@ -54,9 +54,10 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     let still = window.shot();
     window.xdotool("key n mousemove --window ID 200 200 mousedown 1 mousemove --window ID 260 220 sleep 0.2 mouseup 1");
     window.wait_until("ripples", |shot| changes(&still, shot, [640, 480]).len() > 9000);
-    window.xdotool("sleep 0.5 key space sleep 0.5 key s");
-    wait_for("the screenshot", || desk.path("cocos-water.png").exists().then_some(()));
+    window.xdotool("sleep 0.5 key space sleep 0.5");
     let shown = crop_imm(&window.shot(), 0, 0, 640, 480).to_image();
+    window.xdotool("key s");
+    wait_for("the screenshot", || desk.path("cocos-water.png").exists().then_some(()));
     assert_eq!(window.close(), Some(0));
 
     let take = desk.read("take.toml");
@@ -145,7 +146,7 @@ fn play_reloads_and_keeps_the_last_good_scene() {
     desk.edit("s.toml", "colour", "color");
     window.wait_until("the mended scene", |shot| shot[(99, 99)].0 == [200, 0, 0]);
 
-    window.xdotool("windowsize ID 1 1 sleep 0.2 windowunmap ID sleep 0.2 windowmap --sync ID windowsize --sync ID 1230 640 windowfocus --sync ID");
+    window.xdotool("windowsize ID 1 1 sleep 0.2 windowunmap ID sleep 0.2 windowmap --sync ID windowsize --sync ID 1230 672 windowfocus --sync ID");
     window.wait_until("the scene at twice the size", |shot| {
         shot.get_pixel_checked(950, 630).is_some_and(|pixel| pixel.0 == [200, 0, 0])
     });
