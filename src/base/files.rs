@@ -40,3 +40,9 @@ pub(crate) fn kind_of_text(bytes: &[u8]) -> Option<&'static str> {
     let is_pointer = bytes.starts_with(b"version https://git-lfs");
     is_text.then_some(if is_pointer { "a Git LFS pointer; run `git lfs pull`" } else { "text" })
 }
+
+/// FNV-1a. Unlike the standard hasher, it is the same in every release of Rust.
+pub(crate) fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    let add = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, add)
+}

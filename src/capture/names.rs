@@ -26,10 +26,26 @@ pub(super) fn split_frame(file_name: &str) -> Option<(u64, &str)> {
     number.bytes().all(|byte| byte.is_ascii_digit()).then_some((number.parse().ok()?, rest))
 }
 
-/// What a file manager, or a recorder that was killed, leaves lying around.
-pub(super) fn is_clutter(path: &Path) -> bool {
+/// What a system or its file manager leaves in a folder by itself. It is never anyone's work.
+pub(crate) fn is_litter(path: &Path) -> bool {
+    const NAMES: [&str; 7] = [
+        ".ds_store",
+        "__macosx",
+        ".directory",
+        "thumbs.db",
+        "ehthumbs.db",
+        "desktop.ini",
+        "@eadir",
+    ];
     let name = file_name(path).to_lowercase();
-    name.starts_with('.') || ["thumbs.db", "desktop.ini", "__macosx"].contains(&name.as_str())
+    // A Mac keeps a file's attributes in the first kind on a drive that cannot. WSL does so in the second,
+    // whose colon may come as another letter.
+    NAMES.contains(&name.as_str()) || name.starts_with("._") || name.ends_with("zone.identifier")
+}
+
+/// What is no part of a capture: litter, and hidden files such as a killed recorder leaves.
+pub(super) fn is_clutter(path: &Path) -> bool {
+    is_litter(path) || file_name(path).starts_with('.')
 }
 
 pub(super) fn file_name(path: &Path) -> String {
@@ -37,7 +53,7 @@ pub(super) fn file_name(path: &Path) -> String {
 }
 
 /// A capture from Windows or macOS may have its folders in any letter case.
-pub(super) fn is_named(entry: &Path, name: &str) -> bool {
+pub(crate) fn is_named(entry: &Path, name: &str) -> bool {
     entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 

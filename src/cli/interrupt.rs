@@ -4,22 +4,23 @@
 #![expect(unsafe_code, reason = "signals are set through C")]
 
 use super::{console, output};
-use libc::{SIG_IGN, SIGINT, SIGTERM, c_int, sighandler_t};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use libc::{SIG_DFL, SIG_IGN, SIGINT, SIGTERM, c_int, sighandler_t};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 use std::thread::{self, sleep};
 use std::time::Duration;
 
 /// What a shell reports for a command that Ctrl-C ended.
-pub(super) const STATUS: u8 = 130;
+const STATUS: c_int = 130;
 /// `SIGHUP`, or on Windows `SIGBREAK`, which also stands for a console that is closed.
 const HANG_UP: c_int = if cfg!(windows) { 21 } else { 1 };
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+/// The signal that has come, or 0.
+static REQUEST: AtomicI32 = AtomicI32::new(0);
 static IS_PATIENT: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn watch() {
-    extern "C" fn request(_: c_int) {
-        REQUESTED.store(true, Relaxed);
+    extern "C" fn request(signal: c_int) {
+        REQUEST.store(signal, Relaxed);
     }
     if thread::Builder::new().spawn(end_on_request).is_err() {
         return;
@@ -36,7 +37,7 @@ pub(super) fn watch() {
 }
 
 pub(super) fn is_requested() -> bool {
-    REQUESTED.load(Relaxed)
+    REQUEST.load(Relaxed) != 0
 }
 
 /// Gives the command a second to end by itself, as the viewer does to save its recording.
@@ -51,8 +52,21 @@ fn end_on_request() {
     if IS_PATIENT.load(Relaxed) {
         sleep(Duration::from_secs(1));
     }
+    end_now();
+}
+
+/// Removes what is unfinished, and ends the process by the signal that came. Only that tells a shell
+/// to leave a loop of such commands.
+pub(super) fn end_now() -> ! {
     let _for_good = output::abandon();
     console::note("error: interrupted");
-    // SAFETY: it takes no pointer. `exit` would tear down a driver that is still drawing.
-    unsafe { libc::_exit(STATUS.into()) }
+    // SAFETY: none of these takes a pointer. `exit` would tear down a driver that is still drawing.
+    unsafe {
+        // Windows has no such way to end.
+        if cfg!(unix) {
+            libc::signal(REQUEST.load(Relaxed), SIG_DFL);
+            libc::raise(REQUEST.load(Relaxed));
+        }
+        libc::_exit(STATUS)
+    }
 }

@@ -52,9 +52,12 @@ pub fn run_with(
         }
     };
     dispatch(arguments, words.len() <= 1, &registry).unwrap_or_else(|error| {
-        console::note(format_args!("error: {error}"));
         // Ctrl-C at a terminal also ends ffmpeg, which may be noticed first.
-        ExitCode::from(if interrupt::is_requested() { interrupt::STATUS } else { FAILED })
+        if interrupt::is_requested() {
+            interrupt::end_now();
+        }
+        console::note(format_args!("error: {error}"));
+        ExitCode::from(FAILED)
     })
 }
 

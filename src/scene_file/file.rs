@@ -122,10 +122,10 @@ impl SceneFile {
         let mut decoded = HashMap::new();
         for value in values.flat_map(|(_, value)| value.parts_mut()) {
             let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
-            let key = (file.name.clone(), options.is_raw());
+            let key = (Arc::as_ptr(&file.bytes), options.is_raw());
             if !decoded.contains_key(&key) {
                 decoded
-                    .insert(key.clone(), Picture::decode(&file.name, file.bytes, &stage, options)?);
+                    .insert(key, Picture::decode(&file.given_name, file.bytes, &stage, options)?);
             }
             value.0 = Data::Picture(decoded[&key].with_options(options));
         }

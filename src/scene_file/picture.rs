@@ -1,9 +1,8 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
 use crate::base::{ImageOptions, Result, Stage, Texture, decode, files};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Picture {
@@ -16,36 +15,72 @@ pub(crate) struct Picture {
 #[derive(Clone)]
 pub(crate) struct SourceFile {
     pub(crate) bytes: Arc<Vec<u8>>,
-    /// The original name, made safe for any system, and a hash of the content. Two different files
-    /// never share it.
-    pub(crate) name: Arc<str>,
+    kind: FileKind,
     /// The path as the scene or the user gave it.
     pub(crate) given_name: Arc<str>,
+    /// It takes a look at every pixel, and most runs never ask for it.
+    name: Arc<OnceLock<Arc<str>>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FileKind {
+    Image,
+    VertexShader,
+    FragmentShader,
+}
+
+/// The hex digits of a hash.
+const HASH_LETTERS: usize = 16;
+
 impl SourceFile {
-    pub(super) fn new(
-        given: &str,
-        extension: &str,
-        bytes: Arc<Vec<u8>>,
-        content: impl Hash,
-    ) -> Self {
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(content);
-        let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-        let stem = Path::new(given.rsplit('\\').next().unwrap_or_default()).file_stem();
-        let stem = stem.unwrap_or_default().to_string_lossy();
+    pub(super) fn new(given: &str, kind: FileKind, bytes: Arc<Vec<u8>>) -> Self {
+        Self { bytes, kind, given_name: given.into(), name: Arc::default() }
+    }
+
+    /// The original name, made safe for any system, and a hash of the content. Two different files
+    /// never share it.
+    pub(crate) fn name(&self) -> &Arc<str> {
+        self.name.get_or_init(|| {
+            let extension = match self.kind {
+                FileKind::Image => "png",
+                FileKind::VertexShader => "vert",
+                FileKind::FragmentShader => "frag",
+            };
+            format!("{}-{:016x}.{extension}", self.safe_stem(), self.hash()).into()
+        })
+    }
+
+    fn safe_stem(&self) -> String {
+        let file_name = self.given_name.rsplit('\\').next().unwrap_or_default();
+        let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
         // A file that has been carried before has a hash already.
-        let hashed = stem.rsplit_once('-').filter(|(_, end)| end.len() == 16);
+        let hashed = stem.rsplit_once('-').filter(|(_, end)| end.len() == HASH_LETTERS);
         let stem = hashed.map_or(&*stem, |(start, _)| start);
-        let stem: String = stem.chars().take(40).map(safe).collect();
-        let name = format!("{stem}-{hash:016x}.{extension}").into();
-        Self { bytes, name, given_name: given.into() }
+        stem.chars()
+            .take(40)
+            .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' })
+            .collect()
+    }
+
+    /// An image goes by its pixels, so that it keeps its name when it is carried as a PNG.
+    fn hash(&self) -> u64 {
+        let image = (self.kind == FileKind::Image).then(|| decode::decode(&self.bytes).ok());
+        let Some(image) = image.flatten() else {
+            return files::stable_hash(self.bytes.iter().copied());
+        };
+        let shape = [
+            image.width(),
+            image.color().bytes_per_pixel().into(),
+            image.color().channel_count().into(),
+        ];
+        let shape = shape.into_iter().flat_map(u32::to_le_bytes);
+        files::stable_hash(shape.chain(image.as_bytes().iter().copied()))
     }
 
     /// What an output holds of it. An image is only its pixels, since a photo's file may say where
     /// it was taken.
     pub(crate) fn to_share(&self) -> Result<Vec<u8>> {
-        if !self.name.ends_with(".png") {
+        if self.kind != FileKind::Image {
             // A scene that someone sent could pass off any file as a shader, where no driver sees it.
             let text = encoding_rs::UTF_8.decode(&self.bytes).0;
             let words: Vec<_> =
@@ -87,8 +122,7 @@ impl Picture {
         options: ImageOptions,
     ) -> Result<Self> {
         let image = decode::decode(&bytes)?;
-        let content = (image.width(), image.color(), image.as_bytes());
-        let file = SourceFile::new(given_name, "png", bytes, content);
+        let file = SourceFile::new(given_name, FileKind::Image, bytes);
         let texture = Texture::from_image(stage.engine(), image, options)
             .with_content_scale(stage.content_scale())?;
         Ok(Self { texture, options, file })
@@ -103,6 +137,6 @@ impl Picture {
 
 impl std::fmt::Debug for SourceFile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} ({} bytes)", self.name, self.bytes.len())
+        write!(f, "{} ({} bytes)", self.given_name, self.bytes.len())
     }
 }

@@ -31,8 +31,8 @@ impl SceneFile {
     /// Every file that the text names, once.
     pub(crate) fn carried_files(&self) -> Vec<&SourceFile> {
         let pictures = self.values().filter_map(|value| match &value.0 {
-            Data::Picture(picture) => Some((&picture.file.name, &picture.file)),
-            Data::Shader(shader) => Some((&shader.1.name, &shader.1)),
+            Data::Picture(picture) => Some((picture.file.name(), &picture.file)),
+            Data::Shader(shader) => Some((shader.1.name(), &shader.1)),
             _ => None,
         });
         pictures.collect::<BTreeMap<_, _>>().into_values().collect()
@@ -125,7 +125,7 @@ impl Value {
     /// keeps the name that it was given.
     pub(crate) fn to_toml(&self, whole: bool, prefix: Option<&str>) -> String {
         let name = |file: &SourceFile| match prefix {
-            Some(prefix) => quoted(&format!("{prefix}{}", file.name)),
+            Some(prefix) => quoted(&format!("{prefix}{}", file.name())),
             None => quoted(&file.given_name),
         };
         let number = |number: &f64| if whole { number.to_string() } else { format!("{number:?}") };

@@ -45,6 +45,75 @@ fn a_new_run_replaces_only_what_is_unchanged() {
 }
 
 #[test]
+fn litter_and_gits_line_endings_stop_neither_a_comparison_nor_a_new_run() {
+    let desk = Desk::with_capture("waves-splash");
+    desk.run("render cap --out out --frames 30").exits(0);
+    let mut litter = vec![
+        "frames/._0030.png",
+        "desktop.ini",
+        ".directory",
+        "frames/Thumbs.db",
+        "frames/@eaDir/0030.png/small.jpg",
+    ];
+    litter.extend(cfg!(unix).then_some("frames/0030.png:Zone.Identifier"));
+    for name in litter {
+        desk.write(&format!("out/{name}"), "not ours");
+    }
+    for name in ["out/scene.toml", "out/.cocos-water-output"] {
+        desk.edit(name, "\n", "\r\n");
+    }
+    assert!(!desk.run("compare out").exits(0).stdout.contains("@eaDir/0030"));
+    desk.run("render cap --out out --frames 31").exits(0);
+}
+
+#[test]
+fn neither_an_empty_capture_nor_a_new_run_costs_what_is_there() {
+    let desk = Desk::new();
+    desk.run("render water --out out --frames 0").exits(0);
+    desk.run("render water --out out --frames 0 --state-only")
+        .fails_with(&["no node has any state"]);
+    assert_eq!(desk.list("out/frames"), ["0000.png"]);
+
+    fs::create_dir(desk.path("out/to sort")).unwrap();
+    desk.run("render water --out out --frames 1").fails_with(&["to sort", "added"]);
+    fs::remove_dir(desk.path("out/to sort")).unwrap();
+
+    let protected = desk.path(if cfg!(unix) { "out/frames" } else { "out/frames/0000.png" });
+    let usual = protected.metadata().unwrap().permissions();
+    let mut read_only = usual.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&protected, read_only).unwrap();
+    desk.run("render water --out out --frames 1").fails_with(&["frames", "is read-only"]);
+    fs::set_permissions(&protected, usual).unwrap();
+    assert_eq!(
+        (desk.list(""), desk.list("out/frames")),
+        (vec!["out".to_owned()], vec!["0000.png".to_owned()])
+    );
+}
+
+#[test]
+fn an_input_is_known_under_another_name() {
+    let desk = Desk::new();
+    image::RgbImage::new(8, 8).save(desk.path("Holiday.gif")).unwrap();
+    // A disk that ignores case has both names already. On any other, a link stands in for that.
+    let _ = fs::hard_link(desk.path("Holiday.gif"), desk.path("holiday.gif"));
+    desk.run("render pge --image Holiday.gif --out holiday.gif").fails_with(&["being read"]);
+}
+
+#[test]
+fn an_images_name_in_a_capture_is_the_same_with_any_rust() {
+    let desk = Desk::with_capture("pge-gel");
+    desk.run("render cap --out out --frames 0").exits(0);
+    // FNV-1a of its width, its bytes and channels a pixel, and its pixels.
+    let pixels = image::open(desk.path("images/pool.png")).unwrap().into_rgb8().into_raw();
+    let bytes = [480_u32, 3, 3].into_iter().flat_map(u32::to_le_bytes).chain(pixels);
+    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    assert_eq!(desk.list("out/images"), [format!("pool-{hash:016x}.png")]);
+}
+
+#[test]
 fn a_run_that_compared_nothing_keeps_the_old_report() {
     let desk = Desk::with_capture("waves-splash");
     desk.run("compare cap --report good").exits(0);
@@ -128,6 +197,7 @@ fn a_nodes_name_stays_inside_the_capture() {
 #[cfg(target_os = "linux")]
 mod when_the_system_interferes {
     use crate::{BINARY, Desk, Ran, wait_for};
+    use std::os::unix::process::ExitStatusExt;
     use std::process::Stdio;
 
     /// An old capture and an old animation, and a check that they are as they were.
@@ -158,7 +228,7 @@ mod when_the_system_interferes {
                 desk.list("").into_iter().find(|name| name.contains("unfinished"))
             });
             Ran::of(desk.program("sh", "-c").arg(format!("kill -INT {}", child.id()))).exits(0);
-            assert_eq!(wait_for("the run to end", || child.try_wait().unwrap()).code(), Some(130));
+            assert_eq!(wait_for("the run to end", || child.try_wait().unwrap()).signal(), Some(2));
             assert_untouched(&desk);
         }
     }
@@ -192,7 +262,7 @@ mod when_the_system_interferes {
             desk.path(".cocos-water-unfinished-out/new/scene.toml").exists().then_some(())
         });
         Ran::of(desk.program("sh", "-c").arg(format!("sleep 0.3; kill {}", child.id()))).exits(0);
-        assert_eq!(wait_for("the run to end", || child.try_wait().unwrap()).code(), Some(130));
+        assert_eq!(wait_for("the run to end", || child.try_wait().unwrap()).signal(), Some(15));
         assert_untouched(&desk);
     }
 

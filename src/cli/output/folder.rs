@@ -3,11 +3,15 @@
 
 use super::paths::MARKER;
 use super::staging::{Staging, hold_off_exit};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, files};
+use crate::capture::names;
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+/// No file of ours is larger, so one that is need not be read.
+const LARGEST_FILE: u64 = 1 << 30;
 
 /// Dropped unfinished, it changes nothing.
 pub(crate) struct PendingFolder {
@@ -30,7 +34,8 @@ impl PendingFolder {
 
     /// `name` is relative, with `/` after a folder.
     pub(crate) fn create_file(&self, name: &str) -> Result<File> {
-        let (_whole, path) = (hold_off_exit(), self.staging.result().join(name));
+        let _whole = hold_off_exit();
+        let path = self.staging.result().join(name);
         let created = fs::create_dir_all(path.parent().unwrap_or(&path))
             .and_then(|()| File::create_new(&path));
         let created = created.map_err(|error| match error.kind() {
@@ -49,46 +54,56 @@ impl PendingFolder {
     pub(crate) fn finish(self) -> Result<()> {
         if let Some(kind) = self.kind {
             let mut marker = heading(kind) + "\n";
-            for_each_file(&self.staging.result(), "", &mut |path, name| {
-                marker += &format!("{}\n", entry_for(path, name)?);
+            let listed = for_each_entry(&self.staging.result(), "", &mut |path, name| {
+                if path.is_file() {
+                    marker += &format!("{}\n", line_for(name, fs::read(path)?));
+                }
                 Ok(())
-            })
-            .map_err(Error::io("write into", &self.path))?;
+            });
+            listed.map_err(Error::io("write into", &self.path))?;
             self.write(MARKER, marker.as_bytes())?;
         }
         // Something may have been edited while this run worked.
         self.check_replaceable()?;
-        self.staging.swap().map_err(Error::io("replace", &self.path))
+        let swapped = self.staging.swap().map_err(|error| self.staging.keep_result(&error));
+        swapped.map_err(Error::io("replace", &self.path))
     }
 
     fn check_replaceable(&self) -> Result<()> {
         let old = &self.staging.destination;
+        if !old.exists() {
+            return Ok(());
+        }
         let marker = fs::read_to_string(old.join(MARKER)).unwrap_or_default();
-        let is_ours = self.kind.is_some_and(|kind| marker.lines().next() == Some(&heading(kind)));
-        let written: HashSet<_> = marker.lines().collect();
-        let mut check = |path: &Path, name: &str| {
-            let problem = match self.kind {
-                _ if is_ours && written.contains(&*entry_for(path, name)?) => return Ok(()),
-                None => format!("it is not empty, as it has {name}"),
-                Some(kind) if !is_ours => format!(
-                    "it is not empty, as it has {name}, and is not a {kind} that this release wrote"
-                ),
-                Some(_) => {
-                    format!("{name} has been added or changed since cocos-water wrote the folder")
-                }
-            };
-            Err(io::Error::other(format!("{problem}. Choose a new folder, or delete this one")))
-        };
-        let checked = if !old.exists() {
-            Ok(())
-        } else if is_fixed(old) {
+        let checked = if is_fixed(old) {
             Err(io::Error::other(
                 "it is the current folder or a mount point; name a folder inside it",
             ))
         } else {
-            for_each_file(old, "", &mut check)
+            let written: HashSet<&str> = marker.lines().collect();
+            let check = &mut |path: &Path, name: &str| self.check_entry(path, name, &written);
+            refuse_if_read_only(old, "it").and_then(|()| for_each_entry(old, "", check))
         };
         checked.map_err(Error::io("replace", &self.path))
+    }
+
+    /// Refuses anything in the old folder that would be a loss. `written` are the lines of its marker.
+    fn check_entry(&self, path: &Path, name: &str, written: &HashSet<&str>) -> io::Result<()> {
+        let problem = match self.kind {
+            None => format!("it is not empty, as it has {name}"),
+            Some(kind) if !written.contains(&*heading(kind)) => {
+                format!(
+                    "it is not empty, as it has {name}, and is not a {kind} that this release wrote"
+                )
+            }
+            Some(_) if is_as_written(path, name, written)? => {
+                return refuse_if_read_only(path, name);
+            }
+            Some(_) => {
+                format!("{name} has been added or changed since cocos-water wrote the folder")
+            }
+        };
+        Err(io::Error::other(format!("{problem}. Choose a new folder, or delete this one")))
     }
 }
 
@@ -96,26 +111,56 @@ fn heading(kind: &str) -> String {
     format!("cocos-water {kind}: the next run replaces this folder, if it holds only these files.")
 }
 
-/// A link is never ours, and is not followed.
-fn entry_for(path: &Path, name: &str) -> io::Result<String> {
-    let is_plain = path.symlink_metadata()?.is_file();
-    Ok(format!("{:016x} {name}", if is_plain { hash(File::open(path)?)? } else { 0 }))
+/// A file's line in the marker.
+fn line_for(name: &str, content: impl IntoIterator<Item = u8>) -> String {
+    format!("{:016x} {name}", files::stable_hash(content))
 }
 
-/// At any depth. It leaves out the marker, and the thumbnails that a file manager makes by itself.
-fn for_each_file(
+/// A link is never ours, and is not followed.
+fn is_as_written(path: &Path, name: &str, written: &HashSet<&str>) -> io::Result<bool> {
+    let found = path.symlink_metadata()?;
+    if found.is_dir() {
+        // Even an empty folder is the user's, unless we put something in it.
+        let inside = format!("{name}/");
+        let mut names = written.iter().filter_map(|line| line.split_once(' '));
+        return Ok(names.any(|(_, file)| file.starts_with(&inside)));
+    }
+    if !found.is_file() || found.len() > LARGEST_FILE {
+        return Ok(false);
+    }
+    let content = fs::read(path)?;
+    // Git may have given the lines of a text file other endings.
+    let without_returns = || content.iter().copied().filter(|&byte| byte != b'\r');
+    Ok(written.contains(&*line_for(name, content.iter().copied()))
+        || written.contains(&*line_for(name, without_returns())))
+}
+
+/// The user has protected it, and it could not be removed afterwards.
+fn refuse_if_read_only(path: &Path, name: &str) -> io::Result<()> {
+    let found = path.metadata()?;
+    // On a folder, Windows uses that attribute for something else.
+    if found.permissions().readonly() && (cfg!(unix) || found.is_file()) {
+        return Err(io::Error::other(format!("{name} is read-only. Choose a new folder")));
+    }
+    Ok(())
+}
+
+/// Each file and folder at any depth, with a folder after what it holds. It leaves out the marker and litter.
+fn for_each_entry(
     folder: &Path,
     prefix: &str,
     act: &mut dyn FnMut(&Path, &str) -> io::Result<()>,
 ) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.file_type()?.is_dir() {
-            for_each_file(&entry.path(), &format!("{prefix}{name}/"), act)?;
-        } else if ![MARKER, ".DS_Store", "Thumbs.db"].contains(&name.as_str()) {
-            act(&entry.path(), &format!("{prefix}{name}"))?;
+        if entry.file_name() == MARKER || names::is_litter(&entry.path()) {
+            continue;
         }
+        let name = format!("{prefix}{}", entry.file_name().display());
+        if entry.file_type()?.is_dir() {
+            for_each_entry(&entry.path(), &format!("{name}/"), act)?;
+        }
+        act(&entry.path(), &name)?;
     }
     Ok(())
 }
@@ -129,13 +174,6 @@ fn is_fixed(folder: &Path) -> bool {
     let device = |_: &Path| Some(0);
     folder.is_dir() && folder.parent().and_then(device) != device(folder)
         || Path::new(".").canonicalize().is_ok_and(|current| current == folder)
-}
-
-/// FNV-1a. Unlike the standard hasher, it is the same in every release.
-fn hash(content: impl Read) -> io::Result<u64> {
-    io::BufReader::new(content).bytes().try_fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        Ok((hash ^ u64::from(byte?)).wrapping_mul(0x100_0000_01b3))
-    })
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Where an output really goes, and whether it may.
 
 use crate::base::Result;
-use crate::capture::names::SCENE;
+use crate::capture::names::{SCENE, is_named};
+use same_file::Handle;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -30,28 +31,40 @@ pub(crate) fn spare_inputs<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
     let damage = |what: &Path, why| {
-        let (output, what) = (output.display(), what.display());
+        let output = output.display();
+        let what = what.display();
         Err(invalid!(
             "writing to {output} would damage {what}, which is {why}; choose another place"
         ))
     };
     let real_output = real(output);
-    let is_inside =
-        |input: &&Path| input.canonicalize().is_ok_and(|input| input.starts_with(&real_output));
+    // Two spellings may be one file, as on a disk that ignores case.
+    let identity = is_file_or_folder(output).then(|| Handle::from_path(output).ok()).flatten();
+    let is_output = |path: &Path| Handle::from_path(path).ok() == identity;
+    let is_inside = |input: &&Path| {
+        identity.is_some()
+            && real(input).ancestors().filter(|path| is_file_or_folder(path)).any(is_output)
+    };
     if let Some(input) = inputs.into_iter().find(is_inside) {
         return damage(input, "being read");
     }
     let capture_around = |folder: &Path| {
-        let (parts, capture) = (["frames", "state"], folder.parent()?);
+        let parts = ["frames", "state"];
+        let capture = folder.parent()?;
         // An earlier output may have been given such a name.
         let has = |part| capture.join(part).exists() && !capture.join(part).join(MARKER).exists();
         let is_capture = capture.join(SCENE).exists() && parts.into_iter().any(has);
-        (is_capture && parts.iter().any(|part| folder.ends_with(part))).then(|| capture.to_owned())
+        (is_capture && parts.iter().any(|part| is_named(folder, part))).then(|| capture.to_owned())
     };
     match [&real_output, output].into_iter().flat_map(Path::ancestors).find_map(capture_around) {
         Some(capture) => damage(&capture, "a capture"),
         None => Ok(()),
     }
+}
+
+/// Opening anything else, such as a pipe, could wait for ever.
+fn is_file_or_folder(path: &Path) -> bool {
+    path.is_file() || path.is_dir()
 }
 
 /// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.

@@ -1,12 +1,16 @@
 //! The hidden folder in which a result is made, under a lock. Whatever a killed run left in it, the
-//! next run with the same output clears.
+//! next run with the same output clears. A result that is finished is never cleared.
 
 use super::paths::{first_unused, real};
 use crate::base::{Error, Result};
+use std::cell::OnceCell;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A file of this name says that the result beside it is finished, and could not be moved.
+const FINISHED: &str = "finished";
 
 /// Every staging folder that is open.
 static OPEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -19,7 +23,7 @@ pub(super) fn hold_off_exit() -> MutexGuard<'static, Vec<PathBuf>> {
 /// Removes all that is unfinished. Nothing more is written while the result lives.
 pub(crate) fn abandon() -> impl Sized {
     let open = hold_off_exit();
-    for folder in open.iter() {
+    for folder in open.iter().filter(|folder| !folder.join(FINISHED).exists()) {
         let _ = fs::remove_dir_all(folder);
     }
     open
@@ -32,16 +36,26 @@ pub(super) struct Staging {
     pub(super) destination: PathBuf,
     /// It is only `None` while being dropped.
     lock: Option<File>,
+    /// Where a finished result goes that cannot be put in its place.
+    refuge: OnceCell<PathBuf>,
 }
 
 impl Staging {
     pub(super) fn open(path: &Path) -> io::Result<Self> {
-        let (destination, mut open) = (real(path), hold_off_exit());
+        let destination = real(path);
+        let mut open = hold_off_exit();
         let name = destination.file_name().unwrap_or_default().to_string_lossy();
         let name = format!(".cocos-water-unfinished-{}", &name[..name.floor_char_boundary(200)]);
         let folder = destination.with_file_name(name);
         if folder.is_symlink() {
             return Err(io::Error::other(format!("{} is in the way", folder.display())));
+        }
+        if folder.join(FINISHED).exists() && folder.join("new").exists() {
+            let result = folder.join("new");
+            return Err(io::Error::other(format!(
+                "an earlier result is still in {}; move or delete it",
+                result.display()
+            )));
         }
         fs::create_dir_all(&folder)?;
         let lock =
@@ -51,8 +65,11 @@ impl Staging {
             return Err(io::Error::other("another run of cocos-water is writing there"));
         }
         open.push(folder.clone());
-        let this = Self { folder, destination, lock: Some(lock) };
-        this.clear();
+        // Dropping the staging takes this lock too.
+        drop(open);
+        let this = Self { folder, destination, lock: Some(lock), refuge: OnceCell::new() };
+        let _ = fs::remove_file(this.folder.join(FINISHED));
+        this.clear()?;
         Ok(this)
     }
 
@@ -70,36 +87,61 @@ impl Staging {
 
     /// Puts the folder that has been made in the place of the old one.
     pub(super) fn swap(&self) -> io::Result<()> {
-        let (_whole, old) = (hold_off_exit(), self.folder.join("old"));
+        let _whole = hold_off_exit();
         if self.destination.exists() {
             #[cfg(any(target_os = "linux", target_os = "macos"))]
             {
                 use rustix::fs::{CWD, RenameFlags, renameat_with};
-                let (new, place) = (self.result(), &self.destination);
-                if renameat_with(CWD, new, CWD, place, RenameFlags::EXCHANGE).is_ok() {
+                if renameat_with(CWD, self.result(), CWD, &self.destination, RenameFlags::EXCHANGE)
+                    .is_ok()
+                {
                     return Ok(());
                 }
             }
-            fs::rename(&self.destination, old)?;
+            fs::rename(&self.destination, self.folder.join("old"))?;
         }
         fs::rename(self.result(), &self.destination)
     }
 
-    fn clear(&self) {
+    /// The result may have taken hours, so it is kept when its rename fails, as it does on a bind mount
+    /// or under a virus scanner. Returns the `failure`, with the place where the result is.
+    pub(super) fn keep_result(&self, failure: &io::Error) -> io::Error {
+        let refuge = self.refuge.get_or_init(|| first_unused(&self.destination, |_| false));
+        let place = if fs::rename(self.result(), refuge).is_ok() {
+            refuge.clone()
+        } else {
+            // With no room even for this, nothing could tell a later run to spare it.
+            let _ = File::create(self.folder.join(FINISHED));
+            self.result()
+        };
+        io::Error::other(format!("{failure}. The result has been kept as {}", place.display()))
+    }
+
+    fn clear(&self) -> io::Result<()> {
         // Where a swap takes two renames, the second may never have come.
-        if !self.destination.exists() {
-            let _ = fs::rename(self.folder.join("old"), &self.destination);
+        let old = self.folder.join("old");
+        if !self.destination.exists() && old.exists() {
+            fs::rename(&old, &self.destination)?;
         }
-        for path in [self.result(), self.folder.join("old")] {
-            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        if self.folder.join(FINISHED).exists() {
+            return Ok(());
         }
+        for path in [self.result(), old].into_iter().filter(|path| path.exists()) {
+            let removed =
+                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+            removed.map_err(|error| {
+                io::Error::other(format!("cannot remove {}: {error}", path.display()))
+            })?;
+        }
+        Ok(())
     }
 }
 
 impl Drop for Staging {
     fn drop(&mut self) {
         let mut open = hold_off_exit();
-        self.clear();
+        // Whatever stays is named by the next run.
+        let _ = self.clear();
         let _ = fs::remove_file(self.folder.join("lock"));
         self.lock = None;
         let _ = fs::remove_dir(&self.folder);
@@ -142,7 +184,8 @@ impl PendingFile {
 
     /// Starts the file, and returns it with the path that it has until it is finished.
     pub(crate) fn start(&self) -> Result<(File, PathBuf)> {
-        let (_whole, path) = (hold_off_exit(), self.staging.result());
+        let _whole = hold_off_exit();
+        let path = self.staging.result();
         let file =
             File::create(&path).and_then(|file| self.staging.inherit_permissions().map(|()| file));
         Ok((file.map_err(Error::io("write", &self.path))?, path))
@@ -152,8 +195,10 @@ impl PendingFile {
         file.sync_all().or_else(unless_unsupported).map_err(Error::io("write", &self.path))?;
         drop(file);
         let _whole = hold_off_exit();
-        fs::rename(self.staging.result(), &self.staging.destination)
-            .map_err(Error::io("write", &self.path))?;
+        let renamed = fs::rename(self.staging.result(), &self.staging.destination);
+        renamed
+            .map_err(|error| self.staging.keep_result(&error))
+            .map_err(Error::io("replace", &self.path))?;
         Ok(&self.path)
     }
 
@@ -170,4 +215,34 @@ impl PendingFile {
 fn a_share_that_cannot_sync_is_no_error_and_a_full_disk_is() {
     assert!(unless_unsupported(io::Error::from_raw_os_error(libc::ENOTSUP)).is_ok());
     assert!(unless_unsupported(ErrorKind::StorageFull.into()).is_err());
+}
+
+#[cfg(test)]
+#[test]
+fn a_finished_result_is_kept_when_it_cannot_be_put_in_its_place() {
+    let place = tempfile::tempdir().unwrap();
+    let path = place.path().join("water.gif");
+    let output = PendingFile::create(&path).unwrap();
+    // No file can be renamed over a folder.
+    fs::create_dir(&path).unwrap();
+    for content in ["first", "second"] {
+        let message = output.write(content.as_bytes()).unwrap_err().to_string();
+        assert!(
+            message.contains("has been kept as") && message.ends_with("water-2.gif"),
+            "{message}"
+        );
+    }
+    assert_eq!(fs::read(place.path().join("water-2.gif")).unwrap(), b"second");
+
+    // If it cannot be moved at all, neither this run nor the next clears it.
+    fs::remove_file(place.path().join("water-2.gif")).unwrap();
+    fs::create_dir(place.path().join("water-2.gif")).unwrap();
+    let stuck = output.staging.result();
+    assert!(output.write(b"third").unwrap_err().to_string().ends_with(&*stuck.to_string_lossy()));
+    drop(output);
+    fs::remove_dir(&path).unwrap();
+    assert!(PendingFile::create(&path).err().unwrap().to_string().contains("earlier result"));
+    assert_eq!(fs::read(&stuck).unwrap(), b"third");
+    fs::remove_file(stuck).unwrap();
+    PendingFile::create(&path).unwrap().write(b"fourth").unwrap();
 }

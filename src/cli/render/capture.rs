@@ -24,7 +24,7 @@ pub(super) fn write(file: &SceneFile, options: &RenderOptions) -> Result<()> {
 
     folder.write(names::SCENE, file.to_toml("images/").as_bytes())?;
     for carried in file.carried_files() {
-        folder.write(&format!("images/{}", carried.name), &carried.to_share()?)?;
+        folder.write(&format!("images/{}", carried.name()), &carried.to_share()?)?;
     }
 
     let (progress, mut pictures, mut arrays) = (console::progress(frames.end()), 0, 0);
@@ -45,11 +45,14 @@ pub(super) fn write(file: &SceneFile, options: &RenderOptions) -> Result<()> {
             arrays += 1;
         }
     }
-    folder.finish()?;
     drop(progress);
-    if options.state_only && arrays == 0 {
-        console::note("warning: the capture is empty, since no node has state without being drawn");
-    }
-    let (pictures, arrays) = (counted(pictures, "frame"), counted(arrays, "state array"));
+    // An empty capture is of no use, and must not take a good one's place.
+    ensure!(
+        pictures + arrays > 0,
+        "nothing was written: with `--state-only`, no node has any state in those frames"
+    );
+    folder.finish()?;
+    let pictures = counted(pictures, "frame");
+    let arrays = counted(arrays, "state array");
     console::print(format_args!("wrote {pictures} and {arrays} to {}", options.out.display()))
 }

@@ -89,13 +89,22 @@ impl Viewer {
     fn scale(&self, window: &GlWindow) -> f32 {
         let display_scale = window.window().scale_factor() as f32;
         let points = self.margin_in_points().x.max(PANEL_WIDTH);
-        let in_window = layout::interface_scale(display_scale, window.size().x, self.stage_pixels(window), points);
+        let in_window = layout::interface_scale(
+            display_scale,
+            window.size().x,
+            self.stage_pixels(window),
+            points,
+        );
         in_window.min(self.scale_on_screen(window))
     }
 
     fn scale_on_screen(&self, window: &GlWindow) -> f32 {
         let width = screen_of(window).map_or(f32::MAX, |screen| screen.size().width as f32);
-        layout::steady_scale(window.window().scale_factor() as f32, width, self.stage_pixels(window))
+        layout::steady_scale(
+            window.window().scale_factor() as f32,
+            width,
+            self.stage_pixels(window),
+        )
     }
 
     /// The width that the stage would like.

@@ -39,7 +39,9 @@ pub(super) fn interface_scale(display_scale: f32, width: f32, stage: f32, points
 /// The scale at which a screen of this `width` has room for both panels, so that opening the second
 /// changes no text's size. It is never below a pixel a point.
 pub(super) fn steady_scale(display_scale: f32, width: f32, stage: f32) -> f32 {
-    interface_scale(display_scale, width, stage, PANEL_WIDTH + INSPECTOR_WIDTH).max(1.0).min(display_scale)
+    interface_scale(display_scale, width, stage, PANEL_WIDTH + INSPECTOR_WIDTH)
+        .max(1.0)
+        .min(display_scale)
 }
 
 /// A part of the window that shows one picture.

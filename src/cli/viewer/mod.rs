@@ -91,7 +91,8 @@ fn window_size(shape: Shape, has_panel: bool, display_scale: f32, screen: Vec2) 
     if !has_panel {
         return stage;
     }
-    let scale = layout::steady_scale(display_scale, screen.x * display_scale, stage.x * display_scale);
+    let scale =
+        layout::steady_scale(display_scale, screen.x * display_scale, stage.x * display_scale);
     let point = scale / display_scale;
     let bar = if shape.is_pair { TALL_BAR_HEIGHT } else { BAR_HEIGHT };
     let margin = Vec2::new(PANEL_WIDTH, bar) * point;

@@ -91,12 +91,12 @@ impl Recorder {
     /// and returns that folder's name.
     pub(super) fn carry_files(&mut self, take: &SceneFile) -> Result<&str> {
         let files = take.carried_files();
-        let names: Vec<_> = files.iter().map(|file| file.name.clone()).collect();
+        let names: Vec<_> = files.iter().map(|file| file.name().clone()).collect();
         let folder = match self.carried.take() {
             Some((carried, folder)) if carried == names => folder,
             _ => {
                 console::name_files_from_outside(take, take.folder());
-                let files = files.iter().map(|file| Ok((&*file.name, file.to_share()?)));
+                let files = files.iter().map(|file| Ok((&**file.name(), file.to_share()?)));
                 let files: Vec<_> = files.collect::<Result<_>>()?;
                 let is_free = |path: PathBuf, ours: &[u8]| {
                     path.symlink_metadata().is_err()

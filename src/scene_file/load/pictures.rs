@@ -8,7 +8,7 @@ use crate::base::{
 };
 use crate::render::Program;
 use crate::scene_file::Key;
-use crate::scene_file::picture::{Picture, SourceFile};
+use crate::scene_file::picture::{FileKind, Picture, SourceFile};
 use crate::scene_file::value::Data;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -102,7 +102,7 @@ impl<'a> Pictures<'a> {
         let texture = Texture::target(width, height, TargetFormat::Rgba8)?
             .with_content_scale(self.stage.content_scale())?
             .made_for(self.stage.engine());
-        let file = SourceFile::new("", "", Arc::default(), ());
+        let file = SourceFile::new("", FileKind::Image, Arc::default());
         Ok(Picture { texture, options: ImageOptions::default(), file })
     }
 
@@ -121,11 +121,12 @@ impl<'a> Pictures<'a> {
             // Only comments can be in another encoding, and those never reach the driver.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             let title = path.display().to_string();
-            let (program, extension) = match is_vertex {
-                true => (Program::owned(&title, &text, ""), "vert"),
-                false => (Program::owned_for_sprite(&title, &text), "frag"),
+            let (program, kind) = if is_vertex {
+                (Program::owned(&title, &text, ""), FileKind::VertexShader)
+            } else {
+                (Program::owned_for_sprite(&title, &text), FileKind::FragmentShader)
             };
-            let file = SourceFile::new(name, extension, Arc::new(bytes.clone()), &bytes);
+            let file = SourceFile::new(name, kind, Arc::new(bytes));
             self.shaders.insert(real.clone(), Data::Shader(Box::new((program, file))));
         }
         Ok(self.shaders[&real].clone())

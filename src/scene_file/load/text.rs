@@ -66,6 +66,9 @@ impl<'a> Source<'a> {
 const MAX_TOKENS: usize = 14_000_000;
 const MAX_TABLES: usize = 400_000;
 
+const CUT_IT_UP: &str = "Give each event an `[[event]]` header of its own, and use no header \
+    such as `[node.uniforms]`. The tables are then read one at a time";
+
 /// The key of a list of tables, and the most that it may have.
 pub(super) type List = (&'static str, usize);
 pub(super) const NODES: List = ("node", MAX_NODES);
@@ -137,8 +140,9 @@ pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
         pieces = vec![Piece { span: 0..text.len(), tokens, tables, ..Piece::default() }];
     }
     for piece in &pieces {
-        check_count("TOML token", piece.tokens, MAX_TOKENS)?;
-        check_count("TOML table", piece.tables, MAX_TABLES)?;
+        let too_many = |error| invalid!("{error} for what must be read at once. {CUT_IT_UP}");
+        check_count("TOML token", piece.tokens, MAX_TOKENS).map_err(too_many)?;
+        check_count("TOML table", piece.tables, MAX_TABLES).map_err(too_many)?;
     }
     Ok(pieces)
 }

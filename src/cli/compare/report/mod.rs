@@ -4,10 +4,10 @@
 
 mod arrays;
 mod cover;
+mod privacy;
 
 use super::summary::{Outcome, Summary};
 use crate::base::{Error, Result};
-use crate::capture::names::SCENE;
 use crate::capture::{ArrayDifference, FrameDifference, Judge, Step};
 use crate::cli::output::PendingFolder;
 use crate::platform::Frame;
@@ -16,6 +16,7 @@ use arrays::Figure;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use cover::{Cover, first_comment};
 use image::RgbImage;
+use privacy::Privacy;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::fs::File;
@@ -29,8 +30,7 @@ pub(super) struct Page {
     files: usize,
     names: HashSet<String>,
     current: Current,
-    /// The parts of paths that would tell where the user keeps things, and what stands for each.
-    private: Vec<(String, &'static str)>,
+    privacy: Privacy,
 }
 
 /// What is known so far of the capture that is being compared.
@@ -66,7 +66,7 @@ impl Page {
             files: 0,
             names: HashSet::new(),
             current: Current::default(),
-            private: private_folders(given),
+            privacy: Privacy::new(given),
         };
         page.write(&frame_of_page().0)?;
         Ok(page)
@@ -136,7 +136,7 @@ impl Page {
     pub(super) fn end_capture(&mut self, outcome: &Outcome) -> Result<()> {
         let Current { cover, comment, .. } = std::mem::take(&mut self.current);
         // The page finds a capture by its name.
-        let mut name = self.public(&outcome.report.capture);
+        let mut name = self.privacy.public(&outcome.report.capture);
         if !self.names.insert(name.clone()) {
             name += &format!(" ({})", self.files);
         }
@@ -153,11 +153,11 @@ impl Page {
         }
         self.write_line(&json!({ "capture": {
             "name": name,
-            "comment": self.public(&comment.unwrap_or_default()),
+            "comment": self.privacy.public(&comment.unwrap_or_default()),
             "verdict": outcome.report.verdict,
             "firstDifferingFrame": first_differing_frame,
             "openingFrame": opening_frame,
-            "error": outcome.error.as_ref().map(|error| self.public(error)),
+            "error": outcome.error.as_ref().map(|error| self.privacy.public(error)),
             "details": outcome.report.details(),
             "thumbnail": thumbnail,
         }}))
@@ -166,7 +166,7 @@ impl Page {
     /// Ends the page, and returns its path.
     pub(super) fn finish(mut self, summary: &Summary) -> Result<PathBuf> {
         let conditions: Vec<_> =
-            summary.conditions().iter().map(|line| self.public(line)).collect();
+            summary.conditions().iter().map(|line| self.privacy.public(line)).collect();
         self.write_line(
             &json!({ "summary": { "tally": summary.tally(), "conditions": conditions } }),
         )?;
@@ -175,15 +175,6 @@ impl Page {
         drop(self.html);
         self.folder.finish()?;
         Ok(self.index)
-    }
-
-    /// The text with no absolute path in it.
-    fn public(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for (folder, short) in &self.private {
-            text = text.replace(folder, short);
-        }
-        text.split(' ').map(without_folders).collect::<Vec<_>>().join(" ")
     }
 
     /// With no `<` in it, no name can end the script element. The page only ever sets text.
@@ -219,36 +210,6 @@ impl Page {
         let name = format!("pictures/{:05}.{extension}", self.files);
         self.folder.write(&name, bytes)?;
         Ok(name)
-    }
-}
-
-/// The folders that would tell where the user keeps things, each with what stands for it.
-fn private_folders(given: &[PathBuf]) -> Vec<(String, &'static str)> {
-    let mut folders = Vec::new();
-    for path in given {
-        if path.has_root() || path.starts_with("..") {
-            let capture = if path.ends_with(SCENE) { path.parent() } else { Some(path.as_path()) };
-            folders.extend(capture.and_then(Path::parent).map(|parent| (parent.to_owned(), "")));
-        }
-    }
-    folders.extend(std::env::home_dir().map(|home| (home, "~/")));
-
-    let mut private = Vec::new();
-    for (folder, short) in folders {
-        // The root and `..` tell nothing.
-        if folder.file_name().is_some() {
-            private.push((folder.join("").display().to_string(), short));
-        }
-    }
-    private
-}
-
-/// The last part of an absolute path. Any other word stays as it is.
-fn without_folders(word: &str) -> String {
-    let path = Path::new(word);
-    match path.file_name() {
-        Some(name) if path.has_root() => name.display().to_string(),
-        _ => word.to_owned(),
     }
 }
 

@@ -1,0 +1,92 @@
+//! A report is made to be sent to others, so it must not tell where its maker keeps things.
+
+use crate::capture::names::SCENE;
+use std::path::PathBuf;
+
+/// Windows takes either, and one path may have both.
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+pub(super) struct Privacy {
+    /// The folders that the captures are in, with forward slashes, and one at the end.
+    folders: Vec<String>,
+}
+
+impl Privacy {
+    /// `given` are the paths of the captures, as the user gave them.
+    pub(super) fn new(given: &[PathBuf]) -> Self {
+        let mut folders = Vec::new();
+        for path in given {
+            let path = path.display().to_string().replace('\\', "/");
+            let capture = path.trim_end_matches(SCENE).trim_end_matches('/');
+            if is_far(capture)
+                && let Some((folder, _)) = capture.rsplit_once('/')
+                // The root and `..` tell nothing.
+                && !folder.trim_matches(['.', '/']).is_empty()
+            {
+                folders.push(format!("{folder}/"));
+            }
+        }
+        // The longest first, since one may start with another.
+        folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
+        Self { folders }
+    }
+
+    /// A capture keeps its path from the given folder on. Any other absolute path keeps its last part.
+    pub(super) fn public(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for folder in &self.folders {
+            // Both separators are one byte long, so the places are the same in either spelling.
+            while let Some(start) = text.replace('\\', "/").find(folder) {
+                text.replace_range(start..start + folder.len(), "");
+            }
+        }
+        // A path may have spaces in it. In a message it ends at a colon or at the line's end.
+        let clauses = text.split_inclusive('\n').flat_map(|line| line.split_inclusive(": "));
+        clauses.map(without_folders).collect()
+    }
+}
+
+/// Whether the text starts with a path that leads out of the current folder, on any system.
+fn is_far(text: &str) -> bool {
+    let has_drive =
+        matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let path = text.strip_prefix("..").unwrap_or(text);
+    // A slash that stands alone is a word.
+    has_drive || path.strip_prefix(SEPARATORS).is_some_and(|rest| !rest.starts_with(' '))
+}
+
+fn without_folders(clause: &str) -> String {
+    let after_a_gap = clause.match_indices([' ', '`', '"', '(']).map(|(gap, _)| gap + 1);
+    let start = std::iter::once(0).chain(after_a_gap).find(|&start| is_far(&clause[start..]));
+    match start.zip(clause.rfind(SEPARATORS)) {
+        Some((start, last_separator)) => [&clause[..start], &clause[last_separator + 1..]].concat(),
+        None => clause.to_owned(),
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn no_part_of_an_absolute_path_is_left_however_it_is_spelt() {
+    for (given, text, public) in [
+        ("C:/Users/John Smith/caps", r"C:/Users/John Smith/caps\pool", r"caps\pool"),
+        (
+            r"C:\Users\John Smith\caps\",
+            r"C:\Users\John Smith\caps\a\scene.toml:3: bad",
+            r"caps\a\scene.toml:3: bad",
+        ),
+        (
+            "caps",
+            r"cannot read \\?\D:\John Smith\my art\x.png: denied",
+            "cannot read x.png: denied",
+        ),
+        (
+            "caps",
+            "caps/a: cannot read /home/John Smith/x.png: gone",
+            "caps/a: cannot read x.png: gone",
+        ),
+        ("../John Smith/caps/scene.toml", "../John Smith/caps", "caps"),
+        ("/caps", "Crests / troughs, in frames/0001.png", "Crests / troughs, in frames/0001.png"),
+    ] {
+        assert_eq!(Privacy::new(&[given.into()]).public(text), public);
+    }
+}
