@@ -5,11 +5,11 @@ use super::probes::{self, BentMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::pge::{Pge, Rules};
 use super::{check_room_for, fix_quirks_key, simulated_node};
-use crate::base::{DT, Engine, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3, warn};
+use crate::base::{DT, Engine, Limit, Result, Stage, Texture, Vec2, warn};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, TouchKind};
-use crate::translation::pge_ripple_sprite::{self as listing, IPHONE_WIN_SIZE, RippleType};
+use crate::translation::pge_ripple_sprite::{self as listing, RippleType};
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -79,18 +79,11 @@ impl PgeRippleSprite {
     /// Draws the mesh.
     #[doc(alias = "onDraw")]
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let transform = painter.transform();
         warn_of_another_engine(painter.stage().engine(), self.texture().engine());
-        if self.is_birkemoses() {
-            let point = 1.0 / painter.stage().content_scale();
-            painter.transform *= Mat4::from_scale(Vec3::new(point, point, 1.0));
-        }
-        let drawn = painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
+        painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
             Some(tuned) => tuned.draw(&self.listing, painter),
             None => self.listing.draw(painter),
-        });
-        painter.transform = transform;
-        drawn
+        })
     }
 
     /// Recomputes the texture coordinates, and ages the ripples by `dt` seconds.
@@ -237,8 +230,7 @@ impl PgeRippleSprite {
     }
 
     fn fit_content_size(&mut self) {
-        let size = if self.is_birkemoses() { Vec2::ZERO } else { self.texture().content_size() };
-        self.base.resize(size);
+        self.base.resize(self.listing.content_size());
     }
 
     fn grid(&self) -> Grid {
@@ -304,11 +296,11 @@ impl PgeRippleSprite {
     }
 
     fn rules(&self, stage: &Stage) -> Rules {
-        let (fixed, is_birkemoses) = (self.fix_quirks, self.is_birkemoses());
-        let window = if is_birkemoses { IPHONE_WIN_SIZE } else { stage.size() };
+        let fixed = self.fix_quirks;
+        let window = self.listing.walls(stage.size());
         Rules {
             walls: if fixed { self.listing.texture.content_size() } else { window },
-            repeats_parent: !fixed && !is_birkemoses,
+            repeats_parent: !fixed && !self.is_birkemoses(),
             spares_centre: fixed,
             flips_centres: fixed && self.listing.inverse,
         }

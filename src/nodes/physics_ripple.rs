@@ -97,7 +97,12 @@ impl PhysicsRippleSprite {
     #[doc(alias = "onDraw")]
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
-            Some(tuned) => tuned.mesh.draw(painter, &self.listing.texture, &tuned.tex_coords),
+            Some(tuned) => tuned.mesh.draw(
+                painter,
+                painter.transform(),
+                &self.listing.texture,
+                &tuned.tex_coords,
+            ),
             None => self.listing.draw(painter),
         })
     }

@@ -5,12 +5,11 @@
 //! A constant that users may change is a field, which starts at the listing's value.
 //!
 //! The arithmetic is C's. Where a literal such as `2.0` or `M_PI` makes an expression a double, it
-//! is an `f64` here, and no sum is reordered. `docs/translation.md` is the lesson that goes with it.
+//! is an `f64` here, and no sum is reordered. `docs/translation.md` leads to a lesson on each class.
 //!
 //! The files use only the public API, so you can copy one into a crate of your own and change it.
 
 #![expect(clippy::identity_op, reason = "the statements are those of the listings")]
-#![expect(missing_docs, reason = "the names are those of the listings, which the source explains")]
 
 pub mod pge_ripple_sprite;
 pub mod physics_ripple_sprite;

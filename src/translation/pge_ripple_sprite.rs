@@ -1,24 +1,37 @@
 //! `pgeRippleSprite`, after Lars Birkemose's class as the article brought it to cocos2d-x 3.
+//! Its lesson is `docs/lessons/pge.md`.
 //!
-//! His own class, for cocos2d-iphone, differs in the four places that are marked "iPhone".
+//! His own class, for cocos2d-iphone, differs in the places that are marked "iPhone".
+//!
+//! The wrapper, [`cocos_water::PgeRippleSprite`], makes this struct a node of a scene. It checks the
+//! arguments, and rebuilds the mesh when a count or the image changes. It adds a shape for each
+//! ripple, a blend function, `fix_quirks` and a faster kernel.
 
 use cocos_water::render::{Attribute, Painter, Primitive, Program};
 use cocos_water::translation::{ccp_clamp, ccp_distance};
-use cocos_water::{Engine, Mat4, Result, Texture, Vec2};
+use cocos_water::{Engine, Mat4, Result, Texture, Vec2, Vec3};
 use std::f64::consts::PI;
 
+/// The number of quads across.
 pub const RIPPLE_DEFAULT_QUAD_COUNT_X: usize = 32;
+/// The number of quads up.
 pub const RIPPLE_DEFAULT_QUAD_COUNT_Y: usize = 16;
+/// The longest push of a ripple of strength 1, in texture coordinates.
 pub const RIPPLE_BASE_GAIN: f32 = 0.1;
+/// The points that a ripple's front travels.
 pub const RIPPLE_DEFAULT_RADIUS: f32 = 500.0;
+/// The seconds from one crest to the next.
 pub const RIPPLE_DEFAULT_RIPPLE_CYCLE: f32 = 0.25;
+/// The seconds that a ripple lasts.
 pub const RIPPLE_DEFAULT_LIFESPAN: f32 = 3.6;
+/// A reflection is this many times as strong as its parent.
 pub const RIPPLE_CHILD_MODIFIER: f32 = 2.0;
 /// Whether to run the block that the listing comments out.
 pub const RIPPLE_BOUNCE: bool = false;
 
-/// iPhone: the mesh is finer, and the size of the window is written into the code.
+/// iPhone: the mesh is finer.
 pub const IPHONE_QUAD_COUNT: [usize; 2] = [60, 40];
+/// iPhone: the size of the window is written into the code.
 pub const IPHONE_WIN_SIZE: Vec2 = Vec2::new(480.0, 320.0);
 
 /// How a ripple moves the image.
@@ -36,17 +49,24 @@ pub enum RippleType {
 /// The side that a ripple is reflected from.
 #[derive(Clone, Copy, Debug)]
 pub enum RippleChildType {
+    /// The wall at x = 0.
     Left,
+    /// The wall at the window's height.
     Top,
+    /// The wall at the window's width.
     Right,
+    /// The wall at y = 0.
     Bottom,
 }
 
+/// One running ripple.
 #[derive(Clone, Copy, Debug)]
 pub struct RippleData {
     /// True for a touch and false for a reflection, which makes no reflections of its own.
     pub parent: bool,
+    /// Whether it has been reflected yet, for each [`RippleChildType`].
     pub child_created: [bool; 4],
+    /// Which formula it follows.
     pub ripple_type: RippleType,
     /// In points.
     pub center: Vec2,
@@ -54,6 +74,7 @@ pub struct RippleData {
     pub center_coordinate: Vec2,
     /// How far the front gets in a lifespan.
     pub radius: f32,
+    /// Multiplies its push.
     pub strength: f32,
     /// Seconds so far.
     pub runtime: f32,
@@ -61,36 +82,52 @@ pub struct RippleData {
     pub current_radius: f32,
     /// Seconds from one crest to the next.
     pub ripple_cycle: f32,
+    /// The age at which it is removed, in seconds.
     pub lifespan: f32,
 }
 
+/// An image on a mesh, whose texture coordinates each ripple pushes in and out.
 #[derive(Clone, Debug)]
 pub struct PgeRippleSprite {
+    /// Whether the image is upside down.
     pub inverse: bool,
+    /// The image.
     pub texture: Texture,
+    /// The number of quads across.
     pub quad_count_x: usize,
+    /// The number of quads up, which is the number of strips.
     pub quad_count_y: usize,
+    /// The number of vertices in each strip.
     pub vertices_pr_strip: usize,
+    /// The number of vertices in all strips.
     pub buffer_size: usize,
+    /// The vertices, one strip after another. They never move.
     pub vertice: Vec<Vec2>,
     /// The coordinates of still water.
     pub texture_coordinate: Vec<Vec2>,
     /// The same after this frame's ripples.
     pub ripple_coordinate: Vec<Vec2>,
+    /// Whether each vertex is on the border, where no ripple acts.
     pub edge_vertice: Vec<bool>,
     /// Oldest first.
     pub ripple_list: Vec<RippleData>,
 
     // The listing has these as constants.
+    /// What new ripples get. It starts as [`RIPPLE_DEFAULT_RADIUS`].
     pub radius: f32,
+    /// What new ripples get. It starts as [`RIPPLE_DEFAULT_RIPPLE_CYCLE`].
     pub ripple_cycle: f32,
+    /// What new ripples get. It starts as [`RIPPLE_DEFAULT_LIFESPAN`].
     pub lifespan: f32,
+    /// Whether ripples are reflected. It starts as [`RIPPLE_BOUNCE`].
     pub bounce: bool,
 
+    /// Chooses between the article's class and Birkemose's own.
     pub engine: Engine,
 }
 
 impl PgeRippleSprite {
+    /// Calms the water at once.
     pub fn reset(&mut self) {
         self.clear_ripples();
     }
@@ -128,11 +165,42 @@ impl PgeRippleSprite {
         this.tesselate();
 
         // `scheduleUpdate`: a scene updates every node. `setContentSize`: the node that holds this
-        // struct has the size. `setGLProgram`: `on_draw` names the program.
+        // struct asks `content_size`. `setGLProgram`: `on_draw` names the program.
         this
     }
 
-    /// No blend function is set here, so the mesh is drawn with the last sprite's.
+    /// The size of the node, in points, which its anchor is a share of.
+    pub fn content_size(&self) -> Vec2 {
+        match self.engine {
+            Engine::Cocos2dX => self.texture.content_size(),
+            // iPhone: no size is ever set, so the anchor does nothing.
+            Engine::Cocos2dIphone => Vec2::ZERO,
+        }
+    }
+
+    /// The transform that the mesh is drawn with.
+    pub fn mesh_transform(&self, painter: &Painter<'_>) -> Mat4 {
+        match self.engine {
+            Engine::Cocos2dX => painter.transform(),
+            // iPhone: that engine projects pixels, and the class hands it points without scaling
+            // them. The painter projects points, so the same picture takes a division.
+            Engine::Cocos2dIphone => {
+                let pixel = 1.0 / painter.stage().content_scale();
+                painter.transform() * Mat4::from_scale(Vec3::new(pixel, pixel, 1.0))
+            }
+        }
+    }
+
+    /// Where the right and the top wall stand, in a window of `win_size` points.
+    pub fn walls(&self, win_size: Vec2) -> Vec2 {
+        match self.engine {
+            Engine::Cocos2dX => win_size,
+            // iPhone: the window is not asked.
+            Engine::Cocos2dIphone => IPHONE_WIN_SIZE,
+        }
+    }
+
+    /// Draws the strips. No blend function is set here, so they get the last sprite's.
     fn on_draw(&self, painter: &mut Painter<'_>, transform: &Mat4) -> Result<()> {
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(transform);
@@ -157,6 +225,7 @@ impl PgeRippleSprite {
         Ok(())
     }
 
+    /// Drops every ripple.
     fn clear_ripples(&mut self) {
         self.ripple_list.clear();
     }
@@ -201,6 +270,7 @@ impl PgeRippleSprite {
         }
     }
 
+    /// Starts a ripple at `pos`. No vertex moves until its front has grown.
     pub fn add_ripple(&mut self, pos: Vec2, ripple_type: RippleType, strength: f32) {
         let content_size = self.texture.content_size();
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
@@ -252,6 +322,7 @@ impl PgeRippleSprite {
         self.ripple_list.push(new_ripple);
     }
 
+    /// Works out this frame's texture coordinates, and ages each ripple by `dt` seconds.
     pub fn update(&mut self, dt: f32, win_size: Vec2) {
         if self.ripple_list.is_empty() {
             return;
@@ -270,6 +341,8 @@ impl PgeRippleSprite {
 
         let max = Vec2::new(self.texture.max_s(), self.texture.max_t());
 
+        let win_size = self.walls(win_size);
+
         // The newest ripple comes first, and each works on what the one before has made.
         let mut iter_ripple = self.ripple_list.len();
         while iter_ripple > 0 {
@@ -280,6 +353,7 @@ impl PgeRippleSprite {
 
             for count in 0..self.buffer_size {
                 if !self.edge_vertice[count] {
+                    // Birkemose remarks that testing a bounding box first would save nothing.
                     let distance = ccp_distance(ripple.center, self.vertice[count]);
 
                     if distance <= current_radius {
@@ -291,6 +365,7 @@ impl PgeRippleSprite {
                                 * lifespan as f64
                                 / ripple_cycle as f64
                         };
+                        // These three are the listing's methods A, B and C.
                         let mut correction;
                         match ripple.ripple_type {
                             RippleType::Rubber => {
@@ -338,6 +413,7 @@ impl PgeRippleSprite {
             if ripple.runtime >= ripple.lifespan {
                 self.ripple_list.remove(iter_ripple);
             } else if self.bounce && ripple.parent {
+                // The article comments this block out.
                 use RippleChildType::{Bottom, Left, Right, Top};
                 let RippleData { child_created, current_radius, center, .. } = *ripple;
                 let was_last = iter_ripple == self.ripple_list.len() - 1;
@@ -365,6 +441,7 @@ impl PgeRippleSprite {
         }
     }
 
+    /// Turns the image upside down, or back. The ripples' centres are not turned with it.
     pub fn set_inverse(&mut self, inverse: bool) {
         if inverse != self.inverse {
             self.inverse = inverse;
@@ -379,6 +456,6 @@ impl PgeRippleSprite {
 
     /// The listing queues `on_draw` as a command. Here it runs at once.
     pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        self.on_draw(painter, &painter.transform())
+        self.on_draw(painter, &self.mesh_transform(painter))
     }
 }

@@ -1,4 +1,9 @@
 //! `PhysicsRippleSprite`, after the article's class, which follows Apple's GLCameraRipple sample.
+//! Its lesson is `docs/lessons/physics.md`.
+//!
+//! The wrapper, [`cocos_water::PhysicsRippleSprite`], makes this struct a node of a scene, and gives it
+//! the image's size. It checks the arguments, and guards against drops of radius 0 and huge ones. It
+//! adds a depth for each drop, a blend function, `fix_quirks` and a faster kernel.
 
 use cocos_water::render::{Attribute, Painter, Primitive, Program};
 use cocos_water::{Mat4, Result, Texture, Vec2};
@@ -11,6 +16,7 @@ pub const HALF_DEPTH: f32 = 256.0;
 pub const LOSS: f32 = 1.0 / 32.0;
 /// A slope of this many units would shift the image by its whole width.
 pub const OFFSET_FACTOR: f32 = 4096.0;
+/// The furthest that a slope can shift a texture coordinate.
 pub const MAX_OFFSET: f32 = 0.5;
 
 /// The grid and the pace of a [`PhysicsRippleSprite`](cocos_water::PhysicsRippleSprite).
@@ -47,13 +53,19 @@ impl PhysicsRippleSpriteConfig {
     }
 }
 
+/// An image on a mesh, shifted by the slopes of a grid of heights.
 #[derive(Clone, Debug)]
 pub struct PhysicsRippleSprite {
+    /// The grid and the pace.
     pub config: PhysicsRippleSpriteConfig,
 
+    /// The image.
     pub texture: Texture,
+    /// The number of vertices in all strips.
     pub buffer_size: usize,
+    /// In points, one strip after another. They never move.
     pub vertices: Vec<Vec2>,
+    /// Where each vertex reads the image.
     pub tex_coords: Vec<Vec2>,
 
     /// The shape of a drop, for each radius that has been used.
@@ -63,6 +75,7 @@ pub struct PhysicsRippleSprite {
     /// The heights one step ago, which a step overwrites with the next.
     pub ripple_dest: Vec<f32>,
 
+    /// The seconds that have not yet been spent on a step.
     pub elapse_time: f32,
 
     /// The listing has this as a constant.
@@ -72,6 +85,7 @@ pub struct PhysicsRippleSprite {
 }
 
 impl PhysicsRippleSprite {
+    /// Makes still water: the two grids, the shape of a drop and the mesh.
     pub fn init(texture: Texture, config: PhysicsRippleSpriteConfig) -> Self {
         let mut this = Self {
             // It cannot be null, and holding it retains it.
@@ -98,7 +112,7 @@ impl PhysicsRippleSprite {
         this
     }
 
-    /// `tex_coords` is left as it is, so the image stays bent until the next step.
+    /// Flattens the water. `tex_coords` is left as it is, so the image stays bent until the next step.
     pub fn reset(&mut self) {
         self.ripple_source.fill(0.0);
         self.ripple_dest.fill(0.0);
@@ -106,6 +120,8 @@ impl PhysicsRippleSprite {
         self.elapse_time = 0.0;
     }
 
+    /// Makes the two grids, each with a border of zeros.
+    ///
     /// The border spares the step any test for the edge, and is a wall that inverts a wave.
     pub fn init_ripple_buffer(&mut self) {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, .. } = self.config;
@@ -114,6 +130,7 @@ impl PhysicsRippleSprite {
         self.ripple_dest = vec![0.0; (quad_count_x + 2) * (quad_count_y + 2)];
     }
 
+    /// Tabulates the drop of strength 1.
     fn init_ripple_coeff(&mut self) {
         self.generate_ripple_coeff(self.config.touch_radius);
     }
@@ -148,6 +165,8 @@ impl PhysicsRippleSprite {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, .. } = self.config;
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
 
+        // The listing keeps Apple's mesh in a comment here. In that one, s follows the rows and t the
+        // columns. This one has the image upright.
         let vertices_per_strip = 2 * (quad_count_x + 1);
         self.buffer_size = vertices_per_strip * quad_count_y;
 
@@ -176,7 +195,7 @@ impl PhysicsRippleSprite {
         }
     }
 
-    /// No blend function is set here, so the mesh is drawn with the last sprite's.
+    /// Draws the strips. No blend function is set here, so they get the last sprite's.
     fn on_draw(&self, painter: &mut Painter<'_>, transform: &Mat4) -> Result<()> {
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(transform);
@@ -195,6 +214,7 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
+    /// If a step is due, moves the heights on, and shifts the texture coordinates by their slopes.
     pub fn update(&mut self, delta_time: f32) {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, update_interval, .. } =
             self.config;
@@ -209,7 +229,8 @@ impl PhysicsRippleSprite {
                 (self.elapse_time / update_interval) as i32 as f32 * update_interval;
         }
 
-        // The wave equation. `a` is the cell below, `b` above, `c` to the left and `d` to the right.
+        // The wave equation, on a stencil of four neighbours: `a` is the cell below, `b` above, `c` to
+        // the left and `d` to the right. The listing's sketch has `a` on top, but its rows run upwards.
         for y in 0..quad_count_y {
             for x in 0..quad_count_x {
                 let a = self.ripple_source[y * (quad_count_x + 2) + x + 1];
@@ -234,7 +255,8 @@ impl PhysicsRippleSprite {
                 let c = self.ripple_dest[(y + 1) * (quad_count_x + 2) + x];
                 let d = self.ripple_dest[(y + 1) * (quad_count_x + 2) + x + 2];
 
-                // The slope along y goes to s, and that along x to t. It is part of the look.
+                // The slope along y goes to s, and that along x to t. That suited Apple's texture, which
+                // lay a quarter turn round. The author doubts this step in a note.
                 let mut s_offset = (b - a) / OFFSET_FACTOR;
                 let mut t_offset = (c - d) / OFFSET_FACTOR;
 
@@ -255,6 +277,7 @@ impl PhysicsRippleSprite {
                 }
 
                 // A row has one more pair of vertices than cells, and its last cell serves that too.
+                // The author was unsure of this as well.
                 if x == quad_count_x - 1 {
                     for z in 0..2 {
                         let mut s_tc = 1.0;
@@ -271,6 +294,7 @@ impl PhysicsRippleSprite {
         }
 
         // The top of each strip copies the bottom of the next, or the image would tear there.
+        // The listing also has a mean of the two, which it comments out.
         for y in 1..quad_count_y {
             for x in (1..(quad_count_x + 1) * 2).step_by(2) {
                 self.tex_coords[(y - 1) * (quad_count_x + 1) * 2 + x] =
@@ -281,7 +305,7 @@ impl PhysicsRippleSprite {
         std::mem::swap(&mut self.ripple_source, &mut self.ripple_dest);
     }
 
-    /// `strength` scales the radius, in whole cells, and leaves the depth alone.
+    /// Dents the water at `pos`. `strength` scales the radius, in whole cells, and leaves the depth alone.
     pub fn add_ripple(&mut self, pos: Vec2, strength: f32) {
         let quad_count_x = self.config.quad_count_x as i32;
         let quad_count_y = self.config.quad_count_y as i32;

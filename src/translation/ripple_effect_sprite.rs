@@ -1,5 +1,9 @@
 //! `RippleEffectSprite`, after the article's class for cocos2d-x 3. The other half of its listing
-//! is the fragment shader, `shaders/ripple_effect.frag`.
+//! is the fragment shader, `shaders/ripple_effect.frag`. Its lesson is `docs/lessons/ring.md`.
+//!
+//! The wrapper, [`cocos_water::RippleEffectSprite`], makes this struct a node of a scene, and checks
+//! the arguments. It adds `fire`, which starts the ring again. It also works out the three uniforms
+//! that the listing lacks, for a ring with another centre and for `fix_quirks`.
 
 use cocos_water::render::{Painter, Program};
 use cocos_water::translation::RIPPLE_EFFECT_SHADER;
@@ -9,30 +13,44 @@ use cocos_water::{Result, Sprite, Vec2, Vec4};
 pub const RIPPLE_RANGE: f32 = 0.02;
 /// How much the ring's radius grows in a second.
 pub const RIPPLE_SPEED: f32 = 0.25;
+/// The radius at which the ring ends.
 pub const MAX_RIPPLE_DISTANCE: f32 = 1.0;
+/// The middle of the image, where the listing's ring starts.
 pub const CENTER: Vec2 = Vec2::new(0.5, 0.5);
+/// Bounds so wide that they hold back no coordinate.
 pub const NO_BOUNDS: Vec4 = Vec4::new(-1e30, -1e30, 1e30, 1e30);
 
 const PROGRAM: Program = Program::for_sprite("ripple_effect", RIPPLE_EFFECT_SHADER);
 
+/// A sprite whose shader bends the image along one growing ring.
 #[derive(Clone, Debug)]
 pub struct RippleEffectSprite {
     /// The base class.
     pub sprite: Sprite,
 
+    /// The ring's radius, in texture coordinates.
     pub ripple_distance: f32,
+    /// Half of the ring's width.
     pub ripple_range: f32,
 
     // The engine keeps these for the listing, in the program state and the scheduler.
+    /// The radius that the shader was last given.
     pub u_ripple_distance: f32,
+    /// The half width that the shader was last given.
     pub u_ripple_range: f32,
+    /// Whether `update` is still to be called in each frame.
     pub update_scheduled: bool,
 
     // The listing and its shader have these as constants.
+    /// It starts as [`RIPPLE_SPEED`].
     pub ripple_speed: f32,
+    /// It starts as [`RIPPLE_RANGE`].
     pub first_range: f32,
+    /// The ring's centre, in texture coordinates.
     pub u_center: Vec2,
+    /// Scales the two axes before a distance is measured.
     pub u_stretch: Vec2,
+    /// The least and the greatest coordinates that the shader reads.
     pub u_bounds: Vec4,
 }
 
@@ -60,6 +78,7 @@ impl RippleEffectSprite {
         this
     }
 
+    /// Gives the shader its first uniforms, and starts the updates.
     pub fn init_gl_program(&mut self) {
         // Reading, compiling and setting the program: the renderer does that as `draw` first uses it.
         self.update_ripple_params();
@@ -67,10 +86,12 @@ impl RippleEffectSprite {
         self.update_scheduled = true;
     }
 
+    /// Makes the ring larger and thinner, and stops the updates once it has no width left.
     pub fn update(&mut self, delta: f32) {
         // The uniforms are set before the ring moves, so the image is always one update behind.
         self.update_ripple_params();
 
+        // The author marks this steady growth as something to improve.
         self.ripple_distance += self.ripple_speed * delta;
         self.ripple_range = (1.0 - self.ripple_distance / MAX_RIPPLE_DISTANCE) * self.first_range;
 
@@ -81,6 +102,7 @@ impl RippleEffectSprite {
         }
     }
 
+    /// Hands the ring's radius and half width to the shader.
     fn update_ripple_params(&mut self) {
         self.u_ripple_distance = self.ripple_distance;
         self.u_ripple_range = self.ripple_range;

@@ -1,20 +1,32 @@
-//! `Waves1DNode`, after Scott Lembcke's class for cocos2d-iphone.
+//! `Waves1DNode`, after Scott Lembcke's class for cocos2d-iphone. Its lesson is
+//! `docs/lessons/waves.md`.
+//!
+//! The wrapper, [`cocos_water::Waves1DNode`], makes this struct a node of a scene. It checks the
+//! arguments, and sets the blend function that cocos2d-iphone would have left in force. It adds a
+//! step rate, splashes of a chosen size, `fix_quirks` and a faster kernel.
 
 use cocos_water::render::{Attribute, Painter, Primitive};
 use cocos_water::{Random, Rect, Result, Vec2};
 
+/// The water's red, green and blue, from 0 to 255.
 pub const COLOR: [f32; 3] = [105.0, 193.0, 212.0];
+/// How much of what lies behind it the water hides.
 pub const ALPHA: f32 = 0.3;
 /// The most that a splash moves a column, in points.
 pub const SPLASH: f64 = 20.0;
 
+/// Water seen from the side, as a row of columns.
 #[derive(Clone, Debug)]
 pub struct Waves1DNode {
+    /// The water at rest, in points. Its top is the rest level.
     pub bounds: Rect,
 
+    /// The share of its height that a column keeps. The rest comes from its neighbours.
     pub diffusion: f32,
+    /// The share of each height that survives a step.
     pub damping: f32,
 
+    /// The number of columns.
     pub count: usize,
     /// The heights one step ago. Their difference from `h2` is each column's speed.
     pub h1: Vec<f32>,
@@ -22,12 +34,19 @@ pub struct Waves1DNode {
     pub h2: Vec<f32>,
 
     // The listing has these three inside `draw`.
+    /// The triangle strip of the latest draw.
     pub verts: Vec<Vec2>,
+    /// It starts as [`COLOR`].
     pub color: [f32; 3],
+    /// It starts as [`ALPHA`].
     pub alpha: f32,
 }
 
 impl Waves1DNode {
+    /// Makes still water.
+    ///
+    /// Lembcke advises a column for every 10 to 20 pixels, a `damping` of 0.99, and a `diffusion` from
+    /// 0.6 to 0.9. With that damping, the steps are in fact stable from about 1/3 to 1.
     pub fn init_with_bounds(bounds: Rect, count: usize, damping: f32, diffusion: f32) -> Self {
         Self {
             bounds,
@@ -89,6 +108,7 @@ impl Waves1DNode {
 
     /// The water takes a step each time it is drawn, however much time has passed.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        // Lembcke remarks here that a fixed time step would be the better way.
         self.verlet();
         self.diffuse();
 
@@ -116,6 +136,7 @@ impl Waves1DNode {
         let g = self.color[1] / 255.0;
         let b = self.color[2] / 255.0;
         let a = self.alpha;
+        // That blend function adds the colour as it is, so it is multiplied by its alpha here.
         gl.color4f(r * a, g * a, b * a, a);
 
         gl.vertex_pointer(&self.verts);
@@ -135,7 +156,9 @@ impl Waves1DNode {
         Ok(())
     }
 
+    /// Moves the column at `x` up or down at random. `h1` stays, so the column gains that speed too.
     pub fn make_splash_at(&mut self, x: f32, random: &mut Random) {
+        // He kicks a single column, and suggests a smooth kick to several as an improvement.
         let index = 0.max(((x / self.dx()) as i32).min(self.count as i32 - 1)) as usize;
         self.h2[index] = (self.h2[index] as f64 + random.minus1_1() as f64 * SPLASH) as f32;
     }

@@ -1,7 +1,7 @@
 //! The mesh that the tuned kernels draw: each vertex once, where the listings' strips hold the
 //! inner ones twice. The triangles are the same.
 
-use crate::base::{Result, Texture, Vec2};
+use crate::base::{Mat4, Result, Texture, Vec2};
 use crate::render::{Attribute, Indices, Painter, Primitive, Program};
 use std::ops::Range;
 
@@ -78,10 +78,10 @@ impl GridMesh {
     pub(crate) fn draw(
         &self,
         painter: &mut Painter<'_>,
+        transform: Mat4,
         texture: &Texture,
         tex_coords: &[Vec2],
     ) -> Result<()> {
-        let transform = painter.transform();
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(&transform);
         gl.bind_texture_2d(texture)?;

@@ -99,7 +99,8 @@ impl Pge {
     }
 
     pub(crate) fn draw(&self, listing: &PgeRippleSprite, painter: &mut Painter<'_>) -> Result<()> {
-        self.mesh.draw(painter, &listing.texture, self.tex_coords(listing))
+        let transform = listing.mesh_transform(painter);
+        self.mesh.draw(painter, transform, &listing.texture, self.tex_coords(listing))
     }
 
     fn apply_pushes(&mut self) {
