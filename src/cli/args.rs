@@ -200,6 +200,9 @@ pub(super) struct RenderOptions {
     /// The animation's frames a second [default: the scene's]
     #[arg(long, value_name = "N", conflicts_with = "frames", allow_negative_numbers = true)]
     pub(super) fps: Option<f64>,
+    /// Pixels to a point [default: the scene's]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) content_scale: Option<f32>,
     /// Also write the state arrays
     #[arg(long)]
     pub(super) state: bool,

@@ -17,7 +17,7 @@ mod render;
 mod trace;
 mod viewer;
 
-use crate::base::Result;
+use crate::base::{Engine, Result};
 use crate::capture::names::SCENE;
 use crate::scene_file::{Registry, SceneFile};
 use args::{Arguments, Command};
@@ -89,4 +89,15 @@ fn load_scene(path: &Path, registry: &Registry) -> Result<SceneFile> {
         SceneFile::load(if path.is_dir() { path.join(SCENE) } else { path.to_owned() }, registry)?;
     console::warn_of(&file);
     Ok(file)
+}
+
+/// The scene at the content scale and on the engine that the flags ask for. `None` keeps its own.
+fn restaged(
+    file: &SceneFile,
+    content_scale: Option<f32>,
+    engine: Option<Engine>,
+) -> Result<SceneFile> {
+    let scale = content_scale.unwrap_or(file.stage.content_scale());
+    let engine = engine.unwrap_or(file.stage.engine());
+    file.on_stage(file.stage.with_content_scale(scale)?.with_engine(engine))
 }

@@ -2,7 +2,7 @@
 
 use super::args::TraceOptions;
 use super::demos::{Demo, demo_called};
-use super::{console, load_scene};
+use super::{console, load_scene, restaged};
 use crate::base::{Error, Result, one_line};
 use crate::capture::Screen;
 use crate::render::TracedCall;
@@ -13,10 +13,7 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
         Some(name) => Demo::new(name, options.content_scale, options.engine.unwrap_or_default())?
             .scene(1.0)?,
         None => {
-            let file = load_scene(&options.scene, registry)?;
-            let scale = options.content_scale.unwrap_or(file.stage.content_scale());
-            let engine = options.engine.unwrap_or(file.stage.engine());
-            file.on_stage(file.stage.with_content_scale(scale)?.with_engine(engine))?
+            restaged(&load_scene(&options.scene, registry)?, options.content_scale, options.engine)?
         }
     };
     if options.frame >= file.frames() {

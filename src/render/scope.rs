@@ -35,6 +35,8 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         let trace = painter.trace.take();
         painter.apply_blend_func(painter.blend_func);
         painter.trace = trace;
+        let inherited = painter.blend_func;
+        painter.record(|trace| trace.inherited_blend_func = Some(inherited));
         painter.record(|it| (it.arrays, it.to_clip) = (Default::default(), vec![Mat4::IDENTITY]));
         Self { painter, kind, lengths: [0; 3], enabled: [false; 3], pushed: 0, arrays: PhantomData }
     }
@@ -54,6 +56,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
 
     /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
     pub fn blend_func(&mut self, blend_func: BlendFunc) {
+        self.painter.record(|trace| trace.inherited_blend_func = None);
         self.painter.apply_blend_func(blend_func);
     }
 

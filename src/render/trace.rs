@@ -1,7 +1,7 @@
 //! A record of the GL calls that nodes make, and of the vertices that they draw.
 
 use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
-use super::blend::BlendFactor;
+use super::blend::{BlendFactor, BlendFunc};
 use crate::base::{Mat4, Texture, Vec4};
 use gl::types::{GLboolean, GLenum};
 use std::ffi::c_void;
@@ -45,6 +45,8 @@ pub(crate) struct Trace {
     /// The open scope's arrays, by attribute, and its stack of matrices.
     pub(super) arrays: [Arc<[Vec4]>; 3],
     pub(super) to_clip: Vec<Mat4>,
+    /// The blend function that the open scope inherited, until it sets its own or draws.
+    pub(super) inherited_blend_func: Option<BlendFunc>,
 }
 
 impl Trace {
@@ -85,6 +87,17 @@ impl Trace {
         if let Some(call) = self.calls.last_mut() {
             call.draw = Some(Draw { mode, indices, positions, tex_coords, to_clip, is_offscreen });
         }
+        self.note_inherited_blend_func();
+    }
+
+    /// Puts a comment before the latest call. Without it, a reader would take the last `glBlendFunc`
+    /// above for the one in force, though the engine may have put another back since.
+    fn note_inherited_blend_func(&mut self) {
+        let Some(blend_func) = self.inherited_blend_func.take() else { return };
+        let [src, dst] = blend_func.factors().map(gl_name);
+        let text = format!("/* in force: glBlendFunc({src}, {dst}) */");
+        let before_draw = self.calls.len().saturating_sub(1);
+        self.calls.insert(before_draw, TracedCall { node: self.node, text, draw: None });
     }
 
     pub(super) fn transform(&mut self, by: Mat4) {
@@ -174,8 +187,11 @@ fn list(numbers: impl Iterator<Item = f32>) -> String {
     numbers.map(short).collect::<Vec<_>>().join(", ")
 }
 
-/// Three decimals, or three digits of a number below 1.
+/// Three decimals, or three digits of a number below 1. A huge number gets an exponent.
 fn short(number: f32) -> String {
+    if number.abs() >= 1e9 {
+        return format!("{number:.2e}").replace(".00e", "e");
+    }
     let text = if number.abs() < 1.0 { format!("{number:.2e}") } else { format!("{number:.3}") };
     (text.parse().unwrap_or(number) + 0.0).to_string()
 }

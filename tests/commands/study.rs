@@ -31,6 +31,7 @@ fn the_trace_has_each_listings_own_sequence() {
         "PushMatrix()",
         "Scalef(1, 1, 1)",
         "Translatef(",
+        "/* in force: glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA) */",
         "DrawArrays(GL_TRIANGLE_STRIP, 0, 96)",
         "PopMatrix()",
         "EnableClientState(GL_COLOR_ARRAY)",
@@ -52,6 +53,7 @@ fn the_trace_has_each_listings_own_sequence() {
             "BindBuffer(GL_ARRAY_BUFFER, 0)",
             "VertexAttribPointer(a_position, 2, GL_FLOAT, GL_FALSE, 0, ",
             "VertexAttribPointer(a_texCoord, 2, GL_FLOAT, GL_FALSE, 0, ",
+            "/* in force: glBlendFunc(",
             "DrawArrays(GL_TRIANGLE_STRIP, 0, ",
             "DrawArrays(GL_TRIANGLE_STRIP, ",
             folded,
@@ -75,6 +77,22 @@ fn the_trace_follows_its_flags() {
     assert!(calm.len() == rippling.len() && calm != rippling && !calm.concat().contains("..."));
     let passes = calls(&desk, "gpu --frame 1").concat();
     assert_mentions(passes, &["target 1, ", "target 2, ", "image 3, ", "target 4, "]);
+}
+
+#[test]
+fn the_trace_of_the_ring_has_short_numbers() {
+    let desk = Desk::with_capture("waves-splash");
+    assert_mentions(calls(&desk, "effect").concat(), &["(u_bounds, -1e30, -1e30, 1e30, 1e30)"]);
+}
+
+#[test]
+fn render_takes_a_content_scale_for_a_file_and_for_a_demo() {
+    let desk = Desk::with_capture("waves-splash");
+    for (scene, size) in [("cap", (960, 640)), ("waves", (1440, 960))] {
+        desk.run(&format!("render {scene} --out out --frames 0 --content-scale 2")).exits(0);
+        assert_eq!(image::image_dimensions(desk.path("out/frames/0000.png")).unwrap(), size);
+    }
+    desk.run("render cap --out out --content-scale 0").exits(2);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::base::{Error, Result};
 use crate::cli::args::RenderOptions;
 use crate::cli::demos::{Demo, demo_called};
 use crate::cli::live::{LiveScene, Rain, Touches};
-use crate::cli::load_scene;
+use crate::cli::{load_scene, restaged};
 use crate::render::Renderer;
 use crate::scene::Kernel;
 use crate::scene_file::{MAX_FRAMES, Registry, SceneFile};
@@ -17,7 +17,7 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(S
     let (name, mut rain) = (demo_called(&options.scene)?, Rain::of(&options.rain)?);
     rain.demo = name;
     let mut file = if let Some(name) = name {
-        let mut demo = Demo::new(name, None, Default::default())?;
+        let mut demo = Demo::new(name, options.content_scale, Default::default())?;
         demo.use_picture(options.image.as_deref())?;
         // More pixels to a point keep a wide film sharp, and leave the water as it is.
         let scale = options.width.map_or(1.0, |it| (it as f32 / demo.size().x).clamp(1.0, 8.0));
@@ -29,7 +29,7 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<(S
             "`--image` is for a demo, but {} is a file or a folder, which names its own images",
             options.scene.display()
         );
-        load_scene(&options.scene, registry)?
+        restaged(&load_scene(&options.scene, registry)?, options.content_scale, None)?
     };
     if let Some(seconds) = options.seconds {
         file.frames = frames_in(&file, seconds)?;
