@@ -3,8 +3,9 @@
 
 use cocos_water::{Random, Vec2, Vec3, Vec4};
 use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbImage, Rgba, RgbaImage};
-use std::{error::Error, f32::consts::PI, fs::File, path::PathBuf};
+use std::{error::Error, f32::consts::PI, fs::File, path::Path, path::PathBuf};
 
 const STAGE: Vec2 = Vec2::new(720.0, 480.0);
 /// Where the lake mirrors the sun.
@@ -13,6 +14,10 @@ const SUN: Vec2 = Vec2::new(390.0, 186.0);
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args_os().nth(1).map_or(PathBuf::from("assets/pictures"), PathBuf::from);
     normals().save(folder.join("normals.png"))?;
+    for (suffix, scale) in [("", 1.0), ("@2x", 2.0)] {
+        save_flat(&folder.join(format!("grid{suffix}.png")), scale, grid)?;
+        save_flat(&folder.join(format!("night{suffix}.png")), scale, night)?;
+    }
     let pebbles = scatter_pebbles();
     for (suffix, scale) in [("", 1.0), ("@2x", 2.0)] {
         let save_jpeg = |name: &str, picture: RgbaImage| -> Result<(), Box<dyn Error>> {
@@ -31,6 +36,14 @@ fn main() -> Result<(), Box<dyn Error>> {
             .save(folder.join(format!("sheet{suffix}.png")))?;
     }
     Ok(())
+}
+
+/// Saves a stage of flat colours, which a PNG holds sharply and in few bytes.
+fn save_flat(path: &Path, scale: f32, color: fn(Vec2) -> Vec3) -> Result<(), Box<dyn Error>> {
+    let picture = DynamicImage::from(paint(STAGE, scale, |at| color(at).extend(1.0))).into_rgb8();
+    let file = File::create(path)?;
+    let encoder = PngEncoder::new_with_quality(file, CompressionType::Best, FilterType::Adaptive);
+    Ok(picture.write_with_encoder(encoder)?)
 }
 
 /// Samples `color`, a function of a place in points with y down, three by three times a point.
@@ -171,6 +184,37 @@ fn pool(at: Vec2) -> Vec3 {
     let depth = 0.04 + 0.3 * ramp(0.2, 1.9, (at / STAGE).element_sum());
     let sunlight = 0.3 * caustic(at / 78.0) + 0.14 * caustic(at / 43.0 + 9.0);
     floor.lerp(rgb(0x07689c), depth) + rgb(0xd8ffff) * 0.75 * sunlight
+}
+
+/// Plain tiles with bright joints, for studying a ripple. Every curve that is seen on it is the water's.
+fn grid(at: Vec2) -> Vec3 {
+    const TILE: f32 = 24.0;
+    // No joint along the border, where clamping would smear it.
+    let at = at.clamp(Vec2::splat(4.0), STAGE - 4.0);
+    let middle = ((at / TILE).floor() + 0.5) * TILE;
+    if (at - middle).abs().max_element() > TILE / 2.0 - 1.0 {
+        return rgb(0x9fdcf2);
+    }
+    let from_centre = (middle / STAGE - 0.5).length();
+    rgb(0x0b4390).lerp(rgb(0x1c8ac6), ramp(0.05, 0.65, from_centre))
+}
+
+/// A plain night, against which one layer of waves stands out. The jetty shows that the water is clear.
+fn night(at: Vec2) -> Vec3 {
+    let is_moon =
+        at.distance(Vec2::new(120.0, 80.0)) < 30.0 && at.distance(Vec2::new(134.0, 71.0)) > 27.0;
+    let is_deck = at.x > 590.0 && (150.0..162.0).contains(&at.y);
+    let is_post = at.y > 150.0 && ((at.x - 615.0).abs() < 5.0 || (at.x - 695.0).abs() < 5.0);
+    let is_sand = at.y > 446.0 + 9.0 * (at.x / 70.0).sin();
+    if is_moon {
+        rgb(0xfff0c8)
+    } else if is_sand {
+        rgb(0x8a7048)
+    } else if is_deck || is_post {
+        rgb(0xa8703c)
+    } else {
+        rgb(0x0a1432)
+    }
 }
 
 /// Bright along the warped borders between scattered points.

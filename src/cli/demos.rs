@@ -34,7 +34,9 @@ macro_rules! built_in {
         }
     };
 }
-static PICTURES: [BuiltIn; 8] = [
+static PICTURES: [BuiltIn; 10] = [
+    built_in!("grid" . "png", true),
+    built_in!("night" . "png", true),
     built_in!("pool" . "jpg", true),
     built_in!("tiles" . "jpg", true),
     built_in!("pond" . "jpg", true),
