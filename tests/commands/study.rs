@@ -95,6 +95,46 @@ fn render_takes_a_content_scale_for_a_file_and_for_a_demo() {
     desk.run("render cap --out out --content-scale 0").exits(2);
 }
 
+/// Runs `command` on one of the lessons' scenes.
+fn run_on_lesson_scene(desk: &Desk, command: &str, scene: &std::path::Path) {
+    let program = env!("CARGO_BIN_EXE_cocos-water");
+    Ran::of(desk.program(program, command).arg(scene)).exits(0);
+}
+
+#[test]
+fn every_scene_of_the_lessons_plays() {
+    let desk = Desk::with_capture("waves-splash");
+    for entry in std::fs::read_dir(project("docs/lessons/scenes")).unwrap() {
+        run_on_lesson_scene(&desk, "trace --frame 100", &entry.unwrap().path());
+    }
+}
+
+#[test]
+fn the_worked_numbers_of_the_lessons_are_the_ports() {
+    let desk = Desk::with_capture("waves-splash");
+    // A vertex has two numbers in `tex_coords`, and the inspector gives its place in the strips.
+    for (lesson, scene, frame, array, index) in [
+        ("waves", "waves-splash", 0, "heights", 24),
+        ("waves", "waves-splash", 1, "heights", 24),
+        ("waves", "waves-splash", 2, "heights", 24),
+        ("ring", "ring-pixel", 100, "uniforms", 1),
+        ("pge", "pge-types", 50, "tex_coords", 2 * 2498),
+        ("physics", "physics-drop", 10, "tex_coords", 2 * 9776 + 1),
+    ] {
+        let scene = project(&format!("docs/lessons/scenes/{scene}.toml"));
+        run_on_lesson_scene(
+            &desk,
+            &format!("render --state-only --out out --frames {frame}"),
+            &scene,
+        );
+        let file = desk.path(&format!("out/state/{frame:04}.water.{array}.f32"));
+        let bytes = std::fs::read(file).unwrap();
+        let value = f32::from_le_bytes(bytes[4 * index..][..4].try_into().unwrap());
+        let page = read_to_string(project(&format!("docs/lessons/{lesson}.md"))).unwrap();
+        assert_mentions(page, &[&format!("{value:.5}")]);
+    }
+}
+
 #[test]
 fn whatever_names_the_kernel_says_when_a_key_overrules_it() {
     let desk = Desk::with_capture("pge-gel");
@@ -110,10 +150,9 @@ fn whatever_names_the_kernel_says_when_a_key_overrules_it() {
 /// The guide's own program, around a copy of each file, with the line of the first experiment changed.
 #[test]
 fn a_changed_copy_of_the_translation_is_a_node_type_in_another_crate() {
-    let (desk, guide) = (
-        Desk::with_capture("waves-splash"),
-        read_to_string(project("docs/translation.md")).unwrap(),
-    );
+    let desk = Desk::with_capture("waves-splash");
+    let pages = ["docs/translation.md", "docs/lessons/waves.md"];
+    let guide = pages.map(|page| read_to_string(project(page)).unwrap()).concat();
     let block = |kind| guide.split(kind).nth(1).unwrap().split("```").next().unwrap();
     let mut program = format!("#![allow(dead_code)]{}", block("```rust"));
     for name in

@@ -4,9 +4,78 @@ use crate::imports::{Imports, Mention, rust_files};
 use crate::support::*;
 use std::fs::read_to_string;
 
+/// Each lesson, and the file of the translation that it teaches.
+const LESSONS: [(&str, &str); 4] = [
+    ("waves", "waves_1d_node"),
+    ("ring", "ripple_effect_sprite"),
+    ("pge", "pge_ripple_sprite"),
+    ("physics", "physics_ripple_sprite"),
+];
+
+fn lesson(name: &str) -> String {
+    read_to_string(project(&format!("docs/lessons/{name}.md"))).unwrap()
+}
+
+/// The text and the target of each inline link.
+fn links(page: &str) -> Vec<(&str, &str)> {
+    let mut links = Vec::new();
+    for (middle, _) in page.match_indices("](") {
+        let text = page[..middle].rsplit('[').next().unwrap();
+        let target = page[middle + 2..].split(')').next().unwrap();
+        links.push((text, target));
+    }
+    links
+}
+
+/// The functions, constants, types and public fields that a file of Rust or GLSL defines.
+fn definitions(source: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for line in source.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
+        let mut words = line.split([' ', '(', ':', '<', ',']).peekable();
+        let keywords = ["pub", "const", "fn", "struct", "enum", "float", "void"];
+        if words.peek().is_some_and(|word| keywords.contains(word)) {
+            names.extend(words.find(|word| !keywords.contains(word)));
+        }
+    }
+    names
+}
+
+#[test]
+fn each_link_of_a_lesson_leads_to_a_file_that_defines_the_name() {
+    for (name, _) in LESSONS {
+        let page = lesson(name);
+        for (text, target) in links(&page) {
+            let file = target.split('#').next().unwrap();
+            let path = project("docs/lessons").join(file);
+            assert!(path.exists(), "{name}: {target}");
+            if file.ends_with(".rs") || file.ends_with(".frag") {
+                assert_eq!(file, target, "a link to a line goes out of date");
+                let source = read_to_string(path).unwrap();
+                let item = text.trim_matches('`');
+                // `accessors!` writes a getter as its name and a colon.
+                let is_getter = source.contains(&format!("\n        {item}: "));
+                assert!(definitions(&source).contains(&item) || is_getter, "{name}: {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_name_of_the_translation_is_in_its_lesson() {
+    for (name, file) in LESSONS {
+        let page = lesson(name);
+        let source = read_to_string(project(&format!("src/translation/{file}.rs"))).unwrap();
+        let items = definitions(&source);
+        assert!(items.len() > 15, "{file} was not read");
+        for item in items {
+            assert!(page.contains(&format!("[`{item}`](")), "{name} lacks `{item}`");
+        }
+    }
+}
+
 #[test]
 fn the_line_that_each_experiment_changes_exists() {
-    let guide = read_to_string(project("docs/translation.md")).unwrap();
+    let guide = LESSONS.map(|(name, _)| lesson(name)).concat();
     let sources: String = rust_files(&project("src/translation"))
         .iter()
         .map(|path| read_to_string(path).unwrap())
