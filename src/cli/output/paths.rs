@@ -2,7 +2,6 @@
 
 use crate::base::Result;
 use crate::capture::names::{SCENE, is_named};
-use same_file::Handle;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -38,15 +37,10 @@ pub(crate) fn spare_inputs<'a>(
         ))
     };
     let real_output = real(output);
-    // Two spellings may be one file, as on a disk that ignores case.
-    let identity = is_file_or_folder(output).then(|| Handle::from_path(output).ok()).flatten();
-    let is_output = |path: &Path| Handle::from_path(path).ok() == identity;
-    let is_inside = |input: &&Path| {
-        identity.is_some()
-            && real(input).ancestors().filter(|path| is_file_or_folder(path)).any(is_output)
-    };
-    if let Some(input) = inputs.into_iter().find(is_inside) {
-        return damage(input, "being read");
+    for input in inputs {
+        if real(input).ancestors().any(|path| is_same_file(path, &real_output)) {
+            return damage(input, "being read");
+        }
     }
     let capture_around = |folder: &Path| {
         let parts = ["frames", "state"];
@@ -62,9 +56,35 @@ pub(crate) fn spare_inputs<'a>(
     }
 }
 
-/// Opening anything else, such as a pipe, could wait for ever.
-fn is_file_or_folder(path: &Path) -> bool {
-    path.is_file() || path.is_dir()
+/// Whether two real paths lead to one file or folder.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    // Opening anything else, such as a pipe, could wait for ever.
+    let can_be_opened = |path: &Path| path.is_file() || path.is_dir();
+    if !can_be_opened(other) || !can_be_opened(one) {
+        return false;
+    }
+    if same_file::is_same_file(one, other).unwrap_or(false) {
+        return true;
+    }
+    // Some drivers for disks that ignore case give each spelling an identity of its own.
+    folded(one) == folded(other) && as_listed(one) == as_listed(other)
+}
+
+/// An existing path with each name spelled as its folder lists it.
+fn as_listed(path: &Path) -> PathBuf {
+    let Some((parent, name)) = path.parent().zip(path.file_name()) else { return path.to_owned() };
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    let mut spellings: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    spellings.retain(|listed| folded(Path::new(listed)) == folded(Path::new(name)));
+    match spellings.as_slice() {
+        [only] => as_listed(parent).join(only),
+        // Several spellings side by side show that this disk tells them apart.
+        _ => as_listed(parent).join(name),
+    }
+}
+
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
 }
 
 /// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.
