@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
-use winit::event::WindowEvent;
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -158,7 +158,7 @@ impl Runner<'_> {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed()
                     && !app.is_typing()
-                    && is_quit(&event.logical_key, window.modifiers) =>
+                    && is_quit(event, window.modifiers) =>
             {
                 return Ok(false);
             }
@@ -198,13 +198,17 @@ impl Runner<'_> {
     }
 }
 
-fn is_quit(key: &Key, modifiers: ModifiersState) -> bool {
-    match key {
-        Key::Character(text) => {
-            cfg!(target_os = "macos") && modifiers.super_key() && text.eq_ignore_ascii_case("q")
-        }
-        _ => *key == Key::Named(NamedKey::Escape),
+/// Escape, or Cmd-Q on a Mac.
+fn is_quit(event: &KeyEvent, modifiers: ModifiersState) -> bool {
+    if event.logical_key == NamedKey::Escape {
+        return true;
     }
+    let is_q = match &event.logical_key {
+        // A Latin layout has a Q of its own, which on a French keyboard is in another place.
+        Key::Character(text) if text.is_ascii() => text.eq_ignore_ascii_case("q"),
+        _ => event.physical_key == KeyCode::KeyQ,
+    };
+    cfg!(target_os = "macos") && modifiers.super_key() && is_q
 }
 
 impl ApplicationHandler for Runner<'_> {
