@@ -30,7 +30,7 @@ const BLANK: &str = "the capture's frames are blank; were they read after the sw
 enum Finding {
     /// Each of these does so by itself.
     Matches(Vec<EditedCapture>),
-    MuchCloser(EditedCapture),
+    MuchCloser(Box<EditedCapture>),
 }
 
 /// Adds a hint or a note to the report on a capture that differs. `progress` counts up to the budget.
@@ -119,7 +119,7 @@ fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Optio
         misses.push((left, suspected.clone()));
     }
     let (_, closest) = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    trials.is_much_closer(&closest.capture).then_some(Finding::MuchCloser(closest))
+    trials.is_much_closer(&closest.capture).then(|| Finding::MuchCloser(Box::new(closest)))
 }
 
 fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) {
