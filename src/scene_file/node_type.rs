@@ -63,6 +63,8 @@ pub(crate) struct Description {
     pub(crate) moves_by_itself: bool,
     /// Flattens a new node that starts out disturbed, for a run in which it is frozen.
     pub(super) calm: Option<Calm>,
+    /// The first mistake in the description. The builder cannot fail, so the registry reports it.
+    pub(super) mistake: Option<String>,
 }
 
 impl Description {
@@ -112,6 +114,7 @@ impl Description {
             is_water: true,
             moves_by_itself: true,
             calm: None,
+            mistake: None,
         };
         let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
         this.setting(position, |node, at: Vec2| node.base_mut().set_position(at));
@@ -313,6 +316,8 @@ impl<T: Node> NodeType<T> {
     }
 
     /// Overrides an inherited call with one that can make it too. `run` gets the superclass's call last.
+    ///
+    /// If no call of this name is inherited, [`Registry::register`](super::Registry::register) refuses the type.
     pub fn override_call(
         mut self,
         name: &'static str,
@@ -321,13 +326,21 @@ impl<T: Node> NodeType<T> {
         + Sync
         + 'static,
     ) -> Self {
-        let (keys, inherited) =
-            self.take_inherited(name).map(|it| (it.keys, it.run)).unwrap_or_default();
+        let Some(CallType { keys, run: Some(inherited), .. }) = self.take_inherited(name) else {
+            let mistake = self.nothing_to_override(name);
+            self.description.mistake.get_or_insert(mistake);
+            return self;
+        };
         self.call(name, keys, move |node, args, director| {
-            let missing = || invalid!("`{name}` overrides no inherited call");
-            let inherited = inherited.as_ref().ok_or_else(missing)?;
             run(node, args, director, &|node, args, director| inherited(node, args, director))
         })
+    }
+
+    fn nothing_to_override(&self, name: &str) -> String {
+        let inherited = self.description.calls.iter().filter(|call| call.is_inherited);
+        let names: Vec<_> = inherited.map(|call| call.name).collect();
+        let choice = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        format!("`{name}` overrides no inherited call; the calls left to override are: {choice}")
     }
 
     fn take_inherited(&mut self, name: &str) -> Option<CallType> {

@@ -21,7 +21,8 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// Adds a type. A name that is taken, a key declared twice or a bad default is an error.
+    /// Adds a type. A name that is taken, a key declared twice, a bad default or an override of a
+    /// call that does not exist is an error.
     pub fn register<T: Node>(&mut self, node_type: NodeType<T>) -> Result<()> {
         let description = &node_type.description;
         let place = format!("node type `{}`", description.name);
@@ -52,6 +53,9 @@ impl Registry {
     }
 
     pub(crate) fn check(description: &Description) -> Result<()> {
+        if let Some(mistake) = &description.mistake {
+            return Err(invalid!("{mistake}"));
+        }
         check_keys(&description.keys, NODE_HEADER)?;
         for call in &description.calls {
             check_keys(&call.keys, EVENT_HEADER)?;

@@ -187,3 +187,14 @@ fn a_superclass_keeps_its_own_visit_and_a_call_is_not_declared_twice() {
     let refusal = Registry::default().register(twice).unwrap_err();
     assert_mentions(format!("{refusal:?}"), &["node type `Twice`: call `reset` is reserved"]);
 }
+
+#[test]
+fn an_override_of_a_call_that_does_not_exist_is_refused() {
+    let misspelt = Waves1DNode::node_type()
+        .subclass("Wide", "", |waves, _| Ok(doubled(waves)))
+        .override_call("make_splosh", |node, args, director, inherited| {
+            inherited(node, args, director)
+        });
+    let parts = ["node type `Wide`", "`make_splosh` overrides no", "make_splash_at", "reset"];
+    assert_refused(Registry::default().register(misspelt), &parts);
+}
