@@ -73,6 +73,18 @@ pub enum Error {
     #[error("{0}")]
     NoDisplay(String),
 
+    /// An error that came out of a node while it was updated, drawn or called by an event.
+    #[error("node `{}` in frame {frame}: {cause}", one_line(node))]
+    #[non_exhaustive]
+    Node {
+        /// The node's name; see [`Scene::set_name`](crate::Scene::set_name).
+        node: String,
+        /// The scene's first update, and the draw after it, are frame 0.
+        frame: u64,
+        /// The error that the node returned.
+        cause: Box<Error>,
+    },
+
     /// Another error, with the place where it arose.
     #[error("{place}: {cause}")]
     #[non_exhaustive]
@@ -106,6 +118,25 @@ impl Error {
     #[must_use]
     pub fn at(self, place: impl Display) -> Self {
         Self::At { place: one_line(place), cause: Box::new(self) }
+    }
+
+    /// The error itself, without the node, the frame and the places in front of it. Match on this
+    /// to tell one kind of error from another.
+    pub fn root_cause(&self) -> &Self {
+        match self {
+            Self::Node { cause, .. } | Self::At { cause, .. } => cause.root_cause(),
+            _ => self,
+        }
+    }
+
+    /// Names the node and the frame. A child's error passes through its parents, and stays the child's.
+    pub(crate) fn in_node(self, node: Option<&str>, frame: u64) -> Self {
+        match node {
+            Some(node) if !matches!(self, Self::Node { .. }) => {
+                Self::Node { node: node.to_owned(), frame, cause: Box::new(self) }
+            }
+            _ => self,
+        }
     }
 
     /// The key whose value was refused.

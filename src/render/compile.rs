@@ -1,8 +1,9 @@
 //! Compiling and linking a [`Program`] in the dialect that the driver has.
 
 use super::arrays::Attribute;
+use super::built_ins::BuiltIn;
 use super::glsl::{self, Declarations, ES_100, GLSL_120};
-use super::program::{Program, Source};
+use super::program::{Program, Source, Uniform};
 use super::uniforms::{self, Active};
 use crate::base::{Error, Result, one_line};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
@@ -21,12 +22,22 @@ pub(super) struct Linked {
     /// For a program that owns its source. It also keeps the source's address from being reused.
     pub(super) owners: [Option<Weak<str>>; 2],
     pub(super) active: Arc<[Active]>,
-    locations: HashMap<Box<str>, GLint>,
+    pub(super) built_ins: Vec<BuiltIn>,
+    /// The names that nodes have set, so that each is looked up and spell-checked only once.
+    places: HashMap<Box<str>, Place>,
     title: String,
     /// With `words`, it tells a uniform that the compiler has dropped from a misspelt one.
     declared: Declarations,
     words: HashSet<String>,
     warnings: HashSet<String>,
+}
+
+/// Where a value goes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    /// -1, which GL ignores, if the program does not use the uniform.
+    pub(super) location: GLint,
+    kind: Option<uniforms::Type>,
 }
 
 impl Linked {
@@ -62,12 +73,14 @@ impl Linked {
         };
         let name = linked.map_err(|(stage, log)| failure(program, stage, log))?;
         let code = sources.map(|source| glsl::without_comments(source.as_ref())).join("\n");
+        // SAFETY: the caller's promise.
+        let active = unsafe { uniforms::active(name) };
         let mut this = Self {
             name,
             owners: sources.map(|source| source.owner()),
-            // SAFETY: the caller's promise.
-            active: unsafe { uniforms::active(name) }.into(),
-            locations: HashMap::new(),
+            built_ins: active.iter().filter_map(BuiltIn::of).collect(),
+            active: active.into(),
+            places: HashMap::new(),
             title: program.name.as_ref().to_owned(),
             declared: program.uniforms(),
             words: glsl::words(&code).map(String::from).collect(),
@@ -98,8 +111,7 @@ impl Linked {
             {
                 return Ok(None);
             }
-            let own = self.active.iter().map(|it| &*it.name).filter(|it| !it.starts_with("CC_"));
-            return Err(crate::base::unknown("uniform", name, own).at(&self.title));
+            return Err(self.unknown(name).at(&self.title));
         };
         let checked = self.type_of(active)?.check(name, active.is_array, given);
         checked.map(|()| Some(active)).map_err(|error| error.at(&self.title))
@@ -118,24 +130,52 @@ impl Linked {
         }
     }
 
-    /// A uniform's location, or -1, which GL ignores, if the program does not use it.
+    /// The first time that a name turns out to be misspelt, `report` is told so.
     ///
     /// # Safety
     /// The context is current.
-    pub(super) unsafe fn location(&mut self, uniform: &str) -> GLint {
-        if let Some(&location) = self.locations.get(uniform) {
-            return location;
+    pub(super) unsafe fn place_of(&mut self, uniform: &str, report: impl FnOnce(Error)) -> Place {
+        if let Some(&place) = self.places.get(uniform) {
+            return place;
         }
         // SAFETY: the caller's promise.
         let location = unsafe { uniforms::location(self.name, uniform) };
-        let is_known = location >= 0
-            || uniform.starts_with("CC_")
-            || self.declared.contains_key(stem(uniform));
-        if cfg!(debug_assertions) && !is_known {
-            self.warn(format!("declares no uniform {uniform:?}"));
+        // The compiler drops a uniform that is declared and not used, which is no mistake.
+        let is_declared = self.declared.contains_key(stem(uniform)) || glsl::is_built_in(uniform);
+        if location < 0 && !is_declared {
+            report(self.blame(self.unknown(uniform)));
         }
-        self.locations.insert(uniform.into(), location);
-        location
+
+        let active =
+            self.active.iter().find(|it| without_index(&it.name) == without_index(uniform));
+        let place = Place { location, kind: active.and_then(|active| active.kind) };
+        self.places.insert(uniform.into(), place);
+        place
+    }
+
+    /// Refuses a value of the wrong type.
+    pub(super) fn check(&self, uniform: &str, place: Place, value: Uniform) -> Result<()> {
+        let Some(kind) = place.kind else { return Ok(()) };
+        kind.check_value(uniform, value).map_err(|error| self.blame(error))
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        error.at(format_args!("program `{}`", self.title))
+    }
+
+    /// Offers the engine's names for one that looks like them, and else the shader's own.
+    fn unknown(&self, uniform: &str) -> Error {
+        let names = self.active.iter().map(|active| &*active.name);
+        let alike = names.filter(|name| name.starts_with("CC_") == uniform.starts_with("CC_"));
+        crate::base::unknown("uniform", uniform, alike)
+    }
+}
+
+/// The array that a name such as `u_weights[2]` is an element of.
+fn without_index(name: &str) -> &str {
+    match name.rsplit_once('[') {
+        Some((array, _)) if name.ends_with(']') => array,
+        _ => name,
     }
 }
 

@@ -98,6 +98,10 @@ pub(super) fn uniforms(source: &str) -> Declarations {
     declared(&code).into_iter().chain(undeclared_built_ins(&code)).collect()
 }
 
+pub(super) fn is_built_in(name: &str) -> bool {
+    declared(BUILT_IN).contains_key(name)
+}
+
 fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (String, String)> {
     let own = declared(code);
     declared(BUILT_IN)

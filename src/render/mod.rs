@@ -39,6 +39,7 @@
 mod arrays;
 mod baseline;
 mod blend;
+mod built_ins;
 #[cfg(feature = "platform")]
 mod canvas;
 #[allow(clippy::all, clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn, unused)]
@@ -71,6 +72,7 @@ pub use program_scope::ProgramScope;
 pub use renderer::Renderer;
 pub use scope::Scope;
 
+pub(crate) use built_ins::Clock;
 #[cfg(feature = "platform")]
 pub(crate) use host_state::refuse_inside_frame;
 pub(crate) use renderer::FrameSetup;

@@ -5,6 +5,7 @@
 //! [`Painter::record`] for what only a trace needs to know.
 
 use super::blend::BlendFunc;
+use super::built_ins::Clock;
 use super::objects::Objects;
 use super::trace::{Named, Trace, constant};
 use crate::base::{
@@ -12,6 +13,7 @@ use crate::base::{
 };
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 /// Makes a GL call if `painter`'s draws reach GL, and records it if a trace is on. Both come from
 /// the same arguments, so they cannot part. State that outlasts the frame is set `even_unseen`.
@@ -58,6 +60,9 @@ pub struct Painter<'frame> {
     pub(super) culls_by_stage: bool,
     pub(crate) transform: Mat4,
     pub(super) blend_func: BlendFunc,
+    pub(crate) clock: &'frame Clock,
+    /// The name of the node being drawn, for warnings.
+    pub(crate) node: Option<Arc<str>>,
     pub(crate) trace: Option<&'frame mut Trace>,
     pub(super) stays_on_this_thread: PhantomData<*const ()>,
 }

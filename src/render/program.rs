@@ -10,8 +10,9 @@ const SPRITE_VERTEX: &str = include_str!("../../shaders/sprite.vert");
 /// A vertex and a fragment shader in GLSL ES 1.00, which need no `#version` or `precision` lines.
 ///
 /// Each renderer compiles it on first use, with `highp` throughout. The attributes are
-/// `a_position`, `a_color` and `a_texCoord`. The built-in uniforms are `CC_PMatrix`, `CC_MVPMatrix`
-/// and `CC_Texture0` to `CC_Texture3`, and as in cocos2d-x a shader need not declare them.
+/// `a_position`, `a_color` and `a_texCoord`. It gets cocos2d-x's built-in uniforms, such as
+/// `CC_MVPMatrix`, `CC_Time` and `CC_Texture0`, and need not declare them. `CC_Time.y` is the sum of
+/// the seconds that the scene has been updated by. `docs/node-reference.md` lists them all.
 ///
 /// A plain `Program` is static text, and can be a constant. An [`OwnedProgram`] holds text that
 /// was made or read while running.

@@ -1,6 +1,7 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
 
 use super::arrays::{Attribute, Column, VertexData};
+use super::built_ins::Owed;
 use super::compile::Linked;
 use super::glsl::Declarations;
 use super::host_state::TEXTURE_UNITS;
@@ -9,7 +10,7 @@ use super::program::{Program, Source, Uniform};
 use super::scope::Scope;
 use super::trace::{Named, constant};
 use super::uniforms::{Type, with_types};
-use crate::base::{Error, Limit, Mat4, Result, Texture, multiply};
+use crate::base::{Error, Limit, Mat4, Result, Texture, multiply, warn};
 use gl::types::{GLint, GLsizei, GLuint};
 use std::collections::BTreeMap;
 
@@ -40,6 +41,8 @@ pub struct WithProgram {
 
 impl<'frame> Painter<'frame> {
     /// `glUseProgram`: opens a scope for drawing with `program`, compiling it on first use.
+    ///
+    /// The engine's built-in uniforms get their values, with the matrices of the node being drawn.
     pub fn use_program<'arrays>(
         &mut self,
         program: &Program<impl Source>,
@@ -52,13 +55,21 @@ impl<'frame> Painter<'frame> {
         }
         let mut declared = Declarations::new();
         self.record(|_| declared = program.uniforms());
-        Ok(Scope::open(self, WithProgram { program: program.identity(), declared }))
+        let owed = Owed::new(program.identity(), self.transform);
+        let mut scope = Scope::open(self, WithProgram { program: program.identity(), declared });
+        scope.built_ins = Some(owed);
+        Ok(scope)
     }
 }
 
 impl<'arrays> ProgramScope<'_, '_, 'arrays> {
-    /// Sets `CC_PMatrix` to the projection, and `CC_MVPMatrix` to the projection times `transform`.
+    /// Sets the built-in uniforms for vertices that `transform` takes to the stage. `CC_MVMatrix` is
+    /// then `transform`, and `CC_MVPMatrix` is the projection times `transform`.
     pub fn set_uniforms_for_builtins(&mut self, transform: &Mat4) {
+        if let Some(owed) = &mut self.built_ins {
+            owed.set_model_view(*transform);
+        }
+        // The engine's own programs use these two, so they are set here, where a trace shows them.
         if self.painter.is_observed() {
             let projection = self.painter.projection;
             self.painter.record(|trace| trace.to_clip = vec![projection * *transform]);
@@ -67,13 +78,31 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         }
     }
 
-    /// `glUniform`. A name that the program does not use is ignored, as in GL. If it does not even
-    /// declare the name, a debug build prints one warning.
+    /// A built-in uniform that the node sets keeps the node's value for the rest of the scope.
+    fn note_as_set(&mut self, name: &str) {
+        if let Some(owed) = &mut self.built_ins {
+            owed.leave_out(name);
+        }
+    }
+
+    /// `glUniform`. A name that the program does not use is ignored, as in GL. If the shaders do not
+    /// even declare it, one warning names it, with the program and the node.
+    ///
+    /// A value of the wrong type is an error, which the scope's next draw returns.
     pub fn set_uniform(&mut self, name: &str, value: impl Into<Uniform>) {
-        let (at, painter) = (Named(self.location(name), &name), &mut *self.painter);
+        self.note_as_set(name);
+        let value = value.into();
+        let at = match self.location_for(name, value) {
+            Ok(location) => Named(location, &name),
+            Err(error) => {
+                self.refusal.get_or_insert(error);
+                return;
+            }
+        };
+        let painter = &mut *self.painter;
         // SAFETY: with `objects`, this program is in use; a matrix is 16 floats.
         unsafe {
-            match value.into() {
+            match value {
                 Uniform::Int(x) => call!(even_unseen painter, gl::Uniform1i(at, x)),
                 Uniform::Float(x) => call!(even_unseen painter, gl::Uniform1f(at, x)),
                 Uniform::Vec2(v) => call!(even_unseen painter, gl::Uniform2f(at, v.x, v.y)),
@@ -104,6 +133,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         self.reset_all_but(&numbers, images)?;
         for (name, numbers) in numbers {
             let (location, kind) = self.find_uniform(name, Some(numbers))?;
+            self.note_as_set(name);
             self.send(kind, Named(location, &name), numbers);
         }
         for (unit, (name, image)) in (1..).zip(images) {
@@ -173,9 +203,20 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         self.painter.objects.as_mut()?.programs.get_mut(&self.kind.program)
     }
 
-    fn location(&mut self, uniform: &str) -> GLint {
+    /// Where `value` goes, if it is of the uniform's type. With no driver to ask, that is -1.
+    fn location_for(&mut self, uniform: &str, value: Uniform) -> Result<GLint> {
+        let Painter { objects: Some(objects), node, clock, .. } = &mut *self.painter else {
+            return Ok(-1);
+        };
+        let Some(linked) = objects.programs.get_mut(&self.kind.program) else { return Ok(-1) };
         // SAFETY: with `objects`, the context is current.
-        self.linked().map_or(-1, |linked| unsafe { linked.location(uniform) })
+        let place = unsafe {
+            linked.place_of(uniform, |misspelt| {
+                warn(misspelt.in_node(node.as_deref(), clock.frame()))
+            })
+        };
+        linked.check(uniform, place, value)?;
+        Ok(place.location)
     }
 
     /// `GL::bindTexture2D`: binds `CC_Texture0`, uploading the texture on first use.
@@ -187,7 +228,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     pub fn bind_texture_2d_n(&mut self, unit: usize, texture: &Texture) -> Result<()> {
         let sampler =
             SAMPLERS.get(unit).ok_or_else(|| Error::out_of_range("unit", unit, "from 0 to 3"))?;
-        let location = self.location(sampler);
+        let location = self.location_for(sampler, Uniform::Int(unit as GLint))?;
         self.painter.bind_texture(unit, texture)?;
         if location >= 0 {
             // SAFETY: a location comes from the driver, in which this program is in use.

@@ -1,6 +1,7 @@
 //! One GL context, or none.
 
 use super::blend::BlendFunc;
+use super::built_ins::Clock;
 use super::driver::{self, DriverInfo};
 use super::host_state::HostState;
 use super::objects::Objects;
@@ -18,6 +19,7 @@ const WHAT_TO_ASK_FOR: &str = "ask for a desktop OpenGL 2.1 context with the com
 /// What a frame is drawn on, and with.
 pub(crate) struct FrameSetup<'a> {
     pub(crate) stage: &'a Stage,
+    pub(crate) clock: &'a Clock,
     pub(crate) clear_color: Option<[f32; 4]>,
     /// The function left by the frame before, updated for the frame after.
     pub(crate) blend_func: &'a mut BlendFunc,
@@ -118,6 +120,8 @@ impl Renderer {
             culls_by_stage: false,
             transform: Mat4::IDENTITY,
             blend_func: *setup.blend_func,
+            clock: setup.clock,
+            node: None,
             trace: None,
             stays_on_this_thread: PhantomData,
         };

@@ -2,10 +2,11 @@
 
 use super::arrays::{Attribute, Column, Indices, Primitive, VertexData};
 use super::blend::BlendFunc;
+use super::built_ins::Owed;
 use super::compat;
 use super::painter::{Painter, call};
 use super::trace::{Named, constant};
-use crate::base::{Limit, Mat4, Result};
+use crate::base::{Error, Limit, Mat4, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
 
@@ -22,6 +23,10 @@ pub struct Scope<'painter, 'frame, 'arrays, Kind> {
     pub(super) enabled: [bool; 3],
     /// The matrices that it has pushed.
     pub(super) pushed: u32,
+    /// A mistake in a call that returns nothing. The next draw returns it.
+    pub(super) refusal: Option<Error>,
+    /// `None` in a fixed-function scope.
+    pub(super) built_ins: Option<Owed>,
     arrays: PhantomData<&'arrays ()>,
 }
 
@@ -38,7 +43,16 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         let inherited = painter.blend_func;
         painter.record(|trace| trace.inherited_blend_func = Some(inherited));
         painter.record(|it| (it.arrays, it.to_clip) = (Default::default(), vec![Mat4::IDENTITY]));
-        Self { painter, kind, lengths: [0; 3], enabled: [false; 3], pushed: 0, arrays: PhantomData }
+        Self {
+            painter,
+            kind,
+            lengths: [0; 3],
+            enabled: [false; 3],
+            pushed: 0,
+            refusal: None,
+            built_ins: None,
+            arrays: PhantomData,
+        }
     }
 
     /// Must come before every pointer call, which also enables the array. Returns that call's size, type and stride.
@@ -71,6 +85,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// `glDrawArrays`. A range past the end of any enabled array is an error.
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
         self.check(first.saturating_add(count) as u64, count)?;
+        self.send_built_ins();
         // SAFETY: only borrowed arrays are enabled, and the range was just checked against them.
         unsafe { call!(self.painter, gl::DrawArrays(mode, first as GLint, count as GLsizei)) };
         self.drew(mode, first as u32..(first + count) as u32);
@@ -84,6 +99,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         if count == 0 {
             return Ok(());
         }
+        self.send_built_ins();
         // Giving the range spares the driver a scan for it.
         let (first, last) = (indices.smallest, (indices.vertices_needed - 1) as GLuint);
         let (count, kind) = (count as GLsizei, constant!(gl::UNSIGNED_INT));
@@ -95,7 +111,10 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         Ok(())
     }
 
-    fn check(&self, vertices_needed: u64, count: usize) -> Result<()> {
+    fn check(&mut self, vertices_needed: u64, count: usize) -> Result<()> {
+        if let Some(refusal) = self.refusal.take() {
+            return Err(refusal);
+        }
         // Without positions nothing can be drawn; the other two need not be there.
         let length =
             |array: usize, unused| if self.enabled[array] { self.lengths[array] } else { unused };
@@ -106,6 +125,17 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
             "a draw reads {vertices_needed} vertices, but its shortest array has {shortest}"
         );
         Ok(())
+    }
+
+    fn send_built_ins(&mut self) {
+        let (Some(owed), Some(objects)) = (&mut self.built_ins, &self.painter.objects) else {
+            return;
+        };
+        if self.painter.is_live() && !owed.is_sent() {
+            let used = &objects.programs[&owed.program].built_ins;
+            // SAFETY: with `objects`, the context is current and this scope's program is in use.
+            unsafe { owed.send(used, self.painter.clock, &self.painter.projection) };
+        }
     }
 
     fn drew(&mut self, mode: Primitive, indices: impl Iterator<Item = u32>) {

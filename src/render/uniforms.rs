@@ -1,6 +1,7 @@
 //! The types of uniforms, and what the driver says of those that a program uses.
 
 use super::glsl::Declarations;
+use super::program::Uniform;
 use crate::base::Result;
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::ffi::CString;
@@ -64,6 +65,24 @@ impl Type {
 
     pub(super) fn is_sampler(self) -> bool {
         self.size == 0
+    }
+
+    /// Refuses a value that `glUniform` would refuse for this type.
+    pub(super) fn check_value(self, name: &str, value: Uniform) -> Result<()> {
+        let (given, takers): (&str, &[GLenum]) = match value {
+            Uniform::Int(_) => ("an i32", &[gl::INT, gl::BOOL, gl::SAMPLER_2D]),
+            Uniform::Float(_) => ("an f32", &[gl::FLOAT, gl::BOOL]),
+            Uniform::Vec2(_) => ("a Vec2", &[gl::FLOAT_VEC2, gl::BOOL_VEC2]),
+            Uniform::Vec3(_) => ("a Vec3", &[gl::FLOAT_VEC3, gl::BOOL_VEC3]),
+            Uniform::Vec4(_) => ("a Vec4", &[gl::FLOAT_VEC4, gl::BOOL_VEC4]),
+            Uniform::Mat4(_) => ("a Mat4", &[gl::FLOAT_MAT4]),
+        };
+        ensure!(
+            takers.contains(&self.constant),
+            "the uniform `{name}` is declared as {}, and cannot be set to {given}",
+            self.name
+        );
+        Ok(())
     }
 
     /// Refuses numbers, or with `None` an image, that this type or an array of it cannot hold.

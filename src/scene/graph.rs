@@ -4,12 +4,13 @@
 use super::node::{Arena, Key, Slot, lend};
 use super::{Children, Director, Node, NodeBase};
 use crate::base::{DT, Error, FAR, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3, multiply};
-use crate::render::{BlendFunc, FrameSetup, Renderer, Trace};
+use crate::render::{BlendFunc, Clock, FrameSetup, Renderer, Trace};
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) const MAX_NODES: usize = 100_000;
@@ -34,6 +35,7 @@ pub struct Scene {
     top_level: Vec<Key>,
     update_order: Vec<Key>,
     arrivals: u64,
+    clock: Clock,
     /// Of the latest frame, while tracing is on.
     pub(crate) trace: Option<Box<Trace>>,
 }
@@ -52,6 +54,7 @@ impl Scene {
             top_level: Vec::new(),
             update_order: Vec::new(),
             arrivals: 0,
+            clock: Clock::default(),
             trace: None,
         }
     }
@@ -90,7 +93,7 @@ impl Scene {
     /// # Errors
     /// [`Error::OutOfRange`] if the scene already has 100,000 nodes.
     pub fn add<T: Node>(&mut self, node: T) -> Result<Handle<T>> {
-        Ok(self.add_boxed(None, Box::new(node))?.cast())
+        Ok(self.add_boxed(None, Box::new(node), Some(self.next_name::<T>()))?.cast())
     }
 
     /// Adds a node under `parent`.
@@ -102,13 +105,35 @@ impl Scene {
         parent: Handle<impl ?Sized>,
         node: T,
     ) -> Result<Handle<T>> {
-        Ok(self.add_boxed(Some(parent.erased()), Box::new(node))?.cast())
+        let name = self.next_name::<T>();
+        Ok(self.add_boxed(Some(parent.erased()), Box::new(node), Some(name))?.cast())
+    }
+
+    /// The type without its module or parameters, and a number that counts the nodes added.
+    fn next_name<T>(&self) -> Arc<str> {
+        let whole = std::any::type_name::<T>();
+        let path = whole.split('<').next().unwrap_or(whole);
+        let short = path.rsplit("::").next().unwrap_or(path);
+        format!("{short} #{}", self.arrivals + 1).into()
+    }
+
+    /// Sets what errors and warnings call a node. Until then, the third node to be added is called
+    /// `Sprite #3` if it is a `Sprite`. A [`Player`](crate::scene_file::Player) gives each node the
+    /// name that it has in the scene file.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn set_name(&mut self, handle: Handle<impl ?Sized>, name: &str) -> Result<()> {
+        self.slot(handle).ok_or_else(|| Error::invalid(STALE))?;
+        self.arena[handle.key].name = Some(name.into());
+        Ok(())
     }
 
     pub(crate) fn add_boxed(
         &mut self,
         parent: Option<Handle>,
         mut node: Box<dyn Node>,
+        name: Option<Arc<str>>,
     ) -> Result<Handle> {
         let depth = match parent {
             Some(parent) => self.slot(parent).ok_or_else(|| Error::invalid(STALE))?.depth + 1,
@@ -120,8 +145,14 @@ impl Scene {
         node.on_enter(&self.director);
         self.arrivals += 1;
         let parent = parent.map(|parent| parent.key);
-        let slot =
-            Slot { node: Some(node), parent, children: Vec::new(), arrival: self.arrivals, depth };
+        let slot = Slot {
+            node: Some(node),
+            name,
+            parent,
+            children: Vec::new(),
+            arrival: self.arrivals,
+            depth,
+        };
         let key = self.arena.insert(slot);
         self.children_of(parent).push(key);
         self.update_order.push(key);
@@ -253,19 +284,15 @@ impl Scene {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] if `dt` is negative or not finite. Otherwise it is the first error of
-    /// a node, and the nodes after that one are not updated.
+    /// a node, inside an [`Error::Node`], and the nodes after that one are not updated.
     pub fn update(&mut self, dt: f32) -> Result<()> {
-        if DT.check(dt)? < f32::EPSILON {
+        self.clock.advance(DT.check(dt)?);
+        if dt < f32::EPSILON {
             return Ok(());
         }
         for &key in &self.update_order {
-            if let Some(node) = &mut self.arena[key].node {
-                node.update(dt, &mut self.director)?;
-            }
-            if !self.arena[key].children.is_empty() {
-                lend(&mut self.arena, key, |node, arena, waiting| {
-                    node.update_descendants(dt, &mut Children { arena, waiting, asked_back: None })
-                })?;
+            if let Err(error) = update_node(&mut self.arena, key, dt, &mut self.director) {
+                return Err(error.in_node(self.arena[key].name.as_deref(), self.clock.frame()));
             }
         }
         Ok(())
@@ -277,7 +304,7 @@ impl Scene {
     ///
     /// # Errors
     /// The first error of a node, such as [`Error::Shader`] or a texture that is too large for the
-    /// driver. It also fails while another frame is being drawn on this thread.
+    /// driver, inside an [`Error::Node`]. It also fails while another frame is being drawn on this thread.
     pub fn draw(&mut self, renderer: &mut Renderer) -> Result<()> {
         self.draw_on(renderer, None, false)
     }
@@ -294,6 +321,7 @@ impl Scene {
         }
         let setup = FrameSetup {
             stage: self.director.stage(),
+            clock: &self.clock,
             clear_color: self.clear_color,
             blend_func: &mut self.blend_func,
             canvas,
@@ -339,6 +367,18 @@ impl Scene {
             None => &mut self.top_level,
         }
     }
+}
+
+fn update_node(arena: &mut Arena, key: Key, dt: f32, director: &mut Director) -> Result<()> {
+    if let Some(node) = &mut arena[key].node {
+        node.update(dt, director)?;
+    }
+    if arena[key].children.is_empty() {
+        return Ok(());
+    }
+    lend(arena, key, |node, arena, waiting| {
+        node.update_descendants(dt, &mut Children { arena, waiting, asked_back: None })
+    })
 }
 
 const STALE: &str = "the handle's node has been removed, or is in another scene";

@@ -6,6 +6,7 @@ use crate::render::{BlendFunc, Painter};
 use slotmap::Key as _;
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 
 /// Something in a [`Scene`](crate::Scene). It needs only `base` and `base_mut`, which
 /// [`inherit!`](crate::inherit) can write.
@@ -32,7 +33,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 /// # Ok::<(), cocos_water::Error>(())
 /// ```
 ///
-/// `docs/new-node.md` shows nodes that draw.
+/// `docs/first-node.md` shows a node that draws.
 pub trait Node: Any + Send {
     /// The position, anchor and so on.
     fn base(&self) -> &NodeBase;
@@ -101,6 +102,8 @@ slotmap::new_key_type! {
 pub(super) struct Slot {
     /// Out of its slot only while it is being visited.
     pub(super) node: Option<Box<dyn Node>>,
+    /// What errors call it. A node that only does a job of ours has none, and its errors stay as they are.
+    pub(super) name: Option<Arc<str>>,
     pub(super) parent: Option<Key>,
     pub(super) children: Vec<Key>,
     /// Breaks ties in z-order.
@@ -175,7 +178,12 @@ impl<'a> Children<'a> {
         for &key in now {
             let id = key.data().as_ffi();
             let outer = painter.trace.as_mut().map(|trace| std::mem::replace(&mut trace.node, id));
-            lend(self.arena, key, |node, arena, children| visit(node, arena, children, painter))?;
+            let parent = std::mem::replace(&mut painter.node, self.arena[key].name.clone());
+            let drawn = lend(self.arena, key, |node, arena, children| {
+                visit(node, arena, children, painter)
+            });
+            let name = std::mem::replace(&mut painter.node, parent);
+            drawn.map_err(|error| error.in_node(name.as_deref(), painter.clock.frame()))?;
             if let (Some(trace), Some(outer)) = (&mut painter.trace, outer) {
                 trace.node = outer;
             }

@@ -209,12 +209,19 @@ impl SceneFile {
 
     /// The same, with the line of the key that the error names, or else of the node.
     pub(super) fn blame_node(&self, entry: &NodeEntry, error: Error) -> Error {
-        let key_line = entry.key_lines.iter().find(|(key, _)| Some(*key) == error.name());
-        self.blame(entry, key_line.map_or(entry.line, |&(_, line)| line), error)
+        self.blame(entry, entry.line_of(&error), error)
     }
 
     pub(crate) fn place(&self, line: usize) -> String {
         format!("{}:{line}", self.path.display())
+    }
+}
+
+impl NodeEntry {
+    /// The line of the key that the error names, or else of the node.
+    pub(super) fn line_of(&self, error: &Error) -> usize {
+        let key_line = self.key_lines.iter().find(|(key, _)| Some(*key) == error.name());
+        key_line.map_or(self.line, |&(_, line)| line)
     }
 }
 

@@ -4,7 +4,7 @@ use super::file::{Event, NodeEntry, check_present};
 use super::node_type::Description;
 use super::value::Data;
 use super::{Args, Call, SceneFile, Sheet};
-use crate::base::{Random, Result, Texture, unknown};
+use crate::base::{Error, Random, Result, Texture, unknown};
 use crate::scene::{Director, Handle, Kernel, Node, Scene};
 use std::collections::{BTreeSet, HashMap};
 
@@ -164,11 +164,17 @@ impl Player {
         let frame = self.next_frame;
         for event in events[self.next_event..].iter().take_while(|event| event.frame == frame) {
             self.next_event += 1;
-            let applied = self.apply(event);
-            let entry = &self.file.nodes[event.node];
-            applied.map_err(|error| self.file.blame(entry, event.line, error))?;
+            if let Err(error) = self.apply(event) {
+                return Err(self.blame(event.node, event.line, error));
+            }
         }
         Ok(())
+    }
+
+    /// Names the line of the file, the node, and the frame that is about to be played.
+    fn blame(&self, node: usize, line: usize, error: Error) -> Error {
+        let name = &self.file.nodes[node].name;
+        error.in_node(Some(name), self.next_frame.into()).at(self.file.place(line))
     }
 
     /// Makes a call on the node of this name now, as an event of the next frame would.
@@ -214,7 +220,7 @@ impl Player {
                 leaving.extend(self.handles[index]);
                 leaving.extend(self.understudy_of(index));
             } else if let Err(error) = self.add(index) {
-                return Err(self.file.blame_node(&self.file.nodes[index], error));
+                return Err(self.blame(index, self.file.nodes[index].line_of(&error), error));
             }
         }
         if !leaving.is_empty() {
@@ -250,11 +256,11 @@ impl Player {
     }
 
     fn create(&mut self, index: usize, args: &Args) -> Result<Handle> {
-        let NodeEntry { description, parent, .. } = &self.file.nodes[index];
+        let NodeEntry { name, description, parent, .. } = &self.file.nodes[index];
         let mut node = (description.create)(args, self.scene.director_mut())?;
         apply_settings(description, node.as_mut(), args)?;
         let parent = parent.and_then(|parent| self.handles[parent]);
-        self.scene.add_boxed(parent, node)
+        self.scene.add_boxed(parent, node, Some(name.as_str().into()))
     }
 
     fn understudy_of(&self, index: usize) -> Option<Handle> {

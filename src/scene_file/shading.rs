@@ -57,7 +57,9 @@ impl SceneFile {
     /// uniforms. That includes those of nodes that are hidden or come later.
     pub(crate) fn shader_trial(&self) -> Result<Scene> {
         let mut scene = Scene::new(self.stage);
-        scene.add(Compiler(NodeBase::default(), self.clone())).map(|_| scene)
+        // It has no name, since its errors are about the file's nodes.
+        scene.add_boxed(None, Box::new(Compiler(NodeBase::default(), self.clone())), None)?;
+        Ok(scene)
     }
 }
 

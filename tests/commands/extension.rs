@@ -82,7 +82,6 @@ fn a_capture_carries_its_shader_and_a_broken_one_is_found_before_frame_0() {
 
 /// The warning is a library's own, so it can only be seen from outside the process.
 #[test]
-#[cfg(debug_assertions)]
 fn a_misspelt_uniform_gets_one_warning_and_the_built_in_nodes_none() {
     use cocos_water::{Scene, Sprite, Stage, render::Program};
     if std::env::var_os("DRAW_IT").is_some() {
@@ -97,10 +96,10 @@ fn a_misspelt_uniform_gets_one_warning_and_the_built_in_nodes_none() {
             fn draw(&mut self, painter: &mut cocos_water::Painter<'_>) -> cocos_water::Result<()> {
                 const PROGRAM: Program = Program::for_sprite(
                     "mine",
-                    "uniform float u_unused; void main() { gl_FragColor = vec4(1.0); }",
+                    "uniform float u_unused, u_gain; void main() { gl_FragColor = vec4(u_gain); }",
                 );
                 self.0.draw_with(painter, &PROGRAM, |gl| {
-                    ["u_unused", "u_typo"].into_iter().for_each(|name| gl.set_uniform(name, 1.0));
+                    ["u_unused", "u_gian"].into_iter().for_each(|name| gl.set_uniform(name, 1.0));
                     Ok(())
                 })
             }
@@ -113,7 +112,11 @@ fn a_misspelt_uniform_gets_one_warning_and_the_built_in_nodes_none() {
     let desk = Desk::new();
     let mut again = desk.program(std::env::current_exe().unwrap(), "a_misspelt_uniform");
     let warnings = Ran::of(again.env("DRAW_IT", "1")).exits(0).stderr;
-    assert_eq!(warnings, "cocos-water: warning: program \"mine\" declares no uniform \"u_typo\"\n");
+    assert_eq!(
+        warnings,
+        "cocos-water: warning: node `Misspelt #1` in frame 0: program `mine`: \
+         unknown uniform `u_gian`; did you mean `u_gain`?\n"
+    );
     assert_eq!(
         Ran::of(desk.command("compare").arg(project("tests/stored/512c42d/every-key")))
             .exits(0)

@@ -12,6 +12,7 @@ mod kernels;
 mod looks;
 mod manual;
 mod memory;
+mod mistakes;
 mod options;
 mod painter;
 mod pictures;
