@@ -5,7 +5,8 @@
 
 use cocos_water::extras::{Floater, WaterSurface};
 use cocos_water::{
-    Camera, Handle, Input, KeyCode, Node, Rect, Result, Scene, Sprite, Stage, Texture, Vec2, Window,
+    Camera, Handle, Input, KeyCode, Node, Projection, Rect, Result, Scene, Sprite, Stage, Texture,
+    Vec2, Window,
 };
 
 const VIEW: Vec2 = Vec2::new(720.0, 480.0);
@@ -39,7 +40,7 @@ fn add_sea(scene: &mut Scene) -> Result<Handle<WaterSurface>> {
 }
 
 fn main() -> Result<()> {
-    let mut scene = Scene::new(Stage::new(VIEW, 1.0)?);
+    let mut scene = Scene::new(Stage::new(VIEW, 1.0)?.with_projection(Projection::Orthographic));
     let sea = add_sea(&mut scene)?;
     let sheet = Texture::from_encoded(include_bytes!("../assets/pictures/sheet@2x.png"))?
         .with_content_scale(2.0)?;

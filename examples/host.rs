@@ -5,7 +5,9 @@
 
 #![expect(unsafe_code, reason = "the host owns the context, and calls GL itself")]
 
-use cocos_water::{Node, PgeRippleSprite, Renderer, RippleType, Scene, Stage, Texture, Vec2};
+use cocos_water::{
+    Node, PgeRippleSprite, Projection, Renderer, RippleType, Scene, Stage, Texture, Vec2,
+};
 use glutin::config::ConfigTemplateBuilder;
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version,
@@ -76,7 +78,8 @@ impl Game {
             display.get_proc_address(&std::ffi::CString::new(name).unwrap_or_default())
         });
 
-        let mut scene = Scene::new(Stage::new([720.0, 480.0], 1.0)?);
+        let stage = Stage::new([720.0, 480.0], 1.0)?.with_projection(Projection::Orthographic);
+        let mut scene = Scene::new(stage);
         let mut pool = PgeRippleSprite::create_with_texture(Texture::from_encoded(
             include_bytes!("../assets/pictures/pool.jpg"),
         )?);

@@ -2,7 +2,8 @@
 
 use cocos_water::render::{Attribute, Primitive, Program};
 use cocos_water::{
-    Director, Node, NodeBase, Painter, Result, Scene, Stage, Texture, Vec2, Window, inherit,
+    Director, Node, NodeBase, Painter, Projection, Result, Scene, Stage, Texture, Vec2, Window,
+    inherit,
 };
 
 /// An image on a strip that sways more and more towards its foot, like a waterfall.
@@ -46,7 +47,8 @@ impl Node for Waterfall {
 
 fn main() -> Result<()> {
     let texture = Texture::from_encoded(include_bytes!("../assets/pictures/pool.jpg"))?;
-    let mut scene = Scene::new(Stage::new(texture.content_size(), 1.0)?);
+    let stage = Stage::new(texture.content_size(), 1.0)?;
+    let mut scene = Scene::new(stage.with_projection(Projection::Orthographic));
     let (base, time, vertices, tex_coords) = Default::default();
     scene.add(Waterfall { base, texture, time, vertices, tex_coords })?;
     Window::new("own mesh").run(scene, |_, _| Ok(()))

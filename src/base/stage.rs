@@ -166,6 +166,13 @@ impl Stage {
         [frame[0].saturating_add(x), frame[1].saturating_add(y), width, height]
     }
 
+    /// The same picture in a frame of this many pixels.
+    pub(crate) fn stretched_to(self, pixels: [u32; 2]) -> Result<Self> {
+        let frame = [0, 0, pixels[0] as i32, pixels[1] as i32];
+        let viewport = self.viewport.map(|_| self.viewport_in(frame));
+        Ok(Self { viewport, ..self.with_framebuffer(pixels)? })
+    }
+
     /// The size times the content scale, to the nearest pixel. The engine makes its render textures
     /// this large, whatever the size of the frame.
     #[doc(alias = "getWinSizeInPixels")]

@@ -9,11 +9,12 @@ use crate::scene_file::{Args, Key, NodeType};
 ///
 /// It puts nothing on the screen itself, and its own transform is ignored: its children are laid
 /// out on its own stage. A node that is drawn before it shows the texture of the frame before.
+/// In a `Window` it is drawn at the window's own pixels, unless it is read with [`Sampling::Nearest`].
 ///
 /// ```
-/// use cocos_water::{PgeRippleSprite, RenderTexture, Renderer, Scene, Sprite, Stage, Texture};
+/// use cocos_water::{PgeRippleSprite, Projection, RenderTexture, Renderer, Scene, Sprite, Stage, Texture};
 ///
-/// let stage = Stage::new([480.0, 320.0], 1.0)?;
+/// let stage = Stage::new([480.0, 320.0], 1.0)?.with_projection(Projection::Orthographic);
 /// let mut scene = Scene::new(stage);
 /// let pond = scene.add(RenderTexture::create(stage)?)?;
 /// scene.add_child(pond, Sprite::create_with_texture(Texture::from_rgb(1, 1, &[255, 128, 0])?))?;
@@ -80,7 +81,12 @@ impl Node for RenderTexture {
         let pass = if self.bottom_up {
             pass.on_stage(self.stage).clear(self.clear_color)
         } else {
-            pass.layer(self.stage).clear([red * alpha, green * alpha, blue * alpha, alpha])
+            pass.layer(self.stage).follow_window().clear([
+                red * alpha,
+                green * alpha,
+                blue * alpha,
+                alpha,
+            ])
         };
         painter.draw_into(pass, |painter| children.draw_rest(painter))
     }

@@ -32,8 +32,12 @@ pub enum Input {
     KeyDown(KeyCode),
     /// A key came up, or the window lost the keyboard while it was down.
     KeyUp(KeyCode),
-    /// The display now has this many pixels to a point, and so has the stage.
+    /// The display has this many pixels to a point, and so has the stage. It comes before the first
+    /// `Frame`, and again whenever it changes.
     ContentScale(f32),
+    /// The window is this many pixels wide and high. It comes before the first `Frame`, and again
+    /// whenever it changes. The stage keeps its size in points, unless the handler gives it another.
+    Resize(Vec2),
 }
 
 /// A button of the mouse. The wheel is the middle one.

@@ -12,9 +12,10 @@ const DT: f32 = 1.0 / 60.0;
 /// A window that runs a scene at 60 frames a second, whatever the monitor's rate.
 ///
 /// ```no_run
-/// use cocos_water::{Input, Rect, Scene, Stage, Waves1DNode, Window};
+/// use cocos_water::{Input, Projection, Rect, Scene, Stage, Waves1DNode, Window};
 ///
-/// let mut scene = Scene::new(Stage::new([480.0, 320.0], 1.0)?);
+/// let stage = Stage::new([480.0, 320.0], 1.0)?.with_projection(Projection::Orthographic);
+/// let mut scene = Scene::new(stage);
 /// let bounds = Rect::new(0.0, 0.0, 480.0, 160.0);
 /// let sea = scene.add(Waves1DNode::init_with_bounds(bounds, 48, 0.99, 0.8)?)?;
 ///
@@ -40,7 +41,8 @@ impl Window {
 
     /// Shows `scene` until the window is closed, Escape or a Mac's Cmd-Q is pressed, or the handler fails.
     ///
-    /// The window has the stage's size in points, and the stage takes the display's content scale.
+    /// The window opens at the stage's size in points, and the stage takes the display's content scale.
+    /// At any size of window the stage keeps its shape, and is drawn at the window's own pixels.
     /// A process can do this once; on macOS, only from its main thread.
     ///
     /// # Errors
@@ -63,11 +65,9 @@ impl Window {
     ) -> Result<()> {
         let size = scene.director().stage().size();
         let controls = Controls::default();
-        let mut running = Running { scene, handler, controls, pointer: Vec2::NEG_ONE };
-        let start: Start<'_> = Box::new(|window| {
-            running.set_content_scale(window.window().scale_factor() as f32)?;
-            Ok(Box::new(running))
-        });
+        let running =
+            Running { scene, handler, controls, pointer: Vec2::NEG_ONE, scale: None, size: None };
+        let start: Start<'_> = Box::new(|_| Ok(Box::new(running)));
         run(&self.title, &|_, _| size, start)
     }
 }
@@ -78,6 +78,10 @@ struct Running<Handler> {
     controls: Controls,
     /// As a fraction of the frame, since the camera may move under it.
     pointer: Vec2,
+    /// The display's scale, as the handler last heard it.
+    scale: Option<f32>,
+    /// The window's size in pixels, as the handler last heard it.
+    size: Option<Vec2>,
 }
 
 impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Handler> {
@@ -85,10 +89,40 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
         View::fit(self.scene.director().stage().size_in_pixels(), window.size())
     }
 
-    fn set_content_scale(&mut self, scale: f32) -> Result<()> {
-        let stage = self.scene.director().stage().with_content_scale(scale)?;
-        self.scene.director_mut().set_stage(stage);
+    /// Tells the handler of a new scale or size. No system sends an event for the first ones, so
+    /// the window is asked.
+    fn follow(&mut self, window: &GlWindow) -> Result<()> {
+        let scale = window.window().scale_factor() as f32;
+        if self.scale != Some(scale) {
+            self.scale = Some(scale);
+            let stage = self.scene.director().stage().with_content_scale(scale)?;
+            self.scene.director_mut().set_stage(stage);
+            self.tell(Input::ContentScale(scale))?;
+        }
+
+        // A minimised window has no size, and a game should not lay itself out for that.
+        let size = window.size();
+        if self.size != Some(size) && size.min_element() >= 1.0 {
+            self.size = Some(size);
+            self.tell(Input::Resize(size))?;
+        }
         Ok(())
+    }
+
+    /// Draws a frame of exactly the pixels that the window shows it in.
+    fn draw(&mut self, window: &mut GlWindow, unseen: bool) -> Result<()> {
+        let stage = *self.scene.director().stage();
+        let view = View::fit(stage.size_in_pixels(), self.size.unwrap_or(Vec2::ONE));
+        let stretched =
+            stage.stretched_to(view.size.to_array().map(|side| side.max(1.0) as u32))?;
+        let [_, _, width, height] = stretched.viewport();
+        self.scene.window_scale = Some(Vec2::new(width as f32, height as f32) / stage.size());
+
+        // The stage is the game's, so it is only changed for as long as the draw takes.
+        self.scene.director_mut().set_stage(stretched);
+        let drawn = window.draw(&mut self.scene, unseen);
+        self.scene.director_mut().set_stage(stage);
+        drawn
     }
 
     fn pointer_on_stage(&self) -> Option<Vec2> {
@@ -160,19 +194,16 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
                 }
                 Ok(())
             }
-            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
-                self.set_content_scale(scale_factor as f32)?;
-                self.tell(Input::ContentScale(scale_factor as f32))
-            }
             _ => Ok(()),
         }
     }
 
     fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
+        self.follow(window)?;
         for tick in 1..=ticks {
             self.tell(Input::Frame(DT))?;
             self.scene.update(DT)?;
-            window.draw(&mut self.scene, tick < ticks)?;
+            self.draw(window, tick < ticks)?;
         }
         Ok(!self.controls.quit)
     }

@@ -21,6 +21,8 @@ pub(super) struct Names {
     pub(super) texture: GLuint,
     /// 0 unless it is a render target.
     pub(super) framebuffer: GLuint,
+    /// With any padding. That of a render target can change; see [`Objects::resize_target`].
+    pub(super) size: [u32; 2],
     /// How many times the pixels had been updated when they were last uploaded, if they were.
     version: Option<u64>,
 }
@@ -55,20 +57,38 @@ impl Objects {
 
     /// May change the texture bound to the active unit.
     pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
-        let has_one_look = !self.extras.samplers && !texture.is_target();
-        let look = has_one_look.then_some((texture.nearest, texture.wrap));
-        let key = (texture.identity(), texture.padded_size(), look);
-        let (_, names) = match self.textures.entry(key) {
+        let (_, names) = match self.textures.entry(self.key_of(texture)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 check_supported(&self.info, texture)?;
                 // SAFETY: the caller's promise.
-                entry.insert((Arc::downgrade(&texture.storage), unsafe { create(texture) }?))
+                let names = unsafe { create(texture, texture.padded_size()) }?;
+                entry.insert((Arc::downgrade(&texture.storage), names))
             }
         };
         // SAFETY: the caller's promise.
         unsafe { refresh(names, texture) };
         Ok(*names)
+    }
+
+    fn key_of(&self, texture: &Texture) -> TextureKey {
+        let has_one_look = !self.extras.samplers && !texture.is_target();
+        let look = has_one_look.then_some((texture.nearest, texture.wrap));
+        (texture.identity(), texture.padded_size(), look)
+    }
+
+    /// Holds a render target at `size` from now on. If that is a change, the target is empty again.
+    pub(super) unsafe fn resize_target(&mut self, target: &Texture, size: [u32; 2]) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let old = self.texture(target)?;
+            if old.size != size {
+                let new = create(target, size)?;
+                self.textures.insert(self.key_of(target), (Arc::downgrade(&target.storage), new));
+                delete(old);
+            }
+        }
+        Ok(())
     }
 
     /// Sets a parameter of what is bound to the active `unit`. Two units may hold one texture, so all
@@ -126,14 +146,14 @@ fn check_supported(info: &DriverInfo, texture: &Texture) -> Result<()> {
     Err(Error::Driver(format!("{problem} ({renderer})")))
 }
 
-unsafe fn create(texture: &Texture) -> Result<Names> {
-    let [width, height] = texture.padded_size().map(|side| side as GLsizei);
+unsafe fn create(texture: &Texture, size: [u32; 2]) -> Result<Names> {
+    let [width, height] = size.map(|side| side as GLsizei);
     let is_float = matches!(texture.storage.content, Content::Target(TargetFormat::Rgba32F));
     let format = if is_float { gl::RGBA32F } else { gl::RGBA8 } as GLint;
     let is_padded = texture.padded_size() != texture.size_in_pixels();
     let zeros = is_padded.then(|| vec![0_u8; 4 * width as usize * height as usize]);
     let pixels = zeros.as_ref().map_or(std::ptr::null(), |zeros| zeros.as_ptr().cast());
-    let mut names = Names { texture: 0, framebuffer: 0, version: None };
+    let mut names = Names { texture: 0, framebuffer: 0, size, version: None };
     // SAFETY: `pixels` is null or holds width x height RGBA pixels, packed as the baseline has it.
     unsafe {
         gl::GenTextures(1, &mut names.texture);

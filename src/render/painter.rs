@@ -61,6 +61,7 @@ pub struct Painter<'frame> {
     pub(crate) transform: Mat4,
     pub(super) blend_func: BlendFunc,
     pub(crate) clock: &'frame Clock,
+    pub(super) window_scale: Option<Vec2>,
     /// The name of the node being drawn, for warnings.
     pub(crate) node: Option<Arc<str>>,
     pub(crate) trace: Option<&'frame mut Trace>,
@@ -78,6 +79,10 @@ impl Painter<'_> {
         transform: Mat4 = transform;
         /// The projection in force.
         projection: Mat4 = projection;
+        /// In a `Window`, how many of its pixels a point covers, across and up. A texture that is to
+        /// look sharp there needs as many. Everywhere else it is `None`, and textures keep the size
+        /// that the engine gives them.
+        window_scale: Option<Vec2> = window_scale;
     }
 
     /// Replaces the projection until the frame or the enclosing pass ends.
@@ -117,6 +122,12 @@ impl Painter<'_> {
         draw: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         self.refuse_open_target(pass.target)?;
+        let pixels = self.pixels_for(&pass);
+        let pass = pass.enlarged_to(pixels)?;
+        if let Some(objects) = self.objects.as_mut().filter(|_| pass.target.is_target()) {
+            // SAFETY: with `objects`, the context is current and in the baseline state.
+            unsafe { objects.resize_target(pass.target, pixels) }?;
+        }
         let [width, height] = pass.viewport.map(|side| side.min(MAX_SIDE) as GLsizei);
         let inner = Surface {
             framebuffer: self.framebuffer_of(pass.target)?,
@@ -153,14 +164,37 @@ impl Painter<'_> {
         drawn
     }
 
+    /// The size that the driver's copy of the pass's target should have.
+    fn pixels_for(&self, pass: &Pass<'_>) -> [u32; 2] {
+        /// A square of this side is the largest frame that a stage allows.
+        const LONGEST: u32 = 8192;
+        let own = pass.target.size_in_pixels();
+        let (Some(scale), Some(stage), Some(objects)) =
+            (self.window_scale, pass.stage, &self.objects)
+        else {
+            return own;
+        };
+        // A texture that is read by the nearest pixel is meant to look coarse.
+        if !pass.follows_window || pass.target.nearest {
+            return own;
+        }
+        let wanted = (stage.size() * scale).round().to_array().map(|side| side as u32);
+        let longest = objects.info.max_texture_size.min(LONGEST);
+        if wanted[0] < own[0] || wanted[1] < own[1] || wanted[0].max(wanted[1]) > longest {
+            return own;
+        }
+        wanted
+    }
+
     /// Reads a render target back, row by row from t = 0. It waits for the driver, so it is for
     /// tests and tools. The null renderer has nothing to read and gives `None`.
+    ///
+    /// In a `Window`, the texture of a `RenderTexture` may have more pixels than it was made with.
     pub fn read_target(&mut self, target: &Texture) -> Result<Option<Vec<Vec4>>> {
         let framebuffer = self.framebuffer_of(target)?;
-        if self.objects.is_none() {
-            return Ok(None);
-        }
-        let [width, height] = target.size_in_pixels();
+        let Some(objects) = &mut self.objects else { return Ok(None) };
+        // SAFETY: with `objects`, the context is current and in the baseline state.
+        let [width, height] = unsafe { objects.texture(target) }?.size;
         let count = width as usize * height as usize;
         check_memory("a copy of a render target", count * 20)?;
         let mut pixels = vec![Vec4::ZERO; count];
@@ -309,6 +343,7 @@ pub struct Pass<'a> {
     stage: Option<Stage>,
     is_layer: bool,
     culls_by_stage: bool,
+    follows_window: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -323,6 +358,7 @@ impl<'a> Pass<'a> {
             stage: None,
             is_layer: false,
             culls_by_stage: false,
+            follows_window: false,
         }
     }
 
@@ -365,6 +401,21 @@ impl<'a> Pass<'a> {
     /// Skips every sprite that is off the stage, as cocos2d-x does, even if the projection shows it.
     pub fn cull_by_stage(self) -> Self {
         Self { culls_by_stage: true, ..self }
+    }
+
+    /// In a `Window`, gives the target as many pixels to a point as the window has. Its size in points
+    /// and its texture coordinates stay as they are, so the nodes that show it need not know.
+    pub(crate) fn follow_window(self) -> Self {
+        Self { follows_window: true, ..self }
+    }
+
+    /// The same pass, for a target that the driver holds at this size.
+    fn enlarged_to(self, pixels: [u32; 2]) -> Result<Self> {
+        if pixels == self.target.size_in_pixels() {
+            return Ok(self);
+        }
+        let stage = self.stage.map(|stage| stage.stretched_to(pixels)).transpose()?;
+        Ok(Self { viewport: pixels, stage, ..self })
     }
 
     /// Draws on `stage`, from its origin, as the engine's own render texture does.

@@ -7,7 +7,7 @@ use super::host_state::HostState;
 use super::objects::Objects;
 use super::painter::{Painter, Surface};
 use super::trace::Trace;
-use crate::base::{Error, Mat4, Result, Stage, Texture};
+use crate::base::{Error, Mat4, Result, Stage, Texture, Vec2};
 use gl::types::GLsizei;
 use std::ffi::{CStr, c_void};
 use std::marker::PhantomData;
@@ -20,6 +20,8 @@ const WHAT_TO_ASK_FOR: &str = "ask for a desktop OpenGL 2.1 context with the com
 pub(crate) struct FrameSetup<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) clock: &'a Clock,
+    /// See [`Painter::window_scale`].
+    pub(crate) window_scale: Option<Vec2>,
     pub(crate) clear_color: Option<[f32; 4]>,
     /// The function left by the frame before, updated for the frame after.
     pub(crate) blend_func: &'a mut BlendFunc,
@@ -121,6 +123,7 @@ impl Renderer {
             transform: Mat4::IDENTITY,
             blend_func: *setup.blend_func,
             clock: setup.clock,
+            window_scale: setup.window_scale,
             node: None,
             trace: None,
             stays_on_this_thread: PhantomData,

@@ -36,6 +36,8 @@ pub struct Scene {
     update_order: Vec<Key>,
     arrivals: u64,
     clock: Clock,
+    /// Set while a `Window` draws the scene; see [`Painter::window_scale`](crate::Painter::window_scale).
+    pub(crate) window_scale: Option<Vec2>,
     /// Of the latest frame, while tracing is on.
     pub(crate) trace: Option<Box<Trace>>,
 }
@@ -55,6 +57,7 @@ impl Scene {
             update_order: Vec::new(),
             arrivals: 0,
             clock: Clock::default(),
+            window_scale: None,
             trace: None,
         }
     }
@@ -322,6 +325,7 @@ impl Scene {
         let setup = FrameSetup {
             stage: self.director.stage(),
             clock: &self.clock,
+            window_scale: self.window_scale,
             clear_color: self.clear_color,
             blend_func: &mut self.blend_func,
             canvas,

@@ -3,7 +3,8 @@
 use cocos_water::render::{Attribute, Indices, Pass, Primitive, Program, orthographic};
 use cocos_water::scene_file::Sheet;
 use cocos_water::{
-    BYTES_A_CELL, BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2, Vec3,
+    BYTES_A_CELL, BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2,
+    Vec3,
 };
 
 /// The vertices that a [`GridAction`](super::GridAction) moves, in scene points.
@@ -68,17 +69,19 @@ pub(super) struct Grid3D {
     indices: Indices,
     texture: Texture,
     stage: Stage,
-    /// The texture's pixels to one of the children's points.
-    density: f32,
+    /// The texture's pixels to one of the children's points, across and up.
+    density: Vec2,
 }
 
 impl Grid3D {
     /// The texture is a power of two a side, and the grid spans all of it.
     pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<Self>) -> Result<Self> {
         let pixels = stage.win_size_in_pixels().map(u32::next_power_of_two);
-        let kept = previous.map(|grid| grid.texture).filter(|it| it.size_in_pixels() == pixels);
-        let new = || Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8);
-        let texture = kept.map_or_else(new, Ok)?;
+        // The first pass replaces the old texture if it does not fit.
+        let texture = match previous {
+            Some(grid) => grid.texture,
+            None => Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?,
+        };
         cocos_water::check_memory("the grid", size[0] * size[1] * BYTES_A_CELL)?;
         let flat = [0, 1].map(|axis| {
             let (last, step) =
@@ -96,22 +99,48 @@ impl Grid3D {
         let indices = Indices::new(
             (0..size[1]).flat_map(|j| (0..size[0]).flat_map(move |i| cell(i, j))).collect(),
         );
-        Ok(Self { mesh, tex_coords: Vec::new(), indices, texture, stage: *stage, density: 0.0 })
+        Ok(Self {
+            mesh,
+            tex_coords: Vec::new(),
+            indices,
+            texture,
+            stage: *stage,
+            density: Vec2::ZERO,
+        })
     }
 
     /// The engine draws the children at one pixel a point, whatever the content scale. Above scale 1
     /// that loses resolution, and below it cuts off what does not fit, unless `keep_all` is set.
-    pub(super) fn pass(&mut self, keep_all: bool) -> Pass<'_> {
-        let density = if keep_all { self.stage.content_scale().min(1.0) } else { 1.0 };
-        if std::mem::replace(&mut self.density, density) != density {
-            let pixels = Vec2::from(self.texture.size_in_pixels().map(|side| side as f32));
-            self.tex_coords =
-                self.mesh.flat_points().map(|point| point * density / pixels).collect();
+    /// With a `window_scale`, they are drawn at the window's own pixels instead.
+    pub(super) fn pass(&mut self, keep_all: bool, window_scale: Option<Vec2>) -> Result<Pass<'_>> {
+        let mut viewport = self.stage.win_size_in_pixels();
+        let mut pixels = viewport.map(u32::next_power_of_two);
+        let mut density =
+            Vec2::splat(if keep_all { self.stage.content_scale().min(1.0) } else { 1.0 });
+        if let Some(scale) = window_scale {
+            viewport =
+                (self.stage.size() * scale).round().to_array().map(|side| side.max(1.0) as u32);
+            // The grid reaches past the stage, where it repeats one last row and column that stay clear.
+            pixels = viewport.map(|side| side + 1);
+            density = scale;
         }
-        let window = self.stage.win_size_in_pixels();
-        let projection = orthographic(Vec2::from(window.map(|side| side as f32)) / density, 1.0);
-        let pass = Pass::onto(&self.texture).viewport(window).projection(projection);
-        pass.cull_by_stage().clear([0.0; 4])
+
+        if self.texture.size_in_pixels() != pixels || self.density != density {
+            self.fit_texture(pixels, density)?;
+        }
+        let projection = orthographic(Vec2::from(viewport.map(|side| side as f32)) / density, 1.0);
+        let pass = Pass::onto(&self.texture).viewport(viewport).projection(projection);
+        Ok(pass.cull_by_stage().clear([0.0; 4]))
+    }
+
+    fn fit_texture(&mut self, pixels: [u32; 2], density: Vec2) -> Result<()> {
+        if self.texture.size_in_pixels() != pixels {
+            self.texture = Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?;
+        }
+        self.density = density;
+        let size = Vec2::from(pixels.map(|side| side as f32));
+        self.tex_coords = self.mesh.flat_points().map(|point| point * density / size).collect();
+        Ok(())
     }
 
     /// Draws the grid on the stage, wherever its node is.

@@ -146,7 +146,8 @@ impl Node for NodeGrid {
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
         let Some(grid) = &mut self.grid else { return children.draw_rest(painter) };
         let fix_quirks = self.settings.fix_quirks;
-        painter.draw_into(grid.pass(fix_quirks), |painter| children.draw_rest(painter))?;
+        let pass = grid.pass(fix_quirks, painter.window_scale())?;
+        painter.draw_into(pass, |painter| children.draw_rest(painter))?;
         grid.blit(painter, self.blend_func.or(fix_quirks.then_some(BlendFunc::ALPHA_PREMULTIPLIED)))
     }
 }

@@ -216,7 +216,9 @@ fn typing_a_number_presses_no_shortcut() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn the_examples_run_and_move() {
-    for (name, arguments) in [("pool", ""), ("crates", ""), ("host", ""), ("custom_node", "play")] {
+    for (name, arguments) in
+        [("pool", ""), ("crates", ""), ("host", ""), ("custom_node", "play")]
+    {
         let desk = Desk::new();
         let mut command = desk.program(example(name), arguments);
         command.args((name == "custom_node").then(|| project("examples/whirlpool.toml")));
@@ -229,6 +231,32 @@ fn the_examples_run_and_move() {
         });
         assert_eq!(window.close(), Some(0), "{name}: {}", desk.read("stderr"));
     }
+}
+
+/// Whether the example's chessboard has all of its contrast, in squares of one pixel.
+fn shows_each_square(shot: &RgbImage, left: u32) -> bool {
+    let board = crop_imm(shot, left, 0, 600, 400).to_image();
+    let red = |x: u32, y: u32| if (x + y).is_multiple_of(2) { 255 } else { 0 };
+    board.dimensions() == (600, 400)
+        && board.enumerate_pixels().all(|(x, y, pixel)| pixel[0].abs_diff(red(x, y)) <= 4)
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_game_is_drawn_at_the_windows_own_pixels_and_told_of_them() {
+    let desk = Desk::new();
+    let mut command = desk.program(example("sharp"), "");
+    let window = OpenWindow::on("900x600", command.env("WINIT_X11_SCALE_FACTOR", "2"), &desk);
+    assert!(shows_each_square(&window.shot(), 0));
+    assert_eq!(window.close(), Some(0));
+    assert_eq!(desk.read("stderr"), "scale 2\n600 x 400 pixels\n");
+
+    // The stage keeps its shape, so this window has a bar of 50 pixels at each side.
+    let window = OpenWindow::on("900x600", command.env("WINIT_X11_SCALE_FACTOR", "1"), &desk);
+    window.xdotool("windowsize --sync ID 700 400");
+    window.wait_until("a sharp picture", |shot| shows_each_square(shot, 50));
+    assert_eq!(window.close(), Some(0));
+    assert_eq!(desk.read("stderr"), "scale 1\n300 x 200 pixels\n700 x 400 pixels\n");
 }
 
 #[test]
