@@ -1,8 +1,9 @@
-//! The calls in the table of `docs/new-node.md`, and subclasses.
+//! The calls in the table of `docs/node-reference.md`, and subclasses.
 
 use crate::support::*;
+use cocos_water::extras::{GridAction, GridVertices, NodeGrid, Ripple3D};
 use cocos_water::render::{Attribute, BlendFactor, Indices, Pass, Primitive, Program};
-use cocos_water::scene_file::{Call, Key, NodeType, Player, Registry, SceneFile};
+use cocos_water::scene_file::{Call, Choice, Key, NodeType, Player, Registry, SceneFile};
 use cocos_water::*;
 
 /// Paints a texture as a class for cocos2d-iphone would, and tiles the stage with it.
@@ -197,4 +198,142 @@ fn an_override_of_a_call_that_does_not_exist_is_refused() {
         });
     let parts = ["node type `Wide`", "`make_splosh` overrides no", "make_splash_at", "reset"];
     assert_refused(Registry::default().register(misspelt), &parts);
+}
+
+const VERTEX: &str = "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 v_at;
+    void main() { gl_Position = CC_MVPMatrix * a_position; v_at = a_texCoord; }";
+const FRAGMENT: &str = "varying vec2 v_at; uniform sampler2D u_mask; uniform float u_gain;
+    void main() { gl_FragColor = texture2D(CC_Texture0, v_at) + u_gain * texture2D(u_mask, v_at); }";
+const PROGRAM: Program = Program::new("masked", VERTEX, FRAGMENT);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Slow,
+    Fast,
+}
+
+impl Choice for Pace {
+    const NAMES: &[(&str, Self)] = &[("slow", Self::Slow), ("fast", Self::Fast)];
+}
+
+/// Draws a sprite's quad with shaders of its own, and adds more of a second texture at each step.
+struct Masked {
+    sprite: Sprite,
+    mask: Texture,
+    clock: StepClock,
+    gain: f32,
+}
+
+impl Node for Masked {
+    inherit!(Node from sprite);
+
+    fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
+        let steps = self.clock.advance(dt)?;
+        self.gain += 0.1 * steps as f32;
+        Ok(())
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        let Self { sprite, mask, gain, .. } = &*self;
+        let texture = sprite.texture();
+        let size = sprite.base().content_size();
+        let corners = [Vec2::Y, Vec2::ZERO, Vec2::ONE, Vec2::X].map(|corner| corner * size);
+        let max = Vec2::new(texture.max_s(), texture.max_t());
+        let tex_coords = corners.map(|corner| sprite.tex_coord_at(corner) * max);
+
+        let transform = painter.transform();
+        let mut gl = painter.use_program(&PROGRAM)?;
+        gl.set_uniforms_for_builtins(&transform);
+        gl.bind_texture_2d(texture)?;
+        gl.bind_texture_2d_n(1, mask)?;
+        gl.set_uniform("u_mask", 1);
+        gl.set_uniform("u_gain", *gain);
+        gl.vertex_attrib_pointer(Attribute::Position, &corners);
+        gl.vertex_attrib_pointer(Attribute::TexCoord, &tex_coords);
+        gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
+    }
+}
+
+#[test]
+fn a_class_with_its_own_shaders_draws_a_sprites_quad_with_two_textures() {
+    let key = Key::one_of::<Pace>("pace").default(Pace::Slow);
+    let masked = NodeType::new("Masked", "Adds a mask.", |args, _| {
+        let pace: Pace = args.get("pace")?;
+        let rate = if pace == Pace::Fast { 120.0 } else { 30.0 };
+        let clock = StepClock::new(rate)?;
+        let sprite = Sprite::create_with_texture(plain(8, 8, [255, 0, 0]));
+        Ok(Masked { sprite, mask: plain(2, 2, [0, 250, 0]), clock, gain: 0.0 })
+    });
+    let node = "name = 'n', type = 'Masked', pace = 'fast', position = [20, 310]";
+    let mut player = play(masked.key(key), &scene_text(&[node], &[]));
+    let frame = render(&mut player, 2, &mut headless());
+    assert_eq!([frame.pixel(20, 10), frame.pixel(30, 10)], [Some([255, 100, 0]), Some([0; 3])]);
+}
+
+/// Puts its `x` and one random number into the first vertex.
+struct Marker {
+    x: f32,
+}
+
+impl GridAction for Marker {
+    fn duration(&self) -> f32 {
+        DT
+    }
+
+    fn grid_size(&self) -> [usize; 2] {
+        [1, 1]
+    }
+
+    fn update(&mut self, _: f32, grid: &mut GridVertices) {
+        let number = grid.random().zero_1();
+        grid.set_vertex(0, 0, Vec3::new(self.x, number, 0.0));
+    }
+}
+
+#[test]
+fn a_grid_action_takes_the_scenes_random_numbers_and_is_reached_while_it_runs() -> Result<()> {
+    let stage = Stage::new([8.0, 8.0], 1.0)?;
+    let mut scene = Scene::new(stage);
+    let mut expected = Random::new(7);
+    *scene.director_mut().random() = expected.clone();
+    let grid = scene.add(NodeGrid::default())?;
+    scene[grid].run_action(Ripple3D::create(9.0, [1, 1], [0.0, 0.0], 1.0, 1, 1.0)?, &stage)?;
+    let action = Marker { x: 0.0 };
+    scene[grid].run_action(action, &stage)?;
+
+    for x in [3.0, 5.0] {
+        let running = scene[grid].actions_mut::<Marker>().last();
+        running.unwrap().x = x;
+        scene.update(DT)?;
+        assert_eq!(scene[grid].vertices().unwrap()[0], Vec3::new(x, expected.zero_1(), 0.0));
+    }
+    assert_eq!(scene.director_mut().random().integer(), expected.integer());
+    assert_eq!(scene[grid].actions_mut::<Marker>().count(), 0, "it has ended");
+
+    // The rings reach the last vertex only once they have been moved there.
+    assert_eq!(scene[grid].vertices().unwrap()[3].z, 0.0);
+    scene[grid].actions_mut::<Ripple3D>().next().unwrap().set_position([8.0, 8.0])?;
+    scene.update(DT)?;
+    assert_ne!(scene[grid].vertices().unwrap()[3].z, 0.0);
+    Ok(())
+}
+
+#[test]
+fn the_recipes_for_games_keep_every_pixel_of_a_chessboard() -> Result<()> {
+    let squares = (0..480 * 320).map(|index| (index % 480 + index / 480) % 2 * 255);
+    let pixels: Vec<u8> = squares.flat_map(|level| [level as u8; 3]).collect();
+    let flat = Stage::new([480.0, 320.0], 1.0)?.with_projection(Projection::Orthographic);
+    let deep = Stage::new([480.0, 320.0], 1.0)?.with_z_eye(320.0 / 1.154_700_5)?;
+    for stage in [flat, deep] {
+        let mut scene = Scene::new(stage);
+        let layer = scene.add(RenderTexture::create(stage)?)?;
+        let board = Sprite::create_with_texture(Texture::from_rgb(480, 320, &pixels)?);
+        let board = scene.add_child(layer, board)?;
+        let shown = scene.add(Sprite::create_with_texture(scene[layer].texture().clone()))?;
+        for sprite in [board, shown] {
+            scene[sprite].base_mut().set_position([240.0, 160.0])?;
+        }
+        assert_eq!(pixels_amiss(headless().render(&mut scene)?.pixels(), &pixels, 1), 0);
+    }
+    Ok(())
 }

@@ -77,6 +77,13 @@ impl Ripple3D {
         let swell = Swell::new(duration, grid_size, waves, amplitude)?;
         Ok(Self { swell, position: AT.check_pair(position)?, radius: RADIUS.check(radius)? })
     }
+
+    /// Moves the middle of the rings, in scene points. It can be called while the action runs.
+    #[doc(alias = "setPosition")]
+    pub fn set_position(&mut self, position: impl Into<Vec2>) -> Result<()> {
+        self.position = AT.check_pair(position)?;
+        Ok(())
+    }
 }
 
 impl GridAction for Ripple3D {

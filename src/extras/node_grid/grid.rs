@@ -3,7 +3,7 @@
 use cocos_water::render::{Attribute, Indices, Pass, Primitive, Program, orthographic};
 use cocos_water::scene_file::Sheet;
 use cocos_water::{
-    BYTES_A_CELL, BlendFunc, Mat4, Painter, Result, Stage, TargetFormat, Texture, Vec2,
+    BYTES_A_CELL, BlendFunc, Mat4, Painter, Random, Result, Stage, TargetFormat, Texture, Vec2,
     Vec3,
 };
 
@@ -17,6 +17,8 @@ pub struct GridVertices {
     flat: [Vec<f32>; 2],
     /// Column by column.
     pub(super) vertices: Vec<Vec3>,
+    /// The scene's sequence, which is lent for the length of each update.
+    pub(super) random: Random,
 }
 
 impl GridVertices {
@@ -45,6 +47,11 @@ impl GridVertices {
         if let Some(old) = self.vertices.get_mut(index) {
             *old = vertex;
         }
+    }
+
+    /// The scene's random sequence, for an action such as the engine's `Shaky3D`.
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.random
     }
 
     fn index(&self, i: usize, j: usize) -> usize {
@@ -89,7 +96,7 @@ impl Grid3D {
             // The engine writes each cell's far corner as its near one plus a step; only the last stays.
             (0..last).map(|i| i as f32 * step).chain([(last - 1) as f32 * step + step]).collect()
         });
-        let mut mesh = GridVertices { flat, vertices: Vec::new() };
+        let mut mesh = GridVertices { flat, vertices: Vec::new(), random: Random::default() };
         mesh.vertices = mesh.flat_points().map(|point| point.extend(0.0)).collect();
 
         let index = |(i, j): (usize, usize)| (i * (size[1] + 1) + j) as u32;

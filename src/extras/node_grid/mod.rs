@@ -15,6 +15,7 @@ use cocos_water::{
     Stage, Texture, Vec2, Vec3, inherit, settings,
 };
 use grid::Grid3D;
+use std::any::Any;
 
 const GRID_SIZE: Limit = Limit::new("grid_size", 1.0, 2048.0);
 const RUNNING_ACTIONS: Limit = Limit::new("running actions", 0.0, 10_000.0);
@@ -38,7 +39,10 @@ const RUNNING_ACTIONS: Limit = Limit::new("running actions", 0.0, 10_000.0);
 ///     }
 /// }
 /// ```
-pub trait GridAction: Send + Sync + 'static {
+///
+/// An action can take the scene's random numbers from [`GridVertices::random`], and a program can
+/// change a running one through [`NodeGrid::actions_mut`]. `examples/grid_action.rs` does both.
+pub trait GridAction: Any + Send + Sync {
     /// The seconds that it lasts.
     fn duration(&self) -> f32;
 
@@ -109,6 +113,14 @@ impl NodeGrid {
         Ok(())
     }
 
+    /// The running actions of type `T`, oldest first. One that has ended is no longer among them.
+    #[doc(alias = "getActionByTag")]
+    pub fn actions_mut<T: GridAction>(&mut self) -> impl Iterator<Item = &mut T> {
+        let actions =
+            self.actions.iter_mut().map(|running| running.action.as_mut() as &mut dyn Any);
+        actions.filter_map(|action| action.downcast_mut())
+    }
+
     /// Stops the actions and drops the grid, which the engine would keep in its last shape.
     pub fn reset(&mut self) {
         self.actions.clear();
@@ -134,11 +146,13 @@ impl NodeGrid {
 impl Node for NodeGrid {
     inherit!(Node from base);
 
-    fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
+    fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
         super::DT.check(dt)?;
         if let Some(grid) = &mut self.grid {
+            grid.mesh.random.clone_from(director.random());
             // Nothing is undone when an action ends: the grid keeps its last shape.
             self.actions.retain_mut(|action| action.step(dt, &mut grid.mesh));
+            director.random().clone_from(&grid.mesh.random);
         }
         Ok(())
     }

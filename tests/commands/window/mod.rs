@@ -217,7 +217,7 @@ fn typing_a_number_presses_no_shortcut() {
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn the_examples_run_and_move() {
     for (name, arguments) in
-        [("pool", ""), ("crates", ""), ("host", ""), ("custom_node", "play")]
+        [("pool", ""), ("crates", ""), ("host", ""), ("grid_action", ""), ("custom_node", "play")]
     {
         let desk = Desk::new();
         let mut command = desk.program(example(name), arguments);
