@@ -2,7 +2,7 @@
 //! `cargo run --release --example custom_node -- play examples/whirlpool.toml`.
 
 use cocos_water::render::Program;
-use cocos_water::scene_file::{Call, Key, NodeType, Registry, Sheet};
+use cocos_water::scene_file::{Call, Key, NodeType, Probe, Prober, Registry, Sheet};
 use cocos_water::{Director, Limit, Node, Painter, Result, Sprite, Textured, Vec2, inherit};
 use std::process::ExitCode;
 
@@ -62,12 +62,25 @@ fn whirlpool_type() -> NodeType<Whirlpool> {
     .key(Key::picture("image"))
     .setter(radius, |node, radius| node.radius = radius)
     .call("stir", [at, twist], |node, args, _| {
-        (node.center, node.twist) = (args.get("at")?, args.get("twist")?);
+        node.center = args.get("at")?;
+        node.twist = args.get("twist")?;
         Ok(())
     })
     .array("twist", |node| Some(Sheet::row(vec![node.twist])))
     .on_touch(|_, touch| Some(Call::new("stir").with("at", touch.at)))
     .drag_interval(0.0)
+    .still_until_called()
+    .probe(read_twist)
+}
+
+/// What the viewer shows for the place under the pointer.
+fn read_twist(node: &Whirlpool) -> Option<Prober> {
+    let center = node.center;
+    let twist = node.twist;
+    Some(Box::new(move |at| {
+        let probe = Probe::new("whirlpool", at).number("distance", at.distance(center));
+        Some(probe.state("twist", twist, "twist", 0))
+    }))
 }
 
 fn main() -> Result<ExitCode> {

@@ -70,7 +70,8 @@ fn main() -> Result<std::process::ExitCode> {
     .call("push", [Key::number(Limit::finite("speed"))], |node, args, _| {
         args.get("speed").map(|speed: f32| node.speed += speed)
     })
-    .array("heights", |node| Some(Sheet::row(node.heights.to_vec())));
+    .array("heights", |node| Some(Sheet::row(node.heights.to_vec())))
+    .still_until_called();
 
     let mut registry = Registry::builtin();
     registry.register(slosh).map(|()| cli::run(registry))

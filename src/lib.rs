@@ -107,4 +107,5 @@ pub use translation::physics_ripple_sprite::PhysicsRippleSpriteConfig;
 #[cfg(all(doctest, feature = "platform"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/first-node.md")]
 struct Manual;

@@ -37,10 +37,63 @@ fn a_subclass_has_the_keys_calls_and_arrays_of_its_superclass() {
 }
 
 #[test]
+fn a_copy_of_the_physics_file_is_updated_and_ripples() {
+    let desk = Desk::new();
+    let mut render = desk.program(example("own_copy"), "render --out out --frames 11,40");
+    Ran::of(render.arg(project("examples/own_copy.toml"))).exits(0);
+    let early = image::open(desk.path("out/frames/0011.png")).unwrap().into_rgb8();
+    let late = image::open(desk.path("out/frames/0040.png")).unwrap().into_rgb8();
+    assert!(pixels_over(&early, &late, 20).len() > 1000);
+}
+
+/// The page's Rust is also a doctest, which is the cheap half of this.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "builds the dependencies again, and needs Xvfb, xdotool and ImageMagick"]
+fn the_first_lesson_is_a_crate_of_its_own_that_fills_its_window() {
+    use crate::window::display::OpenWindow;
+    let page = read_to_string(project("docs/first-node.md")).unwrap();
+    let desk = Desk::new();
+    let here = env!("CARGO_MANIFEST_DIR");
+    desk.write("Cargo.toml", first_block(&page, "toml").replace("../cocos-water", here));
+    desk.write("src/main.rs", first_block(&page, "rust,no_run"));
+    // With our lock file, it needs only the crates that have been fetched already.
+    desk.write("Cargo.lock", read_to_string(project("Cargo.lock")).unwrap());
+
+    // The folder is kept, so that only the first run is slow.
+    let target = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("first-lesson");
+    let mut cargo = desk.program(env!("CARGO"), "build --offline --message-format=json");
+    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_PROFILE_DEV_DEBUG", "false");
+    let said = Ran::of(&mut cargo).exits(0).stdout;
+    let parts: Vec<serde_json::Value> = said.lines().flat_map(serde_json::from_str).collect();
+    let program = parts.iter().rev().find_map(|part| part["executable"].as_str()).unwrap();
+
+    for scale in [1, 2] {
+        let mut command = desk.program(program, "");
+        command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let window = OpenWindow::on("1000x1000", &mut command, &desk);
+        let first = window.shot();
+        assert_eq!(first.dimensions(), (400 * scale, 400 * scale));
+        assert!(first.pixels().all(|pixel| pixel[2] > 200), "the rings fill the window");
+        window.wait_until("the rings to move", |shot| *shot != first);
+        assert_eq!(window.close(), Some(0));
+        assert_eq!(desk.read("stderr"), "");
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn first_block<'a>(page: &'a str, language: &str) -> &'a str {
+    let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
+    rest.split("```").next().unwrap()
+}
+
+#[test]
 fn the_guide_quotes_the_example() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let sources = [
         "examples/custom_node.rs",
+        "examples/grid_action.rs",
+        "examples/own_copy.rs",
         "examples/own_mesh.rs",
         "examples/rain.rs",
         "examples/slosh.rs",
@@ -52,7 +105,8 @@ fn the_guide_quotes_the_example() {
     let example = squeezed(
         &sources.map(|path| read_to_string(project(path)).unwrap().replace("//!", "")).concat(),
     );
-    let guide = read_to_string(project("docs/new-node.md")).unwrap();
+    let pages = ["docs/new-node.md", "docs/porting.md", "docs/node-reference.md"];
+    let guide = pages.map(|page| read_to_string(project(page)).unwrap()).concat();
     let blocks: Vec<&str> = guide
         .split("```rust")
         .skip(1)
