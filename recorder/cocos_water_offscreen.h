@@ -21,6 +21,8 @@ enum {
     CW_MAX_RENDERBUFFER_SIZE_ = 0x84E8,
     CW_FRAMEBUFFER_BINDING_ = 0x8CA6,
     CW_RENDERBUFFER_BINDING_ = 0x8CA7,
+    CW_READ_FRAMEBUFFER_ = 0x8CA8,
+    CW_READ_FRAMEBUFFER_BINDING_ = 0x8CAA,
     CW_FRAMEBUFFER_COMPLETE_ = 0x8CD5,
     CW_COLOR_ATTACHMENT0_ = 0x8CE0,
     CW_FRAMEBUFFER_ = 0x8D40,
@@ -52,6 +54,17 @@ static inline GLint cw_get_(GLenum name) {
     return value;
 }
 
+/* Whether an app can read from one framebuffer while it draws into another. Where it cannot, asking is a GL error. */
+static inline int cw_has_read_binding_(void) {
+    const char *version = (const char *)glGetString(GL_VERSION);
+    if (!version) return 0;
+    if (version[strcspn(version, "0123456789")] >= '3') return 1;
+    const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
+    if (!extensions) return 0;
+    return strstr(extensions, "GL_ARB_framebuffer_object") || strstr(extensions, "_framebuffer_blit") ||
+           strstr(extensions, "GL_APPLE_framebuffer_multisample");
+}
+
 /* The RGBA pixels of `drawing` over the RGBA colour `behind`, or else of `texture`, from GL's first row
  * on. The caller frees them. They are null after a failure. */
 static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box,
@@ -65,6 +78,7 @@ static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int h
     }
 
     const GLint old_framebuffer = cw_get_(CW_FRAMEBUFFER_BINDING_), old_buffer = cw_get_(CW_RENDERBUFFER_BINDING_);
+    const GLint old_read = cw_has_read_binding_() ? cw_get_(CW_READ_FRAMEBUFFER_BINDING_) : old_framebuffer;
     const GLboolean had_scissor = glIsEnabled(GL_SCISSOR_TEST);
     GLint viewport[4];
     GLfloat clear_color[4];
@@ -95,6 +109,7 @@ static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int h
     cw_read_pixels_(r, region, rgba);
 
     CW_GL_(glBindFramebuffer)(CW_FRAMEBUFFER_, (GLuint)old_framebuffer);
+    if (old_read != old_framebuffer) CW_GL_(glBindFramebuffer)(CW_READ_FRAMEBUFFER_, (GLuint)old_read);
     CW_GL_(glBindRenderbuffer)(CW_RENDERBUFFER_, (GLuint)old_buffer);
     CW_GL_(glDeleteFramebuffers)(1, &framebuffer);
     CW_GL_(glDeleteRenderbuffers)(1, &buffer);

@@ -1,7 +1,7 @@
 /* Waves that are recorded alone through the C header, and whose state is right however they are drawn.
  *
  * usage: looks FOLDER plain | additive | straight | unblended | fainter | flickering | hidden | idle |
- *                     far | far-boxed | far-boxed-additive | percent */
+ *                     far | far-boxed | far-boxed-additive | percent | reading */
 #include "painter.h"
 #include "waves.h"
 
@@ -45,11 +45,15 @@ int main(int argc, char **argv) {
     mode = argv[2];
     cw_watch_in(argv[1], 10);
     watch();
+    GLuint source = 0;
+    if (mode_has("reading")) glGenFramebuffers(1, &source);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source);
     const cw_view view = {.drawing = {mode_has("hidden") ? NULL : draw, now}, .width = 120, .height = 60, .window = {240, 180}};
     for (; frame < 40 && !mode_has("idle"); ++frame) {
         if (frame == 2) now[8] += 12;
         if (frame == 2 && mode_has("far")) cw_called(now, "make_splash_at; x = 42; amount = 12");
         CW_AROUND_STEP_(now, now, cw_end_step(now, 0.02F, &view)) step_waves(now, before, 0.98F, 0.75F);
     }
+    if ((GLuint)cw_get_(GL_READ_FRAMEBUFFER_BINDING) != source || cw_get_(GL_DRAW_FRAMEBUFFER_BINDING) != 0) return 5;
     return glGetError() == GL_NO_ERROR ? 0 : 4;
 }

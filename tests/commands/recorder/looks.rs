@@ -39,3 +39,12 @@ fn a_format_is_not_read_past_its_end() {
     let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
     assert_mentions(launch(&desk, "cap percent").exits(0).stderr, &["can stand for a value"]);
 }
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn an_app_keeps_the_framebuffer_that_it_reads_from() {
+    let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
+    // The app exits with 5 if either of its bindings has changed.
+    launch(&desk, "cap reading").exits(0);
+    assert_mentions(desk.run("compare cap").exits(0).stdout, &["4 frames"]);
+}
