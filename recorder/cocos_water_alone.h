@@ -177,18 +177,29 @@ static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, c
     return rgba;
 }
 
+/* A pixel's opacity, from its alpha when drawn over transparent black and over opaque black. Blending with
+ * SRC_ALPHA writes the square of the opacity, so it is taken from how much of the backdrop is left. */
+static inline int cw_opacity_(int over_clear, int over_opaque) {
+    const int left = over_opaque - over_clear;
+    return left > 0 ? 255 - left : over_clear;
+}
+
 /* The keys that give the colour of waves, from a row of pixels across `box`. */
 static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixels, cw_drawing drawing, cw_box box) {
-    unsigned char *row = cw_redraw_(r, pixels, 1, drawing, box, CW_TRANSPARENT_);
-    for (const unsigned char *rgba = row; row && pixels-- > 0; rgba += 4) {
-        int opacity = 0;
-        for (int i = 0; i < 4; ++i) opacity = rgba[i] > opacity ? rgba[i] : opacity;
+    const float black[4] = {0, 0, 0, 1};
+    unsigned char *over_clear = cw_redraw_(r, pixels, 1, drawing, box, CW_TRANSPARENT_);
+    unsigned char *over_opaque = over_clear ? cw_redraw_(r, pixels, 1, drawing, box, black) : NULL;
+    for (size_t at = 0; over_opaque && at < 4 * (size_t)pixels; at += 4) {
+        const unsigned char *rgba = over_clear + at;
+        int opacity = cw_opacity_(rgba[3], over_opaque[at + 3]);
+        for (int i = 0; i < 3; ++i) opacity = rgba[i] > opacity ? rgba[i] : opacity;
         if (opacity == 0) continue;
         cw_format_(r, keys, "; color = [%d, %d, %d]; opacity = %d", (255 * rgba[0] + opacity / 2) / opacity,
                    (255 * rgba[1] + opacity / 2) / opacity, (255 * rgba[2] + opacity / 2) / opacity, opacity);
         break;
     }
-    free(row);
+    free(over_clear);
+    free(over_opaque);
 }
 
 /* Each launch has a folder, with one inside it for each node. */

@@ -1,7 +1,7 @@
 /* Waves that are recorded alone through the C header, and whose state is right however they are drawn.
  *
- * usage: looks FOLDER plain | additive | straight | unblended | fainter | flickering | hidden | idle |
- *                     far | far-boxed | far-boxed-additive | percent | reading */
+ * usage: looks FOLDER plain | additive | straight | straight-stated | unblended | fainter | flickering |
+ *                     hidden | idle | far | far-boxed | far-boxed-additive | percent | reading */
 #include "painter.h"
 #include "waves.h"
 
@@ -34,6 +34,7 @@ static void watch(void) {
     }
     if (mode_has("boxed")) cw_watch_box(now, 490, 290, 140, 70);
     if (mode_has("fainter")) cw_called(now, "set; opacity = 102");
+    if (mode_has("stated")) cw_called(now, "set; color = [105, 193, 212]; opacity = 76.5");
     if (mode_has("percent")) {
         char format[] = "set; rotation = 5%";
         cw_called(now, format, 0);

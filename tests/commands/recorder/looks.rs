@@ -15,7 +15,7 @@ fn water_with_the_right_state_and_the_wrong_look_differs() {
     }
     let kept = desk.list("plain/Waves1DNode/frames");
     assert_eq!(kept, ["0000.ppm", "0011.ppm", "0020.ppm", "0031.ppm"]);
-    for mode in ["additive", "straight", "unblended", "fainter", "far-boxed-additive"] {
+    for mode in ["additive", "straight-stated", "unblended", "fainter", "far-boxed-additive"] {
         assert_mentions(compare(mode).exits(1).stdout, &["frame 0", "arrays: bit for bit"]);
     }
     assert_mentions(compare("flickering").exits(1).stdout, &["first at frame 11"]);
@@ -47,4 +47,18 @@ fn an_app_keeps_the_framebuffer_that_it_reads_from() {
     // The app exits with 5 if either of its bindings has changed.
     launch(&desk, "cap reading").exits(0);
     assert_mentions(desk.run("compare cap").exits(0).stdout, &["4 frames"]);
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
+fn waves_that_blend_with_their_alpha_are_logged_in_the_colour_that_they_show() {
+    let desk = build(C, "-DWAVES_ALPHA=0.6F tests/recorder/looks.c -lEGL -lGL");
+    launch(&desk, "cap straight").exits(0);
+    desk.run("compare cap").exits(0);
+    // The stand-in gives GL (105, 193, 212) times its alpha, which is here a straight colour.
+    let waves = &scene(&desk, "cap/Waves1DNode")["node"][0];
+    let logged = [&waves["color"][0], &waves["color"][1], &waves["color"][2], &waves["opacity"]];
+    for (logged, drawn) in logged.into_iter().zip([63, 116, 127, 153]) {
+        assert!(logged.as_integer().unwrap().abs_diff(drawn) <= 1, "{waves}");
+    }
 }
