@@ -18,7 +18,7 @@
 #endif
 
 #if COCOS2D_VERSION < 0x00010000 || COCOS2D_VERSION >= 0x00020000
-#error "this header is checked on cocos2d-iphone 1.0.1 and 1.1; on this engine, use cocos_water_alone.h"
+#error "this header is checked on cocos2d-iphone 1.0.0-rc to 1.1; on this engine, use cocos_water_alone.h"
 #elif defined(CW_HAS_ARC_)
 #error "compile the file that imports this header with -fno-objc-arc"
 #else

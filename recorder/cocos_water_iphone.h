@@ -210,7 +210,8 @@ static inline BOOL cw_reaches_everywhere_(CCNode *node) {
 /* Why neither the node nor its children can be described, or null. */
 static inline const char *cw_why_not_its_tree_(CCNode *node) {
     if (cw_reaches_everywhere_(node)) return "has a grid action, a camera or depth";
-    if (node.skewX != 0 || node.skewY != 0) return "is skewed";
+    /* 1.0.0-rc has no skew, and so no getters for it. */
+    if (CW_IVAR_(float, node, "skewX_") != 0 || CW_IVAR_(float, node, "skewY_") != 0) return "is skewed";
     const BOOL is_usual = cw_visits_like_(node, [CCNode class]) || cw_visits_like_(node, [CCSpriteBatchNode class]);
     return is_usual ? NULL : "draws its children in a way of its own";
 }

@@ -384,6 +384,10 @@ fn the_iphone_adapter_follows_a_running_app() {
         assert_eq!(column(&scene, "Waves1DNode", "opacity"), ["153"]);
     }
 
+    for mode in ["skewed-x", "skewed-y"] {
+        assert_mentions(launch(&desk, &format!("{mode} {mode}")).exits(0).stderr, &["is skewed"]);
+    }
+
     launch(&desk, "water alone").exits(0);
     assert_mentions(desk.run("compare water").exits(0).stdout, &["2 of 2 captures", "32 frames"]);
     launch(&desk, "wrong alone-wrong").exits(0);

@@ -34,10 +34,13 @@ fn the_whole_scene_compiles_on_each_cocos2dx_3_and_as_cpp20() {
 #[test]
 #[ignore = "needs gobjc, GNUstep's Foundation and the EGL and GLES headers"]
 fn cocos2d_iphone_1_0_is_recorded_both_ways() {
-    let desk = build(OBJC, &format!("-DCOCOS2D_VERSION=0x00010001 {IPHONE_APP}"));
-    for mode in ["upright", "alone"] {
-        launch(&desk, &format!("{mode} {mode}")).exits(0);
-        desk.run(&format!("compare {mode}")).exits(0);
+    // The first is 1.0.0-rc, whose nodes have no skew.
+    for version in ["0x00010000", "0x00010001"] {
+        let desk = build(OBJC, &format!("-DCOCOS2D_VERSION={version} {IPHONE_APP}"));
+        for mode in ["upright", "alone"] {
+            launch(&desk, &format!("{mode} {mode}")).exits(0);
+            desk.run(&format!("compare {mode}")).exits(0);
+        }
     }
 }
 

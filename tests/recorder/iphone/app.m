@@ -1,7 +1,7 @@
 /* A scripted app on the stand-in engine, with water classes whose instance variables have the
  * originals' names.
  *
- * usage: app FOLDER upright | turned | rgb565 | alone | alone-wrong */
+ * usage: app FOLDER upright | turned | rgb565 | skewed-x | skewed-y | alone | alone-wrong */
 #define WAVES_ALPHA 0.6F
 #import "cocos_water_iphone.h"
 
@@ -15,6 +15,7 @@ typedef struct {
 
 static float logged_strength = 1;
 static BOOL is_alone;
+static CGPoint skew;
 
 @interface pgeRippleSprite : CCNode {
     CCTexture2D *m_texture;
@@ -117,6 +118,10 @@ static void play(CCDirector *director) {
     CCSprite *boat =
         add_sprite(scene, CGPointMake(170, 90), [[CCTextureCache sharedTextureCache] addImage:@"stripes.ppm"]);
     boat->flipX = YES;
+#if COCOS2D_VERSION > 0x00010000
+    boat->skewX_ = skew.x;
+    boat->skewY_ = skew.y;
+#endif
     add_sprite(scene, CGPointMake(200, 140), [[CCTexture2D new] autorelease]); /* a caption comes from no file */
     [director runWithScene:scene];
 
@@ -144,6 +149,8 @@ int main(int argc, char **argv) {
     NSString *here = [[NSFileManager defaultManager] currentDirectoryPath];
     NSString *folder = [here stringByAppendingPathComponent:[NSString stringWithUTF8String:argv[1]]];
     if (strcmp(argv[2], "alone-wrong") == 0) logged_strength = 1.2F;
+    if (strcmp(argv[2], "skewed-x") == 0) skew.x = 10;
+    if (strcmp(argv[2], "skewed-y") == 0) skew.y = 10;
     is_alone = strncmp(argv[2], "alone", 5) == 0;
     if (is_alone) {
         cw_watch_in([folder UTF8String], 1);

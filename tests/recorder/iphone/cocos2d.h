@@ -59,12 +59,15 @@ static inline CGPoint CGPointApplyAffineTransform(CGPoint point, CGAffineTransfo
     CGPoint position, anchorInPoints;
     CGSize contentSize;
     float rotation;
+#if COCOS2D_VERSION > 0x00010000
+    float skewX_, skewY_;
+#endif
     ccColor3B color;
     GLubyte opacity;
 }
 @property(nonatomic, readonly) NSMutableArray *children;
 @property(nonatomic, readonly) CGSize contentSize;
-@property(nonatomic, readonly) float rotation, scaleX, scaleY, skewX, skewY, vertexZ;
+@property(nonatomic, readonly) float rotation, scaleX, scaleY, vertexZ;
 @property(nonatomic, readonly) ccColor3B color;
 @property(nonatomic, readonly) GLubyte opacity;
 @property(nonatomic, readonly) BOOL visible;

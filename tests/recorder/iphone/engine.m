@@ -69,8 +69,6 @@ FORWARD(GLenum, glCheckFramebufferStatusOES, (GLenum target), target)
 }
 - (float)scaleX { return 1; }
 - (float)scaleY { return 1; }
-- (float)skewX { return 0; }
-- (float)skewY { return 0; }
 - (float)vertexZ { return 0; }
 - (BOOL)visible { return YES; }
 - (int)zOrder { return 0; }
