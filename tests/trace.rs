@@ -12,6 +12,7 @@ mod support;
 use cocos_water::scene_file::{Player, Registry, SceneFile};
 use cocos_water::{Kernel, Renderer};
 use context::Host;
+use glutin::config::Api;
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -184,7 +185,7 @@ fn the_trace_is_what_the_driver_receives() {
     let attributes = ContextAttributesBuilder::new()
         .with_profile(GlProfile::Compatibility)
         .with_context_api(ContextApi::OpenGl(Some(Version::new(2, 1))));
-    let host = Host::with(attributes).expect("this test draws, and needs a GL driver");
+    let host = Host::with(Api::OPENGL, attributes).expect("this test draws, and needs a GL driver");
     let loader = |name: &CStr| match host.get_proc_address(name.to_str().unwrap()) {
         real if name == c"glGetUniformLocation" => (LOCATE.set(real), locate as *const c_void).1,
         real => spy_on(name, real),

@@ -2,7 +2,7 @@
 
 use cocos_water::{Renderer, Result};
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
-use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -10,11 +10,14 @@ use glutin::prelude::*;
 pub struct Host(PossiblyCurrentContext);
 
 impl Host {
-    /// A current context on the first device that can make one.
-    pub fn with(attributes: ContextAttributesBuilder) -> Option<Self> {
+    /// A current context on the first device that can make one. The `api` is needed because
+    /// glutin would ask for a config with ES, which Mesa can be built without.
+    pub fn with(api: Api, attributes: ContextAttributesBuilder) -> Option<Self> {
         let attributes = attributes.build(None);
-        let template =
-            ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+        let template = ConfigTemplateBuilder::new()
+            .with_surface_type(ConfigSurfaceTypes::empty())
+            .with_api(api)
+            .build();
         // SAFETY: no native display or window is involved.
         let open = |device: Device| unsafe {
             let display = Display::with_device(&device, None).ok()?;
@@ -30,6 +33,7 @@ impl Host {
         drop(crate::support::headless());
         let api = ContextApi::OpenGl(Some(Version::new(2, 1)));
         let host = Self::with(
+            Api::OPENGL,
             ContextAttributesBuilder::new()
                 .with_profile(GlProfile::Compatibility)
                 .with_context_api(api),

@@ -15,6 +15,7 @@ use crate::context::Host;
 use crate::support::*;
 use cocos_water::Kernel;
 use cocos_water::scene_file::Player;
+use glutin::config::Api;
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 
 const SWITCHES: [u32; 16] = [
@@ -222,15 +223,13 @@ fn core_and_es_contexts_are_told_what_to_ask_for() {
         .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
     let es = ContextAttributesBuilder::new()
         .with_context_api(ContextApi::Gles(Some(Version::new(2, 0))));
-    let is_plain_2_1 = headless().driver().version.starts_with("2.1");
-    for (attributes, kind) in [(es, "OpenGL ES"), (core, "core-profile")]
-        .into_iter()
-        .take(if is_plain_2_1 { 1 } else { 2 })
-    {
-        assert_refused(
-            Host::with(attributes).unwrap().renderer(),
-            &[kind, "compatibility profile"],
-        );
+    if !headless().driver().version.starts_with("2.1") {
+        let host = Host::with(Api::OPENGL, core).unwrap();
+        assert_refused(host.renderer(), &["core-profile", "compatibility profile"]);
+    }
+    // A desktop driver need not have ES.
+    if let Some(host) = Host::with(Api::GLES2, es) {
+        assert_refused(host.renderer(), &["OpenGL ES", "compatibility profile"]);
     }
 }
 
