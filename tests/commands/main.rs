@@ -112,6 +112,8 @@ impl Desk {
         command
             .current_dir(&self.0)
             .args(arguments.split_whitespace())
+            // Mesa 26 warns of LIBGL_ALWAYS_SOFTWARE, and tests take all of stderr to be ours.
+            .env("EGL_LOG_LEVEL", "fatal")
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command
