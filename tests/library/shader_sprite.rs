@@ -238,7 +238,11 @@ fn a_vertex_shader_gets_world_space_corners_and_the_nodes_transform() {
     assert_shows(&mut player, 1, [0.2, 0.4, 0.6]);
 
     let mut without = open([fragment, b""], keys, &[]).unwrap();
-    assert_refused(headless().draw(without.scene_mut()), &["v_seen", "`vertex_shader`"]);
+    let drawn = headless().draw(without.scene_mut());
+    // NVIDIA links a fragment shader that reads a varying which nothing writes.
+    if drawn.is_err() || is_mesa(&headless()) {
+        assert_refused(drawn, &["v_seen", "`vertex_shader`"]);
+    }
     let mut broken = open([fragment, b"void main() { misspelt; }"], &own, &[]).unwrap();
     assert_refused(
         headless().draw(broken.scene_mut()),
@@ -249,26 +253,36 @@ fn a_vertex_shader_gets_world_space_corners_and_the_nodes_transform() {
 #[test]
 fn the_drivers_log_comes_before_any_word_on_uniforms_and_has_only_true_faults() {
     let mut headless = headless();
-    for (source, parts) in [
-        ("", &["`void main()` sets"][..]),
-        ("uniform vec3 u_touch\nuniform float u_a;\nvoid main() {}", &["a.frag:2("]),
+    let meaningless = [
+        ("uniform vec3 u_touch\nuniform float u_a;\nvoid main() {}", &["a.frag:2("][..]),
         ("\nunifrom float u_a;\nvoid main() {}", &["a.frag:2("]),
         ("uniform float u_a; float desktop = 1;\nvoid main() { sen; }", &["a.frag:2("]),
         ("\nvoid main() { gl_FragColor = cc_FragColor; }", &["`varying vec4 v_fragmentColor`"]),
         ("\r\rvoid main() { sen; }", &["a.frag:3("]),
+        (
+            "\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(iTime); }",
+            &["Shadertoy", "`CC_Time.y`"],
+        ),
+    ];
+    // These only break a rule, and NVIDIA's compiler is more lenient than Mesa's.
+    let forbidden = [
+        ("", &["`void main()` sets"][..]),
         ("uniform float u_a;\n#extension GL_NO_such : require\nvoid main() {}", &["a.frag:2("]),
         (
             "uniform float u_a; varying vec2 v_texCoord;\nvoid main() { v_texCoord.x += u_a; }",
             &["Copy a varying"],
         ),
-        (
-            "\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(iTime); }",
-            &["Shadertoy", "`CC_Time.y`"],
-        ),
-    ] {
+    ];
+    for &(source, parts) in meaningless.iter().chain(&forbidden) {
         let mut player = open([source.as_bytes(), b""], ", uniforms = { u_a = 1 }", &[]).unwrap();
-        let log = headless.draw(player.scene_mut()).unwrap_err().to_string();
+        let drawn = headless.draw(player.scene_mut());
+        let has_compiled = !matches!(drawn, Err(Error::Shader { .. }));
+        if has_compiled && !is_mesa(&headless) && forbidden.contains(&(source, parts)) {
+            continue;
+        }
+        let log = drawn.expect_err(source).to_string();
         assert_mentions(&log, &["a.frag", "failed in"]);
+        assert!(!has_compiled, "{log}");
         if is_mesa(&headless) {
             assert_mentions(&log, parts);
             assert!(!log.contains("a.frag:1("), "{log}");
