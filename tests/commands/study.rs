@@ -2,7 +2,10 @@
 
 use crate::support::*;
 use crate::{Desk, Ran, built};
+use serde_json::Value;
+use std::collections::BTreeSet;
 use std::fs::read_to_string;
+use std::path::Path;
 
 /// The last node's calls, without their `gl`.
 fn calls(desk: &Desk, arguments: &str) -> Vec<String> {
@@ -96,7 +99,7 @@ fn render_takes_a_content_scale_for_a_file_and_for_a_demo() {
 }
 
 /// Runs `command` on one of the lessons' scenes.
-fn run_on_lesson_scene(desk: &Desk, command: &str, scene: &std::path::Path) {
+fn run_on_lesson_scene(desk: &Desk, command: &str, scene: &Path) {
     let program = env!("CARGO_BIN_EXE_cocos-water");
     Ran::of(desk.program(program, command).arg(scene)).exits(0);
 }
@@ -147,6 +150,24 @@ fn whatever_names_the_kernel_says_when_a_key_overrules_it() {
     }
 }
 
+/// What rustc needs to link a program with the library as it is built. A project for Cargo would
+/// build it all again. Each path is one that Cargo reports, since its layout is its own affair.
+fn flags_to_use_the_library() -> Vec<String> {
+    let mut flags = BTreeSet::new();
+    for part in built("custom_node") {
+        let texts = |key: &str| part[key].as_array().into_iter().flatten().flat_map(Value::as_str);
+        for file in texts("filenames") {
+            flags.insert(format!("-Ldependency={}", Path::new(file).parent().unwrap().display()));
+            if part["target"]["name"] == "cocos_water" {
+                flags.insert(format!("--extern=cocos_water={file}"));
+            }
+        }
+        // Build scripts name these, such as the folder of Windows' import libraries.
+        flags.extend(texts("linked_paths").map(|path| format!("-L{path}")));
+    }
+    Vec::from_iter(flags)
+}
+
 /// The guide's own program, around a copy of each file, with the line of the first experiment changed.
 #[test]
 fn a_changed_copy_of_the_translation_is_a_node_type_in_another_crate() {
@@ -168,20 +189,11 @@ fn a_changed_copy_of_the_translation_is_a_node_type_in_another_crate() {
     desk.edit("waves_1d_node.rs", diff[0], diff[1]);
     desk.write("main.rs", program);
 
-    let artifacts = built("custom_node");
-    let files = artifacts.iter().flat_map(|it| it["filenames"].as_array().into_iter().flatten());
-    let is_ours = |file: &&str| file.contains("libcocos_water") && file.ends_with(".rlib");
-    let library = files.filter_map(|file| file.as_str()).find(is_ours).unwrap();
-    let folder = std::path::Path::new(library).parent().unwrap();
-    let mut rustc =
-        desk.program("rustc", "main.rs --edition 2024 -o mine.exe -C strip=symbols --extern");
-    rustc
-        .arg(format!("cocos_water={library}"))
-        .arg("-L")
-        .arg(folder)
-        .arg("-L")
-        .arg(folder.join("deps"));
-    Ran::of(&mut rustc).exits(0);
+    // They go in a file, since they may be too long for a command line on Windows.
+    desk.write("flags", flags_to_use_the_library().join("\n"));
+    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
+    Ran::of(&mut desk.program(rustc, "main.rs --edition 2024 -o mine.exe -C strip=symbols @flags"))
+        .exits(0);
 
     let splash = "frame = 0, node = 'sea', call = 'splash'";
     desk.write("s.toml", scene_text(&["name = 'sea', type = 'MyWaves'"], &[splash]));
