@@ -14,16 +14,25 @@ fn desk(release: &str) -> Desk {
     desk
 }
 
+/// Oldest first.
+const RELEASES: [&str; 4] = ["512c42d", "db686f9", "51fd56b", "578a81f"];
+
 fn desks() -> impl Iterator<Item = Desk> {
-    ["512c42d", "db686f9", "51fd56b"].into_iter().map(desk)
+    RELEASES.into_iter().map(desk)
+}
+
+fn is_before(release: &str, later: &str) -> bool {
+    RELEASES.into_iter().take_while(|&each| each != later).any(|each| each == release)
 }
 
 #[test]
-fn a_capture_with_every_key_still_matches() {
-    for desk in desks() {
+fn a_capture_with_every_key_opens_and_differs_only_where_its_picture_was_wrong() {
+    for release in RELEASES {
+        let desk = desk(release);
         let arrays = format!("{} state arrays", desk.list("every-key/state").len());
         // A ring with `fix_quirks` on a part of a sheet took in its neighbours, so that picture was wrong.
-        if desk.read("every-key/scene.toml").contains("flipped_y = true\ncenter") {
+        let has_that_ring = desk.read("every-key/scene.toml").contains("flipped_y = true\ncenter");
+        if has_that_ring && is_before(release, "578a81f") {
             desk.run("compare every-key --no-hints").exits(1);
             desk.edit(
                 "every-key/scene.toml",
@@ -53,13 +62,25 @@ fn a_recording_still_gives_the_capture_that_it_gave() {
 }
 
 #[test]
-fn its_folders_are_kept_since_their_markers_cannot_tell_an_edit() {
-    for desk in desks() {
+fn folders_whose_markers_cannot_tell_an_edit_are_kept() {
+    for desk in RELEASES.into_iter().filter(|release| is_before(release, "578a81f")).map(desk) {
         let scene = desk.read("output/scene.toml");
         desk.run("render cap --out output --frames 1").fails_with(&["this release", "new folder"]);
         desk.run("compare output --report report").fails_with(&["this release", "new folder"]);
         assert_eq!(desk.read("output/scene.toml"), scene);
     }
+}
+
+#[test]
+fn folders_whose_markers_can_tell_an_edit_are_replaced_unless_they_have_one() {
+    let desk = desk("578a81f");
+    desk.run("compare output --report report").exits(0);
+    desk.run("render cap --out output --frames 1").exits(0);
+    assert_eq!(desk.list("output/frames"), ["0001.png"]);
+
+    desk.edit("every-key/scene.toml", "seed = 9", "seed = 8");
+    desk.run("render cap --out every-key --frames 1").fails_with(&["scene.toml"]);
+    assert_mentions(desk.read("every-key/scene.toml"), &["seed = 8"]);
 }
 
 #[test]
@@ -90,14 +111,15 @@ fn the_json_of_compare_keeps_its_keys() {
 
 #[test]
 fn the_json_of_bench_keeps_its_keys() {
-    let desk = desk("51fd56b");
-    let new = desk.run("bench every-key --json").exits(0).json();
-    let mut old: serde_json::Value = serde_json::from_str(&desk.read("bench.json")).unwrap();
-    if !cfg!(target_os = "linux") {
-        // Only Linux tells a process its peak.
-        old["update_peak_mb"] = serde_json::Value::Null;
+    for desk in ["51fd56b", "578a81f"].into_iter().map(desk) {
+        let new = desk.run("bench every-key --json").exits(0).json();
+        let mut old: serde_json::Value = serde_json::from_str(&desk.read("bench.json")).unwrap();
+        if !cfg!(target_os = "linux") {
+            // Only Linux tells a process its peak.
+            old["update_peak_mb"] = serde_json::Value::Null;
+        }
+        assert_has_the_keys_of(&new, &old);
     }
-    assert_has_the_keys_of(&new, &old);
 }
 
 fn assert_has_the_keys_of(new: &serde_json::Value, old: &serde_json::Value) {
@@ -118,17 +140,18 @@ fn a_capture_from_its_recorder_still_matches() {
 
 #[test]
 fn water_that_its_recorder_took_alone_still_matches() {
-    let desk = desk("51fd56b");
-    for class in ["PgeRippleSprite", "Waves1DNode"] {
-        let verdict = desk.run(&format!("compare alone/{class}")).exits(0).stdout;
-        assert_mentions(&verdict, &["2 frames", "2 state arrays", "it moved in 1 of 2 frames"]);
-        // That recorder inferred splashes from the heights, which checks no method.
-        let left_out = verdict.lines().filter(|line| line.contains("left out"));
-        assert!(
-            left_out
-                .map(|line| line.contains("how hard"))
-                .eq((class == "Waves1DNode").then_some(true)),
-            "{verdict}"
-        );
+    for desk in ["51fd56b", "578a81f"].into_iter().map(desk) {
+        for class in ["PgeRippleSprite", "Waves1DNode"] {
+            let verdict = desk.run(&format!("compare alone/{class}")).exits(0).stdout;
+            assert_mentions(&verdict, &["2 frames", "2 state arrays", "it moved in 1 of 2 frames"]);
+            // Those recorders inferred splashes from the heights, which checks no method.
+            let left_out = verdict.lines().filter(|line| line.contains("left out"));
+            assert!(
+                left_out
+                    .map(|line| line.contains("how hard"))
+                    .eq((class == "Waves1DNode").then_some(true)),
+                "{verdict}"
+            );
+        }
     }
 }
