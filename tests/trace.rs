@@ -237,7 +237,18 @@ fn the_trace_is_what_the_driver_receives() {
         let text = String::from_utf8(text).unwrap();
         assert_mentions(&text, &["glDraw"]);
         let mut said = text.lines().filter(|line| line.starts_with(' ')).map(parse_call).peekable();
+        let mut blend_func = Vec::new();
         for call in RECEIVED.take() {
+            if call.0.starts_with("glBlendFunc") {
+                blend_func = call.2[..2].to_vec();
+            }
+            // A comment before a draw is no call, but must be as true as one.
+            let is_in_force = |said: &Call| said.0 == "/* in force: glBlendFunc";
+            if call.0.starts_with("glDraw")
+                && let Some(comment) = said.next_if(is_in_force)
+            {
+                assert_eq!(comment.2, blend_func, "{scene}");
+            }
             let is_housekeeping =
                 HOUSEKEEPING.contains(&&*call.0) || call.0 == "glColor4f" && call.2 == [1.0; 4];
             let is_said = said.next_if(|said| is_same(&call, said)).is_some();
