@@ -46,6 +46,8 @@ private:
 struct Sea : Node {
     float now[COLUMNS] = {}, before[COLUMNS] = {};
 
+    void splash(int column) { now[column] += 20 * cw_splash(this, 5 * static_cast<float>(column) + 2, 0.5F); }
+
     Sea() {
         if (isWatched) cw_watch_waves(this, 0, 0, 120, 30.25F, COLUMNS, 0.98F, 0.75F);
     }
@@ -98,7 +100,7 @@ int main(int argc, char **argv) {
         if (frame == 4) pond->touch({40.5F, 27});
         if (frame == 11) pond->update(0.05F);
         if (frame == 16) pond->texture = TextureCache::getInstance()->addImage("stripes.ppm");
-        if (frame % 7 == 2) sea->now[frame % COLUMNS] += 9.3F;
+        if (frame % 7 == 2) sea->splash(frame % COLUMNS);
         if (flash) flash->removeFromParent();
         flash = add(scene, new Flash);
         Director::getInstance()->drawScene(0.02F);
