@@ -274,6 +274,13 @@ fn classes_of_a_cocos2dx_app_are_recorded_alone() {
     assert_eq!(column(&scene(&desk, "water/Sprite"), "Sprite", "opacity"), ["140"]);
     launch(&desk, "additive additive").exits(0);
     desk.run("compare additive/Sprite").exits(1);
+    // The manual's remedy is for nodes with an image. Waves have no blend function of their own.
+    let blend_func = "\nblend_func = 'additive'\nanchor_point";
+    desk.edit("additive/Sprite/scene.toml", "\nanchor_point", blend_func);
+    assert_pictures_agree(&desk, "additive/Sprite");
+    desk.edit("additive/Waves1DNode/scene.toml", "\nanchor_point", blend_func);
+    let refused = desk.run("compare additive/Waves1DNode").exits(2);
+    assert_mentions(refused.stdout + &refused.stderr, &["unknown key `blend_func`"]);
     launch(&desk, "invisible invisible").exits(0);
     assert_eq!(column(&scene(&desk, "invisible/Sprite"), "Sprite", "opacity"), ["0"]);
     assert_mentions(desk.run("compare invisible/Sprite").exits(2).stdout, &["picture is blank"]);

@@ -79,3 +79,12 @@ fn the_lines_for_cocos2d_iphone_compile_and_have_the_same_texts() {
     assert_eq!(texts.len(), 7);
     assert_mentions(cpp, &texts);
 }
+
+/// Objective-C finds a message that nothing answers only at the first draw.
+#[test]
+fn the_lines_for_waves_name_both_spellings_of_the_step() {
+    for name in ["iphone.m", "cocos2dx.cpp"] {
+        let lines = fs::read_to_string(project("examples/recording").join(name)).unwrap();
+        assert_mentions(lines, &["verlet", "`vertlet`"]);
+    }
+}
