@@ -162,8 +162,9 @@ static inline void cw_draft_look(cw_follower *f, const cw_look *look, GLenum ble
                cw_blend_factor_(blend_destination));
 }
 
-/* The engines order equal siblings by arrival, and a scene cannot change that. So each child gets a
- * z-order above the one before, and keeps it for as long as it can. */
+/* The engines order equal siblings by arrival. `reorderChild`, or adding a child again, renews that
+ * with no change of z-order, so only the order drawn can be trusted. Each child gets a z-order above
+ * the one before, and keeps it for as long as it can. */
 static inline void cw_draft_z_order_(cw_follower *f, cw_followed *entry, cw_followed *parent, int is_behind_parent) {
     entry->next_child_z_order = CW_LOWEST_Z_ORDER_;
     if (!parent) return;

@@ -160,7 +160,7 @@ fn check_a_new_context_in_mid_scene(capture: &Path) {
 }
 
 fn check_the_list(folder: &Path) {
-    assert_eq!(captures().len(), 57);
+    assert_eq!(captures().len(), 58);
     for name in NOT_IDENTICAL {
         assert!(folder.join(name).is_dir(), "`NOT_IDENTICAL` has {name}, which is no capture");
     }

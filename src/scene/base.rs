@@ -1,12 +1,19 @@
 //! What every node has.
 
-use crate::base::{FAR, Limit, Mat4, Vec2, node_to_parent};
+use crate::base::{Engine, FAR, Limit, Mat4, Vec2, node_to_parent};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) const POSITION: Limit = Limit::new("position", -FAR, FAR);
 pub(crate) const ANCHOR_POINT: Limit = Limit::new("anchor_point", -1e6, 1e6);
 pub(crate) const SCALE: Limit = Limit::new("scale", -1e6, 1e6);
 pub(crate) const ROTATION: Limit = Limit::finite("rotation");
 const CONTENT_SIZE: Limit = Limit::new("content_size", 0.0, FAR);
+
+/// cocos2d-x's `s_globalOrderOfArrival`. A node does not know its scene, so all scenes share it.
+pub(super) fn next_arrival() -> u64 {
+    static ARRIVALS: AtomicU64 = AtomicU64::new(1);
+    ARRIVALS.fetch_add(1, Ordering::Relaxed)
+}
 
 /// The fields of cocos2d's `Node`. On its own it is the plain node that only groups others.
 ///
@@ -20,6 +27,9 @@ pub struct NodeBase {
     rotation: f32,
     content_size: Vec2,
     z_order: i32,
+    /// When the z-order was last set, and when that last changed it; see [`next_arrival`].
+    z_order_set: u64,
+    z_order_changed: u64,
     visible: bool,
     to_parent: Mat4,
 }
@@ -33,6 +43,8 @@ impl Default for NodeBase {
             rotation: 0.0,
             content_size: Vec2::ZERO,
             z_order: 0,
+            z_order_set: 0,
+            z_order_changed: 0,
             visible: true,
             to_parent: Mat4::IDENTITY,
         }
@@ -60,12 +72,33 @@ impl NodeBase {
         /// The size in points that the anchor refers to, before scaling.
         content_size, set_content_size(impl Into<Vec2>): Vec2 = content_size,
             by CONTENT_SIZE.check_pair, then refresh;
-        /// The place among siblings. Ties draw in the order added; negative ones before their parent.
-        z_order, set_z_order: i32 = z_order;
+        /// The place among siblings. Negative ones draw before their parent.
+        z_order: i32 = z_order;
         /// Whether the node and its children are drawn. Hidden ones still update.
         is_visible, set_visible: bool = visible;
         /// From this node's space to its parent's.
         node_to_parent_transform: &Mat4 = to_parent;
+    }
+
+    /// Sets the place among siblings. Ties draw in the order added, but a node whose z-order changes
+    /// goes last among its equals.
+    ///
+    /// Setting the z-order that it has does nothing on cocos2d-x, as with `setLocalZOrder`. On
+    /// cocos2d-iphone, which has only `reorderChild:z:`, that too puts it last.
+    pub fn set_z_order(&mut self, z_order: i32) {
+        self.z_order_set = next_arrival();
+        if z_order != self.z_order {
+            self.z_order_changed = self.z_order_set;
+        }
+        self.z_order = z_order;
+    }
+
+    /// When it last went behind its equals in the queue to be drawn, or 0.
+    pub(super) fn reordered(&self, engine: Engine) -> u64 {
+        match engine {
+            Engine::Cocos2dX => self.z_order_changed,
+            Engine::Cocos2dIphone => self.z_order_set,
+        }
     }
 
     /// For sizes that come from a texture, which are always in range.

@@ -1,6 +1,7 @@
 //! The scene: who owns the nodes, how a program refers to them, and the order in which they update
 //! and draw.
 
+use super::base::next_arrival;
 use super::node::{Arena, Key, Slot, lend};
 use super::{Children, Director, Node, NodeBase};
 use crate::base::{DT, Error, FAR, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3, multiply};
@@ -153,7 +154,7 @@ impl Scene {
             name,
             parent,
             children: Vec::new(),
-            arrival: self.arrivals,
+            arrival: next_arrival(),
             depth,
         };
         let key = self.arena.insert(slot);
@@ -336,7 +337,8 @@ impl Scene {
             if let Some(camera) = self.camera {
                 painter.transform = camera.scene_to_stage(painter.stage());
             }
-            Children::sorted(&mut self.arena, &mut self.top_level).draw_rest(painter)
+            let engine = painter.stage().engine();
+            Children::sorted(&mut self.arena, &mut self.top_level, engine).draw_rest(painter)
         })
     }
 

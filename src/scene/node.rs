@@ -1,7 +1,7 @@
 //! The trait that every node implements, and the walk that draws a tree of them.
 
 use super::{Director, NodeBase};
-use crate::base::{Mat4, Result, Texture, multiply};
+use crate::base::{Engine, Mat4, Result, Texture, multiply};
 use crate::render::{BlendFunc, Painter};
 use slotmap::Key as _;
 use std::any::{Any, TypeId};
@@ -106,7 +106,7 @@ pub(super) struct Slot {
     pub(super) name: Option<Arc<str>>,
     pub(super) parent: Option<Key>,
     pub(super) children: Vec<Key>,
-    /// Breaks ties in z-order.
+    /// When it was added. That breaks ties in z-order, until the node is reordered.
     pub(super) arrival: u64,
     pub(super) depth: usize,
 }
@@ -123,8 +123,8 @@ pub struct Children<'a> {
 }
 
 impl<'a> Children<'a> {
-    pub(super) fn sorted(arena: &'a mut Arena, keys: &'a mut [Key]) -> Self {
-        keys.sort_unstable_by_key(|&key| (z_order(arena, key), arena[key].arrival));
+    pub(super) fn sorted(arena: &'a mut Arena, keys: &'a mut [Key], engine: Engine) -> Self {
+        keys.sort_unstable_by_key(|&key| (z_order(arena, key), arrival(arena, key, engine)));
         Self { arena, waiting: keys, asked_back: None }
     }
 
@@ -196,6 +196,12 @@ fn z_order(arena: &Arena, key: Key) -> i32 {
     arena[key].node.as_ref().map_or(0, |node| node.base().z_order())
 }
 
+fn arrival(arena: &Arena, key: Key, engine: Engine) -> u64 {
+    let slot = &arena[key];
+    let reordered = slot.node.as_ref().map_or(0, |node| node.base().reordered(engine));
+    slot.arrival.max(reordered)
+}
+
 /// Takes a node out of its slot, so that it and its children can be borrowed at once. It goes back
 /// even after a panic, which a host may catch.
 pub(super) fn lend(
@@ -222,7 +228,8 @@ fn visit(
     }
     let parent = painter.transform();
     painter.transform = multiply(&parent, node.base().node_to_parent_transform());
-    let drawn = node.visit(painter, &mut Children::sorted(arena, children));
+    let engine = painter.stage().engine();
+    let drawn = node.visit(painter, &mut Children::sorted(arena, children, engine));
     painter.transform = parent;
     drawn
 }

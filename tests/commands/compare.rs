@@ -21,7 +21,7 @@ fn pictures_of(capture: &str) -> Desk {
 fn every_capture_matches() {
     let result =
         Ran::of(Desk::new().command("compare --json").arg(project("captures"))).exits(0).json();
-    assert_eq!(result["captures"].as_array().unwrap().len(), 57);
+    assert_eq!(result["captures"].as_array().unwrap().len(), 58);
     assert_eq!(
         result["limits"],
         serde_json::json!({

@@ -86,3 +86,32 @@ fn every_content_scale_gives_the_same_layout_in_points() {
         );
     }
 }
+
+/// Which of three equal siblings is on top, once each `(sibling, z_order)` has been set in turn.
+fn on_top_after(engine: Engine, changes: &[(usize, i32)]) -> usize {
+    let mut scene = Scene::new(Stage::new([8.0, 8.0], 1.0).unwrap().with_engine(engine));
+    let parent = scene.add(NodeBase::default()).unwrap();
+    let siblings = [0, 1, 2].map(|red| {
+        scene.add_child(parent, Sprite::create_with_texture(plain(32, 32, [red, 0, 0]))).unwrap()
+    });
+    for &(sibling, z_order) in changes {
+        scene[siblings[sibling]].base_mut().set_z_order(z_order);
+    }
+    assert_eq!(scene.children(parent), siblings.map(Handle::erased));
+    headless().render(&mut scene).unwrap().pixel(4, 4).unwrap()[0].into()
+}
+
+#[test]
+fn a_node_whose_z_order_changes_goes_last_among_its_equals() {
+    for engine in [Engine::Cocos2dX, Engine::Cocos2dIphone] {
+        assert_eq!(on_top_after(engine, &[]), 2);
+        assert_eq!(on_top_after(engine, &[(0, -1), (0, 0)]), 0);
+        assert_eq!(on_top_after(engine, &[(2, 5), (0, 5), (1, 5)]), 1);
+    }
+}
+
+#[test]
+fn the_z_order_that_a_node_has_reorders_it_on_cocos2d_iphone_alone() {
+    assert_eq!(on_top_after(Engine::Cocos2dX, &[(0, 0)]), 2);
+    assert_eq!(on_top_after(Engine::Cocos2dIphone, &[(0, 0)]), 0);
+}
