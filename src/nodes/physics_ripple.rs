@@ -5,7 +5,7 @@ use super::probes::{self, BentMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::physics::Physics;
 use super::{check_room_for, fix_quirks_key, simulated_node};
-use crate::base::{DT, Error, Limit, Result, StepClock, Texture, Vec2};
+use crate::base::{DT, Engine, Error, Limit, Result, StepClock, Texture, Vec2};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
@@ -53,6 +53,8 @@ pub struct PhysicsRippleSprite {
     fix_quirks: bool,
     /// From a `reset` until the next step, the heights are flat but the image is not.
     left_bent: bool,
+    /// `max_s` and `max_t` of the texture as it was given.
+    given_max: Vec2,
 }
 
 simulated_node!(PhysicsRippleSprite);
@@ -69,11 +71,14 @@ impl PhysicsRippleSprite {
     #[doc(alias("create", "init"))]
     pub fn create_with_texture(texture: Texture, config: Config) -> Result<Self> {
         let base = NodeBase::sized(texture.content_size(), Vec2::ZERO);
+        let given_max = mesh::max_coordinate(&texture);
         // `init` tabulates a drop of this radius, which could take gigabytes.
         let touch_radius = check(config)?.touch_radius.clamp(1, LARGEST_TABLE_RADIUS as i32);
         check_room_for(config.quad_count_x * config.quad_count_y)?;
-        let mut listing =
-            listing::PhysicsRippleSprite::init(texture, Config { touch_radius, ..config });
+        let mut listing = listing::PhysicsRippleSprite::init(
+            as_on_cocos2d_x(texture),
+            Config { touch_radius, ..config },
+        );
         listing.config = config;
         Ok(Self {
             base,
@@ -83,6 +88,7 @@ impl PhysicsRippleSprite {
             blend_func: None,
             fix_quirks: false,
             left_bent: false,
+            given_max,
         })
     }
 
@@ -235,6 +241,20 @@ impl PhysicsRippleSprite {
         }
     }
 
+    /// The state array. Captures hold each shift from the vertex's place on the padded texture.
+    fn saved_tex_coords(&self) -> Cow<'_, [Vec2]> {
+        let padding = mesh::max_coordinate(self.texture()) - self.given_max;
+        if padding == Vec2::ZERO {
+            return self.tex_coords();
+        }
+        let size = self.texture().content_size();
+        let on_padded = |(&coordinate, &vertex): (&Vec2, &Vec2)| {
+            let place = vertex / size;
+            coordinate - padding * Vec2::new(place.x, 1.0 - place.y)
+        };
+        self.tex_coords().iter().zip(self.vertices().iter()).map(on_padded).collect()
+    }
+
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
         // The translation has the quirks, so only the tuned kernel can do without them.
         if kernel == Kernel::Literal && !self.fix_quirks {
@@ -259,6 +279,12 @@ impl PhysicsRippleSprite {
     }
 }
 
+/// The class never ran on cocos2d-iphone. It does not clamp its coordinates, so it would read that
+/// engine's clear padding.
+fn as_on_cocos2d_x(texture: Texture) -> Texture {
+    if texture.engine() == Engine::Cocos2dIphone { texture.unpadded() } else { texture }
+}
+
 /// A negative radius or interval is pointless but harmless in the original, so it passes.
 fn check(config: Config) -> Result<Config> {
     mesh::check_quad_count(config.quad_count_x, config.quad_count_y)?;
@@ -278,7 +304,8 @@ impl Textured for PhysicsRippleSprite {
     }
 
     fn set_texture(&mut self, texture: Texture) {
-        let old = std::mem::replace(&mut self.listing.texture, texture);
+        self.given_max = mesh::max_coordinate(&texture);
+        let old = std::mem::replace(&mut self.listing.texture, as_on_cocos2d_x(texture));
         if !mesh::same_shape(&old, self.texture()) {
             self.base.resize(self.texture().content_size());
             let listing = self.leave_tuned_kernel();
@@ -405,7 +432,9 @@ impl PhysicsRippleSprite {
         })
         .command("reset", Self::reset)
         .still_until_called()
-        .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
+        .array("tex_coords", |node| {
+            Some(mesh::tex_coord_array(&node.saved_tex_coords(), node.grid()))
+        })
         .array("heights", heights)
         .height_field(|node| {
             // Without the border of zeros, a cell has the listing's own `x` and `y`.

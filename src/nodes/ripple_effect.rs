@@ -1,7 +1,7 @@
 //! `RippleEffectSprite` as programs and scene files see it.
 
+use super::fix_quirks_key;
 use super::probes::Ring;
-use super::{fix_quirks_key, mesh};
 use crate::base::{DT, FAR, Limit, Rect, Result, Texture, Vec2, Vec4};
 use crate::render::Painter;
 use crate::scene::{Director, Node, Sprite, Textured};
@@ -75,14 +75,13 @@ impl RippleEffectSprite {
 
     /// Draws the sprite through the ring's shader.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let max = mesh::max_coordinate(self.texture());
-        self.listing.u_center = self.center_coordinate() * max;
-        self.listing.u_stretch = self.stretch() / max;
+        self.listing.u_center = self.center_coordinate();
+        self.listing.u_stretch = self.stretch();
         self.listing.u_bounds = self.frame().map_or(listing::NO_BOUNDS, |[low, high]| {
             // Half a pixel in, the filter takes nothing from the next frame of a sheet.
             let pixels = Vec2::from(self.texture().size_in_pixels().map(|side| side as f32));
             let inset = (0.5 / pixels).min((high - low) / 2.0);
-            Vec4::from(((low + inset) * max, (high - inset) * max))
+            Vec4::from((low + inset, high - inset))
         });
         self.listing.draw(painter)
     }

@@ -110,7 +110,7 @@ impl RippleEffectSprite {
 
     /// The listing inherits this: the sprite's quad, drawn with the program and its uniforms.
     pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
-        self.sprite.draw_padded_with(painter, &PROGRAM, |gl| {
+        self.sprite.draw_with(painter, &PROGRAM, |gl| {
             gl.set_uniform("u_rippleDistance", self.u_ripple_distance);
             gl.set_uniform("u_rippleRange", self.u_ripple_range);
             gl.set_uniform("u_center", self.u_center);

@@ -114,3 +114,25 @@ fn each_new_key_is_checked() {
         assert_refused(on("", &["name = 'late', type = 'Node', added = 5", &node], &[]), &[part]);
     }
 }
+
+#[test]
+fn water_at_the_edges_reads_no_padding_on_cocos2d_iphone() {
+    let mut headless = headless();
+    let new_image = "frame = 0, node = 'n', call = 'set', image = 'pool.png'";
+    for (keys, call) in [
+        ("type = 'RippleEffectSprite', range = 0.06", "fire"),
+        ("type = 'RippleEffectSprite', range = 0.06, fix_quirks = true", "fire"),
+        ("type = 'PhysicsRippleSprite'", "add_ripple"),
+        ("type = 'PhysicsRippleSprite', fix_quirks = true", "add_ripple"),
+    ] {
+        let touch = format!("frame = 0, node = 'n', call = '{call}', at = [455, 25]");
+        for (image, events) in [("pool.png", vec![&*touch]), ("odd.png", vec![new_image, &touch])] {
+            let node = format!("name = 'n', image = '{image}', anchor_point = [0, 0], {keys}");
+            let [x, iphone] = ["cocos2d-x", "cocos2d-iphone"].map(|engine| {
+                let header = format!("engine = '{engine}'\nclear_color = [1, 0, 1, 1]");
+                render(&mut on(&header, &[&node], &events).unwrap(), 20, &mut headless)
+            });
+            assert_eq!(pixels_amiss(x.pixels(), iphone.pixels(), 1), 0, "{node}");
+        }
+    }
+}
