@@ -381,3 +381,24 @@ fn a_floater_finds_the_surface_under_a_tilted_parent() {
         assert!(place.x_axis.y.abs() < 0.02, "{degrees}: it lies level");
     }
 }
+
+#[test]
+fn a_floater_settles_upright_however_its_parent_is_turned() {
+    for turn in [0.0, 80.0, 89.9, 90.0, -90.0, 120.0, 180.0, 270.0] {
+        for scale in [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [2.0, 1.0]] {
+            let mut scene = Scene::new(Stage::new([240.0, 200.0], 1.0).unwrap());
+            let water = scene.add(WaterSurface::create(BOUNDS, 61).unwrap()).unwrap();
+            let arm = scene.add_child(water, NodeBase::default()).unwrap();
+            scene[arm].set_position([110.0, 120.0]).unwrap();
+            scene[arm].set_rotation(turn).unwrap();
+            scene[arm].set_scale(scale).unwrap();
+            let boat = scene.add_child(arm, Floater::create([60.0, 20.0], 0.5).unwrap()).unwrap();
+            (0..900).for_each(|_| scene.update(DT).unwrap());
+
+            let world = scene.node_to_world_transform(boat).unwrap();
+            let is_level = world.x_axis.normalize().y.abs() < 0.02;
+            let is_afloat = (world.w_axis.y - 100.0).abs() < 1.0;
+            assert!(is_level && is_afloat && world.y_axis.y > 0.0, "{turn}, {scale:?}: {world}");
+        }
+    }
+}

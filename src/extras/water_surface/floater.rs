@@ -117,7 +117,7 @@ impl Floater {
         };
         let (left, right) = (half(-1.0), half(1.0));
         let slope = moved(to_parent, right) - moved(to_parent, left);
-        let tilt = -(slope.y / slope.x).atan().to_degrees();
+        let tilt = tilt_along(slope, to_parent.y_axis.truncate().truncate());
         let upright = |point| self.upright.rotate(moved(to_parent, point));
         let [stern, bow, wall, far_wall] = [left, right, low, high].map(upright);
         // Of pools that lie one over another, the highest catches it.
@@ -174,6 +174,15 @@ impl Floater {
         self.velocity = back.rotate(self.velocity);
         self.base.set_position((back.rotate(at) + self.velocity * dt).clamp(-FAR, FAR))
     }
+}
+
+/// The degrees, clockwise, that lay a hull along `slope` with its deck towards `up`.
+fn tilt_along(slope: Vec2, up: Vec2) -> f32 {
+    let angle = (slope.y / slope.x).atan();
+    // A slope fits two turns. Under a parent on its side, `atan` alone changes between them with every wave.
+    let is_capsized = Vec2::from_angle(angle).perp().dot(up) < 0.0;
+    let tilt = -angle.to_degrees();
+    if is_capsized { tilt + 180.0 } else { tilt }
 }
 
 impl Node for Floater {
