@@ -204,6 +204,22 @@ impl Waves1DNode {
         Ok(())
     }
 
+    /// Changes the number of columns. The waves keep their shape and their speed up and down.
+    pub fn set_count(&mut self, count: usize) -> Result<()> {
+        if count == self.listing.count {
+            return Ok(());
+        }
+        check_room_for(COUNT.check_count(count)?)?;
+        let listing = &mut self.listing;
+        listing.count = count;
+        listing.h1 = resampled(&listing.h1, count);
+        listing.h2 = resampled(&listing.h2, count);
+        listing.verts = vec![Vec2::ZERO; count * 2];
+        self.tuned = None;
+        self.last_splash = None;
+        Ok(())
+    }
+
     /// The heights, to change. Those of the step before stay, so a change is also a kick.
     pub fn heights_mut(&mut self) -> &mut [f32] {
         &mut self.disturbed().h2
@@ -305,6 +321,18 @@ impl Waves1DNode {
             self.reset();
         }
     }
+}
+
+/// The same line through `count` columns.
+fn resampled(heights: &[f32], count: usize) -> Vec<f32> {
+    let last = heights.len() - 1;
+    let height = |column: usize| {
+        let place = column as f64 * last as f64 / (count - 1) as f64;
+        let left = (place as usize).min(last - 1);
+        let share = (place - left as f64) as f32;
+        heights[left] * (1.0 - share) + heights[left + 1] * share
+    };
+    (0..count).map(height).collect()
 }
 
 fn check_bounds(bounds: Rect) -> Result<Rect> {

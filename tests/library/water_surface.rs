@@ -402,3 +402,31 @@ fn a_floater_settles_upright_however_its_parent_is_turned() {
         }
     }
 }
+
+/// The heights of a pool with these keys, after a splash in frame 1 and a `set` of its width.
+fn heights_when_resized(keys: &str, frame: u32, width: u32) -> Vec<f32> {
+    let pool = format!("name = 'n', type = 'WaterSurface', spray = 1, {keys}");
+    let set = format!("frame = {frame}, node = 'n', call = 'set', bounds = [0, 0, {width}, 60]");
+    let splash = "frame = 1, node = 'n', call = 'make_splash_at', x = 400, amount = -3, width = 90";
+    let events = if frame == 0 { [&set, splash] } else { [splash, &set] };
+    let mut player = player(&[&pool], &events, Kernel::Tuned);
+    run(&mut player, 31);
+    array(&player, "heights")
+}
+
+#[test]
+fn a_resized_pool_has_the_waves_of_one_that_was_made_so() {
+    for (from, to) in [(720, 3000), (3000, 900)] {
+        let resized = heights_when_resized(&format!("bounds = [0, 0, {from}, 60]"), 0, to);
+        assert_eq!(resized, heights_when_resized(&format!("bounds = [0, 0, {to}, 60]"), 0, to));
+    }
+    assert_eq!(heights_when_resized("bounds = [0, 0, 720, 60], count = 120", 0, 3000).len(), 120);
+}
+
+#[test]
+fn waves_go_on_through_a_change_of_width() {
+    let [kept, wider] =
+        [720, 726].map(|to| heights_when_resized("bounds = [0, 0, 720, 60]", 20, to));
+    assert_eq!((kept.len(), wider.len()), (120, 121));
+    assert!((peak(&wider) / peak(&kept) - 1.0).abs() < 0.1, "{kept:?} {wider:?}");
+}

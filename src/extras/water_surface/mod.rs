@@ -66,6 +66,8 @@ pub struct WaterSurface {
     drops: Vec<drops::Drop>,
     /// The waves' heights as the last update left them.
     unsplashed: Vec<f32>,
+    /// Whether a scene file has left the number of columns to the width.
+    counts_by_width: bool,
 }
 
 settings! {
@@ -118,6 +120,7 @@ impl WaterSurface {
             motion: Motion::default(),
             drops: Vec::new(),
             unsplashed: vec![0.0; count],
+            counts_by_width: false,
         })
     }
 
@@ -178,6 +181,16 @@ impl WaterSurface {
         [origin + Vec2::X * size.x.min(0.0), origin + size.with_x(size.x.max(0.0))]
     }
 
+    fn set_bounds(&mut self, bounds: Rect) -> Result<()> {
+        self.waves.set_bounds(bounds)?;
+        let count = columns_for(bounds);
+        if self.counts_by_width && count != self.waves.heights().len() {
+            self.waves.set_count(count)?;
+            self.waves.heights().clone_into(&mut self.unsplashed);
+        }
+        Ok(())
+    }
+
     fn reset(&mut self) {
         self.waves.reset();
         self.drops.clear();
@@ -232,9 +245,10 @@ impl WaterSurface {
         let heights = |node: &Self| Some(Sheet::row(node.heights().collect()).with_unit("points"));
 
         NodeType::new("WaterSurface", summary, |args, _| {
-            Self::create(args.get("bounds")?, columns(args)?)
+            let counts_by_width = args.optional::<usize>("count")?.is_none();
+            Ok(Self { counts_by_width, ..Self::create(args.get("bounds")?, columns(args)?)? })
         })
-        .setting(bounds, |node, bounds| node.waves.set_bounds(bounds))
+        .setting(bounds, Self::set_bounds)
         .key(count.help("columns; if left out, one for every 6 points and at least 120"))
         .setting(damping, |node, damping| {
             node.waves.set_damping_and_diffusion(damping, node.waves.diffusion())
@@ -282,10 +296,14 @@ impl WaterSurface {
     }
 }
 
-/// Waves travel by columns, so a wide pool needs more of them for the same splash.
 fn columns(args: &Args) -> Result<usize> {
-    let by_width = (args.get::<Rect>("bounds")?.size.x.abs() / 6.0) as usize;
-    Ok(args.optional("count")?.unwrap_or(by_width.clamp(120, 1 << 18)))
+    Ok(args.optional("count")?.unwrap_or(columns_for(args.get("bounds")?)))
+}
+
+/// Waves travel by columns, so a wide pool needs more of them for the same splash.
+fn columns_for(bounds: Rect) -> usize {
+    let by_width = (bounds.size.x.abs() / 6.0) as usize;
+    by_width.clamp(120, 1 << 18)
 }
 
 fn moved(by: Mat4, point: Vec2) -> Vec2 {
