@@ -1,5 +1,6 @@
 //! The uniforms that cocos2d-x gives to every program.
 
+use super::frag_coord::{self, PixelMap};
 use super::uniforms::Active;
 use crate::base::{Mat4, Random, Vec4, multiply};
 use gl::types::{GLenum, GLint};
@@ -37,9 +38,10 @@ struct Sources<'a> {
     clock: &'a Clock,
     projection: &'a Mat4,
     model_view: &'a Mat4,
+    pixel_map: PixelMap,
 }
 
-const ALL: [(&str, GLenum, Fill); 10] = [
+const ALL: [(&str, GLenum, Fill); 11] = [
     ("CC_PMatrix", gl::FLOAT_MAT4, projection),
     ("CC_MultiViewPMatrix", gl::FLOAT_MAT4, projection),
     ("CC_MVMatrix", gl::FLOAT_MAT4, model_view),
@@ -50,6 +52,8 @@ const ALL: [(&str, GLenum, Fill); 10] = [
     ("CC_SinTime", gl::FLOAT_VEC4, sin_time),
     ("CC_CosTime", gl::FLOAT_VEC4, cos_time),
     ("CC_Random01", gl::FLOAT_VEC4, random_01),
+    // This one is ours.
+    (frag_coord::UNIFORM, gl::FLOAT_VEC4, pixel_map),
 ];
 
 fn projection(sources: &Sources<'_>) -> [f32; 16] {
@@ -87,6 +91,10 @@ fn cos_time(sources: &Sources<'_>) -> [f32; 16] {
 
 fn random_01(sources: &Sources<'_>) -> [f32; 16] {
     padded(&sources.clock.random_01.to_array())
+}
+
+fn pixel_map(sources: &Sources<'_>) -> [f32; 16] {
+    padded(&sources.pixel_map.to_uniform().to_array())
 }
 
 fn padded(numbers: &[f32]) -> [f32; 16] {
@@ -166,8 +174,14 @@ impl Owed {
 
     /// # Safety
     /// The context is current, and the program that `used` belongs to is in use.
-    pub(super) unsafe fn send(&mut self, used: &[BuiltIn], clock: &Clock, projection: &Mat4) {
-        let sources = Sources { clock, projection, model_view: &self.model_view };
+    pub(super) unsafe fn send(
+        &mut self,
+        used: &[BuiltIn],
+        clock: &Clock,
+        projection: &Mat4,
+        pixel_map: PixelMap,
+    ) {
+        let sources = Sources { clock, projection, model_view: &self.model_view, pixel_map };
         for built_in in used {
             if !self.is_set_by_node[built_in.index] {
                 // SAFETY: the caller's promise.

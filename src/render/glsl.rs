@@ -1,5 +1,6 @@
 //! Shader text: what is put in front of it for each dialect, and what it declares.
 
+use super::frag_coord;
 use std::collections::BTreeMap;
 
 /// What cocos2d-x declares for every shader.
@@ -8,6 +9,16 @@ const BUILT_IN: &str = "uniform mat4 CC_PMatrix, CC_MVMatrix, CC_MVPMatrix;
     uniform mat3 CC_NormalMatrix;
     uniform vec4 CC_Time, CC_SinTime, CC_CosTime, CC_Random01;
     uniform sampler2D CC_Texture0, CC_Texture1, CC_Texture2, CC_Texture3;";
+
+/// What a shader writes, a macro of the same length so that errors keep their columns, and its text.
+const REPLACED: [(&str, &str, &str); 2] = [
+    (
+        "gl_FragCoord",
+        "CC_FragCoord",
+        " vec4(gl_FragCoord.xy * CC_PixelMap.xy + CC_PixelMap.zw, gl_FragCoord.zw)",
+    ),
+    ("dFdy", "CCdy", "(value) (dFdy(value) / CC_PixelMap.y)"),
+];
 
 /// What follows `#version`.
 pub(super) const ES_100: &str = "100";
@@ -34,7 +45,7 @@ pub(super) fn complete(source: &str, version: &str) -> String {
     } else {
         "#define lowp\n#define mediump\n#define highp\n"
     };
-    let code = without_comments(source);
+    let (pixel_map, code) = with_pixel_map(&without_comments(source));
     let built_in: String = undeclared_built_ins(&code)
         .map(|(name, kind)| match kind.strip_suffix("[]") {
             Some(kind) => format!("uniform {kind} {name}[4];\n"),
@@ -78,7 +89,28 @@ pub(super) fn complete(source: &str, version: &str) -> String {
     }
     let extensions =
         if has_extension { format!("{first_line}{directives}{forget}") } else { String::new() };
-    format!("#version {version}\n{extensions}{precision}{built_in}{first_line}{body}")
+    format!("#version {version}\n{extensions}{precision}{built_in}{pixel_map}{first_line}{body}")
+}
+
+/// What must go in front, and the code to follow it. Code that reads no pixel's place stays as it is.
+fn with_pixel_map(code: &str) -> (String, String) {
+    let has = |wanted: &str| words(code).any(|word| word == wanted);
+    let mut front = String::new();
+    let mut mapped = code.to_owned();
+    // Such a shader declares `gl_FragCoord` again, where a macro cannot stand.
+    if has("origin_upper_left") || has("pixel_center_integer") {
+        return (front, mapped);
+    }
+    for (word, name, text) in REPLACED {
+        if has(word) {
+            front += &format!("#define {name}{text}\n");
+            mapped = with_word_replaced(&mapped, word, name);
+        }
+    }
+    if !front.is_empty() {
+        front += &format!("uniform vec4 {};\n", frag_coord::UNIFORM);
+    }
+    (front, mapped)
 }
 
 fn is_qualifier(word: &str) -> bool {
@@ -125,8 +157,19 @@ fn declared(code: &str) -> Declarations {
 }
 
 pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty())
+    code.split(ends_a_word).filter(|word| !word.is_empty())
+}
+
+fn ends_a_word(letter: char) -> bool {
+    !letter.is_ascii_alphanumeric() && letter != '_'
+}
+
+fn with_word_replaced(code: &str, word: &str, by: &str) -> String {
+    let replace = |piece: &str| {
+        let is_the_word = piece.trim_end_matches(ends_a_word) == word;
+        if is_the_word { piece.replacen(word, by, 1) } else { piece.to_owned() }
+    };
+    code.split_inclusive(ends_a_word).map(replace).collect()
 }
 
 /// It keeps the line breaks, as LF. Some drivers refuse anything but ASCII, even in a comment.

@@ -50,6 +50,7 @@ mod compat {
 mod compile;
 mod driver;
 mod fixed_function;
+mod frag_coord;
 mod glsl;
 mod host_state;
 mod objects;

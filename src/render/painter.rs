@@ -6,6 +6,7 @@
 
 use super::blend::BlendFunc;
 use super::built_ins::Clock;
+use super::frag_coord::PixelMap;
 use super::objects::Objects;
 use super::trace::{Named, Trace, constant};
 use crate::base::{
@@ -42,6 +43,7 @@ pub(super) struct Surface {
     pub(super) unseen: bool,
     /// It will be blended again as an image; see [`Pass::layer`].
     pub(super) is_layer: bool,
+    pub(super) pixel_map: PixelMap,
 }
 
 /// One frame in progress, lent to [`Node::draw`](crate::Node::draw).
@@ -129,12 +131,18 @@ impl Painter<'_> {
             unsafe { objects.resize_target(pass.target, pixels) }?;
         }
         let [width, height] = pass.viewport.map(|side| side.min(MAX_SIDE) as GLsizei);
+        let pixel_map = if pass.is_top_row_first {
+            PixelMap::upside_down(height as f32)
+        } else {
+            PixelMap::default()
+        };
         let inner = Surface {
             framebuffer: self.framebuffer_of(pass.target)?,
             viewport: [0, 0, width, height],
             scissor: None,
             unseen: false,
             is_layer: pass.is_layer,
+            pixel_map,
         };
 
         let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
@@ -342,6 +350,7 @@ pub struct Pass<'a> {
     clear_color: Option<[f32; 4]>,
     stage: Option<Stage>,
     is_layer: bool,
+    is_top_row_first: bool,
     culls_by_stage: bool,
     follows_window: bool,
 }
@@ -357,6 +366,7 @@ impl<'a> Pass<'a> {
             clear_color: None,
             stage: None,
             is_layer: false,
+            is_top_row_first: false,
             culls_by_stage: false,
             follows_window: false,
         }
@@ -389,7 +399,7 @@ impl<'a> Pass<'a> {
     /// Draws a small scene of its own on `stage`, from its origin. The result is a premultiplied
     /// image, top row first, and blend functions set inside do not leak out.
     pub fn layer(self, stage: Stage) -> Self {
-        self.on_stage(stage.for_texture()).premultiplied()
+        Self { is_top_row_first: true, ..self.on_stage(stage.for_texture()).premultiplied() }
     }
 
     /// Makes the result a premultiplied image that can be blended again, and keeps the blend

@@ -133,8 +133,9 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         };
         if self.painter.is_live() && !owed.is_sent() {
             let used = &objects.programs[&owed.program].built_ins;
+            let pixel_map = self.painter.surface.pixel_map;
             // SAFETY: with `objects`, the context is current and this scope's program is in use.
-            unsafe { owed.send(used, self.painter.clock, &self.painter.projection) };
+            unsafe { owed.send(used, self.painter.clock, &self.painter.projection, pixel_map) };
         }
     }
 

@@ -9,6 +9,7 @@ mod gpu_ripple;
 #[path = "../support/imports.rs"]
 mod imports;
 mod kernels;
+mod layers;
 mod looks;
 mod manual;
 mod memory;
