@@ -16,6 +16,16 @@ vec2 inScene(vec2 point) {
     return (u_toScene * vec4(point, 0.0, 1.0)).xy;
 }
 
+// How much of each channel the scene hides of the water's own colour. A child that multiplies has
+// no alpha, and is in the second texture.
+vec3 cover(vec4 texel, vec2 at) {
+#ifdef TINTED
+    return 1.0 - (1.0 - texel.a) * clamp(texture2D(CC_Texture1, at).rgb, -2.0, 2.0);
+#else
+    return vec3(texel.a);
+#endif
+}
+
 // Close to a sine with a period of 1, and far cheaper on a software renderer.
 vec4 wave(vec4 turns) {
     vec4 phase = 2.0 * fract(turns) - 1.0;
@@ -40,9 +50,10 @@ void main() {
 
     // The bending grows from nothing at the surface, so a floating thing stays in one piece.
     vec2 bend = vec2(0.35 * swell.x + 0.2 * swell.y + 4.0 * slope * near, 0.25 * swell.z);
-    vec4 behind = texture2D(CC_Texture0, inScene(point + u_look.y * bend * depth / (depth + 10.0)));
+    vec2 bent = inScene(point + u_look.y * bend * depth / (depth + 10.0));
+    vec4 behind = texture2D(CC_Texture0, bent);
     vec3 water = mix(u_deep, u_shallow, near * near);
-    vec3 seen = behind.rgb * (0.55 + 0.6 * u_shallow) + (1.0 - behind.a) * water;
+    vec3 seen = behind.rgb * (0.55 + 0.6 * u_shallow) + (1.0 - cover(behind, bent)) * water;
     vec3 color = mix(water, seen, 0.35 + 0.3 * near);
 
     // Shafts of light, which lean as they go down.
@@ -58,7 +69,7 @@ void main() {
     vec4 above = texture2D(CC_Texture0, inScene(mirror));
     // What is above the sky's top has not been drawn, so it fades out before there.
     float shine = u_look.z * near * clamp((u_sizes.w - mirror.y) * u_sizes.z, 0.0, 1.0);
-    color = color * (1.0 - shine * above.a) + shine * above.rgb;
+    color = color * (1.0 - shine * cover(above, inScene(mirror))) + shine * above.rgb;
 
     // The foam is thicker where the surface is steep, and has a soft glow under it.
     float steepness = min(max(abs(v_depth.z), v_depth.w), 1.0);

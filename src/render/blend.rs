@@ -1,6 +1,7 @@
 //! Blend functions.
 
 use crate::base::Texture;
+use gl::types::GLenum;
 
 /// A factor of `glBlendFunc`, under its GL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +58,30 @@ impl BlendFunc {
             // What only lightens or tints hides nothing.
             [DstColor, _] | [_, One | SrcColor | OneMinusSrcColor] => Some([Zero, One]),
             _ => None,
+        }
+    }
+
+    /// The equation and the factors that multiply a pixel by the share of it that this function
+    /// keeps. It is `None` if coverage tells that share, or if the share depends on the pixel.
+    pub(super) fn for_transmission(self) -> Option<(GLenum, [BlendFactor; 2])> {
+        use BlendFactor::*;
+        match self.factors() {
+            [DstAlpha | OneMinusDstAlpha, _] => None,
+            [_, DstColor | OneMinusDstColor | DstAlpha | OneMinusDstAlpha] => None,
+            [DstColor, dst] => Some((gl::FUNC_ADD, [DstColor, dst])),
+            [OneMinusDstColor, dst] => Some((gl::FUNC_REVERSE_SUBTRACT, [DstColor, dst])),
+            [_, One] | [One | SrcAlpha, OneMinusSrcAlpha] => None,
+            [_, dst] => Some((gl::FUNC_ADD, [Zero, dst])),
+        }
+    }
+
+    /// [`for_coverage`](Self::for_coverage) beside a transmission. What that takes away, alpha must
+    /// not take again, unless nothing is left.
+    pub(super) fn for_coverage_in_place(self) -> Option<[BlendFactor; 2]> {
+        use BlendFactor::*;
+        match self.for_transmission() {
+            None | Some((_, [Zero, Zero])) => self.for_coverage(),
+            Some(_) => Some([Zero, One]),
         }
     }
 

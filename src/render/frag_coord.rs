@@ -22,6 +22,15 @@ impl Default for PixelMap {
 }
 
 impl PixelMap {
+    pub(super) fn new(scale: Vec2, shift: Vec2) -> Self {
+        Self { scale, shift }
+    }
+
+    /// This map, followed by `outer`.
+    pub(super) fn then(self, outer: Self) -> Self {
+        Self { scale: self.scale * outer.scale, shift: self.shift * outer.scale + outer.shift }
+    }
+
     pub(super) fn upside_down(height: f32) -> Self {
         Self { scale: Vec2::new(1.0, -1.0), shift: Vec2::new(0.0, height) }
     }

@@ -53,6 +53,7 @@ mod fixed_function;
 mod frag_coord;
 mod glsl;
 mod host_state;
+mod in_place;
 mod objects;
 mod painter;
 mod program;

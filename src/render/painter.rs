@@ -46,6 +46,16 @@ pub(super) struct Surface {
     pub(super) pixel_map: PixelMap,
 }
 
+/// A pass of [`Painter::draw_in_place`] that is under way.
+#[derive(Debug)]
+pub(super) struct InPlace {
+    pub(super) size: [u32; 2],
+    /// The caller's from an earlier frame, which saves making a new one.
+    pub(super) spare: Option<Texture>,
+    /// There is none until a draw needs it.
+    pub(super) transmission: Option<Texture>,
+}
+
 /// One frame in progress, lent to [`Node::draw`](crate::Node::draw).
 ///
 /// Under [`Renderer::null`](super::Renderer::null) every call checks its arguments and skips GL.
@@ -62,6 +72,9 @@ pub struct Painter<'frame> {
     pub(super) culls_by_stage: bool,
     pub(crate) transform: Mat4,
     pub(super) blend_func: BlendFunc,
+    /// The one that GL has, which a scope may have set for itself.
+    pub(super) applied_blend_func: BlendFunc,
+    pub(super) in_place: Option<InPlace>,
     pub(crate) clock: &'frame Clock,
     pub(super) window_scale: Option<Vec2>,
     /// The name of the node being drawn, for warnings.
@@ -160,8 +173,11 @@ impl Painter<'_> {
             self.clear(color);
         }
 
+        let in_place = self.in_place.take();
+
         let drawn = draw(self);
 
+        self.in_place = in_place;
         self.open_targets.pop();
         self.bind(surface, &"/* the one before */");
         (self.stage, self.projection, self.transform) = (stage, projection, transform);
@@ -241,7 +257,13 @@ impl Painter<'_> {
 
     /// In a layer, alpha accumulates as coverage, so that the target can be blended again later.
     pub(super) fn apply_blend_func(&mut self, blend_func: BlendFunc) {
+        self.applied_blend_func = blend_func;
         let [src, dst] = blend_func.factors();
+        let coverage = if self.is_in_place() {
+            blend_func.for_coverage_in_place()
+        } else {
+            blend_func.for_coverage()
+        };
         // SAFETY: the door is shut without a context, and no pointers are involved.
         unsafe {
             if blend_func == BlendFunc::DISABLE {
@@ -249,13 +271,20 @@ impl Painter<'_> {
             }
             self.housekeep(|| gl::Enable(gl::BLEND));
             if self.surface.is_layer
-                && let Some([src_alpha, dst_alpha]) = blend_func.for_coverage()
+                && let Some([src_alpha, dst_alpha]) = coverage
             {
                 call!(self, gl::BlendFuncSeparate(src, dst, src_alpha, dst_alpha));
             } else {
                 call!(self, gl::BlendFunc(src, dst));
             }
         }
+    }
+
+    /// For a function that the node has not asked for.
+    pub(super) fn apply_blend_func_untraced(&mut self, blend_func: BlendFunc) {
+        let trace = self.trace.take();
+        self.apply_blend_func(blend_func);
+        self.trace = trace;
     }
 
     /// Binds a texture with its filter and wrap, and uploads it on first use.
@@ -344,7 +373,7 @@ impl Painter<'_> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Pass<'a> {
-    target: &'a Texture,
+    pub(super) target: &'a Texture,
     viewport: [u32; 2],
     projection: Mat4,
     clear_color: Option<[f32; 4]>,

@@ -122,6 +122,8 @@ impl Renderer {
             culls_by_stage: false,
             transform: Mat4::IDENTITY,
             blend_func: *setup.blend_func,
+            applied_blend_func: *setup.blend_func,
+            in_place: None,
             clock: setup.clock,
             window_scale: setup.window_scale,
             node: None,

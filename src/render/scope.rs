@@ -5,7 +5,7 @@ use super::blend::BlendFunc;
 use super::built_ins::Owed;
 use super::compat;
 use super::painter::{Painter, call};
-use super::trace::{Named, constant};
+use super::trace::{Argument, Named, constant};
 use crate::base::{Error, Limit, Mat4, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
@@ -36,10 +36,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         disable_arrays(painter);
         // SAFETY: the door is shut without a context, and no pointers are involved.
         painter.housekeep(|| unsafe { gl::LineWidth(1.0) });
-        // The node has not asked for this one.
-        let trace = painter.trace.take();
-        painter.apply_blend_func(painter.blend_func);
-        painter.trace = trace;
+        painter.apply_blend_func_untraced(painter.blend_func);
         let inherited = painter.blend_func;
         painter.record(|trace| trace.inherited_blend_func = Some(inherited));
         painter.record(|it| (it.arrays, it.to_clip) = (Default::default(), vec![Mat4::IDENTITY]));
@@ -89,7 +86,9 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         // SAFETY: only borrowed arrays are enabled, and the range was just checked against them.
         unsafe { call!(self.painter, gl::DrawArrays(mode, first as GLint, count as GLsizei)) };
         self.drew(mode, first as u32..(first + count) as u32);
-        Ok(())
+        // SAFETY: it is the same draw, and `transmit` makes it only with a context.
+        self.painter
+            .transmit(|| unsafe { gl::DrawArrays(mode.raw(), first as GLint, count as GLsizei) })
     }
 
     /// `glDrawElements`. An index past the end of any enabled array is an error.
@@ -108,7 +107,10 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
             call!(self.painter, gl::DrawRangeElements(mode, first, last, count, kind, indices))
         };
         self.drew(mode, indices.as_slice().iter().copied());
-        Ok(())
+        // SAFETY: it is the same draw, and `transmit` makes it only with a context.
+        self.painter.transmit(|| unsafe {
+            gl::DrawRangeElements(mode.raw(), first, last, count, kind.raw(), indices.raw())
+        })
     }
 
     fn check(&mut self, vertices_needed: u64, count: usize) -> Result<()> {

@@ -1,12 +1,26 @@
 //! Drawing the children, and the water over them.
 
 use super::{WaterSurface, mesh, moved};
-use cocos_water::render::{Attribute, Pass, Primitive, Program};
+use cocos_water::render::{Attribute, BlendFactor, Pass, Primitive, Program, Uniform};
 use cocos_water::{
     BlendFunc, Children, Mat4, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec3, Vec4,
 };
 
 const WATER: Program = program!("extras/surface", "surface");
+/// A program of its own, so that water with no such children reads no second texture.
+const TINTED_WATER: Program = Program::new(
+    "surface_tinted",
+    program!(@read "extras/surface", ".vert"),
+    concat!("#define TINTED\n", program!(@read "extras/surface", ".frag")),
+);
+const TINTED_COPY: Program = program!("position_texture", "surface_tinted_copy");
+/// The blend function of each of that shader's steps.
+const TINTED_COPY_STEPS: [BlendFunc; 4] = [
+    BlendFunc::new(BlendFactor::OneMinusDstColor, BlendFactor::OneMinusSrcColor),
+    BlendFunc::new(BlendFactor::Zero, BlendFactor::SrcColor),
+    BlendFunc::new(BlendFactor::DstColor, BlendFactor::One),
+    BlendFunc::ALPHA_PREMULTIPLIED,
+];
 /// The children's texture is at most this many views high.
 pub(super) const MOST_VIEWS: u32 = 3;
 /// It does not grow past this many rows, which every driver allows.
@@ -71,15 +85,30 @@ impl WaterSurface {
 
         let hidden = [low + pixel, high.with_y(trough) - pixel];
         let hidden = [hidden[0], hidden[1].max(hidden[0])].map(|at| at.max(view[0]).min(view[1]));
-        copy_around(painter, &scene, to_scene, [view[0] - pixel, view[1] + pixel], hidden)?;
+        let transmission = self.transmission.as_ref();
+        copy_around(
+            painter,
+            &scene,
+            transmission,
+            to_scene,
+            [view[0] - pixel, view[1] + pixel],
+            hidden,
+        )?;
 
         let (look, rgb) = (self.look, |color: [u8; 3]| Vec3::from(color.map(f32::from)) / 255.0);
         let band = 12.0 + 8.0 * look.foam + pixel;
         let strips = mesh::strips(self.waves.bounds().origin, self.waves.dx(), &tops, band, pixel);
         let (transform, fade) = (painter.transform(), painter.stage().size().y / 8.0);
-        let mut gl = painter.use_program(&WATER)?;
+        // The body is opaque, so this is only a matter of speed.
+        let body_blend =
+            if painter.is_in_place() { BlendFunc::ALPHA_PREMULTIPLIED } else { BlendFunc::DISABLE };
+        let mut gl =
+            painter.use_program(if transmission.is_some() { &TINTED_WATER } else { &WATER })?;
         gl.set_uniforms_for_builtins(&transform);
         gl.bind_texture_2d(&scene)?;
+        if let Some(transmission) = transmission {
+            gl.bind_texture_2d_n(1, transmission)?;
+        }
         gl.set_uniform("u_toScene", to_scene);
         gl.set_uniform("u_shallow", rgb(look.shallow_color));
         gl.set_uniform("u_deep", rgb(look.deep_color));
@@ -88,7 +117,7 @@ impl WaterSurface {
         gl.set_uniform("u_look", strengths);
         gl.set_uniform("u_time", self.time);
         gl.set_uniform("u_sizes", Vec4::new(1.0 / pixel, 1.0 / band, 1.0 / fade, sky_top));
-        let blends = [BlendFunc::DISABLE, BlendFunc::ALPHA_PREMULTIPLIED];
+        let blends = [body_blend, BlendFunc::ALPHA_PREMULTIPLIED];
         for (strip, blend) in strips.iter().zip(blends) {
             gl.blend_func(blend);
             gl.vertex_attrib_pointer(Attribute::Position, &strip.positions);
@@ -138,7 +167,10 @@ impl WaterSurface {
             Mat4::from_translation(Vec3::Y * (below as f32 - above as f32) / total as f32)
                 * Mat4::from_scale(Vec3::new(1.0, height as f32 / total as f32, 1.0));
         let pass = Pass::onto(&scene).projection(to_texture * painter.projection());
-        painter.draw_into(pass.premultiplied().clear([0.0; 4]), |it| children.draw_rest(it))?;
+        let view = below..below + height;
+        painter.draw_in_place(pass.clear([0.0; 4]), view, &mut self.transmission, |it| {
+            children.draw_rest(it)
+        })?;
         Ok((scene, to_texture))
     }
 }
@@ -147,6 +179,7 @@ impl WaterSurface {
 fn copy_around(
     painter: &mut Painter<'_>,
     scene: &Texture,
+    transmission: Option<&Texture>,
     to_scene: Mat4,
     view: Area,
     hidden: Area,
@@ -154,11 +187,24 @@ fn copy_around(
     let (outer, inner, transform) = (corners_of(view), corners_of(hidden), painter.transform());
     let frame: [Vec2; 10] = std::array::from_fn(|i| [outer, inner][i % 2][i / 2 % 4]);
     let tex_coords = frame.map(|point| moved(to_scene, point));
-    let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
+    let mut gl = painter.use_program(if transmission.is_some() {
+        &TINTED_COPY
+    } else {
+        &Program::POSITION_TEXTURE
+    })?;
     gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
     gl.set_uniforms_for_builtins(&transform);
     gl.bind_texture_2d(&scene.clone().with_sampling(Sampling::Nearest))?;
     gl.vertex_attrib_pointer(Attribute::Position, &frame);
     gl.vertex_attrib_pointer(Attribute::TexCoord, &tex_coords);
-    gl.draw_arrays(Primitive::TriangleStrip, 0, frame.len())
+    let Some(transmission) = transmission else {
+        return gl.draw_arrays(Primitive::TriangleStrip, 0, frame.len());
+    };
+    gl.bind_texture_2d_n(1, &transmission.clone().with_sampling(Sampling::Nearest))?;
+    for (step, blend_func) in (0..).zip(TINTED_COPY_STEPS) {
+        gl.blend_func(blend_func);
+        gl.set_uniform("u_step", Uniform::Int(step));
+        gl.draw_arrays(Primitive::TriangleStrip, 0, frame.len())?;
+    }
+    Ok(())
 }

@@ -62,6 +62,8 @@ pub struct WaterSurface {
     time: f32,
     /// The children. It is made again when the size of the view changes.
     scene: Option<Texture>,
+    /// How the children tint what is behind the water, if any of them does.
+    transmission: Option<Texture>,
     motion: Motion,
     drops: Vec<drops::Drop>,
     /// The waves' heights as the last update left them.
@@ -117,6 +119,7 @@ impl WaterSurface {
             look: WaterLook::default(),
             time: 0.0,
             scene: None,
+            transmission: None,
             motion: Motion::default(),
             drops: Vec::new(),
             unsplashed: vec![0.0; count],

@@ -1,0 +1,104 @@
+//! Drawing into a texture that stands in for the view, and is then laid over it.
+//!
+//! A texel's alpha can only hide what is behind it. A blend function can also tint, brighten or
+//! invert that, so such a draw is made once more, into a second texture: the transmission.
+
+use super::driver;
+use super::frag_coord::PixelMap;
+use super::painter::{InPlace, Painter, Pass};
+use crate::base::{Result, TargetFormat, Texture, Vec2, check_memory};
+use gl::types::{GLenum, GLuint};
+use std::ops::Range;
+
+impl Painter<'_> {
+    /// Like [`draw_into`](Self::draw_into), for a [premultiplied](Pass::premultiplied) target whose
+    /// `rows` hold the present view. Shaders get the `gl_FragCoord` that they would get in the view.
+    ///
+    /// If a draw tints what is behind it, as by multiplying, `transmission` becomes a texture of the
+    /// target's size, and otherwise `None`. Over a colour `behind`, the right picture is then
+    /// `target.rgb + (1 - target.a) * transmission.rgb * behind`. Pass the same one in each frame.
+    pub fn draw_in_place(
+        &mut self,
+        pass: Pass<'_>,
+        rows: Range<u32>,
+        transmission: &mut Option<Texture>,
+        draw: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let size = pass.target.size_in_pixels();
+        ensure!(
+            !rows.is_empty() && rows.end <= size[1],
+            "`rows` is {rows:?}, but must be some of the target's {} rows",
+            size[1]
+        );
+        let [x, y, width, height] = self.surface.viewport.map(|pixels| pixels as f32);
+        let scale = Vec2::new(width / size[0] as f32, height / rows.len() as f32);
+        let shift = Vec2::new(x, y - rows.start as f32 * scale.y);
+        let pixel_map = PixelMap::new(scale, shift).then(self.surface.pixel_map);
+        let spare = transmission.take().filter(|spare| spare.size_in_pixels() == size);
+
+        self.draw_into(pass.premultiplied(), |painter| {
+            painter.surface.pixel_map = pixel_map;
+            painter.in_place = Some(InPlace { size, spare, transmission: None });
+            let drawn = draw(painter);
+            *transmission = painter.in_place.take().and_then(|it| it.transmission);
+            drawn
+        })
+    }
+
+    /// Whether draws go to the target of a [`draw_in_place`](Self::draw_in_place). There,
+    /// [`BlendFunc::DISABLE`] needs a transmission, so it costs more than blending does.
+    pub fn is_in_place(&self) -> bool {
+        self.in_place.is_some()
+    }
+
+    /// Makes the latest draw again, into the transmission, if its blend function calls for that.
+    pub(super) fn transmit(&mut self, draw_again: impl FnOnce()) -> Result<()> {
+        let blend_func = self.applied_blend_func;
+        let Some((equation, [src, dst])) = blend_func.for_transmission() else { return Ok(()) };
+        let Some((framebuffer, is_new)) = self.transmission_framebuffer()? else { return Ok(()) };
+        // SAFETY: a framebuffer comes from the driver, so the context is current.
+        unsafe {
+            gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, framebuffer);
+            if is_new {
+                gl::ClearColor(1.0, 1.0, 1.0, 1.0);
+                gl::Clear(gl::COLOR_BUFFER_BIT);
+            }
+            gl::Enable(gl::BLEND);
+            gl::BlendEquation(equation);
+            gl::BlendFunc(src as GLenum, dst as GLenum);
+            draw_again();
+            gl::BlendEquation(gl::FUNC_ADD);
+            gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, self.surface.framebuffer);
+        }
+        self.apply_blend_func_untraced(blend_func);
+        Ok(())
+    }
+
+    /// Also tells whether this is its first use in the pass.
+    fn transmission_framebuffer(&mut self) -> Result<Option<(GLuint, bool)>> {
+        let (Some(pass), Some(objects)) = (&mut self.in_place, &mut self.objects) else {
+            return Ok(None);
+        };
+        let is_new = pass.transmission.is_none();
+        let texture = match pass.transmission.take().or(pass.spare.take()) {
+            Some(texture) => texture,
+            None => new_transmission(pass.size, objects.info.float_targets)?,
+        };
+        // SAFETY: with `objects`, the context is current and in the baseline state.
+        let names = unsafe {
+            // Making a texture binds it, and the draw still needs its own.
+            let bound = driver::get(gl::TEXTURE_BINDING_2D);
+            let names = objects.texture(pass.transmission.insert(texture));
+            gl::BindTexture(gl::TEXTURE_2D, bound);
+            names?
+        };
+        Ok(Some((names.framebuffer, is_new)))
+    }
+}
+
+/// Brightening takes it above 1 and inverting below 0. Without floats, it can only darken.
+fn new_transmission([width, height]: [u32; 2], has_floats: bool) -> Result<Texture> {
+    check_memory("a render target", width as usize * height as usize * 16)?;
+    let format = if has_floats { TargetFormat::Rgba32F } else { TargetFormat::Rgba8 };
+    Texture::target(width, height, format)
+}
