@@ -3,6 +3,7 @@
 mod apng;
 mod gif;
 mod mp4;
+mod palette;
 
 use super::output::PendingFile;
 use crate::base::{Error, Result};
