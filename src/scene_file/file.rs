@@ -6,6 +6,7 @@ use super::value::Data;
 use super::{Args, Value};
 use crate::base::{Error, Rect, Result, Stage};
 use crate::scene::Kernel;
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -123,9 +124,8 @@ impl SceneFile {
         for value in values.flat_map(|(_, value)| value.parts_mut()) {
             let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
             let key = (Arc::as_ptr(&file.bytes), options.is_raw());
-            if !decoded.contains_key(&key) {
-                decoded
-                    .insert(key, Picture::decode(&file.given_name, file.bytes, &stage, options)?);
+            if let Entry::Vacant(place) = decoded.entry(key) {
+                place.insert(Picture::decode(&file.given_name, file.bytes, &stage, options)?);
             }
             value.0 = Data::Picture(decoded[&key].with_options(options));
         }
