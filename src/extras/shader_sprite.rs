@@ -78,11 +78,14 @@ impl ShaderSprite {
 
     inherit!(Sprite from sprite);
 
-    cocos_water::accessors! {
-        /// The program that draws it.
-        program: &OwnedProgram = program;
-        /// The seconds that it has been updated by, which is the `t` of `CC_Time`.
-        time: f64 = time;
+    /// The program that draws it.
+    pub fn program(&self) -> &OwnedProgram {
+        &self.program
+    }
+
+    /// The seconds that it has been updated by, which is the `t` of `CC_Time`.
+    pub fn time(&self) -> f64 {
+        self.time
     }
 
     /// Swaps the program, and forgets the values of the old one's uniforms. Time goes on.

@@ -90,13 +90,19 @@ impl WaterEffectSprite {
         })
     }
 
-    cocos_water::accessors! {
-        /// The `t` of the formulas: seconds so far, times the speed.
-        time: f64 = time;
-        /// The rings' centre in node space, or `None` for the middle.
-        center: Option<Vec2> = center;
-        /// The normal map in use.
-        normal_map: &Texture = normal_map;
+    /// The `t` of the formulas: seconds so far, times the speed.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The rings' centre in node space, or `None` for the middle.
+    pub fn center(&self) -> Option<Vec2> {
+        self.center
+    }
+
+    /// The normal map in use.
+    pub fn normal_map(&self) -> &Texture {
+        &self.normal_map
     }
 
     /// Moves the rings' centre and the eye to a point in node space. `None` is the middle.

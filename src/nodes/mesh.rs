@@ -73,13 +73,19 @@ pub struct TriangleMesh {
 }
 
 impl TriangleMesh {
-    crate::accessors! {
-        /// The vertices in node space, with y up.
-        vertices: &[Vec2] = vertices;
-        /// The texture coordinates of each vertex, with t = 0 at the top of the image.
-        tex_coords: &[Vec2] = tex_coords;
-        /// Three indices for each triangle, anticlockwise.
-        indices: &[u32] = indices;
+    /// The vertices in node space, with y up.
+    pub fn vertices(&self) -> &[Vec2] {
+        &self.vertices
+    }
+
+    /// The texture coordinates of each vertex, with t = 0 at the top of the image.
+    pub fn tex_coords(&self) -> &[Vec2] {
+        &self.tex_coords
+    }
+
+    /// Three indices for each triangle, anticlockwise.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
     }
 
     /// Both iterators go row by row.

@@ -30,29 +30,6 @@ fn check_room_for(cells: usize) -> Result<()> {
     check_memory("the mesh", cells * (BYTES_A_CELL / 8 * 7))
 }
 
-/// Writes the `Node` trait for a struct with a `base`, and its own `use_kernel`, `update` and `draw`.
-macro_rules! simulated_node {
-    ($node:ty) => {
-        impl Node for $node {
-            crate::inherit!(Node from base);
-
-            fn on_enter(&mut self, director: &Director) {
-                // The next update reports a lack of memory.
-                let _ = self.use_kernel(director.kernel());
-            }
-
-            fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
-                self.update(dt, director)
-            }
-
-            fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-                self.draw(painter)
-            }
-        }
-    };
-}
-use simulated_node;
-
 impl NodeBase {
     /// The description of the plain `Node` for scene files.
     pub fn node_type() -> NodeType<Self> {

@@ -4,7 +4,7 @@ use super::mesh::{self, AT, TriangleMesh};
 use super::probes::{self, BentMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::pge::{Pge, Rules};
-use super::{check_room_for, fix_quirks_key, simulated_node};
+use super::{check_room_for, fix_quirks_key};
 use crate::base::{DT, Engine, Limit, Result, Stage, Texture, Vec2, warn};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
@@ -50,7 +50,23 @@ pub struct PgeRippleSprite {
     fix_quirks: bool,
 }
 
-simulated_node!(PgeRippleSprite);
+impl Node for PgeRippleSprite {
+    crate::inherit!(Node from base);
+
+    fn on_enter(&mut self, director: &Director) {
+        // The next update reports a lack of memory.
+        let _ = self.use_kernel(director.kernel());
+    }
+
+    // These two call the struct's own methods of the same names, below.
+    fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+        self.update(dt, director)
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw(painter)
+    }
+}
 
 /// The listing's methods.
 impl PgeRippleSprite {
@@ -112,22 +128,34 @@ impl PgeRippleSprite {
         Ok(())
     }
 
-    crate::accessors! {
-        /// Whether the image is upside down.
-        #[doc(alias = "getInverse")]
-        get_inverse: bool = listing.inverse;
-        /// The number of quads across.
-        #[doc(alias = "getQuadCountX")]
-        get_quad_count_x: usize = listing.quad_count_x;
-        /// The number of quads up, which is the number of strips.
-        #[doc(alias = "getQuadCountY")]
-        get_quad_count_y: usize = listing.quad_count_y;
-        /// The number of vertices in each strip.
-        #[doc(alias = "getVerticesPrStrip")]
-        get_vertices_pr_strip: usize = listing.vertices_pr_strip;
-        /// The number of vertices in all strips.
-        #[doc(alias = "getBuffSize")]
-        get_buff_size: usize = listing.buffer_size;
+    /// Whether the image is upside down.
+    #[doc(alias = "getInverse")]
+    pub fn get_inverse(&self) -> bool {
+        self.listing.inverse
+    }
+
+    /// The number of quads across.
+    #[doc(alias = "getQuadCountX")]
+    pub fn get_quad_count_x(&self) -> usize {
+        self.listing.quad_count_x
+    }
+
+    /// The number of quads up, which is the number of strips.
+    #[doc(alias = "getQuadCountY")]
+    pub fn get_quad_count_y(&self) -> usize {
+        self.listing.quad_count_y
+    }
+
+    /// The number of vertices in each strip.
+    #[doc(alias = "getVerticesPrStrip")]
+    pub fn get_vertices_pr_strip(&self) -> usize {
+        self.listing.vertices_pr_strip
+    }
+
+    /// The number of vertices in all strips.
+    #[doc(alias = "getBuffSize")]
+    pub fn get_buff_size(&self) -> usize {
+        self.listing.buffer_size
     }
 
     /// Turns the image upside down, or back. The ripples' centres on the texture stay where they are.
@@ -198,12 +226,21 @@ impl PgeRippleSprite {
         }
     }
 
-    crate::accessors! {
-        /// Whether ripples are reflected from the window's sides, which the listing comments out.
-        #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
-        reflections, set_reflections: bool = listing.bounce;
-        /// The blend function that has been set, if any.
-        blend_func: Option<BlendFunc> = blend_func;
+    /// Whether ripples are reflected from the window's sides.
+    #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
+    pub fn reflections(&self) -> bool {
+        self.listing.bounce
+    }
+
+    /// With `true`, a ripple that reaches a side of the window is reflected from it. The default is
+    /// `false`, because the listing comments that code out.
+    pub fn set_reflections(&mut self, reflections: bool) {
+        self.listing.bounce = reflections;
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
     }
 
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
@@ -288,11 +325,17 @@ impl Textured for PgeRippleSprite {
 
 /// All that `fix_quirks` changes.
 impl PgeRippleSprite {
-    crate::accessors! {
-        /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
-        /// Reflections come from the image's own sides and cost their parent no extra step. The node
-        /// also sets its own blend function, and runs on the tuned kernel even under [`Kernel::Literal`].
-        fix_quirks, set_fix_quirks: bool = fix_quirks;
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
+    /// Reflections come from the image's own sides and cost their parent no extra step. The node
+    /// also sets its own blend function, and runs on the tuned kernel even under [`Kernel::Literal`].
+    /// The default is `false`.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
     }
 
     fn rules(&self, stage: &Stage) -> Rules {
@@ -341,13 +384,19 @@ impl RippleShape {
         Ok(Self { radius, cycle, lifespan: LIFESPAN.check(lifespan)? })
     }
 
-    crate::accessors! {
-        /// The points that the front travels.
-        radius: f32 = radius;
-        /// The seconds from one crest to the next.
-        cycle: f32 = cycle;
-        /// The seconds until it is gone.
-        lifespan: f32 = lifespan;
+    /// The points that the front travels, from 0.001 to a million.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The seconds from one crest to the next, from 0.001 to 1000.
+    pub fn cycle(&self) -> f32 {
+        self.cycle
+    }
+
+    /// The seconds until it is gone, from 0.001 to 1000.
+    pub fn lifespan(&self) -> f32 {
+        self.lifespan
     }
 }
 

@@ -4,7 +4,7 @@ use super::mesh::{self, AT, TriangleMesh};
 use super::probes::{self, BentMesh};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::physics::Physics;
-use super::{check_room_for, fix_quirks_key, simulated_node};
+use super::{check_room_for, fix_quirks_key};
 use crate::base::{DT, Engine, Error, Limit, Result, StepClock, Texture, Vec2};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
@@ -57,7 +57,23 @@ pub struct PhysicsRippleSprite {
     given_max: Vec2,
 }
 
-simulated_node!(PhysicsRippleSprite);
+impl Node for PhysicsRippleSprite {
+    crate::inherit!(Node from base);
+
+    fn on_enter(&mut self, director: &Director) {
+        // The next update reports a lack of memory.
+        let _ = self.use_kernel(director.kernel());
+    }
+
+    // These two call the struct's own methods of the same names, below.
+    fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+        self.update(dt, director)
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw(painter)
+    }
+}
 
 /// The listing's methods.
 impl PhysicsRippleSprite {
@@ -179,19 +195,44 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
-    crate::accessors! {
-        /// The grid and the pace.
-        config: Config = listing.config;
-        /// The heights, row by row from the bottom, inside a border of one cell.
-        #[doc(alias = "m_rippleSource")]
-        heights: &[f32] = listing.ripple_source;
-        /// The share that a step takes off each new height. The original's is 1/32. A wave then shrinks
-        /// to about `sqrt(1 - loss)` of its size in each step.
-        loss, set_loss(f32): f32 = listing.loss, by LOSS.check;
-        /// How deep a drop dents the water. The original's is 512.
-        depth, set_depth(f32): f32 = depth, by DEPTH.check;
-        /// The blend function that has been set, if any.
-        blend_func: Option<BlendFunc> = blend_func;
+    /// The grid and the pace.
+    pub fn config(&self) -> Config {
+        self.listing.config
+    }
+
+    /// The heights, row by row from the bottom, inside a border of one cell.
+    #[doc(alias = "m_rippleSource")]
+    pub fn heights(&self) -> &[f32] {
+        &self.listing.ripple_source
+    }
+
+    /// The share that a step takes off each new height.
+    pub fn loss(&self) -> f32 {
+        self.listing.loss
+    }
+
+    /// Sets the share that a step takes off each new height, from 0 to 1. The default is the
+    /// original's 1/32. A wave shrinks to about `sqrt(1 - loss)` of its size in each step.
+    pub fn set_loss(&mut self, loss: f32) -> Result<()> {
+        self.listing.loss = LOSS.check(loss)?;
+        Ok(())
+    }
+
+    /// How deep a drop dents the water.
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// Sets how deep later drops dent the water, up to a million either way. A negative depth raises
+    /// the water. The default is the original's 512.
+    pub fn set_depth(&mut self, depth: f32) -> Result<()> {
+        self.depth = DEPTH.check(depth)?;
+        Ok(())
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
     }
 
     /// Changes the grid and the pace. A different grid starts calm.
@@ -328,11 +369,16 @@ impl Textured for PhysicsRippleSprite {
 
 /// What `fix_quirks` changes, beside the steps of `update`.
 impl PhysicsRippleSprite {
-    crate::accessors! {
-        /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
-        /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
-        /// on the tuned kernel, even under [`Kernel::Literal`].
-        fix_quirks, set_fix_quirks: bool = fix_quirks;
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
+    /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
+    /// on the tuned kernel, even under [`Kernel::Literal`]. The default is `false`.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
     }
 
     fn straighten_if_fixed(&mut self) {

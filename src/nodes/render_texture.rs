@@ -65,11 +65,21 @@ impl RenderTexture {
         Self { texture: self.texture.with_sampling(sampling), ..self }
     }
 
-    crate::accessors! {
-        /// The live texture.
-        texture: &Texture = texture;
-        /// The RGBA colour that each frame starts from. The default is transparent.
-        clear_color, set_clear_color([f32; 4]): [f32; 4] = clear_color, by CLEAR_COLOR.check_all;
+    /// The live texture.
+    pub fn texture(&self) -> &Texture {
+        &self.texture
+    }
+
+    /// The RGBA colour that each frame starts from.
+    pub fn clear_color(&self) -> [f32; 4] {
+        self.clear_color
+    }
+
+    /// Sets the colour that each frame starts from: red, green, blue and alpha, each from 0 to 1.
+    /// The default is all zeros, which is transparent.
+    pub fn set_clear_color(&mut self, clear_color: [f32; 4]) -> Result<()> {
+        self.clear_color = CLEAR_COLOR.check_all(clear_color)?;
+        Ok(())
     }
 }
 

@@ -109,7 +109,8 @@ impl RippleEffectSprite {
         Ok(())
     }
 
-    /// Sets half of the ring's width at its start, which is also its strength. The original's is 0.02.
+    /// Sets half of the ring's width at its start, which is also its strength, from 0 to 1. The
+    /// default is the original's 0.02.
     pub fn set_range(&mut self, range: f32) -> Result<()> {
         let listing = &mut self.listing;
         listing.first_range = RANGE.check(range)?;
@@ -119,15 +120,37 @@ impl RippleEffectSprite {
         Ok(())
     }
 
-    crate::accessors! {
-        /// With `true`, the ring is round, keeps to the sprite's rectangle, and ends at its farthest corner.
-        fix_quirks, set_fix_quirks: bool = fix_quirks;
-        /// The ring's centre in node space, or `None` for the middle of the image.
-        center: Option<Vec2> = center;
-        /// How fast the ring grows: it lasts `1 / speed` seconds. The original's is 0.25.
-        speed, set_speed(f32): f32 = listing.ripple_speed, by SPEED.check;
-        /// Half of the ring's width at its start.
-        range: f32 = listing.first_range;
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, the ring is round, keeps to the sprite's rectangle, and ends at its farthest
+    /// corner. The default is `false`.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+    }
+
+    /// The ring's centre in node space, or `None` for the middle of the image.
+    pub fn center(&self) -> Option<Vec2> {
+        self.center
+    }
+
+    /// How fast the ring grows: it lasts `1 / speed` seconds.
+    pub fn speed(&self) -> f32 {
+        self.listing.ripple_speed
+    }
+
+    /// Sets how fast the ring grows, from 0 to 1000. It lasts `1 / speed` seconds, and stands still
+    /// at 0. The default is the original's 0.25.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.listing.ripple_speed = SPEED.check(speed)?;
+        Ok(())
+    }
+
+    /// Half of the ring's width at its start.
+    pub fn range(&self) -> f32 {
+        self.listing.first_range
     }
 
     /// The least and the greatest texture coordinates of a rectangle that the ring keeps to.

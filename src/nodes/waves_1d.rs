@@ -4,7 +4,7 @@ use super::mesh::TriangleMesh;
 use super::probes::{self, Splash};
 use super::tuned::grid_mesh::Grid;
 use super::tuned::waves::Waves;
-use super::{check_room_for, fix_quirks_key, simulated_node};
+use super::{check_room_for, fix_quirks_key};
 use crate::base::{DT, Error, FAR, Limit, Random, Rect, Result, STEP_RATE, StepClock, Vec2};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase};
@@ -50,7 +50,23 @@ pub struct Waves1DNode {
     last_splash: Option<Splash>,
 }
 
-simulated_node!(Waves1DNode);
+impl Node for Waves1DNode {
+    crate::inherit!(Node from base);
+
+    fn on_enter(&mut self, director: &Director) {
+        // The next update reports a lack of memory.
+        let _ = self.use_kernel(director.kernel());
+    }
+
+    // These two call the struct's own methods of the same names, below.
+    fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
+        self.update(dt, director)
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        self.draw(painter)
+    }
+}
 
 /// The listing's methods.
 impl Waves1DNode {
@@ -272,18 +288,36 @@ impl Waves1DNode {
         Ok(())
     }
 
-    crate::accessors! {
-        /// With `true`, a splash's `x` is in node space, as the water on the screen is.
-        fix_quirks, set_fix_quirks: bool = fix_quirks;
-        /// The rectangle of the water at rest.
-        bounds: Rect = listing.bounds;
-        /// Each column's height over the rest level.
-        #[doc(alias = "_h2")]
-        heights: &[f32] = listing.h2;
-        /// The share of each height that survives a step.
-        damping: f32 = listing.damping;
-        /// The share of its height that a column keeps for itself.
-        diffusion: f32 = listing.diffusion;
+    /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn fix_quirks(&self) -> bool {
+        self.fix_quirks
+    }
+
+    /// With `true`, a splash's `x` is in node space, as the water on the screen is. With the default,
+    /// `false`, it counts from the left of the bounds.
+    pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
+        self.fix_quirks = fix_quirks;
+    }
+
+    /// The rectangle of the water at rest.
+    pub fn bounds(&self) -> Rect {
+        self.listing.bounds
+    }
+
+    /// Each column's height over the rest level.
+    #[doc(alias = "_h2")]
+    pub fn heights(&self) -> &[f32] {
+        &self.listing.h2
+    }
+
+    /// The share of each height that survives a step.
+    pub fn damping(&self) -> f32 {
+        self.listing.damping
+    }
+
+    /// The share of its height that a column keeps for itself.
+    pub fn diffusion(&self) -> f32 {
+        self.listing.diffusion
     }
 
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {

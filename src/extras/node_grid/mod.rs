@@ -137,9 +137,15 @@ impl NodeGrid {
         self.actions.is_empty()
     }
 
-    cocos_water::accessors! {
-        /// The grid's blend function. With `None` it inherits the last sprite's.
-        blend_func, set_blend_func: Option<BlendFunc> = blend_func;
+    /// The grid's blend function, if one has been set.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
+    }
+
+    /// Sets the blend function that the grid is drawn with. With the default, `None`, it inherits the
+    /// last sprite's, unless [`fix_quirks`](Self::set_fix_quirks) is on.
+    pub fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
+        self.blend_func = blend_func;
     }
 }
 

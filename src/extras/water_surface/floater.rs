@@ -71,9 +71,16 @@ impl Floater {
         })
     }
 
-    cocos_water::accessors! {
-        /// Its parent's points a second. Set it to throw or steer the floater.
-        velocity, set_velocity(impl Into<Vec2>): Vec2 = velocity, by VELOCITY.check_pair;
+    /// Its velocity, in its parent's points a second.
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// Throws or steers the floater. The velocity is in its parent's points a second, up to 100,000
+    /// either way along each axis. It starts at zero.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        self.velocity = VELOCITY.check_pair(velocity)?;
+        Ok(())
     }
 
     /// Its description for scene files.

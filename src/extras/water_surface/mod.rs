@@ -127,11 +127,14 @@ impl WaterSurface {
         })
     }
 
-    cocos_water::accessors! {
-        /// The simulation. Its heights leave out the swell, which [`height_at`](Self::height_at) adds.
-        waves: &Waves1DNode = waves;
-        /// Its colours and strengths.
-        look: WaterLook = look;
+    /// The simulation. Its heights leave out the swell, which [`height_at`](Self::height_at) adds.
+    pub fn waves(&self) -> &Waves1DNode {
+        &self.waves
+    }
+
+    /// Its colours and strengths.
+    pub fn look(&self) -> WaterLook {
+        self.look
     }
 
     /// The simulation, to make a splash or change how it moves.
