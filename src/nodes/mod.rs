@@ -20,8 +20,9 @@ use crate::base::{BYTES_A_CELL, Result, check_memory};
 use crate::scene::{NodeBase, Sprite};
 use crate::scene_file::{Key, NodeType};
 
-fn fix_quirks_key() -> Key {
-    Key::flag("fix_quirks").default(false).help("the effect without the original's accidents")
+/// The key of `fix_quirks`, with what it does to one type.
+fn fix_quirks_key(help: &'static str) -> Key {
+    Key::flag("fix_quirks").default(false).help(help)
 }
 
 /// Fails where building a simulation of this size would abort for lack of memory. A translation and

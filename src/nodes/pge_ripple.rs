@@ -454,6 +454,10 @@ impl PgeRippleSprite {
             lifespan.clone().optional(),
         ];
         let usual = RippleShape::default();
+        let fix_quirks = fix_quirks_key(
+            "a touched vertex stays still; an inverted ripple spreads from the touch; reflections \
+             come from the image's sides and never rerun their parent; sets its own blend function",
+        );
 
         NodeType::new("PgeRippleSprite", "Sine ripples on a mesh.", |args, _| {
             Ok(Self::create_with_texture(args.get("image")?))
@@ -464,7 +468,7 @@ impl PgeRippleSprite {
         .setter(radius.default(usual.radius()), |node, radius| node.listing.radius = radius)
         .setter(cycle.default(usual.cycle()), |node, cycle| node.listing.ripple_cycle = cycle)
         .setter(lifespan.default(usual.lifespan()), |node, span| node.listing.lifespan = span)
-        .setter(Key { needs_tuned: true, ..fix_quirks_key() }, Self::set_fix_quirks)
+        .setter(Key { needs_tuned: true, ..fix_quirks }, Self::set_fix_quirks)
         .call("add_ripple", ripple, add_ripple)
         .call("set_inverse", [Key::flag("inverse")], |node, args, _| {
             node.set_inverse(args.get("inverse")?);

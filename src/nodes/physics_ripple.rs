@@ -447,6 +447,10 @@ impl PhysicsRippleSprite {
             .slider(0.0, 0.2)
             .help("a step shrinks a wave to about sqrt(1 - loss) of its size");
         let depth = Key::number(DEPTH).slider(0.0, 2048.0).help("how deep a drop dents the water");
+        let fix_quirks = fix_quirks_key(
+            "the image shifts along the slope; a long frame takes the steps that are due; reset \
+             straightens the image; sets its own blend function",
+        );
         let ripple = [
             Key::numbers(AT, 2),
             Key::number(STRENGTH).default(1).help("scales the radius"),
@@ -471,7 +475,7 @@ impl PhysicsRippleSprite {
         })
         .setting(loss, Self::set_loss)
         .setting(depth.default(ORIGINAL_DEPTH), Self::set_depth)
-        .setter(Key { needs_tuned: true, ..fix_quirks_key() }, Self::set_fix_quirks)
+        .setter(Key { needs_tuned: true, ..fix_quirks }, Self::set_fix_quirks)
         .call("add_ripple", ripple, |node, args, _| {
             let depth = args.optional("depth")?.unwrap_or(node.depth);
             node.add_ripple_with_depth(args.get::<Vec2>("at")?, args.get("strength")?, depth)

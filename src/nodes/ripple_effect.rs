@@ -201,6 +201,9 @@ impl RippleEffectSprite {
         let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
         let speed = Key::number(SPEED).default(RIPPLE_SPEED).slider(0.0, 2.0);
         let range = Key::number(RANGE).default(RIPPLE_RANGE).slider(0.0, 0.1);
+        let fix_quirks = fix_quirks_key(
+            "the ring is round, keeps to the sprite's rectangle, and ends at its farthest corner",
+        );
         let at =
             Key::numbers(Limit::new("at", -FAR, FAR), 2).optional().help("moves the centre first");
 
@@ -214,7 +217,7 @@ impl RippleEffectSprite {
         .getter("center", |node| node.center.map(Into::into))
         .setting(speed.help("the ring lasts 1 / speed seconds"), Self::set_speed)
         .setting(range.help("half of the ring's width, and its strength"), Self::set_range)
-        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .setter(fix_quirks, Self::set_fix_quirks)
         .call("fire", [at], |node, args, _| {
             node.set_center(args.optional("at")?.or(node.center))?;
             node.fire();

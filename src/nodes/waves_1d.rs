@@ -476,7 +476,7 @@ impl Waves1DNode {
         .setting(Key { needs_tuned: true, ..step_rate }, |node, rate: f32| {
             node.set_step_rate((rate > 0.0).then_some(rate))
         })
-        .setter(fix_quirks_key(), Self::set_fix_quirks)
+        .setter(fix_quirks_key("a splash's x is in node space"), Self::set_fix_quirks)
         .call("make_splash_at", splash, make_splash_at)
         .command("reset", Self::reset)
         .still_until_called()

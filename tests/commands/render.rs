@@ -60,6 +60,22 @@ fn the_small_commands_say_what_they_should() {
 }
 
 #[test]
+fn nodes_says_what_fix_quirks_does_to_each_type() {
+    let desk = Desk::new();
+    for (name, effect) in [
+        ("Waves1DNode", "a splash's x is in node space"),
+        ("RippleEffectSprite", "the ring is round"),
+        ("PgeRippleSprite", "a touched vertex stays still"),
+        ("PhysicsRippleSprite", "the image shifts along the slope"),
+        ("NodeGrid", "shows all of its children"),
+    ] {
+        let listed = desk.run(&format!("nodes {name}")).exits(0).stdout;
+        let line = listed.lines().find(|line| line.contains("fix_quirks*")).unwrap();
+        assert_mentions(line, &[effect]);
+    }
+}
+
+#[test]
 fn too_much_rain_is_refused_before_it_is_played_and_a_clear_background_is_warned_of() {
     let desk = Desk::new();
     desk.run("render pge --seconds 100000 --rain-rate 100 --frames 0 --out c")

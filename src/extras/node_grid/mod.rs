@@ -174,8 +174,8 @@ impl Node for NodeGrid {
 
 settings! {
     struct Settings in NodeGrid.settings {
-        /// The effect without the engine's accidents. The grid then blends as the premultiplied image
-        /// that it is, and loses no part of its children at a content scale below 1.
+        /// Sets its own blend function, and shows all of its children at a content scale below 1.
+        /// The grid then blends as the premultiplied image that it is.
         fix_quirks, set_fix_quirks: bool = false;
         /// What a click in the viewer starts.
         action: Action = Action::Ripple3D;
