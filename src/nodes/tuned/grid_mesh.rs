@@ -23,7 +23,9 @@ impl Grid {
 
     /// Picks each vertex once from an array in strip order.
     pub(crate) fn rows_of(self, strips: &[Vec2]) -> impl Iterator<Item = Vec2> {
-        let top_row = strips[strips.len() - 2 * self.columns..].iter().skip(1).step_by(2);
+        // A strip zigzags between two rows. Each gives its lower row, and the last its upper one too.
+        let last_strip = &strips[strips.len() - 2 * self.columns..];
+        let top_row = last_strip.iter().skip(1).step_by(2);
         strips.iter().step_by(2).chain(top_row).copied()
     }
 

@@ -22,7 +22,8 @@ pub(crate) struct Waves {
 
 impl Waves {
     pub(crate) fn enter(listing: &Waves1DNode) -> Self {
-        let (count, dx) = (listing.count as u32, listing.dx());
+        let count = listing.count as u32;
+        let dx = listing.dx();
         let column_x: Vec<f32> = (0..count).map(|i| i as f32 * dx).collect();
         Self {
             coasted: vec![0.0; listing.count + 2],
@@ -70,7 +71,8 @@ fn step(previous: &mut [f32], current: &[f32], coasted: &mut [f32], diffusion: f
         // A double has over twice a float's digits, so the listing's two roundings equal this one.
         *coasted = 2.0 * current - previous;
     }
-    (coasted[0], coasted[count + 1]) = (coasted[1], coasted[count]);
+    coasted[0] = coasted[1];
+    coasted[count + 1] = coasted[count];
 
     let neighbours = coasted.iter().zip(&coasted[1..]).zip(&coasted[2..]);
     for (height, ((&left, &own), &right)) in previous.iter_mut().zip(neighbours) {

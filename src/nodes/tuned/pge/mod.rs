@@ -60,11 +60,13 @@ impl Pge {
 
     /// Ages the ripples first, and then applies them all to each tile while it is in cache.
     pub(crate) fn update(&mut self, listing: &mut PgeRippleSprite, dt: f32, rules: Rules) {
-        use RippleChildType::{Bottom, Left, Right, Top};
         self.pushes.clear();
+
+        // Newest first, as in the listing. The list grows and shrinks on the way.
         let mut next = listing.ripple_list.len();
         while next > 0 {
-            let (index, was_last) = (next - 1, next == listing.ripple_list.len());
+            let index = next - 1;
+            let was_last = next == listing.ripple_list.len();
             next = index;
             self.pushes.push(Push::new(listing, listing.ripple_list[index], rules));
 
@@ -74,20 +76,13 @@ impl Pge {
             if ripple.runtime >= ripple.lifespan {
                 listing.ripple_list.remove(index);
             } else if listing.bounce && ripple.parent {
-                let RippleData { child_created, current_radius, center, .. } = *ripple;
-                let far = rules.walls - center;
-                for (side, wall) in
-                    [(Left, center.x), (Top, far.y), (Right, far.x), (Bottom, center.y)]
-                {
-                    if !child_created[side as usize] && current_radius > wall {
-                        listing.add_ripple_child(index, side, rules.walls);
-                    }
-                }
+                reflect(listing, index, rules.walls);
                 if rules.repeats_parent && was_last {
                     next = listing.ripple_list.len() - 1;
                 }
             }
         }
+
         if !self.pushes.is_empty() {
             self.apply_pushes();
         }
@@ -104,10 +99,13 @@ impl Pge {
     }
 
     fn apply_pushes(&mut self) {
-        if !std::mem::replace(&mut self.border_is_still, true) {
+        if !self.border_is_still {
             self.rippled.copy_from_slice(&self.still);
+            self.border_is_still = true;
         }
-        let (columns, pushes) = (self.mesh.grid.columns, &self.pushes);
+
+        let columns = self.mesh.grid.columns;
+        let pushes = &self.pushes;
         let threads = self.rippled.len() * pushes.len() >= THREADS_FROM;
         let inner_rows = &mut self.rippled[columns..self.still.len() - columns];
         let run = |(rows, tiles): (&mut [Vec2], &Vec<Tile>)| {
@@ -117,6 +115,18 @@ impl Pge {
             inner_rows.par_chunks_mut(TILE_HEIGHT * columns).zip(&self.bands).for_each(run);
         } else {
             inner_rows.chunks_mut(TILE_HEIGHT * columns).zip(&self.bands).for_each(run);
+        }
+    }
+}
+
+/// Makes a ripple's reflection from each wall that it has newly reached.
+fn reflect(listing: &mut PgeRippleSprite, index: usize, walls: Vec2) {
+    use RippleChildType::{Bottom, Left, Right, Top};
+    let RippleData { child_created, current_radius, center, .. } = listing.ripple_list[index];
+    let far = walls - center;
+    for (side, distance) in [(Left, center.x), (Top, far.y), (Right, far.x), (Bottom, center.y)] {
+        if !child_created[side as usize] && current_radius > distance {
+            listing.add_ripple_child(index, side, walls);
         }
     }
 }

@@ -34,30 +34,38 @@ pub(super) struct Tile {
 }
 
 impl Tile {
+    /// A band of tiles for every `TILE_HEIGHT` inner rows.
     pub(super) fn cover(grid: Grid, vertices: &[Vec2], still: &[Vec2]) -> Vec<Vec<Self>> {
-        let tile = |column: usize, row: usize| {
-            let index = |lane: usize| {
-                (row + lane / TILE_WIDTH).min(grid.rows - 2) * grid.columns
-                    + (column + lane % TILE_WIDTH).min(grid.columns - 2)
-            };
-            Self {
-                x: from_fn(|lane| vertices[index(lane)].x),
-                y: from_fn(|lane| vertices[index(lane)].y),
-                still_s: from_fn(|lane| still[index(lane)].x),
-                still_t: from_fn(|lane| still[index(lane)].y),
-            }
-        };
-        let band = |row| {
-            (1..grid.columns - 1).step_by(TILE_WIDTH).map(|column| tile(column, row)).collect()
-        };
-        (1..grid.rows - 1).step_by(TILE_HEIGHT).map(band).collect()
+        let mut bands = Vec::new();
+        for row in (1..grid.rows - 1).step_by(TILE_HEIGHT) {
+            let columns = (1..grid.columns - 1).step_by(TILE_WIDTH);
+            bands
+                .push(columns.map(|column| Self::at(column, row, grid, vertices, still)).collect());
+        }
+        bands
+    }
+
+    /// The tile whose bottom-left vertex is in this column and row.
+    fn at(column: usize, row: usize, grid: Grid, vertices: &[Vec2], still: &[Vec2]) -> Self {
+        let index: [usize; LANES] = from_fn(|lane| {
+            let x = (column + lane % TILE_WIDTH).min(grid.columns - 2);
+            let y = (row + lane / TILE_WIDTH).min(grid.rows - 2);
+            y * grid.columns + x
+        });
+        Self {
+            x: from_fn(|lane| vertices[index[lane]].x),
+            y: from_fn(|lane| vertices[index[lane]].y),
+            still_s: from_fn(|lane| still[index[lane]].x),
+            still_t: from_fn(|lane| still[index[lane]].y),
+        }
     }
 
     /// Rounding is monotonic, so no vertex's computed distance is less than the box's.
     #[inline(always)]
     fn is_within(&self, ripple: &RippleData) -> bool {
-        let corner = |lane: usize| Vec2::new(self.x[lane], self.y[lane]);
-        let nearest = ccp_clamp(ripple.center, corner(0), corner(LANES - 1));
+        let bottom_left = Vec2::new(self.x[0], self.y[0]);
+        let top_right = Vec2::new(self.x[LANES - 1], self.y[LANES - 1]);
+        let nearest = ccp_clamp(ripple.center, bottom_left, top_right);
         ccp_distance(ripple.center, nearest) <= ripple.current_radius
     }
 }
@@ -73,7 +81,7 @@ pub(super) struct Push {
     max: Vec2,
     /// Whether the angle and the sine are rounded to `f32`, as on cocos2d-iphone.
     true_sinf: bool,
-    /// A vertex at exactly this distance from the centre is left alone.
+    /// A vertex at exactly this distance from the centre is left alone. At -1, none is.
     spared: f32,
 }
 
@@ -83,8 +91,9 @@ impl Push {
             ripple.center_coordinate.y = listing.texture.max_t() - ripple.center_coordinate.y;
         }
         let true_sinf = listing.engine == Engine::Cocos2dIphone;
-        let [radius, cycle, lifespan] =
-            [ripple.radius, ripple.ripple_cycle, ripple.lifespan].map(f64::from);
+        let radius = f64::from(ripple.radius);
+        let cycle = f64::from(ripple.ripple_cycle);
+        let lifespan = f64::from(ripple.lifespan);
         let angle = 2.0 * PI * f64::from(ripple.runtime) / cycle;
         Self {
             ripple,
@@ -108,6 +117,7 @@ impl Push {
         let RippleData { center, center_coordinate, current_radius, strength, .. } = self.ripple;
         let one = f32x16::splat(simd, 1.0);
 
+        // From the centre to each vertex, in the mesh's units.
         let mut distance = [one; VECTORS];
         for (vector, distance) in distance.iter_mut().enumerate() {
             *distance = length(
@@ -118,11 +128,13 @@ impl Push {
 
         let mut correction = self.wave(simd, &distance);
 
+        // The same on the texture, from where earlier ripples have left each coordinate.
         let mut from_center = [one; VECTORS];
         for (from_center, [s, t]) in from_center.iter_mut().zip(&*pos) {
             *from_center = length(*s - center_coordinate.x, *t - center_coordinate.y);
         }
 
+        // The wave fades towards its front, and with age.
         for (correction, &distance) in correction.iter_mut().zip(&distance) {
             *correction = *correction
                 * (one - distance / current_radius)
@@ -130,6 +142,8 @@ impl Push {
                 * RIPPLE_BASE_GAIN
                 * strength;
         }
+
+        // Dividing by the way from the centre turns a length into a share of that way.
         for ((correction, &distance), &from_center) in
             correction.iter_mut().zip(&distance).zip(&from_center)
         {
@@ -155,14 +169,16 @@ impl Push {
         }
         let front = f32x16::splat(simd, self.ripple.current_radius);
 
+        // The phase behind the front, in half turns. A vector of floats is two of doubles.
         let mut sine = [[f64x8::splat(simd, 0.0); 2]; VECTORS];
         for (sine, &distance) in sine.iter_mut().zip(distance) {
             let (low, high) = (front - distance).widen();
-            let (mut low, mut high) =
-                (low * self.half_turns_per_point, high * self.half_turns_per_point);
+            let mut low = low * self.half_turns_per_point;
+            let mut high = high * self.half_turns_per_point;
             if self.true_sinf {
                 (low, high) = round_to_f32(low * PI, high * PI);
-                (low, high) = (low * FRAC_1_PI, high * FRAC_1_PI);
+                low *= FRAC_1_PI;
+                high *= FRAC_1_PI;
             }
             *sine = [fold(low), fold(high)];
         }
@@ -174,13 +190,17 @@ impl Push {
                 (*low, *high) = round_to_f32(*low, *high);
             }
         }
+
+        // Water calms from one wavelength behind the front. Gel does not.
         if self.ripple.ripple_type == RippleType::Water {
             for ([low, high], &distance) in sine.iter_mut().zip(distance) {
                 let fade = (f32x16::splat(simd, self.wavelength) / (front - distance)).min(1.0);
                 let (fade_low, fade_high) = (fade * fade).widen();
-                (*low, *high) = (*low * fade_low, *high * fade_high);
+                *low *= fade_low;
+                *high *= fade_high;
             }
         }
+
         for (wave, &[low, high]) in wave.iter_mut().zip(&sine) {
             *wave = low.narrow(high);
         }
@@ -213,10 +233,11 @@ pub(super) fn push_band<S: Simd>(
         let mut tile_rows = [[Vec2::ZERO; TILE_WIDTH]; TILE_HEIGHT];
         for ([lower, upper], &[s, t]) in tile_rows.as_chunks_mut().0.iter_mut().zip(&pos) {
             let (first, second) = s.interleave(t);
-            (*lower, *upper) =
-                (bytemuck::cast(first.to_array()), bytemuck::cast(second.to_array()));
+            *lower = bytemuck::cast(first.to_array());
+            *upper = bytemuck::cast(second.to_array());
         }
         for (row, pairs) in rows.chunks_exact_mut(columns).zip(&tile_rows) {
+            // A copy of a known length is the fast one. Only the last tile can be narrower.
             let inner = &mut row[first..columns - 1];
             match inner.first_chunk_mut() {
                 Some(whole) => *whole = *pairs,

@@ -29,33 +29,42 @@ pub(crate) struct Physics {
 impl Physics {
     /// The listing's strips take twice the room of this mesh, so they are freed until it is left.
     pub(crate) fn enter(listing: &mut PhysicsRippleSprite) -> Self {
-        let (columns, rows) = (listing.config.quad_count_x, listing.config.quad_count_y);
+        let columns = listing.config.quad_count_x;
+        let rows = listing.config.quad_count_y;
         let grid = Grid::of_quads(columns, rows);
-        let [vertices, tex_coords] = [&mut listing.vertices, &mut listing.tex_coords]
-            .map(|strips| grid.rows_of(&std::mem::take(strips)).collect::<Vec<_>>());
+        let vertices: Vec<Vec2> = grid.rows_of(&std::mem::take(&mut listing.vertices)).collect();
+        let tex_coords: Vec<Vec2> =
+            grid.rows_of(&std::mem::take(&mut listing.tex_coords)).collect();
+
         // Zeros that were never written have no memory yet, and getting it would slow the first steps.
         for heights in [&mut listing.ripple_source, &mut listing.ripple_dest] {
             *heights = heights.to_vec();
         }
-        let (max_s, max_t) = (listing.texture.max_s(), listing.texture.max_t());
+
+        let max_s = listing.texture.max_s();
+        let max_t = listing.texture.max_t();
         let still_s: Vec<f32> = (0..=columns).map(|x| x as f32 / columns as f32 * max_s).collect();
         let still_t: Vec<f32> =
             (0..=rows).map(|y| max_t - y as f32 / rows as f32 * max_t).collect();
 
+        // Water that is already disturbed may be so anywhere.
         let mut reach = Reach::new(columns, rows);
         let flat =
             listing.ripple_source.iter().chain(&listing.ripple_dest).all(|&height| height == 0.0);
         if !(flat && tex_coords.iter().copied().eq(still(&still_s, &still_t))) {
             reach.include(0..columns, 0..rows);
         }
-        let (mesh, settling) = (GridMesh::new(grid, vertices), Settling::default());
-        Self { mesh, tex_coords, still_s, still_t, reach, settling }
+
+        let mesh = GridMesh::new(grid, vertices);
+        Self { mesh, tex_coords, still_s, still_t, reach, settling: Settling::default() }
     }
 
     pub(crate) fn leave(self, listing: &mut PhysicsRippleSprite) {
         let grid = self.mesh.grid;
-        [listing.vertices, listing.tex_coords] =
-            [self.mesh.vertices, self.tex_coords].map(|rows| grid.to_strips(&rows));
+        listing.vertices = grid.to_strips(&self.mesh.vertices);
+        // A fine mesh is large, so this array goes before the next is made.
+        drop(self.mesh.vertices);
+        listing.tex_coords = grid.to_strips(&self.tex_coords);
     }
 
     /// With `along_slope`, the two offsets are not crossed as the listing's are.

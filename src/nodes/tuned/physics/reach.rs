@@ -65,14 +65,15 @@ impl Reach {
 
     /// A step carries a wave one cell along each axis.
     pub(super) fn spread(&mut self) {
+        // Once every cell is reached there is nothing to do. A count of 1 may be only `include`'s mark.
         if self.cells == self.columns * self.spans.len() && self.cells > 1 {
             return;
         }
         self.cells = 0;
         let mut below = Span::EMPTY;
         for y in 0..self.spans.len() {
-            let (own, above) =
-                (self.spans[y], self.spans.get(y + 1).copied().unwrap_or(Span::EMPTY));
+            let own = self.spans[y];
+            let above = self.spans.get(y + 1).copied().unwrap_or(Span::EMPTY);
             self.spans[y] = own.widened(self.columns).join(below).join(above);
             self.cells += self.row(y).len();
             below = own;

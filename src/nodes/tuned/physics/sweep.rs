@@ -27,8 +27,11 @@ pub(super) struct Sweep<'a> {
 
 impl Sweep<'_> {
     pub(super) fn run(&self, dest: &mut [f32], tex_coords: &mut [Vec2]) {
-        let (rows, stride, vertices, level) =
-            (self.rows(), self.stride(), self.still_s.len(), Level::new());
+        let rows = self.rows();
+        let stride = self.stride();
+        let vertices = self.still_s.len();
+        let level = Level::new();
+
         let inner = &mut dest[stride..][..rows * stride];
         let band_rows = if self.reach.cells >= THREADS_FROM { ROWS_IN_A_BAND } else { rows };
         if band_rows < rows {
@@ -54,9 +57,11 @@ impl Sweep<'_> {
         dest: &mut [f32],
         tex_coords: &mut [Vec2],
     ) {
-        let (stride, vertices) = (self.stride(), self.still_s.len());
+        let stride = self.stride();
+        let vertices = self.still_s.len();
         for row in 0..dest.len() / stride {
             self.step_row(simd, first_row + row, &mut dest[row * stride..]);
+            // That completes the heights around the row below.
             if row >= 2 {
                 let y = first_row + row - 1;
                 self.shift_row(
@@ -79,7 +84,9 @@ impl Sweep<'_> {
         dest: &[f32],
         tex_coords: &mut [Vec2],
     ) {
-        let (rows, mut vertex_y, mut band_end) = (self.rows(), 0, 0);
+        let rows = self.rows();
+        let mut vertex_y = 0;
+        let mut band_end = 0;
         while vertex_y <= rows {
             let y = vertex_y.min(rows - 1);
             self.shift_row(
@@ -89,6 +96,8 @@ impl Sweep<'_> {
                 &dest[y * self.stride()..],
                 &mut tex_coords[vertex_y * self.still_s.len()..],
             );
+
+            // From a band's first row, jump to its last.
             if vertex_y == band_end {
                 band_end = (band_end + band_rows).min(rows);
             }
@@ -99,20 +108,24 @@ impl Sweep<'_> {
     /// `dest` starts at row `y`, with its border.
     #[inline(always)]
     fn step_row<S: Simd>(&self, simd: S, y: usize, dest: &mut [f32]) {
-        let (cells, loss) = (self.cells_of(y), self.loss);
-        let [a, b, c, d] = self.neighbours(&self.source[y * self.stride()..], &cells);
+        let cells = self.cells_of(y);
+        let loss = self.loss;
+        let [below, above, left, right] =
+            self.neighbours(&self.source[y * self.stride()..], &cells);
         let dest = &mut dest[1..][cells];
+
+        // Whole vectors first, and then the same sums for the cells that are left.
         let whole = dest.len() / LANES * LANES;
         for vector in 0..whole / LANES {
-            let sum = load(simd, a, vector)
-                + load(simd, b, vector)
-                + load(simd, c, vector)
-                + load(simd, d, vector);
+            let sum = load(simd, below, vector)
+                + load(simd, above, vector)
+                + load(simd, left, vector)
+                + load(simd, right, vector);
             let result = sum * 0.5 - load(simd, dest, vector);
             (result - result * loss).store_array(&mut dest.as_chunks_mut().0[vector]);
         }
         for x in whole..dest.len() {
-            let result = (a[x] + b[x] + c[x] + d[x]) * 0.5 - dest[x];
+            let result = (below[x] + above[x] + left[x] + right[x]) * 0.5 - dest[x];
             dest[x] = result - result * loss;
         }
     }
@@ -130,9 +143,15 @@ impl Sweep<'_> {
     ) {
         const SCALE: f32 = 1.0 / OFFSET_FACTOR;
         let cells = self.cells_of(y);
-        let [a, b, c, d] = self.neighbours(heights, &cells);
-        let [a, b, c, d] = if self.along_slope { [d, c, b, a] } else { [a, b, c, d] };
-        let (still_s, still_t) = (&self.still_s[cells.clone()], self.still_t[vertex_y]);
+        let [below, above, left, right] = self.neighbours(heights, &cells);
+        // s moves by `b - a` and t by `c - d`. The listing crosses them: s takes the upward slope.
+        let [a, b, c, d] = if self.along_slope {
+            [right, left, above, below]
+        } else {
+            [below, above, left, right]
+        };
+        let still_s = &self.still_s[cells.clone()];
+        let still_t = self.still_t[vertex_y];
 
         let whole = cells.len() / LANES;
         let pairs: &mut [f32] = bytemuck::cast_slice_mut(&mut tex_coords[cells.clone()]);
@@ -148,6 +167,7 @@ impl Sweep<'_> {
             second.store_array(high);
         }
 
+        // The same for the cells that fill no vector.
         let offset = |x: usize| {
             Vec2::new(b[x] - a[x], c[x] - d[x])
                 .map(|slope| (slope * SCALE).clamp(-MAX_OFFSET, MAX_OFFSET))
@@ -155,6 +175,8 @@ impl Sweep<'_> {
         for x in whole * LANES..cells.len() {
             tex_coords[cells.start + x] = Vec2::new(still_s[x], still_t) + offset(x);
         }
+
+        // The last cell also shifts the vertex at the right side.
         if cells.end == self.columns() && !cells.is_empty() {
             tex_coords[cells.end] =
                 Vec2::new(self.still_s[cells.end], still_t) + offset(cells.len() - 1);
