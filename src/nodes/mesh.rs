@@ -10,9 +10,10 @@ pub(super) const AT: Limit = Limit::finite("at");
 
 /// The listings check neither count, and crash on zero or on an overflow.
 pub(super) fn check_quad_count(across: usize, up: usize) -> Result<()> {
-    if QUAD_COUNT.check_count(across)?.saturating_mul(QUAD_COUNT.check_count(up)?) > MAX_CELLS {
-        let (value, allowed) =
-            (format!("{across} x {up}"), format!("at most {MAX_CELLS} cells in all"));
+    let cells = QUAD_COUNT.check_count(across)?.saturating_mul(QUAD_COUNT.check_count(up)?);
+    if cells > MAX_CELLS {
+        let value = format!("{across} x {up}");
+        let allowed = format!("at most {MAX_CELLS} cells in all");
         return Err(Error::out_of_range("quad_count", value, allowed));
     }
     Ok(())
@@ -25,7 +26,7 @@ pub(super) fn max_coordinate(texture: &Texture) -> Vec2 {
 
 /// Whether a mesh that was built for one texture also fits the other.
 pub(super) fn same_shape(a: &Texture, b: &Texture) -> bool {
-    (a.content_size(), max_coordinate(a)) == (b.content_size(), max_coordinate(b))
+    a.content_size() == b.content_size() && max_coordinate(a) == max_coordinate(b)
 }
 
 pub(super) fn quad_count_key(default: [usize; 2]) -> Key {
@@ -34,7 +35,8 @@ pub(super) fn quad_count_key(default: [usize; 2]) -> Key {
 
 pub(super) fn cells(args: &Args) -> Result<usize> {
     let [across, up] = args.get("quad_count")?;
-    check_quad_count(across, up).map(|()| across * up)
+    check_quad_count(across, up)?;
+    Ok(across * up)
 }
 
 /// One row for each strip.
@@ -51,13 +53,18 @@ pub(super) fn shifts<T>(
     show: impl Fn(Vec2, Vec2) -> T,
 ) -> Sheet<T> {
     let quads = Vec2::new((grid.columns - 1) as f32, (grid.rows - 1) as f32);
-    let (size, max) = (texture.content_size(), max_coordinate(texture));
-    let shift = |(index, coordinate): (usize, Vec2)| {
+    let size = texture.content_size();
+    let max = max_coordinate(texture);
+
+    let mut values = Vec::with_capacity(grid.columns * grid.rows);
+    for (index, coordinate) in grid.rows_of(tex_coords).enumerate() {
+        // Both are shares of the image, from its bottom left.
         let place = Vec2::new((index % grid.columns) as f32, (index / grid.columns) as f32) / quads;
         let Vec2 { x: s, y: t } = coordinate / max;
-        show(place * size, (Vec2::new(s, if inverse { t } else { 1.0 - t }) - place) * size)
-    };
-    Sheet::new(grid.columns, grid.rows_of(tex_coords).enumerate().map(shift).collect())
+        let source = Vec2::new(s, if inverse { t } else { 1.0 - t });
+        values.push(show(place * size, (source - place) * size));
+    }
+    Sheet::new(grid.columns, values)
 }
 
 /// A mesh that a node's `write_mesh` fills. Keep one for each node and fill it every frame: it only
@@ -95,17 +102,26 @@ impl TriangleMesh {
         vertices: impl Iterator<Item = Vec2>,
         tex_coords: impl Iterator<Item = Vec2>,
     ) {
-        if (self.columns, self.vertices.len()) != (grid.columns, grid.columns * grid.rows) {
-            let (columns, rows) = (grid.columns as u32, grid.rows as u32);
-            let quad = |at: u32| [at, at + 1, at + columns, at + columns, at + 1, at + columns + 1];
-            let corners = (0..rows - 1).flat_map(|row| row * columns..(row + 1) * columns - 1);
-            self.columns = grid.columns;
-            self.indices.clear();
-            self.indices.extend(corners.flat_map(quad));
+        if self.columns != grid.columns || self.vertices.len() != grid.columns * grid.rows {
+            self.fill_indices(grid);
         }
         self.vertices.clear();
         self.vertices.extend(vertices);
         self.tex_coords.clear();
         self.tex_coords.extend(tex_coords);
+    }
+
+    /// Two triangles for each quad.
+    fn fill_indices(&mut self, grid: Grid) {
+        self.columns = grid.columns;
+        self.indices.clear();
+        let columns = grid.columns as u32;
+        for row in 0..grid.rows as u32 - 1 {
+            for column in 0..columns - 1 {
+                let below = row * columns + column;
+                let above = below + columns;
+                self.indices.extend([below, below + 1, above, above, below + 1, above + 1]);
+            }
+        }
     }
 }

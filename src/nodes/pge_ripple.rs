@@ -8,7 +8,7 @@ use super::{check_room_for, fix_quirks_key};
 use crate::base::{DT, Engine, Limit, Result, Stage, Texture, Vec2, warn};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
-use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, TouchKind};
+use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::pge_ripple_sprite::{self as listing, RippleType};
 use std::borrow::Cow;
 use std::path::Path;
@@ -79,8 +79,8 @@ impl PgeRippleSprite {
     /// Makes still water on a mesh of 32 by 16 quads, or 60 by 40 on cocos2d-iphone.
     #[doc(alias("create", "initWithTexture"))]
     pub fn create_with_texture(texture: Texture) -> Self {
-        let (base, listing) =
-            (NodeBase::default(), listing::PgeRippleSprite::init_with_texture(texture));
+        let base = NodeBase::default();
+        let listing = listing::PgeRippleSprite::init_with_texture(texture);
         let mut node = Self { base, listing, tuned: None, blend_func: None, fix_quirks: false };
         node.fit_content_size();
         node
@@ -122,7 +122,8 @@ impl PgeRippleSprite {
         ripple_type: RippleType,
         strength: f32,
     ) -> Result<()> {
-        let (pos, strength) = (AT.check_pair(pos)?, STRENGTH.check(strength)?);
+        let pos = AT.check_pair(pos)?;
+        let strength = STRENGTH.check(strength)?;
         LIVE_RIPPLES.check_count(self.ripple_count() + 1)?;
         self.listing.add_ripple(pos, ripple_type, strength);
         Ok(())
@@ -184,7 +185,8 @@ impl PgeRippleSprite {
         mesh::check_quad_count(count_x, count_y)?;
         check_room_for(count_x * count_y)?;
         let listing = self.leave_tuned_kernel();
-        (listing.quad_count_x, listing.quad_count_y) = (count_x, count_y);
+        listing.quad_count_x = count_x;
+        listing.quad_count_y = count_y;
         tesselate_again(listing);
         Ok(())
     }
@@ -199,8 +201,10 @@ impl PgeRippleSprite {
     /// Under the tuned kernel this allocates, and [`write_mesh`](Self::write_mesh) does not.
     #[doc(alias("getTextureCoordinate", "getRippleCoordinate"))]
     pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
+        if self.is_at_rest() {
+            return Cow::Borrowed(&self.listing.texture_coordinate);
+        }
         match &self.tuned {
-            _ if self.is_at_rest() => Cow::Borrowed(&self.listing.texture_coordinate),
             Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords(&self.listing))),
             None => Cow::Borrowed(&self.listing.ripple_coordinate),
         }
@@ -217,7 +221,8 @@ impl PgeRippleSprite {
 impl PgeRippleSprite {
     /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
-        let (grid, vertices) = (self.grid(), self.grid().rows_of(&self.listing.vertice));
+        let grid = self.grid();
+        let vertices = grid.rows_of(&self.listing.vertice);
         match &self.tuned {
             Some(tuned) => {
                 mesh.fill(grid, vertices, tuned.tex_coords(&self.listing).iter().copied())
@@ -262,6 +267,7 @@ impl PgeRippleSprite {
         &mut self.listing
     }
 
+    /// Whether it is the cocos2d-iphone class, and not the port of that to cocos2d-x.
     fn is_birkemoses(&self) -> bool {
         self.listing.engine == Engine::Cocos2dIphone
     }
@@ -302,16 +308,20 @@ impl Textured for PgeRippleSprite {
 
     fn set_texture(&mut self, texture: Texture) {
         let old = std::mem::replace(&mut self.listing.texture, texture);
-        if !mesh::same_shape(&old, self.texture()) {
-            self.fit_content_size();
-            let (size, max) = (self.texture().content_size(), mesh::max_coordinate(self.texture()));
-            let listing = self.leave_tuned_kernel();
-            for ripple in &mut listing.ripple_list {
-                let share = ripple.center / size * max;
-                ripple.center_coordinate = Vec2::new(share.x, max.y - share.y);
-            }
-            tesselate_again(listing);
+        if mesh::same_shape(&old, self.texture()) {
+            return;
         }
+        self.fit_content_size();
+
+        // The ripples stay where they are on the node, which is elsewhere on the new texture.
+        let size = self.texture().content_size();
+        let max = mesh::max_coordinate(self.texture());
+        let listing = self.leave_tuned_kernel();
+        for ripple in &mut listing.ripple_list {
+            let share = ripple.center / size * max;
+            ripple.center_coordinate = Vec2::new(share.x, max.y - share.y);
+        }
+        tesselate_again(listing);
     }
 
     fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
@@ -351,7 +361,10 @@ impl PgeRippleSprite {
 
     /// The listing sets none, and inherits a sprite's.
     fn own_blend_func(&self) -> Option<BlendFunc> {
-        self.blend_func.or(self.fix_quirks.then(|| BlendFunc::for_texture(self.texture())))
+        if self.blend_func.is_none() && self.fix_quirks {
+            return Some(BlendFunc::for_texture(self.texture()));
+        }
+        self.blend_func
     }
 }
 
@@ -380,8 +393,11 @@ impl Default for RippleShape {
 impl RippleShape {
     /// A ripple that reaches `radius` points in `lifespan` seconds, with a crest every `cycle` seconds.
     pub fn new(radius: f32, cycle: f32, lifespan: f32) -> Result<Self> {
-        let (radius, cycle) = (RADIUS.check(radius)?, CYCLE.check(cycle)?);
-        Ok(Self { radius, cycle, lifespan: LIFESPAN.check(lifespan)? })
+        Ok(Self {
+            radius: RADIUS.check(radius)?,
+            cycle: CYCLE.check(cycle)?,
+            lifespan: LIFESPAN.check(lifespan)?,
+        })
     }
 
     /// The points that the front travels, from 0.001 to a million.
@@ -410,9 +426,9 @@ impl PgeRippleSprite {
 
     /// Sets the shape that new ripples get.
     pub fn set_ripple_shape(&mut self, shape: RippleShape) {
-        let listing = &mut self.listing;
-        (listing.radius, listing.ripple_cycle, listing.lifespan) =
-            (shape.radius, shape.cycle, shape.lifespan);
+        self.listing.radius = shape.radius;
+        self.listing.ripple_cycle = shape.cycle;
+        self.listing.lifespan = shape.lifespan;
     }
 
     /// [`add_ripple`](Self::add_ripple), with a shape for this ripple alone.
@@ -482,16 +498,19 @@ impl PgeRippleSprite {
         .height_field(|node| Some(pushes(node)))
         .probe(|node| Some(probes::sine_mesh(bent(node), pushes(node), units_a_point(node))))
         .cells(mesh::cells)
-        .on_touch(|node, touch| {
-            // Strength 2 is that of Birkemose's demo.
-            let strength = if touch.kind == TouchKind::Rain { 0.6 * touch.size } else { 2.0 };
-            let at = touch.at * units_a_point(node);
-            let call =
-                Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);
-            let is_inside = at == at.clamp(Vec2::ZERO, node.texture().content_size());
-            is_inside.then(|| call.with("strength", strength))
-        })
+        .on_touch(on_touch)
     }
+}
+
+fn on_touch(node: &PgeRippleSprite, touch: &Touch) -> Option<Call> {
+    let at = touch.at * units_a_point(node);
+    if at != at.clamp(Vec2::ZERO, node.texture().content_size()) {
+        return None;
+    }
+    // Strength 2 is that of Birkemose's demo.
+    let strength = if touch.kind == TouchKind::Rain { 0.6 * touch.size } else { 2.0 };
+    let call = Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);
+    Some(call.with("strength", strength))
 }
 
 fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Result<()> {
@@ -505,21 +524,30 @@ fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Resu
     node.add_ripple_with_shape(at, args.get("ripple_type")?, args.get("strength")?, shape)
 }
 
+/// Birkemose's class measures its mesh in pixels, and the port in points.
 fn units_a_point(node: &PgeRippleSprite) -> f32 {
     if node.is_birkemoses() { node.texture().content_scale() } else { 1.0 }
 }
 
-/// How far from itself each vertex reads the image. It is positive away from a ripple's centre, and
-/// where several ripples overlap, the one most in line with the shift decides.
+/// The [`push_at`] each vertex.
 fn pushes(node: &PgeRippleSprite) -> Sheet<f32> {
-    let push = |place: Vec2, shift: Vec2| {
-        let outwards = (node.listing.ripple_list.iter())
-            .filter(|ripple| place.distance(ripple.center) <= ripple.current_radius)
-            .map(|ripple| (place - ripple.center).normalize_or_zero().dot(shift))
-            .max_by(|a, b| a.abs().total_cmp(&b.abs()));
-        outwards.map_or(0.0, |outwards| shift.length().copysign(outwards) / units_a_point(node))
-    };
-    shifts(node, push).with_unit("points of outward push")
+    shifts(node, |place, shift| push_at(node, place, shift)).with_unit("points of outward push")
+}
+
+/// How far from itself a vertex reads the image. It is positive away from a ripple's centre, and
+/// where several ripples overlap, the one most in line with the shift decides.
+fn push_at(node: &PgeRippleSprite, place: Vec2, shift: Vec2) -> f32 {
+    let most_in_line = node
+        .listing
+        .ripple_list
+        .iter()
+        .filter(|ripple| place.distance(ripple.center) <= ripple.current_radius)
+        .map(|ripple| (place - ripple.center).normalize_or_zero().dot(shift))
+        .max_by(|a, b| a.abs().total_cmp(&b.abs()));
+    match most_in_line {
+        Some(outwards) => shift.length().copysign(outwards) / units_a_point(node),
+        None => 0.0,
+    }
 }
 
 fn bent(node: &PgeRippleSprite) -> BentMesh {

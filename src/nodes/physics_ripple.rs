@@ -8,7 +8,7 @@ use super::{check_room_for, fix_quirks_key};
 use crate::base::{DT, Engine, Error, Limit, Result, StepClock, Texture, Vec2};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
-use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
+use crate::scene_file::{Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::physics_ripple_sprite::{
     self as listing, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
 };
@@ -136,23 +136,27 @@ impl PhysicsRippleSprite {
         let interval = self.config().update_interval;
         self.use_kernel(director.kernel())?;
 
-        let (intervals, is_due) = (waited / interval, waited >= interval);
-        if let Some(tuned) = &mut self.tuned {
-            // The listing takes one step, however many are due.
-            let most = if self.fix_quirks { StepClock::MAX_STEPS } else { 1 };
-            let steps = if is_due { (intervals as u32).clamp(1, most) } else { 0 };
-            self.listing.elapse_time =
-                if is_due { waited - intervals as i32 as f32 * interval } else { waited };
-            for _ in 0..steps {
-                tuned.step(&mut self.listing, self.fix_quirks);
+        let is_due = waited >= interval;
+        let intervals = waited / interval;
+        match &mut self.tuned {
+            None => self.listing.update(delta_time),
+            Some(_) if !is_due => self.listing.elapse_time = waited,
+            Some(tuned) => {
+                self.listing.elapse_time = waited - intervals as i32 as f32 * interval;
+                // The listing takes one step, however many are due.
+                let most = if self.fix_quirks { StepClock::MAX_STEPS } else { 1 };
+                for _ in 0..(intervals as u32).clamp(1, most) {
+                    tuned.step(&mut self.listing, self.fix_quirks);
+                }
             }
-        } else {
-            self.listing.update(delta_time);
         }
-        self.left_bent &= !is_due;
-        // The listing's `int` overflows after a very long frame.
-        if is_due && intervals.abs() >= i32::MAX as f32 {
-            self.listing.elapse_time = 0.0;
+
+        if is_due {
+            self.left_bent = false;
+            // The listing's `int` overflows after a very long frame.
+            if intervals.abs() >= i32::MAX as f32 {
+                self.listing.elapse_time = 0.0;
+            }
         }
         Ok(())
     }
@@ -174,23 +178,27 @@ impl PhysicsRippleSprite {
         strength: f32,
         depth: f32,
     ) -> Result<()> {
-        let (pos, depth, config) = (AT.check_pair(pos)?, DEPTH.check(depth)?, self.config());
+        let pos = AT.check_pair(pos)?;
+        let depth = DEPTH.check(depth)?;
+        let config = self.config();
         let radius = (STRENGTH.check(strength)? * config.touch_radius as f32) as i64;
         // At radius 0 the listing divides 0 by 0, and the NaN spreads over the whole pool.
         if radius < 1 {
             return Ok(());
         }
+
         let place = pos / self.texture().content_size();
         let dent = Dent::new([config.quad_count_x, config.quad_count_y], place, radius);
         self.listing.depth_scale = depth / ORIGINAL_DEPTH;
         // Far from the grid the listing's indices overflow, and a large drop fills its memory.
-        if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < 1000.0 {
+        if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < FARTHEST_LISTED_DROP {
             self.listing.add_ripple(pos, strength);
         } else {
             dent.add_to(&mut self.listing);
         }
+
         if let Some(tuned) = &mut self.tuned {
-            tuned.wake(dent.span(0), dent.span(1));
+            tuned.wake(dent.columns(), dent.rows());
         }
         Ok(())
     }
@@ -237,8 +245,9 @@ impl PhysicsRippleSprite {
 
     /// Changes the grid and the pace. A different grid starts calm.
     pub fn set_config(&mut self, config: Config) -> Result<()> {
-        let (old, new) = (self.config(), check(config)?);
-        if (old.quad_count_x, old.quad_count_y) == (new.quad_count_x, new.quad_count_y) {
+        let old = self.config();
+        let new = check(config)?;
+        if old.quad_count_x == new.quad_count_x && old.quad_count_y == new.quad_count_y {
             self.listing.config = new;
             return Ok(());
         }
@@ -270,15 +279,17 @@ impl PhysicsRippleSprite {
 
     /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
-        let (grid, listing) = (self.grid(), &self.listing);
+        let grid = self.grid();
+        let listing = &self.listing;
         match &self.tuned {
             None => {
                 mesh.fill(grid, grid.rows_of(&listing.vertices), grid.rows_of(&listing.tex_coords))
             }
-            Some(tuned) => {
-                let (vertices, tex_coords) = (&tuned.mesh.vertices, &tuned.tex_coords);
-                mesh.fill(grid, vertices.iter().copied(), tex_coords.iter().copied())
-            }
+            Some(tuned) => mesh.fill(
+                grid,
+                tuned.mesh.vertices.iter().copied(),
+                tuned.tex_coords.iter().copied(),
+            ),
         }
     }
 
@@ -289,11 +300,12 @@ impl PhysicsRippleSprite {
             return self.tex_coords();
         }
         let size = self.texture().content_size();
-        let on_padded = |(&coordinate, &vertex): (&Vec2, &Vec2)| {
+        let mut tex_coords = self.tex_coords().into_owned();
+        for (coordinate, &vertex) in tex_coords.iter_mut().zip(self.vertices().iter()) {
             let place = vertex / size;
-            coordinate - padding * Vec2::new(place.x, 1.0 - place.y)
-        };
-        self.tex_coords().iter().zip(self.vertices().iter()).map(on_padded).collect()
+            *coordinate -= padding * Vec2::new(place.x, 1.0 - place.y);
+        }
+        Cow::Owned(tex_coords)
     }
 
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
@@ -329,14 +341,17 @@ fn as_on_cocos2d_x(texture: Texture) -> Texture {
 /// A negative radius or interval is pointless but harmless in the original, so it passes.
 fn check(config: Config) -> Result<Config> {
     mesh::check_quad_count(config.quad_count_x, config.quad_count_y)?;
-    let (radius, interval) = (config.touch_radius as f32, config.update_interval);
-    for (limit, value) in [(TOUCH_RADIUS, radius), (UPDATE_INTERVAL, interval)] {
-        if limit.check(value)? == 0.0 {
-            let allowed = format!("{}, and not 0", limit.allowed());
-            return Err(Error::out_of_range(limit.name(), 0, allowed));
-        }
-    }
+    check_not_zero(TOUCH_RADIUS, config.touch_radius as f32)?;
+    check_not_zero(UPDATE_INTERVAL, config.update_interval)?;
     Ok(config)
+}
+
+fn check_not_zero(limit: Limit, value: f32) -> Result<()> {
+    if limit.check(value)? == 0.0 {
+        let allowed = format!("{}, and not 0", limit.allowed());
+        return Err(Error::out_of_range(limit.name(), 0, allowed));
+    }
+    Ok(())
 }
 
 impl Textured for PhysicsRippleSprite {
@@ -349,6 +364,8 @@ impl Textured for PhysicsRippleSprite {
         let old = std::mem::replace(&mut self.listing.texture, as_on_cocos2d_x(texture));
         if !mesh::same_shape(&old, self.texture()) {
             self.base.resize(self.texture().content_size());
+
+            // The vertices are new, but the image stays bent as it was.
             let listing = self.leave_tuned_kernel();
             let padding = mesh::max_coordinate(&listing.texture) / mesh::max_coordinate(&old);
             let bent = std::mem::take(&mut listing.tex_coords);
@@ -382,8 +399,10 @@ impl PhysicsRippleSprite {
     }
 
     fn straighten_if_fixed(&mut self) {
+        if !self.fix_quirks {
+            return;
+        }
         match &mut self.tuned {
-            _ if !self.fix_quirks => return,
             Some(tuned) => tuned.straighten(),
             None => self.listing.init_ripple_mesh(),
         }
@@ -392,12 +411,17 @@ impl PhysicsRippleSprite {
 
     /// The listing sets none, and inherits a sprite's.
     fn own_blend_func(&self) -> Option<BlendFunc> {
-        self.blend_func.or(self.fix_quirks.then(|| BlendFunc::for_texture(self.texture())))
+        if self.blend_func.is_none() && self.fix_quirks {
+            return Some(BlendFunc::for_texture(self.texture()));
+        }
+        self.blend_func
     }
 }
 
 /// The listing keeps a table for good, and a large one would take gigabytes.
 const LARGEST_TABLE_RADIUS: i64 = 64;
+/// The listing is given no drop that is this many widths or heights of the image away.
+const FARTHEST_LISTED_DROP: f32 = 1000.0;
 
 /// The cells that one drop hits.
 struct Dent {
@@ -413,21 +437,36 @@ impl Dent {
         Self { cells, center, radius }
     }
 
+    fn columns(&self) -> Range<usize> {
+        self.span(0)
+    }
+
+    fn rows(&self) -> Range<usize> {
+        self.span(1)
+    }
+
+    /// The cells along one axis that are both in reach and on the grid.
     fn span(&self, axis: usize) -> Range<usize> {
-        let clip = |cell: i64| cell.clamp(0, self.cells[axis] as i64) as usize;
-        clip(self.center[axis] - self.radius)..clip(self.center[axis] + self.radius + 1)
+        let cells = self.cells[axis] as i64;
+        let start = (self.center[axis] - self.radius).clamp(0, cells);
+        let end = (self.center[axis] + self.radius + 1).clamp(0, cells);
+        start as usize..end as usize
     }
 
     /// The listing's drop, at a cost that is bounded by the size of the grid.
     fn add_to(&self, listing: &mut listing::PhysicsRippleSprite) {
-        for (y, x) in self.span(1).flat_map(|y| self.span(0).map(move |x| (y, x))) {
-            let (dx, dy) = (x as i64 - self.center[0], y as i64 - self.center[1]);
-            let factor = ((dx * dx + dy * dy) as f64).sqrt() as f32 / self.radius as f32;
-            if factor <= 1.0 {
-                let coeff =
-                    (-((f64::from(factor) * PI).cos() + 1.0) * f64::from(HALF_DEPTH)) as f32;
-                listing.ripple_source[(y + 1) * (self.cells[0] + 2) + x + 1] +=
-                    coeff * listing.depth_scale;
+        for y in self.rows() {
+            for x in self.columns() {
+                let dx = x as i64 - self.center[0];
+                let dy = y as i64 - self.center[1];
+                let factor = ((dx * dx + dy * dy) as f64).sqrt() as f32 / self.radius as f32;
+                if factor <= 1.0 {
+                    let coeff =
+                        (-((f64::from(factor) * PI).cos() + 1.0) * f64::from(HALF_DEPTH)) as f32;
+                    // The heights have a border of one cell.
+                    let index = (y + 1) * (self.cells[0] + 2) + x + 1;
+                    listing.ripple_source[index] += coeff * listing.depth_scale;
+                }
             }
         }
     }
@@ -456,8 +495,6 @@ impl PhysicsRippleSprite {
             Key::number(STRENGTH).default(1).help("scales the radius"),
             depth.clone().optional(),
         ];
-        let heights =
-            |node: &Self| Some(Sheet::new(node.config().quad_count_x + 2, node.heights().to_vec()));
 
         let summary = "A grid of heights under the wave equation.";
         NodeType::new("PhysicsRippleSprite", summary, |args, _| {
@@ -485,17 +522,13 @@ impl PhysicsRippleSprite {
         .array("tex_coords", |node| {
             Some(mesh::tex_coord_array(&node.saved_tex_coords(), node.grid()))
         })
-        .array("heights", heights)
-        .height_field(|node| {
-            // Without the border of zeros, a cell has the listing's own `x` and `y`.
-            let Config { quad_count_x, quad_count_y, .. } = node.config();
-            let rows = node.heights().chunks(quad_count_x + 2).skip(1).take(quad_count_y);
-            let cells = rows.flat_map(|row| &row[1..=quad_count_x]).copied().collect();
-            Some(Sheet::new(quad_count_x, cells).with_unit("the units of depth"))
+        .array("heights", |node| {
+            Some(Sheet::new(node.config().quad_count_x + 2, node.heights().to_vec()))
         })
+        .height_field(|node| Some(inner_heights(node)))
         .wireframe(|node| {
-            let moved = |place, shift| place - shift;
-            Some(mesh::shifts(node.grid(), &node.tex_coords(), node.texture(), false, moved))
+            let bent = node.tex_coords();
+            Some(mesh::shifts(node.grid(), &bent, node.texture(), false, |at, shift| at - shift))
         })
         .probe(|node| {
             let mesh =
@@ -504,22 +537,35 @@ impl PhysicsRippleSprite {
         })
         .cells(mesh::cells)
         .check(|args| {
-            let (touch_radius, update_interval) =
-                (args.get("touch_radius")?, args.get("update_interval")?);
-            check(Config { touch_radius, update_interval, ..Config::default() }).map(drop)
+            let touch_radius = args.get("touch_radius")?;
+            let update_interval = args.get("update_interval")?;
+            check(Config { touch_radius, update_interval, ..Config::default() })?;
+            Ok(())
         })
-        .on_touch(|node, touch| {
-            // The listing's deep dent folds the image over itself. Only a click makes that one.
-            let share = match touch.kind {
-                TouchKind::Press => 1.0,
-                TouchKind::Drag => 0.12,
-                TouchKind::Rain => 0.2 * touch.size,
-                TouchKind::Hover => 0.025,
-            };
-            let strength = if touch.kind == TouchKind::Rain { 1.7 } else { 1.0 };
-            let call = Call::new("add_ripple").with("at", touch.at).with("strength", strength);
-            Some(call.with("depth", share * node.depth))
-        })
+        .on_touch(on_touch)
         .wake(8.0)
     }
+}
+
+/// The heights without their border of zeros, so that a cell has the listing's own `x` and `y`.
+fn inner_heights(node: &PhysicsRippleSprite) -> Sheet<f32> {
+    let Config { quad_count_x, quad_count_y, .. } = node.config();
+    let mut cells = Vec::with_capacity(quad_count_x * quad_count_y);
+    for row in node.heights().chunks(quad_count_x + 2).skip(1).take(quad_count_y) {
+        cells.extend_from_slice(&row[1..=quad_count_x]);
+    }
+    Sheet::new(quad_count_x, cells).with_unit("the units of depth")
+}
+
+fn on_touch(node: &PhysicsRippleSprite, touch: &Touch) -> Option<Call> {
+    // The listing's deep dent folds the image over itself. Only a click makes that one.
+    let share = match touch.kind {
+        TouchKind::Press => 1.0,
+        TouchKind::Drag => 0.12,
+        TouchKind::Rain => 0.2 * touch.size,
+        TouchKind::Hover => 0.025,
+    };
+    let strength = if touch.kind == TouchKind::Rain { 1.7 } else { 1.0 };
+    let call = Call::new("add_ripple").with("at", touch.at).with("strength", strength);
+    Some(call.with("depth", share * node.depth))
 }

@@ -29,7 +29,11 @@ pub(super) fn columns(waves: &Waves1DNode, last_splash: Option<Splash>) -> Probe
     let h2 = waves.h2.clone();
     Box::new(move |at| {
         let nearest = ((at.x - bounds.origin.x) / dx).round();
-        let column = (nearest >= 0.0 && nearest < h2.len() as f32).then_some(nearest as usize)?;
+        if !(0.0..h2.len() as f32).contains(&nearest) {
+            return None;
+        }
+        let column = nearest as usize;
+
         let mut title = format!("column {column}");
         let mut splash = 0.0;
         if let Some(last) = last_splash {
@@ -39,6 +43,7 @@ pub(super) fn columns(waves: &Waves1DNode, last_splash: Option<Splash>) -> Probe
                 splash = last.amount;
             }
         }
+
         let place = bounds.origin + Vec2::new(nearest * dx, bounds.size.y + h2[column]);
         let probe = Probe::new(title, place)
             .state("h2", h2[column], "heights", column)
@@ -76,12 +81,15 @@ impl Ring {
         const COLUMNS: usize = 360;
         const ROWS: usize = 240;
         let cell_size = self.sprite.base().content_size() / Vec2::new(COLUMNS as f32, ROWS as f32);
-        let height = |cell: usize| {
-            let middle = Vec2::new((cell % COLUMNS) as f32, (cell / COLUMNS) as f32) + 0.5;
-            self.wave_height(self.offset_from_center(self.sprite.tex_coord_at(middle * cell_size)))
-        };
-        Sheet::new(COLUMNS, (0..COLUMNS * ROWS).map(height).collect())
-            .with_unit("texture coordinates")
+        let mut heights = Vec::with_capacity(COLUMNS * ROWS);
+        for row in 0..ROWS {
+            for column in 0..COLUMNS {
+                let middle = Vec2::new(column as f32, row as f32) + 0.5;
+                let coordinate = self.sprite.tex_coord_at(middle * cell_size);
+                heights.push(self.wave_height(self.offset_from_center(coordinate)));
+            }
+        }
+        Sheet::new(COLUMNS, heights).with_unit("texture coordinates")
     }
 
     /// Where the pixel at a point reads the image from.
@@ -184,12 +192,8 @@ impl Vertex {
 
     fn add_s_and_t(&self, probe: Probe) -> Probe {
         let first = 2 * self.index;
-        probe.state("s", self.tex_coord.x, "tex_coords", first).state(
-            "t",
-            self.tex_coord.y,
-            "tex_coords",
-            first + 1,
-        )
+        let probe = probe.state("s", self.tex_coord.x, "tex_coords", first);
+        probe.state("t", self.tex_coord.y, "tex_coords", first + 1)
     }
 }
 

@@ -87,16 +87,13 @@ impl Node for RenderTexture {
     crate::inherit!(Node from base);
 
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        let (pass, [red, green, blue, alpha]) = (Pass::onto(&self.texture), self.clear_color);
+        let pass = Pass::onto(&self.texture);
         let pass = if self.bottom_up {
             pass.on_stage(self.stage).clear(self.clear_color)
         } else {
-            pass.layer(self.stage).follow_window().clear([
-                red * alpha,
-                green * alpha,
-                blue * alpha,
-                alpha,
-            ])
+            let [red, green, blue, alpha] = self.clear_color;
+            let premultiplied = [red * alpha, green * alpha, blue * alpha, alpha];
+            pass.layer(self.stage).follow_window().clear(premultiplied)
         };
         painter.draw_into(pass, |painter| children.draw_rest(painter))
     }
@@ -111,8 +108,11 @@ impl RenderTexture {
         let bottom_up = Key::flag("bottom_up").default(false);
         let clear_color = Key::rgba("clear_color").default([0; 4]);
         NodeType::new("RenderTexture", summary, |args, director| {
-            let create = if args.get("bottom_up")? { Self::create_bottom_up } else { Self::create };
-            Ok(create(own_stage(args, director.stage())?)?.with_sampling(args.get("filter")?))
+            let is_bottom_up = args.get("bottom_up")?;
+            let stage = own_stage(args, director.stage())?;
+            let node =
+                if is_bottom_up { Self::create_bottom_up(stage)? } else { Self::create(stage)? };
+            Ok(node.with_sampling(args.get("filter")?))
         })
         .key(Key::numbers(SIZE, 2).optional().help("in points; the scene's if left out"))
         .key(Key::one_of::<Projection>("projection").default(Projection::Orthographic))

@@ -5,7 +5,7 @@ use super::probes::Ring;
 use crate::base::{DT, FAR, Limit, Rect, Result, Texture, Vec2, Vec4};
 use crate::render::Painter;
 use crate::scene::{Director, Node, Sprite, Textured};
-use crate::scene_file::{Call, Key, NodeType, Sheet, TouchKind};
+use crate::scene_file::{Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::ripple_effect_sprite::{
     self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
 };
@@ -77,12 +77,7 @@ impl RippleEffectSprite {
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         self.listing.u_center = self.center_coordinate();
         self.listing.u_stretch = self.stretch();
-        self.listing.u_bounds = self.frame().map_or(listing::NO_BOUNDS, |[low, high]| {
-            // Half a pixel in, the filter takes nothing from the next frame of a sheet.
-            let pixels = Vec2::from(self.texture().size_in_pixels().map(|side| side as f32));
-            let inset = (0.5 / pixels).min((high - low) / 2.0);
-            Vec4::from((low + inset, high - inset))
-        });
+        self.listing.u_bounds = self.readable_bounds();
         self.listing.draw(painter)
     }
 }
@@ -99,7 +94,8 @@ impl RippleEffectSprite {
     /// Starts the ring again from its centre.
     #[doc(alias = "initGLProgram")]
     pub fn fire(&mut self) {
-        (self.listing.ripple_distance, self.listing.ripple_range) = (0.0, self.range());
+        self.listing.ripple_distance = 0.0;
+        self.listing.ripple_range = self.range();
         self.listing.init_gl_program();
     }
 
@@ -155,13 +151,33 @@ impl RippleEffectSprite {
 
     /// The least and the greatest texture coordinates of a rectangle that the ring keeps to.
     fn frame(&self) -> Option<[Vec2; 2]> {
-        let Rect { origin, size } = self.sprite().texture_rect().filter(|_| self.fix_quirks)?;
-        Some([origin, origin + size].map(|corner| corner / self.texture().content_size()))
+        if !self.fix_quirks {
+            return None;
+        }
+        let Rect { origin, size } = self.sprite().texture_rect()?;
+        let whole = self.texture().content_size();
+        Some([origin / whole, (origin + size) / whole])
+    }
+
+    /// The least and the greatest texture coordinates that the shader may read.
+    fn readable_bounds(&self) -> Vec4 {
+        let Some([low, high]) = self.frame() else {
+            return listing::NO_BOUNDS;
+        };
+        // Half a pixel in, the filter takes nothing from the next frame of a sheet.
+        let pixels = Vec2::from(self.texture().size_in_pixels().map(|side| side as f32));
+        let inset = (0.5 / pixels).min((high - low) / 2.0);
+        Vec4::from((low + inset, high - inset))
     }
 
     fn center_coordinate(&self) -> Vec2 {
-        let middle = self.frame().map_or(listing::CENTER, |[low, high]| low.midpoint(high));
-        self.center.map_or(middle, |center| self.sprite().tex_coord_at(center))
+        if let Some(center) = self.center {
+            return self.sprite().tex_coord_at(center);
+        }
+        match self.frame() {
+            Some([low, high]) => low.midpoint(high),
+            None => listing::CENTER,
+        }
     }
 
     /// From texture coordinates to the units that the ring is measured in.
@@ -169,9 +185,12 @@ impl RippleEffectSprite {
         if !self.fix_quirks {
             return Vec2::ONE;
         }
-        let (size, center) = (self.texture().content_size(), self.center_coordinate());
+        // Measured in points the ring is round. One unit is the way to the farthest corner.
+        let size = self.texture().content_size();
+        let center = self.center_coordinate();
         let [low, high] = self.frame().unwrap_or([Vec2::ZERO, Vec2::ONE]);
-        size / ((center - low).max(high - center) * size).length().max(1e-9)
+        let to_farthest_corner = (center - low).max(high - center) * size;
+        size / to_farthest_corner.length().max(1e-9)
     }
 }
 
@@ -228,14 +247,19 @@ impl RippleEffectSprite {
         .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
         .height_field(|node| Some(Ring::of(node).heights()))
         .probe(|node| Some(Ring::of(node).prober()))
-        .on_touch(|node, touch| {
-            // A heavy drop takes over from a ring that is fading.
-            let is_spent =
-                node.is_at_rest() || node.uniforms()[0] * touch.size > MAX_RIPPLE_DISTANCE;
-            let fires = touch.kind == TouchKind::Press || touch.kind == TouchKind::Rain && is_spent;
-            fires.then(|| Call::new("fire").with("at", touch.at))
-        })
+        .on_touch(on_touch)
     }
+}
+
+fn on_touch(node: &RippleEffectSprite, touch: &Touch) -> Option<Call> {
+    let [distance, _] = node.uniforms();
+    let fires = match touch.kind {
+        TouchKind::Press => true,
+        // A heavy drop takes over from a ring that is fading.
+        TouchKind::Rain => node.is_at_rest() || distance * touch.size > MAX_RIPPLE_DISTANCE,
+        TouchKind::Drag | TouchKind::Hover => false,
+    };
+    fires.then(|| Call::new("fire").with("at", touch.at))
 }
 
 impl Ring {

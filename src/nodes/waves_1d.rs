@@ -22,6 +22,8 @@ const RANDOM: Limit = Limit::new("random", -1.0, 1.0);
 const WIDTH: Limit = Limit::new("width", 0.0, FAR);
 /// Below this many points, a wave cannot be seen.
 const AT_REST: f32 = 0.01;
+/// A pointer stirs the water from within this many points of the surface.
+const HOVER_REACH: f32 = 40.0;
 
 /// Water seen from the side: a row of columns that pull on their neighbours.
 ///
@@ -139,6 +141,7 @@ impl Waves1DNode {
     #[doc(alias("makeSplashAt", "makeSplashAt:"))]
     pub fn make_splash_at(&mut self, x: f32, random: &mut Random) -> Result<()> {
         let x = self.splash_x(X.check(x)?);
+        // A copy of the sequence shows the viewer the number that the listing is about to draw.
         let amount = f64::from(random.clone().minus1_1()) * SPLASH;
         self.last_splash = Some(Splash::new(self.column_at(x), amount));
         self.disturbed().make_splash_at(x, random);
@@ -152,8 +155,10 @@ impl Waves1DNode {
     pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
         DT.check(dt)?;
         self.use_kernel(director.kernel())?;
-        let due = self.clock.as_mut().map_or(Ok(0), |clock| clock.advance(dt))?;
-        for _ in 0..due {
+        let Some(clock) = &mut self.clock else {
+            return Ok(());
+        };
+        for _ in 0..clock.advance(dt)? {
             self.step();
         }
         Ok(())
@@ -184,10 +189,12 @@ impl Waves1DNode {
         let center = self.column_at(self.splash_x(X.check(x)?));
         self.last_splash = Some(Splash::new(center, amount));
 
+        // A raised cosine over the columns within `reach` of the centre.
         let heights = &mut self.disturbed().h2;
         let side = (reach as usize).min(last);
         let first = center.saturating_sub(side);
-        for (index, height) in heights.iter_mut().enumerate().take(center + side + 1).skip(first) {
+        let end = center + side + 1;
+        for (index, height) in heights.iter_mut().enumerate().take(end).skip(first) {
             let offset = index.abs_diff(center) as f64;
             let share =
                 if index == center { 1.0 } else { ((offset / reach * PI).cos() + 1.0) / 2.0 };
@@ -216,7 +223,8 @@ impl Waves1DNode {
 
     /// Moves, floods or drains the water. It keeps its columns and their waves.
     pub fn set_bounds(&mut self, bounds: Rect) -> Result<()> {
-        (self.listing.bounds, self.tuned) = (check_bounds(bounds)?, None);
+        self.listing.bounds = check_bounds(bounds)?;
+        self.tuned = None;
         Ok(())
     }
 
@@ -272,7 +280,8 @@ impl Waves1DNode {
     pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
         check_stable(damping, diffusion)?;
         let listing = self.disturbed();
-        (listing.damping, listing.diffusion) = (damping, diffusion);
+        listing.damping = damping;
+        listing.diffusion = diffusion;
         Ok(())
     }
 
@@ -360,33 +369,49 @@ impl Waves1DNode {
 /// The same line through `count` columns.
 fn resampled(heights: &[f32], count: usize) -> Vec<f32> {
     let last = heights.len() - 1;
-    let height = |column: usize| {
+    let mut resampled = Vec::with_capacity(count);
+    for column in 0..count {
         let place = column as f64 * last as f64 / (count - 1) as f64;
         let left = (place as usize).min(last - 1);
         let share = (place - left as f64) as f32;
-        heights[left] * (1.0 - share) + heights[left + 1] * share
-    };
-    (0..count).map(height).collect()
+        resampled.push(heights[left] * (1.0 - share) + heights[left + 1] * share);
+    }
+    resampled
 }
 
 fn check_bounds(bounds: Rect) -> Result<Rect> {
-    BOUNDS.check_all(bounds.to_array()).map(|_| bounds)
+    BOUNDS.check_all(bounds.to_array())?;
+    Ok(bounds)
 }
 
 /// A step multiplies the longest wave by `damping`, and the shortest by `damping * (2 * diffusion -
 /// 1)`. With Verlet's extrapolation, a gain outside (-1/3, 1] grows until it is NaN.
 fn check_stable(damping: f32, diffusion: f32) -> Result<()> {
-    let stable = |gain: f32| gain > -1.0 / 3.0 && gain <= 1.0;
-    if !stable(damping) {
+    if !is_stable(damping) {
         return Err(Error::out_of_range("damping", damping, "above -1/3 and at most 1"));
     }
-    if !stable(damping * (2.0 * DIFFUSION.check(diffusion)? - 1.0)) {
+    if !is_stable(damping * (2.0 * DIFFUSION.check(diffusion)? - 1.0)) {
+        // The diffusions at which the shortest wave has the least and the greatest stable gain.
         let [a, b] = [-1.0 / 3.0, 1.0].map(|gain| (gain / damping + 1.0) / 2.0);
         let allowed =
             format!("between {:.4} and {:.4} when `damping` is {damping}", a.min(b), a.max(b));
         return Err(Error::out_of_range("diffusion", diffusion, allowed));
     }
     Ok(())
+}
+
+fn is_stable(gain: f32) -> bool {
+    gain > -1.0 / 3.0 && gain <= 1.0
+}
+
+/// The surface between the two columns nearest to some x.
+struct Segment {
+    /// The height of the first column.
+    left: f32,
+    /// The height of the second.
+    right: f32,
+    /// How far that x is from the first to the second. Beyond an end, it is outside 0 to 1.
+    along: f32,
 }
 
 /// Where the surface is, for games and other renderers.
@@ -400,39 +425,46 @@ impl Waves1DNode {
     /// The first row is the floor, with t = 1, and the second is the surface, with t = 0.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
         let columns = self.heights().len();
-        let vertices = (0..2).flat_map(|row| self.columns().map(move |column| column[row]));
-        let row = |t: f32| (0..columns).map(move |i| Vec2::new(i as f32 / (columns - 1) as f32, t));
-        mesh.fill(Grid { columns, rows: 2 }, vertices, row(1.0).chain(row(0.0)));
+        let floor = self.columns().map(|[bottom, _]| bottom);
+        let surface = self.columns().map(|[_, top]| top);
+        let across = (0..columns).map(|i| i as f32 / (columns - 1) as f32);
+        let floor_coords = across.clone().map(|s| Vec2::new(s, 1.0));
+        let surface_coords = across.map(|s| Vec2::new(s, 0.0));
+        let grid = Grid { columns, rows: 2 };
+        mesh.fill(grid, floor.chain(surface), floor_coords.chain(surface_coords));
     }
 
     /// The y of the surface above `x`, both in node space. Beyond an end, it is the y of that end.
     pub fn height_at(&self, x: f32) -> Result<f32> {
-        let ((left, right, along), bounds) = (self.segment_at(x)?, self.bounds());
+        let Segment { left, right, along } = self.segment_at(x)?;
+        let bounds = self.bounds();
         Ok(bounds.origin.y + bounds.size.y + left + (right - left) * along.clamp(0.0, 1.0))
     }
 
     /// How much the surface rises for each point to the right, at `x` in node space. Beyond the
     /// ends it is 0.
     pub fn slope_at(&self, x: f32) -> Result<f32> {
-        let (left, right, along) = self.segment_at(x)?;
+        let Segment { left, right, along } = self.segment_at(x)?;
         let slope = (right - left) / self.dx();
         Ok(if (0.0..=1.0).contains(&along) && slope.is_finite() { slope } else { 0.0 })
     }
 
     /// The bottom and the top of each column, in node space.
-    fn columns(&self) -> impl Iterator<Item = [Vec2; 2]> + Clone {
-        let (dx, Rect { origin, size }) = (self.dx(), self.bounds());
+    fn columns(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let dx = self.dx();
+        let Rect { origin, size } = self.bounds();
         self.heights().iter().enumerate().map(move |(i, height)| {
             [0.0, size.y + height].map(|y| origin + Vec2::new(i as f32 * dx, y))
         })
     }
 
-    /// The heights of the two columns nearest `x`, and how far `x` is from the first to the second.
-    fn segment_at(&self, x: f32) -> Result<(f32, f32, f32)> {
+    fn segment_at(&self, x: f32) -> Result<Segment> {
         let column = (X.check(x)? - self.bounds().origin.x) / self.dx();
-        let (column, heights) = (if column.is_nan() { 0.0 } else { column }, self.heights());
+        // Water of no width gives 0 / 0.
+        let column = if column.is_nan() { 0.0 } else { column };
+        let heights = self.heights();
         let left = (column as usize).min(heights.len() - 2);
-        Ok((heights[left], heights[left + 1], column - left as f32))
+        Ok(Segment { left: heights[left], right: heights[left + 1], along: column - left as f32 })
     }
 }
 
@@ -459,10 +491,10 @@ impl Waves1DNode {
                 .help("what the original drew in place of the scene's next random number"),
             Key::number(WIDTH).default(0).help("points to spread it over"),
         ];
-        let heights = |node: &Self| Some(Sheet::row(node.heights().to_vec()).with_unit("points"));
 
         NodeType::new("Waves1DNode", "Water seen from the side.", |args, _| {
-            let (bounds, count) = (args.get("bounds")?, args.get("count")?);
+            let bounds = args.get("bounds")?;
+            let count = args.get("count")?;
             Self::init_with_bounds(bounds, count, args.get("damping")?, args.get("diffusion")?)
         })
         .key(Key::numbers(BOUNDS, 4).help("x, y, width and height of the water at rest"))
@@ -480,8 +512,8 @@ impl Waves1DNode {
         .call("make_splash_at", splash, make_splash_at)
         .command("reset", Self::reset)
         .still_until_called()
-        .array("heights", heights)
-        .height_field(heights)
+        .array("heights", height_row)
+        .height_field(height_row)
         .probe(|node| Some(probes::columns(&node.listing, node.last_splash)))
         .wireframe(|node| Some(Sheet::new(2, node.vertices())))
         .cells(|args| args.get("count"))
@@ -489,6 +521,10 @@ impl Waves1DNode {
         .on_touch(on_touch)
         .wake(8.0)
     }
+}
+
+fn height_row(node: &Waves1DNode) -> Option<Sheet<f32>> {
+    Some(Sheet::row(node.heights().to_vec()).with_unit("points"))
 }
 
 fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) -> Result<()> {
@@ -499,28 +535,35 @@ fn make_splash_at(node: &mut Waves1DNode, args: &Args, director: &mut Director) 
     if amount.is_none() && logged.is_none() && width == 0.0 {
         return node.make_splash_at(x, director.random());
     }
-    let mut random = || logged.unwrap_or_else(|| director.random().minus1_1());
-    node.make_splash(x, amount.unwrap_or_else(|| f64::from(random()) * SPLASH), width)
+    let amount = match (amount, logged) {
+        (Some(amount), _) => amount,
+        (None, Some(logged)) => f64::from(logged) * SPLASH,
+        (None, None) => f64::from(director.random().minus1_1()) * SPLASH,
+    };
+    node.make_splash(x, amount, width)
 }
 
 /// A click is the listing's own random splash. The other touches are gentler, and spread wider.
 fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
-    let (bounds, dx) = (node.bounds(), node.dx());
+    let bounds = node.bounds();
     let from_left = touch.at.x - bounds.origin.x;
-    let amount = match touch.kind {
-        TouchKind::Press => None,
-        TouchKind::Drag => Some(-0.9),
-        TouchKind::Hover if (touch.at.y - node.height_at(touch.at.x).ok()?).abs() < 40.0 => {
-            Some(-0.2)
-        }
-        TouchKind::Hover => return None,
-        TouchKind::Rain => Some(-3.0 * touch.size),
-    };
+    if !(0.0..=1.0).contains(&(from_left / bounds.size.x)) {
+        return None;
+    }
+
     // Half a column more turns the listing's truncation into the nearest column.
-    let x = from_left + dx / 2.0 - node.splash_x(0.0);
+    let x = from_left + node.dx() / 2.0 - node.splash_x(0.0);
     let call = Call::new("make_splash_at").with("x", x);
-    (0.0..=1.0).contains(&(from_left / bounds.size.x)).then(|| match amount {
-        Some(amount) => call.with("amount", amount).with("width", 5.0 * dx.abs()),
-        None => call,
-    })
+    let amount = match touch.kind {
+        TouchKind::Press => return Some(call),
+        TouchKind::Drag => -0.9,
+        TouchKind::Hover if is_near_surface(node, touch.at) => -0.2,
+        TouchKind::Hover => return None,
+        TouchKind::Rain => -3.0 * touch.size,
+    };
+    Some(call.with("amount", amount).with("width", 5.0 * node.dx().abs()))
+}
+
+fn is_near_surface(node: &Waves1DNode, at: Vec2) -> bool {
+    node.height_at(at.x).is_ok_and(|surface| (at.y - surface).abs() < HOVER_REACH)
 }
