@@ -28,4 +28,5 @@ pub use swimming_sprite::SwimmingSprite;
 pub use water_effect::{WaterEffectSprite, WaterMethod};
 pub use water_surface::{Floater, WaterLook, WaterSurface};
 
+/// The seconds that one update may take.
 const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);

@@ -12,16 +12,40 @@ use std::collections::BTreeMap;
 const AT: Limit = Limit::new("at", -1e9, 1e9);
 /// What `u_touch` gives as the age before there has been a click.
 const LONG_AGO: f32 = 1e4;
-/// What a program is given only if it declares it so. The last three are cocos2d 2.0's.
-const OFFERED: [(&str, &str); 7] = [
-    ("u_touch", "vec3"),
-    ("CC_NormalMatrix", "mat3"),
-    ("CC_MultiViewPMatrix", "mat4[]"),
-    ("CC_MultiViewMVPMatrix", "mat4[]"),
-    ("u_PMatrix", "mat4"),
-    ("u_MVMatrix", "mat4"),
-    ("u_MVPMatrix", "mat4"),
+
+/// A uniform that a program is given only if it declares it, and with this type.
+#[derive(Clone, Copy, Debug)]
+struct Offer {
+    name: &'static str,
+    kind: &'static str,
+    value: Offered,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Offered {
+    Touch,
+    NormalMatrix,
+    Projection,
+    ToClip,
+    Identity,
+}
+
+const OFFERS: [Offer; 7] = [
+    Offer { name: "u_touch", kind: "vec3", value: Offered::Touch },
+    Offer { name: "CC_NormalMatrix", kind: "mat3", value: Offered::NormalMatrix },
+    Offer { name: "CC_MultiViewPMatrix", kind: "mat4[]", value: Offered::Projection },
+    Offer { name: "CC_MultiViewMVPMatrix", kind: "mat4[]", value: Offered::ToClip },
+    // cocos2d 2.0's. The corners are in world space, so these have only the projection to apply.
+    Offer { name: "u_PMatrix", kind: "mat4", value: Offered::Projection },
+    Offer { name: "u_MVMatrix", kind: "mat4", value: Offered::Identity },
+    Offer { name: "u_MVPMatrix", kind: "mat4", value: Offered::Projection },
 ];
+
+#[derive(Clone, Copy, Debug)]
+struct LastTouch {
+    tex_coord: Vec2,
+    time: f64,
+}
 
 /// A sprite that is drawn by shaders that were written for a cocos2d-x sprite.
 ///
@@ -45,15 +69,14 @@ pub struct ShaderSprite {
     program: OwnedProgram,
     uniforms: Uniforms,
     images: BTreeMap<String, Texture>,
-    /// Which of `OFFERED` the program declares.
-    wants: [bool; OFFERED.len()],
+    /// Those of `OFFERS` that the program declares.
+    wanted: Vec<Offer>,
     /// Whether `CC_MVMatrix` is the node's transform, as the engine has it for a vertex shader, although
     /// the corners are in world space already.
     has_vertex_shader: bool,
     /// A double, so that it still counts single frames after days.
     time: f64,
-    /// The texture coordinates and the time of the last touch.
-    touch: Option<(Vec2, f64)>,
+    touch: Option<LastTouch>,
     /// Its own sequence, so that the scene's splashes stay as they are.
     random: Random,
     random_01: Vec4,
@@ -64,7 +87,7 @@ impl ShaderSprite {
     pub fn create_with_texture(texture: Texture, program: OwnedProgram) -> Self {
         Self {
             sprite: Sprite::create_with_texture(texture),
-            wants: wants(&program),
+            wanted: wanted_by(&program),
             program,
             uniforms: BTreeMap::new(),
             images: BTreeMap::new(),
@@ -90,7 +113,8 @@ impl ShaderSprite {
 
     /// Swaps the program, and forgets the values of the old one's uniforms. Time goes on.
     pub fn set_program(&mut self, program: OwnedProgram) {
-        (self.wants, self.program) = (wants(&program), program);
+        self.wanted = wanted_by(&program);
+        self.program = program;
         self.uniforms.clear();
         self.images.clear();
     }
@@ -118,8 +142,24 @@ impl ShaderSprite {
 
     /// Puts `u_touch` at a point in node space, with an age of 0.
     pub fn touch(&mut self, at: impl Into<Vec2>) -> Result<()> {
-        self.touch = Some((self.sprite.tex_coord_at(AT.check_pair(at)?), self.time));
+        let tex_coord = self.sprite.tex_coord_at(AT.check_pair(at)?);
+        self.touch = Some(LastTouch { tex_coord, time: self.time });
         Ok(())
+    }
+
+    /// The value of `u_touch`: s, t and the age.
+    fn touch_uniform(&self) -> [f32; 3] {
+        match self.touch {
+            Some(LastTouch { tex_coord, time }) => {
+                [tex_coord.x, tex_coord.y, (self.time - time) as f32]
+            }
+            None => [0.5, 0.5, LONG_AGO],
+        }
+    }
+
+    fn reset(&mut self) {
+        self.time = 0.0;
+        self.touch = None;
     }
 
     /// Its description for scene files.
@@ -135,9 +175,12 @@ impl ShaderSprite {
         .cropped(Self::sprite_mut)
         .setter(shader, Self::set_program)
         .setter(vertex, |node, _: OwnedProgram| node.has_vertex_shader = true)
-        .setter(uniforms, |node, values| (node.uniforms, node.images) = values)
+        .setter(uniforms, |node, (numbers, images)| {
+            node.uniforms = numbers;
+            node.images = images;
+        })
         .call("touch", [Key::numbers(AT, 2)], |node, args, _| node.touch(args.get::<Vec2>("at")?))
-        .command("reset", |node| (node.time, node.touch) = (0.0, None))
+        .command("reset", Self::reset)
         .on_touch(|_, touch| {
             matches!(touch.kind, TouchKind::Press | TouchKind::Rain)
                 .then(|| Call::new("touch").with("at", touch.at))
@@ -145,8 +188,11 @@ impl ShaderSprite {
     }
 }
 
-fn wants(program: &OwnedProgram) -> [bool; OFFERED.len()] {
-    OFFERED.map(|(name, kind)| program.uniform_type(name).as_deref() == Some(kind))
+fn wanted_by(program: &OwnedProgram) -> Vec<Offer> {
+    OFFERS
+        .into_iter()
+        .filter(|offer| program.uniform_type(offer.name).as_deref() == Some(offer.kind))
+        .collect()
 }
 
 impl Node for ShaderSprite {
@@ -154,7 +200,9 @@ impl Node for ShaderSprite {
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.time += f64::from(DT.check(dt)?);
-        self.random_01 = Vec4::from([(); 4].map(|()| (self.random.minus1_1() + 1.0) / 2.0));
+        for component in self.random_01.as_mut() {
+            *component = (self.random.minus1_1() + 1.0) / 2.0;
+        }
         Ok(())
     }
 
@@ -162,14 +210,25 @@ impl Node for ShaderSprite {
         let t = self.time as f32;
         let model_view = if self.has_vertex_shader { painter.transform() } else { Mat4::IDENTITY };
         let to_clip = painter.projection() * model_view;
+
+        // The numbers behind `OFFERS`.
+        let touch = self.touch_uniform();
         let turned = model_view.inverse().transpose();
         let normal = [0, 1, 2].map(|column| turned.col(column).truncate().to_array());
-        let touch = self.touch.map(|(at, then)| (at, (self.time - then) as f32));
-        let (at, age) = touch.unwrap_or((Vec2::splat(0.5), LONG_AGO));
-        // The corners are in world space, so cocos2d 2.0's matrices have only the projection to apply.
-        let [p, mvp, identity] =
-            [painter.projection(), to_clip, Mat4::IDENTITY].map(|it| it.to_cols_array());
-        let offered = [&[at.x, at.y, age], normal.as_flattened(), &p, &mvp, &p, &identity, &p];
+        let projection = painter.projection().to_cols_array();
+        let clip = to_clip.to_cols_array();
+        let identity = Mat4::IDENTITY.to_cols_array();
+        let given = self.wanted.iter().map(|offer| {
+            let numbers: &[f32] = match offer.value {
+                Offered::Touch => &touch,
+                Offered::NormalMatrix => normal.as_flattened(),
+                Offered::Projection => &projection,
+                Offered::ToClip => &clip,
+                Offered::Identity => &identity,
+            };
+            (offer.name, numbers)
+        });
+
         self.sprite.draw_with(painter, &self.program, |gl| {
             gl.set_uniform("CC_MVMatrix", model_view);
             gl.set_uniform("CC_MVPMatrix", to_clip);
@@ -177,8 +236,6 @@ impl Node for ShaderSprite {
             gl.set_uniform("CC_SinTime", Vec4::new(t / 8.0, t / 4.0, t / 2.0, t.sin()));
             gl.set_uniform("CC_CosTime", Vec4::new(t / 8.0, t / 4.0, t / 2.0, t.cos()));
             gl.set_uniform("CC_Random01", self.random_01);
-            let wanted = (0..OFFERED.len()).filter(|&index| self.wants[index]);
-            let given = wanted.map(|index| (OFFERED[index].0, offered[index]));
             let own = self.uniforms.iter().map(|(name, numbers)| (name.as_str(), &numbers[..]));
             gl.set_uniforms(given.chain(own), &self.images)
         })

@@ -57,7 +57,8 @@ impl SwimmingSprite {
     pub fn node_type() -> NodeType<Self> {
         let summary = "A fish that swims a figure of eight around its parent.";
         NodeType::new("SwimmingSprite", summary, |args, _| {
-            let (image, reach) = (args.get("image")?, args.get::<Vec2>("reach")?);
+            let image = args.get("image")?;
+            let reach: Vec2 = args.get("reach")?;
             Self::create_with_texture(image, reach, args.get("period")?, args.get("start")?)
         })
         .textured()
@@ -75,6 +76,8 @@ impl Node for SwimmingSprite {
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.time += f64::from(DT.check(dt)?);
         let angle = ((self.time / self.period).fract() * TAU) as f32;
+
+        // It goes up and down twice in a lap, and faces along the derivative of that path.
         let heading = self.reach * Vec2::new(angle.cos(), 2.0 * (2.0 * angle).cos());
         let base = self.sprite.base_mut();
         base.set_position(self.reach * Vec2::new(angle.sin(), (2.0 * angle).sin()))?;

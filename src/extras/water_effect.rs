@@ -15,6 +15,8 @@ const REFRACTION: Program = program!("water_refraction");
 const NORMAL_MAP: &[u8] = include_bytes!("../../assets/pictures/normals.png");
 
 const CENTER: Limit = Limit::new("center", -1e9, 1e9);
+/// The seconds in which the normal map drifts by its own size, in `water_refraction.frag`.
+const DRIFT_PERIOD: f64 = 10.0;
 
 /// How a [`WaterEffectSprite`] bends its image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -151,24 +153,28 @@ impl Node for WaterEffectSprite {
         let (program, period) = match self.method() {
             WaterMethod::Circling => (&CIRCLING, TAU),
             WaterMethod::Radial | WaterMethod::RadialLit => (&RADIAL, TAU),
-            WaterMethod::Refraction => (&REFRACTION, 10.0),
+            WaterMethod::Refraction => (&REFRACTION, DRIFT_PERIOD),
         };
         let center =
             self.center.map_or(Vec2::splat(0.5), |center| self.sprite.tex_coord_at(center));
         self.sprite.draw_with(painter, program, |gl| {
             gl.set_uniform("u_time", self.time.rem_euclid(period) as f32);
             gl.set_uniform("u_amplitude", self.amplitude());
-            if self.method() == WaterMethod::Circling {
-                return Ok(());
+            match self.method() {
+                WaterMethod::Circling => {}
+                WaterMethod::Radial | WaterMethod::RadialLit => {
+                    gl.set_uniform("u_center", center);
+                    let is_lit = self.method() == WaterMethod::RadialLit;
+                    gl.set_uniform("u_lit", if is_lit { 1.0_f32 } else { 0.0 });
+                }
+                WaterMethod::Refraction => {
+                    gl.set_uniform("u_center", center);
+                    let pixels = self.normal_map.size_in_pixels().map(|side| side as f32);
+                    gl.set_uniform("u_mapSize", Vec2::from(pixels));
+                    gl.bind_texture_2d_n(1, &self.normal_map)?;
+                }
             }
-            gl.set_uniform("u_center", center);
-            if self.method() != WaterMethod::Refraction {
-                gl.set_uniform("u_lit", f32::from(self.method() == WaterMethod::RadialLit));
-                return Ok(());
-            }
-            let pixels = self.normal_map.size_in_pixels().map(|side| side as f32);
-            gl.set_uniform("u_mapSize", Vec2::from(pixels));
-            gl.bind_texture_2d_n(1, &self.normal_map)
+            Ok(())
         })
     }
 }

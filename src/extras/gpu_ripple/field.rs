@@ -1,11 +1,11 @@
 //! The height field in its float textures, and the passes that work on it.
 
 use super::pace::Pace;
+use super::rain::Drop;
 use super::shore::beach_width;
 use cocos_water::render::{Attribute, BlendFactor, Pass, Primitive, Program, ProgramScope};
 use cocos_water::scene_file::Sheet;
-use cocos_water::{BlendFunc, Limit, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec4};
-use std::collections::BTreeMap;
+use cocos_water::{BlendFunc, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec4};
 
 const STEP: Program = program!("extras/gpu_field", "gpu_step");
 const SLOPES: Program = program!("extras/gpu_field", "gpu_slopes");
@@ -31,40 +31,52 @@ pub(super) struct Field {
     pub(super) slopes: Texture,
     /// What the heights were last stepped at.
     pace: Option<Pace>,
-    /// Two triangles a drop: place, offset from its middle, and height. Kept to save allocations.
-    drop_vertices: (Vec<Vec2>, Vec<Vec2>, Vec<f32>),
+    /// Kept to save allocations.
+    drop_vertices: DropVertices,
+}
+
+/// Two triangles for each drop, with the attributes that `gpu_drop.vert` explains.
+#[derive(Debug, Default)]
+struct DropVertices {
+    places: Vec<Vec2>,
+    offsets: Vec<Vec2>,
+    kicks: Vec<f32>,
+}
+
+/// A float texture for these cells and their border.
+fn target(cells: [u32; 2], sampling: Sampling) -> Result<Texture> {
+    Ok(Texture::target(cells[0] + 2, cells[1] + 2, TargetFormat::Rgba32F)?.with_sampling(sampling))
 }
 
 impl Field {
     pub(super) fn new(cells: [u32; 2], size: Vec2, shore: Texture) -> Result<Self> {
-        let target = |sampling| {
-            Texture::target(cells[0] + 2, cells[1] + 2, TargetFormat::Rgba32F)
-                .map(|target| target.with_sampling(sampling))
-        };
         Ok(Self {
             cells,
             size,
             shore,
-            current: target(Sampling::Nearest)?,
-            spare: target(Sampling::Nearest)?,
-            slopes: target(Sampling::Linear)?,
+            current: target(cells, Sampling::Nearest)?,
+            spare: target(cells, Sampling::Nearest)?,
+            slopes: target(cells, Sampling::Linear)?,
             pace: None,
-            drop_vertices: Default::default(),
+            drop_vertices: DropVertices::default(),
         })
     }
 
     /// The scale and then the offset from an image's texture coordinates to the field's.
     pub(super) fn picture_to_field(&self) -> Vec4 {
-        let (texel, inner) = (self.texel(), Vec2::ONE - 2.0 * self.texel());
+        let texel = self.texel();
+        let inner = Vec2::ONE - 2.0 * texel;
         Vec4::new(inner.x, -inner.y, texel.x, 1.0 - texel.y)
     }
 
     /// Fits the water to `pace`, if that has changed.
     pub(super) fn carry_over(&mut self, painter: &mut Painter<'_>, pace: &Pace) -> Result<()> {
-        let Some(old) = self.pace.replace(*pace).filter(|old| old != pace) else { return Ok(()) };
-        self.rewrite(painter, &CARRY_OVER, |gl| {
-            gl.set_uniform("u_shares", old.shares_for(pace));
-        })
+        match self.pace.replace(*pace) {
+            Some(old) if old != *pace => self.rewrite(painter, &CARRY_OVER, |gl| {
+                gl.set_uniform("u_shares", old.shares_for(pace));
+            }),
+            _ => Ok(()),
+        }
     }
 
     /// Adds all the drops in one draw. Only the height changes, which makes each a kick.
@@ -74,8 +86,9 @@ impl Field {
         pace: &Pace,
         drops: Vec<Drop>,
     ) -> Result<()> {
-        let (cell_size, texel) = (self.cell_size(), self.texel());
-        let (places, offsets, kicks) = &mut self.drop_vertices;
+        let cell_size = self.cell_size();
+        let texel = self.texel();
+        let DropVertices { places, offsets, kicks } = &mut self.drop_vertices;
         places.clear();
         offsets.clear();
         kicks.clear();
@@ -90,6 +103,7 @@ impl Field {
         if places.is_empty() {
             return Ok(());
         }
+
         painter.draw_into(Pass::onto(&self.current), |painter| {
             let mut gl = painter.use_program(&DROP)?;
             gl.blend_func(BlendFunc::new(BlendFactor::One, BlendFactor::One));
@@ -163,54 +177,5 @@ impl Field {
 
     fn texel(&self) -> Vec2 {
         Vec2::from(self.cells.map(|side| 1.0 / (side + 2) as f32))
-    }
-}
-
-const WAITING: Limit = Limit::new("drops waiting to be drawn", 0.0, 1_000_000.0);
-/// Each rebound goes the other way, with this share of the strength.
-const REBOUND: f32 = -0.78;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Drop {
-    pub(super) at: Vec2,
-    pub(super) radius: f32,
-    pub(super) strength: f32,
-}
-
-/// The drops that are waiting for their step.
-#[derive(Debug, Default)]
-pub(super) struct Rain {
-    by_step: BTreeMap<u64, Vec<Drop>>,
-    waiting: usize,
-}
-
-impl Rain {
-    /// A real drop throws up a column of water that falls back several times, and each time makes
-    /// a ring. Here each rebound comes as the last ring has just left the drop's circle.
-    pub(super) fn add(
-        &mut self,
-        mut drop: Drop,
-        step: u64,
-        rebounds: usize,
-        points_a_step: f32,
-    ) -> Result<()> {
-        self.waiting = WAITING.check_count(self.waiting + 1 + rebounds)?;
-        let steps_between = (drop.radius / points_a_step).clamp(2.0, 1000.0);
-        for bounce in 0..=rebounds {
-            let due = step + (bounce as f32 * steps_between).round() as u64;
-            self.by_step.entry(due).or_default().push(drop);
-            drop.strength *= REBOUND;
-        }
-        Ok(())
-    }
-
-    /// Takes out the drops of every step before this one.
-    pub(super) fn take_before(&mut self, step: u64) -> Vec<Drop> {
-        let mut taken = Vec::new();
-        while let Some(first) = self.by_step.first_entry().filter(|first| *first.key() < step) {
-            taken.append(&mut first.remove());
-        }
-        self.waiting -= taken.len();
-        taken
     }
 }

@@ -3,24 +3,28 @@
 mod field;
 mod pace;
 mod probe;
+mod rain;
 mod shore;
 
 pub use shore::Edges;
 
 use super::DT;
 use cocos_water::render::Program;
-use cocos_water::scene_file::{Call, Choice, Key, NodeType, Sheet, TouchKind};
+use cocos_water::scene_file::{Call, Choice, Key, NodeType, Sheet, Touch, TouchKind};
 use cocos_water::{
     BlendFunc, Director, Error, Limit, Node, Painter, Result, Sprite, StepClock, Texture, Textured,
     Vec2, Vec3, inherit, settings,
 };
-use field::{Drop, Field, Rain};
+use field::Field;
 use pace::Pace;
+use rain::{Drop, Rain};
 
 const PROGRAM: Program = program!("gpu_ripple");
 
 const AT: Limit = Limit::new("at", -1e9, 1e9);
 const STRENGTH: Limit = Limit::new("strength", -1000.0, 1000.0);
+/// With less `unrest` than this, the water counts as calm.
+const AT_REST: f32 = 0.005;
 
 /// An image under a height field that lives in float textures. Each pixel is refracted along the
 /// slope and lit, and the water behaves the same at any frame rate.
@@ -87,7 +91,8 @@ impl GpuRippleSprite {
         strength: f32,
         radius: Option<f32>,
     ) -> Result<()> {
-        let (at, strength) = (AT.check_pair(at)?, STRENGTH.check(strength)?);
+        let at = AT.check_pair(at)?;
+        let strength = STRENGTH.check(strength)?;
         let radius = RADIUS.check(radius.unwrap_or(self.settings.radius))?;
         let drop = Drop { at, radius, strength };
         self.rain.add(drop, self.steps_due, self.rebounds(), self.pace().points_a_step)?;
@@ -111,6 +116,24 @@ impl GpuRippleSprite {
     fn pace(&self) -> Pace {
         let cell_size = self.texture().content_size().max_element() / self.resolution() as f32;
         Pace::new(&self.settings, cell_size)
+    }
+
+    /// Takes the field out of the node, with its shore up to date, or makes one.
+    fn take_field(&mut self) -> Result<Field> {
+        let cells = self.cells();
+        let edges = self.edges();
+        if self.has_new_shore
+            && let Some(field) = &mut self.field
+        {
+            field.shore = shore::build(cells, edges, self.mask.as_ref())?;
+        }
+        self.has_new_shore = false;
+
+        if let Some(field) = self.field.take() {
+            return Ok(field);
+        }
+        let shore = shore::build(cells, edges, self.mask.as_ref())?;
+        Field::new(cells, self.texture().content_size(), shore)
     }
 
     /// Runs the steps that are due, each after its drops.
@@ -144,17 +167,10 @@ impl Node for GpuRippleSprite {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let (cells, size) = (self.cells(), self.texture().content_size());
-        let (edges, mask) = (self.edges(), self.mask.as_ref());
-        let shore = || shore::build(cells, edges, mask);
-        if let Some(field) = self.field.as_mut().filter(|_| self.has_new_shore) {
-            field.shore = shore()?;
-        }
-        self.has_new_shore = false;
-        let mut field = match self.field.take() {
-            Some(field) => field,
-            None => Field::new(cells, size, shore()?)?,
-        };
+        let size = self.texture().content_size();
+
+        // The field goes back into the node even if a step fails.
+        let mut field = self.take_field()?;
         let simulated = self.simulate(&mut field, painter);
         let field = self.field.insert(field);
         simulated.map_err(|error| error.at("GpuRippleSprite"))?;
@@ -194,7 +210,7 @@ impl Textured for GpuRippleSprite {
     }
 
     fn is_at_rest(&self) -> bool {
-        self.unrest < 0.005
+        self.unrest < AT_REST
     }
 }
 
@@ -244,7 +260,8 @@ impl GpuRippleSprite {
         self.mask.as_ref()
     }
 
-    /// Sets the direction towards the light, in node space with z towards the eye.
+    /// Sets the direction towards the light, in node space with z towards the eye. Each part is from
+    /// -1000 to 1000, and not all may be 0. The default is (-0.35, 0.45, 1).
     pub fn set_light(&mut self, direction: impl Into<Vec3>) -> Result<()> {
         let direction = Vec3::from(LIGHT.check_all(direction.into().to_array())?);
         if direction.try_normalize().is_none() {
@@ -260,13 +277,14 @@ impl GpuRippleSprite {
         if mask.as_ref().is_some_and(|mask| mask.pixels().is_none()) {
             return Err(Error::invalid(LIVE_MASK));
         }
-        (self.mask, self.has_new_shore) = (mask, true);
+        self.mask = mask;
+        self.has_new_shore = true;
         Ok(())
     }
 
     /// The heights in points after the last draw, laid out as those of a `PhysicsRippleSprite`.
     pub fn heights(&self) -> Option<&Sheet<f32>> {
-        self.heights.as_ref().filter(|_| self.read_back())
+        if self.read_back() { self.heights.as_ref() } else { None }
     }
 
     fn drop_field(&mut self) {
@@ -321,17 +339,19 @@ impl GpuRippleSprite {
             Err(_) => Err(Error::invalid(LIVE_MASK)),
         })
         .cells(|args| Ok(args.get::<usize>("resolution")?.pow(2)))
-        .on_touch(|node, touch| {
-            let (strength, size) = match touch.kind {
-                TouchKind::Press => (1.3, 1.15),
-                TouchKind::Drag => (0.125, 1.0),
-                TouchKind::Hover => (0.02, 1.0),
-                _ => (0.8, 0.9 * touch.size),
-            };
-            let radius = (node.settings.radius * size).clamp(RADIUS.min(), RADIUS.max());
-            let call = Call::new("add_ripple").with("at", touch.at);
-            Some(call.with("strength", strength).with("radius", radius))
-        })
+        .on_touch(on_touch)
         .wake(5.0)
     }
+}
+
+fn on_touch(node: &GpuRippleSprite, touch: &Touch) -> Option<Call> {
+    let (strength, size) = match touch.kind {
+        TouchKind::Press => (1.3, 1.15),
+        TouchKind::Drag => (0.125, 1.0),
+        TouchKind::Hover => (0.02, 1.0),
+        _ => (0.8, 0.9 * touch.size),
+    };
+    let radius = (node.settings.radius * size).clamp(RADIUS.min(), RADIUS.max());
+    let call = Call::new("add_ripple").with("at", touch.at);
+    Some(call.with("strength", strength).with("radius", radius))
 }

@@ -50,13 +50,17 @@ impl Pace {
     /// What to multiply the water's level and its motion in a step by, on changing to `next`, so
     /// that no wave gains energy. Else a setting that swings would pump waves up, like a child on a swing.
     pub(super) fn shares_for(&self, next: &Self) -> Vec2 {
-        let share = |old: f32, new: f32| if new > old { (old / new).sqrt() } else { 1.0 };
         // Every other wave lies between the longest and the finest.
-        let [longest, finest] = [0.0, 8.0].map(|laplacian| {
-            let (old, new) = (self.energy(laplacian), next.energy(laplacian));
-            Vec2::new(share(old.x, new.x), share(old.y, new.y))
-        });
+        let longest = self.shares_for_wave(next, 0.0);
+        let finest = self.shares_for_wave(next, 8.0);
         longest.min(finest) * Vec2::new(1.0, self.rate / next.rate)
+    }
+
+    /// The same for one wave, whose Laplacian is `-laplacian` times its height.
+    fn shares_for_wave(&self, next: &Self, laplacian: f32) -> Vec2 {
+        let old = self.energy(laplacian);
+        let new = next.energy(laplacian);
+        Vec2::new(share_without_gain(old.x, new.x), share_without_gain(old.y, new.y))
     }
 
     /// A wave's energy for each square of its level, and of its velocity. No step adds to their sum.
@@ -64,4 +68,9 @@ impl Pace {
         let pull = (1.0 + self.past - self.own).max(0.0) + self.neighbours * laplacian;
         Vec2::new(pull * self.rate.powi(2), ((1.0 + self.past) / 2.0 - pull / 4.0).max(0.0))
     }
+}
+
+/// What to multiply a value by so that it gains no energy, when its square's weight goes from `old` to `new`.
+fn share_without_gain(old: f32, new: f32) -> f32 {
+    if new > old { (old / new).sqrt() } else { 1.0 }
 }

@@ -2,6 +2,9 @@
 
 use cocos_water::{Result, Sampling, Texture};
 
+/// The water's effect on the image fades in over this many cells from a mask's outline.
+const FADE_IN_CELLS: f32 = 3.0;
+
 /// What the edge of the pool does to a wave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -23,12 +26,15 @@ pub(super) fn beach_width(cells: [u32; 2]) -> f32 {
 pub(super) fn build(cells: [u32; 2], edges: Edges, mask: Option<&Texture>) -> Result<Texture> {
     let [width, height] = cells.map(|side| side as usize + 2);
     cocos_water::check_memory("the shore", width * height * cocos_water::BYTES_A_CELL)?;
-    let is_water = water_test(mask);
+
+    // Land is at no distance from land, and water starts as far from it as can be.
+    let mask_pixels = Mask::new(mask);
     let mut to_land = vec![0.0_f32; width * height];
     for y in 1..height - 1 {
         for x in 1..width - 1 {
-            let (s, t) = ((x as f32 - 0.5) / cells[0] as f32, (y as f32 - 0.5) / cells[1] as f32);
-            if is_water(s, 1.0 - t) {
+            let s = (x as f32 - 0.5) / cells[0] as f32;
+            let t = (y as f32 - 0.5) / cells[1] as f32;
+            if mask_pixels.is_water(s, 1.0 - t) {
                 to_land[y * width + x] = f32::MAX;
             }
         }
@@ -36,39 +42,59 @@ pub(super) fn build(cells: [u32; 2], edges: Edges, mask: Option<&Texture>) -> Re
     spread_distance(&mut to_land, width);
 
     let beach = beach_width(cells);
-    let pixel = |&distance: &f32| {
+    let mut pixels = Vec::with_capacity(3 * to_land.len());
+    for &distance in &to_land {
+        let water = if distance > 0.0 { 1.0 } else { 0.0 };
         let drag =
             if edges == Edges::Absorb { (1.0 - distance / beach).max(0.0).powi(2) } else { 0.0 };
-        let shown = if mask.is_some() { (distance / 3.0).min(1.0) } else { 1.0 };
-        [f32::from(distance > 0.0), drag, shown].map(|channel| (channel * 255.0).round() as u8)
-    };
-    let pixels: Vec<u8> = to_land.iter().flat_map(pixel).collect();
+        let shown = if mask.is_some() { (distance / FADE_IN_CELLS).min(1.0) } else { 1.0 };
+        pixels.extend([water, drag, shown].map(|channel| (channel * 255.0).round() as u8));
+    }
     Ok(Texture::from_rgb(width as u32, height as u32, &pixels)?.with_sampling(Sampling::Nearest))
 }
 
-/// Whether the mask has water at texture coordinate (s, t).
-fn water_test(mask: Option<&Texture>) -> impl Fn(f32, f32) -> bool {
-    let [width, height] = mask.map_or([1, 1], Texture::size_in_pixels).map(|side| side as usize);
-    let pixels = mask.and_then(Texture::pixels).unwrap_or(&[255; 4]).as_chunks::<4>().0;
-    let by_alpha = pixels.iter().any(|pixel| pixel[3] < 128);
-    move |s, t| {
-        let x = ((s * width as f32) as usize).min(width - 1);
-        let y = ((t * height as f32) as usize).min(height - 1);
-        let [red, green, blue, alpha] = pixels[y * width + x].map(u32::from);
-        if by_alpha { alpha >= 128 } else { red + green + blue >= 3 * 128 }
+/// The pixels that say where the water is.
+struct Mask<'a> {
+    width: usize,
+    height: usize,
+    pixels: &'a [[u8; 4]],
+    /// Whether any is transparent, in which case their colours do not count.
+    by_alpha: bool,
+}
+
+impl<'a> Mask<'a> {
+    /// No mask is the same as one white pixel.
+    fn new(mask: Option<&'a Texture>) -> Self {
+        let [width, height] =
+            mask.map_or([1, 1], Texture::size_in_pixels).map(|side| side as usize);
+        let pixels = mask.and_then(Texture::pixels).unwrap_or(&[255; 4]).as_chunks::<4>().0;
+        let by_alpha = pixels.iter().any(|pixel| pixel[3] < 128);
+        Self { width, height, pixels, by_alpha }
+    }
+
+    /// Whether it has water at texture coordinate (s, t).
+    fn is_water(&self, s: f32, t: f32) -> bool {
+        let x = ((s * self.width as f32) as usize).min(self.width - 1);
+        let y = ((t * self.height as f32) as usize).min(self.height - 1);
+        let [red, green, blue, alpha] = self.pixels[y * self.width + x].map(u32::from);
+        if self.by_alpha { alpha >= 128 } else { red + green + blue >= 3 * 128 }
     }
 }
 
 /// A chamfer distance transform: one sweep up the grid and one down. The border is land already.
 fn spread_distance(to_land: &mut [f32], width: usize) {
     let diagonal = std::f32::consts::SQRT_2;
+    // The neighbours that a sweep has already passed: how far back in the array, and how far away.
+    let behind = [(1, 1.0), (width - 1, diagonal), (width, 1.0), (width + 1, diagonal)];
     for _ in 0..2 {
         for cell in width + 1..to_land.len() {
-            let behind = [(1, 1.0), (width - 1, diagonal), (width, 1.0), (width + 1, diagonal)];
-            to_land[cell] = behind
-                .iter()
-                .fold(to_land[cell], |least, (back, step)| least.min(to_land[cell - back] + step));
+            let mut least = to_land[cell];
+            for (back, step) in behind {
+                least = least.min(to_land[cell - back] + step);
+            }
+            to_land[cell] = least;
         }
+        // This turns the grid round for the second sweep, and back after it.
         to_land.reverse();
     }
 }

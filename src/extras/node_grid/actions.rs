@@ -25,7 +25,8 @@ impl Swell {
         for cells in grid_size {
             GRID_SIZE.check_count(cells)?;
         }
-        let (duration, amplitude) = (DURATION.check(duration)?, AMPLITUDE.check(amplitude)?);
+        let duration = DURATION.check(duration)?;
+        let amplitude = AMPLITUDE.check(amplitude)?;
         Ok(Self { duration, grid_size, waves, amplitude })
     }
 
@@ -42,18 +43,6 @@ impl Swell {
             }
         }
     }
-}
-
-macro_rules! timing_of_swell {
-    () => {
-        fn duration(&self) -> f32 {
-            self.swell.duration
-        }
-
-        fn grid_size(&self) -> [usize; 2] {
-            self.swell.grid_size
-        }
-    };
 }
 
 /// Rings that rise and fall inside a circle.
@@ -87,7 +76,13 @@ impl Ripple3D {
 }
 
 impl GridAction for Ripple3D {
-    timing_of_swell!();
+    fn duration(&self) -> f32 {
+        self.swell.duration
+    }
+
+    fn grid_size(&self) -> [usize; 2] {
+        self.swell.grid_size
+    }
 
     fn update(&mut self, time: f32, grid: &mut GridVertices) {
         self.swell.reshape(grid, 0, |mut vertex| {
@@ -116,7 +111,13 @@ impl Waves3D {
 }
 
 impl GridAction for Waves3D {
-    timing_of_swell!();
+    fn duration(&self) -> f32 {
+        self.swell.duration
+    }
+
+    fn grid_size(&self) -> [usize; 2] {
+        self.swell.grid_size
+    }
 
     fn update(&mut self, time: f32, grid: &mut GridVertices) {
         self.swell.reshape(grid, 0, |flat| {
@@ -149,7 +150,13 @@ impl Waves {
 }
 
 impl GridAction for Waves {
-    timing_of_swell!();
+    fn duration(&self) -> f32 {
+        self.swell.duration
+    }
+
+    fn grid_size(&self) -> [usize; 2] {
+        self.swell.grid_size
+    }
 
     fn update(&mut self, time: f32, grid: &mut GridVertices) {
         self.swell.reshape(grid, 0, |mut vertex| {
@@ -179,10 +186,19 @@ impl Liquid {
 }
 
 impl GridAction for Liquid {
-    timing_of_swell!();
+    fn duration(&self) -> f32 {
+        self.swell.duration
+    }
+
+    fn grid_size(&self) -> [usize; 2] {
+        self.swell.grid_size
+    }
 
     fn update(&mut self, time: f32, grid: &mut GridVertices) {
-        let shifted = |along: f32| along + self.swell.at(time, along * 0.01);
-        self.swell.reshape(grid, 1, |flat| Vec3::new(shifted(flat.x), shifted(flat.y), flat.z));
+        self.swell.reshape(grid, 1, |mut vertex| {
+            vertex.x += self.swell.at(time, vertex.x * 0.01);
+            vertex.y += self.swell.at(time, vertex.y * 0.01);
+            vertex
+        });
     }
 }

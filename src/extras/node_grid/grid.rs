@@ -13,8 +13,10 @@ use cocos_water::{
 /// including the grid's size. The grid spans a power-of-two texture, and so reaches past the window.
 #[derive(Clone, Debug)]
 pub struct GridVertices {
-    /// The x of each column and the y of each row, when the grid is flat.
-    flat: [Vec<f32>; 2],
+    /// The x of each column, when the grid is flat.
+    column_x: Vec<f32>,
+    /// The y of each row.
+    row_y: Vec<f32>,
     /// Column by column.
     pub(super) vertices: Vec<Vec3>,
     /// The scene's sequence, which is lent for the length of each update.
@@ -24,14 +26,19 @@ pub struct GridVertices {
 impl GridVertices {
     /// The number of cells across and up. It is that of the newest action.
     pub fn grid_size(&self) -> [usize; 2] {
-        [self.flat[0].len() - 1, self.flat[1].len() - 1]
+        [self.column_x.len() - 1, self.row_y.len() - 1]
     }
 
     /// Where the vertex is when the grid is flat. One that is past the grid's end gives zero.
     #[doc(alias = "getOriginalVertex")]
     pub fn original_vertex(&self, i: usize, j: usize) -> Vec3 {
-        let ([xs, ys], index) = (&self.flat, self.index(i, j));
-        xs.get(index / ys.len()).map_or(Vec3::ZERO, |&x| Vec3::new(x, ys[index % ys.len()], 0.0))
+        // Through the index, a `j` that is too large runs on into the next column, as in `vertex`.
+        let index = self.index(i, j);
+        let rows = self.row_y.len();
+        match self.column_x.get(index / rows) {
+            Some(&x) => Vec3::new(x, self.row_y[index % rows], 0.0),
+            None => Vec3::ZERO,
+        }
     }
 
     /// Where the vertex is now.
@@ -55,18 +62,43 @@ impl GridVertices {
     }
 
     fn index(&self, i: usize, j: usize) -> usize {
-        i.saturating_mul(self.flat[1].len()).saturating_add(j)
+        i.saturating_mul(self.row_y.len()).saturating_add(j)
     }
 
     fn flat_points(&self) -> impl Iterator<Item = Vec2> {
-        self.flat[0].iter().flat_map(|&x| self.flat[1].iter().map(move |&y| Vec2::new(x, y)))
+        self.column_x.iter().flat_map(|&x| self.row_y.iter().map(move |&y| Vec2::new(x, y)))
     }
 
     pub(super) fn by_rows<T>(&self, pick: impl Fn(Vec3) -> T) -> Sheet<T> {
-        let column_length = self.flat[1].len();
-        let row = |j| self.vertices.iter().skip(j).step_by(column_length).copied();
-        Sheet::new(self.flat[0].len(), (0..column_length).flat_map(row).map(pick).collect())
+        let mut values = Vec::with_capacity(self.vertices.len());
+        for j in 0..self.row_y.len() {
+            for i in 0..self.column_x.len() {
+                values.push(pick(self.vertex(i, j)));
+            }
+        }
+        Sheet::new(self.column_x.len(), values)
     }
+}
+
+/// Where the lines of the grid cut a side of this length.
+fn grid_lines(length: f32, cells: usize) -> Vec<f32> {
+    let step = length / cells as f32;
+    // The engine writes each cell's far corner as its near one plus a step; only the last stays.
+    let last = (cells - 1) as f32 * step + step;
+    (0..cells).map(|i| i as f32 * step).chain([last]).collect()
+}
+
+/// Two for each cell, row by row, of vertices that are stored column by column.
+fn triangles([across, up]: [usize; 2]) -> Indices {
+    let mut indices = Vec::with_capacity(6 * across * up);
+    for j in 0..up {
+        for i in 0..across {
+            let left = (i * (up + 1) + j) as u32;
+            let right = ((i + 1) * (up + 1) + j) as u32;
+            indices.extend([left, right, left + 1, right, right + 1, left + 1]);
+        }
+    }
+    Indices::new(indices)
 }
 
 #[derive(Debug)]
@@ -90,26 +122,18 @@ impl Grid3D {
             None => Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?,
         };
         cocos_water::check_memory("the grid", size[0] * size[1] * BYTES_A_CELL)?;
-        let flat = [0, 1].map(|axis| {
-            let (last, step) =
-                (size[axis], pixels[axis] as f32 / stage.content_scale() / size[axis] as f32);
-            // The engine writes each cell's far corner as its near one plus a step; only the last stays.
-            (0..last).map(|i| i as f32 * step).chain([(last - 1) as f32 * step + step]).collect()
-        });
-        let mut mesh = GridVertices { flat, vertices: Vec::new(), random: Random::default() };
-        mesh.vertices = mesh.flat_points().map(|point| point.extend(0.0)).collect();
 
-        let index = |(i, j): (usize, usize)| (i * (size[1] + 1) + j) as u32;
-        let cell = |i, j| {
-            [(i, j), (i + 1, j), (i, j + 1), (i + 1, j), (i + 1, j + 1), (i, j + 1)].map(index)
+        let mut mesh = GridVertices {
+            column_x: grid_lines(pixels[0] as f32 / stage.content_scale(), size[0]),
+            row_y: grid_lines(pixels[1] as f32 / stage.content_scale(), size[1]),
+            vertices: Vec::new(),
+            random: Random::default(),
         };
-        let indices = Indices::new(
-            (0..size[1]).flat_map(|j| (0..size[0]).flat_map(move |i| cell(i, j))).collect(),
-        );
+        mesh.vertices = mesh.flat_points().map(|point| point.extend(0.0)).collect();
         Ok(Self {
             mesh,
             tex_coords: Vec::new(),
-            indices,
+            indices: triangles(size),
             texture,
             stage: *stage,
             density: Vec2::ZERO,

@@ -62,9 +62,11 @@ struct RunningAction {
 impl RunningAction {
     /// The first step ignores `dt`. Returns whether there will be another.
     fn step(&mut self, dt: f32, grid: &mut GridVertices) -> bool {
-        let duration =
-            Some(self.action.duration()).filter(|&seconds| seconds > 0.0).unwrap_or(f32::EPSILON);
-        let elapsed = *self.elapsed.insert(self.elapsed.map_or(0.0, |elapsed| elapsed + dt));
+        // The engine gives an action of no duration the least one, so as not to divide by zero.
+        let duration = self.action.duration();
+        let duration = if duration > 0.0 { duration } else { f32::EPSILON };
+        let elapsed = self.elapsed.map_or(0.0, |elapsed| elapsed + dt);
+        self.elapsed = Some(elapsed);
         self.action.update((elapsed / duration).clamp(0.0, 1.0), grid);
         elapsed < duration
     }
@@ -107,8 +109,9 @@ impl NodeGrid {
     pub fn run_action(&mut self, action: impl GridAction, stage: &Stage) -> Result<()> {
         RUNNING_ACTIONS.check_count(self.actions.len() + 1)?;
         DURATION.check(action.duration())?;
-        let [across, up] = action.grid_size().map(|cells| GRID_SIZE.check_count(cells));
-        self.grid = Some(Grid3D::new([across?, up?], stage, self.grid.take())?);
+        let [across, up] = action.grid_size();
+        let size = [GRID_SIZE.check_count(across)?, GRID_SIZE.check_count(up)?];
+        self.grid = Some(Grid3D::new(size, stage, self.grid.take())?);
         self.actions.push(RunningAction { action: Box::new(action), elapsed: None });
         Ok(())
     }
@@ -168,7 +171,12 @@ impl Node for NodeGrid {
         let fix_quirks = self.settings.fix_quirks;
         let pass = grid.pass(fix_quirks, painter.window_scale())?;
         painter.draw_into(pass, |painter| children.draw_rest(painter))?;
-        grid.blit(painter, self.blend_func.or(fix_quirks.then_some(BlendFunc::ALPHA_PREMULTIPLIED)))
+
+        let blend_func = match self.blend_func {
+            None if fix_quirks => Some(BlendFunc::ALPHA_PREMULTIPLIED),
+            chosen => chosen,
+        };
+        grid.blit(painter, blend_func)
     }
 }
 
@@ -224,7 +232,6 @@ impl NodeGrid {
             Key::number(WAVES).whole().help("crests in that time"),
             Key::number(AMPLITUDE).help("points"),
         ];
-        let with = |more: &[Key]| [&swell, more].concat();
         let circle =
             [Key::numbers(AT, 2).help("in scene points"), Key::number(RADIUS).help("points")];
         let horizontal = Key::flag("horizontal").help("a wave that travels across");
@@ -235,24 +242,26 @@ impl NodeGrid {
         })
         .setter(Key::blend_func(), Self::set_blend_func)
         .settings(Settings::keys)
-        .call("ripple_3d", with(&circle), |node, args, director| {
-            let (duration, size, waves, amplitude) = swell_of(args)?;
-            let (at, radius) = (args.get::<Vec2>("at")?, args.get("radius")?);
+        .call("ripple_3d", [&swell[..], &circle].concat(), |node, args, director| {
+            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
+            let at: Vec2 = args.get("at")?;
+            let radius = args.get("radius")?;
             let action = Ripple3D::create(duration, size, at, radius, waves, amplitude)?;
             node.run_action(action, director.stage())
         })
-        .call("waves_3d", with(&[]), |node, args, director| {
-            let (duration, size, waves, amplitude) = swell_of(args)?;
+        .call("waves_3d", swell.clone(), |node, args, director| {
+            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
             node.run_action(Waves3D::create(duration, size, waves, amplitude)?, director.stage())
         })
-        .call("waves", with(&[horizontal, vertical]), |node, args, director| {
-            let (duration, size, waves, amplitude) = swell_of(args)?;
-            let (across, up) = (args.get("horizontal")?, args.get("vertical")?);
+        .call("waves", [&swell[..], &[horizontal, vertical]].concat(), |node, args, director| {
+            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
+            let across = args.get("horizontal")?;
+            let up = args.get("vertical")?;
             let action = Waves::create(duration, size, waves, amplitude, across, up)?;
             node.run_action(action, director.stage())
         })
-        .call("liquid", with(&[]), |node, args, director| {
-            let (duration, size, waves, amplitude) = swell_of(args)?;
+        .call("liquid", swell, |node, args, director| {
+            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
             node.run_action(Liquid::create(duration, size, waves, amplitude)?, director.stage())
         })
         .command("reset", Self::reset)
@@ -310,19 +319,44 @@ fn nearest_vertex(mesh: GridVertices, to_parent: &Mat4) -> Prober {
     })
 }
 
-fn swell_of(args: &Args) -> Result<(f32, [usize; 2], u32, f32)> {
-    Ok((args.get("duration")?, args.get("grid_size")?, args.get("waves")?, args.get("amplitude")?))
+/// The arguments that all four calls have.
+struct SwellArgs {
+    duration: f32,
+    size: [usize; 2],
+    waves: u32,
+    amplitude: f32,
+}
+
+impl SwellArgs {
+    fn read(args: &Args) -> Result<Self> {
+        Ok(Self {
+            duration: args.get("duration")?,
+            size: args.get("grid_size")?,
+            waves: args.get("waves")?,
+            amplitude: args.get("amplitude")?,
+        })
+    }
 }
 
 fn on_touch(node: &NodeGrid, touch: &Touch) -> Option<Call> {
-    let (click, is_press) = (node.settings, touch.kind == TouchKind::Press);
+    // Each action starts a new, flat grid, so rain waits for the last one to end.
+    let starts = match touch.kind {
+        TouchKind::Press => true,
+        TouchKind::Rain => node.is_at_rest(),
+        _ => false,
+    };
+    if !starts {
+        return None;
+    }
+
+    let click = node.settings;
     let (name, _) = Action::NAMES.iter().find(|(_, action)| *action == click.action)?;
     let call = Call::new(name)
         .with("duration", click.duration)
         .with("grid_size", click.grid_size)
         .with("waves", click.waves)
         .with("amplitude", click.amplitude);
-    (is_press || touch.kind == TouchKind::Rain && node.is_at_rest()).then(|| match click.action {
+    Some(match click.action {
         Action::Ripple3D => call.with("at", touch.in_scene).with("radius", click.radius),
         Action::Waves => call.with("horizontal", click.horizontal).with("vertical", click.vertical),
         Action::Waves3D | Action::Liquid => call,

@@ -1,6 +1,6 @@
 //! Drawing the children, and the water over them.
 
-use super::{WaterSurface, mesh, moved};
+use super::{WaterSurface, mesh, moved, rgb};
 use cocos_water::render::{Attribute, BlendFactor, Pass, Primitive, Program, Uniform};
 use cocos_water::{
     BlendFunc, Children, Mat4, Painter, Result, Sampling, TargetFormat, Texture, Vec2, Vec3, Vec4,
@@ -26,17 +26,50 @@ pub(super) const MOST_VIEWS: u32 = 3;
 /// It does not grow past this many rows, which every driver allows.
 const MOST_ROWS: u32 = 8192;
 
-/// A rectangle's bottom-left and top-right corners.
-type Area = [Vec2; 2];
-
-fn corners_of([low, high]: Area) -> [Vec2; 4] {
-    [low, low.with_x(high.x), high, low.with_y(high.y)]
+/// An upright rectangle.
+#[derive(Clone, Copy)]
+struct Area {
+    /// The bottom-left corner.
+    low: Vec2,
+    /// The top-right corner.
+    high: Vec2,
 }
 
-/// The smallest area that holds this one once it has been moved.
-fn moved_area(by: Mat4, area: Area) -> Area {
-    let corners = corners_of(area).map(|corner| moved(by, corner));
-    [Vec2::min, Vec2::max].map(|pick| corners.into_iter().fold(corners[0], pick))
+impl Area {
+    const CLIP_SPACE: Self = Self { low: Vec2::NEG_ONE, high: Vec2::ONE };
+
+    /// Anticlockwise from the bottom left.
+    fn corners(self) -> [Vec2; 4] {
+        let Self { low, high } = self;
+        [low, low.with_x(high.x), high, low.with_y(high.y)]
+    }
+
+    /// The smallest area that holds this one once it has been moved.
+    fn moved(self, by: Mat4) -> Self {
+        let corners = self.corners().map(|corner| moved(by, corner));
+        Self {
+            low: corners.into_iter().fold(corners[0], Vec2::min),
+            high: corners.into_iter().fold(corners[0], Vec2::max),
+        }
+    }
+
+    fn is_empty(self) -> bool {
+        self.low.cmpge(self.high).any()
+    }
+
+    /// The nearest point of the area. `Vec2::clamp` may panic on NaN, and this does not.
+    fn nearest(self, point: Vec2) -> Vec2 {
+        point.max(self.low).min(self.high)
+    }
+}
+
+/// The children as they have been drawn for this frame.
+struct Backdrop {
+    texture: Texture,
+    /// From node space to the texture's coordinates.
+    to_scene: Mat4,
+    /// The height of one of its pixels, in node space.
+    pixel: f32,
 }
 
 /// What a matrix does to the plane z = 0. The water is flat, so w is the same all over it.
@@ -52,64 +85,69 @@ impl WaterSurface {
         painter: &mut Painter<'_>,
         children: &mut Children<'_>,
     ) -> Result<()> {
+        // In node space: the view, the water, and the part of the water that is in view.
         let to_clip = flattened(painter.projection() * painter.transform());
-        let view = moved_area(to_clip.inverse(), [Vec2::NEG_ONE, Vec2::ONE]);
+        let view = Area::CLIP_SPACE.moved(to_clip.inverse());
         let [low, high] = self.corners();
         let tops: Vec<f32> = self.heights().map(|height| high.y + height).collect();
-        let [trough, crest] =
-            [f32::min, f32::max].map(|pick| tops.iter().copied().fold(tops[0], pick));
-        let seen = [low.max(view[0]), high.with_y(crest).min(view[1])];
-        if !(view[0] + view[1]).is_finite() || seen[0].cmpge(seen[1]).any() {
-            let blend_func = painter.blend_func();
-            painter.set_blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
-            let drawn = children.draw_rest(painter);
-            painter.set_blend_func(blend_func);
-            return drawn;
+        let trough = tops.iter().copied().fold(tops[0], f32::min);
+        let crest = tops.iter().copied().fold(tops[0], f32::max);
+        let seen = Area { low: low.max(view.low), high: high.with_y(crest).min(view.high) };
+        if !(view.low + view.high).is_finite() || seen.is_empty() {
+            return draw_without_water(painter, children);
         }
 
+        // What that part mirrors lies as far above the surface as it lies below, and may be out of view.
         let sky_top = high.y + self.sky_height(painter);
-        let mirrored = [
-            seen[0].with_y(2.0 * trough - seen[1].y),
-            seen[1].with_y(sky_top.min(2.0 * crest - seen[0].y)),
-        ];
-        let needed =
-            if mirrored[0].y < sky_top && self.look.reflection > 0.0 { mirrored } else { seen };
-        let (scene, to_texture) =
-            self.draw_children(painter, children, moved_area(to_clip, needed))?;
-        let to_scene = Mat4::from_translation(Vec3::splat(0.5))
-            * Mat4::from_scale(Vec3::splat(0.5))
-            * to_texture
-            * to_clip;
-        let pixels = Vec2::from(scene.size_in_pixels().map(|side| side as f32));
-        let pixel = 1.0 / (to_scene.y_axis.truncate().truncate() * pixels).length().max(1e-6);
+        let mirrored = Area {
+            low: seen.low.with_y(2.0 * trough - seen.high.y),
+            high: seen.high.with_y(sky_top.min(2.0 * crest - seen.low.y)),
+        };
+        let has_mirror = mirrored.low.y < sky_top && self.look.reflection > 0.0;
+        let needed = if has_mirror { mirrored } else { seen };
+        let backdrop = self.draw_children(painter, children, to_clip, needed)?;
 
-        let hidden = [low + pixel, high.with_y(trough) - pixel];
-        let hidden = [hidden[0], hidden[1].max(hidden[0])].map(|at| at.max(view[0]).min(view[1]));
+        // The water is opaque below its lowest trough, so the children need no copying there. A pixel
+        // of overlap leaves no crack.
+        let pixel = backdrop.pixel;
+        let hidden_low = low + pixel;
+        let hidden_high = (high.with_y(trough) - pixel).max(hidden_low);
+        let hidden = Area { low: view.nearest(hidden_low), high: view.nearest(hidden_high) };
+        let around = Area { low: view.low - pixel, high: view.high + pixel };
+        copy_around(painter, &backdrop, self.transmission.as_ref(), around, hidden)?;
+
+        self.draw_water(painter, &backdrop, &tops, sky_top)
+    }
+
+    /// Draws the body and the band, whose columns reach up to `tops`.
+    fn draw_water(
+        &self,
+        painter: &mut Painter<'_>,
+        backdrop: &Backdrop,
+        tops: &[f32],
+        sky_top: f32,
+    ) -> Result<()> {
+        let look = self.look;
+        let pixel = backdrop.pixel;
         let transmission = self.transmission.as_ref();
-        copy_around(
-            painter,
-            &scene,
-            transmission,
-            to_scene,
-            [view[0] - pixel, view[1] + pixel],
-            hidden,
-        )?;
-
-        let (look, rgb) = (self.look, |color: [u8; 3]| Vec3::from(color.map(f32::from)) / 255.0);
+        // The band must be deep enough for the thickest foam and its glow.
         let band = 12.0 + 8.0 * look.foam + pixel;
-        let strips = mesh::strips(self.waves.bounds().origin, self.waves.dx(), &tops, band, pixel);
-        let (transform, fade) = (painter.transform(), painter.stage().size().y / 8.0);
+        let strips = mesh::strips(self.waves.bounds().origin, self.waves.dx(), tops, band, pixel);
+        // The mirror image fades out over this height, below the sky's top.
+        let fade = painter.stage().size().y / 8.0;
+        let transform = painter.transform();
         // The body is opaque, so this is only a matter of speed.
         let body_blend =
             if painter.is_in_place() { BlendFunc::ALPHA_PREMULTIPLIED } else { BlendFunc::DISABLE };
+
         let mut gl =
             painter.use_program(if transmission.is_some() { &TINTED_WATER } else { &WATER })?;
         gl.set_uniforms_for_builtins(&transform);
-        gl.bind_texture_2d(&scene)?;
+        gl.bind_texture_2d(&backdrop.texture)?;
         if let Some(transmission) = transmission {
             gl.bind_texture_2d_n(1, transmission)?;
         }
-        gl.set_uniform("u_toScene", to_scene);
+        gl.set_uniform("u_toScene", backdrop.to_scene);
         gl.set_uniform("u_shallow", rgb(look.shallow_color));
         gl.set_uniform("u_deep", rgb(look.deep_color));
         gl.set_uniform("u_foamColor", rgb(look.foam_color));
@@ -117,8 +155,10 @@ impl WaterSurface {
         gl.set_uniform("u_look", strengths);
         gl.set_uniform("u_time", self.time);
         gl.set_uniform("u_sizes", Vec4::new(1.0 / pixel, 1.0 / band, 1.0 / fade, sky_top));
-        let blends = [body_blend, BlendFunc::ALPHA_PREMULTIPLIED];
-        for (strip, blend) in strips.iter().zip(blends) {
+
+        for (strip, blend) in
+            [(&strips.body, body_blend), (&strips.band, BlendFunc::ALPHA_PREMULTIPLIED)]
+        {
             gl.blend_func(blend);
             gl.vertex_attrib_pointer(Attribute::Position, &strip.positions);
             gl.vertex_attrib_pointer(Attribute::Color, &strip.surface);
@@ -131,31 +171,35 @@ impl WaterSurface {
     /// How far above the water the mirror image is taken from: what is on the stage now, or would
     /// be without a camera. Any higher, a level may have nothing to show.
     fn sky_height(&self, painter: &Painter<'_>) -> f32 {
-        let stage = [Vec2::ZERO, painter.stage().size()];
-        let [now, at_home] = [painter.transform(), *self.base.node_to_parent_transform()]
-            .map(|to_stage| moved_area(flattened(to_stage).inverse(), stage));
-        let (rest, view_height) = (self.corners()[1].y, now[1].y - now[0].y);
-        let usual = if at_home[1].y > rest { at_home[1].y - rest } else { stage[1].y / 2.0 };
-        usual.max(self.look.sky).min(view_height).max(now[1].y - rest)
+        // The stage in node space, with the camera and without.
+        let stage = Area { low: Vec2::ZERO, high: painter.stage().size() };
+        let now = stage.moved(flattened(painter.transform()).inverse());
+        let at_home = stage.moved(flattened(*self.base.node_to_parent_transform()).inverse());
+
+        let rest = self.corners()[1].y;
+        let view_height = now.high.y - now.low.y;
+        let usual = if at_home.high.y > rest { at_home.high.y - rest } else { stage.high.y / 2.0 };
+        usual.max(self.look.sky).min(view_height).max(now.high.y - rest)
     }
 
-    /// Draws them into a texture that holds the view, and the rows of `needed` in clip space too.
-    /// Also gives the matrix from the view's clip space to the texture's.
+    /// Draws them into a texture that holds the view, and the rows of `needed` too. That is in node
+    /// space, from which `to_clip` leads to the view's clip space.
     fn draw_children(
         &mut self,
         painter: &mut Painter<'_>,
         children: &mut Children<'_>,
+        to_clip: Mat4,
         needed: Area,
-    ) -> Result<(Texture, Mat4)> {
+    ) -> Result<Backdrop> {
         let [_, _, width, height] = painter.stage().viewport().map(i32::cast_unsigned);
         // An enclosing pool may have made the view taller than the stage.
         let views = (painter.stage().matrix().y_axis.y / painter.projection().y_axis.y).abs();
         let most = (MOST_VIEWS * height).min(MOST_ROWS).max(height);
         let height = ((height as f32 * views).round() as u32).clamp(height, most);
-        // It grows by quarters of the view, so that a moving camera seldom needs a new one.
-        let rows = |edge: f32| ((2.0 * (edge - 1.01)).ceil() as u32).min(8) * height.div_ceil(4);
-        let above = rows(needed[1].y).min(most - height);
-        let below = rows(-needed[0].y).min(most - height - above);
+
+        let needed = needed.moved(to_clip);
+        let above = rows_past_view(needed.high.y, height).min(most - height);
+        let below = rows_past_view(-needed.low.y, height).min(most - height - above);
         let total = height + above + below;
 
         let scene = match self.scene.take().filter(|it| it.size_in_pixels() == [width, total]) {
@@ -163,6 +207,8 @@ impl WaterSurface {
             None => Texture::target(width, total, TargetFormat::Rgba8)?,
         };
         self.scene = Some(scene.clone());
+
+        // From the view's clip space to the texture's, of which the view has only some rows.
         let to_texture =
             Mat4::from_translation(Vec3::Y * (below as f32 - above as f32) / total as f32)
                 * Mat4::from_scale(Vec3::new(1.0, height as f32 / total as f32, 1.0));
@@ -171,22 +217,57 @@ impl WaterSurface {
         painter.draw_in_place(pass.clear([0.0; 4]), view, &mut self.transmission, |it| {
             children.draw_rest(it)
         })?;
-        Ok((scene, to_texture))
+
+        // Clip space runs from -1 to 1, and texture coordinates from 0 to 1.
+        let to_scene = Mat4::from_translation(Vec3::splat(0.5))
+            * Mat4::from_scale(Vec3::splat(0.5))
+            * to_texture
+            * to_clip;
+        let pixels = Vec2::from(scene.size_in_pixels().map(|side| side as f32));
+        let pixel = 1.0 / (to_scene.y_axis.truncate().truncate() * pixels).length().max(1e-6);
+        Ok(Backdrop { texture: scene, to_scene, pixel })
     }
+}
+
+/// The rows that a view of `height` rows must gain to reach `edge`, a y in its clip space. It grows by
+/// quarters of the view, so that a moving camera seldom needs a new texture.
+fn rows_past_view(edge: f32, height: u32) -> u32 {
+    // The view is 2 high and ends at 1. The rest is slack for rounding.
+    let quarters = (2.0 * (edge - 1.01)).ceil() as u32;
+    quarters.min(8) * height.div_ceil(4)
+}
+
+/// Draws the children directly, under the blend function that they would start with in a texture.
+fn draw_without_water(painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
+    let blend_func = painter.blend_func();
+    painter.set_blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
+    let drawn = children.draw_rest(painter);
+    painter.set_blend_func(blend_func);
+    drawn
+}
+
+/// A triangle strip that goes once round `inner`, and fills what lies between it and `outer`.
+fn frame_between(outer: Area, inner: Area) -> [Vec2; 10] {
+    let outer = outer.corners();
+    let inner = inner.corners();
+    [
+        outer[0], inner[0], outer[1], inner[1], outer[2], inner[2], outer[3], inner[3], outer[0],
+        inner[0],
+    ]
 }
 
 /// Shows the children as they are, all over `view` but for the part that the water will hide.
 fn copy_around(
     painter: &mut Painter<'_>,
-    scene: &Texture,
+    backdrop: &Backdrop,
     transmission: Option<&Texture>,
-    to_scene: Mat4,
     view: Area,
     hidden: Area,
 ) -> Result<()> {
-    let (outer, inner, transform) = (corners_of(view), corners_of(hidden), painter.transform());
-    let frame: [Vec2; 10] = std::array::from_fn(|i| [outer, inner][i % 2][i / 2 % 4]);
-    let tex_coords = frame.map(|point| moved(to_scene, point));
+    let frame = frame_between(view, hidden);
+    let tex_coords = frame.map(|point| moved(backdrop.to_scene, point));
+    let transform = painter.transform();
+
     let mut gl = painter.use_program(if transmission.is_some() {
         &TINTED_COPY
     } else {
@@ -194,12 +275,14 @@ fn copy_around(
     })?;
     gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
     gl.set_uniforms_for_builtins(&transform);
-    gl.bind_texture_2d(&scene.clone().with_sampling(Sampling::Nearest))?;
+    gl.bind_texture_2d(&backdrop.texture.clone().with_sampling(Sampling::Nearest))?;
     gl.vertex_attrib_pointer(Attribute::Position, &frame);
     gl.vertex_attrib_pointer(Attribute::TexCoord, &tex_coords);
     let Some(transmission) = transmission else {
         return gl.draw_arrays(Primitive::TriangleStrip, 0, frame.len());
     };
+
+    // Children that tint what is behind them take several steps, which the shader explains.
     gl.bind_texture_2d_n(1, &transmission.clone().with_sampling(Sampling::Nearest))?;
     for (step, blend_func) in (0..).zip(TINTED_COPY_STEPS) {
         gl.blend_func(blend_func);

@@ -1,8 +1,8 @@
 //! Water in the air: spray and rain.
 
-use super::{AMOUNT, GRAVITY, WIDTH, WaterSurface, X};
+use super::{AMOUNT, GRAVITY, WIDTH, WaterSurface, X, rgb};
 use cocos_water::render::{Attribute, Primitive, Program};
-use cocos_water::{BlendFunc, Painter, Random, Result, Vec2, Vec3};
+use cocos_water::{BlendFunc, Painter, Random, Result, Vec2};
 
 const DROPS: Program = program!("position_texture", "surface_drops");
 const MOST_DROPS: usize = 2000;
@@ -10,24 +10,53 @@ const MOST_DROPS: usize = 2000;
 const LEAST_KICK: f32 = 0.35;
 /// A drop is drawn as long as it travels in this many seconds.
 const EXPOSURE: f32 = 0.016;
+/// Where a raindrop starts, from the place that it will hit, and how fast.
+const RAIN_START: Vec2 = Vec2::new(50.0, 500.0);
+const RAIN_VELOCITY: Vec2 = Vec2::new(-100.0, -825.0);
+/// What a droplet of spray does when it falls back.
+const DROPLET_SPLASH: Splash = Splash { amount: -0.04, width: 18.0 };
+/// Two triangles, from -1 to 1 along a drop's path and across it.
+const QUAD: [Vec2; 6] = [
+    Vec2::new(-1.0, -1.0),
+    Vec2::new(1.0, -1.0),
+    Vec2::new(-1.0, 1.0),
+    Vec2::new(-1.0, 1.0),
+    Vec2::new(1.0, -1.0),
+    Vec2::new(1.0, 1.0),
+];
+
+#[derive(Clone, Copy, Debug)]
+struct Splash {
+    amount: f32,
+    width: f32,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Drop {
     at: Vec2,
     velocity: Vec2,
     radius: f32,
-    /// The amount and the width of the splash that it will make.
-    splash: (f32, f32),
+    /// The one that it will make.
+    splash: Splash,
+}
+
+impl Drop {
+    /// `QUAD` in node space, stretched along the drop's path.
+    fn vertices(&self) -> [Vec2; 6] {
+        let radius = self.velocity.normalize_or(Vec2::Y) * self.radius;
+        let along = radius + self.velocity * EXPOSURE / 2.0;
+        QUAD.map(|corner| self.at + along * corner.x + radius.perp() * corner.y)
+    }
 }
 
 impl WaterSurface {
     /// Lets a raindrop fall, which makes [this splash](cocos_water::Waves1DNode::make_splash) half a second later.
     pub fn make_raindrop(&mut self, x: f32, amount: f32, width: f32) -> Result<()> {
-        let (x, splash) = (X.check(x)?, (AMOUNT.check(amount)?, WIDTH.check(width)?));
-        let at = Vec2::new(x + 50.0, self.surface_at(x) + 500.0);
-        let velocity = Vec2::new(-100.0, -825.0);
+        let x = X.check(x)?;
+        let splash = Splash { amount: AMOUNT.check(amount)?, width: WIDTH.check(width)? };
+        let at = Vec2::new(x, self.surface_at(x)) + RAIN_START;
         if self.drops.len() < MOST_DROPS {
-            self.drops.push(Drop { at, velocity, radius: 1.5, splash });
+            self.drops.push(Drop { at, velocity: RAIN_VELOCITY, radius: 1.5, splash });
         }
         Ok(())
     }
@@ -41,7 +70,7 @@ impl WaterSurface {
             if drop.velocity.y > 0.0 || drop.at.y > self.surface_at(drop.at.x) {
                 self.drops.push(drop);
             } else if (low.x..=high.x).contains(&drop.at.x) {
-                self.waves.make_splash(drop.at.x, drop.splash.0.into(), drop.splash.1)?;
+                self.waves.make_splash(drop.at.x, drop.splash.amount.into(), drop.splash.width)?;
             }
         }
         Ok(())
@@ -52,13 +81,18 @@ impl WaterSurface {
         if self.spray() == 0.0 || self.waves.is_at_rest() {
             return;
         }
-        let (heights, dx) = (self.waves.heights(), self.waves.dx());
-        let kick = |i: usize| self.unsplashed.get(i).map_or(0.0, |was| (heights[i] - was).abs());
+        let dx = self.waves.dx();
+        // A column may earn only part of a droplet, which then carries over to the next.
         let mut owed = 0.5;
-        for i in (0..self.unsplashed.len()).filter(|&i| kick(i) > LEAST_KICK) {
-            let strength = kick(i).min(12.0).sqrt();
+        for i in 0..self.unsplashed.len() {
+            let kick = self.kick(i);
+            if kick.is_nan() || kick <= LEAST_KICK {
+                continue;
+            }
+            let strength = kick.min(12.0).sqrt();
             // The crown opens away from the middle of the splash.
-            let outward = (kick(i.saturating_sub(1)) - kick(i + 1)) / kick(i) * dx.signum();
+            let outward = (self.kick(i.saturating_sub(1)) - self.kick(i + 1)) / kick * dx.signum();
+
             owed += 0.42 * self.spray() * (strength - LEAST_KICK.sqrt()) * dx.abs();
             while owed >= 1.0 && self.drops.len() < MOST_DROPS {
                 owed -= 1.0;
@@ -66,12 +100,20 @@ impl WaterSurface {
                 let lean = 0.3 * outward.clamp(-1.0, 1.0) + 0.25 * random.minus1_1();
                 let speed = strength * (60.0 + 100.0 * random.zero_1());
                 self.drops.push(Drop {
-                    at: Vec2::new(x, self.surface_at(x) - kick(i)),
+                    at: Vec2::new(x, self.surface_at(x) - kick),
                     velocity: Vec2::new(lean, 1.0) * speed,
                     radius: 1.0 + 0.7 * strength * random.zero_1().powi(3),
-                    splash: (-0.04, 18.0),
+                    splash: DROPLET_SPLASH,
                 });
             }
+        }
+    }
+
+    /// How far a column has been moved since the last update. Past the last column it is 0.
+    fn kick(&self, column: usize) -> f32 {
+        match self.unsplashed.get(column) {
+            Some(was) => (self.waves.heights()[column] - was).abs(),
+            None => 0.0,
         }
     }
 
@@ -79,20 +121,14 @@ impl WaterSurface {
         if self.drops.is_empty() {
             return Ok(());
         }
-        let quad =
-            [[-1., -1.], [1., -1.], [-1., 1.], [-1., 1.], [1., -1.], [1., 1.]].map(Vec2::from);
-        let corners = quad.repeat(self.drops.len());
-        let stretched = |drop: &Drop| {
-            let radius = drop.velocity.normalize_or(Vec2::Y) * drop.radius;
-            let along = radius + drop.velocity * EXPOSURE / 2.0;
-            quad.map(|corner| drop.at + along * corner.x + radius.perp() * corner.y)
-        };
-        let vertices: Vec<Vec2> = self.drops.iter().flat_map(stretched).collect();
+        let corners = QUAD.repeat(self.drops.len());
+        let vertices: Vec<Vec2> = self.drops.iter().flat_map(Drop::vertices).collect();
         let transform = painter.transform();
+
         let mut gl = painter.use_program(&DROPS)?;
         gl.blend_func(BlendFunc::ALPHA_PREMULTIPLIED);
         gl.set_uniforms_for_builtins(&transform);
-        gl.set_uniform("u_color", Vec3::from(self.look.foam_color.map(f32::from)) / 255.0);
+        gl.set_uniform("u_color", rgb(self.look.foam_color));
         gl.vertex_attrib_pointer(Attribute::Position, &vertices);
         gl.vertex_attrib_pointer(Attribute::TexCoord, &corners);
         gl.draw_arrays(Primitive::Triangles, 0, vertices.len())

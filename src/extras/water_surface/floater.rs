@@ -13,6 +13,14 @@ const DRAG: Vec2 = Vec2::new(4.0, 10.0);
 const STEP: f32 = 1.0 / 120.0;
 /// The farthest that a node may be placed.
 const FAR: Vec2 = Vec2::splat(1e9);
+/// A floater that is faster than this, in points a second, makes no larger a wave.
+const FASTEST_FELT: Vec2 = Vec2::splat(800.0);
+/// The points that the keel must rise above the water before it can splash again.
+const CLEARANCE: f32 = 10.0;
+/// The share of its speed that a floater keeps when it hits the water.
+const KEPT_IN_A_SPLASH: f32 = 0.6;
+/// How fast a wet hull turns to lie along the surface, in shares a second.
+const RIGHTING: f32 = 14.0;
 
 /// Carries its children on every [`WaterSurface`] that it is a descendant of. It falls, splashes,
 /// bobs, tilts and is slowed by the water, so it sets its own position and rotation.
@@ -53,7 +61,8 @@ struct Pool {
     /// Degrees, clockwise.
     tilt: f32,
     floor: f32,
-    walls: [f32; 2],
+    left_wall: f32,
+    right_wall: f32,
 }
 
 impl Floater {
@@ -109,40 +118,57 @@ impl Floater {
         let at = moved(to_water, self.base.position());
         let hull =
             self.scaled_hull() * Vec2::new(to_water.x_axis.length(), to_water.y_axis.length());
-        let (to_parent, [low, high]) = (to_water.inverse(), water.corners());
+        let to_parent = to_water.inverse();
+        let [low, high] = water.corners();
         self.upright = Vec2::new(to_parent.y_axis.y, to_parent.y_axis.x).normalize_or(Vec2::X);
         let is_over = (low.x..=high.x).contains(&at.x) && at.y > low.y - hull.y;
         if !is_over || !to_parent.is_finite() || !hull.cmplt(FAR).all() {
             return Ok(());
         }
 
-        // Each half rides on its mean height, so ripples shorter than the hull pass under it.
-        let half = |side: f32| {
-            let heights = [0.05, 0.15, 0.25, 0.35, 0.45]
-                .map(|share| water.surface_at(at.x + side * share * hull.x));
-            Vec2::new(at.x + side * 0.25 * hull.x, heights.iter().sum::<f32>() / 5.0)
-        };
-        let (left, right) = (half(-1.0), half(1.0));
+        // The surface under the hull, and the pool around it, as the floater's parent sees them.
+        let left = surface_under_half(water, at.x, -hull.x);
+        let right = surface_under_half(water, at.x, hull.x);
         let slope = moved(to_parent, right) - moved(to_parent, left);
         let tilt = tilt_along(slope, to_parent.y_axis.truncate().truncate());
-        let upright = |point| self.upright.rotate(moved(to_parent, point));
-        let [stern, bow, wall, far_wall] = [left, right, low, high].map(upright);
+        let [stern, bow, wall, far_wall] =
+            [left, right, low, high].map(|point| self.upright.rotate(moved(to_parent, point)));
+
         // Of pools that lie one over another, the highest catches it.
         if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
             return Ok(());
         }
-        let walls = [wall.x.min(far_wall.x), wall.x.max(far_wall.x)];
-        self.pool = Some(Pool { level: stern.y.midpoint(bow.y), tilt, floor: wall.y, walls });
+        self.pool = Some(Pool {
+            level: stern.y.midpoint(bow.y),
+            tilt,
+            floor: wall.y,
+            left_wall: wall.x.min(far_wall.x),
+            right_wall: wall.x.max(far_wall.x),
+        });
 
-        let (level, keel) = (left.y.midpoint(right.y), at.y - hull.y / 2.0);
+        // From here on, all is in the water's space.
+        let level = left.y.midpoint(right.y);
+        let keel = at.y - hull.y / 2.0;
         let velocity = to_water.transform_vector3(self.velocity.extend(0.0)).truncate();
-        let velocity = velocity.clamp(Vec2::splat(-800.0), Vec2::splat(800.0));
+        let velocity = velocity.clamp(-FASTEST_FELT, FASTEST_FELT);
+
         // A splash pulls the water from under the hull, which must not count as leaving it.
-        self.will_splash |= keel > level.max(high.y) + 10.0;
-        if keel < level && std::mem::take(&mut self.will_splash) && keel + 2.0 * hull.y > level {
-            water.waves.make_splash(at.x, (0.009 * velocity.y).into(), hull.x.min(1e6) + 24.0)?;
-            self.velocity *= 0.6;
+        if keel > level.max(high.y) + CLEARANCE {
+            self.will_splash = true;
         }
+        if keel < level && self.will_splash {
+            self.will_splash = false;
+            // One that is first seen deep under water has not come through the surface.
+            if keel + 2.0 * hull.y > level {
+                water.waves.make_splash(
+                    at.x,
+                    (0.009 * velocity.y).into(),
+                    hull.x.min(1e6) + 24.0,
+                )?;
+                self.velocity *= KEPT_IN_A_SPLASH;
+            }
+        }
+
         // Whatever moves along the surface pushes a wave ahead and leaves a trough behind.
         if (keel..keel + hull.y).contains(&level) && velocity.x.abs() > 1.0 {
             let push = f64::from(0.03 * velocity.x * dt.min(LONGEST_STEP));
@@ -153,34 +179,55 @@ impl Floater {
     }
 
     fn step(&mut self, dt: f32) -> Result<()> {
-        let (mut at, half) = (self.upright.rotate(self.base.position()), self.scaled_hull() / 2.0);
+        // The forces act in the space in which the water is level.
+        let mut at = self.upright.rotate(self.base.position());
         self.velocity = self.upright.rotate(self.velocity);
-        self.velocity.y = (self.velocity.y - GRAVITY * dt).max(-1e5);
-        if let Some(Pool { level, tilt, floor, walls }) = self.pool {
-            let under = ((level - at.y) / (2.0 * half.y) + 0.5).clamp(0.0, 1.0);
-            self.velocity.y += GRAVITY * under / self.density * dt;
-            // What floats high is light, so the little of it that is wet slows it as much.
-            let wet = (0.5 * under / self.density.min(0.5)).min(1.0);
-            self.velocity /= 1.0 + DRAG * wet * dt;
-            let turn = tilt - self.base.rotation();
-            let short_way = turn - 360.0 * (turn / 360.0).round();
-            self.base.set_rotation(self.base.rotation() + short_way * 14.0 * wet * dt)?;
-
-            // However fast it is, it stops at the wall.
-            let room =
-                if self.velocity.x < 0.0 { at.x - walls[0] } else { walls[1] - at.x } - half.x;
-            if under > 0.0 && room < self.velocity.x.abs() * dt {
-                at.x += room.max(0.0).copysign(self.velocity.x);
-                self.velocity.x = 0.0;
-            }
-            if at.y + self.velocity.y * dt < floor + half.y {
-                (at.y, self.velocity.y) = (floor + half.y, self.velocity.y.max(0.0));
-            }
+        self.velocity.y = (self.velocity.y - GRAVITY * dt).max(VELOCITY.min());
+        if let Some(pool) = self.pool {
+            at = self.float_in(pool, at, dt)?;
         }
+
         let back = self.upright.with_y(-self.upright.y);
         self.velocity = back.rotate(self.velocity);
         self.base.set_position((back.rotate(at) + self.velocity * dt).clamp(-FAR, FAR))
     }
+
+    /// Lifts, slows and turns it. Returns its place, which a wall or the floor may have changed.
+    fn float_in(&mut self, pool: Pool, mut at: Vec2, dt: f32) -> Result<Vec2> {
+        let half = self.scaled_hull() / 2.0;
+        // The water lifts it by the share of the hull that is under the surface.
+        let under = ((pool.level - at.y) / (2.0 * half.y) + 0.5).clamp(0.0, 1.0);
+        self.velocity.y += GRAVITY * under / self.density * dt;
+
+        // What floats high is light, so the little of it that is wet slows it as much.
+        let wet = (0.5 * under / self.density.min(0.5)).min(1.0);
+        self.velocity /= 1.0 + DRAG * wet * dt;
+
+        let turn = pool.tilt - self.base.rotation();
+        let short_way = turn - 360.0 * (turn / 360.0).round();
+        self.base.set_rotation(self.base.rotation() + short_way * RIGHTING * wet * dt)?;
+
+        // However fast it is, it stops at the wall and at the floor.
+        let to_wall =
+            if self.velocity.x < 0.0 { at.x - pool.left_wall } else { pool.right_wall - at.x };
+        let room = to_wall - half.x;
+        if under > 0.0 && room < self.velocity.x.abs() * dt {
+            at.x += room.max(0.0).copysign(self.velocity.x);
+            self.velocity.x = 0.0;
+        }
+        if at.y + self.velocity.y * dt < pool.floor + half.y {
+            at.y = pool.floor + half.y;
+            self.velocity.y = self.velocity.y.max(0.0);
+        }
+        Ok(at)
+    }
+}
+
+/// The middle of one half of a hull at `x`, at the mean height of the surface there. So ripples that
+/// are shorter than the hull pass under it. `width` is the hull's, and negative for its left half.
+fn surface_under_half(water: &WaterSurface, x: f32, width: f32) -> Vec2 {
+    let heights = [0.05, 0.15, 0.25, 0.35, 0.45].map(|share| water.surface_at(x + share * width));
+    Vec2::new(x + 0.25 * width, heights.iter().sum::<f32>() / 5.0)
 }
 
 /// The degrees, clockwise, that lay a hull along `slope` with its deck towards `up`.

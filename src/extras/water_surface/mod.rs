@@ -7,9 +7,9 @@ mod mesh;
 
 pub use floater::Floater;
 
-use cocos_water::scene_file::{Args, Call, Key, NodeType, Sheet, TouchKind};
+use cocos_water::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
 use cocos_water::{
-    Children, Director, Limit, Mat4, Node, NodeBase, Painter, Rect, Result, Texture, Vec2,
+    Children, Director, Limit, Mat4, Node, NodeBase, Painter, Rect, Result, Texture, Vec2, Vec3,
     Waves1DNode, inherit, settings,
 };
 use draw::MOST_VIEWS;
@@ -26,12 +26,33 @@ const DIFFUSION: f32 = 0.85;
 const STEP_RATE: f32 = 60.0;
 /// Every wave in the shader and the swell repeats after this many seconds.
 const PERIOD: f32 = 20.0;
-/// The swell's waves: each one's share of the height, its length, and its cycles in a `PERIOD`.
-const SWELL_WAVES: [[f32; 3]; 3] = [[0.6, 430.0, 7.0], [0.28, 237.0, 10.0], [0.12, 113.0, -13.0]];
+const SWELL_WAVES: [SwellWave; 3] = [
+    SwellWave { share: 0.6, length: 430.0, cycles: 7.0 },
+    SwellWave { share: 0.28, length: 237.0, cycles: 10.0 },
+    SwellWave { share: 0.12, length: 113.0, cycles: -13.0 },
+];
 /// Points a second, each second.
 const GRAVITY: f32 = 700.0;
 /// What falls does not catch up on a longer stall than this many seconds.
 const LONGEST_STEP: f32 = 0.25;
+/// A pointer stirs the water from within this many points of the surface.
+const HOVER_REACH: f32 = 40.0;
+
+/// One of the sines that add up to the swell.
+struct SwellWave {
+    /// Its share of the swell's height.
+    share: f32,
+    /// The points from crest to crest.
+    length: f32,
+    /// How often it repeats in a `PERIOD`. A negative one travels to the left.
+    cycles: f32,
+}
+
+impl SwellWave {
+    fn at(&self, x: f32, time: f32) -> f32 {
+        self.share * (TAU * (x / self.length - self.cycles * time / PERIOD)).sin()
+    }
+}
 
 /// Side-view water that refracts and mirrors its children. It moves as a [`Waves1DNode`] does.
 ///
@@ -158,7 +179,9 @@ impl WaterSurface {
     /// How much the surface rises for each point to the right, swell included.
     pub fn slope_at(&self, x: f32) -> Result<f32> {
         let [low, high] = self.corners();
-        let [left, right] = [x - 0.5, x + 0.5].map(|x| self.swell_at(x.clamp(low.x, high.x)));
+        // The swell's rise over one point.
+        let left = self.swell_at((x - 0.5).clamp(low.x, high.x));
+        let right = self.swell_at((x + 0.5).clamp(low.x, high.x));
         Ok(self.waves.slope_at(x)? + (right - left))
     }
 
@@ -167,18 +190,22 @@ impl WaterSurface {
     }
 
     fn swell_at(&self, x: f32) -> f32 {
-        let wave = |&[share, length, cycles]: &[f32; 3]| {
-            share * (TAU * (x / length - cycles * self.time / PERIOD)).sin()
-        };
-        let swell = self.swell();
-        if swell == 0.0 { 0.0 } else { swell * SWELL_WAVES.iter().map(wave).sum::<f32>() }
+        if self.swell() == 0.0 {
+            return 0.0;
+        }
+        self.swell() * SWELL_WAVES.iter().map(|wave| wave.at(x, self.time)).sum::<f32>()
     }
 
     /// Each column's height over the rest level, swell included.
     fn heights(&self) -> impl Iterator<Item = f32> {
-        let (left, dx) = (self.waves.bounds().origin.x, self.waves.dx());
+        let left = self.waves.bounds().origin.x;
+        let dx = self.waves.dx();
         let columns = self.waves.heights().iter().enumerate();
         columns.map(move |(i, height)| height + self.swell_at(left + i as f32 * dx))
+    }
+
+    fn height_row(&self) -> Option<Sheet<f32>> {
+        Some(Sheet::row(self.heights().collect()).with_unit("points"))
     }
 
     /// The left end of the floor, and the right end of the surface at rest.
@@ -248,7 +275,6 @@ impl WaterSurface {
                 .help("a kick upwards, in points a step; it travels several times as far"),
             Key::number(WIDTH).default(0).help("points to spread it over"),
         ];
-        let heights = |node: &Self| Some(Sheet::row(node.heights().collect()).with_unit("points"));
 
         NodeType::new("WaterSurface", summary, |args, _| {
             let counts_by_width = args.optional::<usize>("count")?.is_none();
@@ -273,8 +299,8 @@ impl WaterSurface {
         .command("reset", Self::reset)
         .cells(|args| Ok(2 * columns(args)?))
         .memory(|_, stage| Ok(u64::from(MOST_VIEWS) * Texture::bytes_for(stage.size_in_pixels())))
-        .array("heights", heights)
-        .height_field(heights)
+        .array("heights", Self::height_row)
+        .height_field(Self::height_row)
         .wireframe(|node| {
             let mut vertices = node.waves.vertices();
             for top in vertices.iter_mut().skip(1).step_by(2) {
@@ -282,24 +308,32 @@ impl WaterSurface {
             }
             Some(Sheet::new(2, vertices))
         })
-        .on_touch(|node, touch| {
-            let amount = match touch.kind {
-                TouchKind::Press => -5.0,
-                TouchKind::Rain => -1.2 * touch.size,
-                TouchKind::Drag => -0.3,
-                _ if (touch.at.y - node.height_at(touch.at.x).ok()?).abs() < 40.0 => -0.08,
-                _ => return None,
-            };
-            let (bounds, width) = (node.waves.bounds(), 9.0 * node.waves.dx().abs());
-            let is_rain = touch.kind == TouchKind::Rain;
-            let call = Call::new(if is_rain { "make_raindrop" } else { "make_splash_at" })
-                .with("x", touch.at.x)
-                .with("amount", amount)
-                .with("width", width);
-            (0.0..=1.0).contains(&((touch.at.x - bounds.origin.x) / bounds.size.x)).then_some(call)
-        })
+        .on_touch(on_touch)
         .wake(8.0)
     }
+}
+
+fn on_touch(node: &WaterSurface, touch: &Touch) -> Option<Call> {
+    let bounds = node.waves.bounds();
+    let along = (touch.at.x - bounds.origin.x) / bounds.size.x;
+    if !(0.0..=1.0).contains(&along) {
+        return None;
+    }
+
+    let amount = match touch.kind {
+        TouchKind::Press => -5.0,
+        TouchKind::Rain => -1.2 * touch.size,
+        TouchKind::Drag => -0.3,
+        _ if is_near_surface(node, touch.at) => -0.08,
+        _ => return None,
+    };
+    let name = if touch.kind == TouchKind::Rain { "make_raindrop" } else { "make_splash_at" };
+    let width = 9.0 * node.waves.dx().abs();
+    Some(Call::new(name).with("x", touch.at.x).with("amount", amount).with("width", width))
+}
+
+fn is_near_surface(node: &WaterSurface, at: Vec2) -> bool {
+    node.height_at(at.x).is_ok_and(|surface| (at.y - surface).abs() < HOVER_REACH)
 }
 
 fn columns(args: &Args) -> Result<usize> {
@@ -310,6 +344,11 @@ fn columns(args: &Args) -> Result<usize> {
 fn columns_for(bounds: Rect) -> usize {
     let by_width = (bounds.size.x.abs() / 6.0) as usize;
     by_width.clamp(120, 1 << 18)
+}
+
+/// A colour as a shader takes it.
+fn rgb(color: [u8; 3]) -> Vec3 {
+    Vec3::from(color.map(f32::from)) / 255.0
 }
 
 fn moved(by: Mat4, point: Vec2) -> Vec2 {
