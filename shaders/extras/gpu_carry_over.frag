@@ -7,6 +7,7 @@ varying vec2 v_cell;
 
 void main() {
     vec2 own = texture2D(CC_Texture0, v_cell).rg;
+    // Half the sum of the two heights is the level, and half their difference is the motion.
     vec2 kept = 0.5 * u_shares * vec2(own.x + own.y, own.x - own.y);
     gl_FragColor = vec4(kept.x + kept.y, kept.x - kept.y, 0.0, 0.0);
 }

@@ -12,14 +12,19 @@ float height(float x, float y) {
 }
 
 void main() {
+    float ownWeight = u_weights.x;
+    float neighbourWeight = u_weights.y;
+    float pastWeight = u_weights.z;
+    float fullDrag = u_weights.w;
+
     vec2 own = texture2D(CC_Texture0, v_cell).rg;
     vec2 shore = texture2D(CC_Texture1, v_cell).rg;
     float laplacian =
         height(0.0, -1.0) + height(0.0, 1.0) + height(-1.0, 0.0) + height(1.0, 0.0) - 4.0 * own.x;
 
     // Drag is implicit, so no amount of it can overshoot.
-    float drag = u_weights.w * shore.y;
-    float next = u_weights.x * own.x + u_weights.y * laplacian - (u_weights.z - drag) * own.y;
+    float drag = fullDrag * shore.y;
+    float next = ownWeight * own.x + neighbourWeight * laplacian - (pastWeight - drag) * own.y;
     next = clamp(next / (1.0 + drag), -1.0e9, 1.0e9);
     gl_FragColor = vec4(shore.x * vec2(next, own.x), 0.0, 0.0);
 }

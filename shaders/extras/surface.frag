@@ -33,14 +33,23 @@ vec4 wave(vec4 turns) {
 }
 
 void main() {
+    float visibility = u_look.x;
+    float refraction = u_look.y;
+    float reflection = u_look.z;
+    float foam = u_look.w;
+    float perPixel = u_sizes.x;
+    float perBand = u_sizes.y;
+    float perFade = u_sizes.z;
+    float skyTop = u_sizes.w;
+
     vec2 point = v_point.xy;
     float slope = v_point.w;
     // Each column shapes only the band at the surface. Below it, the smoothed surface takes over.
     float under = max(v_depth.x, 0.0);
-    float below = min(under * u_sizes.y, 1.0);
+    float below = min(under * perBand, 1.0);
     float depth = mix(under, max(v_depth.y, 0.0), below);
     // 1 at the surface, and a half at the depth that can be seen to.
-    float near = 1.0 / (1.0 + depth / u_look.x);
+    float near = 1.0 / (1.0 + depth / visibility);
 
     // Four small swells of their own keep calm water alive.
     vec4 swell = wave(
@@ -50,7 +59,7 @@ void main() {
 
     // The bending grows from nothing at the surface, so a floating thing stays in one piece.
     vec2 bend = vec2(0.35 * swell.x + 0.2 * swell.y + 4.0 * slope * near, 0.25 * swell.z);
-    vec2 bent = inScene(point + u_look.y * bend * depth / (depth + 10.0));
+    vec2 bent = inScene(point + refraction * bend * depth / (depth + 10.0));
     vec4 behind = texture2D(CC_Texture0, bent);
     vec3 water = mix(u_deep, u_shallow, near * near);
     vec3 seen = behind.rgb * (0.55 + 0.6 * u_shallow) + (1.0 - cover(behind, bent)) * water;
@@ -65,18 +74,18 @@ void main() {
     vec4 bands = wave(
         depth * vec4(0.131, 0.217, 0.071, 0.0) + swell * 0.35 + u_time * vec4(-0.9, 0.7, -0.45, 0.0));
     float sway = (0.5 * bands.x + 0.3 * bands.y + 0.5 * bands.z + 3.0 * slope) * depth / (depth + 25.0);
-    vec2 mirror = vec2(point.x + u_look.y * sway, v_point.z + 0.4 * u_look.y * bands.z * (1.0 - near));
+    vec2 mirror = vec2(point.x + refraction * sway, v_point.z + 0.4 * refraction * bands.z * (1.0 - near));
     vec4 above = texture2D(CC_Texture0, inScene(mirror));
     // What is above the sky's top has not been drawn, so it fades out before there.
-    float shine = u_look.z * near * clamp((u_sizes.w - mirror.y) * u_sizes.z, 0.0, 1.0);
+    float shine = reflection * near * clamp((skyTop - mirror.y) * perFade, 0.0, 1.0);
     color = color * (1.0 - shine * cover(above, inScene(mirror))) + shine * above.rgb;
 
     // The foam is thicker where the surface is steep, and has a soft glow under it.
     float steepness = min(max(abs(v_depth.z), v_depth.w), 1.0);
-    float width = u_look.w * (1.0 + 5.0 * steepness + 0.2 * (swell.z + swell.w));
-    float line = clamp((width - under) * u_sizes.x + 0.5, 0.0, 1.0) * min(u_look.w * u_sizes.x, 1.0);
+    float width = foam * (1.0 + 5.0 * steepness + 0.2 * (swell.z + swell.w));
+    float line = clamp((width - under) * perPixel + 0.5, 0.0, 1.0) * min(foam * perPixel, 1.0);
     float glow = (1.0 - below * below) * width / (width + 2.0 * under + 0.001);
     color = mix(color, u_foamColor, max(0.85 * line, 0.6 * glow * glow + 0.15 * glow));
 
-    gl_FragColor = vec4(color, 1.0) * clamp(v_depth.x * u_sizes.x + 0.5, 0.0, 1.0);
+    gl_FragColor = vec4(color, 1.0) * clamp(v_depth.x * perPixel + 0.5, 0.0, 1.0);
 }
