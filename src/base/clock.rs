@@ -1,8 +1,9 @@
 //! Turns frames of any length into steps of one length.
 
 use crate::base::error::Result;
-use crate::base::limit::Limit;
+use crate::base::limit::{DT, Limit};
 
+/// Any rate above 0 will do, so the least is the smallest positive float.
 pub(crate) const STEP_RATE: Limit = Limit::new("step_rate", f32::from_bits(1), 1e6);
 
 /// Counts the fixed steps that fall into each frame.
@@ -31,7 +32,7 @@ impl StepClock {
 
     /// Lets `dt` seconds pass and returns the number of steps now due.
     pub fn advance(&mut self, dt: f32) -> Result<u32> {
-        self.steps_owed += f64::from(crate::base::limit::DT.check(dt)?) * self.rate;
+        self.steps_owed += f64::from(DT.check(dt)?) * self.rate;
         let due = (self.steps_owed + Self::SLACK).floor();
         self.steps_owed -= due;
         Ok((due as u32).min(Self::MAX_STEPS))

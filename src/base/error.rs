@@ -157,8 +157,13 @@ pub(crate) fn warn(problem: impl Display) {
 
 /// A name with its line breaks and other control characters spelt out, so that it stays on its line.
 pub(crate) fn one_line(name: impl Display) -> String {
-    let spell = |letter: char| {
-        if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() }
-    };
-    name.to_string().chars().map(spell).collect()
+    let mut line = String::new();
+    for letter in name.to_string().chars() {
+        if letter.is_control() {
+            line.extend(letter.escape_debug());
+        } else {
+            line.push(letter);
+        }
+    }
+    line
 }

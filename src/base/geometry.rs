@@ -37,8 +37,16 @@ impl Rect {
 
 /// `a * b` with each entry summed in pairs, as cocos2d-x sums it.
 pub(crate) fn multiply(a: &Mat4, b: &Mat4) -> Mat4 {
-    let column = |c: Vec4| (a.x_axis * c.x + a.y_axis * c.y) + (a.z_axis * c.z + a.w_axis * c.w);
-    Mat4::from_cols(column(b.x_axis), column(b.y_axis), column(b.z_axis), column(b.w_axis))
+    Mat4::from_cols(
+        multiply_column(a, b.x_axis),
+        multiply_column(a, b.y_axis),
+        multiply_column(a, b.z_axis),
+        multiply_column(a, b.w_axis),
+    )
+}
+
+fn multiply_column(a: &Mat4, column: Vec4) -> Vec4 {
+    (a.x_axis * column.x + a.y_axis * column.y) + (a.z_axis * column.z + a.w_axis * column.w)
 }
 
 /// From a node's space to its parent's. `pivot` is the anchor in points; `rotation` is clockwise.

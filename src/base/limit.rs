@@ -50,7 +50,10 @@ impl Limit {
 
     /// Returns `numbers` if all of them are in range.
     pub fn check_all<const N: usize>(self, numbers: [f32; N]) -> Result<[f32; N]> {
-        numbers.iter().try_for_each(|&number| self.check(number).map(drop)).map(|()| numbers)
+        for number in numbers {
+            self.check(number)?;
+        }
+        Ok(numbers)
     }
 
     /// Returns `count` if it is in range.
@@ -74,6 +77,7 @@ impl Limit {
     }
 }
 
+/// Very large and very small numbers get an exponent.
 fn show(value: f32) -> String {
     let unwieldy = value != 0.0 && !(1e-4..1e9).contains(&value.abs());
     if unwieldy { format!("{value:e}") } else { value.to_string() }
@@ -109,14 +113,18 @@ pub(crate) fn check_pixels(what: &str, width: u32, height: u32) -> Result<()> {
 /// then kills the process when the memory is used.
 pub fn check_memory(what: &str, bytes: usize) -> Result<()> {
     const TOO_SMALL_TO_FAIL: usize = 1 << 22;
-    let is_granted =
-        || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
+
     ensure!(
-        bytes < TOO_SMALL_TO_FAIL || is_granted(),
+        bytes < TOO_SMALL_TO_FAIL || can_reserve(bytes),
         "there is not enough memory for {what}, which takes {} MiB",
         bytes >> 20
     );
     Ok(())
+}
+
+fn can_reserve(bytes: usize) -> bool {
+    // Without `black_box`, the optimiser may remove an allocation that is never used.
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
 #[cfg(test)]

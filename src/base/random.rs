@@ -1,8 +1,17 @@
 //! glibc's `random()`, so that a seed gives the original's splashes on every platform.
 
+/// Each number is the sum of those that came `DEGREE` and `LAG` places before it.
 const DEGREE: usize = 31;
 const LAG: usize = 3;
+/// How many numbers are thrown away after seeding.
 const WARM_UP: usize = 310;
+
+/// Park and Miller's generator, which spreads the seed over the ring.
+const SEED_MULTIPLIER: i64 = 16_807;
+const SEED_MODULUS: i64 = 2_147_483_647;
+
+const TWO_TO_THE_30: f32 = 1_073_741_824.0;
+const TWO_TO_THE_31: f32 = 2_147_483_648.0;
 
 /// The additive-feedback generator behind `CCRANDOM_MINUS1_1`.
 #[derive(Clone, Debug)]
@@ -24,7 +33,7 @@ impl Random {
         let mut ring = [seed.max(1); DEGREE];
         for i in 1..DEGREE {
             let previous = i64::from(ring[i - 1].cast_signed());
-            ring[i] = (16_807 * previous).rem_euclid(2_147_483_647) as u32;
+            ring[i] = (SEED_MULTIPLIER * previous).rem_euclid(SEED_MODULUS) as u32;
         }
         let mut random = Self { ring, front: LAG };
         for _ in 0..WARM_UP {
@@ -35,12 +44,12 @@ impl Random {
 
     /// A number from -1 to 1: cocos2d-iphone's `CCRANDOM_MINUS1_1()`.
     pub fn minus1_1(&mut self) -> f32 {
-        self.integer() as f32 / 1_073_741_824.0 - 1.0
+        self.integer() as f32 / TWO_TO_THE_30 - 1.0
     }
 
     /// A number from 0 to 1: `CCRANDOM_0_1()`.
     pub fn zero_1(&mut self) -> f32 {
-        self.integer() as f32 / 2_147_483_648.0
+        self.integer() as f32 / TWO_TO_THE_31
     }
 
     /// A whole number below 2^31: `random()`, which in glibc is also `rand()`.
@@ -49,6 +58,7 @@ impl Random {
         let sum = self.ring[self.front].wrapping_add(lagged);
         self.ring[self.front] = sum;
         self.front = (self.front + 1) % DEGREE;
+        // The lowest bit is the least random.
         sum >> 1
     }
 }

@@ -18,21 +18,39 @@ pub(crate) fn unknown<'a>(
     known: impl IntoIterator<Item = &'a str>,
 ) -> Error {
     const MOST_LISTED: usize = 30;
-    let known: Vec<&str> = known.into_iter().collect();
-    let name: String = name.chars().take(80).collect();
-    let typed: String = plain(&name).collect();
+    const MOST_LETTERS_SHOWN: usize = 80;
 
-    let distance = |known: &str| strsim::osa_distance(&typed, &plain(known).collect::<String>());
-    let nearest = known.iter().map(|known| (distance(known), known)).min();
-    let near = nearest.filter(|(distance, _)| *distance <= (typed.len() / 3).clamp(1, 3));
-    let is_begun = |known: &&&str| plain(known).collect::<String>().starts_with(&typed);
-    let begun = known.iter().find(is_begun).filter(|_| typed.len() >= 4);
-    let hint = match near.map(|(_, known)| known).or(begun) {
-        Some(likely) => format!("; did you mean `{likely}`?"),
-        None if (1..=MOST_LISTED).contains(&known.len()) => {
-            format!("; expected one of: {}", known.join(", "))
-        }
-        _ => String::new(),
+    let known: Vec<&str> = known.into_iter().collect();
+    let name: String = name.chars().take(MOST_LETTERS_SHOWN).collect();
+    let hint = if let Some(likely) = likely_meant(&name, &known) {
+        format!("; did you mean `{likely}`?")
+    } else if (1..=MOST_LISTED).contains(&known.len()) {
+        format!("; expected one of: {}", known.join(", "))
+    } else {
+        String::new()
     };
     invalid!("unknown {what} `{}`{hint}", name.escape_debug())
+}
+
+/// The known name that is a few typos away from `name`, or else the first that starts with it.
+fn likely_meant<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    const SHORTEST_START: usize = 4;
+
+    let typed: String = plain(name).collect();
+    let most_typos = (typed.len() / 3).clamp(1, 3);
+    let nearest = known.iter().map(|&known| (count_typos(&typed, known), known)).min();
+    if let Some((typos, nearest)) = nearest
+        && typos <= most_typos
+    {
+        return Some(nearest);
+    }
+
+    if typed.len() < SHORTEST_START {
+        return None;
+    }
+    known.iter().copied().find(|known| plain(known).collect::<String>().starts_with(&typed))
+}
+
+fn count_typos(typed: &str, known: &str) -> usize {
+    strsim::osa_distance(typed, &plain(known).collect::<String>())
 }

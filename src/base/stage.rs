@@ -9,6 +9,9 @@ pub(crate) const SIZE: Limit = Limit::new("size", 0.01, 1e6);
 pub(crate) const Z_EYE: Limit = Limit::new("z_eye", 0.001, 1e9);
 pub(crate) const VIEWPORT: Limit = Limit::new("viewport", -(MAX_SIDE as f32), MAX_SIDE as f32);
 
+/// How far cocos2d's 2D projection reaches in front of the stage and behind it, in points.
+const ORTHOGRAPHIC_DEPTH: f32 = 1024.0;
+
 /// Which cocos2d to behave like.
 ///
 /// Give it to the stage with [`Stage::with_engine`](crate::Stage::with_engine), and load images for
@@ -49,6 +52,12 @@ pub struct Stage {
     pub(crate) own_z_eye: Option<f32>,
     top_row_first: bool,
     matrix: Mat4,
+}
+
+/// The viewport, as shares of the frame's width and height.
+struct ViewportShares {
+    top_left: Vec2,
+    size: Vec2,
 }
 
 impl Stage {
@@ -97,7 +106,9 @@ impl Stage {
 
     /// The same stage with another content scale.
     pub fn with_content_scale(self, content_scale: f32) -> Result<Self> {
-        Self::new(self.size, content_scale).map(|_| Self { content_scale, ..self })
+        // The scale must pass the checks of a new stage.
+        Self::new(self.size, content_scale)?;
+        Ok(Self { content_scale, ..self })
     }
 
     /// The same stage on another engine.
@@ -125,17 +136,29 @@ impl Stage {
         Ok(Self { viewport: Some(viewport), ..self })
     }
 
-    crate::accessors! {
-        /// The engine that nodes behave as on.
-        engine: Engine = engine;
-        /// The size in points: cocos2d's `winSize`.
-        size: Vec2 = size;
-        /// Pixels to a point.
-        content_scale: f32 = content_scale;
-        /// The kind of projection.
-        projection: Projection = projection;
-        /// The projection matrix.
-        matrix: Mat4 = matrix;
+    /// The engine that nodes behave as on.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The size in points: cocos2d's `winSize`.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// Pixels to a point.
+    pub fn content_scale(&self) -> f32 {
+        self.content_scale
+    }
+
+    /// The kind of projection.
+    pub fn projection(&self) -> Projection {
+        self.projection
+    }
+
+    /// The projection matrix.
+    pub fn matrix(&self) -> Mat4 {
+        self.matrix
     }
 
     /// The eye's distance under the 3D projection, in points. The default is `height / 1.1566`.
@@ -159,11 +182,18 @@ impl Stage {
     /// The viewport when the frame fills the rectangle `frame` of some framebuffer.
     pub(crate) fn viewport_in(&self, frame: [i32; 4]) -> [i32; 4] {
         let Some(viewport) = self.viewport else { return frame };
-        let zoom =
-            |axis: usize| f64::from(frame[2 + axis]) / f64::from(self.size_in_pixels()[axis]);
-        let [x, y, width, height] =
-            std::array::from_fn(|i| (f64::from(viewport[i]) * zoom(i % 2)).round() as i32);
-        [frame[0].saturating_add(x), frame[1].saturating_add(y), width, height]
+        let [frame_x, frame_y, frame_width, frame_height] = frame;
+        let [own_width, own_height] = self.size_in_pixels();
+        let zoom_x = f64::from(frame_width) / f64::from(own_width);
+        let zoom_y = f64::from(frame_height) / f64::from(own_height);
+
+        let [x, y, width, height] = viewport.map(f64::from);
+        [
+            frame_x.saturating_add((x * zoom_x).round() as i32),
+            frame_y.saturating_add((y * zoom_y).round() as i32),
+            (width * zoom_x).round() as i32,
+            (height * zoom_y).round() as i32,
+        ]
     }
 
     /// The same picture in a frame of this many pixels.
@@ -188,25 +218,29 @@ impl Stage {
 
     /// The stage point shown at `fraction` of the frame, from its top-left corner as in a window.
     pub fn point_at(&self, fraction: Vec2) -> Vec2 {
-        let (corner, share) = self.viewport_shares();
-        let fraction = (fraction - corner) / share;
+        let viewport = self.viewport_in_shares();
+        let fraction = (fraction - viewport.top_left) / viewport.size;
         let clip = Vec2::new(2.0 * fraction.x - 1.0, 1.0 - 2.0 * fraction.y);
+
+        // At z = 0 either projection only scales and shifts, so it needs no full inverse.
         let Mat4 { x_axis, y_axis, w_axis, .. } = self.matrix;
         (clip * w_axis.w - Vec2::new(w_axis.x, w_axis.y)) / Vec2::new(x_axis.x, y_axis.y)
     }
 
     /// The reverse of [`point_at`](Self::point_at).
     pub fn fraction_of(&self, point: Vec2) -> Vec2 {
-        let ((corner, share), clip) =
-            (self.viewport_shares(), self.matrix.project_point3(point.extend(0.0)));
-        corner + share * Vec2::new(1.0 + clip.x, 1.0 - clip.y) / 2.0
+        let viewport = self.viewport_in_shares();
+        let clip = self.matrix.project_point3(point.extend(0.0));
+        viewport.top_left + viewport.size * Vec2::new(1.0 + clip.x, 1.0 - clip.y) / 2.0
     }
 
-    /// The viewport's top-left corner and its size, as shares of the frame.
-    fn viewport_shares(&self) -> (Vec2, Vec2) {
+    fn viewport_in_shares(&self) -> ViewportShares {
         let [x, y, width, height] = self.viewport().map(|pixels| pixels as f32);
         let frame = Vec2::from(self.size_in_pixels().map(|side| side as f32));
-        (Vec2::new(x, frame.y - y - height) / frame, Vec2::new(width, height) / frame)
+        ViewportShares {
+            top_left: Vec2::new(x, frame.y - y - height) / frame,
+            size: Vec2::new(width, height) / frame,
+        }
     }
 
     /// The stage mirrored so that its top lands at t = 0, where images have theirs.
@@ -215,9 +249,10 @@ impl Stage {
         self.with_projection(self.projection)
     }
 
+    /// `view_length` is that of the view direction: 1, except in [`Self::rebuilt_matrix`].
     fn project(&self, view_length: f32) -> Mat4 {
         let matrix = match self.projection {
-            Projection::Orthographic => orthographic(self.size, 1024.0),
+            Projection::Orthographic => orthographic(self.size, ORTHOGRAPHIC_DEPTH),
             Projection::Perspective => self.perspective(view_length),
         };
         let mirror = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0));
@@ -230,6 +265,7 @@ impl Stage {
         // The engine's near plane is at 10, which would hide a stage under 12 points high.
         let near = if eye > 10.0 { 10.0 } else { eye / 2.0 };
         let far = eye + height / 2.0;
+
         // The engine's tan(30 degrees). Its libm rounds it up, where the nearest float is the one below.
         let focal = 1.0 / 0.577_350_3_f32;
         let depth = 1.0 / (far - near);
@@ -239,6 +275,8 @@ impl Stage {
             Vec4::new(0.0, 0.0, -(far + near) * depth, -1.0),
             Vec4::new(0.0, 0.0, -2.0 * far * near * depth, 0.0),
         );
+
+        // The eye looks straight at the middle of the stage.
         let view = Mat4::from_cols(
             Vec4::X,
             Vec4::Y,

@@ -26,13 +26,9 @@ pub(crate) fn open(path: &Path) -> Result<DynamicImage> {
 
 /// The format of an image file. TGA has no signature, so it is told by a plausible header.
 pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
-    let looks_like_tga = bytes.len() > 18
-        && bytes[1] <= 1
-        && matches!(bytes[2], 1..=3 | 9..=11)
-        && matches!(bytes[16], 8 | 15 | 16 | 24 | 32);
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => Ok(format),
-        _ if looks_like_tga => Ok(ImageFormat::Tga),
+        _ if looks_like_tga(bytes) => Ok(ImageFormat::Tga),
         _ => Err(invalid!(
             "not a picture in PNG, JPEG, WebP, BMP, TGA, GIF or PNM, but {}. For any other format, such as HEIC, AVIF or \
              an engine's textures and sheets, convert it to PNG, or record the app, which reads any texture back from GL",
@@ -41,14 +37,31 @@ pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     }
 }
 
+fn looks_like_tga(bytes: &[u8]) -> bool {
+    const HEADER_BYTES: usize = 18;
+    if bytes.len() <= HEADER_BYTES {
+        return false;
+    }
+    let color_map_type = bytes[1];
+    let image_type = bytes[2];
+    let bits_a_pixel = bytes[16];
+    color_map_type <= 1
+        && matches!(image_type, 1..=3 | 9..=11)
+        && matches!(bits_a_pixel, 8 | 15 | 16 | 24 | 32)
+}
+
 /// The size of the image in a file, before any rotation, and the size of the file.
 pub(crate) fn measure(path: &Path) -> Result<([u32; 2], u64)> {
     let (start, file_bytes) = files::peek(path, USUAL_HEADER_BYTES)?;
-    let size = match size_of(&start) {
-        Ok(size) if file_bytes <= MAX_FILE_BYTES => size,
-        _ => size_of(&files::read(path, MAX_FILE_BYTES)?)
-            .map_err(|error| error.at(path.display()))?,
-    };
+    if let Ok(size) = size_of(&start)
+        && file_bytes <= MAX_FILE_BYTES
+    {
+        return Ok((size, file_bytes));
+    }
+
+    // The header is unusually long, or else reading the whole file will say what is wrong.
+    let bytes = files::read(path, MAX_FILE_BYTES)?;
+    let size = size_of(&bytes).map_err(|error| error.at(path.display()))?;
     Ok((size, file_bytes))
 }
 
@@ -70,7 +83,9 @@ pub(crate) fn decode_with_profile(
         let (image, profile) = decode_with_profile(&plain, check)?;
         return Ok((xcode::with_plain_colors(image), profile));
     }
-    let (format, mut decoder) = (format_of(bytes)?, header(bytes, check)?);
+
+    let format = format_of(bytes)?;
+    let mut decoder = header(bytes, check)?;
     let (width, height) = decoder.dimensions();
     // The decoded image and its RGBA copy are there at once.
     let needed = decoder.total_bytes() as usize + 4 * width as usize * height as usize;
@@ -80,37 +95,51 @@ pub(crate) fn decode_with_profile(
     // Some writers put a JPEG's marker in front of it in other formats too.
     let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
     let orientation = Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif));
+
     let mut image = if format == ImageFormat::Jpeg && !bytes.ends_with(JPEG_END) {
-        // The decoder makes up the rows that a file lacks, and says nothing. Only in such a file do
-        // more bytes change the image.
-        let ended = |more: &[u8]| {
-            DynamicImage::from_decoder(header(&[bytes, more, JPEG_END].concat(), check)?)
-                .map_err(broken)
-        };
-        match (ended(&[]), ended(&[0xA5; 16])) {
-            (Ok(image), Ok(longer)) if image.as_bytes() == longer.as_bytes() => image,
-            _ => return Err(broken("the JPEG file ends too early")),
-        }
+        decode_unended_jpeg(bytes, check)?
     } else {
         DynamicImage::from_decoder(decoder).map_err(broken)?
     };
     image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
 
     // The GIF decoder gives every image an alpha channel, and that would change its blending.
-    let opaque = |rgba: &RgbaImage| rgba.pixels().all(|pixel| pixel[3] == 255);
-    if format == ImageFormat::Gif && image.as_rgba8().is_some_and(opaque) {
+    if format == ImageFormat::Gif && image.as_rgba8().is_some_and(is_opaque) {
         image = image.into_rgb8().into();
     }
     Ok((image, profile))
 }
 
+/// A JPEG file that does not finish with the end marker may be whole, or cut short. The decoder makes
+/// up the rows that a file lacks, and says nothing. Only in such a file do more bytes change the image.
+fn decode_unended_jpeg(bytes: &[u8], check: SizeCheck) -> Result<DynamicImage> {
+    const ANY_MORE_BYTES: &[u8] = &[0xA5; 16];
+
+    let as_it_is = decode_as_stored(&[bytes, JPEG_END].concat(), check);
+    let with_more = decode_as_stored(&[bytes, ANY_MORE_BYTES, JPEG_END].concat(), check);
+    match (as_it_is, with_more) {
+        (Ok(image), Ok(longer)) if image.as_bytes() == longer.as_bytes() => Ok(image),
+        _ => Err(broken("the JPEG file ends too early")),
+    }
+}
+
+fn decode_as_stored(bytes: &[u8], check: SizeCheck) -> Result<DynamicImage> {
+    DynamicImage::from_decoder(header(bytes, check)?).map_err(broken)
+}
+
+fn is_opaque(rgba: &RgbaImage) -> bool {
+    rgba.pixels().all(|pixel| pixel[3] == 255)
+}
+
+/// A decoder that has read the header, and no pixels yet.
 fn header(bytes: &[u8], check: SizeCheck) -> Result<impl ImageDecoder> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes)?);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(broken)?;
-    check(&decoder).map(|()| decoder)
+    check(&decoder)?;
+    Ok(decoder)
 }
 
 fn fits_a_texture(decoder: &dyn ImageDecoder) -> Result<()> {

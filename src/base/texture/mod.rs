@@ -147,8 +147,8 @@ impl Texture {
     /// [`from_rgb`](Self::from_rgb), with the padding of `engine`.
     pub fn from_rgb_for(engine: Engine, width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
         check_length(width, height, 3, pixels)?;
-        Ok(Self::new([width, height], Content::Pixels(make_opaque(pixels).collect()), false)
-            .made_for(engine))
+        let pixels = make_opaque(pixels).collect();
+        Ok(Self::new([width, height], Content::Pixels(pixels), false).made_for(engine))
     }
 
     /// [`from_rgba`](Self::from_rgba), with the padding and the rounding of `engine`.
@@ -191,7 +191,9 @@ impl Texture {
 
     fn update(&self, channels: usize, given: &[u8], fill: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
         ensure!(!self.is_target(), "a render target is drawn into, and cannot be updated");
-        check_length(self.storage.size[0], self.storage.size[1], channels, given)?;
+        let [width, height] = self.storage.size;
+        check_length(width, height, channels, given)?;
+
         let mut latest = self.storage.latest();
         latest.pixels.clear();
         fill(&mut latest.pixels);
@@ -209,7 +211,8 @@ impl Texture {
     /// What an 8-bit texture of this size counts for in a scene's budget: the driver's copy of the
     /// pixels, and one more.
     pub fn bytes_for([width, height]: [u32; 2]) -> u64 {
-        (u64::from(width) * u64::from(height)).saturating_mul(8)
+        const BYTES_A_PIXEL: u64 = 2 * 4;
+        (u64::from(width) * u64::from(height)).saturating_mul(BYTES_A_PIXEL)
     }
 
     pub(crate) fn from_image(engine: Engine, image: DynamicImage, options: ImageOptions) -> Self {
@@ -274,15 +277,24 @@ impl Texture {
         Self { wrap: [s, t], padded: self.padded && [s, t] == [Wrap::Clamp; 2], ..self }
     }
 
-    crate::accessors! {
-        /// Width and height in pixels.
-        size_in_pixels: [u32; 2] = storage.size;
-        /// The number of its pixels to a point.
-        content_scale: f32 = content_scale;
-        /// The engine that it was made for.
-        engine: Engine = engine;
-        /// Whether the image came with an alpha channel, which decides a sprite's blend function.
-        has_premultiplied_alpha: bool = premultiplied;
+    /// Width and height in pixels.
+    pub fn size_in_pixels(&self) -> [u32; 2] {
+        self.storage.size
+    }
+
+    /// The number of its pixels to a point.
+    pub fn content_scale(&self) -> f32 {
+        self.content_scale
+    }
+
+    /// The engine that it was made for.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// Whether the image came with an alpha channel, which decides a sprite's blend function.
+    pub fn has_premultiplied_alpha(&self) -> bool {
+        self.premultiplied
     }
 
     /// The size in points: pixels over the content scale.

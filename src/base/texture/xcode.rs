@@ -5,20 +5,36 @@ use super::alpha::unpremultiplied;
 use image::DynamicImage;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// The bytes of a chunk's length, kind and checksum.
+const CHUNK_OVERHEAD: usize = 12;
 /// Data chunks that hold only zlib's header, and room for its checksum, which the decoder skips.
 const ZLIB_START: &[u8] = b"\0\0\0\x02IDAT\x78\x9c\x62\xa4\x91\x2b";
 const ZLIB_END: &[u8] = b"\0\0\0\x04IDAT\0\0\0\0\xea\x23\xe7\x07";
 
 /// A file that any decoder can read, if `bytes` is one of Xcode's. Its colours are still Xcode's.
 pub(super) fn as_plain_png(bytes: &[u8]) -> Option<Vec<u8>> {
-    let mut rest = bytes.strip_prefix(SIGNATURE).filter(|rest| rest.get(4..8) == Some(b"CgBI"))?;
-    let (mut plain, mut was_data) = (SIGNATURE.to_vec(), false);
+    let mut rest = bytes.strip_prefix(SIGNATURE)?;
+    let first_kind = rest.get(4..8)?;
+    if first_kind != b"CgBI" {
+        return None;
+    }
+
+    let mut plain = SIGNATURE.to_vec();
+    let mut was_data = false;
+    // A chunk starts with four bytes of length and four of kind.
     while let Some(([length, kind], _)) = rest.as_chunks::<4>().0.split_first_chunk() {
-        let (chunk, after) = rest
-            .split_at((u32::from_be_bytes(*length) as usize).saturating_add(12).min(rest.len()));
-        if std::mem::replace(&mut was_data, kind == b"IDAT") != was_data {
-            plain.extend(if was_data { ZLIB_START } else { ZLIB_END });
+        let chunk_bytes = (u32::from_be_bytes(*length) as usize).saturating_add(CHUNK_OVERHEAD);
+        let (chunk, after) = rest.split_at(chunk_bytes.min(rest.len()));
+
+        // zlib's wrapper goes back around the run of data chunks.
+        let is_data = kind == b"IDAT";
+        if is_data && !was_data {
+            plain.extend(ZLIB_START);
+        } else if was_data && !is_data {
+            plain.extend(ZLIB_END);
         }
+        was_data = is_data;
+
         if kind != b"CgBI" {
             plain.extend(chunk);
         }
@@ -27,8 +43,10 @@ pub(super) fn as_plain_png(bytes: &[u8]) -> Option<Vec<u8>> {
     Some(plain)
 }
 
+/// From premultiplied BGRA to straight RGBA.
 pub(super) fn with_plain_colors(image: DynamicImage) -> DynamicImage {
-    let (has_alpha, mut rgba) = (image.color().has_alpha(), image.into_rgba8());
+    let has_alpha = image.color().has_alpha();
+    let mut rgba = image.into_rgba8();
     for pixel in rgba.pixels_mut() {
         pixel.0.swap(0, 2);
     }
