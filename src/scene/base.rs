@@ -1,6 +1,6 @@
 //! What every node has.
 
-use crate::base::{Engine, FAR, Limit, Mat4, Vec2, node_to_parent};
+use crate::base::{Engine, FAR, Limit, Mat4, Result, Vec2, node_to_parent};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) const POSITION: Limit = Limit::new("position", -FAR, FAR);
@@ -59,25 +59,101 @@ impl NodeBase {
         base
     }
 
-    crate::accessors! {
-        /// Where the anchor is, in the parent's points.
-        position, set_position(impl Into<Vec2>): Vec2 = position, by POSITION.check_pair, then refresh;
-        /// The point that is placed, turned and scaled about, as a fraction of the content size.
-        anchor_point, set_anchor_point(impl Into<Vec2>): Vec2 = anchor_point,
-            by ANCHOR_POINT.check_pair, then refresh;
-        /// The scale along the node's own x and y. A negative one mirrors.
-        scale, set_scale(impl Into<Vec2>): Vec2 = scale, by SCALE.check_pair, then refresh;
-        /// Degrees, clockwise.
-        rotation, set_rotation(f32): f32 = rotation, by ROTATION.check, then refresh;
-        /// The size in points that the anchor refers to, before scaling.
-        content_size, set_content_size(impl Into<Vec2>): Vec2 = content_size,
-            by CONTENT_SIZE.check_pair, then refresh;
-        /// The place among siblings. Negative ones draw before their parent.
-        z_order: i32 = z_order;
-        /// Whether the node and its children are drawn. Hidden ones still update.
-        is_visible, set_visible: bool = visible;
-        /// From this node's space to its parent's.
-        node_to_parent_transform: &Mat4 = to_parent;
+    /// Where the anchor is, in the parent's points.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// Moves the anchor to this place, in the parent's points. It starts at (0, 0).
+    ///
+    /// # Errors
+    /// Each coordinate must be from -1e9 to 1e9.
+    pub fn set_position(&mut self, position: impl Into<Vec2>) -> Result<()> {
+        self.position = POSITION.check_pair(position)?;
+        self.refresh();
+        Ok(())
+    }
+
+    /// The point that is placed, turned and scaled about, as a fraction of the content size.
+    pub fn anchor_point(&self) -> Vec2 {
+        self.anchor_point
+    }
+
+    /// Sets the point that is placed, turned and scaled about, as a fraction of the content size:
+    /// (0, 0) is the bottom-left corner, and (0.5, 0.5) the middle.
+    ///
+    /// # Errors
+    /// Each fraction must be from -1,000,000 to 1,000,000.
+    pub fn set_anchor_point(&mut self, anchor_point: impl Into<Vec2>) -> Result<()> {
+        self.anchor_point = ANCHOR_POINT.check_pair(anchor_point)?;
+        self.refresh();
+        Ok(())
+    }
+
+    /// The scale along the node's own x and y. A negative one mirrors.
+    pub fn scale(&self) -> Vec2 {
+        self.scale
+    }
+
+    /// Scales the node and its children about the anchor, along its own x and y. A negative scale
+    /// mirrors. It starts at (1, 1).
+    ///
+    /// # Errors
+    /// Each factor must be from -1,000,000 to 1,000,000.
+    pub fn set_scale(&mut self, scale: impl Into<Vec2>) -> Result<()> {
+        self.scale = SCALE.check_pair(scale)?;
+        self.refresh();
+        Ok(())
+    }
+
+    /// Degrees, clockwise.
+    pub fn rotation(&self) -> f32 {
+        self.rotation
+    }
+
+    /// Turns the node and its children about the anchor, in degrees clockwise. It starts at 0.
+    ///
+    /// # Errors
+    /// The angle must be finite.
+    pub fn set_rotation(&mut self, rotation: f32) -> Result<()> {
+        self.rotation = ROTATION.check(rotation)?;
+        self.refresh();
+        Ok(())
+    }
+
+    /// The size in points that the anchor refers to, before scaling.
+    pub fn content_size(&self) -> Vec2 {
+        self.content_size
+    }
+
+    /// Sets the size in points that the anchor refers to, before scaling.
+    ///
+    /// # Errors
+    /// Each side must be from 0 to 1e9.
+    pub fn set_content_size(&mut self, content_size: impl Into<Vec2>) -> Result<()> {
+        self.content_size = CONTENT_SIZE.check_pair(content_size)?;
+        self.refresh();
+        Ok(())
+    }
+
+    /// The place among siblings. Negative ones draw before their parent.
+    pub fn z_order(&self) -> i32 {
+        self.z_order
+    }
+
+    /// Whether the node and its children are drawn. Hidden ones still update.
+    pub fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    /// Shows or hides the node and its children. Hidden ones still update.
+    pub fn set_visible(&mut self, visible: bool) {
+        self.visible = visible;
+    }
+
+    /// From this node's space to its parent's.
+    pub fn node_to_parent_transform(&self) -> &Mat4 {
+        &self.to_parent
     }
 
     /// Sets the place among siblings. Ties draw in the order added, but a node whose z-order changes

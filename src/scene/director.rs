@@ -32,11 +32,20 @@ impl Director {
         Self { stage, random: Random::default(), kernel: Kernel::default() }
     }
 
-    crate::accessors! {
-        /// The window's size, content scale and projection.
-        stage: &Stage = stage;
-        /// The kernel in use. When it is set, nodes change over at their next update and keep their state.
-        kernel, set_kernel: Kernel = kernel;
+    /// The window's size, content scale and projection.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// The kernel in use.
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    /// Chooses the code that runs the simulations. Nodes change over at their next update, and keep
+    /// their state.
+    pub fn set_kernel(&mut self, kernel: Kernel) {
+        self.kernel = kernel;
     }
 
     /// Replaces the stage, as when a window is resized. Nodes keep their places in points.

@@ -1,15 +1,12 @@
-//! The scene: who owns the nodes, how a program refers to them, and the order in which they update
-//! and draw.
+//! The scene: who owns the nodes, and the order in which they update and draw.
 
 use super::base::next_arrival;
 use super::node::{Arena, Key, Slot, lend};
-use super::{Children, Director, Node, NodeBase};
-use crate::base::{DT, Error, FAR, Limit, Mat4, Result, Stage, Texture, Vec2, Vec3, multiply};
+use super::{Camera, Children, Director, Handle, Node, NodeBase};
+use crate::base::{DT, Error, Limit, Mat4, Result, Stage, Texture, Vec2, multiply};
 use crate::render::{BlendFunc, Clock, FrameSetup, Renderer, Trace};
 use std::any::Any;
 use std::collections::BTreeSet;
-use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -63,14 +60,25 @@ impl Scene {
         }
     }
 
-    crate::accessors! {
-        /// The stage, the random sequence and the kernel.
-        director: &Director = director;
-        /// The camera, which pans and zooms the whole scene. Clicks and culling follow it. The children
-        /// of a [`RenderTexture`](crate::RenderTexture) are on a stage of their own, and do not.
-        camera, set_camera: Option<Camera> = camera;
-        /// The RGBA colour that a frame starts from, if it has one.
-        clear_color: Option<[f32; 4]> = clear_color;
+    /// The stage, the random sequence and the kernel.
+    pub fn director(&self) -> &Director {
+        &self.director
+    }
+
+    /// The camera, which pans and zooms the whole scene. Clicks and culling follow it. The children
+    /// of a [`RenderTexture`](crate::RenderTexture) are on a stage of their own, and do not.
+    pub fn camera(&self) -> Option<Camera> {
+        self.camera
+    }
+
+    /// Pans and zooms the whole scene. With `None`, the default, scene points are stage points.
+    pub fn set_camera(&mut self, camera: Option<Camera>) {
+        self.camera = camera;
+    }
+
+    /// The RGBA colour that a frame starts from, if it has one.
+    pub fn clear_color(&self) -> Option<[f32; 4]> {
+        self.clear_color
     }
 
     /// The director, to change.
@@ -81,7 +89,8 @@ impl Scene {
     /// The scene point that is shown at `fraction` of the frame, from its top-left corner. It
     /// allows for the projection, the viewport and the camera.
     pub fn point_at(&self, fraction: Vec2) -> Vec2 {
-        let (stage, on_stage) = (self.director.stage(), self.director.stage().point_at(fraction));
+        let stage = self.director.stage();
+        let on_stage = stage.point_at(fraction);
         self.camera.map_or(on_stage, |camera| camera.stage_to_scene(stage, on_stage))
     }
 
@@ -97,7 +106,8 @@ impl Scene {
     /// # Errors
     /// [`Error::OutOfRange`] if the scene already has 100,000 nodes.
     pub fn add<T: Node>(&mut self, node: T) -> Result<Handle<T>> {
-        Ok(self.add_boxed(None, Box::new(node), Some(self.next_name::<T>()))?.cast())
+        let name = self.next_name::<T>();
+        Ok(self.add_boxed(None, Box::new(node), Some(name))?.cast())
     }
 
     /// Adds a node under `parent`.
@@ -128,7 +138,9 @@ impl Scene {
     /// # Errors
     /// The handle is stale.
     pub fn set_name(&mut self, handle: Handle<impl ?Sized>, name: &str) -> Result<()> {
-        self.slot(handle).ok_or_else(|| Error::invalid(STALE))?;
+        if self.slot(handle).is_none() {
+            return Err(Error::invalid(STALE));
+        }
         self.arena[handle.key].name = Some(name.into());
         Ok(())
     }
@@ -160,7 +172,7 @@ impl Scene {
         let key = self.arena.insert(slot);
         self.children_of(parent).push(key);
         self.update_order.push(key);
-        Ok(Handle { scene: self.id, key, node: PhantomData })
+        Ok(Handle::new(self.id, key))
     }
 
     /// The node that was added last gets no updates.
@@ -177,14 +189,23 @@ impl Scene {
 
     /// Each list of nodes is gone through once, however many leave it.
     pub(crate) fn remove_all(&mut self, handles: &[Handle]) {
-        let present =
-            handles.iter().filter_map(|&handle| Some((handle.key, self.slot(handle)?.parent)));
-        let (mut doomed, parents): (Vec<Key>, BTreeSet<Option<Key>>) = present.unzip();
+        let mut doomed = Vec::new();
+        let mut parents = BTreeSet::new();
+        for &handle in handles {
+            if let Some(slot) = self.slot(handle) {
+                doomed.push(handle.key);
+                parents.insert(slot.parent);
+            }
+        }
+
+        // A node takes its descendants with it.
         while let Some(key) = doomed.pop() {
             if let Some(slot) = self.arena.remove(key) {
                 doomed.extend(slot.children);
             }
         }
+
+        // The lists that are left must not name a node that has gone.
         for parent in parents {
             if parent.is_none_or(|parent| self.arena.contains_key(parent)) {
                 let mut children = std::mem::take(self.children_of(parent));
@@ -202,7 +223,8 @@ impl Scene {
 
     /// The node to change, unless the handle is stale.
     pub fn get_mut<T: Node>(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        Some(self.get_with_director(handle)?.0)
+        let (node, _) = self.get_with_director(handle)?;
+        Some(node)
     }
 
     /// The node and the director at once, for methods that need both.
@@ -232,12 +254,13 @@ impl Scene {
 
     /// The same, to change.
     pub fn base_mut(&mut self, handle: Handle<impl ?Sized>) -> Option<&mut NodeBase> {
-        Some(self.node_and_director(handle.erased())?.0.base_mut())
+        let (node, _) = self.node_and_director(handle.erased())?;
+        Some(node.base_mut())
     }
 
     /// The node's parent. It is `None` at the top level, and for a stale handle.
     pub fn parent(&self, handle: Handle<impl ?Sized>) -> Option<Handle> {
-        Some(Handle { key: self.slot(handle)?.parent?, ..handle.erased() })
+        Some(Handle::new(self.id, self.slot(handle)?.parent?))
     }
 
     /// The node's children, in the order that they were added. A stale handle has none.
@@ -251,8 +274,7 @@ impl Scene {
     }
 
     fn handles_of(&self, keys: &[Key]) -> Vec<Handle> {
-        let handle = |&key| Handle { scene: self.id, key, node: PhantomData };
-        let mut handles: Vec<Handle> = keys.iter().map(handle).collect();
+        let mut handles: Vec<Handle> = keys.iter().map(|&key| Handle::new(self.id, key)).collect();
         handles.sort_by_key(|handle| self.arena[handle.key].arrival);
         handles
     }
@@ -266,7 +288,7 @@ impl Scene {
     pub fn node_to_world_transform(&self, handle: Handle<impl ?Sized>) -> Option<Mat4> {
         let slot = self.slot(handle)?;
         let parent = match slot.parent {
-            Some(key) => self.node_to_world_transform(Handle { key, ..handle.erased() })?,
+            Some(key) => self.node_to_world_transform(Handle::<dyn Node>::new(self.id, key))?,
             None => Mat4::IDENTITY,
         };
         Some(multiply(&parent, slot.node.as_ref()?.base().node_to_parent_transform()))
@@ -280,8 +302,8 @@ impl Scene {
         point: impl Into<Vec2>,
     ) -> Option<Vec2> {
         let to_node = self.node_to_world_transform(handle)?.inverse();
-        Some(to_node.transform_point3(point.into().extend(0.0)).truncate())
-            .filter(|point| point.is_finite())
+        let in_node = to_node.transform_point3(point.into().extend(0.0)).truncate();
+        in_node.is_finite().then_some(in_node)
     }
 
     /// Lets `dt` seconds pass for every node. Like cocos2d-x, it skips a `dt` below `f32::EPSILON`.
@@ -343,7 +365,11 @@ impl Scene {
     }
 
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
-        self.trace = is_on.then(|| self.trace.take().unwrap_or_default());
+        if !is_on {
+            self.trace = None;
+        } else if self.trace.is_none() {
+            self.trace = Some(Box::default());
+        }
     }
 
     /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
@@ -359,12 +385,18 @@ impl Scene {
         &mut self,
         handle: Handle,
     ) -> Option<(&mut dyn Node, &mut Director)> {
-        let slot = self.arena.get_mut(handle.key).filter(|_| handle.scene == self.id)?;
+        if handle.scene != self.id {
+            return None;
+        }
+        let slot = self.arena.get_mut(handle.key)?;
         Some((slot.node.as_deref_mut()?, &mut self.director))
     }
 
     fn slot(&self, handle: Handle<impl ?Sized>) -> Option<&Slot> {
-        self.arena.get(handle.key).filter(|_| handle.scene == self.id)
+        if handle.scene != self.id {
+            return None;
+        }
+        self.arena.get(handle.key)
     }
 
     fn children_of(&mut self, parent: Option<Key>) -> &mut Vec<Key> {
@@ -400,89 +432,5 @@ impl<T: Node> Index<Handle<T>> for Scene {
 impl<T: Node> IndexMut<Handle<T>> for Scene {
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
         self.get_mut(handle).expect(STALE)
-    }
-}
-
-/// Names a node of type `T` in one scene. It goes stale when the node is removed.
-pub struct Handle<T: ?Sized = dyn Node> {
-    scene: u64,
-    key: Key,
-    node: PhantomData<fn() -> Box<T>>,
-}
-
-impl<T: ?Sized> Handle<T> {
-    /// The same node, with its type forgotten.
-    pub fn erased(self) -> Handle {
-        self.cast()
-    }
-
-    pub(crate) fn id(self) -> u64 {
-        slotmap::Key::data(&self.key).as_ffi()
-    }
-
-    fn cast<U: ?Sized>(self) -> Handle<U> {
-        Handle { scene: self.scene, key: self.key, node: PhantomData }
-    }
-}
-
-impl<T: ?Sized> Clone for Handle<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: ?Sized> Copy for Handle<T> {}
-
-impl<T: ?Sized> PartialEq for Handle<T> {
-    fn eq(&self, other: &Self) -> bool {
-        (self.scene, self.key) == (other.scene, other.key)
-    }
-}
-
-impl<T: ?Sized> Eq for Handle<T> {}
-
-impl<T: ?Sized> std::fmt::Debug for Handle<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Handle({:?} in scene {})", self.key, self.scene)
-    }
-}
-
-impl<T: ?Sized> Hash for Handle<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.scene, self.key).hash(state);
-    }
-}
-
-const CENTER: Limit = Limit::new("center", -FAR, FAR);
-const ZOOM: Limit = Limit::new("zoom", 1e-3, 1e3);
-
-/// Which part of a scene is on the stage; see [`Scene::set_camera`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    center: Vec2,
-    zoom: f32,
-}
-
-impl Camera {
-    /// Shows the scene point `center` in the middle of the stage, `zoom` times its usual size.
-    pub fn new(center: impl Into<Vec2>, zoom: f32) -> Result<Self> {
-        Ok(Self { center: CENTER.check_pair(center)?, zoom: ZOOM.check(zoom)? })
-    }
-
-    crate::accessors! {
-        /// The scene point that is in the middle of the stage.
-        center: Vec2 = center;
-        /// How many times larger than usual things look.
-        zoom: f32 = zoom;
-    }
-
-    fn scene_to_stage(&self, stage: &Stage) -> Mat4 {
-        let shift = stage.size() / 2.0 - self.center * self.zoom;
-        Mat4::from_translation(shift.extend(0.0))
-            * Mat4::from_scale(Vec3::new(self.zoom, self.zoom, 1.0))
-    }
-
-    fn stage_to_scene(&self, stage: &Stage, point: Vec2) -> Vec2 {
-        self.center + (point - stage.size() / 2.0) / self.zoom
     }
 }

@@ -135,7 +135,9 @@ impl<'a> Children<'a> {
         painter: &mut Painter<'_>,
         draw: impl FnOnce(&mut Painter<'_>) -> Result<()>,
     ) -> Result<()> {
-        if self.asked_back.take_if(|asked| *asked == node).is_some() {
+        // A subclass makes this visit itself, with its own `draw`; see `Subclass::visit`.
+        if self.asked_back == Some(node) {
+            self.asked_back = None;
             return Ok(());
         }
         self.draw_behind(painter)?;
@@ -176,17 +178,29 @@ impl<'a> Children<'a> {
         let (now, later) = self.waiting.split_at(count);
         self.waiting = later;
         for &key in now {
-            let id = key.data().as_ffi();
-            let outer = painter.trace.as_mut().map(|trace| std::mem::replace(&mut trace.node, id));
-            let parent = std::mem::replace(&mut painter.node, self.arena[key].name.clone());
-            let drawn = lend(self.arena, key, |node, arena, children| {
-                visit(node, arena, children, painter)
-            });
-            let name = std::mem::replace(&mut painter.node, parent);
-            drawn.map_err(|error| error.in_node(name.as_deref(), painter.clock.frame()))?;
-            if let (Some(trace), Some(outer)) = (&mut painter.trace, outer) {
-                trace.node = outer;
-            }
+            self.draw_child(key, painter)?;
+        }
+        Ok(())
+    }
+
+    fn draw_child(&mut self, key: Key, painter: &mut Painter<'_>) -> Result<()> {
+        // While the child draws, traced calls and warnings are put down to it.
+        let mut parent_id = None;
+        if let Some(trace) = &mut painter.trace {
+            parent_id = Some(trace.node);
+            trace.node = key.data().as_ffi();
+        }
+        let parent_name = std::mem::replace(&mut painter.node, self.arena[key].name.clone());
+
+        let drawn =
+            lend(self.arena, key, |node, arena, children| visit(node, arena, children, painter));
+
+        let name = std::mem::replace(&mut painter.node, parent_name);
+        drawn.map_err(|error| error.in_node(name.as_deref(), painter.clock.frame()))?;
+        if let Some(trace) = &mut painter.trace
+            && let Some(parent_id) = parent_id
+        {
+            trace.node = parent_id;
         }
         Ok(())
     }
@@ -196,6 +210,7 @@ fn z_order(arena: &Arena, key: Key) -> i32 {
     arena[key].node.as_ref().map_or(0, |node| node.base().z_order())
 }
 
+/// What breaks a tie in z-order: when the node was added, or last reordered.
 fn arrival(arena: &Arena, key: Key, engine: Engine) -> u64 {
     let slot = &arena[key];
     let reordered = slot.node.as_ref().map_or(0, |node| node.base().reordered(engine));
@@ -212,7 +227,8 @@ pub(super) fn lend(
     let Some(mut node) = arena[key].node.take() else { return Ok(()) };
     let mut keys = std::mem::take(&mut arena[key].children);
     let worked = catch_unwind(AssertUnwindSafe(|| work(node.as_mut(), arena, &mut keys)));
-    (arena[key].node, arena[key].children) = (Some(node), keys);
+    arena[key].node = Some(node);
+    arena[key].children = keys;
     worked.unwrap_or_else(|panic| resume_unwind(panic))
 }
 

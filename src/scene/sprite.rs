@@ -31,7 +31,8 @@ pub struct Sprite {
     opacity: u8,
     blend_func: Option<BlendFunc>,
     rect: Option<Rect>,
-    flipped: (bool, bool),
+    flipped_x: bool,
+    flipped_y: bool,
 }
 
 impl Sprite {
@@ -45,7 +46,8 @@ impl Sprite {
             opacity: 255,
             blend_func: None,
             rect: None,
-            flipped: (false, false),
+            flipped_x: false,
+            flipped_y: false,
         }
     }
 
@@ -53,23 +55,59 @@ impl Sprite {
     /// [`set_texture_rect`](Self::set_texture_rect).
     pub fn create_with_texture_rect(texture: Texture, rect: Rect) -> Result<Self> {
         let mut sprite = Self::create_with_texture(texture);
-        sprite.set_texture_rect(Some(rect)).map(|()| sprite)
+        sprite.set_texture_rect(Some(rect))?;
+        Ok(sprite)
     }
 
-    crate::accessors! {
-        /// The tint. It does not pass to children.
-        color, set_color: [u8; 3] = color;
-        /// From 0, clear, to 255. It does not pass to children.
-        opacity, set_opacity: u8 = opacity;
-        /// Whether left and right are exchanged. Unlike a negative scale, that moves neither the
-        /// anchor nor the children.
-        is_flipped_x, set_flipped_x: bool = flipped.0;
-        /// Whether top and bottom are exchanged.
-        is_flipped_y, set_flipped_y: bool = flipped.1;
-        /// The blend function that has been set, if any.
-        blend_func: Option<BlendFunc> = blend_func;
-        /// The part of the texture that is shown, or `None` for all of it.
-        texture_rect: Option<Rect> = rect;
+    /// The tint. It does not pass to children.
+    pub fn color(&self) -> [u8; 3] {
+        self.color
+    }
+
+    /// Multiplies the image by this red, green and blue, each from 0 to 255. It starts as white,
+    /// which changes nothing, and does not pass to children.
+    pub fn set_color(&mut self, color: [u8; 3]) {
+        self.color = color;
+    }
+
+    /// From 0, clear, to 255. It does not pass to children.
+    pub fn opacity(&self) -> u8 {
+        self.opacity
+    }
+
+    /// Fades the image, from 0, clear, to 255, the default. It does not pass to children.
+    pub fn set_opacity(&mut self, opacity: u8) {
+        self.opacity = opacity;
+    }
+
+    /// Whether left and right are exchanged.
+    pub fn is_flipped_x(&self) -> bool {
+        self.flipped_x
+    }
+
+    /// Exchanges left and right. Unlike a negative scale, that moves neither the anchor nor the children.
+    pub fn set_flipped_x(&mut self, flipped_x: bool) {
+        self.flipped_x = flipped_x;
+    }
+
+    /// Whether top and bottom are exchanged.
+    pub fn is_flipped_y(&self) -> bool {
+        self.flipped_y
+    }
+
+    /// Exchanges top and bottom. Unlike a negative scale, that moves neither the anchor nor the children.
+    pub fn set_flipped_y(&mut self, flipped_y: bool) {
+        self.flipped_y = flipped_y;
+    }
+
+    /// The blend function that has been set, if any.
+    pub fn blend_func(&self) -> Option<BlendFunc> {
+        self.blend_func
+    }
+
+    /// The part of the texture that is shown, or `None` for all of it.
+    pub fn texture_rect(&self) -> Option<Rect> {
+        self.rect
     }
 
     /// Shows only `rect`, and takes its size. Unlike other rectangles, it is measured in points from
@@ -86,6 +124,7 @@ impl Sprite {
     /// node space. They allow for the rectangle and the flips.
     pub fn tex_coord_at(&self, point: Vec2) -> Vec2 {
         let size = self.rect.map_or(self.texture.content_size(), |rect| rect.size);
+        // An empty rectangle must not divide by 0.
         self.tex_coord_of(point / size.max(Vec2::splat(1e-9)))
     }
 
@@ -99,8 +138,8 @@ impl Sprite {
         program: &Program<impl Source>,
         prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
     ) -> Result<()> {
-        Self { texture: self.texture.clone().unpadded(), ..self.clone() }
-            .draw_padded_with(painter, program, prepare)
+        let unpadded = Self { texture: self.texture.clone().unpadded(), ..self.clone() };
+        unpadded.draw_padded_with(painter, program, prepare)
     }
 
     /// The same, on the texture as the engine has it.
@@ -110,8 +149,10 @@ impl Sprite {
         program: &Program<impl Source>,
         prepare: impl FnOnce(&mut ProgramScope<'_, '_, '_>) -> Result<()>,
     ) -> Result<()> {
-        let (corners, engine) = (self.corners(&painter.transform()), painter.stage().engine());
+        let corners = self.corners(&painter.transform());
+        let engine = painter.stage().engine();
         let blend_func = self.blend_func.unwrap_or(BlendFunc::for_texture(&self.texture));
+
         // On cocos2d-x the function stays in force, and the mesh nodes after this one can tell
         // whether it was set or the sprite was culled. cocos2d-iphone puts it back.
         if engine == Engine::Cocos2dX {
@@ -120,6 +161,7 @@ impl Sprite {
             }
             painter.set_blend_func(blend_func);
         }
+
         let colors = [self.vertex_color(engine); 4];
         let max = Vec2::new(self.texture.max_s(), self.texture.max_t());
         let tex_coords = CORNERS.map(|corner| self.tex_coord_of(corner) * max);
@@ -151,10 +193,12 @@ impl Sprite {
             if self.is_flipped_y() { share.y } else { 1.0 - share.y },
         );
         let Some(Rect { origin, size }) = self.rect else { return from_top_left };
-        let (scale, pixels) = (self.texture.content_scale(), self.texture.size_in_pixels());
-        (origin * scale + size * scale * from_top_left) / Vec2::from(pixels.map(|side| side as f32))
+        let scale = self.texture.content_scale();
+        let pixels = Vec2::from(self.texture.size_in_pixels().map(|side| side as f32));
+        (origin * scale + size * scale * from_top_left) / pixels
     }
 
+    /// The tint is premultiplied if the texture is, with the rounding of each engine.
     fn vertex_color(&self, engine: Engine) -> [u8; 4] {
         let opacity = if self.texture.has_premultiplied_alpha() { self.opacity } else { 255 };
         let [red, green, blue] = self.color.map(|channel| match engine {
@@ -180,7 +224,8 @@ impl Textured for Sprite {
 
     fn set_texture(&mut self, texture: Texture) {
         self.base.resize(texture.content_size());
-        (self.texture, self.rect) = (texture, None);
+        self.texture = texture;
+        self.rect = None;
     }
 
     fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {

@@ -85,9 +85,10 @@ pub trait Subclass: Any + Send {
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
         // Rust has no virtual call, so the usual `visit` of the superclass would miss our `draw`.
         // It is asked to hand the visit back, which one that has been overridden never does.
-        let asked = children.asked_back.replace(TypeId::of::<Self::Superclass>());
+        let asked_before = children.asked_back.replace(TypeId::of::<Self::Superclass>());
         let visited = self.superclass_mut().visit(painter, children);
-        let was_handed_back = std::mem::replace(&mut children.asked_back, asked).is_none();
+        let was_handed_back = children.asked_back.is_none();
+        children.asked_back = asked_before;
         if !was_handed_back {
             return visited;
         }
