@@ -39,10 +39,18 @@ impl Args {
         }
     }
 
+    /// Every value, with a table of uniforms replaced by its images.
+    pub(super) fn parts_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.values.iter_mut().flat_map(|(_, value)| value.parts_mut())
+    }
+
     /// Checks values that did not come from a file.
     pub(super) fn checked(self, keys: &[Key]) -> Result<Self> {
-        let check = |(name, value)| Ok((name, find_key(keys, name)?.check(value)?));
-        let checked = Self { values: self.values.into_iter().map(check).collect::<Result<_>>()? };
+        let mut checked = Self::default();
+        for (name, value) in self.values {
+            let value = find_key(keys, name)?.check(value)?;
+            checked.values.push((name, value));
+        }
         checked.require(keys)?;
         Ok(checked)
     }

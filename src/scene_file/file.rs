@@ -79,26 +79,42 @@ pub struct SceneFile {
 }
 
 impl SceneFile {
-    crate::accessors! {
-        /// The size, content scale and projection.
-        stage: &Stage = stage;
-        /// How many frames the scene lasts.
-        frames: u32 = frames;
-        /// The rectangles of the stage that a comparison leaves out of every frame.
-        ignore: &[Rect] = ignore;
-        /// The bits of red, green and blue in the original's buffer, if the file gives them.
-        color_bits: Option<[u8; 3]> = color_bits;
-        /// What is allowed but probably a mistake, each with its file and line.
-        warnings: &[String] = warnings;
+    /// The size, content scale and projection.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// How many frames the scene lasts.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    /// The rectangles of the stage that a comparison leaves out of every frame.
+    pub fn ignore(&self) -> &[Rect] {
+        &self.ignore
+    }
+
+    /// The bits of red, green and blue in the original's buffer, if the file gives them.
+    pub fn color_bits(&self) -> Option<[u8; 3]> {
+        self.color_bits
+    }
+
+    /// What is allowed but probably a mistake, each with its file and line.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The length of a frame, in seconds.
     pub fn dt(&self, frame: u32) -> f32 {
-        let own = self.frame_entries.get(&frame).and_then(|entry| entry.dt);
-        own.unwrap_or_else(|| match *self.dt {
+        if let Some(entry) = self.frame_entries.get(&frame)
+            && let Some(dt) = entry.dt
+        {
+            return dt;
+        }
+        match *self.dt {
             [only] => only,
             _ => self.dt[frame as usize % self.dt.len()],
-        })
+        }
     }
 
     /// The rectangles that a comparison leaves out of this frame.
@@ -117,11 +133,14 @@ impl SceneFile {
         if stage == self.stage {
             return Ok(self.clone());
         }
-        let (mut nodes, mut events) = (self.nodes.to_vec(), self.events.to_vec());
-        let of_nodes = nodes.iter_mut().flat_map(|node| &mut node.args.values);
-        let values = of_nodes.chain(events.iter_mut().flat_map(|event| &mut event.args.values));
+        let mut nodes = self.nodes.to_vec();
+        let mut events = self.events.to_vec();
+        let of_nodes = nodes.iter_mut().map(|node| &mut node.args);
+        let of_events = events.iter_mut().map(|event| &mut event.args);
+
+        // Keys that shared a picture go on sharing it.
         let mut decoded = HashMap::new();
-        for value in values.flat_map(|(_, value)| value.parts_mut()) {
+        for value in of_nodes.chain(of_events).flat_map(Args::parts_mut) {
             let Data::Picture(Picture { file, options, .. }) = value.0.clone() else { continue };
             let key = (Arc::as_ptr(&file.bytes), options.is_raw());
             if let Entry::Vacant(place) = decoded.entry(key) {
@@ -147,10 +166,13 @@ impl SceneFile {
 
     /// The first key that keeps a node from running on the literal kernel.
     pub(crate) fn key_that_needs_tuned(&self) -> Option<&'static str> {
-        let at_first = self.nodes.iter().map(|node| (node, &node.args));
-        let sets = self.events.iter().filter(|event| event.is_set());
-        let later = sets.map(|event| (&self.nodes[event.node], &event.args));
-        at_first.chain(later).find_map(|(node, args)| node.description.key_that_needs_tuned(args))
+        for node in self.nodes.iter() {
+            if let Some(key) = node.description.key_that_needs_tuned(&node.args) {
+                return Some(key);
+            }
+        }
+        let mut sets = self.events.iter().filter(|event| event.is_set());
+        sets.find_map(|event| self.nodes[event.node].description.key_that_needs_tuned(&event.args))
     }
 
     /// Names the kernel, and any key that keeps a node from running on it.
@@ -225,8 +247,10 @@ impl NodeEntry {
     }
 }
 
+/// Appends what `longer` has beyond the end of `list`. A shared list is copied only if it grows.
 fn take_tail<T: Clone>(list: &mut Arc<Vec<T>>, longer: &[T]) {
-    if let Some(tail @ [_, ..]) = longer.get(list.len()..) {
+    if longer.len() > list.len() {
+        let tail = &longer[list.len()..];
         Arc::make_mut(list).extend_from_slice(tail);
     }
 }
@@ -243,10 +267,15 @@ pub(crate) fn gone_at(nodes: &[NodeEntry], node: usize) -> Option<u32> {
 
 /// Refuses a frame in which the node is not in the scene.
 pub(crate) fn check_present(nodes: &[NodeEntry], node: usize, frame: u32) -> Result<()> {
-    let problem = match (nodes[node].added, gone_at(nodes, node)) {
-        (added, _) if frame < added => format!("is only added in frame {added}"),
-        (_, Some(gone)) if frame >= gone => format!("has been removed in frame {gone}"),
-        _ => return Ok(()),
+    let added = nodes[node].added;
+    let problem = if frame < added {
+        format!("is only added in frame {added}")
+    } else if let Some(gone) = gone_at(nodes, node)
+        && frame >= gone
+    {
+        format!("has been removed in frame {gone}")
+    } else {
+        return Ok(());
     };
     let name = nodes[node].name.escape_debug();
     Err(invalid!("`{name}` is needed in frame {frame}, but {problem}"))

@@ -167,8 +167,10 @@ impl Key {
     }
 
     pub(crate) fn default_on(&self, engine: Engine) -> Option<&Value> {
-        let special = self.iphone_default.as_ref().filter(|_| engine == Engine::Cocos2dIphone);
-        special.or(self.default.as_ref())
+        if engine == Engine::Cocos2dIphone && self.iphone_default.is_some() {
+            return self.iphone_default.as_ref();
+        }
+        self.default.as_ref()
     }
 
     pub(super) fn of_sprite(self) -> Self {
@@ -211,8 +213,10 @@ impl Key {
             Kind::Flag => "true or false".to_owned(),
             Kind::Number { limit, whole, length } => {
                 let noun = if whole { "whole number" } else { "number" };
-                let shape = length
-                    .map_or(format!("a {noun}"), |length| format!("a list of {length} {noun}s"));
+                let shape = match length {
+                    Some(length) => format!("a list of {length} {noun}s"),
+                    None => format!("a {noun}"),
+                };
                 let is_free = limit == Limit::finite(self.name);
                 if is_free { shape } else { format!("{shape}, {}", limit.allowed()) }
             }
@@ -249,7 +253,9 @@ impl Key {
             (Kind::Number { limit, whole, length }, Data::Numbers(all))
                 if length == Some(all.len()) =>
             {
-                all.iter().try_for_each(|&number| check_number(limit, whole, number))?
+                for &number in all {
+                    check_number(limit, whole, number)?;
+                }
             }
             (Kind::Choice, Data::Text(text)) => {
                 let choices = self.choices.iter().map(|&choice| (choice, choice));
@@ -267,6 +273,7 @@ impl Key {
 
 pub(super) fn check_number(limit: Limit, whole: bool, number: f64) -> Result<()> {
     if limit.check(number as f32).is_err() {
+        // The message has the number as it was typed, which an `f32` may not hold.
         return Err(limit.refuse(format!("{number:?}").trim_end_matches(".0")));
     }
     if whole && number.fract() != 0.0 {

@@ -12,6 +12,7 @@ use crate::scene::{
 use std::any::Any;
 use std::marker::PhantomData;
 
+// What a type is described with, after its Rust type has been erased.
 type Create = Box<dyn Fn(&Args, &mut Director) -> Result<Box<dyn Node>> + Send + Sync>;
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
@@ -74,10 +75,10 @@ impl Description {
 
     /// The key that makes a node with these settings run the tuned code under either kernel.
     pub(crate) fn key_that_needs_tuned(&self, settings: &Args) -> Option<&'static str> {
-        let is_on = |name| {
-            settings.get(name).unwrap_or(false) || settings.get(name).unwrap_or(0.0_f32) != 0.0
-        };
-        self.keys.iter().find(|key| key.needs_tuned && is_on(key.name)).map(|key| key.name)
+        self.keys
+            .iter()
+            .find(|key| key.needs_tuned && is_on(settings, key.name))
+            .map(|key| key.name)
     }
 
     /// The keys that the type adds to the common ones.
@@ -116,6 +117,7 @@ impl Description {
             calm: None,
             mistake: None,
         };
+
         let [position, anchor_point, scale, rotation, z_order, visible] = common_keys();
         this.setting(position, |node, at: Vec2| node.base_mut().set_position(at));
         this.setting(anchor_point, |node, at: Vec2| node.base_mut().set_anchor_point(at));
@@ -139,6 +141,8 @@ impl Description {
     ) {
         let name = key.name;
         self.settings.push((name, Box::new(move |node, value| apply(node, read(name, value)?))));
+
+        // A `set` changes only the keys that it names, so there the key has no default.
         let in_a_set = Key { default: None, iphone_default: None, ..key.clone().optional() };
         self.calls[SET].keys.push(in_a_set);
         self.keys.push(key);
@@ -148,6 +152,11 @@ impl Description {
     pub(crate) fn find_call(&self, name: &str) -> Result<usize> {
         look_up("call", name, self.calls.iter().enumerate().map(|(index, call)| (call.name, index)))
     }
+}
+
+/// Whether the key is a flag that is true, or a number other than 0.
+fn is_on(settings: &Args, name: &str) -> bool {
+    settings.get::<bool>(name).unwrap_or(false) || settings.get::<f32>(name).unwrap_or(0.0) != 0.0
 }
 
 /// Makes nodes of type `T` usable from scene files, and so from every command.
@@ -216,7 +225,8 @@ impl<T: Node> NodeType<T> {
         let create_superclass = self.description.create;
         let create: Create = Box::new(move |args, director| {
             let node: Box<dyn Any> = create_superclass(args, director)?;
-            Ok(Box::new(wrap(*node.downcast().map_err(|_| of_another_type())?, args)?))
+            let superclass = node.downcast::<T>().map_err(|_| of_another_type())?;
+            Ok(Box::new(wrap(*superclass, args)?))
         });
         let mut description = Box::new(Description { name, summary, create, ..*self.description });
         // The wrapper may well make water of a plain sprite, or stir calm water in its `update`.
@@ -309,7 +319,8 @@ impl<T: Node> NodeType<T> {
         let mut keys: Vec<_> = keys.into_iter().collect();
         if let Some(mut inherited) = self.take_inherited(name) {
             inherited.keys.retain(|old| keys.iter().all(|key| key.name != old.name));
-            keys.splice(..0, inherited.keys);
+            inherited.keys.append(&mut keys);
+            keys = inherited.keys;
         }
         self.description.calls.push(CallType { name, keys, run: Some(run), is_inherited: false });
         self
@@ -344,7 +355,9 @@ impl<T: Node> NodeType<T> {
     }
 
     fn take_inherited(&mut self, name: &str) -> Option<CallType> {
-        self.description.calls.extract_if(.., |call| call.is_inherited && call.name == name).next()
+        let calls = &mut self.description.calls;
+        let index = calls.iter().position(|call| call.is_inherited && call.name == name)?;
+        Some(calls.remove(index))
     }
 
     /// A [`call`](Self::call) that takes nothing and cannot fail.
@@ -379,8 +392,11 @@ impl<T: Node> NodeType<T> {
     /// For a node that is disturbed from the moment that it is made. Without this, its end would pass
     /// for movement, as it differs from its start.
     pub(crate) fn calmed_by(mut self, calm: fn(&mut T)) -> Self {
-        self.description.calm =
-            Some(Box::new(move |node| upcast_mut(node).into_iter().for_each(calm)));
+        self.description.calm = Some(Box::new(move |node| {
+            if let Some(node) = upcast_mut(node) {
+                calm(node);
+            }
+        }));
         self
     }
 

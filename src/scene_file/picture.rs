@@ -1,6 +1,7 @@
 //! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
 
 use crate::base::{ImageOptions, Result, Stage, Texture, decode, files};
+use image::DynamicImage;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -22,7 +23,7 @@ pub(crate) struct SourceFile {
     name: Arc<OnceLock<Arc<str>>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum FileKind {
     Image,
     VertexShader,
@@ -31,6 +32,7 @@ pub(super) enum FileKind {
 
 /// The hex digits of a hash.
 const HASH_LETTERS: usize = 16;
+const MOST_STEM_LETTERS: usize = 40;
 
 impl SourceFile {
     pub(super) fn new(given: &str, kind: FileKind, bytes: Arc<Vec<u8>>) -> Self {
@@ -57,24 +59,19 @@ impl SourceFile {
         let hashed = stem.rsplit_once('-').filter(|(_, end)| end.len() == HASH_LETTERS);
         let stem = hashed.map_or(&*stem, |(start, _)| start);
         stem.chars()
-            .take(40)
+            .take(MOST_STEM_LETTERS)
             .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' })
             .collect()
     }
 
     /// An image goes by its pixels, so that it keeps its name when it is carried as a PNG.
     fn hash(&self) -> u64 {
-        let image = (self.kind == FileKind::Image).then(|| decode::decode(&self.bytes).ok());
-        let Some(image) = image.flatten() else {
-            return files::stable_hash(self.bytes.iter().copied());
-        };
-        let shape = [
-            image.width(),
-            image.color().bytes_per_pixel().into(),
-            image.color().channel_count().into(),
-        ];
-        let shape = shape.into_iter().flat_map(u32::to_le_bytes);
-        files::stable_hash(shape.chain(image.as_bytes().iter().copied()))
+        if self.kind == FileKind::Image
+            && let Ok(image) = decode::decode(&self.bytes)
+        {
+            return hash_of_pixels(&image);
+        }
+        files::stable_hash(self.bytes.iter().copied())
     }
 
     /// What an output holds of it. An image is only its pixels, since a photo's file may say where
@@ -82,25 +79,37 @@ impl SourceFile {
     pub(crate) fn to_share(&self) -> Result<Vec<u8>> {
         if self.kind != FileKind::Image {
             // A scene that someone sent could pass off any file as a shader, where no driver sees it.
-            let text = encoding_rs::UTF_8.decode(&self.bytes).0;
-            let words: Vec<_> =
-                text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-            let is_shader = words.windows(2).any(|pair| pair == ["void", "main"])
-                && words.iter().any(|word| ["gl", "vec4", "discard"].contains(word));
-            if !is_shader {
+            if !is_shader(&self.bytes) {
                 let refusal = invalid!("it is not a shader, as it has no `void main` that draws");
                 return Err(refusal.at(&self.given_name));
             }
             return Ok(self.bytes.to_vec());
         }
         let image = decode::decode(&self.bytes)?;
-        let has_alpha = image.color().has_alpha();
-        decode::png_of(&if has_alpha {
+        let image: DynamicImage = if image.color().has_alpha() {
             image.into_rgba8().into()
         } else {
             image.into_rgb8().into()
-        })
+        };
+        decode::png_of(&image)
     }
+}
+
+fn hash_of_pixels(image: &DynamicImage) -> u64 {
+    let color = image.color();
+    let shape = [image.width(), color.bytes_per_pixel().into(), color.channel_count().into()];
+    let shape = shape.into_iter().flat_map(u32::to_le_bytes);
+    files::stable_hash(shape.chain(image.as_bytes().iter().copied()))
+}
+
+fn is_shader(bytes: &[u8]) -> bool {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let words: Vec<_> =
+        text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let has_main = words.windows(2).any(|pair| pair == ["void", "main"]);
+    // Words end at an underscore, so `gl` stands for `gl_FragColor` and its kin.
+    let draws = words.iter().any(|word| ["gl", "vec4", "discard"].contains(word));
+    has_main && draws
 }
 
 impl Picture {

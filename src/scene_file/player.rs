@@ -34,7 +34,7 @@ pub struct Player {
     next_frame: u32,
     next_event: usize,
     /// The additions and removals that are still to come.
-    changes: BTreeSet<(u32, Change, usize)>,
+    changes: BTreeSet<Change>,
     frozen: Frozen,
     /// A hidden copy of the one frozen node, which gets its calls and its updates. It takes the
     /// random numbers that the node would have taken, so that the other nodes get their own.
@@ -61,11 +61,13 @@ impl Frozen {
     }
 }
 
-/// Within a frame, they happen in this order.
+/// A node that comes or goes. The fields are in the order that changes are sorted by: within a
+/// frame, nodes come before others go, and each in the order of the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
-    Add,
-    Remove,
+struct Change {
+    frame: u32,
+    is_removal: bool,
+    node: usize,
 }
 
 impl Player {
@@ -101,7 +103,7 @@ impl Player {
     /// Takes over what a recorder has appended to the file since this player started on it.
     pub(crate) fn catch_up_with(&mut self, longer: &SceneFile) {
         for (frame, node) in self.file.catch_up_with(longer) {
-            self.changes.insert((frame, Change::Remove, node));
+            self.changes.insert(Change { frame, is_removal: true, node });
         }
         self.schedule_new_nodes();
     }
@@ -111,18 +113,26 @@ impl Player {
             self.handles.push(None);
             self.settings.push(Args::default());
             self.by_name.insert(entry.name.clone(), index);
-            self.changes.insert((entry.added, Change::Add, index));
-            self.changes.extend(entry.removed.map(|frame| (frame, Change::Remove, index)));
+            self.changes.insert(Change { frame: entry.added, is_removal: false, node: index });
+            if let Some(frame) = entry.removed {
+                self.changes.insert(Change { frame, is_removal: true, node: index });
+            }
         }
     }
 
-    crate::accessors! {
-        /// The file being played.
-        file: &SceneFile = file;
-        /// The scene.
-        scene: &Scene = scene;
-        /// The number of the frame that the next update belongs to.
-        next_frame: u32 = next_frame;
+    /// The file being played.
+    pub fn file(&self) -> &SceneFile {
+        &self.file
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The number of the frame that the next update belongs to.
+    pub fn next_frame(&self) -> u32 {
+        self.next_frame
     }
 
     /// The scene, to draw or change.
@@ -132,7 +142,9 @@ impl Player {
 
     /// The node of this name, while it is in the scene.
     pub fn handle(&self, name: &str) -> Option<Handle> {
-        self.handles[*self.by_name.get(name)?].filter(|&handle| self.scene().node(handle).is_some())
+        let index = *self.by_name.get(name)?;
+        let handle = self.handles[index]?;
+        self.scene.node(handle).is_some().then_some(handle)
     }
 
     /// The node of this name, if it is a `T`.
@@ -179,9 +191,10 @@ impl Player {
 
     /// Makes a call on the node of this name now, as an event of the next frame would.
     pub fn call(&mut self, node: &str, call: Call) -> Result<()> {
-        let names = || self.file.nodes.iter().map(|node| node.name.as_str());
-        let index = self.by_name.get(node).ok_or_else(|| unknown("node", node, names()))?;
-        self.call_at(*index, call).map(drop)
+        let names = self.file.nodes.iter().map(|node| node.name.as_str());
+        let index = self.by_name.get(node).ok_or_else(|| unknown("node", node, names))?;
+        self.call_at(*index, call)?;
+        Ok(())
     }
 
     /// Every state array of every node, as it is now.
@@ -194,7 +207,8 @@ impl Player {
     }
 
     pub(crate) fn node(&self, index: usize) -> Option<&dyn Node> {
-        self.scene().node((*self.handles.get(index)?)?)
+        let handle = (*self.handles.get(index)?)?;
+        self.scene.node(handle)
     }
 
     /// Makes the call, and returns the event that would make it again.
@@ -211,12 +225,12 @@ impl Player {
 
     fn add_and_remove_nodes(&mut self) -> Result<()> {
         let mut leaving = Vec::new();
-        while let Some(&(frame, change, index)) = self.changes.first()
+        while let Some(&Change { frame, is_removal, node: index }) = self.changes.first()
             && frame <= self.next_frame
         {
             self.changes.pop_first();
             self.arrangements += 1;
-            if change == Change::Remove {
+            if is_removal {
                 leaving.extend(self.handles[index]);
                 leaving.extend(self.understudy_of(index));
             } else if let Err(error) = self.add(index) {
@@ -243,11 +257,13 @@ impl Player {
             *self.scene.director_mut().random() = random;
             self.hide_understudy();
         }
+
         let handle = self.create(index, &args)?;
         if self.frozen.holds(index, &self.file) {
             self.scene.stop_updating_newest();
             if let Some(calm) = &self.file.nodes[index].description.clone().calm {
-                calm(self.node_and_director(Some(handle))?.0);
+                let (node, _) = self.node_and_director(Some(handle))?;
+                calm(node);
             }
         }
         self.handles[index] = Some(handle);
@@ -303,7 +319,8 @@ impl Player {
         let description = &self.file.nodes[event.node].description.clone();
         let before = self.current_settings(event.node).unwrap_or_default();
         let mut after = before.clone();
-        let changes = self.with_textures(after.merge(&event.args, &description.keys)?)?;
+        let changes = after.merge(&event.args, &description.keys)?;
+        let changes = self.with_textures(changes)?;
 
         let (node, _) = self.node_and_director(handle)?;
         let base = node.base().clone();
@@ -314,8 +331,11 @@ impl Player {
 
         // What went through before another key was refused is taken back. A lone key changed nothing.
         let mut undo = self.with_textures(before)?;
-        let had_several = changes.values.len() > 1;
-        undo.values.retain(|(name, _)| had_several && changes.value(name).is_some());
+        if changes.values.len() > 1 {
+            undo.values.retain(|(name, _)| changes.value(name).is_some());
+        } else {
+            undo.values.clear();
+        }
         let (node, _) = self.node_and_director(handle)?;
         apply_settings(description, node, &undo)?;
         *node.base_mut() = base;
@@ -323,7 +343,8 @@ impl Player {
     }
 
     fn current_settings(&self, index: usize) -> Option<Args> {
-        let (node, mut settings) = (self.node(index)?, self.settings[index].clone());
+        let node = self.node(index)?;
+        let mut settings = self.settings[index].clone();
         for (name, read) in &self.file.nodes[index].description.getters {
             match read(node) {
                 Some(value) => settings.set(name, value),
@@ -343,15 +364,17 @@ impl Player {
 
     fn output(&self, name: &str) -> Option<Texture> {
         let index = *self.by_name.get(name)?;
-        self.file.nodes[index].description.output.as_ref()?(self.node(index)?)
+        let read = self.file.nodes[index].description.output.as_ref()?;
+        read(self.node(index)?)
     }
 
     /// Swaps each `{ node = "name" }` for that node's texture.
     fn with_textures(&self, mut args: Args) -> Result<Args> {
-        for value in args.values.iter_mut().flat_map(|(_, value)| value.parts_mut()) {
+        for value in args.parts_mut() {
             if let Data::Output(name) = &value.0 {
-                let missing = || invalid!("`{name}` has no picture to give");
-                value.0 = Data::Texture(self.output(name).ok_or_else(missing)?);
+                let texture =
+                    self.output(name).ok_or_else(|| invalid!("`{name}` has no picture to give"))?;
+                value.0 = Data::Texture(texture);
             }
         }
         Ok(args)
@@ -362,9 +385,8 @@ impl Player {
 fn apply_settings(description: &Description, node: &mut dyn Node, args: &Args) -> Result<()> {
     let mut refused = Vec::new();
     for (name, apply) in &description.settings {
-        if let Some(value) = args.value(name)
-            && apply(node, value).is_err()
-        {
+        let Some(value) = args.value(name) else { continue };
+        if apply(node, value).is_err() {
             refused.push((apply, value));
         }
     }

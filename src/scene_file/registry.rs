@@ -60,13 +60,14 @@ impl Registry {
         for call in &description.calls {
             check_keys(&call.keys, EVENT_HEADER)?;
         }
-        check_names("call", description.calls.iter().map(|call| call.name))?;
-        check_names("array", description.arrays.iter().map(|(name, _)| *name))
+        // A scene may spell a call in any letter case, so two calls must differ by more than that.
+        check_names("call", description.calls.iter().map(|call| call.name), same_name)?;
+        check_names("array", description.arrays.iter().map(|(name, _)| *name), str::eq)
     }
 }
 
 fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
-    check_names("key", header.into_iter().chain(keys.iter().map(|key| key.name)))?;
+    check_names("key", header.into_iter().chain(keys.iter().map(|key| key.name)), str::eq)?;
     for key in keys {
         if let Some(default) = &key.default {
             key.check(default.clone())?;
@@ -76,7 +77,11 @@ fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
 }
 
 /// These names go unquoted into TOML and into file names.
-fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<()> {
+fn check_names(
+    what: &str,
+    names: impl Iterator<Item = &'static str>,
+    is_same: fn(&str, &str) -> bool,
+) -> Result<()> {
     let mut seen: Vec<&str> = Vec::new();
     for name in names {
         let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
@@ -84,7 +89,7 @@ fn check_names(what: &str, names: impl Iterator<Item = &'static str>) -> Result<
             is_plain && !name.is_empty(),
             "{what} `{name}` may only have letters, digits and underscores"
         );
-        let is_taken = seen.iter().any(|&it| it == name || what == "call" && same_name(it, name));
+        let is_taken = seen.iter().any(|earlier| is_same(earlier, name));
         ensure!(!is_taken, "{what} `{name}` is reserved, or declared twice");
         seen.push(name);
     }

@@ -100,12 +100,14 @@ macro_rules! settings {
         )*}
     };
 
+    // The rules from here on are steps of the one above. First, a row's `Limit`.
     (@limit $name:ident) => { $crate::Limit::finite(stringify!($name)) };
     (@limit $name:ident $range:expr) => {{
         let range: ::std::ops::RangeInclusive<f32> = $range.into();
         $crate::Limit::new(stringify!($name), *range.start(), *range.end())
     }};
 
+    // Stores a value, and calls the row's `then` method if that changed it.
     (@store $node:ident.$field:ident.$name:ident = $value:ident) => { $node.$field.$name = $value };
     (@store $node:ident.$field:ident.$name:ident = $value:ident, $changed:ident) => {
         if ::std::mem::replace(&mut $node.$field.$name, $value) != $value {
@@ -113,14 +115,20 @@ macro_rules! settings {
         }
     };
 
+    // The getter and the setter, for a row that names a setter.
     (@accessors [] $($no_accessors:tt)*) => {};
     (
         @accessors [$setter:ident] [$($range:expr)?] $(#[$doc:meta])+
         $field:ident.$name:ident: $type:ty $(, $changed:ident)?
     ) => {
-        $crate::accessors!($(#[$doc])+ $name: $type = $field.$name;);
+        $(#[$doc])+
+        pub fn $name(&self) -> $type {
+            self.$field.$name
+        }
 
         #[doc = concat!("Sets [`", stringify!($name), "`](Self::", stringify!($name), ").")]
+        ///
+        $(#[$doc])+
         pub fn $setter(&mut self, $name: $type) $(-> $crate::settings!(@result $range))? {
             $($crate::scene_file::Setting::within($name, $crate::settings!(@limit $name $range))?;)?
             $crate::settings!(@store self.$field.$name = $name $(, $changed)?);

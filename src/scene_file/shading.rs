@@ -2,48 +2,75 @@
 
 use super::key::Kind;
 use super::value::Data;
-use super::{Args, Key, SceneFile, Value};
+use super::{Args, Key, NodeEntry, SceneFile, Uniforms, Value};
 use crate::base::Result;
 use crate::render::{OwnedProgram, Painter};
 use crate::scene::{Node, NodeBase, Scene};
+use std::collections::BTreeMap;
 
 /// Fills in `changes` from the keys as they were `before`.
 pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
-    let latest = |changes: &Args, name| changes.value(name).or(before.value(name)).cloned();
-    let touches =
-        |args: &Args, key: &Key, shader| args.value(key.name).or(args.value(shader)).is_some();
     for key in keys {
-        if let Kind::VertexShader(shader) = key.kind
-            && touches(changes, key, shader)
-            && let Some(Value(Data::Shader(vertex))) = latest(changes, key.name)
-            && let Some(Value(Data::Shader(mut both))) = latest(changes, shader)
-        {
-            both.0 = both.0.with_vertex_shader_of(vertex.0);
-            changes.set(shader, Value(Data::Shader(both)));
+        if let Kind::VertexShader(shader) = key.kind {
+            complete_program(changes, before, key.name, shader);
         }
     }
+    // Which uniforms are kept depends on the whole program, so they come second.
     for key in keys {
-        let Kind::Uniforms(shader) = key.kind else { continue };
-        if !touches(changes, key, shader) {
-            continue;
+        if let Kind::Uniforms(shader) = key.kind {
+            complete_uniforms(changes, before, key.name, shader)?;
         }
-        let [(mut numbers, mut images), new] =
-            [before, changes].map(|args| match args.value(key.name) {
-                Some(Value(Data::Uniforms(numbers, images))) => (numbers.clone(), images.clone()),
-                _ => Default::default(),
-            });
-        if let (Some(old), Some(new)) = (before.optional(shader)?, changes.optional(shader)?) {
-            numbers.retain(|name, _| is_in_both(name, &old, &new));
-            images.retain(|name, _| is_in_both(name, &old, &new));
-        }
-        if let Some((name, _)) = new.0.iter().find(|(_, it)| !it.iter().all(|it| it.is_finite())) {
-            return Err(invalid!("`{name}` must be finite"));
-        }
-        numbers.extend(new.0);
-        images.extend(new.1);
-        changes.set(key.name, Value(Data::Uniforms(numbers, images)));
     }
     Ok(())
+}
+
+/// If either shader changes, the key `shader` gets a program made of the latest of both.
+fn complete_program(changes: &mut Args, before: &Args, vertex_shader: &str, shader: &'static str) {
+    if changes.value(vertex_shader).is_none() && changes.value(shader).is_none() {
+        return;
+    }
+    let vertex = changes.value(vertex_shader).or(before.value(vertex_shader)).cloned();
+    let fragment = changes.value(shader).or(before.value(shader)).cloned();
+    if let Some(Value(Data::Shader(vertex))) = vertex
+        && let Some(Value(Data::Shader(mut both))) = fragment
+    {
+        both.program = both.program.with_vertex_shader_of(vertex.program);
+        changes.set(shader, Value(Data::Shader(both)));
+    }
+}
+
+/// If the program or any uniform changes, the key `uniforms` gets all that now hold.
+fn complete_uniforms(
+    changes: &mut Args,
+    before: &Args,
+    uniforms: &'static str,
+    shader: &str,
+) -> Result<()> {
+    if changes.value(uniforms).is_none() && changes.value(shader).is_none() {
+        return Ok(());
+    }
+
+    let (mut numbers, mut images) = numbers_and_images(before, uniforms);
+    if let (Some(old), Some(new)) = (before.optional(shader)?, changes.optional(shader)?) {
+        numbers.retain(|name, _| is_in_both(name, &old, &new));
+        images.retain(|name, _| is_in_both(name, &old, &new));
+    }
+
+    let (new_numbers, new_images) = numbers_and_images(changes, uniforms);
+    for (name, numbers) in &new_numbers {
+        ensure!(numbers.iter().all(|number| number.is_finite()), "`{name}` must be finite");
+    }
+    numbers.extend(new_numbers);
+    images.extend(new_images);
+    changes.set(uniforms, Value(Data::Uniforms(numbers, images)));
+    Ok(())
+}
+
+fn numbers_and_images(args: &Args, uniforms: &str) -> (Uniforms, BTreeMap<String, Value>) {
+    match args.value(uniforms) {
+        Some(Value(Data::Uniforms(numbers, images))) => (numbers.clone(), images.clone()),
+        _ => Default::default(),
+    }
 }
 
 /// A value outlasts a change of shader if the new one declares its uniform as the old one did.
@@ -57,43 +84,73 @@ impl SceneFile {
     /// uniforms. That includes those of nodes that are hidden or come later.
     pub(crate) fn shader_trial(&self) -> Result<Scene> {
         let mut scene = Scene::new(self.stage);
+        let compiler = Compiler { base: NodeBase::default(), file: self.clone() };
         // It has no name, since its errors are about the file's nodes.
-        scene.add_boxed(None, Box::new(Compiler(NodeBase::default(), self.clone())), None)?;
+        scene.add_boxed(None, Box::new(compiler), None)?;
         Ok(scene)
     }
 }
 
-struct Compiler(NodeBase, SceneFile);
+/// A node that draws nothing, but uses every program of a file.
+struct Compiler {
+    base: NodeBase,
+    file: SceneFile,
+}
 
 impl Node for Compiler {
-    crate::inherit!(Node from 0);
+    crate::inherit!(Node from base);
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        let Self(_, file) = self;
-        let mut settings = vec![Args::default(); file.nodes.len()];
-        let nodes =
-            file.nodes.iter().enumerate().map(|(index, node)| (index, &node.args, node.line, true));
-        let events =
-            file.events.iter().map(|event| (event.node, &event.args, event.line, event.is_set()));
-        for (index, args, line, is_set) in nodes.chain(events) {
-            let (entry, settings) = (&file.nodes[index], &mut settings[index]);
-            let keys = &entry.description.keys;
-            let args = if is_set { settings.merge(args, keys)? } else { args.clone() };
-            for (name, Value(data)) in &args.values {
-                match (data, keys.iter().find(|key| key.name == *name).map(|key| key.kind)) {
-                    (_, Some(Kind::VertexShader(_))) => {}
-                    (Data::Shader(shader), _) => drop(painter.use_program(&shader.0)?),
-                    (Data::Uniforms(numbers, images), Some(Kind::Uniforms(shader))) => {
-                        let mut gl = painter.use_program(&settings.get::<OwnedProgram>(shader)?)?;
-                        let numbers =
-                            numbers.iter().map(|(name, numbers)| (name, Some(&numbers[..])));
-                        for (name, given) in numbers.chain(images.keys().map(|name| (name, None))) {
-                            gl.find_uniform(name, given)
-                                .map_err(|error| file.blame(entry, line, error))?;
-                        }
+        // Each node's keys are followed through its events, since uniforms belong to its latest shader.
+        let mut all_settings = Vec::new();
+        for entry in self.file.nodes.iter() {
+            let mut settings = Args::default();
+            let args = settings.merge(&entry.args, &entry.description.keys)?;
+            self.try_shaders(painter, entry, entry.line, &args, &settings)?;
+            all_settings.push(settings);
+        }
+        for event in self.file.events.iter() {
+            let entry = &self.file.nodes[event.node];
+            let settings = &mut all_settings[event.node];
+            let args = if event.is_set() {
+                settings.merge(&event.args, &entry.description.keys)?
+            } else {
+                event.args.clone()
+            };
+            self.try_shaders(painter, entry, event.line, &args, settings)?;
+        }
+        Ok(())
+    }
+}
+
+impl Compiler {
+    /// Compiles the shaders among `args`, and looks for their uniforms in the program of `settings`.
+    fn try_shaders(
+        &self,
+        painter: &mut Painter<'_>,
+        entry: &NodeEntry,
+        line: usize,
+        args: &Args,
+        settings: &Args,
+    ) -> Result<()> {
+        for (name, Value(data)) in &args.values {
+            let key = entry.description.keys.iter().find(|key| key.name == *name);
+            match (data, key.map(|key| key.kind)) {
+                // It is compiled as a part of its fragment shader's program.
+                (_, Some(Kind::VertexShader(_))) => {}
+                (Data::Shader(shader), _) => drop(painter.use_program(&shader.program)?),
+                (Data::Uniforms(numbers, images), Some(Kind::Uniforms(shader))) => {
+                    let mut gl = painter.use_program(&settings.get::<OwnedProgram>(shader)?)?;
+                    for (name, numbers) in numbers {
+                        gl.find_uniform(name, Some(&numbers[..]))
+                            .map_err(|error| self.file.blame(entry, line, error))?;
                     }
-                    _ => {}
+                    for name in images.keys() {
+                        gl.find_uniform(name, None)
+                            .map_err(|error| self.file.blame(entry, line, error))?;
+                    }
                 }
+                _ => {}
             }
         }
         Ok(())

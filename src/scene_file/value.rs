@@ -1,4 +1,4 @@
-//! The values that keys take, and those that a node hands to tools.
+//! The values that keys take, and how they convert to and from Rust types.
 
 use super::picture::{Picture, SourceFile};
 use crate::base::{Engine, Projection, Rect, Sampling, Texture, Vec2, Vec3, Wrap};
@@ -16,12 +16,19 @@ pub(crate) enum Data {
     Text(String),
     Blend(Option<BlendFunc>),
     Picture(Picture),
-    Shader(Box<(OwnedProgram, SourceFile)>),
+    Shader(Box<Shader>),
     /// Numbers, and the samplers' images.
     Uniforms(Uniforms, BTreeMap<String, Value>),
     /// The live texture of the node with this name. A player swaps it for a `Texture`.
     Output(String),
     Texture(Texture),
+}
+
+/// A program, and the file that this key gave it.
+#[derive(Clone, Debug)]
+pub(crate) struct Shader {
+    pub(crate) program: OwnedProgram,
+    pub(crate) file: SourceFile,
 }
 
 /// The value of a [`Key`](super::Key). It converts from numbers, arrays of them, `bool` and `&str`.
@@ -49,34 +56,94 @@ impl Value {
 
 /// The shortest decimal that reads back as `number`, so a saved scene says 0.1 and not 0.10000000149.
 fn widen(number: f32) -> f64 {
-    let short = number.to_string().parse().ok();
-    short.filter(|&short: &f64| short as f32 == number).unwrap_or(number.into())
+    match number.to_string().parse::<f64>() {
+        Ok(short) if short as f32 == number => short,
+        _ => number.into(),
+    }
 }
 
-macro_rules! value_from {
-    ($($([$size:ident])? |$from:ident: $source:ty| $data:expr;)*) => {$(
-        impl$(<const $size: usize>)? From<$source> for Value {
-            fn from($from: $source) -> Self {
-                Self($data)
-            }
-        }
-    )*};
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self(Data::Flag(flag))
+    }
 }
-value_from! {
-    |flag: bool| Data::Flag(flag);
-    |number: f32| Data::Number(widen(number));
-    |number: f64| Data::Number(number);
-    |number: i32| Data::Number(number.into());
-    |count: usize| Data::Number(count as f64);
-    |picture: Picture| Data::Picture(picture);
-    |uniforms: Uniforms| Data::Uniforms(uniforms, BTreeMap::new());
-    |text: &str| Data::Text(text.to_owned());
-    |pair: Vec2| Data::Numbers(pair.to_array().map(widen).into());
-    |rect: Rect| Data::Numbers(rect.to_array().map(widen).into());
-    [N] |numbers: [f32; N]| Data::Numbers(numbers.map(widen).into());
-    [N] |numbers: [i32; N]| Data::Numbers(numbers.map(f64::from).into());
-    [N] |numbers: [u8; N]| Data::Numbers(numbers.map(f64::from).into());
-    [N] |counts: [usize; N]| Data::Numbers(counts.map(|count| count as f64).into());
+
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Self(Data::Number(widen(number)))
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self(Data::Number(number))
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self(Data::Number(number.into()))
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self(Data::Number(count as f64))
+    }
+}
+
+impl From<Picture> for Value {
+    fn from(picture: Picture) -> Self {
+        Self(Data::Picture(picture))
+    }
+}
+
+impl From<Uniforms> for Value {
+    fn from(uniforms: Uniforms) -> Self {
+        Self(Data::Uniforms(uniforms, BTreeMap::new()))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self(Data::Text(text.to_owned()))
+    }
+}
+
+impl From<Vec2> for Value {
+    fn from(pair: Vec2) -> Self {
+        Self(Data::Numbers(pair.to_array().map(widen).into()))
+    }
+}
+
+impl From<Rect> for Value {
+    fn from(rect: Rect) -> Self {
+        Self(Data::Numbers(rect.to_array().map(widen).into()))
+    }
+}
+
+impl<const N: usize> From<[f32; N]> for Value {
+    fn from(numbers: [f32; N]) -> Self {
+        Self(Data::Numbers(numbers.map(widen).into()))
+    }
+}
+
+impl<const N: usize> From<[i32; N]> for Value {
+    fn from(numbers: [i32; N]) -> Self {
+        Self(Data::Numbers(numbers.map(f64::from).into()))
+    }
+}
+
+impl<const N: usize> From<[u8; N]> for Value {
+    fn from(numbers: [u8; N]) -> Self {
+        Self(Data::Numbers(numbers.map(f64::from).into()))
+    }
+}
+
+impl<const N: usize> From<[usize; N]> for Value {
+    fn from(counts: [usize; N]) -> Self {
+        Self(Data::Numbers(counts.map(|count| count as f64).into()))
+    }
 }
 
 /// An enum whose variants a scene file names; see [`Key::one_of`](super::Key::one_of).
@@ -126,88 +193,123 @@ pub trait FromValue: Sized {
     fn from_value(value: &Value) -> Option<Self>;
 }
 
-macro_rules! from_value {
-    ($($target:ty: $pattern:pat => $result:expr;)*) => {$(
-        impl FromValue for $target {
-            fn from_value(value: &Value) -> Option<Self> {
-                match &value.0 {
-                    $pattern => $result,
-                    _ => None,
-                }
-            }
-        }
-    )*};
+impl FromValue for bool {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Flag(flag) = &value.0 else { return None };
+        Some(*flag)
+    }
 }
-from_value! {
-    bool: Data::Flag(flag) => Some(*flag);
-    f64: Data::Number(number) => Some(*number);
-    f32: Data::Number(number) => Some(*number as f32);
-    i32: Data::Number(number) => Some(*number as i32);
-    u8: Data::Number(number) => Some(*number as u8);
-    u32: Data::Number(number) => Some(*number as u32);
-    usize: Data::Number(number) => Some(*number as usize);
-    OwnedProgram: Data::Shader(shader) => Some(shader.0.clone());
-    Uniforms: Data::Uniforms(uniforms, _) => Some(uniforms.clone());
-    (Uniforms, BTreeMap<String, Texture>): Data::Uniforms(uniforms, images) => {
-        let images = images.iter().map(|(name, image)| Some((name.clone(), Texture::from_value(image)?)));
-        Some((uniforms.clone(), images.collect::<Option<_>>()?))
-    };
-    String: Data::Text(text) => Some(text.clone());
-    Option<BlendFunc>: Data::Blend(blend_func) => Some(*blend_func);
-    Vec2: Data::Numbers(numbers) => list(numbers).map(Vec2::from_array);
-    Vec3: Data::Numbers(numbers) => list(numbers).map(Vec3::from_array);
-    Rect: Data::Numbers(numbers) => list(numbers).map(|[x, y, width, height]| Rect::new(x, y, width, height));
-    Texture: Data::Texture(texture) | Data::Picture(Picture { texture, .. }) => Some(texture.clone());
+
+impl FromValue for f64 {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Number(number) = &value.0 else { return None };
+        Some(*number)
+    }
+}
+
+impl FromValue for f32 {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(|number| number as Self)
+    }
+}
+
+impl FromValue for i32 {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(|number| number as Self)
+    }
+}
+
+impl FromValue for u8 {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(|number| number as Self)
+    }
+}
+
+impl FromValue for u32 {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(|number| number as Self)
+    }
+}
+
+impl FromValue for usize {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(|number| number as Self)
+    }
+}
+
+impl FromValue for OwnedProgram {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Shader(shader) = &value.0 else { return None };
+        Some(shader.program.clone())
+    }
+}
+
+impl FromValue for Uniforms {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Uniforms(uniforms, _) = &value.0 else { return None };
+        Some(uniforms.clone())
+    }
+}
+
+impl FromValue for (Uniforms, BTreeMap<String, Texture>) {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Uniforms(uniforms, images) = &value.0 else { return None };
+        let mut textures = BTreeMap::new();
+        for (name, image) in images {
+            textures.insert(name.clone(), Texture::from_value(image)?);
+        }
+        Some((uniforms.clone(), textures))
+    }
+}
+
+impl FromValue for String {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Text(text) = &value.0 else { return None };
+        Some(text.clone())
+    }
+}
+
+impl FromValue for Option<BlendFunc> {
+    fn from_value(value: &Value) -> Option<Self> {
+        let Data::Blend(blend_func) = &value.0 else { return None };
+        Some(*blend_func)
+    }
+}
+
+impl FromValue for Vec2 {
+    fn from_value(value: &Value) -> Option<Self> {
+        <[f32; 2]>::from_value(value).map(Self::from_array)
+    }
+}
+
+impl FromValue for Vec3 {
+    fn from_value(value: &Value) -> Option<Self> {
+        <[f32; 3]>::from_value(value).map(Self::from_array)
+    }
+}
+
+impl FromValue for Rect {
+    fn from_value(value: &Value) -> Option<Self> {
+        let [x, y, width, height] = <[f32; 4]>::from_value(value)?;
+        Some(Self::new(x, y, width, height))
+    }
+}
+
+impl FromValue for Texture {
+    fn from_value(value: &Value) -> Option<Self> {
+        match &value.0 {
+            Data::Texture(texture) => Some(texture.clone()),
+            Data::Picture(picture) => Some(picture.texture.clone()),
+            _ => None,
+        }
+    }
 }
 
 impl<T: FromValue, const N: usize> FromValue for [T; N] {
     fn from_value(value: &Value) -> Option<Self> {
-        if let Data::Numbers(numbers) = &value.0 { list(numbers) } else { None }
-    }
-}
-
-fn list<T: FromValue, const N: usize>(numbers: &[f64]) -> Option<[T; N]> {
-    let items: Option<Vec<T>> =
-        numbers.iter().map(|&number| T::from_value(&number.into())).collect();
-    items?.try_into().ok()
-}
-
-/// Values in rows of equal length, from the bottom. Tools plot a single row as a curve.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sheet<T> {
-    columns: usize,
-    values: Vec<T>,
-    unit: Option<&'static str>,
-}
-
-impl<T> Sheet<T> {
-    /// Rows of `columns` values.
-    pub fn new(columns: usize, values: Vec<T>) -> Self {
-        Self { columns: columns.max(1), values, unit: None }
-    }
-
-    /// One row.
-    pub fn row(values: Vec<T>) -> Self {
-        Self::new(values.len(), values)
-    }
-
-    /// Names what the values are measured in, such as `"points"`, for the axes of a plot.
-    #[must_use]
-    pub fn with_unit(self, unit: &'static str) -> Self {
-        Self { unit: Some(unit), ..self }
-    }
-
-    crate::accessors! {
-        /// What the values are measured in, if that is known.
-        unit: Option<&'static str> = unit;
-        /// The length of a row.
-        columns: usize = columns;
-        /// All values, row by row.
-        values: &[T] = values;
-    }
-
-    /// The number of whole rows.
-    pub fn rows(&self) -> usize {
-        self.values.len() / self.columns
+        let Data::Numbers(numbers) = &value.0 else { return None };
+        let items: Option<Vec<T>> =
+            numbers.iter().map(|&number| T::from_value(&number.into())).collect();
+        items?.try_into().ok()
     }
 }

@@ -3,8 +3,8 @@
 use super::file::{NodeEntry, VERSION};
 use super::key::{BLEND_FACTORS, BLEND_PRESETS};
 use super::picture::SourceFile;
-use super::value::Data;
-use super::{Args, Key, SceneFile, Value};
+use super::value::{Data, name_of};
+use super::{Args, Key, SceneFile, Uniforms, Value};
 use crate::base::{ImageOptions, Rect};
 use crate::render::BlendFunc;
 use std::collections::BTreeMap;
@@ -30,28 +30,55 @@ impl SceneFile {
 
     /// Every file that the text names, once.
     pub(crate) fn carried_files(&self) -> Vec<&SourceFile> {
-        let pictures = self.values().filter_map(|value| match &value.0 {
-            Data::Picture(picture) => Some((picture.file.name(), &picture.file)),
-            Data::Shader(shader) => Some((shader.1.name(), &shader.1)),
-            _ => None,
-        });
-        pictures.collect::<BTreeMap<_, _>>().into_values().collect()
+        let mut by_name = BTreeMap::new();
+        for value in self.values() {
+            let file = match &value.0 {
+                Data::Picture(picture) => &picture.file,
+                Data::Shader(shader) => &shader.file,
+                _ => continue,
+            };
+            by_name.insert(file.name(), file);
+        }
+        by_name.into_values().collect()
     }
 
     fn write(&self, f: &mut Formatter<'_>, prefix: Option<&str>) -> fmt::Result {
-        let SceneFile { stage, clear_color, frames, dt, seed, nodes, events, .. } = self;
-        let floats = |value: Value| value.to_toml(false, None);
-        let whole = |value: Value| value.to_toml(true, None);
-        let dt: Vec<String> = dt.iter().map(|&dt| floats(dt.into())).collect();
-        let dt = if let [only] = &dt[..] { only.clone() } else { format!("[{}]", dt.join(", ")) };
+        self.write_top(f)?;
+        for node in self.nodes.iter() {
+            writeln!(f)?;
+            self.write_node(f, node, &node.args, prefix)?;
+        }
+        for event in self.events.iter() {
+            let node = &self.nodes[event.node];
+            let call = &node.description.calls[event.call];
+            writeln!(f, "\n[[event]]\nframe = {}", event.frame)?;
+            writeln!(f, "node = {}\ncall = \"{}\"", quoted(&node.name), call.name)?;
+            write_args(f, &event.args, &call.keys, prefix)?;
+        }
+        for (number, entry) in self.frame_entries.iter() {
+            writeln!(f, "\n[[frame]]\nnumber = {number}")?;
+            if let Some(dt) = entry.dt {
+                writeln!(f, "dt = {}", with_fractions(dt))?;
+            }
+            write_ignore(f, &entry.ignore)?;
+        }
+        for (number, text) in self.left_out.iter() {
+            writeln!(f, "\n[[frame]]\nnumber = {number}\nleft_out = {}", quoted(text))?;
+        }
+        Ok(())
+    }
 
+    fn write_top(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let stage = &self.stage;
         writeln!(f, "version = {VERSION}")?;
         writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, None))?;
-        writeln!(f, "content_scale = {}", floats(stage.content_scale().into()))?;
-        writeln!(f, "projection = {}", whole(stage.projection().into()))?;
-        writeln!(f, "engine = {}", whole(stage.engine().into()))?;
+        writeln!(f, "content_scale = {}", with_fractions(stage.content_scale()))?;
+        writeln!(f, "projection = {}", quoted(name_of(stage.projection())))?;
+        writeln!(f, "engine = {}", quoted(name_of(stage.engine())))?;
+
+        // These are left out where they have their defaults.
         if let Some(z_eye) = stage.own_z_eye {
-            writeln!(f, "z_eye = {}", floats(z_eye.into()))?;
+            writeln!(f, "z_eye = {}", with_fractions(z_eye))?;
         }
         let [width, height] = stage.size_in_pixels().map(|side| side as i32);
         if stage.size_in_pixels() != stage.win_size_in_pixels() {
@@ -64,31 +91,14 @@ impl SceneFile {
             writeln!(f, "color_bits = {bits:?}")?;
         }
         write_ignore(f, &self.ignore)?;
-        writeln!(f, "clear_color = {}", floats((*clear_color).into()))?;
-        writeln!(f, "frames = {frames}\ndt = {dt}\nseed = {seed}")?;
 
-        for node in nodes.iter() {
-            writeln!(f)?;
-            self.write_node(f, node, &node.args, prefix)?;
+        writeln!(f, "clear_color = {}", with_fractions(self.clear_color))?;
+        writeln!(f, "frames = {}", self.frames)?;
+        match *self.dt {
+            [only] => writeln!(f, "dt = {}", with_fractions(only))?,
+            _ => writeln!(f, "dt = {}", list(self.dt.iter().map(|&dt| with_fractions(dt))))?,
         }
-        for event in events.iter() {
-            let node = &nodes[event.node];
-            let call = &node.description.calls[event.call];
-            writeln!(f, "\n[[event]]\nframe = {}", event.frame)?;
-            writeln!(f, "node = {}\ncall = \"{}\"", quoted(&node.name), call.name)?;
-            write_args(f, &event.args, &call.keys, prefix)?;
-        }
-        for (number, entry) in self.frame_entries.iter() {
-            writeln!(f, "\n[[frame]]\nnumber = {number}")?;
-            if let Some(dt) = entry.dt {
-                writeln!(f, "dt = {}", floats(dt.into()))?;
-            }
-            write_ignore(f, &entry.ignore)?;
-        }
-        for (number, text) in self.left_out.iter() {
-            writeln!(f, "\n[[frame]]\nnumber = {number}\nleft_out = {}", quoted(text))?;
-        }
-        Ok(())
+        writeln!(f, "seed = {}", self.seed)
     }
 
     fn write_node(
@@ -114,8 +124,10 @@ impl SceneFile {
 }
 
 fn write_args(f: &mut Formatter, args: &Args, keys: &[Key], prefix: Option<&str>) -> fmt::Result {
-    for (key, value) in keys.iter().filter_map(|key| Some((key, args.value(key.name)?))) {
-        writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), prefix))?;
+    for key in keys {
+        if let Some(value) = args.value(key.name) {
+            writeln!(f, "{} = {}", key.name, value.to_toml(key.is_whole(), prefix))?;
+        }
     }
     Ok(())
 }
@@ -124,38 +136,64 @@ impl Value {
     /// With `whole`, a number that has no fraction is written without one. With no `prefix`, a file
     /// keeps the name that it was given.
     pub(crate) fn to_toml(&self, whole: bool, prefix: Option<&str>) -> String {
-        let name = |file: &SourceFile| match prefix {
-            Some(prefix) => quoted(&format!("{prefix}{}", file.name())),
-            None => quoted(&file.given_name),
-        };
-        let number = |number: &f64| if whole { number.to_string() } else { format!("{number:?}") };
         match &self.0 {
             Data::Flag(flag) => flag.to_string(),
-            Data::Number(single) => number(single),
+            Data::Number(number) => number_to_toml(*number, whole),
             Data::Numbers(numbers) => {
-                format!("[{}]", numbers.iter().map(number).collect::<Vec<_>>().join(", "))
+                list(numbers.iter().map(|&number| number_to_toml(number, whole)))
             }
             Data::Text(text) => quoted(text),
             Data::Blend(blend_func) => blend_to_toml(*blend_func),
-            Data::Picture(picture) => with_options(name(&picture.file), picture.options),
-            Data::Shader(shader) => name(&shader.1),
-            Data::Uniforms(uniforms, images) => {
-                let numbers = uniforms.iter().map(|(name, numbers)| match numbers[..] {
-                    [single] => (name, format!("{single:?}")),
-                    _ => (name, format!("{numbers:?}")),
-                });
-                let images =
-                    images.iter().map(|(name, image)| (name, image.to_toml(false, prefix)));
-                let entries = numbers.chain(images).map(|(name, value)| {
-                    let is_bare = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-                    format!(" {} = {value}", if is_bare { name.clone() } else { quoted(name) })
-                });
-                format!("{{{} }}", entries.collect::<Vec<_>>().join(","))
+            Data::Picture(picture) => {
+                with_options(file_to_toml(&picture.file, prefix), picture.options)
             }
+            Data::Shader(shader) => file_to_toml(&shader.file, prefix),
+            Data::Uniforms(uniforms, images) => uniforms_to_toml(uniforms, images, prefix),
             Data::Output(name) => format!("{{ node = {} }}", quoted(name)),
             Data::Texture(texture) => quoted(&format!("{texture:?}")),
         }
     }
+}
+
+/// A value in which a whole number is written as `1.0`.
+fn with_fractions(value: impl Into<Value>) -> String {
+    value.into().to_toml(false, None)
+}
+
+fn number_to_toml(number: f64, whole: bool) -> String {
+    if whole { number.to_string() } else { format!("{number:?}") }
+}
+
+fn file_to_toml(file: &SourceFile, prefix: Option<&str>) -> String {
+    match prefix {
+        Some(prefix) => quoted(&format!("{prefix}{}", file.name())),
+        None => quoted(&file.given_name),
+    }
+}
+
+fn uniforms_to_toml(
+    uniforms: &Uniforms,
+    images: &BTreeMap<String, Value>,
+    prefix: Option<&str>,
+) -> String {
+    let mut entries = Vec::new();
+    for (name, numbers) in uniforms {
+        let value = match numbers[..] {
+            [single] => format!("{single:?}"),
+            _ => format!("{numbers:?}"),
+        };
+        entries.push(format!(" {} = {value}", key_to_toml(name)));
+    }
+    for (name, image) in images {
+        entries.push(format!(" {} = {}", key_to_toml(name), image.to_toml(false, prefix)));
+    }
+    format!("{{{} }}", entries.join(","))
+}
+
+/// A name such as `lights[0].color` needs quotes.
+fn key_to_toml(name: &str) -> String {
+    let is_bare = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    if is_bare { name.to_owned() } else { quoted(name) }
 }
 
 /// A preset's name, or else the two factors.
@@ -165,7 +203,7 @@ fn blend_to_toml(blend_func: Option<BlendFunc>) -> String {
     }
     let factors = blend_func.iter().flat_map(|blend_func| blend_func.factors());
     let known = factors.filter_map(|factor| BLEND_FACTORS.iter().find(|(_, it)| *it == factor));
-    format!("[{}]", known.map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", "))
+    list(known.map(|(name, _)| quoted(name)))
 }
 
 fn write_ignore(f: &mut Formatter<'_>, ignore: &[Rect]) -> fmt::Result {
@@ -177,16 +215,28 @@ fn write_ignore(f: &mut Formatter<'_>, ignore: &[Rect]) -> fmt::Result {
 
 /// An image's quoted name, in a table if there is more to say.
 fn with_options(name: String, options: ImageOptions) -> String {
-    let [s, t] = options.wrap.map(|wrap| Value::from(wrap).to_toml(false, None));
-    let keys = [
-        options.nearest.then(|| ", filter = \"nearest\"".to_owned()),
-        options.wraps().then(|| format!(", wrap = [{s}, {t}]")),
-        options.premultiplied.map(|flag| format!(", premultiplied = {flag}")),
-        options.padded.map(|flag| format!(", padded = {flag}")),
-        options.content_scale.map(|scale| format!(", content_scale = {scale:?}")),
-    ];
-    let keys: String = keys.into_iter().flatten().collect();
+    let mut keys = String::new();
+    if options.nearest {
+        keys += ", filter = \"nearest\"";
+    }
+    if options.wraps() {
+        let [s, t] = options.wrap.map(|wrap| quoted(name_of(wrap)));
+        keys += &format!(", wrap = [{s}, {t}]");
+    }
+    if let Some(premultiplied) = options.premultiplied {
+        keys += &format!(", premultiplied = {premultiplied}");
+    }
+    if let Some(padded) = options.padded {
+        keys += &format!(", padded = {padded}");
+    }
+    if let Some(scale) = options.content_scale {
+        keys += &format!(", content_scale = {scale:?}");
+    }
     if keys.is_empty() { name } else { format!("{{ file = {name}{keys} }}") }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(", "))
 }
 
 fn quoted(text: &str) -> String {

@@ -3,7 +3,7 @@
 //! A recorder appends a frame's tables, and then overwrites `frames` at the top of the file. So while
 //! it is at work, the last table and the last frame may be unfinished, and are left for the next look.
 
-use super::header::{self, Frames};
+use super::header::{self, Frames, Removal};
 use super::pictures::Pictures;
 use super::table::{Document, Table};
 use super::{Loader, MAX_FILE_BYTES, text};
@@ -46,7 +46,7 @@ impl GrowingScene {
         let bytes = if is_busy { without_last_table(&bytes) } else { &bytes };
         let text = text::decode(bytes).map_err(|error| error.at(path.display()))?;
         let mut scene = SceneFile::parse(&text, path, registry)?;
-        scene.frames -= u32::from(is_busy);
+        scene.frames = finished_frames(scene.frames, is_busy);
 
         let (top, tables) = bytes.split_at(first_table(bytes).unwrap_or(bytes.len()));
         let names = scene.nodes.iter().map(|node| node.name.clone());
@@ -80,16 +80,17 @@ impl GrowingScene {
             return Ok(Growth::Replaced);
         }
 
+        // The top and the new tables make a small scene file of their own.
         let bytes = [&top, new].concat();
         let text = text::decode(&bytes)?;
         let path = scene.path.clone();
         let document = Document::new(&path, &text)?;
-        document.parse(&document.pieces[0], |top| {
+        document.parse_top(|top| {
             let header = header::read(top)?;
-            let frames = header.frames - u32::from(is_busy);
+            let frames = finished_frames(header.frames, is_busy);
             if frames <= scene.frames {
                 let is_same = frames == scene.frames && header.ignore == scene.ignore;
-                let is_unchanged = is_busy || is_same && new.trim_ascii().is_empty();
+                let is_unchanged = is_busy || (is_same && new.trim_ascii().is_empty());
                 return Ok(if is_unchanged { Growth::Unchanged } else { Growth::Replaced });
             }
             self.append(&document, top, scene, registry)?;
@@ -133,6 +134,7 @@ impl GrowingScene {
             Ok(())
         })?;
 
+        // What the `[[frame]]` tables say comes last, since it may name the new nodes.
         let entries = Arc::make_mut(&mut scene.frame_entries);
         for (frame, new) in frames.entries {
             ensure!(frame >= first_new_frame, "a past frame was described again");
@@ -140,7 +142,7 @@ impl GrowingScene {
             entry.dt = new.dt.or(entry.dt);
             entry.ignore.extend(new.ignore);
         }
-        for (name, &(frame, _)) in &frames.removals {
+        for (name, &Removal { frame, .. }) in &frames.removals {
             let node = loader.find("node", name)?;
             let removed = &mut loader.nodes[node].removed;
             *removed = Some(removed.map_or(frame, |earlier| earlier.min(frame)));
@@ -155,16 +157,24 @@ impl GrowingScene {
     }
 }
 
+/// The last frame of a writer that is at work may be unfinished.
+fn finished_frames(frames: u32, is_busy: bool) -> u32 {
+    if is_busy { frames - 1 } else { frames }
+}
+
 /// The top of the file, and what follows the first `skipped` bytes of its tables.
 fn read_parts(path: &Path, skipped: usize) -> io::Result<(Vec<u8>, Vec<u8>)> {
     let mut file = BufReader::new(File::open(path)?);
     let mut top = Vec::new();
     let mut line = Vec::new();
-    while (&mut file).take(MAX_FILE_BYTES).read_until(b'\n', &mut line)? > 0
-        && !line.starts_with(b"[[")
-    {
+    loop {
+        let length = (&mut file).take(MAX_FILE_BYTES).read_until(b'\n', &mut line)?;
+        if length == 0 || line.starts_with(b"[[") {
+            break;
+        }
         top.append(&mut line);
     }
+
     // The recorder may have made the top longer, so the tables are counted from its end.
     file.seek(SeekFrom::Start((top.len() + skipped) as u64))?;
     let mut rest = Vec::new();
@@ -172,12 +182,14 @@ fn read_parts(path: &Path, skipped: usize) -> io::Result<(Vec<u8>, Vec<u8>)> {
     Ok((top, rest))
 }
 
+/// The top of the file, without the keys that a recorder overwrites.
 fn fixed_part(top: &[u8]) -> Vec<u8> {
     let lines = top.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let fixed = lines.filter(|line| !line.starts_with(b"frames") && !line.starts_with(b"ignore"));
     fixed.flatten().copied().collect()
 }
 
+/// How a table starts, with the end of the line before it.
 const HEADER: &[u8] = b"\n[[";
 
 fn first_table(text: &[u8]) -> Option<usize> {

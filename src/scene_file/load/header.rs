@@ -1,6 +1,6 @@
 //! What holds for the whole scene: the keys at the top of its file, and its `[[frame]]` tables.
 
-use super::table::{Table, integer, numbers, read_as};
+use super::table::{Table, integer, numbers, one_or_many, read_as};
 use super::text::check_count;
 use crate::base::{
     CONTENT_SCALE, Engine, Error, FAR, Limit, MAX_SIDE, Projection, Rect, Result, SIZE, Stage,
@@ -39,11 +39,10 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         Key::number(Limit::new("frames", 1.0, MAX_FRAMES as f32)).whole(),
     ];
     let others = ["version", "dt", "seed", "ignore", "node", "event", "frame"];
-    let mut args = top.args(&others, &keys, |key, _| Err(key.wrong_kind()))?;
+    let mut args = top.plain_args(&others, &keys)?;
     args.fill_defaults(&keys, Engine::default());
 
-    let seed = top.item("seed").map_or(Some(1), |seed| integer(seed.get_ref()));
-    let seed = seed.ok_or_else(|| top.blame("seed", invalid!("`seed` must be a whole number")))?;
+    let seed = read_seed(top).map_err(top.at("seed"))?;
     Ok(SceneFile {
         path: top.source.path.to_owned(),
         stage: read_stage(top, &args)?,
@@ -52,8 +51,7 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         clear_color: args.get("clear_color")?,
         frames: args.get("frames")?,
         dt: read_dt(top).map_err(top.at("dt"))?,
-        // `srandom` takes the low 32 bits.
-        seed: seed as u32,
+        seed,
         frame_entries: Arc::default(),
         left_out: Arc::default(),
         nodes: Arc::default(),
@@ -61,6 +59,13 @@ pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
         picture_paths: Vec::new(),
         warnings: Vec::new(),
     })
+}
+
+fn read_seed(top: &Table<'_>) -> Result<u32> {
+    let Some(item) = top.item("seed") else { return Ok(1) };
+    let seed = integer(item.get_ref()).ok_or_else(|| invalid!("`seed` must be a whole number"))?;
+    // `srandom` takes the low 32 bits.
+    Ok(seed as u32)
 }
 
 fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
@@ -80,7 +85,7 @@ fn read_stage(top: &Table<'_>, args: &Args) -> Result<Stage> {
 
 fn read_ignore(table: &Table<'_>) -> Result<Vec<Rect>> {
     let Some(item) = table.item("ignore") else { return Ok(Vec::new()) };
-    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+    let items = one_or_many(item);
     ensure!(
         items.iter().all(|item| item.get_ref().is_array()),
         "`ignore` must be a list of rectangles, such as [[0, 0, 200, 70]]"
@@ -103,21 +108,32 @@ fn check_version(top: &Table<'_>) -> Result<()> {
 
 fn read_dt(top: &Table<'_>) -> Result<Arc<[f32]>> {
     let Some(item) = top.item("dt") else { return Ok(Arc::new([1.0 / 60.0])) };
-    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+    let items = one_or_many(item);
     let numbers = numbers(items)
         .filter(|numbers| !numbers.is_empty())
         .ok_or_else(|| invalid!("`dt` must be a number of seconds, or a list of at least one"))?;
-    numbers.into_iter().map(|dt| check_number(DT, false, dt).map(|()| dt as f32)).collect()
+    for &dt in &numbers {
+        check_number(DT, false, dt)?;
+    }
+    Ok(numbers.into_iter().map(|dt| dt as f32).collect())
 }
 
 /// The `[[frame]]` tables, through which a recorder that only appends says what it learns late.
 #[derive(Default)]
 pub(super) struct Frames {
     pub(super) entries: BTreeMap<u32, FrameEntry>,
-    /// By a node's name: the first frame that removes it, and the line that says so.
-    pub(super) removals: BTreeMap<String, (u32, usize)>,
+    /// By a node's name: the first table that removes it.
+    pub(super) removals: BTreeMap<String, Removal>,
     pub(super) left_out: Vec<(u32, String)>,
+    /// The texts in `left_out`.
     seen: HashSet<String>,
+}
+
+/// The frame in which a node goes, and the line of the table that says so.
+#[derive(Clone, Copy)]
+pub(super) struct Removal {
+    pub(super) frame: u32,
+    pub(super) line: usize,
 }
 
 impl Frames {
@@ -125,9 +141,9 @@ impl Frames {
     pub(super) fn add(&mut self, table: &Table<'_>) -> Result<()> {
         let number = table.frame("number")?;
         let others = ["number", "ignore", "removed", "left_out"];
-        let args =
-            table.args(&others, &[Key::number(DT).optional()], |key, _| Err(key.wrong_kind()))?;
+        let args = table.plain_args(&others, &[Key::number(DT).optional()])?;
         let ignore = read_ignore(table).map_err(table.at("ignore"))?;
+
         if table.item("left_out").is_some() {
             let text = table.text("left_out")?;
             if self.seen.insert(text.to_owned()) {
@@ -135,10 +151,14 @@ impl Frames {
             }
         }
         for name in read_removed(table)? {
-            let removal = (number, table.source.line(table.offset));
+            let removal = Removal { frame: number, line: table.source.line(table.offset) };
             let first = self.removals.entry(name.to_owned()).or_insert(removal);
-            *first = removal.min(*first);
+            if (removal.frame, removal.line) < (first.frame, first.line) {
+                *first = removal;
+            }
         }
+
+        // Several tables may be about one frame.
         let entry = self.entries.entry(number).or_default();
         entry.dt = args.optional("dt")?.or(entry.dt);
         entry.ignore.extend(ignore);

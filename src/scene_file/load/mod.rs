@@ -12,18 +12,19 @@ pub(crate) use growing::{GrowingScene, Growth};
 
 use super::file::{Event, NodeEntry, check_present, lineage};
 use super::key::Kind;
+use super::picture::FileKind;
 use super::registry::{EVENT_HEADER, LIFETIME, NODE_HEADER};
 use super::value::Data;
 use super::{Args, Key, Registry, SceneFile, Value};
 use crate::base::{Error, Result, files, unknown};
 use crate::scene::NESTING;
-use header::Frames;
+use header::{Frames, Removal};
 use pictures::Pictures;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 use table::{Document, Item, Table, uniform_numbers};
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// A name is part of the file names in a capture.
@@ -63,7 +64,7 @@ impl SceneFile {
         given: &[(&str, Vec<u8>)],
     ) -> Result<Self> {
         let document = &Document::new(path, text)?;
-        document.parse(&document.pieces[0], |top| {
+        document.parse_top(|top| {
             let header = header::read(top)?;
             // The first reading takes only the images' sizes, so a scene that is too large costs nothing.
             let mut pictures = Pictures::new(given, header.stage);
@@ -99,9 +100,13 @@ fn read_body(
         by_name: &mut HashMap::new(),
     };
     document.each(top, text::NODES, |table| loader.add_node(table))?;
-    // Past the end, a table may be of a frame that a recorder never finished.
-    for (name, &(_, line)) in frames.removals.iter().filter(|(_, it)| it.0 < file.frames) {
-        loader.find("node", name).map_err(|error| error.at("`removed`").at(file.place(line)))?;
+    for (name, removal) in &frames.removals {
+        // Past the end, a table may be of a frame that a recorder never finished.
+        if removal.frame < file.frames {
+            loader
+                .find("node", name)
+                .map_err(|error| error.at("`removed`").at(file.place(removal.line)))?;
+        }
     }
 
     let mut events = Vec::new();
@@ -122,23 +127,35 @@ fn read_body(
     })
 }
 
+/// The warning about events after the last frame, if there are any. `events` is sorted by frame.
 fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
     let late = &events[events.partition_point(|event| event.frame < file.frames)..];
-    let (first, last_frame) = (late.first()?, file.frames - 1);
-    let (place, frame) = (file.place(first.line), first.frame);
-    let others = (late.len() > 1).then(|| format!(" (and so are {} more)", late.len() - 1));
-    let others = others.unwrap_or_default();
+    let (first, others) = late.split_first()?;
+    let place = file.place(first.line);
+    let frame = first.frame;
+    let last_frame = file.frames - 1;
+    let others = match others.len() {
+        0 => String::new(),
+        count => format!(" (and so are {count} more)"),
+    };
     Some(format!(
         "{place}: the event at frame {frame} is after the last frame, {last_frame}, and is not rendered{others}"
     ))
 }
 
+/// Reads the tables of nodes and events, each against the nodes that came before it.
 struct Loader<'a, 'p> {
     registry: &'p Registry,
     pictures: &'p mut Pictures<'a>,
-    removals: &'p BTreeMap<String, (u32, usize)>,
+    removals: &'p BTreeMap<String, Removal>,
     nodes: &'p mut Vec<NodeEntry>,
     by_name: &'p mut HashMap<String, usize>,
+}
+
+/// The frames in which a node comes and goes.
+struct Lifetime {
+    added: u32,
+    removed: Option<u32>,
 }
 
 impl Loader<'_, '_> {
@@ -146,24 +163,71 @@ impl Loader<'_, '_> {
         let name = table.text("name")?;
         self.check_name(name).map_err(table.at("name"))?;
         table.node = Some(name);
-        let description = self.registry.find(table.text("type")?).map_err(table.at("type"))?;
+        let description =
+            self.registry.find(table.text("type")?).map_err(table.at("type"))?.clone();
+        let parent = self.read_parent(&table)?;
 
-        let parent = table.item("parent").map(|_| table.text("parent")).transpose()?;
-        let parent = parent
-            .map(|name| self.find("earlier node", name).map_err(table.at("parent")))
-            .transpose()?;
-        let depth = 1 + lineage(self.nodes, parent).count();
+        // A type's own key takes the place of `added` or `removed`.
+        let mut header = NODE_HEADER.to_vec();
+        for name in LIFETIME {
+            if description.keys.iter().all(|key| key.name != name) {
+                header.push(name);
+            }
+        }
+        let Lifetime { added, removed } = self.read_lifetime(&table, name, &header, parent)?;
+        let args = self.read_args(&table, &header, &description.keys, parent, added)?;
+
+        // The table is about to be dropped, and later errors still name its lines.
+        let line = table.source.line(table.offset);
+        let mut key_lines = Vec::new();
+        for &(key, _) in &args.values {
+            if let Some(item) = table.item(key) {
+                key_lines.push((key, table.source.line(item.span().start)));
+            }
+        }
+
+        let name = name.to_owned();
+        self.by_name.insert(name.clone(), self.nodes.len());
+        let entry = NodeEntry { name, description, parent, added, removed, args, line, key_lines };
+        self.nodes.push(entry);
+        Ok(())
+    }
+
+    fn read_parent(&self, table: &Table<'_>) -> Result<Option<usize>> {
+        if table.item("parent").is_none() {
+            return Ok(None);
+        }
+        let parent =
+            self.find("earlier node", table.text("parent")?).map_err(table.at("parent"))?;
+        let depth = 1 + lineage(self.nodes, Some(parent)).count();
         NESTING.check_count(depth).map_err(table.at("parent"))?;
+        Ok(Some(parent))
+    }
 
-        let is_common = |name: &&str| description.keys.iter().all(|key| key.name != *name);
-        let [added, removed] = LIFETIME.map(|key| {
-            (is_common(&key) && table.item(key).is_some()).then(|| table.frame(key)).transpose()
-        });
+    /// `added` and `removed` are read only if they are in the node's `header`.
+    fn read_lifetime(
+        &self,
+        table: &Table<'_>,
+        name: &str,
+        header: &[&str],
+        parent: Option<usize>,
+    ) -> Result<Lifetime> {
         // A child that says nothing comes with its parent.
-        let added = added?.unwrap_or(parent.map_or(0, |parent| self.nodes[parent].added));
-        let by_a_frame = self.removals.get(name).map(|&(frame, _)| frame);
-        let removed = [removed?, by_a_frame].into_iter().flatten().min();
-        if let Some(removed) = removed.filter(|&removed| removed <= added) {
+        let mut added = parent.map_or(0, |parent| self.nodes[parent].added);
+        if header.contains(&"added") && table.item("added").is_some() {
+            added = table.frame("added")?;
+        }
+
+        // A `[[frame]]` table can remove it too, and the earlier of the two counts.
+        let mut removed = self.removals.get(name).map(|removal| removal.frame);
+        if header.contains(&"removed") && table.item("removed").is_some() {
+            let own = table.frame("removed")?;
+            removed = Some(removed.map_or(own, |other| other.min(own)));
+        }
+
+        if let Some(removed) = removed
+            && removed <= added
+        {
             let error =
                 Error::out_of_range("removed", removed, format!("after `added`, which is {added}"));
             return Err(table.blame("removed", error));
@@ -171,30 +235,17 @@ impl Loader<'_, '_> {
         if let Some(parent) = parent {
             check_present(self.nodes, parent, added).map_err(table.at("added"))?;
         }
-
-        let header: Vec<_> =
-            NODE_HEADER.into_iter().chain(LIFETIME.into_iter().filter(is_common)).collect();
-        let args = self.read_args(&table, &header, &description.keys, parent, added)?;
-
-        let line_of =
-            |key: &'static str| Some((key, table.source.line(table.item(key)?.span().start)));
-        let key_lines = args.values.iter().filter_map(|(key, _)| line_of(key)).collect();
-        let line = table.source.line(table.offset);
-        self.by_name.insert(name.to_owned(), self.nodes.len());
-
-        let (name, description) = (name.to_owned(), description.clone());
-        let entry = NodeEntry { name, description, parent, added, removed, args, line, key_lines };
-        self.nodes.push(entry);
-        Ok(())
+        Ok(Lifetime { added, removed })
     }
 
     fn check_name(&self, name: &str) -> Result<()> {
-        let (bytes, shown) = (name.len(), name.escape_debug());
+        let bytes = name.len();
         ensure!(
             (1..=MAX_NAME_BYTES).contains(&bytes),
             "`name` has {bytes} bytes, but must have 1 to {MAX_NAME_BYTES}"
         );
         let Some(&other) = self.by_name.get(name) else { return Ok(()) };
+        let shown = name.escape_debug();
         Err(invalid!("`name` `{shown}` is taken by the node on line {}", self.nodes[other].line))
     }
 
@@ -204,9 +255,9 @@ impl Loader<'_, '_> {
         let node = self.find("node", name).map_err(table.at("node"))?;
         check_present(self.nodes, node, frame).map_err(table.at("frame"))?;
         table.node = Some(name);
+
         let description = self.nodes[node].description.clone();
-        let call = description.find_call(table.text("call")?);
-        let call = call.map_err(table.at("call"))?;
+        let call = description.find_call(table.text("call")?).map_err(table.at("call"))?;
         let keys = &description.calls[call].keys;
         let args = self.read_args(&table, &EVENT_HEADER, keys, Some(node), frame)?;
         Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
@@ -222,29 +273,53 @@ impl Loader<'_, '_> {
         frame: u32,
     ) -> Result<Args> {
         table.args(header, keys, |key, item: &Item<'_>| match (key.kind, item.get_ref()) {
-            (Kind::Shader | Kind::VertexShader(_), DeValue::String(name)) => self
-                .pictures
-                .load_shader(table.source, item, name, !matches!(key.kind, Kind::Shader))
-                .map_err(|error| error.at(format_args!("`{}`", key.name))),
+            (Kind::Shader, DeValue::String(_)) => {
+                self.shader(table, key.name, item, FileKind::FragmentShader)
+            }
+            (Kind::VertexShader(_), DeValue::String(_)) => {
+                self.shader(table, key.name, item, FileKind::VertexShader)
+            }
             (Kind::Picture, DeValue::String(_) | DeValue::Table(_)) => {
                 self.picture(table, key.name, item, within, frame)
             }
             (Kind::Uniforms(_), DeValue::Table(entries)) => {
-                let (mut numbers, mut images) = (BTreeMap::new(), BTreeMap::new());
-                for (name, item) in entries {
-                    let name = name.get_ref().to_string();
-                    if let DeValue::String(_) | DeValue::Table(_) = item.get_ref() {
-                        let image = self.picture(table, &name, item, within, frame)?;
-                        images.insert(name, Value(image));
-                    } else {
-                        numbers
-                            .insert(name, uniform_numbers(item).ok_or_else(|| key.wrong_kind())?);
-                    }
-                }
-                Ok(Data::Uniforms(numbers, images))
+                self.uniforms(table, key, entries, within, frame)
             }
             _ => Err(key.wrong_kind()),
         })
+    }
+
+    fn shader(
+        &mut self,
+        table: &Table<'_>,
+        key: &str,
+        item: &Item<'_>,
+        kind: FileKind,
+    ) -> Result<Data> {
+        let shader = self.pictures.load_shader(table.source, item, kind);
+        shader.map_err(|error| error.at(format_args!("`{key}`")))
+    }
+
+    fn uniforms(
+        &mut self,
+        table: &Table<'_>,
+        key: &Key,
+        entries: &DeTable<'_>,
+        within: Option<usize>,
+        frame: u32,
+    ) -> Result<Data> {
+        let mut numbers = BTreeMap::new();
+        let mut images = BTreeMap::new();
+        for (name, item) in entries {
+            let name = name.get_ref().to_string();
+            if let DeValue::String(_) | DeValue::Table(_) = item.get_ref() {
+                let image = self.picture(table, &name, item, within, frame)?;
+                images.insert(name, Value(image));
+            } else {
+                numbers.insert(name, uniform_numbers(item).ok_or_else(|| key.wrong_kind())?);
+            }
+        }
+        Ok(Data::Uniforms(numbers, images))
     }
 
     fn picture(
@@ -256,14 +331,19 @@ impl Loader<'_, '_> {
         frame: u32,
     ) -> Result<Data> {
         let at_key = |error: Error| error.at(format_args!("`{key}`"));
-        let entries = item.get_ref().as_table().filter(|entries| entries.len() == 1);
-        match entries.and_then(|entries| entries.get("node")).map(|name| name.get_ref().as_str()) {
-            Some(Some(name)) => self.output(name, within, frame),
-            Some(None) => Err(at_key(invalid!("`node` must be text in quotes"))),
-            None => self.pictures.load(table.source, item).map(Data::Picture).map_err(at_key),
+        if let Some(entries) = item.get_ref().as_table()
+            && entries.len() == 1
+            && let Some(node) = entries.get("node")
+        {
+            let Some(name) = node.get_ref().as_str() else {
+                return Err(at_key(invalid!("`node` must be text in quotes")));
+            };
+            return self.output(name, within, frame);
         }
+        self.pictures.load(table.source, item).map(Data::Picture).map_err(at_key)
     }
 
+    /// The live texture that `{ node = "name" }` stands for.
     fn output(&self, name: &str, within: Option<usize>, frame: u32) -> Result<Data> {
         let source = self.find("earlier node", name)?;
         check_present(self.nodes, source, frame)?;
@@ -279,7 +359,7 @@ impl Loader<'_, '_> {
     }
 
     fn find(&self, what: &str, name: &str) -> Result<usize> {
-        let names = || self.nodes.iter().map(|node| node.name.as_str());
-        self.by_name.get(name).copied().ok_or_else(|| unknown(what, name, names()))
+        let names = self.nodes.iter().map(|node| node.name.as_str());
+        self.by_name.get(name).copied().ok_or_else(|| unknown(what, name, names))
     }
 }

@@ -1,6 +1,6 @@
 //! Finding and decoding a scene's images and shaders. A file is read once, however it is spelt.
 
-use super::table::{Item, read_as};
+use super::table::{Item, one_or_many, read_as};
 use super::text::Source;
 use crate::base::{
     CONTENT_SCALE, ImageOptions, Result, Sampling, Stage, TargetFormat, Texture, Wrap, decode,
@@ -9,7 +9,7 @@ use crate::base::{
 use crate::render::Program;
 use crate::scene_file::Key;
 use crate::scene_file::picture::{FileKind, Picture, SourceFile};
-use crate::scene_file::value::Data;
+use crate::scene_file::value::{Data, Shader};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,12 +27,19 @@ pub(super) struct Pictures<'a> {
     loaded: BTreeMap<(PathBuf, bool), Picture>,
     /// The driver has a texture for each size that an image is padded to.
     counted: BTreeSet<(usize, [u32; 2])>,
-    /// By their real paths, and whether they are vertex shaders.
-    shaders: BTreeMap<(PathBuf, bool), Data>,
+    /// By their real paths, and which of the two shaders they are.
+    shaders: BTreeMap<(PathBuf, FileKind), Data>,
     pub(super) paths: BTreeSet<PathBuf>,
     pixels: u64,
     /// What the files take in memory, with their textures.
     pub(super) bytes: u64,
+}
+
+struct Found {
+    /// As the scene spells it.
+    path: PathBuf,
+    /// The same for every spelling.
+    real: PathBuf,
 }
 
 impl<'a> Pictures<'a> {
@@ -57,32 +64,44 @@ impl<'a> Pictures<'a> {
 
     /// The same for a second reading, if there are images to decode.
     pub(super) fn for_decoding(self) -> Option<Self> {
-        (!self.loaded.is_empty()).then(|| Self { decodes: true, loaded: BTreeMap::new(), ..self })
+        if self.loaded.is_empty() {
+            return None;
+        }
+        Some(Self { decodes: true, loaded: BTreeMap::new(), ..self })
     }
 
     /// `value` is a file's name, or a table with one.
     pub(super) fn load(&mut self, source: &Source<'_>, value: &Item<'_>) -> Result<Picture> {
         let (item, options) = read_options(value, self.stage.content_scale())?;
         // Both files of a pair are inputs, whichever is used.
-        for item in ["file", "hd"].iter().filter_map(|&key| value.get_ref().get(key)) {
-            self.find(source, item);
+        for key in ["file", "hd"] {
+            if let Some(item) = value.get_ref().get(key) {
+                self.find(source, item);
+            }
         }
+
         let name = item.get_ref().as_str().unwrap_or_default();
         let given = self.given.iter().find(|(given, _)| *given == name).map(|(_, bytes)| bytes);
-        let (path, real) =
-            given.map_or_else(|| self.find(source, item), |_| (name.into(), name.into()));
+        let Found { path, real } = match given {
+            Some(_) => Found { path: name.into(), real: name.into() },
+            None => self.find(source, item),
+        };
         let key = (real, options.is_raw());
         if !self.loaded.contains_key(&key) {
             let picture = match (given, self.decodes) {
                 (Some(bytes), true) => {
                     Picture::decode(name, bytes.clone().into(), &self.stage, options)
                 }
-                (Some(bytes), false) => self.stand_in((decode::size_of(bytes)?, 0)),
+                (Some(bytes), false) => self.stand_in(decode::size_of(bytes)?, 0),
                 (None, true) => Picture::open(&path, name, &self.stage, options),
-                (None, false) => self.stand_in(decode::measure(&path)?),
+                (None, false) => {
+                    let (size, file_bytes) = decode::measure(&path)?;
+                    self.stand_in(size, file_bytes)
+                }
             };
             self.loaded.insert(key.clone(), picture?);
         }
+
         let picture = self.loaded[&key].with_options(options);
         let size = picture.texture.padded_size();
         if self.counted.insert((picture.texture.identity(), size)) {
@@ -91,7 +110,8 @@ impl<'a> Pictures<'a> {
         Ok(picture)
     }
 
-    fn stand_in(&mut self, ([width, height], file_bytes): ([u32; 2], u64)) -> Result<Picture> {
+    /// Counts an image against the limits, and gives a picture of its size that has no pixels.
+    fn stand_in(&mut self, [width, height]: [u32; 2], file_bytes: u64) -> Result<Picture> {
         self.pixels += u64::from(width) * u64::from(height);
         let pixels = self.pixels;
         ensure!(
@@ -110,35 +130,38 @@ impl<'a> Pictures<'a> {
         &mut self,
         source: &Source<'_>,
         item: &Item<'_>,
-        name: &str,
-        is_vertex: bool,
+        kind: FileKind,
     ) -> Result<Data> {
-        let (path, real) = self.find(source, item);
-        let real = (real, is_vertex);
-        if !self.shaders.contains_key(&real) {
+        let Found { path, real } = self.find(source, item);
+        let key = (real, kind);
+        if !self.shaders.contains_key(&key) {
             let bytes = files::read(&path, MAX_SHADER_BYTES)?;
+            // Both the file's bytes and the program's text are kept.
             self.bytes += 2 * bytes.len() as u64;
+
             // Only comments can be in another encoding, and those never reach the driver.
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             let title = path.display().to_string();
-            let (program, kind) = if is_vertex {
-                (Program::owned(&title, &text, ""), FileKind::VertexShader)
+            let program = if kind == FileKind::VertexShader {
+                Program::owned(&title, &text, "")
             } else {
-                (Program::owned_for_sprite(&title, &text), FileKind::FragmentShader)
+                Program::owned_for_sprite(&title, &text)
             };
+            let name = item.get_ref().as_str().unwrap_or_default();
             let file = SourceFile::new(name, kind, Arc::new(bytes));
-            self.shaders.insert(real.clone(), Data::Shader(Box::new((program, file))));
+            self.shaders.insert(key.clone(), Data::Shader(Box::new(Shader { program, file })));
         }
-        Ok(self.shaders[&real].clone())
+        Ok(self.shaders[&key].clone())
     }
 
-    /// The path as `item` spells it, and the real one.
-    fn find(&mut self, source: &Source<'_>, item: &Item<'_>) -> (PathBuf, PathBuf) {
+    /// Locates the file that `item` names, and notes it as one of the scene's inputs.
+    fn find(&mut self, source: &Source<'_>, item: &Item<'_>) -> Found {
         let name = item.get_ref().as_str().unwrap_or_default();
         let as_typed = source.text.get(item.span()).unwrap_or(name).trim_matches(['"', '\'']);
         let path = locate(source.path.parent().unwrap_or(Path::new("")), name, as_typed);
         self.paths.insert(path.clone());
-        (path.clone(), path.canonicalize().unwrap_or(path))
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        Found { path, real }
     }
 }
 
@@ -146,11 +169,12 @@ impl<'a> Pictures<'a> {
 fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, ImageOptions)> {
     const KEYS: [&str; 8] =
         ["file", "hd", "content_scale", "filter", "wrap", "premultiplied", "padded", "node"];
-    let (mut file, mut hd, mut options) = (None, None, ImageOptions::default());
+    let mut options = ImageOptions::default();
     let Some(entries) = item.get_ref().as_table() else { return Ok((item, options)) };
+
+    let mut file = None;
+    let mut hd = None;
     for (key, item) in entries {
-        let wrap = |item| read_as(&Key::one_of::<Wrap>("wrap"), item);
-        let flag = |key| read_as(&Key::flag(key), item).map(Some);
         match key.get_ref().as_ref() {
             key @ ("file" | "hd") if !item.get_ref().is_str() => {
                 return Err(invalid!("`{key}` must be text in quotes"));
@@ -164,23 +188,31 @@ fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, Ima
                 let filter: Sampling = read_as(&Key::one_of::<Sampling>("filter"), item)?;
                 options.nearest = filter == Sampling::Nearest;
             }
-            "wrap" => {
-                options.wrap = match item.get_ref().as_array().map(|items| &items[..]) {
-                    Some([s, t]) => [wrap(s)?, wrap(t)?],
-                    _ => [wrap(item)?; 2],
-                }
+            "wrap" => options.wrap = read_wrap(item)?,
+            "premultiplied" => {
+                options.premultiplied = Some(read_as(&Key::flag("premultiplied"), item)?)
             }
-            "premultiplied" => options.premultiplied = flag("premultiplied")?,
-            "padded" => options.padded = flag("padded")?,
+            "padded" => options.padded = Some(read_as(&Key::flag("padded"), item)?),
             "node" => return Err(invalid!("`node` takes no other keys beside it")),
             other => return Err(unknown("key", other, KEYS)),
         }
     }
     let file = file.ok_or_else(|| invalid!("`file` is missing"))?;
     let Some(hd) = hd else { return Ok((file, options)) };
+
+    // The `hd` file has twice the pixels to a point, and serves a scene that is finer than `file`.
     let own = options.content_scale.unwrap_or(1.0);
     let (used, own) = if scale > own { (hd, 2.0 * own) } else { (file, own) };
     Ok((used, ImageOptions { content_scale: Some(CONTENT_SCALE.check(own)?), ..options }))
+}
+
+/// One wrap for both s and t, or a list of two.
+fn read_wrap(item: &Item<'_>) -> Result<[Wrap; 2]> {
+    let key = Key::one_of::<Wrap>("wrap");
+    match one_or_many(item) {
+        [s, t] => Ok([read_as(&key, s)?, read_as(&key, t)?]),
+        _ => Ok([read_as(&key, item)?; 2]),
+    }
 }
 
 /// A Windows path may have its backslashes escaped, or pasted as they are: TOML then reads the

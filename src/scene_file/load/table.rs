@@ -2,7 +2,7 @@
 
 use super::text::{self, Piece, Source, check_count};
 use crate::base::{Error, Limit, Result, unknown};
-use crate::render::BlendFunc;
+use crate::render::{BlendFactor, BlendFunc};
 use crate::scene_file::key::{BLEND_FACTORS, Kind, look_up};
 use crate::scene_file::value::Data;
 use crate::scene_file::{Args, FromValue, Key, Value, args};
@@ -12,14 +12,18 @@ use strsim::osa_distance;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+/// A round number that fits a `u32`.
+const LATEST_FRAME: f32 = 4e9;
+
 /// Each `[[table]]` is parsed when its turn comes and then dropped, since a long recording parsed
 /// whole would take gigabytes.
 pub(super) struct Document<'a> {
     path: &'a Path,
     text: &'a str,
+    /// What the parser gets; see [`text::mend_paths`].
     mended: Cow<'a, str>,
     /// The first is the top of the file.
-    pub(super) pieces: Vec<Piece>,
+    pieces: Vec<Piece>,
 }
 
 impl<'a> Document<'a> {
@@ -33,7 +37,7 @@ impl<'a> Document<'a> {
     pub(super) fn each(
         &self,
         top: &Table<'_>,
-        (key, limit): text::List,
+        text::List { key, limit }: text::List,
         mut read: impl FnMut(Table<'_>) -> Result<()>,
     ) -> Result<()> {
         let pieces = self.pieces.iter().filter(|piece| piece.key == key);
@@ -48,11 +52,12 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    pub(super) fn parse<T>(
-        &self,
-        piece: &Piece,
-        read: impl FnOnce(&Table<'_>) -> Result<T>,
-    ) -> Result<T> {
+    /// Reads the keys at the top of the file.
+    pub(super) fn parse_top<T>(&self, read: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
+        self.parse(&self.pieces[0], read)
+    }
+
+    fn parse<T>(&self, piece: &Piece, read: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
         let source = &Source::new(self.path, self.text, piece);
         let parsed = DeTable::parse(&self.mended[piece.span.clone()]).map_err(|error| {
             source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
@@ -92,13 +97,21 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn required(&self, key: &str) -> Result<&'a Item<'a>> {
-        self.item(key).ok_or_else(|| {
-            let is_near = |it: &&str| it.len() < 32 && osa_distance(&it.to_lowercase(), key) <= 1;
-            match self.entries.keys().map(|typed| typed.get_ref().as_ref()).find(is_near) {
-                Some(typed) => self.blame(typed, unknown("key", typed, [key])),
-                None => self.blame(key, invalid!("`{key}` is missing")),
+        const TOO_LONG_FOR_A_TYPO: usize = 32;
+
+        if let Some(item) = self.item(key) {
+            return Ok(item);
+        }
+        for typed in self.typed_keys() {
+            if typed.len() < TOO_LONG_FOR_A_TYPO && osa_distance(&typed.to_lowercase(), key) <= 1 {
+                return Err(self.blame(typed, unknown("key", typed, [key])));
             }
-        })
+        }
+        Err(self.blame(key, invalid!("`{key}` is missing")))
+    }
+
+    fn typed_keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(|typed| typed.get_ref().as_ref())
     }
 
     pub(super) fn text(&self, key: &str) -> Result<&'a str> {
@@ -107,7 +120,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn frame(&self, key: &'static str) -> Result<u32> {
-        let described = Key::number(Limit::new(key, 0.0, 4e9)).whole();
+        let described = Key::number(Limit::new(key, 0.0, LATEST_FRAME)).whole();
         read_as(&described, self.required(key)?).map_err(self.at(key))
     }
 
@@ -117,41 +130,54 @@ impl<'a> Table<'a> {
             || self.blame(key, invalid!("`{key}` must be a list of tables: write [[{key}]]"));
         let Some(item) = self.item(key) else { return Ok(Vec::new()) };
         let items = item.get_ref().as_array().ok_or_else(not_tables)?;
-        let table = |item: &'a Item<'a>| {
+        let mut tables = Vec::with_capacity(items.len());
+        for item in items.iter() {
             let entries = item.get_ref().as_table().ok_or_else(not_tables)?;
-            Ok(Table { source: self.source, entries, offset: item.span().start, node: None })
-        };
-        items.iter().map(table).collect()
+            tables.push(Table {
+                source: self.source,
+                entries,
+                offset: item.span().start,
+                node: None,
+            });
+        }
+        Ok(tables)
     }
 
-    /// Reads every key but those of the `header`. `picture` reads those that name a file.
+    /// Reads every key but those of the `header`. `read_file` reads those that name a file.
     pub(super) fn args(
         &self,
         header: &[&'static str],
         keys: &[Key],
-        mut picture: impl FnMut(&Key, &Item<'_>) -> Result<Data>,
+        mut read_file: impl FnMut(&Key, &Item<'_>) -> Result<Data>,
     ) -> Result<Args> {
-        let names = || header.iter().copied().chain(keys.iter().map(|key| key.name));
-        for typed in self.entries.keys().map(|typed| typed.get_ref().as_ref()) {
-            if !names().any(|name| name == typed) {
-                return Err(self.blame(typed, unknown("key", typed, names())));
+        let names = header.iter().copied().chain(keys.iter().map(|key| key.name));
+        for typed in self.typed_keys() {
+            if !names.clone().any(|name| name == typed) {
+                return Err(self.blame(typed, unknown("key", typed, names)));
             }
         }
+
         let mut args = Args::default();
-        for (key, item) in keys.iter().filter_map(|key| Some((key, self.item(key.name)?))) {
+        for key in keys {
+            let Some(item) = self.item(key.name) else { continue };
             let data = match key.kind {
                 Kind::Flag | Kind::Number { .. } | Kind::Choice | Kind::Blend => {
                     plain(key, item.get_ref())
                 }
-                _ => picture(key, item),
+                _ => read_file(key, item),
             };
-            args.set(
-                key.name,
-                data.and_then(|it| key.check(Value(it))).map_err(self.at(key.name))?,
-            );
+            let value = data.and_then(|data| key.check(Value(data))).map_err(self.at(key.name))?;
+            args.set(key.name, value);
         }
+
+        // A missing key has no line, so the error gets the table's.
         args.require(keys).map_err(self.at(""))?;
         Ok(args)
+    }
+
+    /// The same, where no key names a file.
+    pub(super) fn plain_args(&self, header: &[&'static str], keys: &[Key]) -> Result<Args> {
+        self.args(header, keys, |key, _| Err(key.wrong_kind()))
     }
 }
 
@@ -159,6 +185,7 @@ pub(super) fn integer(value: &DeValue<'_>) -> Option<i64> {
     if let DeValue::Integer(integer) = value {
         return i64::from_str_radix(integer.as_str(), integer.radix()).ok();
     }
+    // A float will do, if it is whole and small enough to be exact.
     number(value).filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|number| number as i64)
 }
 
@@ -177,12 +204,22 @@ pub(super) fn numbers(items: &[Item<'_>]) -> Option<Vec<f64>> {
 
 /// A uniform's number, or its list of them. `true` is 1.
 pub(super) fn uniform_numbers(item: &Item<'_>) -> Option<Vec<f32>> {
-    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
-    let number = |item: &Item<'_>| match item.get_ref() {
+    one_or_many(item).iter().map(uniform_number).collect()
+}
+
+fn uniform_number(item: &Item<'_>) -> Option<f32> {
+    match item.get_ref() {
         DeValue::Boolean(flag) => Some(f32::from(*flag)),
         other => number(other).map(|number| number as f32),
-    };
-    items.iter().map(number).collect()
+    }
+}
+
+/// The items of a list, or else the item alone.
+pub(super) fn one_or_many<'a, 'text>(item: &'a Item<'text>) -> &'a [Item<'text>] {
+    match item.get_ref().as_array() {
+        Some(items) => items,
+        None => std::slice::from_ref(item),
+    }
 }
 
 /// The item as the value of a key that names no file.
@@ -195,18 +232,18 @@ fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
         DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
         DeValue::String(text) => Some(Data::Text(text.to_string())),
         DeValue::Array(items) if matches!(key.kind, Kind::Blend) => {
-            let factor = |item: &Item<'_>| {
-                let name =
-                    item.get_ref().as_str().ok_or_else(|| key.wrong_kind())?.to_ascii_lowercase();
-                look_up("blend factor", name.trim_start_matches("gl_"), BLEND_FACTORS.into_iter())
-            };
-            match &items[..] {
-                [src, dst] => Some(Data::Blend(Some(BlendFunc::new(factor(src)?, factor(dst)?)))),
-                _ => None,
-            }
+            let [src, dst] = &items[..] else { return Err(key.wrong_kind()) };
+            let blend_func = BlendFunc::new(blend_factor(key, src)?, blend_factor(key, dst)?);
+            Some(Data::Blend(Some(blend_func)))
         }
         DeValue::Array(items) => numbers(items).map(Data::Numbers),
         _ => number(value).map(Data::Number),
     };
     data.ok_or_else(|| key.wrong_kind())
+}
+
+/// It may be spelt as in GL, such as `GL_SRC_ALPHA`.
+fn blend_factor(key: &Key, item: &Item<'_>) -> Result<BlendFactor> {
+    let name = item.get_ref().as_str().ok_or_else(|| key.wrong_kind())?.to_ascii_lowercase();
+    look_up("blend factor", name.trim_start_matches("gl_"), BLEND_FACTORS.into_iter())
 }

@@ -15,7 +15,8 @@ use toml_parser::lexer::TokenKind;
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
     // UTF-16 without its mark decodes as UTF-8 that is full of zeros.
-    match text.find(|letter| letter == '\0' || is_broken && letter == char::REPLACEMENT_CHARACTER) {
+    match text.find(|letter| letter == '\0' || (is_broken && letter == char::REPLACEMENT_CHARACTER))
+    {
         Some(offset) => Err(invalid!(
             "line {} is not text; save the file as UTF-8, or as UTF-16 with a byte-order mark",
             text[..offset].matches('\n').count() + 1
@@ -50,15 +51,25 @@ impl<'a> Source<'a> {
 
     /// A syntax error, with the line that it is on.
     pub(super) fn syntax_error(&self, offset: usize, message: impl Display) -> Error {
-        let line =
-            self.text.lines().nth(self.line(offset) - self.lines_before - 1).unwrap_or_default();
-        // Text pasted from a web page can have spaces that TOML does not take for spaces.
-        let is_odd =
-            |it: char| (it.is_control() || it.is_whitespace()) && !matches!(it, ' ' | '\t');
-        let shown = |it: char| if is_odd(it) { it.escape_unicode().to_string() } else { it.into() };
-        let line: String = line.trim_ascii().chars().take(100).map(shown).collect();
+        const MOST_LETTERS_SHOWN: usize = 100;
+
+        let index = self.line(offset) - self.lines_before - 1;
+        let typed = self.text.lines().nth(index).unwrap_or_default();
+        let mut line = String::new();
+        for letter in typed.trim_ascii().chars().take(MOST_LETTERS_SHOWN) {
+            if is_odd_blank(letter) {
+                line.extend(letter.escape_unicode());
+            } else {
+                line.push(letter);
+            }
+        }
         invalid!("not valid TOML: {message}, in `{line}`").at(self.place(offset))
     }
+}
+
+/// Text pasted from a web page can have spaces that TOML does not take for spaces.
+fn is_odd_blank(letter: char) -> bool {
+    (letter.is_control() || letter.is_whitespace()) && !matches!(letter, ' ' | '\t')
 }
 
 /// For one piece. Parsing takes about 100 bytes for a token and 1,100 for a table, so a few
@@ -70,10 +81,15 @@ const CUT_IT_UP: &str = "Give each event an `[[event]]` header of its own, and u
     such as `[node.uniforms]`. The tables are then read one at a time";
 
 /// The key of a list of tables, and the most that it may have.
-pub(super) type List = (&'static str, usize);
-pub(super) const NODES: List = ("node", MAX_NODES);
-pub(super) const EVENTS: List = ("event", MAX_EVENTS);
-pub(super) const FRAMES: List = ("frame", 1_000_000);
+#[derive(Clone, Copy)]
+pub(super) struct List {
+    pub(super) key: &'static str,
+    pub(super) limit: usize,
+}
+
+pub(super) const NODES: List = List { key: "node", limit: MAX_NODES };
+pub(super) const EVENTS: List = List { key: "event", limit: MAX_EVENTS };
+pub(super) const FRAMES: List = List { key: "frame", limit: 1_000_000 };
 const LISTS: [List; 3] = [NODES, EVENTS, FRAMES];
 
 /// A part of the text that is a TOML document on its own.
@@ -87,13 +103,45 @@ pub(super) struct Piece {
     tables: usize,
 }
 
+impl Piece {
+    /// Ends this piece at `offset`, and returns the one that starts there.
+    fn end_at(&mut self, offset: usize, text: &str, next_key: &'static str) -> Self {
+        self.span.end = offset;
+        let lines_before = self.lines_before + text[self.span.clone()].matches('\n').count();
+        Self { key: next_key, span: offset..offset, lines_before, ..Self::default() }
+    }
+}
+
 /// Cuts the text before each `[[header]]` of a list, and refuses what is plainly too much.
 pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
-    let (mut pieces, mut piece) = (Vec::new(), Piece::default());
-    let (mut counts, mut has_other_headers) = ([0; LISTS.len()], false);
-    // A table is made by a brace, by a header, and by each dot in a key or a header.
-    let (mut dots, mut in_header) = (0, false);
-    let (mut depth, mut previous) = (0_usize, TokenKind::Newline);
+    let pieces = cut_and_count(text)?;
+    for piece in &pieces {
+        check_count("TOML token", piece.tokens, MAX_TOKENS).map_err(too_much_at_once)?;
+        check_count("TOML table", piece.tables, MAX_TABLES).map_err(too_much_at_once)?;
+    }
+    Ok(pieces)
+}
+
+fn too_much_at_once(error: Error) -> Error {
+    invalid!("{error} for what must be read at once. {CUT_IT_UP}")
+}
+
+/// The pieces, each with the number of its tokens and of the tables that they would make.
+fn cut_and_count(text: &str) -> Result<Vec<Piece>> {
+    let mut pieces = Vec::new();
+    let mut piece = Piece::default();
+    let mut counts = [0; LISTS.len()];
+    let mut has_other_headers = false;
+
+    // A table is made by a brace, by a header, and by each dot in a key or a header. Only an `=`
+    // shows that dots were in a key and not in a number, so they are held back until then.
+    let mut dots = 0;
+    let mut in_header = false;
+
+    // A bracket opens a header if it is the first thing on its line, outside any array.
+    let mut depth = 0_usize;
+    let mut previous = TokenKind::Newline;
+
     for token in toml_parser::Source::new(text).lex() {
         piece.tokens += 1;
         match token.kind() {
@@ -102,30 +150,35 @@ pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
             TokenKind::LeftSquareBracket => {
                 if depth == 0 && previous == TokenKind::Newline {
                     let start = token.span().start();
-                    let list = list_at(&text[start..]);
-                    has_other_headers |= list.is_none();
-                    if let Some(list) = list {
-                        let (key, limit) = LISTS[list];
+                    if let Some(list) = list_at(&text[start..]) {
+                        let List { key, limit } = LISTS[list];
                         counts[list] += 1;
                         ensure!(
                             counts[list] <= limit,
                             "the scene has more [[{key}]] tables than the limit of {limit}"
                         );
-                        piece.span.end = start;
-                        let lines = text[piece.span.clone()].matches('\n').count();
-                        let (span, lines_before) = (start..start, piece.lines_before + lines);
+                        let next = piece.end_at(start, text, key);
                         pieces.push(piece);
-                        piece = Piece { key, span, lines_before, ..Piece::default() };
+                        piece = next;
+                    } else {
+                        has_other_headers = true;
                     }
-                    (piece.tables, in_header) = (piece.tables + 1, true);
+                    piece.tables += 1;
+                    in_header = true;
                 }
                 depth += 1;
             }
             TokenKind::RightSquareBracket => depth = depth.saturating_sub(1),
             TokenKind::Dot if in_header => piece.tables += 1,
             TokenKind::Dot => dots += 1,
-            TokenKind::Equals => piece.tables += std::mem::take(&mut dots),
-            TokenKind::Comma | TokenKind::Newline => (dots, in_header) = (0, false),
+            TokenKind::Equals => {
+                piece.tables += dots;
+                dots = 0;
+            }
+            TokenKind::Comma | TokenKind::Newline => {
+                dots = 0;
+                in_header = false;
+            }
             _ => {}
         }
         previous = token.kind();
@@ -139,11 +192,6 @@ pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
         let tables = pieces.iter().map(|piece| piece.tables).sum();
         pieces = vec![Piece { span: 0..text.len(), tokens, tables, ..Piece::default() }];
     }
-    for piece in &pieces {
-        let too_many = |error| invalid!("{error} for what must be read at once. {CUT_IT_UP}");
-        check_count("TOML token", piece.tokens, MAX_TOKENS).map_err(too_many)?;
-        check_count("TOML table", piece.tables, MAX_TABLES).map_err(too_many)?;
-    }
     Ok(pieces)
 }
 
@@ -155,21 +203,32 @@ pub(super) fn check_count(key: &str, count: usize, limit: usize) -> Result<()> {
 /// The list whose header the text starts with.
 fn list_at(text: &str) -> Option<usize> {
     let rest = text.strip_prefix("[[")?;
-    LISTS.iter().position(|(key, _)| rest.strip_prefix(key).is_some_and(|it| it.starts_with("]]")))
+    LISTS.iter().position(|list| rest.strip_prefix(list.key).is_some_and(|it| it.starts_with("]]")))
 }
 
 /// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Such a
 /// string gets single quotes, or slashes if it has an apostrophe. Neither moves anything.
 pub(super) fn mend_paths(text: &str) -> Cow<'_, str> {
-    let (source, mut mended) = (toml_parser::Source::new(text), Cow::from(text));
-    let tokens = text.contains('\\').then(|| source.lex()).into_iter().flatten();
-    for token in tokens.filter(|token| token.kind() == TokenKind::BasicString) {
-        let (span, mut error) = (token.span().start()..token.span().end(), None::<ParseError>);
-        source.get(token).map(|raw| raw.decode_scalar(&mut (), &mut error));
-        let typed = &text[span.clone()];
+    let mut mended = Cow::from(text);
+    if !text.contains('\\') {
+        return mended;
+    }
+    let source = toml_parser::Source::new(text);
+    for token in source.lex().filter(|token| token.kind() == TokenKind::BasicString) {
+        // The string is decoded into nothing, only to learn whether it can be.
+        let mut error = None::<ParseError>;
+        if let Some(raw) = source.get(token) {
+            let _kind = raw.decode_scalar(&mut (), &mut error);
+        }
         if error.is_some() {
-            let (from, to) = if typed.contains('\'') { ('\\', "/") } else { ('"', "'") };
-            mended.to_mut().replace_range(span, &typed.replace(from, to));
+            let span = token.span().start()..token.span().end();
+            let typed = &text[span.clone()];
+            let valid = if typed.contains('\'') {
+                typed.replace('\\', "/")
+            } else {
+                typed.replace('"', "'")
+            };
+            mended.to_mut().replace_range(span, &valid);
         }
     }
     mended
