@@ -68,8 +68,6 @@
 //! [`scene_file`] reads scenes from TOML, and is where new node types plug in. The `platform`
 //! feature adds `Window` and `Headless`, and `cli` adds the commands. Both are on by default.
 
-#![cfg_attr(not(feature = "cli"), allow(unused, reason = "parts serve only the commands"))]
-
 // Lets the translation and the extras name the crate as an outside program does.
 extern crate self as cocos_water;
 
@@ -77,15 +75,28 @@ extern crate self as cocos_water;
 mod base;
 mod builtin;
 #[cfg(feature = "platform")]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "parts serve only the commands")
+)]
 pub mod capture;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod extras;
 mod nodes;
 #[cfg(feature = "platform")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "parts serve only the commands"))]
 mod platform;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "parts serve only the commands")
+)]
 pub mod render;
 mod scene;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "parts serve only the commands")
+)]
 pub mod scene_file;
 pub mod translation;
 

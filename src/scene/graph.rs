@@ -364,6 +364,7 @@ impl Scene {
         })
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands trace"))]
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
         if !is_on {
             self.trace = None;
@@ -373,6 +374,7 @@ impl Scene {
     }
 
     /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands trace"))]
     pub(crate) fn traced_calls(&self) -> &[crate::render::TracedCall] {
         self.trace.as_ref().map_or(&[], |trace| &trace.calls)
     }
