@@ -29,8 +29,10 @@ pub(crate) fn about_the_pictures(capture: &Capture, report: &Report) -> Option<S
     let [original, port, _] = report.images.as_ref()?;
     let is_explained =
         report.first_differing_array.is_some() || capture.scene.color_bits().is_some();
-    (!is_explained && has_noise_all_over(original, port))
-        .then(|| format!("the frames look lossy, like those of a video, {ONLY_LOOK}"))
+    if is_explained || !has_noise_all_over(original, port) {
+        return None;
+    }
+    Some(format!("the frames look lossy, like those of a video, {ONLY_LOOK}"))
 }
 
 pub(super) fn has_lossy_format(capture: &Capture, frame: u32) -> bool {
@@ -51,22 +53,29 @@ pub(super) fn has_lossy_format(capture: &Capture, frame: u32) -> bool {
 fn has_noise_all_over(original: &RgbImage, port: &RgbImage) -> bool {
     let mut squares = 0;
     let mut noisy = 0;
-    for top in (0..port.height() / BLOCK).map(|row| row * BLOCK) {
-        for left in (0..port.width() / BLOCK).map(|column| column * BLOCK) {
-            let mut is_touched = false;
-            let mut brightness_gap = 0.0;
-            for (x, y) in
-                (0..BLOCK * BLOCK).map(|index| (left + index % BLOCK, top + index / BLOCK))
-            {
-                is_touched |= levels_between(original[(x, y)].0, port[(x, y)].0) > 1;
-                brightness_gap += brightness(original[(x, y)].0) - brightness(port[(x, y)].0);
-            }
+    for row in 0..port.height() / BLOCK {
+        for column in 0..port.width() / BLOCK {
             squares += 1;
-            let mean_gap = brightness_gap / (BLOCK * BLOCK) as f32;
-            noisy += u32::from(is_touched && mean_gap.abs() <= BRIGHTNESS_KEPT);
+            if is_noisy(original, port, column * BLOCK, row * BLOCK) {
+                noisy += 1;
+            }
         }
     }
     2 * noisy > squares
+}
+
+/// Whether the square with this corner differs, and yet keeps its brightness.
+fn is_noisy(original: &RgbImage, port: &RgbImage, left: u32, top: u32) -> bool {
+    let mut is_touched = false;
+    let mut brightness_gap = 0.0;
+    for y in top..top + BLOCK {
+        for x in left..left + BLOCK {
+            is_touched |= levels_between(original[(x, y)].0, port[(x, y)].0) > 1;
+            brightness_gap += brightness(original[(x, y)].0) - brightness(port[(x, y)].0);
+        }
+    }
+    let mean_gap = brightness_gap / (BLOCK * BLOCK) as f32;
+    is_touched && mean_gap.abs() <= BRIGHTNESS_KEPT
 }
 
 fn brightness([red, green, blue]: [u8; 3]) -> f32 {
@@ -87,20 +96,19 @@ pub(super) fn what_differs(capture: &Capture, report: &Report) -> String {
     } else {
         "no state shows the water moving, and the pictures differ"
     };
-    let first = report.frames.iter().find(|frame| frame.differs);
+    let Some(first) = report.frames.iter().find(|frame| frame.differs) else {
+        return state.to_owned();
+    };
+
     let scene = &capture.scene;
     let is_self_moving = scene
         .nodes
         .iter()
         .any(|node| node.description.is_water && node.description.moves_by_itself);
     let first_call = scene.events.iter().find(|event| !scene.only_arranges(event));
-    match first {
-        Some(first)
-            if !is_self_moving && first_call.is_none_or(|call| first.frame < call.frame) =>
-        {
-            format!("{state}, from frame {}, before anything has disturbed the water", first.frame)
-        }
-        Some(first) => format!("{state}, from frame {}", first.frame),
-        None => state.to_owned(),
+    if !is_self_moving && first_call.is_none_or(|call| first.frame < call.frame) {
+        format!("{state}, from frame {}, before anything has disturbed the water", first.frame)
+    } else {
+        format!("{state}, from frame {}", first.frame)
     }
 }

@@ -6,12 +6,13 @@
 
 use super::minimise::minimise;
 use super::numbers::{Quantity, parts_of, quantities};
-use super::trial::{Distance, EditedCapture, Trials};
+use super::trial::{Distance, EditedCapture, Miss, Trials};
 
 /// The scan takes this many steps to a quarter of the value, and as many to four times it.
 const SCAN_STEPS: i32 = 16;
-/// Around the best of them, it takes this many steps of 1.5% each way.
+/// Around the best of them, it takes this many steps each way, each of this share of the value.
 const FINE_STEPS: i32 = 6;
+const FINE_STEP: f64 = 0.015;
 /// Only so many of the numbers that help most are refined, and paired with the others.
 const REFINED: usize = 4;
 const PAIRED: usize = 2;
@@ -25,12 +26,26 @@ const PINNED_WITHIN: f64 = 0.04;
 /// A match that leaves no more than this share of the squared differences ends the search.
 const EXACT: f64 = 1e-3;
 
+/// A loose match gives way to one that leaves less than this share of what it left.
+const CLEARLY_BETTER: f64 = 0.8;
+/// Numbers are settled in at most so many rounds, each on a larger sample.
+const MOST_ROUNDS: usize = 3;
+/// All that an `f32` holds.
+const MOST_DIGITS: usize = 7;
+
 /// A value for one part of a quantity.
 #[derive(Clone, Copy, PartialEq)]
 struct Number {
     quantity: usize,
     part: usize,
     value: f64,
+}
+
+/// A number that was tried, and the squared differences that it leaves.
+#[derive(Clone, Copy)]
+struct Lead {
+    number: Number,
+    gap: f64,
 }
 
 /// Numbers with which the whole capture matches.
@@ -44,12 +59,12 @@ pub(super) struct Found {
 pub(super) struct Fit<'a> {
     base: &'a EditedCapture,
     quantities: Vec<Quantity>,
-    /// The numbers that help most, each at its best value, and the error that it leaves.
-    helpful: Vec<(f64, Number)>,
+    /// The numbers that help most, each at its best value.
+    helpful: Vec<Lead>,
     /// The best match that is not exact. Another number may yet do better.
     pub(super) loose_match: Option<Found>,
-    /// The nearest miss, with the share of the error that it left.
-    pub(super) closest: Option<(f64, EditedCapture)>,
+    /// The nearest miss.
+    pub(super) closest: Option<Miss>,
 }
 
 impl<'a> Fit<'a> {
@@ -69,6 +84,7 @@ impl<'a> Fit<'a> {
     }
 
     fn one_of(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
+        // A coarse scan of each number ranks them, and may hit the very value.
         let mut ranked = Vec::new();
         for &number in numbers {
             if !self.matters(number, trials) {
@@ -86,25 +102,26 @@ impl<'a> Fit<'a> {
             {
                 return Some(found);
             }
-            ranked.push((distance.gap, best));
+            ranked.push(Lead { number: best, gap: distance.gap });
         }
 
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Only the best few are worth a finer scan.
+        ranked.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         let at_first = self.distance(&[], trials).gap;
-        for (gap, best) in ranked.into_iter().take(REFINED) {
-            if gap > HELPS * at_first {
-                self.helpful.push((gap, best));
+        for lead in ranked.into_iter().take(REFINED) {
+            if lead.gap > HELPS * at_first {
+                self.helpful.push(lead);
                 continue;
             }
-            let factors = (-FINE_STEPS..=FINE_STEPS).map(|step| 1.0 + 0.015 * f64::from(step));
-            let fine = factors.map(|factor| self.at(best, factor * best.value)).collect();
-            let mut refined = [self.best_of(&[], fine, trials)?.1];
+            let (_, finest) = self.best_of(&[], self.fine_scan(lead.number), trials)?;
+            let mut refined = [finest];
             if let Some(found) = self.settle(&mut refined, trials) {
                 return Some(found);
             }
-            self.helpful.push((self.distance(&refined, trials).gap, refined[0]));
+            let gap = self.distance(&refined, trials).gap;
+            self.helpful.push(Lead { number: refined[0], gap });
         }
-        self.helpful.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.helpful.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         None
     }
 
@@ -119,12 +136,13 @@ impl<'a> Fit<'a> {
             }
         }
 
+        // No point was found, so these are other places to start from.
         let mut starts: Vec<Vec<Number>> = Vec::new();
         for quantity in 0..self.quantities.len() {
             starts.extend(self.guess_as_size(quantity, trials));
         }
         let mut tried = Vec::new();
-        for &(_, best) in self.helpful.iter().take(REFINED) {
+        for &Lead { number: best, .. } in self.helpful.iter().take(REFINED) {
             let has_parts = self.quantities[best.quantity].parts.len() > 1;
             if has_parts && !tried.contains(&best.quantity) && self.helps(&[best], trials) {
                 tried.push(best.quantity);
@@ -133,10 +151,17 @@ impl<'a> Fit<'a> {
         }
 
         starts.retain(|start| self.helps(start, trials));
-        let mut ranked: Vec<_> =
-            starts.into_iter().map(|start| (self.distance(&start, trials).gap, start)).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.into_iter().take(REFINED).find_map(|(_, mut start)| self.settle(&mut start, trials))
+        let mut ranked = Vec::new();
+        for start in starts {
+            ranked.push((self.distance(&start, trials).gap, start));
+        }
+        ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        for (_, mut start) in ranked.into_iter().take(REFINED) {
+            if let Some(found) = self.settle(&mut start, trials) {
+                return Some(found);
+            }
+        }
+        None
     }
 
     /// If a ripple starts in the wrong place, the wrong pixels are those of two ripples. Their middle
@@ -152,26 +177,32 @@ impl<'a> Fit<'a> {
     /// Both parts of a size may have to change before either helps.
     fn guess_as_size(&self, quantity: usize, trials: &mut Trials<'_>) -> Option<Vec<Number>> {
         let [x, y] = self.numbers_of(quantity)[..] else { return None };
-        let pairs = [0.25, 0.5, 2.0, 4.0]
-            .map(|factor| vec![self.at(x, factor * x.value), self.at(y, factor * y.value)]);
-        let measured = pairs.into_iter().map(|pair| (self.distance(&pair, trials).gap, pair));
-        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pair)| pair)
+        let mut measured = Vec::new();
+        for factor in [0.25, 0.5, 2.0, 4.0] {
+            let pair = vec![self.at(x, factor * x.value), self.at(y, factor * y.value)];
+            measured.push((self.distance(&pair, trials).gap, pair));
+        }
+        let (_, best) = measured.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+        Some(best)
     }
 
     /// Keeps `best`, and scans each other part of its quantity in turn.
     fn part_by_part(&self, best: Number, trials: &mut Trials<'_>) -> Vec<Number> {
         let mut found = vec![best];
-        for other in
-            self.numbers_of(best.quantity).into_iter().filter(|other| other.part != best.part)
-        {
+        for other in self.numbers_of(best.quantity) {
+            if other.part == best.part {
+                continue;
+            }
             let values = [vec![other], self.scan(other)].concat();
-            found.extend(self.best_of(&found, values, trials).map(|(_, number)| number));
+            if let Some((_, number)) = self.best_of(&found, values, trials) {
+                found.push(number);
+            }
         }
         found
     }
 
     pub(super) fn two_numbers(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
-        let helpful: Vec<Number> = self.helpful.iter().map(|(_, number)| *number).collect();
+        let helpful: Vec<Number> = self.helpful.iter().map(|lead| lead.number).collect();
         // Constants come first, since a copy of a class often changes two of them.
         let (constants, others): (Vec<Number>, Vec<Number>) = helpful
             .into_iter()
@@ -206,15 +237,18 @@ impl<'a> Fit<'a> {
         let before = self.distance(&[], trials);
         for quantity in (0..self.quantities.len()).filter(|&other| other != number.quantity) {
             for other in self.numbers_of(quantity) {
-                let amounts = [0.5, 0.75, 1.0, 1.5, 2.0].map(|share| other.value + share * amount);
-                let values =
-                    [other.value * factor, other.value / factor].into_iter().chain(amounts);
-                let values = values.filter(|value| value.is_finite());
-                let tried = values.map(|value| self.at(other, value)).collect();
+                let mut values = vec![other.value * factor, other.value / factor];
+                for share in [0.5, 0.75, 1.0, 1.5, 2.0] {
+                    values.push(other.value + share * amount);
+                }
+                values.retain(|value| value.is_finite());
+
+                let tried = values.into_iter().map(|value| self.at(other, value)).collect();
                 if let Some((distance, best)) = self.best_of(&[], tried, trials)
                     && distance.gap <= PROMISING * before.gap
+                    && let Some(equal) = self.settle(&mut [best], trials)
                 {
-                    equals.extend(self.settle(&mut [best], trials).map(|equal| equal.edited));
+                    equals.push(equal.edited);
                 }
             }
         }
@@ -230,7 +264,11 @@ impl<'a> Fit<'a> {
         if found.residue <= EXACT {
             return Some(found);
         }
-        if self.loose_match.as_ref().is_none_or(|best| found.residue < 0.8 * best.residue) {
+        if self
+            .loose_match
+            .as_ref()
+            .is_none_or(|best| found.residue < CLEARLY_BETTER * best.residue)
+        {
             self.loose_match = Some(found);
         }
         None
@@ -242,7 +280,7 @@ impl<'a> Fit<'a> {
         numbers: &mut [Number],
         trials: &mut Trials<'_>,
     ) -> Option<Found> {
-        for _ in 0..3 {
+        for _ in 0..MOST_ROUNDS {
             let frames = trials.sample.len();
             let before = self.distance(&[], trials);
             self.refine(numbers, trials);
@@ -253,9 +291,11 @@ impl<'a> Fit<'a> {
 
             let after = self.polish(numbers, trials);
             let rounded = self.roundest(numbers, after, before, trials);
-            if self.closest.as_ref().is_none_or(|(least, _)| left < *least) {
-                self.closest = Some((left, self.edited(&rounded)));
+            if self.closest.as_ref().is_none_or(|closest| left < closest.left) {
+                self.closest = Some(Miss { left, edited: self.edited(&rounded) });
             }
+
+            // Round numbers make the better hint, so they are checked first.
             let mut candidates = vec![rounded, numbers.to_vec()];
             candidates.dedup();
             for numbers in candidates {
@@ -264,6 +304,8 @@ impl<'a> Fit<'a> {
                     return Some(Found { edited, numbers, residue: after.gap / before.gap });
                 }
             }
+
+            // On the same sample, another round would end the same way.
             if trials.sample.len() == frames {
                 return None;
             }
@@ -273,18 +315,20 @@ impl<'a> Fit<'a> {
 
     fn refine(&self, numbers: &mut [Number], trials: &mut Trials<'_>) {
         let start = numbers.to_vec();
-        let moved = |steps: &[f64]| -> Vec<Number> {
-            let pairs = start.iter().zip(steps);
-            pairs
-                .map(|(&number, step)| {
-                    self.at(number, number.value + step * self.first_step(number))
-                })
-                .collect()
-        };
-        let steps = minimise(start.len(), |steps| self.distance(&moved(steps), trials).gap);
-        for (number, refined) in numbers.iter_mut().zip(moved(&steps)) {
-            *number = self.rounded(refined, 7);
+        let steps =
+            minimise(start.len(), |steps| self.distance(&self.moved(&start, steps), trials).gap);
+        for (number, refined) in numbers.iter_mut().zip(self.moved(&start, &steps)) {
+            *number = self.rounded(refined, MOST_DIGITS);
         }
+    }
+
+    fn moved(&self, numbers: &[Number], steps: &[f64]) -> Vec<Number> {
+        numbers.iter().zip(steps).map(|(&number, &steps)| self.stepped(number, steps)).collect()
+    }
+
+    /// The number, moved by so many of its first steps.
+    fn stepped(&self, number: Number, steps: f64) -> Number {
+        self.at(number, number.value + steps * self.first_step(number))
     }
 
     /// Nudges each number in turn, by smaller and smaller steps. This gets past the end of a range and
@@ -292,21 +336,18 @@ impl<'a> Fit<'a> {
     fn polish(&self, numbers: &mut [Number], trials: &mut Trials<'_>) -> Distance {
         let mut least = self.distance(numbers, trials);
         for share in [1.0, 1.0, 0.4, 0.4, 0.15, 0.05] {
-            for (index, sign) in (0..numbers.len()).flat_map(|index| [(index, 1.0), (index, -1.0)])
-            {
-                if least.gap == 0.0 {
-                    return least;
-                }
-                let mut nudged = numbers.to_vec();
-                let number = numbers[index];
-                nudged[index] = self.rounded(
-                    self.at(number, number.value + sign * share * self.first_step(number)),
-                    7,
-                );
-                let distance = self.distance(&nudged, trials);
-                if distance.gap < least.gap {
-                    least = distance;
-                    numbers.copy_from_slice(&nudged);
+            for index in 0..numbers.len() {
+                for steps in [share, -share] {
+                    if least.gap == 0.0 {
+                        return least;
+                    }
+                    let mut nudged = numbers.to_vec();
+                    nudged[index] = self.rounded(self.stepped(numbers[index], steps), MOST_DIGITS);
+                    let distance = self.distance(&nudged, trials);
+                    if distance.gap < least.gap {
+                        least = distance;
+                        numbers.copy_from_slice(&nudged);
+                    }
                 }
             }
         }
@@ -332,7 +373,7 @@ impl<'a> Fit<'a> {
     ) -> Vec<Number> {
         let good_enough = 1.05 * exact.gap + 1e-6 * before.gap.min(1.0);
         // The same digits for all come first, since one number may be making up for another's error.
-        for digits in 1..7 {
+        for digits in 1..MOST_DIGITS {
             let rounded: Vec<Number> =
                 numbers.iter().map(|&number| self.rounded(number, digits)).collect();
             if self.distance(&rounded, trials).gap <= good_enough {
@@ -366,11 +407,14 @@ impl<'a> Fit<'a> {
     /// The type's default, steps that are finest near the present value, and the slider's range.
     fn scan(&self, number: Number) -> Vec<Number> {
         let key = &self.quantities[number.quantity].key;
-        let mut values: Vec<f64> =
-            parts_of(key.default.as_ref()).get(number.part).copied().into_iter().collect();
+        let mut values = Vec::new();
+        if let Some(&default) = parts_of(key.default.as_ref()).get(number.part) {
+            values.push(default);
+        }
         for step in -SCAN_STEPS..=SCAN_STEPS {
             let share = f64::from(step) / f64::from(SCAN_STEPS);
             values.push(if number.value == 0.0 {
+                // No multiple of zero is any use, so this goes out to 100 each way.
                 share.signum() * 0.1 * 1e3_f64.powf(share.abs())
             } else {
                 number.value * 4_f64.powf(share * share.abs().sqrt())
@@ -394,6 +438,15 @@ impl<'a> Fit<'a> {
         scan
     }
 
+    fn fine_scan(&self, number: Number) -> Vec<Number> {
+        let mut scan = Vec::new();
+        for step in -FINE_STEPS..=FINE_STEPS {
+            let factor = 1.0 + FINE_STEP * f64::from(step);
+            scan.push(self.at(number, factor * number.value));
+        }
+        scan
+    }
+
     /// The best of `values` to put beside the `fixed` numbers.
     fn best_of(
         &self,
@@ -402,10 +455,12 @@ impl<'a> Fit<'a> {
         trials: &mut Trials<'_>,
     ) -> Option<(Distance, Number)> {
         values.dedup();
-        let tried = values
-            .into_iter()
-            .map(|number| (self.distance(&[fixed, &[number]].concat(), trials), number));
-        tried.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap))
+        let mut tried = Vec::new();
+        for number in values {
+            let numbers = [fixed, &[number]].concat();
+            tried.push((self.distance(&numbers, trials), number));
+        }
+        tried.into_iter().min_by(|(a, _), (b, _)| a.gap.total_cmp(&b.gap))
     }
 
     /// Each part of the quantity, as the scene has it.

@@ -1,6 +1,12 @@
 //! The lowest point of a function near the origin, by Nelder and Mead's method. It needs no slopes,
 //! and follows the narrow valley in which one number makes up for another.
 
+/// The search takes this many steps times the square of the dimensions, up to the most.
+const STEPS: usize = 22;
+const MOST_STEPS: usize = 120;
+/// A simplex is level if its best corner has this share of the worst one's height.
+const LEVEL: f64 = 0.9995;
+
 /// A point, with the function's height there.
 #[derive(Clone)]
 struct Corner {
@@ -18,13 +24,13 @@ pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64)
         simplex.push(measure(point));
     }
 
-    for _ in 0..(22 * dimensions * dimensions).min(120) {
+    for _ in 0..(STEPS * dimensions * dimensions).min(MOST_STEPS) {
         simplex.sort_by(|a, b| a.height.total_cmp(&b.height));
         let best = simplex[0].height;
         let second_worst = simplex[dimensions - 1].height;
         let worst = simplex[dimensions].clone();
         // It has reached the floor, or is too high up a level valley to get there.
-        if best == 0.0 || best >= 0.9995 * worst.height {
+        if best == 0.0 || best >= LEVEL * worst.height {
             break;
         }
 
@@ -47,9 +53,12 @@ pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64)
 }
 
 fn middle_of(corners: &[Corner]) -> Vec<f64> {
-    let mean =
-        |axis: usize| corners.iter().map(|it| it.point[axis]).sum::<f64>() / corners.len() as f64;
-    (0..corners[0].point.len()).map(mean).collect()
+    let mut middle = Vec::new();
+    for axis in 0..corners[0].point.len() {
+        let sum: f64 = corners.iter().map(|corner| corner.point[axis]).sum();
+        middle.push(sum / corners.len() as f64);
+    }
+    middle
 }
 
 fn between(from: &[f64], to: &[f64], share: f64) -> Vec<f64> {

@@ -5,6 +5,7 @@
 
 mod evidence;
 mod fit;
+mod mesh_sizes;
 mod minimise;
 mod numbers;
 mod suspects;
@@ -15,7 +16,7 @@ pub(crate) use trial::BUDGET;
 
 use super::{Capture, Comparer, Report};
 use fit::Fit;
-use trial::{EditedCapture, MUCH_CLOSER, Trials};
+use trial::{EditedCapture, MUCH_CLOSER, Miss, Trials};
 
 const MOST_CAUSES: usize = 4;
 /// Suspects are tried on a few moments, from the first difference to this many frames after it.
@@ -23,6 +24,11 @@ const SAMPLES: usize = 5;
 const SAMPLED_FRAMES: u32 = 120;
 /// Numbers are fitted on the last moment within this many frames, before the waves are out of phase.
 const FITTED_FRAMES: u32 = 12;
+
+/// A suspect only counts if it leaves less than this share of the error.
+const SUSPECT_HELPS: f64 = 0.9;
+/// Numbers are also fitted on top of suspects that leave no more than this share.
+const SUSPECT_IS_A_BASE: f64 = 0.5;
 
 const BLANK: &str = "the capture's frames are blank; were they read after the swap, or from \
     another framebuffer?";
@@ -43,9 +49,12 @@ pub(crate) fn explain(
     let Some(first) = report.first_differing_frame() else { return };
     let frames_differ = report.worst_frame().is_some_and(|worst| worst.differs);
     if frames_differ && report.blank_frames == report.water.frames {
-        report.hints.extend(comparer.limits.hints.then(|| BLANK.to_owned()));
+        if comparer.limits.hints {
+            report.hints.push(BLANK.to_owned());
+        }
         return;
     }
+
     let flaw = about_the_pictures(capture, report);
     // No constant can be told from frames that are known to be lossy, unless their state tells it.
     let is_hopeless =
@@ -86,21 +95,26 @@ pub(crate) fn explain(
 
 /// `near` are the frames that follow the first difference.
 fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Option<Finding> {
-    let (left, suspected) = try_suspects(trials, plain);
+    let Miss { left, edited: suspected } = try_suspects(trials, plain);
     if left < MUCH_CLOSER && trials.matches(&suspected.capture) {
         return Some(Finding::Matches(vec![suspected]));
     }
 
     // A suspect that helps may only be standing in for a wrong number, so both are tried.
     let mut bases = vec![plain];
-    if left <= 0.5 {
+    if left <= SUSPECT_IS_A_BASE {
         bases.push(&suspected);
     }
     choose_what_to_fit_on(trials, plain, near);
-    // Nothing can be fitted to frames of another size.
-    bases.retain(|base| trials.distance(&base.capture).gap.is_finite() || !trials.with_pictures);
-    let mut fits: Vec<Fit<'_>> =
-        bases.into_iter().map(|base| Fit::new(base, near[0], trials)).collect();
+    let mut fits = Vec::new();
+    for base in bases {
+        // Nothing can be fitted to frames of another size.
+        if trials.distance(&base.capture).gap.is_finite() || !trials.with_pictures {
+            fits.push(Fit::new(base, near[0], trials));
+        }
+    }
+
+    // The simplest explanation comes first.
     for method in [Fit::one_number, Fit::one_key, Fit::two_numbers] {
         for fit in &mut fits {
             if let Some(found) = method(fit, trials) {
@@ -109,17 +123,22 @@ fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Optio
             }
         }
     }
-    let loose = fits.iter_mut().filter_map(|fit| fit.loose_match.take());
+
+    // With no exact match, one that is merely within the limits will do.
+    let loose = fits.iter().filter_map(|fit| fit.loose_match.as_ref());
     if let Some(found) = loose.min_by(|a, b| a.residue.total_cmp(&b.residue)) {
-        return Some(Finding::Matches(vec![found.edited]));
+        return Some(Finding::Matches(vec![found.edited.clone()]));
     }
 
     let mut misses: Vec<_> = fits.into_iter().filter_map(|fit| fit.closest).collect();
     if left < 1.0 {
-        misses.push((left, suspected.clone()));
+        misses.push(Miss { left, edited: suspected.clone() });
     }
-    let (_, closest) = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    trials.is_much_closer(&closest.capture).then(|| Finding::MuchCloser(Box::new(closest)))
+    let closest = misses.into_iter().min_by(|a, b| a.left.total_cmp(&b.left))?.edited;
+    if !trials.is_much_closer(&closest.capture) {
+        return None;
+    }
+    Some(Finding::MuchCloser(Box::new(closest)))
 }
 
 fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) {
@@ -135,14 +154,12 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
 }
 
 /// Several may be at work at once, so the one that helps most is kept and the rest are tried again.
-/// Also returns the share of the error that is left.
-fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> (f64, EditedCapture) {
+fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> Miss {
     let at_first = trials.distance(&plain.capture).wrong;
     let mut left = at_first;
     let mut edited = plain.clone();
     while left > 0.0 && edited.changes.len() < MOST_CAUSES {
-        // It must remove a tenth of the error to count.
-        let mut least = 0.9 * left;
+        let mut least = SUSPECT_HELPS * left;
         let mut best = None;
         for suspect in suspects::suspects(&edited, &trials.sample.clone()) {
             let wrong = trials.distance(&suspect.capture).wrong;
@@ -158,5 +175,5 @@ fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> (f64, EditedC
         left = least;
         edited = best;
     }
-    (left / at_first, edited)
+    Miss { left: left / at_first, edited }
 }

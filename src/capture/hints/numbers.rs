@@ -1,6 +1,6 @@
 //! The numbers that a scene states or leaves at their defaults, and how to change one.
 
-use super::trial::EditedCapture;
+use super::trial::{ChangeKind, EditedCapture};
 use crate::base::{Limit, Vec2};
 use crate::scene::{Kernel, NodeBase};
 use crate::scene_file::{Args, Data, Event, Key, Kind, Player, SceneFile, Value};
@@ -32,6 +32,10 @@ pub(super) struct Quantity {
 }
 
 impl Quantity {
+    fn new(place: Place, key: Key, parts: Vec<f64>) -> Self {
+        Self { place, key, parts, is_constant_of_water: false }
+    }
+
     pub(super) fn node(&self) -> Option<usize> {
         match self.place {
             Place::Dt => None,
@@ -62,20 +66,16 @@ impl Quantity {
         });
         let words = self.words(&value, &base.capture.scene);
         let name = self.key.name;
-        let set_in = |scene: &mut SceneFile, events: &[usize]| {
-            for &event in events {
-                Arc::make_mut(&mut scene.events)[event].args.set(name, value.clone());
-            }
-        };
-        base.with(&format!("{name} {:?}", self.node()), words, |capture| match &self.place {
+        let kind = ChangeKind::Key { name, node: self.node() };
+        base.with(kind, words, |capture| match &self.place {
             Place::Dt => capture.scene.dt = Arc::new([parts[0] as f32]),
             Place::Node { node, in_table, sets } => {
                 if *in_table {
                     Arc::make_mut(&mut capture.scene.nodes)[*node].args.set(name, value.clone());
                 }
-                set_in(&mut capture.scene, sets);
+                set_in(&mut capture.scene, sets, name, &value);
             }
-            Place::Calls { calls, .. } => set_in(&mut capture.scene, calls),
+            Place::Calls { calls, .. } => set_in(&mut capture.scene, calls, name, &value),
         })
     }
 
@@ -93,19 +93,26 @@ impl Quantity {
             Place::Calls { calls, is_in_all, .. } => {
                 let first = &scene.events[calls[0]];
                 let call = scene.call_name(first);
-                match (is_in_all, calls.len() - 1) {
-                    (true, 1..) => format!("{statement} in every `{call}` of `{name}`"),
-                    (_, 0) => {
-                        format!("{statement} in the `{call}` of `{name}` in frame {}", first.frame)
-                    }
-                    (false, more) => format!(
-                        "{statement} in the `{call}` of `{name}` in frame {}, and the {more} like it",
-                        first.frame
-                    ),
+                let frame = first.frame;
+                let more = calls.len() - 1;
+                if more == 0 {
+                    format!("{statement} in the `{call}` of `{name}` in frame {frame}")
+                } else if *is_in_all {
+                    format!("{statement} in every `{call}` of `{name}`")
+                } else {
+                    format!(
+                        "{statement} in the `{call}` of `{name}` in frame {frame}, and the {more} like it"
+                    )
                 }
             }
             _ => format!("{statement} on `{name}`"),
         }
+    }
+}
+
+fn set_in(scene: &mut SceneFile, events: &[usize], name: &'static str, value: &Value) {
+    for &event in events {
+        Arc::make_mut(&mut scene.events)[event].args.set(name, value.clone());
     }
 }
 
@@ -116,56 +123,43 @@ pub(super) fn quantities(scene: &SceneFile, frame: u32, only_node: Option<usize>
     nodes.retain(|&node| {
         only_node.is_none_or(|only| only == node) && scene.nodes[node].added <= frame
     });
-    nodes.sort_by_key(|&node| !scene.nodes[node].description.is_water);
-    nodes.truncate(MOST_NODES);
-    let (waters, scenery): (Vec<usize>, Vec<usize>) =
+    let (mut waters, mut scenery): (Vec<usize>, Vec<usize>) =
         nodes.into_iter().partition(|&node| scene.nodes[node].description.is_water);
+    waters.truncate(MOST_NODES);
+    scenery.truncate(MOST_NODES - waters.len());
 
     // A node's place has no default but the one that the node starts with.
     let player = Player::new(scene, Kernel::Tuned).ok();
-    let base_of = |node| Some(player.as_ref()?.node(node)?.base());
+    let player = player.as_ref();
 
     let mut found = Vec::new();
     for &node in &waters {
-        let mut own =
-            of_node(scene, node, scene.nodes[node].description.own_keys(), frame, base_of(node));
+        let mut own = of_node(scene, node, scene.nodes[node].description.own_keys(), frame, player);
+        // Single numbers come before points and colours.
         own.sort_by_key(|quantity| quantity.parts.len() > 1);
-        found.extend(
-            own.into_iter().map(|quantity| Quantity { is_constant_of_water: true, ..quantity }),
-        );
+        for quantity in own {
+            found.push(Quantity { is_constant_of_water: true, ..quantity });
+        }
     }
     for &node in &waters {
         found.extend(of_latest_call(scene, node, frame));
     }
+
     // A recorder measures each frame's length, so only a single `dt` can be a guess.
     if let [dt] = *scene.dt
         && scene.frame_entries.values().all(|entry| entry.dt.is_none())
     {
         let parts = parts_of(Some(&dt.into()));
-        found.push(Quantity {
-            place: Place::Dt,
-            key: Key::number(DT),
-            parts,
-            is_constant_of_water: false,
-        });
+        found.push(Quantity::new(Place::Dt, Key::number(DT), parts));
     }
+
     for &node in &waters {
-        found.extend(of_node(
-            scene,
-            node,
-            scene.nodes[node].description.common_keys(),
-            frame,
-            base_of(node),
-        ));
+        let keys = scene.nodes[node].description.common_keys();
+        found.extend(of_node(scene, node, keys, frame, player));
     }
     for &node in &scenery {
-        found.extend(of_node(
-            scene,
-            node,
-            &scene.nodes[node].description.keys,
-            frame,
-            base_of(node),
-        ));
+        let keys = &scene.nodes[node].description.keys;
+        found.extend(of_node(scene, node, keys, frame, player));
     }
     found
 }
@@ -175,35 +169,51 @@ fn of_node(
     node: usize,
     keys: &[Key],
     frame: u32,
-    base: Option<&NodeBase>,
+    player: Option<&Player>,
 ) -> Vec<Quantity> {
+    let base = player.and_then(|player| player.node(node)).map(|node| node.base());
     let mut table = scene.nodes[node].args.clone();
     table.fill_defaults(keys, scene.stage().engine());
+
     let mut found = Vec::new();
     for key in keys {
         let at_first = match table.value(key.name) {
             Some(value) => parts_of(Some(value)),
             None => parts_of(base.and_then(|base| unstated(key, base)).as_ref()),
         };
-        let is_statement = |event: &Event| {
-            event.node == node && event.is_set() && event.args.value(key.name).is_some()
-        };
-        let sets: Vec<usize> =
-            (0..scene.events.len()).filter(|&it| is_statement(&scene.events[it])).collect();
-        let stated_by = |set: usize| parts_of(scene.events[set].args.value(key.name));
-
+        let mut sets = sets_of(scene, node, key);
         let in_force = sets.iter().rfind(|&&set| scene.events[set].frame <= frame);
-        let parts = in_force.map_or(at_first.clone(), |&set| stated_by(set));
+        let parts = match in_force {
+            Some(&set) => stated_by(&scene.events[set], key),
+            None => at_first.clone(),
+        };
         if parts.is_empty() {
             continue;
         }
-        let in_table = in_force.is_none()
-            || at_first == parts && scene.nodes[node].args.value(key.name).is_some();
-        let sets = sets.into_iter().filter(|&set| stated_by(set) == parts).collect();
-        let place = Place::Node { node, in_table, sets };
-        found.push(Quantity { place, key: key.clone(), parts, is_constant_of_water: false });
+
+        // Every statement of the value that is in force changes with it.
+        let is_same_in_table =
+            at_first == parts && scene.nodes[node].args.value(key.name).is_some();
+        let in_table = in_force.is_none() || is_same_in_table;
+        sets.retain(|&set| stated_by(&scene.events[set], key) == parts);
+        found.push(Quantity::new(Place::Node { node, in_table, sets }, key.clone(), parts));
     }
     found
+}
+
+/// The indices of the `set` events that state a key of a node.
+fn sets_of(scene: &SceneFile, node: usize, key: &Key) -> Vec<usize> {
+    let mut sets = Vec::new();
+    for (index, event) in scene.events.iter().enumerate() {
+        if event.node == node && event.is_set() && event.args.value(key.name).is_some() {
+            sets.push(index);
+        }
+    }
+    sets
+}
+
+fn stated_by(event: &Event, key: &Key) -> Vec<f64> {
+    parts_of(event.args.value(key.name))
 }
 
 /// What stands for an optional key that the scene does not give.
@@ -222,25 +232,24 @@ fn unstated(key: &Key, base: &NodeBase) -> Option<Value> {
 
 /// The arguments of the node's last call up to `frame`. Earlier calls that had the same go with it.
 fn of_latest_call(scene: &SceneFile, node: usize, frame: u32) -> Vec<Quantity> {
-    let is_call = |event: &Event| event.node == node && !scene.only_arranges(event);
-    let Some(latest) = scene.events.iter().rfind(|event| is_call(event) && event.frame <= frame)
-    else {
+    let mut calls: Vec<(usize, &Event)> = scene.events.iter().enumerate().collect();
+    calls.retain(|(_, event)| event.node == node && !scene.only_arranges(event));
+    let Some(&(_, latest)) = calls.iter().rfind(|(_, event)| event.frame <= frame) else {
         return Vec::new();
     };
     let keys = &scene.nodes[node].description.calls[latest.call].keys;
-    let arguments_of = |event: &Event| {
-        let mut arguments: Args = event.args.clone();
-        arguments.fill_defaults(keys, scene.stage().engine());
-        arguments
-    };
-    let alike =
-        scene.events.iter().enumerate().filter(|(_, it)| is_call(it) && it.call == latest.call);
-    let alike: Vec<(usize, Args)> =
-        alike.map(|(index, event)| (index, arguments_of(event))).collect();
+    let latest_arguments = arguments_of(latest, keys, scene);
+
+    let mut alike = Vec::new();
+    for (index, event) in calls {
+        if event.call == latest.call {
+            alike.push((index, arguments_of(event, keys, scene)));
+        }
+    }
 
     let mut found = Vec::new();
     for key in keys {
-        let parts = parts_of(arguments_of(latest).value(key.name));
+        let parts = parts_of(latest_arguments.value(key.name));
         if parts.is_empty() {
             continue;
         }
@@ -248,9 +257,16 @@ fn of_latest_call(scene: &SceneFile, node: usize, frame: u32) -> Vec<Quantity> {
             alike.iter().filter(|(_, arguments)| parts_of(arguments.value(key.name)) == parts);
         let calls: Vec<usize> = sharing.map(|(index, _)| *index).collect();
         let place = Place::Calls { node, is_in_all: calls.len() == alike.len(), calls };
-        found.push(Quantity { place, key: key.clone(), parts, is_constant_of_water: false });
+        found.push(Quantity::new(place, key.clone(), parts));
     }
     found
+}
+
+/// With the defaults of those that the call leaves out.
+fn arguments_of(event: &Event, keys: &[Key], scene: &SceneFile) -> Args {
+    let mut arguments = event.args.clone();
+    arguments.fill_defaults(keys, scene.stage().engine());
+    arguments
 }
 
 /// It is empty for a value that is no number.

@@ -1,27 +1,24 @@
 //! The usual causes of a difference, each as a change to the capture's scene.
 
-use super::trial::EditedCapture;
+use super::mesh_sizes::mesh_sizes;
+use super::trial::{ChangeKind, EditedCapture};
 use crate::base::{Engine, Projection, Result, Stage, Vec2};
 use crate::capture::Capture;
 use crate::capture::read::Moment;
-use crate::scene_file::{Choice, SceneFile, Value, check_present};
-use crate::translation::pge_ripple_sprite::{
-    IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
-};
+use crate::scene_file::{Choice, SceneFile, check_present};
 use image::RgbImage;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
 const EXACT_FIT: f32 = 1.154_700_5;
 const MOST_FLAGS: usize = 8;
-const MOST_MESH_SIZES: usize = 12;
 const RGB565: [u8; 3] = [5, 6, 5];
 /// A picture with fewer levels than this could have only those of a short buffer by chance.
 const FEWEST_LEVELS: usize = 12;
 
 /// Another stage for the scene.
 struct Restaging {
-    kind: &'static str,
+    kind: ChangeKind,
     words: String,
     stage: Result<Stage>,
 }
@@ -40,20 +37,26 @@ pub(super) fn suspects<'a>(
     others.extend(shifts_in_time(edited));
     others.extend(switches(edited));
     let mut stages = other_engines(stage);
+
+    // The other suspects need a picture to go by.
     let original = sample.iter().find_map(|it| capture.open_picture(it.picture.as_ref()?).ok());
     if let Some(original) = original {
         let words = "with the capture's frames turned upside down".to_owned();
-        others.push(edited.with("rows", words, |it| it.is_upside_down = true));
+        others.push(edited.with(ChangeKind::Rows, words, |it| it.is_upside_down = true));
         if capture.scene.color_bits.is_none() && is_from_buffer(&original, RGB565) {
             let words = "with `color_bits = [5, 6, 5]`, for an RGB565 buffer".to_owned();
-            others.push(edited.with("bits", words, |it| it.scene.color_bits = Some(RGB565)));
+            others.push(
+                edited.with(ChangeKind::ColorBits, words, |it| it.scene.color_bits = Some(RGB565)),
+            );
         }
         stages.extend(scales(stage, original.dimensions().into()));
         stages.extend(viewports(stage, original.dimensions().into()));
     }
 
+    // A change of a kind that is there already only replaces it, and so adds nothing to the list.
     others.retain(|other| other.changes.len() > edited.changes.len());
-    stages.retain(|other| edited.changes.iter().all(|(kind, _)| kind != other.kind));
+    stages.retain(|other| edited.changes.iter().all(|change| change.kind != other.kind));
+
     // These decode the images again, so each is made only when its turn comes.
     let restaged = stages.into_iter().filter_map(move |Restaging { kind, words, stage }| {
         let scene = capture.scene.on_stage(stage.ok()?).ok()?;
@@ -64,22 +67,24 @@ pub(super) fn suspects<'a>(
 
 fn later_eye(edited: &EditedCapture) -> Option<EditedCapture> {
     let stage = edited.capture.scene.stage;
+    if stage.projection() != Projection::Perspective {
+        return None;
+    }
     let z_eye = stage.size().y / EXACT_FIT;
-    let moved =
-        stage.with_z_eye(z_eye).ok().filter(|_| stage.projection() == Projection::Perspective)?;
+    let moved = stage.with_z_eye(z_eye).ok()?;
     let words = format!("with `z_eye = {z_eye}`, for cocos2d-x 3.16 or later");
-    Some(edited.with("z_eye", words, |it| it.scene.stage = moved))
+    Some(edited.with(ChangeKind::Eye, words, |it| it.scene.stage = moved))
 }
 
 fn shifts_in_time(edited: &EditedCapture) -> Vec<EditedCapture> {
     let mut shifted = Vec::new();
     for (shift, when) in [(1, "later"), (-1, "earlier")] {
         let words = format!("with every event one frame {when}");
-        shifted.push(edited.with("time", words, |it| shift_events(&mut it.scene, shift)));
+        shifted.push(edited.with(ChangeKind::Time, words, |it| shift_events(&mut it.scene, shift)));
     }
     for (shift, when) in [(1, "early"), (-1, "late")] {
         let words = format!("if the capture's pictures are one frame {when}");
-        shifted.push(edited.with("time", words, |it| shift_pictures(it, shift)));
+        shifted.push(edited.with(ChangeKind::Time, words, |it| shift_pictures(it, shift)));
     }
     shifted
 }
@@ -88,9 +93,10 @@ fn shifts_in_time(edited: &EditedCapture) -> Vec<EditedCapture> {
 fn switches(edited: &EditedCapture) -> Vec<EditedCapture> {
     let scene = &edited.capture.scene;
     let mut switched = Vec::new();
-    for (index, node) in
-        scene.nodes.iter().enumerate().filter(|(_, node)| node.description.is_water)
-    {
+    for (index, node) in scene.nodes.iter().enumerate() {
+        if !node.description.is_water {
+            continue;
+        }
         let mut args = node.args.clone();
         args.fill_defaults(&node.description.keys, scene.stage().engine());
         for key in node.description.own_keys() {
@@ -105,13 +111,17 @@ fn switches(edited: &EditedCapture) -> Vec<EditedCapture> {
 }
 
 fn other_engines(stage: Stage) -> Vec<Restaging> {
-    let others = Engine::NAMES.iter().filter(|(_, engine)| *engine != stage.engine());
-    let restaging = |&(name, engine)| Restaging {
-        kind: "engine",
-        words: format!("with `engine = \"{name}\"`"),
-        stage: Ok(stage.with_engine(engine)),
-    };
-    others.map(restaging).collect()
+    let mut found = Vec::new();
+    for &(name, engine) in Engine::NAMES {
+        if engine != stage.engine() {
+            found.push(Restaging {
+                kind: ChangeKind::Engine,
+                words: format!("with `engine = \"{name}\"`"),
+                stage: Ok(stage.with_engine(engine)),
+            });
+        }
+    }
+    found
 }
 
 /// The likely content scales of a frame of `size` pixels.
@@ -135,7 +145,7 @@ fn scales(stage: Stage, size: [u32; 2]) -> Vec<Restaging> {
         } else {
             format!("with `content_scale = {scale}`")
         };
-        found.push(Restaging { kind: "scale", words, stage: scaled });
+        found.push(Restaging { kind: ChangeKind::Scale, words, stage: scaled });
     }
     found
 }
@@ -152,7 +162,7 @@ fn viewports(stage: Stage, size: [u32; 2]) -> Vec<Restaging> {
         let viewport = [corner.x, corner.y, shown.x, shown.y].map(|pixels| pixels as i32);
         if ratios.x != ratios.y && viewport != stage.viewport() {
             found.push(Restaging {
-                kind: "scale",
+                kind: ChangeKind::Scale,
                 words: format!("with `framebuffer = {size:?}` and `viewport = {viewport:?}`"),
                 stage: stage.with_framebuffer(size).and_then(|it| it.with_viewport(viewport)),
             });
@@ -165,13 +175,16 @@ fn viewports(stage: Stage, size: [u32; 2]) -> Vec<Restaging> {
 fn is_from_buffer(picture: &RgbImage, bits: [u8; 3]) -> bool {
     let levels: BTreeSet<(usize, u8)> =
         picture.pixels().flat_map(|pixel| pixel.0.into_iter().enumerate()).collect();
-    let can_hold = |&(channel, level): &(usize, u8)| {
-        let most = f32::from((1_u8 << bits[channel]) - 1);
-        let stored = (f32::from(level) / 255.0 * most).round();
-        // Drivers round that either way.
-        (stored / most * 255.0 - f32::from(level)).abs() < 1.0
-    };
-    levels.len() >= FEWEST_LEVELS && levels.iter().all(can_hold)
+    levels.len() >= FEWEST_LEVELS
+        && levels.iter().all(|&(channel, level)| can_hold(bits[channel], level))
+}
+
+/// Whether a channel of so many bits can be read back as this level.
+fn can_hold(bits: u8, level: u8) -> bool {
+    let most = f32::from((1_u8 << bits) - 1);
+    let stored = (f32::from(level) / 255.0 * most).round();
+    // Drivers round that either way.
+    (stored / most * 255.0 - f32::from(level)).abs() < 1.0
 }
 
 fn shift_events(scene: &mut SceneFile, shift: i32) {
@@ -197,69 +210,4 @@ fn shift_pictures(capture: &mut Capture, shift: i32) {
     }
     capture.moments = moments.into();
     capture.pictures_shift = shift;
-}
-
-/// The sizes that the lengths of the arrays allow. Without arrays, the two engines' defaults.
-fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<EditedCapture> {
-    let nodes = &edited.capture.scene.nodes;
-    let mut sizes: Vec<(usize, Vec<usize>)> = Vec::new();
-    for file in sample.iter().flat_map(|moment| &moment.arrays) {
-        let description = &nodes[file.node].description;
-        let values = file.read().unwrap_or_default();
-        let found = match (description.name, description.arrays[file.array].0) {
-            ("Waves1DNode", "heights") => vec![vec![values.len()]],
-            ("PgeRippleSprite" | "PhysicsRippleSprite", "tex_coords") => {
-                strips_of(&values).into_iter().collect()
-            }
-            ("PhysicsRippleSprite", "heights") => bordered_grids_of(&values),
-            _ => Vec::new(),
-        };
-        sizes.extend(found.into_iter().map(|size| (file.node, size)));
-    }
-    if sizes.is_empty() {
-        let defaults =
-            [IPHONE_QUAD_COUNT, [RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y]];
-        let meshes =
-            (0..nodes.len()).filter(|&node| nodes[node].description.name == "PgeRippleSprite");
-        sizes.extend(meshes.take(2).flat_map(|node| defaults.map(|size| (node, size.to_vec()))));
-    }
-    sizes.sort();
-    sizes.dedup();
-
-    let resized = |(node, size): (usize, Vec<usize>)| {
-        let (name, value) = match size[..] {
-            [across, up] => ("quad_count", Value::from([across as i32, up as i32])),
-            _ => ("count", Value::from(size[0] as i32)),
-        };
-        let key = nodes[node].description.keys.iter().find(|key| key.name == name)?;
-        Some(edited.with_key(node, key, &value))
-    };
-    sizes.into_iter().take(MOST_MESH_SIZES).filter_map(resized).collect()
-}
-
-/// Of the ways to cut `tex_coords` into strips, the one in which s rises most evenly along each.
-fn strips_of(values: &[f32]) -> Option<Vec<usize>> {
-    let s: Vec<f32> = values.iter().step_by(4).copied().collect();
-    let unevenness = |&columns: &usize| {
-        let gap = |(i, own): (usize, &f32)| {
-            (own - s[columns - 1] * (i % columns) as f32 / (columns - 1) as f32).abs()
-        };
-        s.iter().enumerate().map(gap).sum::<f32>()
-    };
-    let widths = (2..=s.len()).filter(|&columns| s.len().is_multiple_of(columns));
-    let columns = widths.min_by(|a, b| unevenness(a).total_cmp(&unevenness(b)))?;
-    Some(vec![columns - 1, s.len() / columns])
-}
-
-/// The squarest few grids of this many heights whose left and right borders would be all zeros.
-fn bordered_grids_of(values: &[f32]) -> Vec<Vec<usize>> {
-    let fits = |&columns: &usize| {
-        values.len().is_multiple_of(columns)
-            && values.chunks(columns).all(|row| row[0] == 0.0 && row[columns - 1] == 0.0)
-    };
-    let inside = |columns| vec![columns - 2, values.len() / columns - 2];
-    let mut grids: Vec<_> = (3..=values.len() / 3).filter(fits).map(inside).collect();
-    grids.sort_by_key(|grid| grid[0].abs_diff(grid[1]));
-    grids.truncate(4);
-    grids
 }

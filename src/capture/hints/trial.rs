@@ -21,12 +21,34 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 /// The share of the difference that may be left for a change to count as "much closer".
 pub(super) const MUCH_CLOSER: f64 = 0.15;
 
+/// What a change is to. A capture has at most one change of each kind.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ChangeKind {
+    Rows,
+    ColorBits,
+    Eye,
+    Time,
+    Engine,
+    Scale,
+    /// A key of a node, or else of the scene.
+    Key {
+        name: &'static str,
+        node: Option<usize>,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Change {
+    pub(super) kind: ChangeKind,
+    /// How a hint names it.
+    words: String,
+}
+
 /// A capture with some changes.
 #[derive(Clone)]
 pub(super) struct EditedCapture {
     pub(super) capture: Capture,
-    /// The kind of each change, and its words.
-    pub(super) changes: Vec<(String, String)>,
+    pub(super) changes: Vec<Change>,
 }
 
 impl EditedCapture {
@@ -35,11 +57,16 @@ impl EditedCapture {
     }
 
     /// It takes the place of an earlier change of the same kind.
-    pub(super) fn with(&self, kind: &str, words: String, edit: impl FnOnce(&mut Capture)) -> Self {
+    pub(super) fn with(
+        &self,
+        kind: ChangeKind,
+        words: String,
+        edit: impl FnOnce(&mut Capture),
+    ) -> Self {
         let mut edited = self.clone();
         edit(&mut edited.capture);
-        edited.changes.retain(|(known, _)| known != kind);
-        edited.changes.push((kind.to_owned(), words));
+        edited.changes.retain(|change| change.kind != kind);
+        edited.changes.push(Change { kind, words });
         edited
     }
 
@@ -47,15 +74,22 @@ impl EditedCapture {
         let name = key.name;
         let node_name = self.capture.scene.nodes[node].name.escape_debug();
         let words = format!("with `{name} = {}` on `{node_name}`", value.to_toml(true, None));
-        self.with(&format!("{name} {:?}", Some(node)), words, |capture| {
+        self.with(ChangeKind::Key { name, node: Some(node) }, words, |capture| {
             capture.scene = capture.scene.with_key(node, name, value);
         })
     }
 
     pub(super) fn words(&self) -> String {
-        let words: Vec<&str> = self.changes.iter().map(|(_, words)| words.as_str()).collect();
+        let words: Vec<&str> = self.changes.iter().map(|change| change.words.as_str()).collect();
         words.join(", and ")
     }
+}
+
+/// Changes that are not known to match, and how near they came.
+pub(super) struct Miss {
+    /// The share of the error that they leave.
+    pub(super) left: f64,
+    pub(super) edited: EditedCapture,
 }
 
 /// How far a trial is from the capture.
@@ -137,18 +171,19 @@ impl<'a> Trials<'a> {
 
     /// Whether the change spoils much that was right, in the sample or in the last frame that matched.
     pub(super) fn spoils(&mut self, changed: &Capture, base: &Capture) -> bool {
-        let is_spoilt = |trials: &mut Self| {
-            trials.distance(changed).wrong > 2.0 * trials.distance(base).wrong + 1e-3
-        };
-        if is_spoilt(self) {
+        if self.spoils_sample(changed, base) {
             return true;
         }
         let first = self.before.first_differing_frame().unwrap_or(0);
         let Some((&earlier, _)) = base.moments.range(..first).next_back() else { return false };
         let sample = std::mem::replace(&mut self.sample, vec![earlier]);
-        let spoils_earlier = is_spoilt(self);
+        let spoils_earlier = self.spoils_sample(changed, base);
         self.sample = sample;
         spoils_earlier
+    }
+
+    fn spoils_sample(&mut self, changed: &Capture, base: &Capture) -> bool {
+        self.distance(changed).wrong > 2.0 * self.distance(base).wrong + 1e-3
     }
 
     /// In the space of `node`, for the sample's first picture.
@@ -179,6 +214,7 @@ impl<'a> Trials<'a> {
         self.check_budget()?;
         let mut player = Player::new(&capture.scene, Kernel::Tuned)?;
         let mut distance = Distance::default();
+
         // A picture that was moved to another frame is still a part of the sample.
         let shifted = self.sample.iter().map(|it| it.saturating_add_signed(capture.pictures_shift));
         let frames: BTreeSet<u32> = shifted.chain(self.sample.iter().copied()).collect();
@@ -198,7 +234,8 @@ impl<'a> Trials<'a> {
                 distance.wrong += difference.share_over;
                 distance.gap += difference.gap;
             }
-            if let Some((path, port)) = picture.zip(port) {
+
+            if let (Some(path), Some(port)) = (picture, port) {
                 let key = (path.clone(), capture.is_upside_down);
                 if !self.originals.contains_key(&key) {
                     self.originals.insert(key.clone(), capture.open_picture(path)?);
@@ -239,6 +276,7 @@ impl<'a> Trials<'a> {
         let moments = Arc::new(late.map(|(frame, moment)| (*frame, moment.clone())).collect());
         let ending = Capture { moments, ..capture.clone() };
         let is_whole = ending.moments.len() == capture.moments.len();
+
         let mut report = self.report_unless_it_differs(&ending);
         if report.is_some() && !is_whole {
             report = self.report_unless_it_differs(capture);
@@ -268,12 +306,14 @@ impl<'a> Trials<'a> {
 
     pub(super) fn is_much_closer(&mut self, capture: &Capture) -> bool {
         let Ok(report) = self.comparer.judge(capture, &mut |_, _| ()) else { return false };
+
         // What is left must also be small beside the water, or the change has only made that smaller.
         let pixels: u32 = capture.scene.stage().size_in_pixels().iter().product();
         let water = &report.water;
         let moving =
             water.moving_pixels_compared as f64 / f64::from(pixels) + water.arrays_moved as f64;
         let leaves_little = report.wrong < MUCH_CLOSER * self.before.wrong.min(4.0 * moving);
+
         // Or it may mend most frames wholly, as a constant does that the class has in two places.
         let mends_most = 3 * report.differing_frames.len() <= self.before.differing_frames.len();
         let keeps_its_size =

@@ -1,0 +1,107 @@
+//! Guessing the size of the original's mesh from its state arrays.
+
+use super::trial::EditedCapture;
+use crate::capture::read::Moment;
+use crate::scene_file::Value;
+use crate::translation::pge_ripple_sprite::{
+    IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
+};
+
+const MOST_SIZES: usize = 12;
+/// Of the grids that one array of heights could be.
+const MOST_GRIDS: usize = 4;
+/// Without arrays, only so many nodes are tried at the default sizes.
+const MOST_NODES_AT_DEFAULTS: usize = 2;
+const DEFAULTS: [[usize; 2]; 2] =
+    [IPHONE_QUAD_COUNT, [RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y]];
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Size {
+    Columns(usize),
+    /// Across and up.
+    Quads([usize; 2]),
+}
+
+/// The sizes that the lengths of the arrays allow. Without arrays, the two engines' defaults.
+pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<EditedCapture> {
+    let nodes = &edited.capture.scene.nodes;
+    let mut sizes: Vec<(usize, Size)> = Vec::new();
+    for file in sample.iter().flat_map(|moment| &moment.arrays) {
+        let description = &nodes[file.node].description;
+        let (array, _) = description.arrays[file.array];
+        let values = file.read().unwrap_or_default();
+        for size in sizes_of(description.name, array, &values) {
+            sizes.push((file.node, size));
+        }
+    }
+
+    if sizes.is_empty() {
+        let meshes =
+            (0..nodes.len()).filter(|&node| nodes[node].description.name == "PgeRippleSprite");
+        for node in meshes.take(MOST_NODES_AT_DEFAULTS) {
+            sizes.extend(DEFAULTS.map(|quads| (node, Size::Quads(quads))));
+        }
+    }
+
+    // Each frame of the sample tends to give the same ones.
+    sizes.sort();
+    sizes.dedup();
+    sizes.truncate(MOST_SIZES);
+
+    let mut resized = Vec::new();
+    for (node, size) in sizes {
+        let (name, value) = match size {
+            Size::Quads([across, up]) => ("quad_count", Value::from([across as i32, up as i32])),
+            Size::Columns(count) => ("count", Value::from(count as i32)),
+        };
+        if let Some(key) = nodes[node].description.keys.iter().find(|key| key.name == name) {
+            resized.push(edited.with_key(node, key, &value));
+        }
+    }
+    resized
+}
+
+/// The sizes at which a node of this type could have these values in that array.
+fn sizes_of(node_type: &str, array: &str, values: &[f32]) -> Vec<Size> {
+    match (node_type, array) {
+        ("Waves1DNode", "heights") => vec![Size::Columns(values.len())],
+        ("PgeRippleSprite" | "PhysicsRippleSprite", "tex_coords") => {
+            strips_of(values).into_iter().collect()
+        }
+        ("PhysicsRippleSprite", "heights") => bordered_grids_of(values),
+        _ => Vec::new(),
+    }
+}
+
+/// Of the ways to cut `tex_coords` into strips, the one in which s rises most evenly along each.
+fn strips_of(values: &[f32]) -> Option<Size> {
+    // Each column of a strip has two vertices, each with an s and a t.
+    let s: Vec<f32> = values.iter().step_by(4).copied().collect();
+    let widths = (2..=s.len()).filter(|&columns| s.len().is_multiple_of(columns));
+    let columns = widths.min_by(|&a, &b| unevenness(&s, a).total_cmp(&unevenness(&s, b)))?;
+    Some(Size::Quads([columns - 1, s.len() / columns]))
+}
+
+/// How far `s` is from rising in equal steps along strips of so many columns.
+fn unevenness(s: &[f32], columns: usize) -> f32 {
+    let mut sum = 0.0;
+    for (index, own) in s.iter().enumerate() {
+        let even = s[columns - 1] * (index % columns) as f32 / (columns - 1) as f32;
+        sum += (own - even).abs();
+    }
+    sum
+}
+
+/// The squarest few grids of this many heights whose left and right borders would be all zeros.
+fn bordered_grids_of(values: &[f32]) -> Vec<Size> {
+    let mut grids = Vec::new();
+    for columns in 3..=values.len() / 3 {
+        if values.len().is_multiple_of(columns)
+            && values.chunks(columns).all(|row| row[0] == 0.0 && row[columns - 1] == 0.0)
+        {
+            grids.push([columns - 2, values.len() / columns - 2]);
+        }
+    }
+    grids.sort_by_key(|&[across, up]| across.abs_diff(up));
+    grids.into_iter().take(MOST_GRIDS).map(Size::Quads).collect()
+}
