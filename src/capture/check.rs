@@ -42,6 +42,20 @@ impl Comparer {
     }
 }
 
+/// What `ignore` takes from one picture. Losses are ordered by their pixels first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Loss {
+    pixels: u64,
+    rectangles: usize,
+}
+
+/// The frame that is furthest from the capture's, with the judge that measured it.
+struct WorstFrame {
+    judge: Judge,
+    original: RgbImage,
+    port: RgbImage,
+}
+
 /// A comparison that is under way. The capture may grow between two steps.
 pub(crate) struct Check {
     limits: Limits,
@@ -52,10 +66,9 @@ pub(crate) struct Check {
     waters: Waters,
     /// So far, and with no verdict.
     report: Report,
-    /// The least and the most that `ignore` has taken from a picture, in pixels and in rectangles.
-    losses: Option<[(u64, usize); 2]>,
-    /// The original and the port in the worst frame.
-    worst: Option<(Judge, [RgbImage; 2])>,
+    /// The least and the most that `ignore` has taken from a picture.
+    losses: Option<[Loss; 2]>,
+    worst: Option<WorstFrame>,
 }
 
 impl Check {
@@ -109,10 +122,15 @@ impl Check {
         watch: Watch<'_>,
     ) -> Result<Option<u32>> {
         let Some((frame, moment)) = self.next(capture) else { return Ok(None) };
-        let original =
-            moment.picture.as_ref().map(|path| capture.open_picture(path)).transpose()?;
+
+        // Every file is read before anything is played.
+        let original = match &moment.picture {
+            Some(path) => Some(capture.open_picture(path)?),
+            None => None,
+        };
         let arrays = moment.arrays.iter().map(|file| file.read()).collect::<Result<Vec<_>>>()?;
 
+        // The port and its frozen twin go in step, since their difference is the moving water.
         let scene = &capture.scene;
         let judge = Judge::new(scene, frame, self.limits);
         self.player.catch_up_with(scene);
@@ -126,20 +144,24 @@ impl Check {
             let (port, difference) = file.compare(original, &self.player, &judge);
             self.report.add_array(&difference, file.node);
             if let Some(port) = &port {
-                self.waters.add_array([file.node, file.array], port.values(), &self.still, &judge);
+                self.waters.add_array(file, port.values(), &self.still, &judge);
             }
             watch(&judge, Step::Array { original, port: port.as_ref(), difference: &difference });
         }
-        if let Some((original, Frame(port))) = original.zip(port) {
+
+        if let (Some(original), Some(Frame(port))) = (original, port) {
             let difference = self.check_picture(&original, &port, &judge, screen)?;
             watch(
                 &judge,
                 Step::Frame { original: &original, port: &port, difference: &difference },
             );
-            self.note_loss((difference.pixels_ignored, scene.ignore_in(frame).count()));
-            self.report.blank_frames += usize::from(is_of_one_colour(&original));
+            let rectangles = scene.ignore_in(frame).count();
+            self.note_loss(Loss { pixels: difference.pixels_ignored, rectangles });
+            if is_of_one_colour(&original) {
+                self.report.blank_frames += 1;
+            }
             if self.report.add_frame(&difference) {
-                self.worst = Some((judge, [original, port]));
+                self.worst = Some(WorstFrame { judge, original, port });
             }
         }
         Ok(Some(frame))
@@ -192,7 +214,7 @@ impl Check {
             || self.limits.is_too_much_of_water(wrong.within(moving).count(), found.moving_pixels)
     }
 
-    fn note_loss(&mut self, loss: (u64, usize)) {
+    fn note_loss(&mut self, loss: Loss) {
         let [least, most] = self.losses.unwrap_or([loss; 2]);
         self.losses = Some([least.min(loss), most.max(loss)]);
     }
@@ -203,18 +225,21 @@ impl Check {
         let mut report = self.report.clone();
         report.water = self.waters.totals.clone();
         report.checked = self.waters.checked().clone();
+
         let has_state = report.worst_array().is_some();
         if !has_state && report.frames.iter().all(FrameDifference::is_all_ignored) {
             let problem = "`ignore` covers every pixel and there are no state arrays, so nothing can be compared";
             return Err(Error::invalid(problem).at(capture.folder.display()));
         }
+
         report.left_out = self.left_out_by_scene(scene);
-        report.images = self.worst.as_ref().map(|(judge, [original, port])| {
+        report.images = self.worst.as_ref().map(|WorstFrame { judge, original, port }| {
             [original.clone(), port.clone(), judge.amplified(original, port)]
         });
         if self.kernel == Kernel::Literal && scene.key_that_needs_tuned().is_some() {
             report.notes.push(format!("the kernel is {}", scene.kernel_in_words(self.kernel)));
         }
+
         if report.first_differing_frame().is_some() {
             report.verdict = Verdict::Differs;
             return Ok(report);
@@ -230,9 +255,9 @@ impl Check {
         } else if !checked.is_empty() {
             report.verdict = Verdict::Match;
             report.left_out.extend(self.waters.left_out(scene));
-            report
-                .left_out
-                .extend(checked.iter().filter_map(|&node| splashes::unchecked_method(scene, node)));
+            for &node in checked {
+                report.left_out.extend(splashes::unchecked_method(scene, node));
+            }
         } else if self.waters.should_move(scene) || !scene.left_out.is_empty() {
             report.verdict = Verdict::Error;
             report.not_compared = Some(UNCHECKED.to_owned());
@@ -247,7 +272,10 @@ impl Check {
     /// What the scene itself keeps out of the comparison.
     fn left_out_by_scene(&self, scene: &SceneFile) -> Vec<String> {
         let mut lines = Vec::new();
-        if let Some([least, most @ (pixels, rectangles @ 1..)]) = self.losses {
+        if let Some([least, most]) = self.losses
+            && most.rectangles > 0
+        {
+            let Loss { pixels, rectangles } = most;
             let [width, height] = scene.stage().size_in_pixels().map(f64::from);
             let percent = 100.0 * pixels as f64 / (width * height);
             let up_to = if least == most { "" } else { "up to " };

@@ -106,8 +106,12 @@ impl ArrayDifference {
         port: Option<&[f32]>,
         limits: Limits,
     ) -> Self {
-        let lengths = [original.len(), port.map_or(0, <[f32]>::len)];
-        let wrong_size = (port.is_none() || lengths[0] != lengths[1]).then_some(lengths);
+        let wrong_size = match port {
+            Some(port) if port.len() == original.len() => None,
+            Some(port) => Some([original.len(), port.len()]),
+            None => Some([original.len(), 0]),
+        };
+        // It differs until every value has been looked at.
         let mut found = Self {
             frame,
             node: node.to_owned(),
@@ -123,6 +127,7 @@ impl ArrayDifference {
             gap: f64::INFINITY,
         };
         let Some(port) = port.filter(|_| wrong_size.is_none()) else { return found };
+
         let mut squares = 0.0;
         for (index, (&original, &port)) in original.iter().zip(port).enumerate() {
             if original.to_bits() == port.to_bits() {
@@ -130,13 +135,18 @@ impl ArrayDifference {
             }
             let gap = (f64::from(original) - f64::from(port)).abs();
             let gap = if gap.is_nan() { f64::INFINITY } else { gap };
-            found.values_over += usize::from(limits.exact || gap > found.limit);
+            if limits.exact || gap > found.limit {
+                found.values_over += 1;
+            }
             squares += gap * gap;
+            // The first value with other bits is noted even if its gap is zero, as that of 0 and -0 is.
             if gap > found.largest_difference || found.bit_for_bit {
-                (found.largest_difference, found.index) = (gap, index);
+                found.largest_difference = gap;
+                found.index = index;
             }
             found.bit_for_bit = false;
         }
+
         let count = original.len().max(1) as f64;
         found.differs = found.values_over > 0;
         found.share_over = found.values_over as f64 / count;

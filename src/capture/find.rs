@@ -25,17 +25,26 @@ impl Capture {
         ensure!(!path.is_file(), "{name} is a file, but a capture is a folder. {FROM_A_CLIP}");
         path.read_dir().map_err(Error::io("read the capture", path))?;
 
-        let (mut found, mut waiting, mut seen) =
-            (Vec::new(), vec![path.to_owned()], HashSet::new());
+        let mut found = Vec::new();
+        let mut waiting = vec![path.to_owned()];
+        let mut seen = HashSet::new();
         while let Some(folder) = waiting.pop() {
             // A link may lead back up.
             if !seen.insert(folder.canonicalize().map_err(Error::io("read", &folder))?) {
                 continue;
             }
-            let (parts, others): (Vec<_>, Vec<_>) =
-                entries(&folder)?.into_iter().partition(|entry| is_part(entry));
-            waiting.extend(others.into_iter().rev().filter(|entry| entry.is_dir()));
-            found.extend((!parts.is_empty()).then_some(folder));
+            let mut is_capture = false;
+            // The last to be pushed is searched first, so this keeps the folders in order.
+            for entry in entries(&folder)?.into_iter().rev() {
+                if is_part(&entry) {
+                    is_capture = true;
+                } else if entry.is_dir() {
+                    waiting.push(entry);
+                }
+            }
+            if is_capture {
+                found.push(folder);
+            }
         }
         ensure!(!found.is_empty(), "{name} is not a capture and holds none: there is no {SCENE}");
         Ok(found)
@@ -46,13 +55,11 @@ impl Capture {
 /// which are the real paths of the scenes and of the files that they name.
 pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    // A hidden folder is not searched, so it is named. An empty one, or one of ours, holds nothing to miss.
-    let is_worth_a_word = |entry: &PathBuf| match entry.read_dir() {
-        Ok(mut inside) => inside.next().is_some() && !file_name(entry).starts_with(".cocos-water-"),
-        Err(_) => !names::is_clutter(entry),
-    };
-    let others = all_entries(root).unwrap_or_default().into_iter().filter(|entry| !is_part(entry));
-    for entry in others.filter(is_worth_a_word) {
+    for entry in all_entries(root).unwrap_or_default() {
+        if is_part(&entry) || !is_worth_a_word(&entry) {
+            continue;
+        }
+        // Paths sort by their parts, so anything under `real` comes straight after it.
         let real = entry.canonicalize().unwrap_or_default();
         let is_used = used.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real));
         if !is_used {
@@ -62,6 +69,14 @@ pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf>
         }
     }
     found
+}
+
+/// A hidden folder is not searched, so it is named. An empty one, or one of ours, holds nothing to miss.
+fn is_worth_a_word(entry: &Path) -> bool {
+    match entry.read_dir() {
+        Ok(mut inside) => inside.next().is_some() && !file_name(entry).starts_with(".cocos-water-"),
+        Err(_) => !names::is_clutter(entry),
+    }
 }
 
 fn is_part(entry: &Path) -> bool {

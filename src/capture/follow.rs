@@ -17,6 +17,14 @@ const REREAD_EVERY: Duration = Duration::from_millis(250);
 /// When a file or a folder was last changed, and its size.
 type Stamp = Option<(SystemTime, u64)>;
 
+/// The stamps of a capture's three parts.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamps {
+    scene: Stamp,
+    frames: Stamp,
+    state: Stamp,
+}
+
 pub(crate) struct Follower {
     pub(crate) capture: Capture,
     registry: Registry,
@@ -28,15 +36,15 @@ pub(crate) struct Follower {
     /// As of the last look, with the time at which it last changed.
     scene_stamp: Stamp,
     changed: Instant,
-    /// Of the scene, `frames` and `state`, when all of them were last read to their ends.
-    stamps_at_rest: Option<[Stamp; 3]>,
+    /// As they were when all the parts were last read to their ends.
+    stamps_at_rest: Option<Stamps>,
     reread: Instant,
 }
 
 impl Follower {
     pub(crate) fn open(folder: &Path, registry: &Registry) -> Result<Self> {
-        let stamps @ [scene_stamp, ..] = stamps_of(folder);
-        let age = scene_stamp.and_then(|(modified, _)| modified.elapsed().ok());
+        let stamps = stamps_of(folder);
+        let age = stamps.scene.and_then(|(modified, _)| modified.elapsed().ok());
         let is_busy = age.is_some_and(|age| age < REST);
         let (scene, file) = GrowingScene::open(&folder.join(SCENE), registry, is_busy)?;
         let now = Instant::now();
@@ -46,7 +54,7 @@ impl Follower {
             scene: Some(scene),
             with_arrays: Vec::new(),
             nodes_seen: 0,
-            scene_stamp,
+            scene_stamp: stamps.scene,
             changed: if is_busy { now } else { now - REST },
             stamps_at_rest: (!is_busy).then_some(stamps),
             reread: now,
@@ -60,15 +68,18 @@ impl Follower {
 
     /// Takes in what is new on the disk. After an error, it tries again a little later.
     pub(crate) fn look(&mut self) -> Result<Growth> {
-        let stamps @ [scene_stamp, ..] = stamps_of(&self.capture.folder);
-        let has_changed = scene_stamp != self.scene_stamp;
+        let stamps = stamps_of(&self.capture.folder);
+        let has_changed = stamps.scene != self.scene_stamp;
         if has_changed {
-            self.scene_stamp = scene_stamp;
+            self.scene_stamp = stamps.scene;
             self.changed = Instant::now();
         }
+
+        // While the recorder writes, only the cheap look for new frames can keep up with it.
         if self.scene.is_some() && self.is_busy() {
             return Ok(if has_changed { self.read_new_frames() } else { Growth::Unchanged });
         }
+
         let is_up_to_date = self.scene.is_some() && self.stamps_at_rest == Some(stamps);
         if is_up_to_date || self.reread.elapsed() < REREAD_EVERY {
             return Ok(Growth::Unchanged);
@@ -79,6 +90,8 @@ impl Follower {
             self.stamps_at_rest = Some(stamps);
             return Ok(growth);
         }
+
+        // Something that was known has changed.
         *self = Self::open(&self.capture.folder, &self.registry)?;
         Ok(Growth::Replaced)
     }
@@ -87,10 +100,13 @@ impl Follower {
     fn read_new_frames(&mut self) -> Growth {
         let known_frames = self.capture.scene.frames();
         let Some(growth) = self.read_scene(true) else { return Growth::Unchanged };
+
         let nodes = &self.capture.scene.nodes;
-        let new_nodes = self.nodes_seen..nodes.len();
-        self.with_arrays
-            .extend(new_nodes.filter(|&node| !nodes[node].description.arrays.is_empty()));
+        for (index, node) in nodes.iter().enumerate().skip(self.nodes_seen) {
+            if !node.description.arrays.is_empty() {
+                self.with_arrays.push(index);
+            }
+        }
         self.with_arrays.retain(|&node| nodes[node].removed.is_none_or(|gone| gone > known_frames));
         self.nodes_seen = nodes.len();
 
@@ -154,11 +170,17 @@ impl Follower {
     }
 }
 
-fn stamps_of(folder: &Path) -> [Stamp; 3] {
-    [SCENE, "frames", "state"].map(|name| {
-        let found = folder.join(name).metadata().ok()?;
-        Some((found.modified().ok()?, found.len()))
-    })
+fn stamps_of(folder: &Path) -> Stamps {
+    Stamps {
+        scene: stamp_of(&folder.join(SCENE)),
+        frames: stamp_of(&folder.join("frames")),
+        state: stamp_of(&folder.join("state")),
+    }
+}
+
+fn stamp_of(path: &Path) -> Stamp {
+    let found = path.metadata().ok()?;
+    Some((found.modified().ok()?, found.len()))
 }
 
 /// A link could lead out of the capture.

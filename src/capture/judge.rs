@@ -2,12 +2,18 @@
 
 use super::pixels::Pixels;
 use super::{FrameDifference, Limits};
-use crate::base::Vec2;
+use crate::base::{Stage, Vec2};
 use crate::scene_file::SceneFile;
 use image::{Rgb, RgbImage};
 
 /// The side of the square that a dither's pattern fills.
 const DITHER: u32 = 4;
+
+/// The colours of the amplified difference.
+const WRONG_SIZE: Rgb<u8> = Rgb([255, 255, 0]);
+const LIGHT_STRIPE: Rgb<u8> = Rgb([60, 110, 220]);
+const DARK_STRIPE: Rgb<u8> = Rgb([20, 35, 80]);
+const LIGHTEST_GREY: u8 = 160;
 
 /// The limits, together with what a scene leaves out of one frame.
 pub(crate) struct Judge {
@@ -21,25 +27,9 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn new(scene: &SceneFile, frame: u32, limits: Limits) -> Self {
-        let stage = scene.stage();
-        let size = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
-        // The first pixel whose centre is past a corner.
-        let pixel_at = |corner: Vec2| {
-            let pixel = (stage.fraction_of(corner) * size - 0.5).ceil();
-            pixel.clamp(Vec2::ZERO, size).to_array().map(|pixel| pixel as usize)
-        };
-        let mut ignored = None;
-        for rect in scene.ignore_in(frame) {
-            let ignored = ignored.get_or_insert_with(|| Pixels::none(stage.size_in_pixels()));
-            let [left, bottom] = pixel_at(rect.origin);
-            let [right, top] = pixel_at(rect.origin + rect.size);
-            for y in top..bottom {
-                ignored.row_mut(y)[left..right.max(left)].fill(true);
-            }
-        }
         let bits = scene.color_bits().filter(|bits| *bits != [8; 3]);
         let steps = bits.map(|bits| bits.map(|bits| 1 << (8 - bits)));
-        Self { limits, frame, steps, ignored }
+        Self { limits, frame, steps, ignored: ignored_in(scene, frame) }
     }
 
     pub(super) fn ignored_pixels(&self) -> u64 {
@@ -62,9 +52,9 @@ impl Judge {
     pub(super) fn apart(&self, a: &RgbImage, b: &RgbImage) -> Pixels {
         let mut apart = Pixels::none(a.dimensions().into());
         for (y, row_a, row_b) in unequal_rows(a, b) {
+            let marks = apart.row_mut(y);
             let pairs = row_a.iter().zip(row_b);
-            for (x, (mark, (&ours, &theirs))) in apart.row_mut(y).iter_mut().zip(pairs).enumerate()
-            {
+            for (x, (mark, (&ours, &theirs))) in marks.iter_mut().zip(pairs).enumerate() {
                 *mark = levels_between(ours, theirs) > self.limits.levels
                     && !self.is_short_buffers_doing(a, b, x as u32, y as u32);
             }
@@ -138,20 +128,42 @@ impl Judge {
     /// blue where they are not compared. Pictures of two sizes are yellow all over.
     pub(crate) fn amplified(&self, original: &RgbImage, port: &RgbImage) -> RgbImage {
         if original.dimensions() != port.dimensions() {
-            return RgbImage::from_pixel(port.width(), port.height(), Rgb([255, 255, 0]));
+            return RgbImage::from_pixel(port.width(), port.height(), WRONG_SIZE);
         }
         let wrong = self.apart(original, port);
         RgbImage::from_fn(port.width(), port.height(), |x, y| {
             let levels = levels_between(original[(x, y)].0, port[(x, y)].0);
-            Rgb(if self.ignores(x as usize, y as usize) {
-                if (x + y) % 8 < 3 { [60, 110, 220] } else { [20, 35, 80] }
+            if self.ignores(x as usize, y as usize) {
+                if (x + y) % 8 < 3 { LIGHT_STRIPE } else { DARK_STRIPE }
             } else if wrong.has(x as usize, y as usize) {
-                [255, levels.saturating_mul(3), 0]
+                Rgb([255, levels.saturating_mul(3), 0])
             } else {
-                [levels.saturating_mul(40).min(160); 3]
-            })
+                Rgb([levels.saturating_mul(40).min(LIGHTEST_GREY); 3])
+            }
         })
     }
+}
+
+/// The pixels that `ignore` covers in a frame. It is `None` if no rectangle is in force.
+fn ignored_in(scene: &SceneFile, frame: u32) -> Option<Pixels> {
+    let stage = scene.stage();
+    let mut ignored = None;
+    for rect in scene.ignore_in(frame) {
+        let ignored = ignored.get_or_insert_with(|| Pixels::none(stage.size_in_pixels()));
+        let [left, bottom] = pixel_past(rect.origin, stage);
+        let [right, top] = pixel_past(rect.origin + rect.size, stage);
+        for y in top..bottom {
+            ignored.row_mut(y)[left..right.max(left)].fill(true);
+        }
+    }
+    ignored
+}
+
+/// The first pixel whose centre is past a corner.
+fn pixel_past(corner: Vec2, stage: &Stage) -> [usize; 2] {
+    let size = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+    let pixel = (stage.fraction_of(corner) * size - 0.5).ceil();
+    pixel.clamp(Vec2::ZERO, size).to_array().map(|pixel| pixel as usize)
 }
 
 /// The largest difference in any channel.

@@ -7,9 +7,15 @@ pub(crate) const SCENE: &str = "scene.toml";
 
 /// A node's name with `%XX` for whatever could leave the folder or upset a file system.
 pub(super) fn escape(node: &str) -> String {
-    let is_unsafe = |letter: char| letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter);
-    let spell = |it: char| if is_unsafe(it) { format!("%{:02X}", it as u8) } else { it.into() };
-    node.chars().map(spell).collect()
+    let mut escaped = String::new();
+    for letter in node.chars() {
+        if letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter) {
+            escaped += &format!("%{:02X}", letter as u8);
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
 }
 
 pub(crate) fn frame_file(frame: u32) -> String {
@@ -23,7 +29,11 @@ pub(crate) fn array_file(frame: u32, node: &str, array: &str) -> String {
 /// The frame number that a file's name starts with, and what follows the dot.
 pub(super) fn split_frame(file_name: &str) -> Option<(u64, &str)> {
     let (number, rest) = file_name.split_once('.').unwrap_or((file_name, ""));
-    number.bytes().all(|byte| byte.is_ascii_digit()).then_some((number.parse().ok()?, rest))
+    // `parse` alone would take a plus sign.
+    if !number.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Some((number.parse().ok()?, rest))
 }
 
 /// What a system or its file manager leaves in a folder by itself. It is never anyone's work.
@@ -63,9 +73,10 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub(super) fn all_entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(Error::io("read", folder))?;
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().map_err(Error::io("read", folder))? {
+        paths.push(entry.map_err(Error::io("read", folder))?.path());
+    }
     paths.sort();
     Ok(paths)
 }

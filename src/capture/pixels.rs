@@ -51,11 +51,14 @@ impl Pixels {
     /// The number of solid blocks of 2 x 2. They may overlap.
     pub(super) fn blocks(&self) -> u64 {
         let height = self.marks.len() / self.width;
-        let has_room = |&[x, y]: &[usize; 2]| x + 1 < self.width && y + 1 < height;
-        let is_solid = |&[x, y]: &[usize; 2]| {
-            self.has(x + 1, y) && self.has(x, y + 1) && self.has(x + 1, y + 1)
-        };
-        self.places().filter(has_room).filter(is_solid).count() as u64
+        let mut blocks = 0;
+        for [x, y] in self.places() {
+            let has_room = x + 1 < self.width && y + 1 < height;
+            if has_room && self.has(x + 1, y) && self.has(x, y + 1) && self.has(x + 1, y + 1) {
+                blocks += 1;
+            }
+        }
+        blocks
     }
 
     /// With the eight neighbours of each.

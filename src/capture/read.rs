@@ -32,9 +32,13 @@ impl ArrayFile {
                 invalid!("the file is not an array of floats, but {text}").at(self.path.display())
             );
         }
+        let (whole, stray) = bytes.as_chunks();
+        let mut values: Vec<f32> = whole.iter().copied().map(f32::from_le_bytes).collect();
         // Stray bytes at the end count as one more value, so that they show as a wrong size.
-        let value = |bytes: &[u8]| bytes.try_into().map_or(f32::NAN, f32::from_le_bytes);
-        Ok(bytes.chunks(4).map(value).collect())
+        if !stray.is_empty() {
+            values.push(f32::NAN);
+        }
+        Ok(values)
     }
 
     /// The port's array of the same name, as it is now.
@@ -106,22 +110,14 @@ impl Capture {
     pub(super) fn listed(folder: &Path, scene: SceneFile, is_busy: bool) -> Result<Self> {
         let mut files = Files::of(folder)?;
         if is_busy {
-            let is_known = |path: &PathBuf| {
-                names::split_frame(&file_name(path))
-                    .is_none_or(|(frame, _)| frame < scene.frames().into())
-            };
-            files.pictures.retain(is_known);
-            files.arrays.retain(is_known);
+            files.pictures.retain(|path| !is_past_the_end(path, &scene));
+            files.arrays.retain(|path| !is_past_the_end(path, &scene));
         }
         Self::with_files(folder, scene, files)
     }
 
     fn with_files(folder: &Path, scene: SceneFile, files: Files) -> Result<Self> {
-        // A file may have a node's name as it is, or escaped.
-        let mut by_name = HashMap::new();
-        for spell in [str::to_owned, names::escape] {
-            by_name.extend(scene.nodes.iter().map(|node| spell(&node.name)).zip(0..));
-        }
+        let by_name = nodes_by_name(&scene);
         let mut capture = Self {
             folder: folder.to_owned(),
             scene,
@@ -135,11 +131,14 @@ impl Capture {
         for path in files.arrays {
             capture.add_array(&path, &by_name).map_err(|error| error.at(path.display()))?;
         }
+
         if capture.moments.is_empty() {
-            let reasons = capture.scene.left_out.iter().map(|(_, text)| one_line(text));
-            let reasons: String = reasons.map(|text| format!("\n  left out: {text}")).collect();
-            let problem = "the capture is empty: it has no frames and no state arrays";
-            return Err(invalid!("{problem}{reasons}").at(folder.display()));
+            let mut problem =
+                "the capture is empty: it has no frames and no state arrays".to_owned();
+            for (_, text) in capture.scene.left_out.iter() {
+                problem += &format!("\n  left out: {}", one_line(text));
+            }
+            return Err(invalid!("{problem}").at(folder.display()));
         }
         Ok(capture)
     }
@@ -166,15 +165,16 @@ impl Capture {
 
     pub(crate) fn open_picture(&self, path: &Path) -> Result<RgbImage> {
         let picture = decode::open(path)?;
-        Ok(if self.is_upside_down { picture.flipv() } else { picture }.into_rgb8())
+        let upright = if self.is_upside_down { picture.flipv() } else { picture };
+        Ok(upright.into_rgb8())
     }
 
     fn add_picture(&mut self, path: &Path) -> Result<()> {
         let (frame, _) = self.frame_of(&file_name(path), "0030.png")?;
-        let Some(other) = self.moment(frame).picture.replace(path.to_owned()) else {
-            return Ok(());
-        };
-        Err(invalid!("frame {frame} is also in {}", other.display()))
+        if let Some(other) = self.moment(frame).picture.replace(path.to_owned()) {
+            return Err(invalid!("frame {frame} is also in {}", other.display()));
+        }
+        Ok(())
     }
 
     fn moment(&mut self, frame: u32) -> &mut Moment {
@@ -188,8 +188,10 @@ impl Capture {
         // A node's name may have dots; an array's may not.
         let parts = rest.strip_suffix(".f32").and_then(|rest| rest.rsplit_once('.'));
         let (node, array) = parts.ok_or_else(|| misnamed(EXAMPLE))?;
+
         let known_nodes = self.scene.nodes.iter().map(|node| node.name.as_str());
         let node = *by_name.get(node).ok_or_else(|| unknown("node", node, known_nodes))?;
+
         let known_arrays = self.scene.nodes[node].description.arrays.iter().map(|(name, _)| *name);
         let place = known_arrays.clone().position(|known| known == array);
         let array = place.ok_or_else(|| unknown("array", array, known_arrays))?;
@@ -206,6 +208,23 @@ impl Capture {
         );
         Ok((frame as u32, rest))
     }
+}
+
+/// The index of each node. A file may have a node's name as it is, or escaped. Where one node's name
+/// is the escaped name of another, the escaped one wins.
+fn nodes_by_name(scene: &SceneFile) -> HashMap<String, usize> {
+    let mut by_name = HashMap::new();
+    for (index, node) in scene.nodes.iter().enumerate() {
+        by_name.insert(node.name.clone(), index);
+    }
+    for (index, node) in scene.nodes.iter().enumerate() {
+        by_name.insert(names::escape(&node.name), index);
+    }
+    by_name
+}
+
+fn is_past_the_end(path: &Path, scene: &SceneFile) -> bool {
+    names::split_frame(&file_name(path)).is_some_and(|(frame, _)| frame >= scene.frames().into())
 }
 
 /// The paths in a capture's `frames` and `state`.
@@ -226,11 +245,13 @@ fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
     for folder in entries(capture)?.into_iter().filter(|entry| is_named(entry, part)) {
         files.extend(entries(&folder)?);
     }
+
     // A report would take a copy of whatever such a link leads to.
-    let is_outside = |file: &&PathBuf| file.canonicalize().is_ok_and(|it| !it.starts_with(&real));
-    if let Some(file) = files.iter().find(is_outside) {
-        let refusal = invalid!("a link leads out of the capture; put a copy in its place");
-        return Err(refusal.at(file.display()));
+    for file in &files {
+        if file.canonicalize().is_ok_and(|target| !target.starts_with(&real)) {
+            let refusal = invalid!("a link leads out of the capture; put a copy in its place");
+            return Err(refusal.at(file.display()));
+        }
     }
     Ok(files)
 }

@@ -66,7 +66,11 @@ impl Report {
     /// Whether every frame and every array is within the limits, and moving water was among them. A
     /// still scene needs [`Limits::allow_still`].
     pub fn matches(&self) -> bool {
-        self.verdict == Verdict::Match || self.verdict == Verdict::Still && self.allows_still
+        match self.verdict {
+            Verdict::Match => true,
+            Verdict::Still => self.allows_still,
+            Verdict::Differs | Verdict::Error => false,
+        }
     }
 
     crate::accessors! {
@@ -102,13 +106,15 @@ impl Report {
     pub fn save_images(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let folder = folder.as_ref();
         std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-        let save = |(image, name): (&RgbImage, &str)| {
+        let Some(images) = &self.images else { return Ok(Vec::new()) };
+
+        let mut paths = Vec::new();
+        for (image, name) in images.iter().zip(["original.png", "port.png", "difference.png"]) {
             let path = folder.join(name);
             image.save(&path).map_err(std::io::Error::other).map_err(Error::io("write", &path))?;
-            Ok(path)
-        };
-        let names = ["original.png", "port.png", "difference.png"];
-        self.images.iter().flatten().zip(names).map(save).collect()
+            paths.push(path);
+        }
+        Ok(paths)
     }
 
     pub(crate) fn new(folder: &Path, limits: Limits) -> Self {
@@ -118,7 +124,9 @@ impl Report {
 
     /// Returns whether it is the worst so far.
     pub(super) fn add_frame(&mut self, difference: &FrameDifference) -> bool {
-        self.frames_compared += usize::from(difference.differs || difference.pixels_compared > 0);
+        if difference.differs || difference.pixels_compared > 0 {
+            self.frames_compared += 1;
+        }
         self.frames.push(difference.clone());
         if difference.differs {
             self.first_differing_frame.get_or_insert(difference.frame);
@@ -141,7 +149,8 @@ impl Report {
             self.first_differing_array.get_or_insert_with(|| (node, difference.clone()));
             self.wrong += difference.share_over;
         }
-        *self.state_bit_for_bit.get_or_insert(true) &= difference.bit_for_bit;
+        let was_bit_for_bit = self.state_bit_for_bit.unwrap_or(true);
+        self.state_bit_for_bit = Some(was_bit_for_bit && difference.bit_for_bit);
         if self.worst_array.as_ref().is_none_or(|worst| difference.rank() > worst.rank()) {
             self.worst_array = Some(difference.clone());
         }
@@ -194,17 +203,24 @@ impl Report {
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let name = one_line(&self.capture);
-        match (self.verdict, self.first_differing_frame, &self.not_compared) {
-            (Verdict::Match, ..) if self.water.frames_checked == 0 => {
-                write!(f, "match    {name}: in its state alone, as no picture shows moving water")
+        if self.verdict == Verdict::Match {
+            write!(f, "match    {name}")?;
+            if self.water.frames_checked == 0 {
+                write!(f, ": in its state alone, as no picture shows moving water")?;
             }
-            (Verdict::Match, ..) => write!(f, "match    {name}"),
-            (_, Some(frame), _) => write!(f, "DIFFERS  {name}: first at frame {frame}"),
-            (Verdict::Still, _, Some(why)) => write!(f, "still    {name}: not compared: {why}"),
-            (.., Some(why)) => write!(f, "ERROR    {name}: not compared: {why}"),
-            (.., None) => write!(f, "ERROR    {name}: could not compare"),
-        }?;
-        self.details().iter().try_for_each(|line| write!(f, "\n{INDENT}{line}"))
+        } else if let Some(frame) = self.first_differing_frame {
+            write!(f, "DIFFERS  {name}: first at frame {frame}")?;
+        } else if let Some(why) = &self.not_compared {
+            let word = if self.verdict == Verdict::Still { "still" } else { "ERROR" };
+            write!(f, "{word}    {name}: not compared: {why}")?;
+        } else {
+            write!(f, "ERROR    {name}: could not compare")?;
+        }
+
+        for line in self.details() {
+            write!(f, "\n{INDENT}{line}")?;
+        }
+        Ok(())
     }
 }
 

@@ -14,7 +14,10 @@ pub(crate) enum Screen {
 
 impl Screen {
     pub(crate) fn open() -> Self {
-        Headless::new().map_or_else(|why| Self::Missing(why.to_string()), |gl| Self::Gl(gl.into()))
+        match Headless::new() {
+            Ok(headless) => Self::Gl(headless.into()),
+            Err(why) => Self::Missing(why.to_string()),
+        }
     }
 
     /// Draws a frame whose pixels are not wanted.

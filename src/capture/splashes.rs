@@ -33,11 +33,12 @@ pub(super) fn flood(scene: &SceneFile, node: usize, last_frame: u32) -> Option<S
     let frames: Vec<u32> = frames.filter(|&frame| frame <= last_frame).collect();
     let crowded = frames.chunk_by(|a, b| a == b).filter(|splashes| splashes.len() > 1).count();
     let span = (last_frame - frames.first()?) as usize;
-    (crowded >= FEWEST_CROWDED_FRAMES && 2 * crowded > span).then(|| {
-        format!(
-            "{} splashes, several in most frames, steer the waves; wrap all that changes the \
-             heights in the recorded step",
-            frames.len()
-        )
-    })
+    if crowded < FEWEST_CROWDED_FRAMES || 2 * crowded <= span {
+        return None;
+    }
+    Some(format!(
+        "{} splashes, several in most frames, steer the waves; wrap all that changes the \
+         heights in the recorded step",
+        frames.len()
+    ))
 }

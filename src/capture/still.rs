@@ -4,7 +4,7 @@
 use super::pixels::Pixels;
 use super::{Judge, Screen};
 use crate::base::{Result, Vec2};
-use crate::scene::{Camera, Kernel};
+use crate::scene::{Camera, Handle, Kernel};
 use crate::scene_file::{Frozen, Player, SceneFile};
 use image::RgbImage;
 
@@ -61,6 +61,7 @@ impl Still {
             if is_first || self.is_lively || self.player.arrangements() != arrangements {
                 self.unsettled = self.frames_to_settle;
             }
+
             // A settled scene would only draw the same frame again.
             let is_new = self.unsettled > 0;
             if is_new {
@@ -69,6 +70,7 @@ impl Still {
                 self.without_water = None;
                 self.nudged.clear();
             }
+
             let is_last = self.player.next_frame() > frame;
             if is_last && wants_picture && self.picture.is_none() {
                 self.picture = Some(self.draw(screen)?);
@@ -81,13 +83,19 @@ impl Still {
 
     fn look_at_new_tables(&mut self) {
         let file = self.player.file();
-        let is_free = |node: usize| !self.frozen.holds(node, file);
+
         for (index, node) in file.nodes.iter().enumerate().skip(self.nodes_seen) {
-            self.is_lively |= is_free(index) && node.description.moves_by_itself;
-            self.frames_to_settle += usize::from(node.description.output.is_some());
+            if !self.frozen.holds(index, file) && node.description.moves_by_itself {
+                self.is_lively = true;
+            }
+            if node.description.output.is_some() {
+                self.frames_to_settle += 1;
+            }
         }
         for event in &file.events[self.events_seen..] {
-            self.is_lively |= is_free(event.node) && !file.only_arranges(event);
+            if !self.frozen.holds(event.node, file) && !file.only_arranges(event) {
+                self.is_lively = true;
+            }
         }
         self.nodes_seen = file.nodes.len();
         self.events_seen = file.events.len();
@@ -110,23 +118,33 @@ impl Still {
     }
 
     fn draw_without_water(&mut self, screen: &mut Screen) -> Result<RgbImage> {
-        let player = &self.player;
-        let waters = player.file().nodes.iter().filter(|node| node.description.is_water);
-        let mut shown: Vec<_> = waters.filter_map(|node| player.handle(&node.name)).collect();
-        shown.retain(|&water| player.scene().base(water).is_some_and(|base| base.is_visible()));
-
-        let set_visible = |player: &mut Player, is_visible| {
-            for &water in &shown {
-                if let Some(base) = player.scene_mut().base_mut(water) {
-                    base.set_visible(is_visible);
-                }
-            }
-        };
-        set_visible(&mut self.player, false);
+        let waters = self.visible_waters();
+        self.set_visible(&waters, false);
         let picture = self.draw(screen)?;
-        set_visible(&mut self.player, true);
+        self.set_visible(&waters, true);
         self.draw_as_it_was(screen)?;
         Ok(picture)
+    }
+
+    fn visible_waters(&self) -> Vec<Handle> {
+        let mut waters = Vec::new();
+        for node in self.player.file().nodes.iter() {
+            if node.description.is_water
+                && let Some(water) = self.player.handle(&node.name)
+                && self.player.scene().base(water).is_some_and(|base| base.is_visible())
+            {
+                waters.push(water);
+            }
+        }
+        waters
+    }
+
+    fn set_visible(&mut self, nodes: &[Handle], is_visible: bool) {
+        for &node in nodes {
+            if let Some(base) = self.player.scene_mut().base_mut(node) {
+                base.set_visible(is_visible);
+            }
+        }
     }
 
     /// Where an edge lies on the pixel's centre, and `original` has the colour of one of its sides.
@@ -140,10 +158,14 @@ impl Still {
         if self.nudged.is_empty() {
             self.draw_nudged(screen)?;
         }
+
+        // A pixel that a nudge changes has an edge on its centre.
         let mut on_an_edge = Pixels::none(original.dimensions().into());
         for nudged in &self.nudged {
             on_an_edge.add(&self.moved_in(nudged, judge));
         }
+
+        // A colour that no nudge gives is wrong on either side of the edge.
         let mut of_neither_side = on_an_edge.clone();
         for nudged in &self.nudged {
             of_neither_side = of_neither_side.within(&judge.apart(original, nudged));

@@ -4,6 +4,7 @@
 //! something that was compared, is visibly not what it would be with that water frozen.
 
 use super::pixels::Pixels;
+use super::read::ArrayFile;
 use super::still::Still;
 use super::{ArrayDifference, Judge, Screen, counted};
 use crate::base::Result;
@@ -60,6 +61,14 @@ impl Display for Water {
     }
 }
 
+/// One of a node's arrays, at one length.
+#[derive(PartialEq, Eq, Hash)]
+struct ArrayKey {
+    node: usize,
+    array: usize,
+    length: usize,
+}
+
 /// What is known of each water so far. Nodes go by their indices in the scene.
 #[derive(Default)]
 pub(super) struct Waters {
@@ -75,8 +84,8 @@ pub(super) struct Waters {
     nodes_seen: usize,
     events_seen: usize,
     /// An array that still water does not have only moves when it changes from its first copy of
-    /// that size. The key is the node, the array and the size.
-    first_arrays: HashMap<[usize; 3], Vec<f32>>,
+    /// that size.
+    first_arrays: HashMap<ArrayKey, Vec<f32>>,
 }
 
 impl Waters {
@@ -89,9 +98,11 @@ impl Waters {
             }
         }
         self.nodes_seen = scene.nodes.len();
-        for event in
-            scene.events[self.events_seen..].iter().take_while(|event| event.frame <= frame)
-        {
+
+        for event in &scene.events[self.events_seen..] {
+            if event.frame > frame {
+                break;
+            }
             self.events_seen += 1;
             if scene.nodes[event.node].description.is_water && !scene.only_arranges(event) {
                 self.disturbed.insert(event.node);
@@ -102,19 +113,22 @@ impl Waters {
     /// `still` has all the water frozen. An array depends on no other node, so that run is enough.
     pub(super) fn add_array(
         &mut self,
-        [node, array]: [usize; 2],
+        file: &ArrayFile,
         port: &[f32],
         still: &Still,
         judge: &Judge,
     ) {
-        let (_, read) = &still.player.file().nodes[node].description.arrays[array];
-        let frozen = still.player.node(node).and_then(read);
+        let ArrayFile { node, array, .. } = *file;
+        let frozen = file.in_port(&still.player);
         let at_rest = match frozen.as_ref().map(Sheet::values) {
             Some(values) if values.len() == port.len() => values,
             _ => {
-                self.first_arrays.entry([node, array, port.len()]).or_insert_with(|| port.to_vec())
+                let key = ArrayKey { node, array, length: port.len() };
+                self.first_arrays.entry(key).or_insert_with(|| port.to_vec())
             }
         };
+
+        // Only `differs` is wanted, so the frame and the names do not matter.
         let difference = ArrayDifference::between(0, ["", ""], port, Some(at_rest), judge.limits);
         self.totals.arrays += 1;
         if difference.differs && still.player.file().nodes[node].description.is_water {
@@ -130,8 +144,12 @@ impl Waters {
         let compared = judge.compared(moved.clone()).count();
         let is_enough = judge.limits.would_notice(compared, frame_pixels);
         self.totals.frames += 1;
-        self.totals.frames_moved += usize::from(all > 0);
-        self.totals.frames_checked += usize::from(is_enough);
+        if all > 0 {
+            self.totals.frames_moved += 1;
+        }
+        if is_enough {
+            self.totals.frames_checked += 1;
+        }
         self.totals.moving_pixels += all;
         self.totals.moving_pixels_compared += compared;
         is_enough
@@ -151,6 +169,7 @@ impl Waters {
             self.checked.extend(&self.disturbed);
             return Ok(());
         }
+
         let frame_pixels = (port.len() / 3) as u64 - judge.ignored_pixels();
         let waiting: Vec<usize> = self.disturbed.difference(&self.checked).copied().collect();
         for node in waiting {
@@ -165,6 +184,8 @@ impl Waters {
                 self.untested.insert(node);
                 continue;
             };
+
+            // The replay lacks this water's movement and no other, so whatever differs is its doing.
             replay.player.catch_up_with(scene);
             replay.go_to(judge.frame, true, screen)?;
             let moved = judge.compared(replay.moved_in(port, judge));
