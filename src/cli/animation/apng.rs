@@ -6,6 +6,9 @@ use std::io::{self, Seek, Write};
 
 /// Delays are fractions of two 16-bit numbers. This denominator is exact for the usual frame rates.
 const TICKS_A_SECOND: u16 = 7200;
+/// From this many seconds on, those ticks would not fit into 16 bits, so coarser ones are used.
+const LONG_DELAY: f64 = 9.0;
+const COARSE_TICKS_A_SECOND: u16 = 10;
 /// 1/90 s. Browsers show a frame of under 11 ms for 100.
 const SHORTEST_DELAY: u16 = 80;
 const END_CHUNK_BYTES: usize = 12;
@@ -16,10 +19,12 @@ pub(super) fn write(
     shots: impl Iterator<Item = io::Result<Shot>>,
 ) -> io::Result<()> {
     let mut writer = write_header(file, size, u32::MAX)?;
-    let (mut shots, mut frames, mut written_until) = (shots.peekable(), 0, 0.0);
-    while let Some((frame, end)) = shots.next().transpose()? {
+    let mut shots = shots.peekable();
+    let mut frames = 0;
+    let mut written_until = 0.0;
+    while let Some(Shot { frame, end }) = shots.next().transpose()? {
         let seconds = end - written_until;
-        let denominator = if seconds < 9.0 { TICKS_A_SECOND } else { 10 };
+        let denominator = if seconds < LONG_DELAY { TICKS_A_SECOND } else { COARSE_TICKS_A_SECOND };
         let ticks = (seconds * f64::from(denominator)).round() as u16;
         // A frame that is too brief is left out, so that the speed stays right.
         if ticks >= SHORTEST_DELAY || shots.peek().is_none() {
@@ -33,6 +38,7 @@ pub(super) fn write(
 
     // The header holds the number of frames, which is only known now.
     let mut empty = Vec::new();
+    // Dropping the writer ends the file, and that ending is cut off again.
     drop(write_header(&mut empty, size, frames)?);
     file.rewind()?;
     file.write_all(&empty[..empty.len() - END_CHUNK_BYTES])

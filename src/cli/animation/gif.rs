@@ -13,6 +13,8 @@ const SHORTEST_DELAY: u64 = 2;
 const OPENING_BYTES: usize = 32 << 20;
 /// The first palette is made from this many of the opening frames.
 const SAMPLES: usize = 6;
+/// A pixel that has not changed may lose this many times the slack before it is drawn again.
+const PATIENCE: u32 = 4;
 
 pub(super) fn write(
     file: &File,
@@ -29,32 +31,40 @@ pub(super) fn write(
         gif::Encoder::new(BufWriter::new(file), width as u16, height as u16, &first_colors)
             .map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    let mut compress = |image: Option<gif::Frame<'_>>| match image {
-        Some(image) => encoder.write_frame(&image).map_err(io::Error::other),
-        None => Ok(()),
-    };
 
     let mut shots = opening.into_iter().map(Ok).chain(shots).peekable();
     let mut written_until = 0;
     let mut waiting = None;
-    while let Some((frame, end)) = shots.next().transpose()? {
+    while let Some(Shot { frame, end }) = shots.next().transpose()? {
         let delay = (end * 100.0).round() as u64 - written_until;
         // A frame that is too brief is left out, so that the speed stays right.
         if delay < SHORTEST_DELAY && shots.peek().is_some() {
             continue;
         }
         // Compression uses one core, so the others draw the next image meanwhile.
-        let (compressed, image) = rayon::join(|| compress(waiting.take()), || canvas.draw(&frame));
+        let (compressed, image) =
+            rayon::join(|| compress(&mut encoder, waiting.take()), || canvas.draw(&frame));
         compressed?;
 
         let mut image = image?;
-        image.palette = Some(canvas.colors()).filter(|colors| *colors != first_colors);
+        let colors = canvas.colors();
+        if colors != first_colors {
+            image.palette = Some(colors);
+        }
         image.delay = delay.clamp(SHORTEST_DELAY, u16::MAX.into()) as u16;
         waiting = Some(image);
         written_until += delay;
     }
-    compress(waiting)?;
+    compress(&mut encoder, waiting)?;
     encoder.into_inner().map_err(io::Error::other)?.flush()
+}
+
+fn compress(
+    encoder: &mut gif::Encoder<impl Write>,
+    image: Option<gif::Frame<'_>>,
+) -> io::Result<()> {
+    let Some(image) = image else { return Ok(()) };
+    encoder.write_frame(&image).map_err(io::Error::other)
 }
 
 /// What the file shows so far.
@@ -78,8 +88,8 @@ impl Canvas {
     /// The first palette is made from a few of the opening frames, and so seldom has to change.
     fn new(opening: &[Shot]) -> io::Result<Self> {
         let samples = opening.iter().rev().step_by(opening.len().div_ceil(SAMPLES));
-        let samples: Vec<_> = samples.map(|(frame, _)| frame.pixels().as_chunks().0).collect();
-        let height = opening[0].0.size()[1] as usize;
+        let samples: Vec<_> = samples.map(|shot| shot.frame.pixels().as_chunks().0).collect();
+        let height = opening[0].frame.size()[1] as usize;
         Ok(Self { palette: Palette::train(&samples)?, rows: vec![Row::default(); height] })
     }
 
@@ -137,37 +147,55 @@ impl Row {
         self.wanted.resize(pixels.len(), [0; 3]);
         self.shown.resize(pixels.len(), [0; 3]);
 
-        let color_of = |index: u8| palette.colors[usize::from(index)];
         let mut index = UNCHANGED;
         for (x, &pixel) in pixels.iter().enumerate() {
             let nearest = self.nearest[x];
-            let least_error = distance(pixel, color_of(nearest));
+            let least_error = distance(pixel, palette.color(nearest));
             // A new palette alone is seldom worth drawing a pixel again.
-            let patience = if self.wanted[x] == pixel { 4 } else { 1 };
+            let patience = if self.wanted[x] == pixel { PATIENCE } else { 1 };
             if !is_first && distance(pixel, self.shown[x]) <= least_error + patience * palette.slack
             {
                 index = UNCHANGED;
                 continue;
             }
-            if index == UNCHANGED || distance(pixel, color_of(index)) > least_error + palette.slack
+            if index == UNCHANGED
+                || distance(pixel, palette.color(index)) > least_error + palette.slack
             {
                 index = nearest;
             }
             indices[x] = index;
-            self.shown[x] = color_of(index);
+            self.shown[x] = palette.color(index);
         }
         self.wanted.copy_from_slice(pixels);
     }
 }
 
-/// The smallest rectangle that holds every change, or one pixel if there is none.
+/// A rectangle's first and last columns and rows.
+#[derive(Default)]
+struct Bounds {
+    left: usize,
+    top: usize,
+    right: usize,
+    bottom: usize,
+}
+
+/// The smallest rectangle that holds every change, if there is any.
+fn bounds_of_changes(indices: &[u8], width: usize) -> Option<Bounds> {
+    let mut found = None;
+    for (y, row) in indices.chunks(width).enumerate() {
+        let Some(left) = row.iter().position(|&index| index != UNCHANGED) else { continue };
+        let right = row.iter().rposition(|&index| index != UNCHANGED).unwrap_or(left);
+        let bounds = found.get_or_insert(Bounds { left, top: y, right, bottom: y });
+        bounds.left = bounds.left.min(left);
+        bounds.right = bounds.right.max(right);
+        bounds.bottom = y;
+    }
+    found
+}
+
+/// An image of the part that has changed, or of one pixel if none has.
 fn cropped(indices: &[u8], width: usize) -> gif::Frame<'static> {
-    let is_drawn = |index: &u8| *index != UNCHANGED;
-    let spans = indices.chunks(width).enumerate().filter_map(|(y, row)| {
-        Some([row.iter().position(is_drawn)?, y, row.iter().rposition(is_drawn)?, y])
-    });
-    let [left, top, right, bottom] =
-        spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]).unwrap_or_default();
+    let Bounds { left, top, right, bottom } = bounds_of_changes(indices, width).unwrap_or_default();
     let rows: Vec<&[u8]> = (top..=bottom).map(|y| &indices[y * width..][left..=right]).collect();
     gif::Frame {
         left: left as u16,

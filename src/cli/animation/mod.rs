@@ -11,8 +11,15 @@ use crate::platform::Frame;
 use std::io;
 use std::path::Path;
 
-/// A frame, and the seconds from the start until which it is shown.
-type Shot = (Frame, f64);
+/// The frames a second of a film whose frames are of uneven length.
+const USUAL_RATE: f64 = 60.0;
+const HIGHEST_RATE: f64 = 240.0;
+
+struct Shot {
+    frame: Frame,
+    /// The seconds from the start until which it is shown.
+    end: f64,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -24,7 +31,8 @@ pub(super) enum Format {
 impl Format {
     /// `None` for a folder.
     pub(super) fn of(path: &Path) -> Result<Option<Self>> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
             "gif" => Ok(Some(Self::Gif)),
             "apng" => Ok(Some(Self::Apng)),
             "mp4" => Ok(Some(Self::Mp4)),
@@ -37,6 +45,15 @@ impl Format {
             }
             _ => Ok(None),
         }
+    }
+}
+
+/// The frames a second for a format that cannot vary them. `even_seconds` is the length of every
+/// frame, if all have the same.
+pub(super) fn rate(even_seconds: Option<f64>) -> f64 {
+    match even_seconds {
+        Some(seconds) => (1.0 / seconds).clamp(1.0, HIGHEST_RATE),
+        None => USUAL_RATE,
     }
 }
 
@@ -54,7 +71,7 @@ pub(super) fn write(
     let shots = frames.map(|frame| {
         let (frame, seconds) = frame.map_err(io::Error::other)?;
         end += seconds;
-        Ok((frame, end))
+        Ok(Shot { frame, end })
     });
     let written = match format {
         Format::Gif => gif::write(&file, size, shots),
@@ -63,5 +80,6 @@ pub(super) fn write(
     };
     // The scene's own error is passed on as it was.
     written.map_err(|error| error.downcast().unwrap_or_else(Error::io("write", &output.path)))?;
-    output.finish(file).map(drop)
+    output.finish(file)?;
+    Ok(())
 }

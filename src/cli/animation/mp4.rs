@@ -24,7 +24,10 @@ pub(super) fn write(
     let waiter = std::thread::Builder::new().spawn(|| ffmpeg.wait_with_output())?;
     let fed = feed(input, rate, shots);
     let ended = waiter.join().map_err(|_| ErrorKind::Other)??;
-    if ended.status.success() || fed.as_ref().is_err_and(|it| it.kind() != ErrorKind::BrokenPipe) {
+
+    // A broken pipe only says that ffmpeg has gone. Its log says why.
+    let is_our_failure = fed.as_ref().is_err_and(|error| error.kind() != ErrorKind::BrokenPipe);
+    if ended.status.success() || is_our_failure {
         return fed;
     }
     let log = String::from_utf8_lossy(&ended.stderr);
@@ -44,16 +47,17 @@ fn feed(
 ) -> io::Result<()> {
     let mut written = 0;
     for shot in shots {
-        let (frame, end) = shot?;
+        let Shot { frame, end } = shot?;
         let due = ((end * rate).round() as u64).max(1);
         if due - written > MOST_REPEATS {
             return Err(io::Error::other(format!(
                 "one frame would be repeated more than {MOST_REPEATS} times"
             )));
         }
-        for _ in std::mem::replace(&mut written, due)..due {
+        for _ in written..due {
             input.write_all(frame.pixels())?;
         }
+        written = due;
     }
     Ok(())
 }
@@ -64,7 +68,8 @@ fn start(path: &Path, [width, height]: [u32; 2], rate: f64) -> io::Result<Child>
     output.push(path);
 
     // Players want 4:2:0, which needs even sides, and must be told what the colours mean.
-    let (right, bottom) = (width % 2, height % 2);
+    let right = width % 2;
+    let bottom = height % 2;
     let filters = format!(
         "pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,\
          scale=out_color_matrix=bt709,setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"

@@ -37,6 +37,8 @@ impl Palette {
         let colors = quantizer.get_palette().entries.map(|color| [color.r, color.g, color.b]);
         let remembered = bytemuck::zeroed_slice_box(1 << 24);
         let mut palette = Self { quantizer, colors, remembered, slack: 0, trained_misfit: 0.0 };
+
+        // How well it serves its own frames is the measure for later ones.
         for pixels in frames {
             let chunks = pixels.par_chunks(CHUNK).map(|chunk| palette.indices_of(chunk));
             let indices = chunks.collect::<io::Result<Vec<_>>>()?.concat();
@@ -49,17 +51,27 @@ impl Palette {
         Ok(palette)
     }
 
+    pub(super) fn color(&self, index: u8) -> Color {
+        self.colors[usize::from(index)]
+    }
+
+    fn memory_of(&self, [red, green, blue]: Color) -> &AtomicU8 {
+        &self.remembered[u32::from_le_bytes([blue, green, red, 0]) as usize]
+    }
+
+    /// The colour's index, or `UNCHANGED` if it has not been searched for: 0 wraps round to that.
+    fn recall(&self, color: Color) -> u8 {
+        self.memory_of(color).load(Relaxed).wrapping_sub(1)
+    }
+
     /// The nearest colour to each pixel.
     pub(super) fn indices_of(&self, pixels: &[Color]) -> io::Result<Vec<u8>> {
-        let memory_of = |[red, green, blue]: Color| {
-            &self.remembered[u32::from_le_bytes([blue, green, red, 0]) as usize]
-        };
-        let recall = |&pixel: &Color| memory_of(pixel).load(Relaxed).wrapping_sub(1);
-        let mut indices: Vec<u8> = pixels.iter().map(recall).collect();
+        let mut indices: Vec<u8> = pixels.iter().map(|&pixel| self.recall(pixel)).collect();
         if !indices.contains(&UNCHANGED) {
             return Ok(indices);
         }
 
+        // The new colours are searched for together, as one small image.
         let unknown: Vec<usize> =
             (0..pixels.len()).filter(|&at| indices[at] == UNCHANGED).collect();
         let colors: Vec<Color> = unknown.iter().map(|&at| pixels[at]).collect();
@@ -67,7 +79,7 @@ impl Palette {
         with_image(&colors, |image| self.quantizer.remap_image(image, &mut found))?;
         for (at, index) in unknown.into_iter().zip(found) {
             indices[at] = index;
-            memory_of(pixels[at]).store(index + 1, Relaxed);
+            self.memory_of(pixels[at]).store(index + 1, Relaxed);
         }
         Ok(indices)
     }
@@ -85,7 +97,7 @@ impl Palette {
 
     fn errors(&self, pixels: &[Color], indices: &[u8]) -> impl Iterator<Item = u64> {
         let pairs = pixels.iter().zip(indices);
-        pairs.map(|(&pixel, &index)| u64::from(distance(pixel, self.colors[usize::from(index)])))
+        pairs.map(|(&pixel, &index)| u64::from(distance(pixel, self.color(index))))
     }
 }
 

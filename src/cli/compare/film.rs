@@ -76,7 +76,10 @@ impl Film {
 
     pub(super) fn write(self, summary: &Summary, comparer: &mut Comparer) -> Result<()> {
         let path = &self.output.path;
-        let frames = summary.captures.first().map_or(&[][..], |outcome| &outcome.report.frames);
+        let frames: &[FrameDifference] = match summary.captures.first() {
+            Some(outcome) => &outcome.report.frames,
+            None => &[],
+        };
         ensure!(!frames.is_empty(), "{} was not written: no frame was compared", path.display());
 
         let scene = self.capture.scene();
@@ -153,7 +156,7 @@ fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
 /// The frames a second, for a format that cannot vary them.
 fn rate(seconds: &[f64]) -> f64 {
     let is_even = seconds.iter().all(|&other| other == seconds[0]);
-    if is_even { (1.0 / seconds[0]).clamp(1.0, 240.0) } else { 60.0 }
+    animation::rate(is_even.then_some(seconds[0]))
 }
 
 /// The part of the film that shows the original, or the port.
@@ -231,6 +234,7 @@ impl Layout {
         self.draw_label(&mut film, "original", self.original.left + margin);
         self.draw_label(&mut film, "port", self.port.left + margin);
 
+        // A narrow side has room for the number alone.
         let mut number = format!("frame {}", difference.frame);
         if self.width_of("original frame 00000") + 2 * margin > self.original.width {
             number = difference.frame.to_string();

@@ -10,27 +10,32 @@ use crate::cli::output::PendingFolder;
 use crate::scene_file::{Player, SceneFile};
 
 pub(super) fn write(file: &SceneFile, options: &RenderOptions) -> Result<()> {
-    if options.width.is_some() || options.fps.is_some() || options.looping {
-        return Err(invalid!(
-            "a capture holds the frames as they were drawn; `--width`, `--fps` and `--loop` need a .gif, .apng or .mp4"
-        ));
-    }
+    ensure!(
+        options.width.is_none() && options.fps.is_none() && !options.looping,
+        "a capture holds the frames as they were drawn; `--width`, `--fps` and `--loop` need a .gif, .apng or .mp4"
+    );
     let frames = Selection::parse(&options.frames, file.frames())?;
-    let player = &mut Player::new(file, options.kernel)?;
-    let no_screen = Screen::Missing("`--state-only` draws nothing".into());
-    let mut screen = if options.state_only { no_screen } else { open_for(file)? };
+    let mut player = Player::new(file, options.kernel)?;
+    let mut screen = if options.state_only {
+        Screen::Missing("`--state-only` draws nothing".into())
+    } else {
+        open_for(file)?
+    };
     let folder = PendingFolder::create(&options.out, Some("capture"))?;
     let with_state = options.state || options.state_only;
 
+    // The scene takes its images along, so that the folder can be moved.
     folder.write(names::SCENE, file.to_toml("images/").as_bytes())?;
     for carried in file.carried_files() {
         folder.write(&format!("images/{}", carried.name()), &carried.to_share()?)?;
     }
 
-    let (progress, mut pictures, mut arrays) = (console::progress(frames.end()), 0, 0);
+    let progress = console::progress(frames.end());
+    let mut pictures = 0;
+    let mut arrays = 0;
     for frame in frames.iter() {
         let picture =
-            screen.play_to(player, frame, !options.state_only, &mut || progress.inc(1))?;
+            screen.play_to(&mut player, frame, !options.state_only, &mut || progress.inc(1))?;
         if let Some(picture) = picture {
             folder.write(&names::frame_file(frame), &picture.to_png()?)?;
             pictures += 1;
@@ -46,6 +51,7 @@ pub(super) fn write(file: &SceneFile, options: &RenderOptions) -> Result<()> {
         }
     }
     drop(progress);
+
     // An empty capture is of no use, and must not take a good one's place.
     ensure!(
         pictures + arrays > 0,

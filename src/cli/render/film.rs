@@ -4,6 +4,7 @@ use super::open_for;
 use super::scene::frames_in;
 use super::selection::Selection;
 use crate::base::{Error, Result, check_memory, check_pixels};
+use crate::capture::Screen;
 use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
@@ -13,7 +14,7 @@ use crate::scene::Kernel;
 use crate::scene_file::{Event, MAX_FRAMES, Player, SceneFile};
 use image::DynamicImage;
 use image::imageops::FilterType::CatmullRom;
-use indicatif::DecimalBytes;
+use indicatif::{DecimalBytes, ProgressBar};
 
 /// A demo's loop starts after this many frames, by when its water has all but forgotten the start.
 const WARM_UP: u32 = 300;
@@ -32,20 +33,26 @@ pub(crate) struct Film {
 enum Shots {
     /// Each is shown until the next one's time, so a sparse selection keeps the speed.
     Selected(Selection),
-    /// Evenly spaced in time. In a loop, `fade` more come first, and the last ones fade into those.
-    Even { first_frame: u32, count: u32, fade: u32 },
+    Even(Even),
+}
+
+/// Shots that are evenly spaced in time.
+#[derive(Clone, Copy)]
+struct Even {
+    first_frame: u32,
+    count: u32,
+    /// In a loop, so many more come first, and the last ones fade into those.
+    fade: u32,
 }
 
 impl Film {
     pub(crate) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
         let is_even = (0..file.frames()).all(|frame| file.dt(frame) == file.dt(0));
-        Ok(Self {
-            kernel,
-            size: file.stage().size_in_pixels(),
-            rate: if is_even { (1.0 / f64::from(file.dt(0))).clamp(1.0, 240.0) } else { 60.0 },
-            shots: Shots::Selected(Selection::parse("all", file.frames())?),
-            file,
-        })
+        let even_seconds = is_even.then(|| f64::from(file.dt(0)));
+        let rate = animation::rate(even_seconds);
+        let size = file.stage().size_in_pixels();
+        let shots = Shots::Selected(Selection::parse("all", file.frames())?);
+        Ok(Self { file, kernel, size, rate, shots })
     }
 
     pub(super) fn of(file: SceneFile, is_demo: bool, options: &RenderOptions) -> Result<Self> {
@@ -67,30 +74,35 @@ impl Film {
             let allowed = format!("low enough for {MAX_FRAMES} frames");
             return Err(Error::out_of_range("--fps", film.rate, allowed));
         }
-        let (count, mut first_frame, mut fade) = (count as u32, 0, 0);
+        let count = count as u32;
+
+        let mut even = Even { first_frame: 0, count, fade: 0 };
         if options.looping {
             ensure!(count >= 3, "`--loop` needs at least 3 frames; raise `--seconds` or `--fps`");
-            fade = ((FADE * film.rate) as u32).clamp(1, count / 2);
+            even.fade = ((FADE * film.rate) as u32).clamp(1, count / 2);
             let frame_bytes = 3 * film.size[0] as usize * film.size[1] as usize;
-            check_memory("the loop's fade", fade as usize * frame_bytes)?;
+            check_memory("the loop's fade", even.fade as usize * frame_bytes)?;
+
+            if is_demo && !film.file.events.is_empty() {
+                film.repeat_events(frames_in(&film.file, f64::from(count) / film.rate)?);
+                even.first_frame = WARM_UP;
+            }
         }
-        if options.looping && is_demo && !film.file.events.is_empty() {
-            film.repeat_events(frames_in(&film.file, f64::from(count) / film.rate)?);
-            first_frame = WARM_UP;
-        }
-        film.shots = Shots::Even { first_frame, count, fade };
+        film.shots = Shots::Even(even);
         Ok(film)
     }
 
     /// With the same drops in every round, the water comes back to where it was, and the fade has
     /// little left to hide. A scene file's events may not be repeatable, so this is for demos.
     fn repeat_events(&mut self, period: u32) {
-        let again = |event: &Event| {
-            let frames =
-                ((event.frame + WARM_UP) % period..WARM_UP + 2 * period).step_by(period as usize);
-            frames.map(|frame| Event { frame, ..event.clone() }).collect::<Vec<_>>()
-        };
-        let mut events: Vec<Event> = self.file.events.iter().flat_map(again).collect();
+        let mut events = Vec::new();
+        for event in self.file.events.iter() {
+            // One of its copies falls on its own frame, counted from the end of the warm-up.
+            let first = (event.frame + WARM_UP) % period;
+            for frame in (first..WARM_UP + 2 * period).step_by(period as usize) {
+                events.push(Event { frame, ..event.clone() });
+            }
+        }
         events.sort_by_key(|event| event.frame);
         self.file.events = events.into();
     }
@@ -101,59 +113,104 @@ impl Film {
         format: Format,
         output: impl FnOnce() -> Result<PendingFile>,
     ) -> Result<()> {
-        let (mut player, mut screen) =
-            (Player::new(&self.file, self.kernel)?, open_for(&self.file)?);
-        let (output, progress, mut last) = (output()?, console::progress(self.file.frames()), None);
-        let mut shoot = |frame: u32| {
-            // Above the scene's own rate, a frame is asked for twice.
-            let new = screen.play_to(&mut player, frame, true, &mut || progress.inc(1))?;
-            last = new.map(|frame| self.resized(frame)).or(last.take());
-            last.clone().ok_or_else(|| invalid!("there are no frames"))
-        };
+        let player = Player::new(&self.file, self.kernel)?;
+        let screen = open_for(&self.file)?;
+        let output = output()?;
+        let progress = console::progress(self.file.frames());
+        let mut shooter = Shooter { player, screen, progress, size: self.size, last: None };
 
-        let write = |shots: &mut dyn Iterator<Item = _>| {
-            animation::write(format, &output, self.size, self.rate, shots)
-        };
+        match &self.shots {
+            Shots::Selected(frames) => {
+                self.write_selected(frames, &mut shooter, format, &output)?
+            }
+            Shots::Even(even) => self.write_even(*even, &mut shooter, format, &output)?,
+        }
+        shooter.progress.finish_and_clear();
 
-        match self.shots {
-            Shots::Selected(ref frames) => {
-                let spans = frames.iter().zip(frames.iter().skip(1).chain([frames.end()]));
-                let mut shots =
-                    spans.map(|(frame, next)| Ok((shoot(frame)?, self.file.seconds(frame..next))));
-                write(&mut shots)
-            }
-            Shots::Even { first_frame, count, fade } => {
-                let frames = || self.even_frames(first_frame, count + fade);
-                progress.set_length(frames().last().map_or(0, |last| u64::from(last) + 1));
-                let mut frames = frames().map(shoot);
-                let opening: Vec<_> = frames.by_ref().take(fade as usize).collect::<Result<_>>()?;
-                write(&mut (fade..).zip(frames).map(|(number, frame)| {
-                    let mut frame = frame?;
-                    if let Some(place) = number.checked_sub(count) {
-                        let share = (place + 1) as f32 / (fade + 1) as f32;
-                        mix(&mut frame, &opening[place as usize], share);
-                    }
-                    Ok((frame, 1.0 / self.rate))
-                }))
-            }
-        }?;
-        drop(progress);
         let path = &output.path;
         let bytes = path.metadata().map_err(Error::io("read", path))?.len();
         console::print(format_args!("wrote {} ({})", path.display(), DecimalBytes(bytes)))
     }
 
-    /// The frame of the scene that is on show at the start of each of `count` frames of the film.
-    fn even_frames(&self, first: u32, count: u32) -> impl Iterator<Item = u32> {
-        (0..count).scan((first, 0.0), |(frame, start), shot| {
-            // A `dt` of 1/60 is not exact.
-            while *start + 0.99 * self.file.seconds(*frame..*frame + 1)
-                <= f64::from(shot) / self.rate
-            {
-                (*start, *frame) = (*start + self.file.seconds(*frame..*frame + 1), *frame + 1);
+    fn write_selected(
+        &self,
+        frames: &Selection,
+        shooter: &mut Shooter,
+        format: Format,
+        output: &PendingFile,
+    ) -> Result<()> {
+        let nexts = frames.iter().skip(1).chain([frames.end()]);
+        let mut shots = frames.iter().zip(nexts).map(|(frame, next)| {
+            let picture = shooter.shoot(frame)?;
+            Ok((picture, self.file.seconds(frame..next)))
+        });
+        animation::write(format, output, self.size, self.rate, &mut shots)
+    }
+
+    fn write_even(
+        &self,
+        Even { first_frame, count, fade }: Even,
+        shooter: &mut Shooter,
+        format: Format,
+        output: &PendingFile,
+    ) -> Result<()> {
+        let frames = self.even_frames(first_frame, count + fade);
+        shooter.progress.set_length(frames.last().map_or(0, |&last| u64::from(last) + 1));
+
+        // The opening is held back, and only shows through the film's end.
+        let mut opening = Vec::new();
+        for &frame in &frames[..fade as usize] {
+            opening.push(shooter.shoot(frame)?);
+        }
+
+        let mut shots = (fade..count + fade).map(|shot| {
+            let mut picture = shooter.shoot(frames[shot as usize])?;
+            if shot >= count {
+                let place = shot - count;
+                let share = (place + 1) as f32 / (fade + 1) as f32;
+                mix(&mut picture, &opening[place as usize], share);
             }
-            Some(*frame)
-        })
+            Ok((picture, 1.0 / self.rate))
+        });
+        animation::write(format, output, self.size, self.rate, &mut shots)
+    }
+
+    /// The frame of the scene that is on show at the start of each of `count` frames of the film.
+    fn even_frames(&self, first: u32, count: u32) -> Vec<u32> {
+        let mut frames = Vec::new();
+        let mut frame = first;
+        let mut start = 0.0;
+        for shot in 0..count {
+            let time = f64::from(shot) / self.rate;
+            // A `dt` of 1/60 is not exact.
+            while start + 0.99 * self.file.seconds(frame..frame + 1) <= time {
+                start += self.file.seconds(frame..frame + 1);
+                frame += 1;
+            }
+            frames.push(frame);
+        }
+        frames
+    }
+}
+
+/// Plays the scene, and takes its pictures at the film's size.
+struct Shooter {
+    player: Player,
+    screen: Screen,
+    progress: ProgressBar,
+    size: [u32; 2],
+    /// Above the scene's own rate, a frame is asked for twice.
+    last: Option<Frame>,
+}
+
+impl Shooter {
+    fn shoot(&mut self, frame: u32) -> Result<Frame> {
+        let new =
+            self.screen.play_to(&mut self.player, frame, true, &mut || self.progress.inc(1))?;
+        if let Some(picture) = new {
+            self.last = Some(self.resized(picture));
+        }
+        self.last.clone().ok_or_else(|| invalid!("there are no frames"))
     }
 
     fn resized(&self, frame: Frame) -> Frame {

@@ -15,17 +15,11 @@ use crate::base::{Limit, MAX_SIDE, Result};
 use crate::capture::Screen;
 use crate::platform::Headless;
 use crate::scene_file::{Registry, SceneFile};
+use scene::Prepared;
 
 pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
-    let width = options.width.map(f64::from);
-    for (limit, value) in [
-        (Limit::new("--width", 1.0, MAX_SIDE as f32), width),
-        (Limit::new("--fps", 0.1, 240.0), options.fps),
-        (Limit::new("--seconds", 0.001, 1e6), options.seconds),
-    ] {
-        value.map(|value| limit.check(value as f32)).transpose()?;
-    }
-    let (file, is_demo) = scene::prepare(options, registry)?;
+    check_ranges(options)?;
+    let Prepared { file, is_demo } = scene::prepare(options, registry)?;
     spare_inputs(&options.out, file.files().chain(options.image.as_deref()))?;
     console::name_files_from_outside(&file, file.folder());
 
@@ -38,6 +32,19 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     }
     let film = Film::of(file, is_demo, options)?;
     film.write(format, || PendingFile::create(&options.out))
+}
+
+fn check_ranges(options: &RenderOptions) -> Result<()> {
+    if let Some(width) = options.width {
+        Limit::new("--width", 1.0, MAX_SIDE as f32).check(width as f32)?;
+    }
+    if let Some(fps) = options.fps {
+        Limit::new("--fps", 0.1, 240.0).check(fps as f32)?;
+    }
+    if let Some(seconds) = options.seconds {
+        Limit::new("--seconds", 0.001, 1e6).check(seconds as f32)?;
+    }
+    Ok(())
 }
 
 /// A context in which the scene's shaders are known to compile.

@@ -1,31 +1,21 @@
 //! `--frames`.
 
 use crate::base::{Error, Result};
+use std::ops::Range;
 
 /// For each frame up to the last one that is chosen, whether it is. There is at least one.
 pub(super) struct Selection(Vec<bool>);
 
 impl Selection {
     pub(super) fn parse(text: &str, frames: u32) -> Result<Self> {
-        let number = |text: &str| text.trim().parse::<u32>().ok().filter(|&frame| frame < frames);
-        let range = |part: &str| {
-            let (first, last) = part.split_once('-').unwrap_or((part, part));
-            let range = if part.trim().eq_ignore_ascii_case("all") {
-                Some(0..frames)
-            } else {
-                number(first).zip(number(last)).map(|(first, last)| first..last + 1)
-            };
-            range.filter(|range| !range.is_empty()).ok_or_else(|| {
-                let allowed = format!(
-                    "`all`, or frames and ranges from 0 to {} with commas between",
-                    frames - 1
-                );
-                Error::out_of_range("--frames", format_args!("`{}`", part.trim()), allowed)
-            })
-        };
         let mut chosen = Vec::new();
-        for range in text.split(',').map(range) {
-            let range = range?;
+        for part in text.split(',').map(str::trim) {
+            let Some(range) = range_of(part, frames).filter(|range| !range.is_empty()) else {
+                let last = frames - 1;
+                let allowed =
+                    format!("`all`, or frames and ranges from 0 to {last} with commas between");
+                return Err(Error::out_of_range("--frames", format_args!("`{part}`"), allowed));
+            };
             chosen.resize(chosen.len().max(range.end as usize), false);
             chosen[range.start as usize..range.end as usize].fill(true);
         }
@@ -39,6 +29,21 @@ impl Selection {
     pub(super) fn end(&self) -> u32 {
         self.0.len() as u32
     }
+}
+
+/// What `all`, `30` or `50-59` stands for in a scene of so many frames.
+fn range_of(part: &str, frames: u32) -> Option<Range<u32>> {
+    if part.eq_ignore_ascii_case("all") {
+        return Some(0..frames);
+    }
+    let (first, last) = part.split_once('-').unwrap_or((part, part));
+    let first = frame_of(first, frames)?;
+    let last = frame_of(last, frames)?;
+    Some(first..last + 1)
+}
+
+fn frame_of(text: &str, frames: u32) -> Option<u32> {
+    text.trim().parse().ok().filter(|&frame| frame < frames)
 }
 
 #[cfg(test)]
