@@ -27,9 +27,9 @@ impl PendingFolder {
         let staging = Staging::open(path).map_err(Error::io("write into", path))?;
         let this = Self { staging, path: path.to_owned(), kind };
         this.check_replaceable()?;
-        let started =
-            fs::create_dir(this.staging.result()).and_then(|()| this.staging.inherit_permissions());
-        started.map_err(Error::io("write into", path)).map(|()| this)
+        fs::create_dir(this.staging.result()).map_err(Error::io("write into", path))?;
+        this.staging.inherit_permissions().map_err(Error::io("write into", path))?;
+        Ok(this)
     }
 
     /// `name` is relative, with `/` after a folder.
@@ -63,6 +63,7 @@ impl PendingFolder {
             listed.map_err(Error::io("write into", &self.path))?;
             self.write(MARKER, marker.as_bytes())?;
         }
+
         // Something may have been edited while this run worked.
         self.check_replaceable()?;
         let swapped = self.staging.swap().map_err(|error| self.staging.keep_result(&error));
@@ -74,17 +75,19 @@ impl PendingFolder {
         if !old.exists() {
             return Ok(());
         }
+        self.check_old_folder(old).map_err(Error::io("replace", &self.path))
+    }
+
+    fn check_old_folder(&self, old: &Path) -> io::Result<()> {
+        if is_fixed(old) {
+            let problem = "it is the current folder or a mount point; name a folder inside it";
+            return Err(io::Error::other(problem));
+        }
+        refuse_if_read_only(old, "it")?;
+
         let marker = fs::read_to_string(old.join(MARKER)).unwrap_or_default();
-        let checked = if is_fixed(old) {
-            Err(io::Error::other(
-                "it is the current folder or a mount point; name a folder inside it",
-            ))
-        } else {
-            let written: HashSet<&str> = marker.lines().collect();
-            let check = &mut |path: &Path, name: &str| self.check_entry(path, name, &written);
-            refuse_if_read_only(old, "it").and_then(|()| for_each_entry(old, "", check))
-        };
-        checked.map_err(Error::io("replace", &self.path))
+        let written: HashSet<&str> = marker.lines().collect();
+        for_each_entry(old, "", &mut |path, name| self.check_entry(path, name, &written))
     }
 
     /// Refuses anything in the old folder that would be a loss. `written` are the lines of its marker.
@@ -128,11 +131,14 @@ fn is_as_written(path: &Path, name: &str, written: &HashSet<&str>) -> io::Result
     if !found.is_file() || found.len() > LARGEST_FILE {
         return Ok(false);
     }
+
     let content = fs::read(path)?;
+    if written.contains(&*line_for(name, content.iter().copied())) {
+        return Ok(true);
+    }
     // Git may have given the lines of a text file other endings.
-    let without_returns = || content.iter().copied().filter(|&byte| byte != b'\r');
-    Ok(written.contains(&*line_for(name, content.iter().copied()))
-        || written.contains(&*line_for(name, without_returns())))
+    let without_returns = content.into_iter().filter(|&byte| byte != b'\r');
+    Ok(written.contains(&*line_for(name, without_returns)))
 }
 
 /// The user has protected it, and it could not be removed afterwards.
@@ -167,13 +173,20 @@ fn for_each_entry(
 
 /// A mount point cannot be renamed, and a shell in the current folder would be left in the old one.
 fn is_fixed(folder: &Path) -> bool {
-    #[cfg(unix)]
-    let device =
-        |path: &Path| path.metadata().ok().map(|it| std::os::unix::fs::MetadataExt::dev(&it));
-    #[cfg(not(unix))]
-    let device = |_: &Path| Some(0);
-    folder.is_dir() && folder.parent().and_then(device) != device(folder)
-        || Path::new(".").canonicalize().is_ok_and(|current| current == folder)
+    let is_mount_point =
+        folder.is_dir() && folder.parent().and_then(device_of) != device_of(folder);
+    is_mount_point || Path::new(".").canonicalize().is_ok_and(|current| current == folder)
+}
+
+#[cfg(unix)]
+fn device_of(path: &Path) -> Option<u64> {
+    use std::os::unix::fs::MetadataExt;
+    Some(path.metadata().ok()?.dev())
+}
+
+#[cfg(not(unix))]
+fn device_of(_: &Path) -> Option<u64> {
+    Some(0)
 }
 
 #[cfg(test)]
@@ -182,6 +195,7 @@ fn two_results_never_share_a_file() {
     let place = tempfile::tempdir().unwrap();
     let folder = PendingFolder::create(&place.path().join("out"), None).unwrap();
     // Where case is ignored, `Pool` and `pool` come to this.
-    let [first, second] = [(); 2].map(|()| folder.write("state/pool", b"1"));
-    assert!(first.is_ok() && second.unwrap_err().to_string().contains("only in case"));
+    folder.write("state/pool", b"1").unwrap();
+    let error = folder.write("state/pool", b"1").unwrap_err();
+    assert!(error.to_string().contains("only in case"));
 }

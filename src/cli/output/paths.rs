@@ -1,15 +1,20 @@
 //! Where an output really goes, and whether it may.
 
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::capture::names::{SCENE, is_named};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(super) const MARKER: &str = ".cocos-water-output";
 
+/// Links may lead round in a circle.
+const MOST_LINKS: u32 = 32;
+/// The folders of a capture.
+const PARTS: [&str; 2] = ["frames", "state"];
+
 /// The path with every link followed, also where its end does not exist yet.
 pub(super) fn real(path: &Path) -> PathBuf {
-    follow(&std::path::absolute(path).unwrap_or(path.to_owned()), 32)
+    follow(&std::path::absolute(path).unwrap_or(path.to_owned()), MOST_LINKS)
 }
 
 fn follow(path: &Path, links_left: u32) -> PathBuf {
@@ -29,37 +34,40 @@ pub(crate) fn spare_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
-    let damage = |what: &Path, why| {
-        let output = output.display();
-        let what = what.display();
-        Err(invalid!(
-            "writing to {output} would damage {what}, which is {why}; choose another place"
-        ))
-    };
     let real_output = real(output);
     for input in inputs {
         if real(input).ancestors().any(|path| is_same_file(path, &real_output)) {
-            return damage(input, "being read");
+            return Err(damage(output, input, "being read"));
         }
     }
-    let capture_around = |folder: &Path| {
-        let parts = ["frames", "state"];
-        let capture = folder.parent()?;
-        // An earlier output may have been given such a name.
-        let has = |part| capture.join(part).exists() && !capture.join(part).join(MARKER).exists();
-        let is_capture = capture.join(SCENE).exists() && parts.into_iter().any(has);
-        (is_capture && parts.iter().any(|part| is_named(folder, part))).then(|| capture.to_owned())
-    };
-    match [&real_output, output].into_iter().flat_map(Path::ancestors).find_map(capture_around) {
-        Some(capture) => damage(&capture, "a capture"),
-        None => Ok(()),
+
+    // A link may lead into a capture, or out of one.
+    for folder in real_output.ancestors().chain(output.ancestors()) {
+        if let Some(parent) = folder.parent()
+            && PARTS.iter().any(|part| is_named(folder, part))
+            && is_capture(parent)
+        {
+            return Err(damage(output, parent, "a capture"));
+        }
     }
+    Ok(())
+}
+
+fn damage(output: &Path, what: &Path, why: &str) -> Error {
+    let output = output.display();
+    let what = what.display();
+    invalid!("writing to {output} would damage {what}, which is {why}; choose another place")
+}
+
+fn is_capture(folder: &Path) -> bool {
+    let parts = PARTS.map(|part| folder.join(part));
+    // An earlier output may have been given such a name.
+    let has_part = parts.iter().any(|part| part.exists() && !part.join(MARKER).exists());
+    has_part && folder.join(SCENE).exists()
 }
 
 /// Whether two real paths lead to one file or folder.
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    // Opening anything else, such as a pipe, could wait for ever.
-    let can_be_opened = |path: &Path| path.is_file() || path.is_dir();
     if !can_be_opened(other) || !can_be_opened(one) {
         return false;
     }
@@ -68,6 +76,11 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     }
     // Some drivers for disks that ignore case give each spelling an identity of its own.
     folded(one) == folded(other) && as_listed(one) == as_listed(other)
+}
+
+/// Opening anything else, such as a pipe, could wait for ever.
+fn can_be_opened(path: &Path) -> bool {
+    path.is_file() || path.is_dir()
 }
 
 /// An existing path with each name spelled as its folder lists it.
@@ -89,11 +102,14 @@ fn folded(path: &Path) -> String {
 
 /// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.
 pub(crate) fn first_unused(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
-    let numbered = |number: u64| {
+    let mut candidate = path.to_owned();
+    let mut number: u64 = 1;
+    while candidate.symlink_metadata().is_ok() && !is_free(&candidate) {
+        number += 1;
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{number}"));
-        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
-    };
-    let mut candidates = std::iter::once(path.to_owned()).chain((2..).map(numbered));
-    candidates.find(|path| path.symlink_metadata().is_err() || is_free(path)).unwrap_or_default()
+        let extension = path.extension().unwrap_or_default();
+        candidate = path.with_file_name(name).with_added_extension(extension);
+    }
+    candidate
 }

@@ -12,6 +12,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// A file of this name says that the result beside it is finished, and could not be moved.
 const FINISHED: &str = "finished";
 
+/// The bytes of an output's name that go into its staging folder's. Most file systems allow 255.
+const LONGEST_NAME: usize = 200;
+
 /// Every staging folder that is open.
 static OPEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -44,9 +47,7 @@ impl Staging {
     pub(super) fn open(path: &Path) -> io::Result<Self> {
         let destination = real(path);
         let mut open = hold_off_exit();
-        let name = destination.file_name().unwrap_or_default().to_string_lossy();
-        let name = format!(".cocos-water-unfinished-{}", &name[..name.floor_char_boundary(200)]);
-        let folder = destination.with_file_name(name);
+        let folder = folder_for(&destination);
         if folder.is_symlink() {
             return Err(io::Error::other(format!("{} is in the way", folder.display())));
         }
@@ -57,6 +58,7 @@ impl Staging {
                 result.display()
             )));
         }
+
         fs::create_dir_all(&folder)?;
         let lock =
             File::options().append(true).read(true).create(true).open(folder.join("lock"))?;
@@ -67,6 +69,8 @@ impl Staging {
         open.push(folder.clone());
         // Dropping the staging takes this lock too.
         drop(open);
+
+        // With the lock in hand, whatever is in the folder was left by a run that has ended.
         let this = Self { folder, destination, lock: Some(lock), refuge: OnceCell::new() };
         let _ = fs::remove_file(this.folder.join(FINISHED));
         this.clear()?;
@@ -89,6 +93,7 @@ impl Staging {
     pub(super) fn swap(&self) -> io::Result<()> {
         let _whole = hold_off_exit();
         if self.destination.exists() {
+            // Where the system can exchange the two in one step, the place is never empty.
             #[cfg(any(target_os = "linux", target_os = "macos"))]
             {
                 use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -126,7 +131,11 @@ impl Staging {
         if self.folder.join(FINISHED).exists() {
             return Ok(());
         }
-        for path in [self.result(), old].into_iter().filter(|path| path.exists()) {
+
+        for path in [self.result(), old] {
+            if !path.exists() {
+                continue;
+            }
             let removed =
                 if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
             removed.map_err(|error| {
@@ -135,6 +144,13 @@ impl Staging {
         }
         Ok(())
     }
+}
+
+/// The staging folder is beside its destination, since a rename cannot leave a file system.
+fn folder_for(destination: &Path) -> PathBuf {
+    let name = destination.file_name().unwrap_or_default().to_string_lossy();
+    let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
+    destination.with_file_name(format!(".cocos-water-unfinished-{name}"))
 }
 
 impl Drop for Staging {
@@ -166,15 +182,13 @@ pub(crate) struct PendingFile {
 
 impl PendingFile {
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        let problem = match fs::metadata(path) {
-            Ok(old) if !old.is_file() => "it is not a regular file",
-            Ok(old) if old.permissions().readonly() => "it is read-only",
-            _ => {
-                let staging = Staging::open(path).map_err(Error::io("write", path))?;
-                return Ok(Self { staging, path: path.to_owned() });
-            }
-        };
-        Err(invalid!("cannot replace {}: {problem}", path.display()))
+        if let Ok(old) = fs::metadata(path) {
+            let name = path.display();
+            ensure!(old.is_file(), "cannot replace {name}: it is not a regular file");
+            ensure!(!old.permissions().readonly(), "cannot replace {name}: it is read-only");
+        }
+        let staging = Staging::open(path).map_err(Error::io("write", path))?;
+        Ok(Self { staging, path: path.to_owned() })
     }
 
     /// A file with the first of the names `path`, `name-2`, `name-3`... that is free.
@@ -186,9 +200,9 @@ impl PendingFile {
     pub(crate) fn start(&self) -> Result<(File, PathBuf)> {
         let _whole = hold_off_exit();
         let path = self.staging.result();
-        let file =
-            File::create(&path).and_then(|file| self.staging.inherit_permissions().map(|()| file));
-        Ok((file.map_err(Error::io("write", &self.path))?, path))
+        let file = File::create(&path).map_err(Error::io("write", &self.path))?;
+        self.staging.inherit_permissions().map_err(Error::io("write", &self.path))?;
+        Ok((file, path))
     }
 
     pub(crate) fn finish(&self, file: File) -> Result<&Path> {
