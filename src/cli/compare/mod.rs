@@ -20,22 +20,28 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use summary::{Outcome, Summary};
 
+/// The exit status when a capture differs.
+const DIFFERS: u8 = 1;
+
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
     let limits = limits(options)?;
-    let new_comparer = || Comparer { limits, kernel: options.kernel, screen: Screen::open() };
+    let kernel = options.kernel;
     let film = Film::prepare(options, registry)?;
+
     // The window comes first. Nobody should wait for it, and a recording may grow while it is open.
     if options.window {
-        viewer::show_beside(&options.captures, registry, new_comparer())?;
+        let comparer = Comparer { limits, kernel, screen: Screen::open() };
+        viewer::show_beside(&options.captures, registry, comparer)?;
     }
-    let mut comparer = new_comparer();
+
+    let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
     let summary = compare_all(options, registry, &mut comparer)?;
     if let Some(film) = film {
         film.write(&summary, &mut comparer)?;
     }
     Ok(ExitCode::from(match summary.verdict {
         Verdict::Match | Verdict::Still => 0,
-        Verdict::Differs => 1,
+        Verdict::Differs => DIFFERS,
         Verdict::Error => super::FAILED,
     }))
 }
@@ -44,10 +50,13 @@ fn limits(options: &CompareOptions) -> Result<Limits> {
     let &CompareOptions { state_limit, levels, percent, allow_still, no_hints, .. } = options;
     Limit::new("--percent", 0.0, 100.0).check(percent as f32)?;
     Limit::new("--state-limit", 0.0, f32::MAX).check(state_limit.unwrap_or(0.0) as f32)?;
-    let limits = match state_limit {
-        _ if options.exact => Limits::EXACT,
-        Some(state) => Limits::new(state, levels, percent)?,
-        None => Limits { levels, percent, ..Limits::default() },
+
+    let limits = if options.exact {
+        Limits::EXACT
+    } else if let Some(state) = state_limit {
+        Limits::new(state, levels, percent)?
+    } else {
+        Limits { levels, percent, ..Limits::default() }
     };
     Ok(Limits { allow_still, hints: !no_hints, ..limits })
 }
@@ -58,67 +67,110 @@ fn compare_all(
     registry: &Registry,
     comparer: &mut Comparer,
 ) -> Result<Summary> {
-    let &CompareOptions { ref captures, json, ref report, .. } = options;
-    let found = captures.iter().flat_map(|path| match Capture::find(path) {
-        Ok(folders) => folders.into_iter().map(|folder| (folder, Ok(()))).collect(),
-        Err(error) => vec![(path.clone(), Err(error))],
-    });
-    let found: Vec<(PathBuf, Result<()>)> = found.collect();
+    let found = find_all(&options.captures);
     let mut page = None;
-    if let Some(path) = report {
-        spare_inputs(path, found.iter().map(|(folder, _)| folder.as_path()))?;
-        page = Some(Page::create(path, captures)?);
+    if let Some(path) = &options.report {
+        spare_inputs(path, found.iter().map(|found| found.folder.as_path()))?;
+        page = Some(Page::create(path, &options.captures)?);
     }
-    let mut reporter = Reporter { page, failure: None };
+    let mut reporter = Reporter { page, failure: None, is_json: options.json };
 
     let mut summary = Summary::new(comparer);
     let mut used = BTreeSet::new();
-    let say = |text: &dyn Display| if json { Ok(()) } else { console::print(text) };
-    for (folder, found) in found {
-        used.extend(folder.canonicalize());
-        let compared = found.and_then(|()| {
-            let capture = Capture::open(&folder, registry)?;
-            used.extend(capture.scene().files().flat_map(Path::canonicalize));
-            if report.is_some() {
-                let given = captures.iter().find(|given| folder.starts_with(given));
-                console::name_files_from_outside(capture.scene(), given.unwrap_or(&folder));
-            }
-            compare(&capture, comparer, &mut reporter, &say)
-        });
-        let (error, report) = match compared {
-            Ok(report) => (report.not_compared().map(str::to_owned), report),
-            Err(error) => {
-                console::note(format_args!("error: {error}"));
-                let report = Report::new(&folder, comparer.limits);
-                say(&report)?;
-                (Some(error.to_string()), report)
-            }
+    for Found { folder, error } in found {
+        if let Ok(real) = folder.canonicalize() {
+            used.insert(real);
+        }
+        let opened = match error {
+            Some(error) => Err(error),
+            None => open(&folder, options, registry, &mut used),
         };
-        let mut outcome = Outcome { error, report };
+
+        // One capture's error does not stop the others, but it does fail the run.
+        let mut outcome =
+            match opened.and_then(|capture| compare(&capture, comparer, &mut reporter)) {
+                Ok(report) => Outcome { error: report.not_compared().map(str::to_owned), report },
+                Err(error) => {
+                    console::note(format_args!("error: {error}"));
+                    let report = Report::new(&folder, comparer.limits);
+                    reporter.say(&report)?;
+                    Outcome { error: Some(error.to_string()), report }
+                }
+            };
+
         // The images are dropped, or memory would grow with the number of captures.
         outcome.report.images = None;
         reporter.write(|page| page.end_capture(&outcome));
         summary.add(outcome);
     }
 
-    let others = captures.iter().flat_map(|path| passed_over(path, &used));
-    summary.passed_over = others.map(|path| path.display().to_string()).collect();
-    let as_json = || serde_json::to_string_pretty(&summary).map_err(Error::invalid);
-    console::print(if json { as_json()? } else { summary.to_string() })?;
+    for given in &options.captures {
+        for path in passed_over(given, &used) {
+            summary.passed_over.push(path.display().to_string());
+        }
+    }
+    if options.json {
+        console::print(serde_json::to_string_pretty(&summary).map_err(Error::invalid)?)?;
+    } else {
+        console::print(&summary)?;
+    }
     reporter.finish(&summary)?;
     Ok(summary)
 }
 
-/// The report, if one is asked for. A failure to write it fails the run, but is no verdict on a
-/// capture, so it waits until all of those have been given.
+/// A capture's folder, or a path that was given and the error that searching it met.
+struct Found {
+    folder: PathBuf,
+    error: Option<Error>,
+}
+
+fn find_all(given: &[PathBuf]) -> Vec<Found> {
+    let mut found = Vec::new();
+    for path in given {
+        match Capture::find(path) {
+            Ok(folders) => {
+                found.extend(folders.into_iter().map(|folder| Found { folder, error: None }));
+            }
+            Err(error) => found.push(Found { folder: path.clone(), error: Some(error) }),
+        }
+    }
+    found
+}
+
+/// Opens a capture, and adds the real paths of the files that its scene names to `used`.
+fn open(
+    folder: &Path,
+    options: &CompareOptions,
+    registry: &Registry,
+    used: &mut BTreeSet<PathBuf>,
+) -> Result<Capture> {
+    let capture = Capture::open(folder, registry)?;
+    used.extend(capture.scene().files().filter_map(|path| path.canonicalize().ok()));
+    if options.report.is_some() {
+        let given = options.captures.iter().find(|given| folder.starts_with(given));
+        console::name_files_from_outside(capture.scene(), given.map_or(folder, PathBuf::as_path));
+    }
+    Ok(capture)
+}
+
+/// Where the results go: the terminal, and the report if one is asked for.
 struct Reporter {
     page: Option<Page>,
+    /// A failure to write the report fails the run, but is no verdict on a capture, so it waits until
+    /// all of those have been given.
     failure: Option<Error>,
+    /// Whether standard output is kept for one JSON document.
+    is_json: bool,
 }
 
 impl Reporter {
+    fn say(&self, text: impl Display) -> Result<()> {
+        if self.is_json { Ok(()) } else { console::print(text) }
+    }
+
     fn write(&mut self, write: impl FnOnce(&mut Page) -> Result<()>) {
-        if let Some(Err(error)) = self.page.as_mut().map(write) {
+        let Some(page) = &mut self.page else { return };
+        if let Err(error) = write(page) {
             self.page = None;
             self.failure = Some(error);
         }
@@ -128,24 +180,22 @@ impl Reporter {
         if let Some(error) = self.failure {
             return Err(error);
         }
+        let Some(page) = self.page else { return Ok(()) };
+
         // A run that compared nothing must not cost an earlier report.
-        let has_compared = |outcome: &Outcome| {
+        let has_compared = summary.captures.iter().any(|outcome| {
             outcome.report.worst_frame().is_some() || outcome.report.worst_array().is_some()
-        };
-        if let Some(page) = self.page.filter(|_| summary.captures.iter().any(has_compared)) {
-            console::note(format_args!("wrote {}", page.finish(summary)?.display()));
+        });
+        if has_compared {
+            let index = page.finish(summary)?;
+            console::note(format_args!("wrote {}", index.display()));
         }
         Ok(())
     }
 }
 
 /// Says the verdict at once, and then searches for its cause.
-fn compare(
-    capture: &Capture,
-    comparer: &mut Comparer,
-    reporter: &mut Reporter,
-    say: &dyn Fn(&dyn Display) -> Result<()>,
-) -> Result<Report> {
+fn compare(capture: &Capture, comparer: &mut Comparer, reporter: &mut Reporter) -> Result<Report> {
     console::warn_of(capture.scene());
     let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
     let mut report = comparer.judge(capture, &mut |judge, step| {
@@ -155,14 +205,14 @@ fn compare(
         reporter.write(|page| page.add(capture.scene(), judge, step));
     })?;
     drop(progress);
-    say(&report)?;
+    reporter.say(&report)?;
     let said: Vec<_> = report.explanations().collect();
 
     let progress = console::bar(BUDGET, "{wide_bar} looking for the cause");
     explain(comparer, capture, &mut report, &mut |done| progress.set_position(done.into()));
     drop(progress);
     for line in report.explanations().filter(|line| !said.contains(line)) {
-        say(&format_args!("{INDENT}{line}"))?;
+        reporter.say(format_args!("{INDENT}{line}"))?;
     }
     Ok(report)
 }

@@ -37,16 +37,16 @@ struct Counts {
 }
 
 impl Summary {
-    pub(super) fn new(&Comparer { limits, kernel, ref screen }: &Comparer) -> Self {
-        let renderer = match screen {
+    pub(super) fn new(comparer: &Comparer) -> Self {
+        let renderer = match &comparer.screen {
             Screen::Gl(headless) => Some(headless.driver().renderer.clone()),
             Screen::Missing(_) => None,
         };
         Self {
             verdict: Verdict::Error,
-            limits,
+            limits: comparer.limits,
             counts: Counts::default(),
-            kernel: name_of(kernel),
+            kernel: name_of(comparer.kernel),
             renderer,
             captures: Vec::new(),
             passed_over: Vec::new(),
@@ -98,11 +98,13 @@ impl Summary {
 
     pub(super) fn conditions(&self) -> Vec<String> {
         let renderer = self.renderer.as_deref().unwrap_or("none");
-        let passed_over =
-            self.passed_over.iter().map(|path| format!("passed over: {}", one_line(path)));
-        let limits = format!("limits: {}", self.limits);
-        let always = [limits, format!("renderer: {renderer}; {} kernel", self.kernel)];
-        passed_over.chain(always).collect()
+        let mut lines = Vec::new();
+        for path in &self.passed_over {
+            lines.push(format!("passed over: {}", one_line(path)));
+        }
+        lines.push(format!("limits: {}", self.limits));
+        lines.push(format!("renderer: {renderer}; {} kernel", self.kernel));
+        lines
     }
 }
 

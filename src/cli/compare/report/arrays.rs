@@ -7,12 +7,17 @@ use crate::platform::Frame;
 use crate::scene_file::Sheet;
 
 pub(super) struct Figure {
-    /// The extension of the plot's file, and its bytes.
-    pub(super) plot: Option<(&'static str, Vec<u8>)>,
+    pub(super) plot: Option<Plot>,
     /// How to read the plot, or what there is to say in its place.
     pub(super) legend: String,
     /// The largest difference, as shares of the plot's width and height.
     pub(super) ring: Option<[f32; 2]>,
+}
+
+/// A plot's file.
+pub(super) struct Plot {
+    pub(super) extension: &'static str,
+    pub(super) bytes: Vec<u8>,
 }
 
 pub(super) fn figure(
@@ -88,7 +93,8 @@ fn curves(original: &[f32], port: &[f32], gaps: &[f32], limit: f32) -> Figure {
     let svg = plot::curves(original, port, gaps, limit);
     let legend = "The original in orange, the port in blue, and port minus original below. Red \
         marks values over the limit, and magenta NaN.";
-    Figure { plot: Some(("svg", svg.into_bytes())), legend: legend.to_owned(), ring: None }
+    let plot = Plot { extension: "svg", bytes: svg.into_bytes() };
+    Figure { plot: Some(plot), legend: legend.to_owned(), ring: None }
 }
 
 fn map(gaps: Sheet<f32>, difference: &ArrayDifference) -> Result<Figure> {
@@ -105,5 +111,6 @@ fn map(gaps: Sheet<f32>, difference: &ArrayDifference) -> Result<Figure> {
     let row = difference.index / gaps.columns();
     let across = (column as f32 + 0.5) / gaps.columns() as f32;
     let down = 1.0 - (row as f32 + 0.5) / gaps.rows() as f32;
-    Ok(Figure { plot: Some(("png", Frame(map).to_png()?)), legend, ring: Some([across, down]) })
+    let plot = Plot { extension: "png", bytes: Frame(map).to_png()? };
+    Ok(Figure { plot: Some(plot), legend, ring: Some([across, down]) })
 }

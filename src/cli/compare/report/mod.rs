@@ -12,7 +12,7 @@ use crate::capture::{ArrayDifference, FrameDifference, Judge, Step};
 use crate::cli::output::PendingFolder;
 use crate::platform::Frame;
 use crate::scene_file::SceneFile;
-use arrays::Figure;
+use arrays::{Figure, Plot};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use cover::{Cover, first_comment};
 use image::RgbImage;
@@ -68,12 +68,15 @@ impl Page {
             current: Current::default(),
             privacy: Privacy::new(given),
         };
-        page.write(&frame_of_page().0)?;
+        let (head, _) = frame_of_page();
+        page.write(&head)?;
         Ok(page)
     }
 
     pub(super) fn add(&mut self, scene: &SceneFile, judge: &Judge, step: Step<'_>) -> Result<()> {
-        self.current.comment.get_or_insert_with(|| first_comment(scene));
+        if self.current.comment.is_none() {
+            self.current.comment = Some(first_comment(scene));
+        }
         match step {
             Step::Played => Ok(()),
             Step::Frame { original, port, difference } => {
@@ -118,7 +121,7 @@ impl Page {
 
     fn add_array(&mut self, figure: Figure, difference: &ArrayDifference) -> Result<()> {
         let mut plot = None;
-        if let Some((extension, bytes)) = figure.plot {
+        if let Some(Plot { extension, bytes }) = figure.plot {
             plot = Some(self.save_file(extension, &bytes)?);
         }
         self.write_line(&json!({ "array": {
@@ -137,7 +140,8 @@ impl Page {
         let Current { cover, comment, .. } = std::mem::take(&mut self.current);
         // The page finds a capture by its name.
         let mut name = self.privacy.public(&outcome.report.capture);
-        if !self.names.insert(name.clone()) {
+        let is_new = self.names.insert(name.clone());
+        if !is_new {
             name += &format!(" ({})", self.files);
         }
 
@@ -170,7 +174,9 @@ impl Page {
         self.write_line(
             &json!({ "summary": { "tally": summary.tally(), "conditions": conditions } }),
         )?;
-        self.write(&frame_of_page().1)?;
+        let (_, tail) = frame_of_page();
+        self.write(&tail)?;
+
         self.html.flush().map_err(Error::io("write", &self.index))?;
         drop(self.html);
         self.folder.finish()?;

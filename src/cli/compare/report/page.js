@@ -20,6 +20,12 @@ const WHY_STILL_IS_NO_MATCH =
 
 /** The milliseconds after which a frame that has not come gets a sign. Sooner, a film would flicker. */
 const PATIENCE = 250;
+/** The milliseconds between two changes of the address. */
+const ADDRESS_DELAY = 150;
+/** The milliseconds for which a film rests where two frames have no time between them, as at its end. */
+const REST = 500;
+/** The most milliseconds for which a film shows one frame. */
+const LONGEST_DELAY = 700;
 
 /**
  * Strings among the children become text nodes, so a name from a file is never read as markup.
@@ -67,6 +73,26 @@ function markUp(text, name) {
 }
 
 /**
+ * @param {HTMLElement} loading A script or an image.
+ * @returns {Promise<unknown>} It settles once the file has come, or has failed to.
+ */
+function loaded(loading) {
+  return new Promise((settle) => {
+    loading.onload = settle;
+    loading.onerror = settle;
+  });
+}
+
+/**
+ * @param {string | undefined} base64 A PNG file.
+ * @returns {Promise<ImageBitmap>}
+ */
+async function decode(base64) {
+  const response = await fetch(`data:image/png;base64,${base64}`);
+  return createImageBitmap(await response.blob());
+}
+
+/**
  * A page that is opened from a disk may not read the pixels of an image file. It may read those
  * that a script hands it, so each frame's pictures are in a script.
  * @param {Shot} shot
@@ -74,11 +100,12 @@ function markUp(text, name) {
  */
 async function loadPictures(shot) {
   const script = element("script", { src: shot.pictures });
-  await new Promise((settle) => document.head.append(Object.assign(script, { onload: settle, onerror: settle })));
+  document.head.append(script);
+  await loaded(script);
   script.remove();
+
+  // The port's picture is left out where it is the original's.
   const { original, port = original, difference } = script.dataset;
-  /** @type {(base64?: string) => Promise<ImageBitmap>} */
-  const decode = async (base64) => createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
   return Promise.all([original, port, difference].map(decode)).catch(() => []);
 }
 
@@ -97,7 +124,7 @@ async function loadPlot(array, frame) {
   }
 
   const image = element("img", { src: array.plot, alt: `the plot in ${array.plot}` });
-  await new Promise((settle) => Object.assign(image, { onload: settle, onerror: settle }));
+  await loaded(image);
   plot.append(image);
   if (array.ring) {
     const ring = element("span", { className: "ring" });
@@ -125,7 +152,11 @@ function differAt(entries, frame) {
  * @returns {Entry}
  */
 function nearest(entries, frame) {
-  return entries.reduce((best, entry) => (Math.abs(entry.frame - frame) < Math.abs(best.frame - frame) ? entry : best));
+  let best = entries[0];
+  for (const entry of entries) {
+    if (Math.abs(entry.frame - frame) < Math.abs(best.frame - frame)) best = entry;
+  }
+  return best;
 }
 
 /**
@@ -147,7 +178,9 @@ function zoomIn(address) {
 function seriesOf({ arrays, firstDifferingFrame }) {
   const names = new Set(arrays.map((array) => array.name));
   const series = [...names].map((name) => arrays.filter((array) => array.name === name));
-  return series.sort((a, b) => Number(differAt(b, firstDifferingFrame)) - Number(differAt(a, firstDifferingFrame)));
+  const differing = series.filter((copies) => differAt(copies, firstDifferingFrame));
+  const others = series.filter((copies) => !differAt(copies, firstDifferingFrame));
+  return [...differing, ...others];
 }
 
 /** A scrubber over every frame that has a picture or an array, and what it shows. */
@@ -191,7 +224,7 @@ class Player {
    * @returns {HTMLElement[]} The player's parts, for the page.
    */
   open(asked) {
-    let opening = this.capture.openingFrame ?? this.film[this.film.length >> 1];
+    let opening = this.capture.openingFrame ?? this.film[Math.floor(this.film.length / 2)];
     if (asked && Number.isFinite(Number(asked))) opening = nearest(this.entries, Number(asked)).frame;
     this.goTo(opening);
     // A link to a place is a link to the pictures, which a small screen has far down the page.
@@ -228,7 +261,7 @@ class Player {
       this.addressTimer = 0;
       const link = linkTo(this.capture.name, this.frame(), this.views.zoom);
       if (this.scrubber.isConnected) window.history.replaceState(null, "", link);
-    }, 150);
+    }, ADDRESS_DELAY);
   }
 
   /** Changes the label, the pictures and the plots to the scrubber's frame, once all of them have come. */
@@ -249,6 +282,7 @@ class Player {
     this.views.show(shot, pictures);
     this.plots.replaceChildren(...figures);
     this.label.value = `frame ${frame}`;
+
     let caption = shot ? `Picture: ${shot.caption}.` : "This frame has no picture.";
     if (shot && pictures.length === 0) caption += ` The file ${shot.pictures} cannot be loaded.`;
     this.status.replaceChildren(
@@ -283,8 +317,8 @@ class Player {
   delayBetween(from, to) {
     const before = this.shots.get(from);
     const after = this.shots.get(to);
-    if (!before || !after || after.seconds <= before.seconds) return 500;
-    return Math.min(1000 * (after.seconds - before.seconds), 700);
+    if (!before || !after || after.seconds <= before.seconds) return REST;
+    return Math.min(1000 * (after.seconds - before.seconds), LONGEST_DELAY);
   }
 }
 
@@ -293,8 +327,14 @@ class Player {
  * @returns {HTMLElement}
  */
 function verdictOn({ verdict, firstDifferingFrame: frame, frames, arrays }) {
-  const what = [differAt(arrays, frame) && "the state", differAt(frames, frame) && "the picture"].filter(Boolean).join(" and ");
-  return element("span", { className: verdict }, VERDICTS[verdict], verdict === "differs" ? ` from frame ${frame}, in ${what}` : "");
+  const label = element("span", { className: verdict }, VERDICTS[verdict]);
+  if (verdict === "differs") {
+    const parts = [];
+    if (differAt(arrays, frame)) parts.push("the state");
+    if (differAt(frames, frame)) parts.push("the picture");
+    label.append(` from frame ${frame}, in ${parts.join(" and ")}`);
+  }
+  return label;
 }
 
 /**
@@ -436,7 +476,8 @@ function read(text) {
   const summary = { tally: "", conditions: [], captures: [] };
   /** @type {Pick<Capture, "frames" | "arrays">} */
   let entries = { frames: [], arrays: [] };
-  for (const line of text.trim().split("\n").map((line) => JSON.parse(line))) {
+  for (const json of text.trim().split("\n")) {
+    const line = JSON.parse(json);
     if (line.shot) entries.frames.push(line.shot);
     if (line.array) entries.arrays.push(line.array);
     if (line.summary) Object.assign(summary, line.summary);

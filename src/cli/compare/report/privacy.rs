@@ -56,12 +56,15 @@ fn is_far(text: &str) -> bool {
 }
 
 fn without_folders(clause: &str) -> String {
+    // A path can only start where a word does.
     let after_a_gap = clause.match_indices([' ', '`', '"', '(']).map(|(gap, _)| gap + 1);
-    let start = std::iter::once(0).chain(after_a_gap).find(|&start| is_far(&clause[start..]));
-    match start.zip(clause.rfind(SEPARATORS)) {
-        Some((start, last_separator)) => [&clause[..start], &clause[last_separator + 1..]].concat(),
-        None => clause.to_owned(),
+    let mut starts = std::iter::once(0).chain(after_a_gap);
+    if let Some(start) = starts.find(|&start| is_far(&clause[start..]))
+        && let Some(last_separator) = clause.rfind(SEPARATORS)
+    {
+        return [&clause[..start], &clause[last_separator + 1..]].concat();
     }
+    clause.to_owned()
 }
 
 #[cfg(test)]

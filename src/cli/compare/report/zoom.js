@@ -12,6 +12,14 @@
 const CLOSEST = 7;
 /** A pointer that moves further than this, in CSS pixels, drags and does not click. */
 const LONGEST_CLICK = 5;
+/** Each step of the zoom is this many times closer. */
+const ZOOM_STEP = 4;
+
+/** The places of the views in each list of canvases, pens, pictures and readouts. */
+const ORIGINAL = 0;
+const PORT = 1;
+const DIFFERENCE = 2;
+const WIPE = 3;
 
 /** @type {Record<string, Place | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -20,8 +28,23 @@ const LEGEND = "The difference is port minus original: black where equal, grey w
 const HELP = "A ring marks the worst place. Click a picture to enlarge it, down to each pixel's red, green and blue, and drag to move it.";
 const KEYS = "Keys: + and - zoom, 0 shows the whole frame, and the arrows move by a pixel, or further with Shift.";
 
-/** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ * @returns {number}
+ */
+function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
+
+/**
+ * @param {number} pixels
+ * @returns {number} Rounded down.
+ */
+function half(pixels) {
+  return Math.floor(pixels / 2);
+}
 
 /**
  * The red, green and blue of each pixel of a square around `place`, or null outside the picture.
@@ -30,14 +53,16 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
  * @returns {Pixels}
  */
 function pixelsAround(picture, place) {
-  const [left, top] = place.map((middle) => middle - CLOSEST);
+  const left = place[0] - CLOSEST;
+  const top = place[1] - CLOSEST;
   const side = 2 * CLOSEST + 1;
   const pen = element("canvas", { width: side, height: side }).getContext("2d", { willReadFrequently: true });
   pen?.drawImage(picture, -left, -top);
   const data = pen?.getImageData(0, 0, side, side).data ?? [];
   return (x, y) => {
     const at = 4 * ((y - top) * side + x - left);
-    return data[at + 3] ? [...data.slice(at, at + 3)] : null;
+    const alpha = data[at + 3];
+    return alpha ? [...data.slice(at, at + 3)] : null;
   };
 }
 
@@ -101,9 +126,9 @@ class FrameViews {
   grid = element(
     "div",
     { className: "views frames" },
-    figure("original", this.canvases[0], this.readouts[0]),
-    figure("port", this.canvases[1], this.readouts[1]),
-    figure("difference", this.canvases[2], this.readouts[2]),
+    figure("original", this.canvases[ORIGINAL], this.readouts[ORIGINAL]),
+    figure("port", this.canvases[PORT], this.readouts[PORT]),
+    figure("difference", this.canvases[DIFFERENCE], this.readouts[DIFFERENCE]),
     figure("wipe: original on the left, port on the right", this.wipe, this.slider),
   );
 
@@ -120,8 +145,8 @@ class FrameViews {
     this.view = element("div", {}, controls, this.grid, element("small", {}, LEGEND));
 
     this.toWorst.onclick = () => this.look(this.shot?.worst, CLOSEST);
-    this.closer.onclick = () => this.look(this.zoom?.place ?? this.shot?.worst ?? this.middle(), this.camera().span / 4);
-    this.further.onclick = () => this.look(this.zoom?.place, 4 * this.camera().span);
+    this.closer.onclick = () => this.look(this.zoom?.place ?? this.shot?.worst ?? this.middle(), this.camera().span / ZOOM_STEP);
+    this.further.onclick = () => this.look(this.zoom?.place, ZOOM_STEP * this.camera().span);
     this.whole.onclick = () => this.look(null, 0);
     for (const canvas of this.canvases) {
       canvas.onpointerdown = (event) => this.startPress(canvas, event);
@@ -155,12 +180,12 @@ class FrameViews {
 
   /** Scrolls to the pictures, unless the original and the port are both in view. */
   reveal() {
-    if (this.readouts[1].getBoundingClientRect().bottom > window.innerHeight) this.grid.scrollIntoView();
+    if (this.readouts[PORT].getBoundingClientRect().bottom > window.innerHeight) this.grid.scrollIntoView();
   }
 
   /** @returns {Place} */
   middle() {
-    return [this.width >> 1, this.height >> 1];
+    return [half(this.width), half(this.height)];
   }
 
   /** @returns {number} How many pixels span a view that holds the whole frame. */
@@ -227,7 +252,7 @@ class FrameViews {
       const dot = this.wipe.width / this.wipe.clientWidth;
       const x = Math.floor((event.offsetX * dot - left) / scale);
       const y = Math.floor((event.offsetY * dot - top) / scale);
-      this.look([x, y], span / 4);
+      this.look([x, y], span / ZOOM_STEP);
     }
     this.press = null;
   }
@@ -252,7 +277,7 @@ class FrameViews {
     if (!this.zoom || !step || event.target instanceof HTMLInputElement) return;
     event.preventDefault();
     const { place, span } = this.zoom;
-    const stride = event.shiftKey ? span >> 1 : 1;
+    const stride = event.shiftKey ? half(span) : 1;
     this.look([place[0] + stride * step[0], place[1] + stride * step[1]], span);
   }
 
@@ -268,9 +293,9 @@ class FrameViews {
 
     for (const [side, picture] of this.pictures.entries()) this.drawPicture(pens[side], picture);
     // The wipe copies the port's canvas, so it comes before anything is drawn over that.
-    this.drawWipe(pens[3]);
+    this.drawWipe(pens[WIPE]);
     if (this.shot.worst) {
-      for (const pen of pens.slice(0, 3)) this.drawRing(pen, this.shot.worst);
+      for (const pen of pens.slice(0, WIPE)) this.drawRing(pen, this.shot.worst);
     }
     if (this.zoom) this.writeValues(pens, this.shot, this.zoom.place);
   }
@@ -302,9 +327,9 @@ class FrameViews {
     const { width, height } = this.wipe;
     const dot = window.devicePixelRatio;
     const line = (width * this.slider.valueAsNumber) / 100;
-    this.drawPicture(pen, this.pictures[0]);
+    this.drawPicture(pen, this.pictures[ORIGINAL]);
     pen.clearRect(line, 0, width, height);
-    pen.drawImage(this.canvases[1], line, 0, width, height, line, 0, width, height);
+    pen.drawImage(this.canvases[PORT], line, 0, width, height, line, 0, width, height);
     pen.fillStyle = "#fff";
     pen.fillRect(line - dot, 0, 2 * dot, height);
   }
@@ -323,8 +348,12 @@ class FrameViews {
     else pen.rect(x - scale / 2, y - scale / 2, scale, scale);
 
     // The dark edge keeps the ring visible on any picture.
-    Object.assign(pen, { strokeStyle: "#000", lineWidth: 5 * dot }).stroke();
-    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 * dot }).stroke();
+    pen.strokeStyle = "#000";
+    pen.lineWidth = 5 * dot;
+    pen.stroke();
+    pen.strokeStyle = "#fff";
+    pen.lineWidth = 2 * dot;
+    pen.stroke();
   }
 
   /**
@@ -341,15 +370,17 @@ class FrameViews {
     const numbers = [original, port, (x, y) => gapBetween(original(x, y), port(x, y))];
 
     for (const [side, pixels] of numbers.entries()) {
-      this.readouts[side].value = `(${place.join(", ")}): ${pixels(...place)?.join(", ") ?? "outside the picture"}`;
+      const values = pixels(...place)?.join(", ") ?? "outside the picture";
+      this.readouts[side].value = `(${place.join(", ")}): ${values}`;
       const pen = pens[side];
       pen.strokeStyle = "#0ff";
       pen.lineWidth = 2 * window.devicePixelRatio;
       pen.strokeRect(left + place[0] * scale, top + place[1] * scale, scale, scale);
       if (span <= CLOSEST) this.writeOnPixels(pen, place, pixels, colours[side]);
     }
-    const excuse = excuseFor(shot, numbers[2](...place), difference(...place));
-    this.readouts[2].append(...markUp(excuse));
+
+    const excuse = excuseFor(shot, numbers[DIFFERENCE](...place), difference(...place));
+    this.readouts[DIFFERENCE].append(...markUp(excuse));
   }
 
   /**
@@ -364,10 +395,11 @@ class FrameViews {
     pen.textAlign = "center";
     // A view may be taller than it is wide.
     for (let y = place[1] - CLOSEST; y <= place[1] + CLOSEST; y++) {
-      for (let x = place[0] - (CLOSEST >> 1); x <= place[0] + (CLOSEST >> 1); x++) {
+      for (let x = place[0] - half(CLOSEST); x <= place[0] + half(CLOSEST); x++) {
         const [red, green] = colours(x, y) ?? [0, 0];
         const isLight = red + 2 * green > 380;
         pen.fillStyle = isLight ? "#000" : "#fff";
+        // Red, green and blue stand one under another.
         for (const [line, value] of (numbers(x, y) ?? []).entries()) {
           pen.fillText(`${value}`, left + (x + 0.5) * scale, top + (y + 0.33 + 0.26 * line) * scale);
         }
