@@ -9,43 +9,65 @@ use crate::scene::{Kernel, Scene};
 use crate::scene_file::{Player, Registry, SceneFile};
 use std::time::{Duration, Instant};
 
-/// Runs go on for about this long, within the two counts.
+/// Runs go on for about this long, within the fewest and the most.
 const BUDGET: Duration = Duration::from_secs(2);
 const MOST_RUNS: u32 = 25;
+const FEWEST_UPDATE_RUNS: u32 = 3;
+/// The first run compiles shaders, but is long enough to drown that when it is the only one.
+const FEWEST_DRAWN_RUNS: u32 = 1;
+
+struct Timing {
+    /// In the fastest run.
+    ms_per_frame: f64,
+    runs: u32,
+}
 
 pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
-    let (file, kernel) = (load_scene(&options.scene, registry)?, options.kernel);
+    let file = load_scene(&options.scene, registry)?;
     let mut null = Renderer::null();
-    let (update_ms, runs) = best_ms_per_frame(&file, kernel, 3, |scene| scene.draw(&mut null))?;
+    let Timing { ms_per_frame: update_ms, runs } =
+        time(&file, options.kernel, FEWEST_UPDATE_RUNS, |scene| scene.draw(&mut null))?;
 
+    // This is read before a driver adds its own memory.
     let peak_mb = peak_memory_mb();
 
-    let (mut frame_ms, mut renderer) = (None, None);
-    match (!options.update_only).then(|| Headless::new()?.stay_current()) {
-        Some(Ok(mut gl)) => {
-            // The first run compiles shaders, but is long enough to drown that when it is the only one.
-            frame_ms = Some(best_ms_per_frame(&file, kernel, 1, |scene| gl.draw(scene))?.0);
-            renderer = Some(gl.driver().renderer.clone());
+    let mut frame_ms = None;
+    let mut renderer = None;
+    if !options.update_only {
+        match Headless::new().and_then(Headless::stay_current) {
+            Ok(mut gl) => {
+                let drawn = time(&file, options.kernel, FEWEST_DRAWN_RUNS, |scene| gl.draw(scene))?;
+                frame_ms = Some(drawn.ms_per_frame);
+                renderer = Some(gl.driver().renderer.clone());
+            }
+            Err(error) => console::note(format_args!("note: drawing is not timed: {error}")),
         }
-        Some(Err(error)) => console::note(format_args!("note: drawing is not timed: {error}")),
-        None => {}
     }
 
     let scene = options.scene.file_stem().unwrap_or_default().to_string_lossy();
-    let (kernel, frames) = (file.kernel_in_words(kernel), file.frames());
+    let kernel = file.kernel_in_words(options.kernel);
+    let frames = file.frames();
     if options.json {
         return console::print(serde_json::json!({
-            "scene": scene, "kernel": kernel, "frames": frames, "runs": runs,
-            "update_ms_per_frame": update_ms, "update_peak_mb": peak_mb,
-            "frame_ms": frame_ms, "renderer": renderer,
+            "scene": scene,
+            "kernel": kernel,
+            "frames": frames,
+            "runs": runs,
+            "update_ms_per_frame": update_ms,
+            "update_peak_mb": peak_mb,
+            "frame_ms": frame_ms,
+            "renderer": renderer,
         }));
     }
+
     let mut lines = vec![format!("{scene}: {frames} frames, {kernel} kernel, best of {runs} runs")];
     lines.push(format!("update_ms_per_frame  {update_ms}"));
-    lines.extend(peak_mb.map(|peak_mb| format!("update_peak_mb       {peak_mb}")));
-    lines.extend(
-        frame_ms.zip(renderer).map(|(ms, on)| format!("frame_ms             {ms}  on {on}")),
-    );
+    if let Some(peak_mb) = peak_mb {
+        lines.push(format!("update_peak_mb       {peak_mb}"));
+    }
+    if let (Some(frame_ms), Some(renderer)) = (frame_ms, renderer) {
+        lines.push(format!("frame_ms             {frame_ms}  on {renderer}"));
+    }
     console::print(lines.join("\n"))
 }
 
@@ -54,18 +76,21 @@ fn peak_memory_mb() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     let kibibytes: f64 = peak.trim().strip_suffix(" kB")?.parse().ok()?;
+    // To a tenth of a megabyte.
     Some((kibibytes * 1024.0 / 1e5).round() / 10.0)
 }
 
-/// The fastest run's wall time, without building the scene, and the number of runs.
-fn best_ms_per_frame(
+/// The wall time of playing the scene, without building it.
+fn time(
     file: &SceneFile,
     kernel: Kernel,
     fewest_runs: u32,
     mut draw: impl FnMut(&mut Scene) -> Result<()>,
-) -> Result<(f64, u32)> {
-    let (mut best, mut spent, mut runs) = (Duration::MAX, Duration::ZERO, 0);
-    while runs < fewest_runs || runs < MOST_RUNS && spent < BUDGET {
+) -> Result<Timing> {
+    let mut best = Duration::MAX;
+    let mut spent = Duration::ZERO;
+    let mut runs = 0;
+    while runs < fewest_runs || (runs < MOST_RUNS && spent < BUDGET) {
         let mut player = Player::new(file, kernel)?;
         let start = Instant::now();
         for _ in 0..file.frames() {
@@ -73,8 +98,13 @@ fn best_ms_per_frame(
             draw(player.scene_mut())?;
         }
         let time = start.elapsed();
-        (best, spent, runs) = (best.min(time), spent + time, runs + 1);
+        best = best.min(time);
+        spent += time;
+        runs += 1;
     }
+
     let milliseconds = best.as_secs_f64() * 1e3 / f64::from(file.frames());
-    Ok((format!("{milliseconds:.3e}").parse().unwrap_or(milliseconds), runs))
+    // More than four digits would only be noise.
+    let ms_per_frame = format!("{milliseconds:.3e}").parse().unwrap_or(milliseconds);
+    Ok(Timing { ms_per_frame, runs })
 }

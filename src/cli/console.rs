@@ -50,8 +50,11 @@ pub(super) fn warn_of(file: &SceneFile) {
 /// A scene that someone sent can name any file, which an output would then pass on unnoticed.
 pub(super) fn name_files_from_outside(file: &SceneFile, folder: &Path) {
     let Ok(folder) = Path::new(".").join(folder).canonicalize() else { return };
+    // The first is the scene's own file.
     for path in file.files().skip(1) {
-        if let Some(real) = path.canonicalize().ok().filter(|real| !real.starts_with(&folder)) {
+        if let Ok(real) = path.canonicalize()
+            && !real.starts_with(&folder)
+        {
             let real = one_line(real.display());
             note(format!("note: the output has content from outside the scene's folder: {real}"));
         }

@@ -7,7 +7,7 @@ use super::live::Rain;
 use super::output::{PendingFile, PendingFolder};
 use super::render::Film;
 use super::{console, viewer};
-use crate::base::{Error, Result};
+use crate::base::{Engine, Error, Result};
 use crate::scene::Kernel;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,9 @@ const DEFAULT: DemoName = DemoName::Four;
 /// With no `name`, it rains on the default demo.
 pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     let mut rain = Rain::of(&options.rain)?;
-    rain.is_on |= name.is_none();
+    if name.is_none() {
+        rain.is_on = true;
+    }
     let engine = options.engine.unwrap_or_default();
     let mut demo = Demo::new(name.unwrap_or(DEFAULT), options.content_scale, engine)?;
     demo.use_picture(options.image.as_deref())?;
@@ -29,7 +31,7 @@ pub(super) fn run_or_render(options: &DemoOptions) -> Result<()> {
     let Err(Error::NoDisplay(reason)) = outcome else { return outcome };
     console::note(format_args!("{reason}\nRendering the demo to a GIF instead."));
 
-    let file = Demo::new(DEFAULT, None, Default::default())?.scene(1.0)?;
+    let file = Demo::new(DEFAULT, None, Engine::default())?.scene(1.0)?;
     Film::whole(file, Kernel::Literal)?
         .write(Format::Gif, || PendingFile::create_new(Path::new("cocos-water.gif")))
 }

@@ -71,10 +71,15 @@ fn pictures_in(text: &str) -> impl Iterator<Item = &'static BuiltIn> {
 /// The names and the contents of a demo's files. With both sizes of each image, the scene is the same
 /// at any content scale.
 pub(super) fn files(name: DemoName) -> Vec<(&'static str, Vec<u8>)> {
-    let (mut text, mut files) = (scene_text(name), Vec::new());
-    for BuiltIn { paths: paths @ [file, hd], files: contents, .. } in pictures_in(&text.clone()) {
+    let original = scene_text(name);
+    let mut text = original.clone();
+    let mut files = Vec::new();
+    for picture in pictures_in(&original) {
+        let [file, hd] = picture.paths;
+        let [bytes, hd_bytes] = picture.files;
         text = text.replace(&format!("{file:?}"), &format!("{{ file = {file:?}, hd = {hd:?} }}"));
-        files.extend(paths.iter().copied().zip(contents.map(Vec::from)));
+        files.push((file, bytes.to_vec()));
+        files.push((hd, hd_bytes.to_vec()));
     }
     files.push((SCENE, text.into_bytes()));
     files
@@ -85,11 +90,16 @@ pub(super) fn demo_called(path: &Path) -> Result<Option<DemoName>> {
     if path.symlink_metadata().is_ok() || path.extension().is_some() {
         return Ok(None);
     }
-    DemoName::from_str(&path.to_string_lossy(), true).map(Some).map_err(|_| {
-        let names: Vec<_> = DemoName::value_variants().iter().map(DemoName::to_string).collect();
-        let (path, names) = (path.display(), names.join(", "));
-        invalid!("cannot read {path}: there is no such file, folder or demo. The demos are {names}")
-    })
+    if let Ok(name) = DemoName::from_str(&path.to_string_lossy(), true) {
+        return Ok(Some(name));
+    }
+
+    let names: Vec<_> = DemoName::value_variants().iter().map(DemoName::to_string).collect();
+    let names = names.join(", ");
+    let path = path.display();
+    Err(invalid!(
+        "cannot read {path}: there is no such file, folder or demo. The demos are {names}"
+    ))
 }
 
 pub(super) struct Demo {
@@ -102,14 +112,23 @@ pub(super) struct Demo {
 
 impl Demo {
     pub(super) fn new(name: DemoName, content_scale: Option<f32>, engine: Engine) -> Result<Self> {
-        content_scale.map(|scale| Stage::new(SIZE, scale)).transpose()?;
-        // Birkemose's demo leaves Retina off, and with it on his mesh would be half the size.
-        let content_scale = content_scale.or((engine == Engine::Cocos2dIphone).then_some(1.0));
+        // A bad scale is refused now, and not once a window is open.
+        if let Some(scale) = content_scale {
+            Stage::new(SIZE, scale)?;
+        }
+        let content_scale = match content_scale {
+            // Birkemose's demo leaves Retina off, and with it on his mesh would be half the size.
+            None if engine == Engine::Cocos2dIphone => Some(1.0),
+            given => given,
+        };
         Ok(Self { name, content_scale, engine, own_picture: None })
     }
 
     pub(super) fn use_picture(&mut self, path: Option<&Path>) -> Result<()> {
-        self.own_picture = path.map(PathBuf::from).zip(path.map(Photo::open).transpose()?);
+        self.own_picture = match path {
+            Some(path) => Some((path.to_owned(), Photo::open(path)?)),
+            None => None,
+        };
         Ok(())
     }
 
@@ -122,10 +141,12 @@ impl Demo {
 
     /// The demo as its file has it, events included.
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
-        let (scale, text) = (self.content_scale.unwrap_or(display_scale), scene_text(self.name));
-        let pictures: Vec<_> = pictures_in(&text)
-            .map(|picture| Ok((picture.paths[0], self.picture(picture, scale)?)))
-            .collect::<Result<_>>()?;
+        let scale = self.content_scale.unwrap_or(display_scale);
+        let text = scene_text(self.name);
+        let mut pictures = Vec::new();
+        for picture in pictures_in(&text) {
+            pictures.push((picture.paths[0], self.picture(picture, scale)?));
+        }
 
         let mut scene = toml::Value::Table(text.parse().map_err(Error::invalid)?);
         stretch(&mut scene, self.size() / SIZE, None);
@@ -139,15 +160,21 @@ impl Demo {
     }
 
     fn picture(&self, built_in: &BuiltIn, scale: f32) -> Result<Vec<u8>> {
-        match &self.own_picture {
-            Some((_, own)) if built_in.is_backdrop => own.resized(self.size() * scale),
-            _ if scale == 1.0 => Ok(built_in.files[0].to_vec()),
-            _ if scale == 2.0 => Ok(built_in.files[1].to_vec()),
-            _ => {
-                let double = Photo::decode(built_in.files[1])?;
-                double.resized(double.size() * scale / 2.0)
-            }
+        if let Some((_, own)) = &self.own_picture
+            && built_in.is_backdrop
+        {
+            return own.resized(self.size() * scale);
         }
+
+        let [single, double] = built_in.files;
+        if scale == 1.0 {
+            return Ok(single.to_vec());
+        }
+        if scale == 2.0 {
+            return Ok(double.to_vec());
+        }
+        let double = Photo::decode(double)?;
+        double.resized(double.size() * scale / 2.0)
     }
 }
 
@@ -158,7 +185,8 @@ fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
     match (value, axis) {
         (Table(table), _) => {
             for (key, value) in table {
-                stretch(value, factor, STRETCHED.contains(&key.as_str()).then_some(0));
+                let axis = if STRETCHED.contains(&key.as_str()) { Some(0) } else { None };
+                stretch(value, factor, axis);
             }
         }
         (Array(items), _) => {
@@ -167,7 +195,9 @@ fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
             }
         }
         (Integer(number), Some(axis)) => {
-            *number = ((*number as f32 * factor[axis]).round() as i64).max((*number).min(2));
+            let stretched = (*number as f32 * factor[axis]).round() as i64;
+            let least = (*number).min(2);
+            *number = stretched.max(least);
         }
         _ => {}
     }

@@ -8,7 +8,6 @@ use crate::scene_file::{Description, Key, Registry, common_keys};
 pub(super) fn info() -> Result<()> {
     let headless = Headless::new()?;
     let driver = headless.driver();
-    let yes_or_no = |has: bool| if has { "yes" } else { "no" };
     let dialect = if driver.glsl_es { "GLSL ES 1.00" } else { "GLSL 1.20" };
     let rows = [
         ("renderer", driver.renderer.as_str()),
@@ -28,10 +27,15 @@ pub(super) fn info() -> Result<()> {
     Ok(())
 }
 
+fn yes_or_no(has: bool) -> &'static str {
+    if has { "yes" } else { "no" }
+}
+
 pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
     if let Some(name) = name {
         return console::print(describe(registry.find(name)?).join("\n"));
     }
+
     let mut lines = vec!["Every node takes name, type, parent, added, removed and:".to_owned()];
     lines.extend(common_keys().iter().map(|key| key_line(key, 2, true)));
     lines.push(
@@ -46,9 +50,10 @@ pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
 
 fn describe(description: &Description) -> Vec<String> {
     let mut lines = vec![format!("{}: {}", description.name, description.summary)];
-    lines.extend(
-        description.own_keys().iter().map(|key| key_line(key, 2, description.is_setting(key.name))),
-    );
+    for key in description.own_keys() {
+        lines.push(key_line(key, 2, description.is_setting(key.name)));
+    }
+    // The stars on the keys stand for `set`.
     for call in description.calls.iter().filter(|call| call.name != "set") {
         lines.push(format!("  call {}", call.name));
         lines.extend(call.keys.iter().map(|key| key_line(key, 4, false)));
@@ -58,7 +63,8 @@ fn describe(description: &Description) -> Vec<String> {
 }
 
 fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
-    let name = format!("{:indent$}{}{}", "", key.name, if can_change { "*" } else { "" });
+    let star = if can_change { "*" } else { "" };
+    let name = format!("{:indent$}{}{star}", "", key.name);
     let default = match &key.default {
         Some(default) => format!("= {}", default.to_toml(true, None)),
         None if key.required => "required".to_owned(),
@@ -68,7 +74,9 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
         "" => key.expects(),
         help => format!("{help} ({})", key.expects()),
     };
-    let on_iphone = key.iphone_default.as_ref().map(|value| value.to_toml(true, None));
-    let on_iphone = on_iphone.map_or(String::new(), |value| format!("; {value} on cocos2d-iphone"));
+    let on_iphone = match &key.iphone_default {
+        Some(default) => format!("; {} on cocos2d-iphone", default.to_toml(true, None)),
+        None => String::new(),
+    };
     format!("{name:<19} {default:<18} {help}{on_iphone}")
 }

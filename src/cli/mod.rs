@@ -51,14 +51,19 @@ pub fn run_with(
             return ExitCode::from(if usage.use_stderr() { FAILED } else { 0 });
         }
     };
-    dispatch(arguments, words.len() <= 1, &registry).unwrap_or_else(|error| {
-        // Ctrl-C at a terminal also ends ffmpeg, which may be noticed first.
-        if interrupt::is_requested() {
-            interrupt::end_now();
+
+    let is_bare = words.len() <= 1;
+    match dispatch(arguments, is_bare, &registry) {
+        Ok(status) => status,
+        Err(error) => {
+            // Ctrl-C at a terminal also ends ffmpeg, which may be noticed first.
+            if interrupt::is_requested() {
+                interrupt::end_now();
+            }
+            console::note(format_args!("error: {error}"));
+            ExitCode::from(FAILED)
         }
-        console::note(format_args!("error: {error}"));
-        ExitCode::from(FAILED)
-    })
+    }
 }
 
 fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<ExitCode> {
@@ -74,19 +79,21 @@ fn dispatch(arguments: Arguments, is_bare: bool, registry: &Registry) -> Result<
         Some(Command::Bench(options)) => bench::run(&options, registry),
         Some(Command::Nodes { name }) => lists::nodes(name.as_deref(), registry),
         Some(Command::Info) => lists::info(),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "cocos-water", &mut script);
-            console::print(String::from_utf8_lossy(&script).trim_end())
-        }
+        Some(Command::Completions { shell }) => print_completions(shell),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "cocos-water", &mut script);
+    console::print(String::from_utf8_lossy(&script).trim_end())
+}
+
 /// Loads a scene file, or the one in a capture's folder, and prints its warnings.
 fn load_scene(path: &Path, registry: &Registry) -> Result<SceneFile> {
-    let file =
-        SceneFile::load(if path.is_dir() { path.join(SCENE) } else { path.to_owned() }, registry)?;
+    let path = if path.is_dir() { path.join(SCENE) } else { path.to_owned() };
+    let file = SceneFile::load(path, registry)?;
     console::warn_of(&file);
     Ok(file)
 }

@@ -36,22 +36,15 @@ impl Photo {
     pub(super) fn resized(&self, size: Vec2) -> Result<Vec<u8>> {
         let [width, height] = size.round().to_array().map(|side| (side as u32).max(1));
         let image = &self.image;
-        let resize = |image: &DynamicImage| {
-            // Averaging is many times faster than a filter, and as good when a photo shrinks this much.
-            if image.width() > 2 * width && image.height() > 2 * height {
-                image.thumbnail_exact(width, height)
-            } else {
-                image.resize_exact(width, height, FilterType::CatmullRom)
-            }
-        };
         let mut resized: DynamicImage = if image.color().has_alpha() {
             // Premultiplied, the colour that hides under clear pixels cannot bleed into the others.
             let mut weighted = image.to_rgba8();
             alpha::premultiply(Engine::Cocos2dIphone, &mut weighted);
-            alpha::unpremultiplied(resize(&weighted.into()).into_rgba8()).into()
+            alpha::unpremultiplied(resize(&weighted.into(), width, height).into_rgba8()).into()
         } else {
-            resize(image).into_rgb8().into()
+            resize(image, width, height).into_rgb8().into()
         };
+
         if let Some(profile) = &self.profile {
             match in_srgb(&resized, profile, image.color().has_color()) {
                 Ok(converted) => resized = converted,
@@ -62,6 +55,15 @@ impl Photo {
         }
 
         decode::png_of(&resized)
+    }
+}
+
+fn resize(image: &DynamicImage, width: u32, height: u32) -> DynamicImage {
+    // Averaging is many times faster than a filter, and as good when a photo shrinks this much.
+    if image.width() > 2 * width && image.height() > 2 * height {
+        image.thumbnail_exact(width, height)
+    } else {
+        image.resize_exact(width, height, FilterType::CatmullRom)
     }
 }
 

@@ -6,46 +6,69 @@ use super::{console, load_scene, restaged};
 use crate::base::{Error, Result, one_line};
 use crate::capture::Screen;
 use crate::render::TracedCall;
-use crate::scene_file::{Player, Registry};
+use crate::scene_file::{Player, Registry, SceneFile};
+use std::collections::HashMap;
+
+/// A longer run of calls to one function is folded, so that only its first few show.
+const LONGEST_RUN: usize = 4;
+const SHOWN_OF_A_LONG_RUN: usize = 2;
 
 pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
-    let file = match demo_called(&options.scene)? {
-        Some(name) => Demo::new(name, options.content_scale, options.engine.unwrap_or_default())?
-            .scene(1.0)?,
-        None => {
-            restaged(&load_scene(&options.scene, registry)?, options.content_scale, options.engine)?
-        }
-    };
+    let file = scene(options, registry)?;
     if options.frame >= file.frames() {
         let allowed = format!("below the scene's {} frames", file.frames());
         return Err(Error::out_of_range("--frame", options.frame, allowed));
     }
-    let (mut player, mut screen) =
-        (Player::new(&file, options.kernel)?, Screen::Missing("".into()));
-    if let Some(before) = options.frame.checked_sub(1) {
-        screen.play_to(&mut player, before, false, &mut || ())?;
+
+    // The frames before it are played with the trace off.
+    let mut player = Player::new(&file, options.kernel)?;
+    let mut screen = Screen::Missing(String::new());
+    if options.frame > 0 {
+        screen.play_to(&mut player, options.frame - 1, false, &mut || ())?;
     }
-    player.scene_mut().trace.get_or_insert_default().has_whole_arrays = options.whole;
+    let trace = player.scene_mut().trace.get_or_insert_default();
+    trace.has_whole_arrays = options.whole;
     screen.play_to(&mut player, options.frame, false, &mut || ())?;
 
     for (node, calls) in by_node(&player) {
-        let node = &file.nodes[node];
-        let settings = player.settings(&node.name).unwrap_or_default();
-        let key = node.description.key_that_needs_tuned(&settings);
-        let tuned = key.map(|key| format!(", on the tuned kernel for `{key}`")).unwrap_or_default();
-        console::print(format_args!(
-            "{} ({}{tuned})",
-            one_line(&node.name),
-            node.description.name
-        ))?;
+        console::print(heading(&player, node))?;
+        if options.whole {
+            print_calls(calls)?;
+            continue;
+        }
         for (shown, others, words) in folded(calls) {
-            for call in shown.iter().chain(if options.whole { others } else { &[] }) {
-                console::print(format_args!("  {}", one_line(&call.text)))?;
-            }
-            if !options.whole && !others.is_empty() {
+            print_calls(shown)?;
+            if !others.is_empty() {
                 console::print(format_args!("  ... {words}"))?;
             }
         }
+    }
+    Ok(())
+}
+
+fn scene(options: &TraceOptions, registry: &Registry) -> Result<SceneFile> {
+    if let Some(name) = demo_called(&options.scene)? {
+        let demo = Demo::new(name, options.content_scale, options.engine.unwrap_or_default())?;
+        return demo.scene(1.0);
+    }
+    let file = load_scene(&options.scene, registry)?;
+    restaged(&file, options.content_scale, options.engine)
+}
+
+/// The node's name and type, and the key that keeps it off the literal kernel, if one does.
+fn heading(player: &Player, node: usize) -> String {
+    let node = &player.file().nodes[node];
+    let settings = player.settings(&node.name).unwrap_or_default();
+    let tuned = match node.description.key_that_needs_tuned(&settings) {
+        Some(key) => format!(", on the tuned kernel for `{key}`"),
+        None => String::new(),
+    };
+    format!("{} ({}{tuned})", one_line(&node.name), node.description.name)
+}
+
+fn print_calls(calls: &[TracedCall]) -> Result<()> {
+    for call in calls {
+        console::print(format_args!("  {}", one_line(&call.text)))?;
     }
     Ok(())
 }
@@ -54,22 +77,33 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
 pub(super) fn folded(
     calls: &[TracedCall],
 ) -> impl Iterator<Item = (&[TracedCall], &[TracedCall], String)> {
-    const LONGEST_RUN: usize = 4;
-    fn function(call: &TracedCall) -> &str {
-        call.text.split_once('(').map_or(&call.text, |(name, _)| name)
-    }
     calls.chunk_by(|a, b| function(a) == function(b)).map(|run| {
-        let (shown, folded) = run.split_at(if run.len() > LONGEST_RUN { 2 } else { run.len() });
+        let count = if run.len() > LONGEST_RUN { SHOWN_OF_A_LONG_RUN } else { run.len() };
+        let (shown, folded) = run.split_at(count);
         (shown, folded, format!("{} more of {}", folded.len(), function(&run[0])))
     })
+}
+
+fn function(call: &TracedCall) -> &str {
+    call.text.split_once('(').map_or(&call.text, |(name, _)| name)
 }
 
 /// The calls of the latest traced frame in runs, each with its node's index in the file. A node that
 /// draws both before and after its children has two.
 pub(super) fn by_node(player: &Player) -> Vec<(usize, &[TracedCall])> {
-    let nodes = player.file().nodes.iter().enumerate();
-    let indices: std::collections::HashMap<u64, usize> =
-        nodes.filter_map(|(index, node)| Some((player.handle(&node.name)?.id(), index))).collect();
-    let runs = player.scene().traced_calls().chunk_by(|a, b| a.node == b.node);
-    runs.filter_map(|calls| Some((*indices.get(&calls[0].node)?, calls))).collect()
+    // A call knows its node by the id of its handle.
+    let mut indices = HashMap::new();
+    for (index, node) in player.file().nodes.iter().enumerate() {
+        if let Some(handle) = player.handle(&node.name) {
+            indices.insert(handle.id(), index);
+        }
+    }
+
+    let mut runs = Vec::new();
+    for calls in player.scene().traced_calls().chunk_by(|a, b| a.node == b.node) {
+        if let Some(&index) = indices.get(&calls[0].node) {
+            runs.push((index, calls));
+        }
+    }
+    runs
 }
