@@ -527,3 +527,10 @@ fn the_controls_hold_still_and_only_those_that_apply_are_shown() {
     assert_has(&ring, &["\nspeed\n", "\nrange\n"]);
     assert!(["warp", "T  ", "literal"].iter().all(|absent| !ring.contains(absent)), "{ring}");
 }
+
+#[test]
+fn the_panel_calls_a_nodes_keys_its_settings() {
+    let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
+    assert_has(&tester.read(9.0, 9.0), &["\nSETTINGS\n"]);
+    assert_has(&tester.twin().read(9.0, 9.0), &["\nSETTINGS OF B "]);
+}

@@ -229,7 +229,7 @@ impl Inspector {
         let history = &mut session.history;
         let lacks = |what: &str| {
             if tool.applies_to(node) {
-                format!("This node has no {what} now. A key or a call may give it some.")
+                format!("This node has no {what} now. A setting or a call may give it some.")
             } else {
                 format!("A {} has no {what}.", node.name)
             }

@@ -229,7 +229,7 @@ fn foot_of_panel(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons) {
     ui.horizontal(|ui| {
         let width = share_of_row(ui, 4);
         let copy = ui.add_sized([2.0 * width + 4.0, ROW_HEIGHT], Button::new("Copy as scene text"));
-        if copy.on_hover_text("The node with its keys as they are now").clicked()
+        if copy.on_hover_text("The node with its settings as they are now").clicked()
             && let Some(settings) = session.settings()
         {
             ui.ctx()

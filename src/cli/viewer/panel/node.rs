@@ -14,7 +14,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     if nodes.is_empty() {
         return;
     }
-    heading(ui, if session.live.twin.is_some() { "KEYS OF B   (A keeps its own)" } else { "KEYS" });
+    heading(
+        ui,
+        if session.live.twin.is_some() { "SETTINGS OF B   (A keeps its own)" } else { "SETTINGS" },
+    );
     let title = |index: usize| format!("{} ({})", nodes[index].name, nodes[index].description.name);
     let menu = egui::ComboBox::from_id_salt("node").truncate().width(ui.available_width());
     if nodes.len() > 1 {
