@@ -534,3 +534,9 @@ fn the_panel_calls_a_nodes_keys_its_settings() {
     assert_has(&tester.read(9.0, 9.0), &["\nSETTINGS\n"]);
     assert_has(&tester.twin().read(9.0, 9.0), &["\nSETTINGS OF B "]);
 }
+
+#[test]
+fn the_button_for_f_has_the_name_that_the_lessons_use() {
+    let text = Tester::demo(DemoName::Pge, Kernel::Literal).read(9.0, 9.0);
+    assert_has(&text, &["\nF  inspector\n"]);
+}

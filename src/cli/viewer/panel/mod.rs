@@ -21,7 +21,7 @@ use std::time::Duration;
 const TOOLS: [(Key, &str, Tool); 5] = [
     (Key::W, "triangles", Tool::Triangles),
     (Key::G, "warp", Tool::Warp),
-    (Key::F, "heights", Tool::Heights),
+    (Key::F, "inspector", Tool::Heights),
     (Key::V, "pin", Tool::Pin),
     (Key::C, "GL calls", Tool::Calls),
 ];
