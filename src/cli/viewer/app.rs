@@ -85,13 +85,21 @@ impl Viewer {
         if self.panel_shown { Vec2::new(PANEL_WIDTH + inspector, bar) } else { Vec2::ZERO }
     }
 
+    /// How many pixels of the stage's width lie under the panels.
+    ///
+    /// A pin marks the place under the pointer, so the stage must hold still as one comes and goes.
+    /// Where the window cannot grow for it, the panels cover the stage's edge and do not shrink it.
+    fn covered_width(&self) -> f32 {
+        if self.panel_shown && self.inspector.has_only_a_pin() { self.width_owed } else { 0.0 }
+    }
+
     /// The pixels to a point of the interface.
     fn scale(&self, window: &GlWindow) -> f32 {
         let display_scale = window.window().scale_factor() as f32;
         let points = self.margin_in_points().x.max(PANEL_WIDTH);
         let in_window = layout::interface_scale(
             display_scale,
-            window.size().x,
+            window.size().x + self.covered_width(),
             self.stage_pixels(window),
             points,
         );
@@ -113,11 +121,15 @@ impl Viewer {
         self.session.source.shape().on_display(display_scale).x * display_scale
     }
 
-    /// The stage takes what the panels leave.
+    /// The pixels that the panels and the bar leave free.
+    fn free_room(&self, window: &GlWindow) -> Vec2 {
+        window.size() - (self.margin_in_points() * self.scale(window)).round()
+    }
+
     fn panes(&self, window: &GlWindow) -> Vec<Pane> {
         let scale = self.scale(window);
         let frame = self.session.live.player.file().stage().size_in_pixels();
-        let room = window.size() - (self.margin_in_points() * scale).round();
+        let room = self.free_room(window) + Vec2::new(self.covered_width(), 0.0);
         layout::panes(frame, room, self.session.original().map(|_| self.session.mode), scale)
     }
 
@@ -127,6 +139,9 @@ impl Viewer {
     }
 
     fn pane_under_pointer(&self, window: &GlWindow) -> Option<Pane> {
+        if self.pointer.x > self.free_room(window).x {
+            return None;
+        }
         let pane = self.panes(window).into_iter().find(|pane| pane.contains(self.pointer))?;
         let is_on_handle = self.has_wipe()
             && self.lens.is_on_handle(pane.fitted, self.pointer, self.scale(window));
@@ -173,13 +188,16 @@ impl Viewer {
 
     fn press_key(&mut self, window: &mut GlWindow, key: Key) {
         let before = self.margin_in_points().x;
+        let was_covered = self.covered_width() > 0.0;
         let outcome = self.answer(window, key);
         self.session.report(outcome);
         // The window grows and shrinks, so that the stage stays as it is.
         let change = ((self.margin_in_points().x - before) * self.scale_on_screen(window)).round();
-        if change != 0.0 {
+        if change != 0.0 || was_covered {
             let wanted = window.size().x + self.width_owed + change;
-            self.width_owed = wanted - set_width(window, wanted);
+            // Moving the window would also take the pinned place from under the pointer.
+            let may_move = !self.inspector.has_only_a_pin();
+            self.width_owed = wanted - set_width(window, wanted, may_move);
         }
     }
 
@@ -211,13 +229,18 @@ fn screen_of(window: &GlWindow) -> Option<winit::monitor::MonitorHandle> {
 }
 
 /// The window never leaves the screen. Returns the width that there was room for.
-fn set_width(window: &GlWindow, wanted: f32) -> f32 {
+fn set_width(window: &GlWindow, wanted: f32, may_move: bool) -> f32 {
     let screen = screen_of(window);
-    let width = screen.as_ref().map_or(wanted, |it| wanted.min(it.size().width as f32)).max(16.0);
+    let mut width =
+        screen.as_ref().map_or(wanted, |it| wanted.min(it.size().width as f32)).max(16.0);
     if let Some((screen, corner)) = screen.zip(window.window().outer_position().ok()) {
-        let x = screen.position().x + screen.size().width as i32 - width as i32;
-        if x < corner.x {
+        let right_edge = screen.position().x + screen.size().width as i32;
+        let x = right_edge - width as i32;
+        if x < corner.x && may_move {
             window.window().set_outer_position(PhysicalPosition { x, ..corner });
+        } else if x < corner.x {
+            let room = (right_edge - corner.x) as f32;
+            width = width.min(room.max(window.size().x));
         }
     }
     window.request_size(PhysicalSize::new(width, window.size().y));

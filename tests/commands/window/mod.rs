@@ -103,6 +103,25 @@ fn the_inspector_fits_a_small_screen_and_gives_its_room_back() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_pin_leaves_the_stage_where_it_is_on_a_screen_that_is_too_narrow() {
+    let desk = Desk::new();
+    let window = OpenWindow::on("1280x720", &mut desk.command("demo pge"), &desk);
+    window.xdotool("key space r sleep 0.5");
+    let before = window.shot();
+
+    // The pin's own mark changes fewer pixels than this.
+    let most_changes = 300;
+    for width in [1280, 990] {
+        window.xdotool("key v");
+        window.wait_until("the same stage", |shot| {
+            shot.width() == width && changes(&before, shot, [670, 480]).len() < most_changes
+        });
+    }
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn a_twin_keeps_its_setting_on_the_left_of_the_wipe() {
     const WATER: [u8; 3] = [200, 0, 200];
     let desk = Desk::new();

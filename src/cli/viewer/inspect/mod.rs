@@ -75,6 +75,10 @@ impl Inspector {
         !self.tools.is_empty()
     }
 
+    pub(super) fn has_only_a_pin(&self) -> bool {
+        self.tools == [Tool::Pin]
+    }
+
     pub(super) fn toggle(&mut self, tool: Tool, session: &mut Session) {
         if self.is_on(tool) {
             self.tools.retain(|&known| known != tool);
