@@ -358,8 +358,10 @@ impl Session {
     }
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
-        // A wake would pile up on water that stands still, and would disturb what is being read.
-        let is_unwanted_wake = kind == TouchKind::Hover && (self.pace.paused || self.is_inspected);
+        // A wake would spoil a file's own run, pile up on water that stands still, and disturb what
+        // is being read.
+        let takes_wakes = self.source.demo().is_some() && !self.pace.paused && !self.is_inspected;
+        let is_unwanted_wake = kind == TouchKind::Hover && !takes_wakes;
         if is_unwanted_wake || self.original().is_some() {
             return self.touches.lift();
         }

@@ -540,3 +540,19 @@ fn the_button_for_f_has_the_name_that_the_lessons_use() {
     let text = Tester::demo(DemoName::Pge, Kernel::Literal).read(9.0, 9.0);
     assert_has(&text, &["\nF  inspector\n"]);
 }
+
+#[test]
+fn hovering_leaves_a_wake_in_a_demo_but_a_file_needs_a_drag() {
+    fn leaves_a_wake(mut tester: Tester, kind: TouchKind) -> bool {
+        tester.pass(3.0 * TICK);
+        let before = state(&tester.session.live.player);
+        tester.session.touch(Vec2::new(300.0, 200.0), kind);
+        tester.session.touch(Vec2::new(340.0, 200.0), kind);
+        tester.pass(3.0 * TICK);
+        state(&tester.session.live.player) != before
+    }
+    let pool = "type = 'PhysicsRippleSprite', image = 'pool.jpg'";
+    assert!(leaves_a_wake(Tester::demo(DemoName::Physics, Kernel::Literal), TouchKind::Hover));
+    assert!(!leaves_a_wake(Tester::playing("", pool, None), TouchKind::Hover));
+    assert!(leaves_a_wake(Tester::playing("", pool, None), TouchKind::Drag));
+}
