@@ -556,3 +556,15 @@ fn hovering_leaves_a_wake_in_a_demo_but_a_file_needs_a_drag() {
     assert!(!leaves_a_wake(Tester::playing("", pool, None), TouchKind::Hover));
     assert!(leaves_a_wake(Tester::playing("", pool, None), TouchKind::Drag));
 }
+
+#[test]
+fn a_centre_that_is_not_set_shows_no_numbers_until_it_is_clicked() {
+    // This ring is centred on the whole image, and not on the part that the sprite shows.
+    let ring = "type = 'RippleEffectSprite', image = 'pool.jpg', rect = [0, 0, 400, 280]";
+    let mut tester = Tester::playing("", ring, None);
+    assert_has(&tester.read(9.0, 9.0), &["\ncenter\nnot set\n"]);
+
+    tester.click_the_text("not set");
+    let center = tester.session.settings().unwrap().get::<Vec2>("center").unwrap();
+    assert_eq!(center, Vec2::new(200.0, 140.0));
+}

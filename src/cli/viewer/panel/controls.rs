@@ -5,9 +5,15 @@ use crate::render::{OwnedProgram, holds_whole_numbers};
 use crate::scene_file::{BLEND_PRESETS, Data, Key, Kind, Uniforms, Value};
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 
-/// Returns the new value, if the user has changed it. A pair that is not set starts at `middle`,
-/// and a rectangle around it.
+/// Returns the new value, if the user has changed it. A pair that is not set starts at `middle` once
+/// it is clicked, and a rectangle starts around that.
 pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
+    // Only the node knows what it uses in place of such a pair, so any numbers here could be wrong.
+    if current.is_none() && matches!(key.kind, Kind::Number { length: Some(2), .. }) {
+        let button = ui.button("not set").on_hover_text("Sets it to the middle of the node");
+        return button.clicked().then(|| middle.into());
+    }
+
     let Value(mut data) = current.cloned().or_else(|| placeholder(key, middle))?;
     let changed = match (key.kind, &mut data) {
         (Kind::Flag, Data::Flag(flag)) => ui.checkbox(flag, "").changed(),
