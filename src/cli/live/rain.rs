@@ -23,7 +23,7 @@ pub(crate) struct Rain {
 impl Rain {
     pub(crate) fn of(options: &RainOptions) -> Result<Self> {
         Ok(Self {
-            is_on: options.rain || options.rain_rate.or(options.drop_size).is_some(),
+            is_on: options.rain || options.rain_rate.is_some() || options.drop_size.is_some(),
             drop_size: options.drop_size.map(|size| SIZE.check(size)).transpose()?,
             rate: options.rain_rate.map(|rate| RATE.check(rate)).transpose()?,
             ..Self::default()
@@ -31,8 +31,8 @@ impl Rain {
     }
 
     pub(crate) fn drop_size(&self) -> f32 {
-        // Its waters are shown at half their size, where the usual drop would hardly be seen.
-        self.drop_size.unwrap_or(if self.demo == Some(DemoName::Four) { 3.0 } else { 1.0 })
+        // The four waters are shown at half their size, where the usual drop would hardly be seen.
+        self.drop_size.unwrap_or(if self.falls_on_four() { 3.0 } else { 1.0 })
     }
 
     /// Where drops land in the next `dt` seconds, as fractions of the stage.
@@ -41,21 +41,33 @@ impl Rain {
         self.until_next_drop = (self.until_next_drop - dt).max(-dt.min(1.0));
         let mut drops = Vec::new();
         while self.is_on && self.until_next_drop <= 0.0 {
-            let is_four = self.demo == Some(DemoName::Four);
-            let spread = 1.0 + if is_four { 0.3 } else { 0.7 } * self.random.minus1_1();
-            self.until_next_drop = match self.rate {
-                Some(rate) => self.until_next_drop + spread / rate,
-                None if is_four => 1.5 * USUAL_SECONDS_BETWEEN_DROPS * spread,
-                // Several waters side by side share the drops, so more of them fall.
-                None => USUAL_SECONDS_BETWEEN_DROPS / (waters.clamp(2, 6) as f32 / 2.0) * spread,
-            };
+            self.schedule_next_drop(waters);
             let off_middle = Vec2::new(self.random.minus1_1(), self.random.minus1_1());
-            // Each of its panels gets the same drop, so that none of them is ever still.
-            let panels = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-                .map(|it| (it + 0.5 + 0.25 * off_middle) / 2.0);
-            let alone = [0.5 + 0.45 * off_middle];
-            drops.extend(if is_four { &panels[..] } else { &alone });
+            if self.falls_on_four() {
+                // Each of its panels gets the same drop, so that none of them is ever still.
+                for panel in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+                    drops.push((panel + 0.5 + 0.25 * off_middle) / 2.0);
+                }
+            } else {
+                drops.push(0.5 + 0.45 * off_middle);
+            }
         }
         drops
+    }
+
+    fn schedule_next_drop(&mut self, waters: usize) {
+        let unevenness = if self.falls_on_four() { 0.3 } else { 0.7 };
+        let spread = 1.0 + unevenness * self.random.minus1_1();
+        self.until_next_drop = match self.rate {
+            Some(rate) => self.until_next_drop + spread / rate,
+            None if self.falls_on_four() => 1.5 * USUAL_SECONDS_BETWEEN_DROPS * spread,
+            // Several waters side by side share the drops, so more of them fall.
+            None => USUAL_SECONDS_BETWEEN_DROPS / (waters.clamp(2, 6) as f32 / 2.0) * spread,
+        };
+    }
+
+    /// Whether the demo is the one that shows all four classes at once.
+    fn falls_on_four(&self) -> bool {
+        self.demo == Some(DemoName::Four)
     }
 }

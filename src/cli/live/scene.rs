@@ -12,8 +12,14 @@ pub(crate) struct LiveScene {
     calls: Vec<Event>,
     /// A second run that gets the same touches, and no change of a setting.
     pub(crate) twin: Option<Box<LiveScene>>,
-    /// The scene with its water standing still, and how many of the calls it has been through.
-    still: Option<(Player, usize)>,
+    still: Option<StillRun>,
+}
+
+/// The same scene with its water standing still.
+struct StillRun {
+    player: Player,
+    /// How many of the live scene's calls it has been through.
+    calls_seen: usize,
 }
 
 impl LiveScene {
@@ -41,8 +47,8 @@ impl LiveScene {
 
     /// Makes the calls that `leader` had before this run's next frame. Returns whether the two are level.
     pub(crate) fn follow(&mut self, leader: &Self) -> Result<bool> {
-        let (frame, missed) =
-            (self.player.next_frame(), leader.calls.iter().skip(self.calls.len()));
+        let frame = self.player.next_frame();
+        let missed = leader.calls.iter().skip(self.calls.len());
         for event in missed.take_while(|event| event.frame <= frame) {
             self.call(event.node, call_of(leader.player.file(), event))?;
         }
@@ -52,24 +58,32 @@ impl LiveScene {
     /// The latest frame, traced as it would be if the water had never moved.
     pub(crate) fn at_rest(&mut self) -> Result<&Player> {
         let file = self.player.file();
-        let (mut still, done) = match self.still.take() {
-            Some(still) => still,
-            None => (Player::with_frozen(file, self.kernel(), Frozen::AllWater)?, 0),
+        let StillRun { player: mut still, calls_seen } = match self.still.take() {
+            Some(run) => run,
+            None => {
+                let player = Player::with_frozen(file, self.kernel(), Frozen::AllWater)?;
+                StillRun { player, calls_seen: 0 }
+            }
         };
+
+        // Still water takes no touches, but a setting can change its mesh.
         still.catch_up_with(file);
-        for event in self.calls[done..].iter().filter(|event| event.is_set()) {
+        for event in self.calls[calls_seen..].iter().filter(|event| event.is_set()) {
             update_until(&mut still, event.frame)?;
             still.call_at(event.node, call_of(file, event))?;
         }
         update_until(&mut still, self.player.next_frame())?;
+
         still.scene_mut().set_tracing(true);
         still.scene_mut().draw(&mut Renderer::null())?;
-        Ok(&self.still.insert((still, self.calls.len())).0)
+        let run = self.still.insert(StillRun { player: still, calls_seen: self.calls.len() });
+        Ok(&run.player)
     }
 
     /// The node of this entry in the file, if it is there and will still be in the next frame.
     pub(crate) fn node(&self, index: usize) -> Option<(Handle, &dyn Node)> {
-        let (player, nodes) = (&self.player, &self.player.file().nodes);
+        let player = &self.player;
+        let nodes = &player.file().nodes;
         let handle = player.handle(&nodes.get(index)?.name)?;
         check_present(nodes, index, player.next_frame()).ok()?;
         Some((handle, player.node(index)?))
@@ -91,7 +105,11 @@ impl LiveScene {
 
     /// A scene that repeats the frames played so far, if there are any.
     pub(crate) fn recording(&self) -> Option<SceneFile> {
-        let frames = Some(self.player.next_frame()).filter(|&frames| frames > 0)?;
+        let frames = self.player.next_frame();
+        if frames == 0 {
+            return None;
+        }
+
         let mut events: Vec<_> =
             self.calls.iter().filter(|it| it.frame < frames).cloned().collect();
         // A call from outside is made before the file's own events of the same frame.

@@ -27,7 +27,8 @@ impl Touches {
         self.now += f64::from(dt);
         let file = live.player.file();
         let waters = file.nodes.iter().filter(|node| node.description.on_touch.is_some());
-        let (drops, stage) = (self.rain.fall(dt, waters.count()), file.stage().size());
+        let drops = self.rain.fall(dt, waters.count());
+        let stage = file.stage().size();
         for at in drops {
             self.touch(live, at * stage, TouchKind::Rain)?;
         }
@@ -41,7 +42,8 @@ impl Touches {
         in_scene: Vec2,
         kind: TouchKind,
     ) -> Result<bool> {
-        let (nodes, mut responded) = (live.player.file().nodes.clone(), false);
+        let nodes = live.player.file().nodes.clone();
+        let mut responded = false;
         for (index, entry) in nodes.iter().enumerate() {
             if entry.description.on_touch.is_none() || !is_on_screen(live, index) {
                 continue;
@@ -57,6 +59,7 @@ impl Touches {
         Ok(responded)
     }
 
+    /// Makes the call that the node's type gives for this touch. Returns whether there was one.
     fn touch_node(
         &mut self,
         live: &mut LiveScene,
@@ -65,12 +68,13 @@ impl Touches {
         kind: TouchKind,
     ) -> Result<bool> {
         let description = &live.player.file().nodes[index].description;
+        let Some(on_touch) = &description.on_touch else { return Ok(false) };
+        let Some((_, node)) = live.node(index) else { return Ok(false) };
+        let Some(at) = place_in(live, index, in_scene) else { return Ok(false) };
         let size = if kind == TouchKind::Rain { self.rain.drop_size() } else { 1.0 };
-        let call =
-            live.node(index).zip(place_in(live, index, in_scene)).and_then(|((_, node), at)| {
-                description.on_touch.as_ref()?(node, &Touch { at, in_scene, kind, size })
-            });
-        let Some(mut call) = call else { return Ok(false) };
+        let touch = Touch { at, in_scene, kind, size };
+        let Some(mut call) = on_touch(node, &touch) else { return Ok(false) };
+
         if let Some((key, choice)) = self.choice_in(description, &call) {
             call = call.with(key, choice);
         }
@@ -88,15 +92,12 @@ impl Touches {
 
     /// Where a node is touched when the pointer, or a drop, gets to `to`.
     fn places(&mut self, index: usize, of: &Description, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
+        // The interval is never zero, so a frame takes one touch of a drag at most.
         let interval = f64::from(of.drag_interval).max(1e-6);
         let too_soon = self.touched.get(&index).is_some_and(|then| self.now - then < interval);
         match (kind, of.wake_spacing) {
             (TouchKind::Drag | TouchKind::Hover, Some(spacing)) => {
-                let end = self.wakes.entry(index).or_insert(to);
-                let (from, step) = (*end, (to - *end).normalize_or_zero() * spacing);
-                let steps = (from.distance(to) / spacing).min(LONGEST_WAKE).floor();
-                *end += step * steps;
-                (1..=steps as u32).map(|count| from + step * count as f32).collect()
+                self.extend_wake(index, to, spacing)
             }
             (TouchKind::Hover, None) => Vec::new(),
             (TouchKind::Drag, None) if too_soon => Vec::new(),
@@ -108,46 +109,85 @@ impl Touches {
         }
     }
 
+    /// The places, `spacing` apart, from the end of a node's wake towards `to`.
+    fn extend_wake(&mut self, index: usize, to: Vec2, spacing: f32) -> Vec<Vec2> {
+        let end = self.wakes.entry(index).or_insert(to);
+        let from = *end;
+        let step = (to - from).normalize_or_zero() * spacing;
+        let steps = (from.distance(to) / spacing).min(LONGEST_WAKE).floor();
+        *end += step * steps;
+        (1..=steps as u32).map(|count| from + step * count as f32).collect()
+    }
+
     /// The choice that a click on this node would make, if it makes one.
     pub(crate) fn choice_for(&self, live: &LiveScene, node: usize) -> Option<&'static str> {
         let description = &live.player.file().nodes.get(node)?.description;
         let (_, node) = live.node(node)?;
         let touch =
             Touch { at: Vec2::ZERO, in_scene: Vec2::ZERO, kind: TouchKind::Press, size: 1.0 };
-        Some(self.choice_in(description, &description.on_touch.as_ref()?(node, &touch)?)?.1)
+        let on_touch = description.on_touch.as_ref()?;
+        let call = on_touch(node, &touch)?;
+        let (_, choice) = self.choice_in(description, &call)?;
+        Some(choice)
     }
 
     /// The call's first argument that is a choice, and what `variant` makes of it.
     fn choice_in(&self, of: &Description, call: &Call) -> Option<(&'static str, &'static str)> {
         let keys = &of.calls[of.find_call(call.name).ok()?].keys;
-        keys.iter().filter(|key| matches!(key.kind, Kind::Choice)).find_map(|key| {
-            let given: String = call.args.optional(key.name).ok()??;
-            let place = key.choices.iter().position(|&choice| choice == given)?;
-            Some((key.name, key.choices[(place + self.variant) % key.choices.len()]))
-        })
+        for key in keys.iter().filter(|key| matches!(key.kind, Kind::Choice)) {
+            if let Ok(Some(given)) = call.args.optional::<String>(key.name)
+                && let Some(place) = key.choices.iter().position(|&choice| choice == given)
+            {
+                return Some((key.name, key.choices[(place + self.variant) % key.choices.len()]));
+            }
+        }
+        None
     }
 }
 
 /// The scene point in the node's space, if it is on the node. One with no size takes the touches on
 /// its parent, or else all.
 fn place_in(live: &LiveScene, index: usize, in_scene: Vec2) -> Option<Vec2> {
-    let local = |index| {
+    let own = Hit::on(live, index, in_scene)?;
+    if own.has_area() {
+        return own.is_inside().then_some(own.at);
+    }
+    if let Some(parent) = live.player.file().nodes[index].parent
+        && let Some(on_parent) = Hit::on(live, parent, in_scene)
+        && on_parent.has_area()
+    {
+        return on_parent.is_inside().then_some(own.at);
+    }
+    Some(own.at)
+}
+
+/// A point in a node's space, and that node's size.
+struct Hit {
+    at: Vec2,
+    size: Vec2,
+}
+
+impl Hit {
+    fn on(live: &LiveScene, index: usize, in_scene: Vec2) -> Option<Self> {
         let (handle, node) = live.node(index)?;
         let at = live.player.scene().convert_to_node_space(handle, in_scene)?;
-        Some((at, node.base().content_size()))
-    };
-    let family = [Some(index), live.player.file().nodes[index].parent].into_iter().flatten();
-    let area = family.filter_map(local).find(|(_, size)| *size != Vec2::ZERO);
-    let is_inside =
-        area.is_none_or(|(at, size)| at.cmpge(Vec2::ZERO).all() && at.cmple(size).all());
-    local(index).filter(|_| is_inside).map(|(at, _)| at)
+        Some(Self { at, size: node.base().content_size() })
+    }
+
+    fn has_area(&self) -> bool {
+        self.size != Vec2::ZERO
+    }
+
+    fn is_inside(&self) -> bool {
+        self.at.cmpge(Vec2::ZERO).all() && self.at.cmple(self.size).all()
+    }
 }
 
 /// Visible, and not drawn into an ancestor's texture instead.
 fn is_on_screen(live: &LiveScene, index: usize) -> bool {
     let nodes = &live.player.file().nodes;
     lineage(nodes, Some(index)).all(|node| {
-        (node == index || nodes[node].description.output.is_none())
-            && live.node(node).is_some_and(|(_, node)| node.base().is_visible())
+        let captures_it = node != index && nodes[node].description.output.is_some();
+        !captures_it && live.node(node).is_some_and(|(_, node)| node.base().is_visible())
     })
 }
