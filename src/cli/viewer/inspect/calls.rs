@@ -6,12 +6,6 @@ use crate::scene_file::Player;
 use egui::{CollapsingHeader, Label, RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, player: &Player, selected: usize) {
-    let code = |text: &str| RichText::new(text).monospace().size(10.5);
-    let list = |ui: &mut Ui, calls: &[TracedCall]| {
-        for call in calls {
-            ui.add(Label::new(code(&call.text)).wrap());
-        }
-    };
     ui.spacing_mut().indent = 12.0;
     for (turn, (node, calls)) in by_node(player).into_iter().enumerate() {
         let title = format!("{}: {} calls", player.file().nodes[node].name, calls.len());
@@ -26,4 +20,14 @@ pub(super) fn show(ui: &mut Ui, player: &Player, selected: usize) {
             }
         });
     }
+}
+
+fn list(ui: &mut Ui, calls: &[TracedCall]) {
+    for call in calls {
+        ui.add(Label::new(code(&call.text)).wrap());
+    }
+}
+
+fn code(text: &str) -> RichText {
+    RichText::new(text).monospace().size(10.5)
 }

@@ -9,6 +9,7 @@ const MOST_POINTS: usize = 1024;
 pub(super) fn short(number: f32) -> String {
     let text = format!("{number:.3e}");
     match text.parse::<f32>() {
+        // Adding zero turns -0 into 0.
         Ok(rounded) if rounded == 0.0 || rounded.abs() >= 1e-4 => (rounded + 0.0).to_string(),
         _ => text,
     }
@@ -27,6 +28,7 @@ pub(super) fn curve(
     let Some((first, last)) = line.first().zip(line.last()) else { return };
     axis(ui, [name, "", &range.map(short).join(" to ")]);
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
+
     let [low, high] = range;
     let middle = (low + high) / 2.0;
     let size = Vec2::new(last.x - first.x, low - high);
@@ -36,17 +38,22 @@ pub(super) fn curve(
         let share = Vec2::select(share.is_nan_mask(), Vec2::ZERO, share);
         area.lerp_inside(vec2(share.x, 0.5 + share.y.clamp(-0.5, 0.5)))
     };
+
     // The largest of each run is kept, so that a spike survives.
     let runs = line.chunks(line.len().div_ceil(MOST_POINTS));
     let largest = runs.filter_map(|run| run.iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())));
     let points = largest.filter(|point| point.is_finite()).map(place).collect();
+
     let painter = ui.painter();
     painter.rect_filled(area, 0.0, Color32::from_gray(16));
     painter.hline(area.x_range(), area.center().y, (1.0, Color32::from_gray(80)));
-    painter.extend(dots.iter().map(|dot| Shape::circle_filled(place(dot), 2.5, Color32::ORANGE)));
+    for dot in dots {
+        painter.circle_filled(place(dot), 2.5, Color32::ORANGE);
+    }
     painter.add(Shape::line(points, (1.5, Color32::LIGHT_BLUE)));
-    painter
-        .extend(marked.map(|index| Shape::circle_filled(place(&line[index]), 3.0, Color32::WHITE)));
+    if let Some(index) = marked {
+        painter.circle_filled(place(&line[index]), 3.0, Color32::WHITE);
+    }
 }
 
 /// A line with a text at each end, and one in the middle.

@@ -10,12 +10,15 @@ use egui::{Color32, TextureFilter, Ui, vec2};
 
 pub(super) const CUT: Color32 = Color32::from_rgba_premultiplied(170, 170, 170, 170);
 const TALLEST_MAP: f32 = 170.0;
+const SMALLEST_MAP: Vec2 = Vec2::splat(20.0);
 
 /// The ends of the cross-section through `at`. One row is all section, so its column is marked.
 pub(super) fn cut(heights: &Heights, at: Vec2) -> [Vec2; 2] {
-    heights
-        .span
-        .map(|end| if heights.sheet.rows() == 1 { end.with_x(at.x) } else { end.with_y(at.y) })
+    if heights.sheet.rows() == 1 {
+        heights.span.map(|end| end.with_x(at.x))
+    } else {
+        heights.span.map(|end| end.with_y(at.y))
+    }
 }
 
 /// The axes hold `reach`, which the user can bring down to the present heights.
@@ -52,11 +55,12 @@ fn show_map(ui: &mut Ui, heights: &Heights, row: usize, scale: f32) {
     // In the node's own shape, so that what is round looks round.
     let width = ui.available_width();
     let shape = (heights.span[1] - heights.span[0]).abs();
-    let size =
-        (shape * (Vec2::new(width, TALLEST_MAP) / shape).min_element()).max(Vec2::splat(20.0));
+    let fit = (Vec2::new(width, TALLEST_MAP) / shape).min_element();
+    let size = (shape * fit).max(SMALLEST_MAP);
     let area = ui.vertical_centered(|ui| ui.image((map.id(), vec2(size.x, size.y)))).inner.rect;
     let up = (row as f32 + 0.5) / heights.sheet.rows() as f32;
     ui.painter().hline(area.x_range(), area.bottom() - up * area.height(), (1.0, CUT));
+
     ui.image((legend.id(), vec2(width, 8.0)));
     axis(ui, [&format!("trough -{}", short(scale)), "0", &format!("crest +{}", short(scale))]);
 }

@@ -1,6 +1,6 @@
 //! The triangles that a node really drew, as the trace has them, and the warp of its image.
 
-use crate::base::{Vec2, Vec4};
+use crate::base::{Stage, Vec2, Vec4};
 use crate::cli::viewer::history::draws;
 use crate::render::{Draw, Primitive};
 use crate::scene_file::{Player, Sheet};
@@ -15,8 +15,13 @@ const EDGE: Color32 = Color32::from_black_alpha(90);
 const LIT_STRIP: Color32 = Color32::from_rgba_premultiplied(100, 80, 0, 100);
 const LIT_TRIANGLE: Color32 = Color32::from_rgba_premultiplied(120, 40, 0, 120);
 
-/// The index of a triangle, and which of its corners.
-pub(super) type Corner = (usize, usize);
+/// One corner of one of a mesh's triangles.
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    triangle: usize,
+    /// 0, 1 or 2.
+    which: usize,
+}
 
 #[derive(Default)]
 pub(super) struct Mesh {
@@ -37,8 +42,14 @@ pub(super) struct Triangle {
 }
 
 impl Triangle {
+    /// `area` is where the whole frame is.
+    fn corners_in(&self, area: Rect) -> [Pos2; 3] {
+        self.corners.map(|corner| area.lerp_inside(vec2(corner.x, corner.y)))
+    }
+
     fn contains(&self, point: Vec2) -> bool {
         let [a, b, c] = self.corners;
+        // A point inside is on the same side of all three edges. A flat triangle has no inside.
         let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
         sides.iter().all(|&side| side >= 0.0) != sides.iter().all(|&side| side <= 0.0)
     }
@@ -46,20 +57,16 @@ impl Triangle {
 
 impl Mesh {
     pub(super) fn of(player: &Player, node: usize) -> Self {
-        let draws: Vec<_> = draws(player, node).map(|it| (it.0.clone(), it.1.clone())).collect();
+        let draws: Vec<_> =
+            draws(player, node).map(|(call, draw)| (call.clone(), draw.clone())).collect();
         let stage = player.file().stage();
-        let [x, y, width, height] = stage.viewport().map(|pixels| pixels as f32);
-        let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
-        let (mut triangles, mut strip) = (Vec::new(), 0);
+        let mut triangles = Vec::new();
+        let mut strip = 0;
         for (index, (_, draw)) in draws.iter().enumerate() {
-            let corner = |vertex: u32| {
-                let position = draw.positions.get(vertex as usize).unwrap_or(&Vec4::NAN);
-                let clip = draw.to_clip * *position;
-                let share = (Vec2::new(clip.x, clip.y) / clip.w + 1.0) / 2.0;
-                Vec2::new(x + share.x * width, frame.y - y - share.y * height) / frame
-            };
-            for vertices @ [a, b, c] in triples(draw) {
-                let corners = vertices.map(corner);
+            for vertices in triples(draw) {
+                let [a, b, c] = vertices;
+                let corners = vertices.map(|vertex| place_in_frame(draw, vertex, stage));
+                // A repeated vertex is how one strip is joined to the next.
                 if a == b || b == c || a == c {
                     strip += 1;
                 } else if corners.iter().all(|corner| corner.is_finite()) {
@@ -84,19 +91,27 @@ impl Mesh {
     /// The nearest corner of the topmost triangle under the pointer.
     pub(super) fn under(&self, pointer: Vec2) -> Option<Corner> {
         let index = self.triangles.iter().rposition(|triangle| triangle.contains(pointer))?;
-        let distance = |&corner: &usize| self.triangles[index].corners[corner].distance(pointer);
-        Some((index, (0..3).min_by(|a, b| distance(a).total_cmp(&distance(b)))?))
+        let distances = self.triangles[index].corners.map(|corner| corner.distance(pointer));
+        let which = (0..3).min_by(|&a, &b| distances[a].total_cmp(&distances[b]))?;
+        Some(Corner { triangle: index, which })
     }
 
-    pub(super) fn probe(&self, (index, corner): Corner) -> Vec<String> {
-        let Triangle { draw, vertices, .. } = self.triangles[index];
-        let ((call, draw), vertex) = (&self.draws[draw], vertices[corner] as usize);
+    /// Lines of text about the vertex at a corner.
+    pub(super) fn probe(&self, corner: Corner) -> Vec<String> {
+        let triangle = &self.triangles[corner.triangle];
+        let (call, draw) = &self.draws[triangle.draw];
+        let vertex = triangle.vertices[corner.which] as usize;
         let [x, y, z, _] = draw.positions[vertex].to_array();
         let depth = if z == 0.0 { String::new() } else { format!(", {z:.2}") };
         let mut lines = vec![call.clone(), format!("vertex {vertex} at ({x:.2}, {y:.2}{depth})")];
-        let at_rest = self.at_rest.as_ref().and_then(|still| still.tex_coord_like(draw, vertex));
-        for (when, coordinate) in [("at rest", at_rest), ("now", draw.tex_coords.get(vertex))] {
-            lines.extend(coordinate.map(|it| format!("s, t {when:7} ({:.5}, {:.5})", it.x, it.y)));
+
+        if let Some(still) = &self.at_rest
+            && let Some(at_rest) = still.tex_coord_like(draw, vertex)
+        {
+            lines.push(format!("s, t at rest ({:.5}, {:.5})", at_rest.x, at_rest.y));
+        }
+        if let Some(now) = draw.tex_coords.get(vertex) {
+            lines.push(format!("s, t now     ({:.5}, {:.5})", now.x, now.y));
         }
         lines
     }
@@ -105,71 +120,108 @@ impl Mesh {
     /// vertices themselves move does it go by its index.
     fn tex_coord_like(&self, other: &Draw, vertex: usize) -> Option<&Vec4> {
         let (_, draw) = self.draws.last()?;
-        draw.tex_coords.get(match draw.positions.len() == other.positions.len() {
-            true => vertex,
-            false => draw.positions.iter().position(|&place| place == other.positions[vertex])?,
-        })
+        if draw.positions.len() == other.positions.len() {
+            return draw.tex_coords.get(vertex);
+        }
+        let twin = draw.positions.iter().position(|&place| place == other.positions[vertex])?;
+        draw.tex_coords.get(twin)
     }
 
     /// `area` is where the whole frame is.
     pub(super) fn paint(&self, painter: &Painter, area: Rect, corner: Option<Corner>) {
-        let place = |corner: Vec2| area.lerp_inside(vec2(corner.x, corner.y));
-        let in_view: Vec<_> = (self.triangles.iter())
-            .map(|triangle| (triangle.strip, triangle.corners.map(place)))
-            .filter(|(_, corners)| Rect::from_points(corners).intersects(painter.clip_rect()))
-            .collect();
+        let mut in_view = Vec::new();
+        for triangle in &self.triangles {
+            let corners = triangle.corners_in(area);
+            if Rect::from_points(&corners).intersects(painter.clip_rect()) {
+                in_view.push((triangle.strip, corners));
+            }
+        }
+        if in_view.len() > MOST_OUTLINED {
+            in_view.clear();
+        }
+
         // One mesh of our own is many times cheaper than a shape for each line.
         let mut shapes = egui::Mesh::default();
-        let mut fill = |corners: [Pos2; 3], color: Color32| {
-            let first = shapes.vertices.len() as u32;
-            for corner in corners {
-                shapes.colored_vertex(corner, color);
-            }
-            shapes.add_triangle(first, first + 1, first + 2);
-        };
-        let under = corner.map(|(index, corner)| (&self.triangles[index], corner));
+        let lit = corner.map(|corner| &self.triangles[corner.triangle]);
         let has_strips = self.triangles.last().is_some_and(|last| last.strip > 0);
-        let outlined = if in_view.len() > MOST_OUTLINED { &[] } else { &in_view[..] };
-        for &(strip, corners @ [a, b, c]) in outlined {
-            if under.is_some_and(|(lit, _)| lit.strip == strip) && has_strips {
-                fill(corners, LIT_STRIP);
+        for (strip, corners) in in_view {
+            if has_strips && lit.is_some_and(|lit| lit.strip == strip) {
+                fill(&mut shapes, corners, LIT_STRIP);
             }
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                let half = (to - from).normalized().rot90() / 2.0;
-                fill([from - half, from + half, to + half], EDGE);
-                fill([from - half, to + half, to - half], EDGE);
-            }
+            outline(&mut shapes, corners);
         }
-        if let Some((lit, _)) = under {
-            fill(lit.corners.map(place), LIT_TRIANGLE);
+        if let Some(lit) = lit {
+            fill(&mut shapes, lit.corners_in(area), LIT_TRIANGLE);
         }
         painter.add(shapes);
-        if let Some((lit, corner)) = under {
-            painter.circle(place(lit.corners[corner]), 3.5, Color32::WHITE, (1.0, Color32::BLACK));
+
+        if let Some(corner) = corner {
+            let place = self.triangles[corner.triangle].corners_in(area)[corner.which];
+            painter.circle(place, 3.5, Color32::WHITE, (1.0, Color32::BLACK));
         }
     }
 }
 
+fn fill(shapes: &mut egui::Mesh, corners: [Pos2; 3], color: Color32) {
+    let first = shapes.vertices.len() as u32;
+    for corner in corners {
+        shapes.colored_vertex(corner, color);
+    }
+    shapes.add_triangle(first, first + 1, first + 2);
+}
+
+/// Each edge is a quad one point wide.
+fn outline(shapes: &mut egui::Mesh, [a, b, c]: [Pos2; 3]) {
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let half = (to - from).normalized().rot90() / 2.0;
+        fill(shapes, [from - half, from + half, to + half], EDGE);
+        fill(shapes, [from - half, to + half, to - half], EDGE);
+    }
+}
+
+/// Where GL puts a vertex, as a fraction of the frame from its top-left corner.
+fn place_in_frame(draw: &Draw, vertex: u32, stage: &Stage) -> Vec2 {
+    let [x, y, width, height] = stage.viewport().map(|pixels| pixels as f32);
+    let frame = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
+    let position = draw.positions.get(vertex as usize).unwrap_or(&Vec4::NAN);
+    let clip = draw.to_clip * *position;
+    let share = (Vec2::new(clip.x, clip.y) / clip.w + 1.0) / 2.0;
+    Vec2::new(x + share.x * width, frame.y - y - share.y * height) / frame
+}
+
 /// The vertices of each triangle.
 fn triples(draw: &Draw) -> impl Iterator<Item = [u32; 3]> {
-    let (step, is_fan) = match draw.mode {
-        Primitive::Triangles => (3, false),
-        _ => (1, draw.mode == Primitive::TriangleFan),
+    let indices = &draw.indices;
+    let count = match draw.mode {
+        Primitive::Triangles => indices.len() / 3,
+        Primitive::TriangleStrip | Primitive::TriangleFan => indices.len().saturating_sub(2),
+        _ => 0,
     };
-    let is_filled = is_fan || matches!(draw.mode, Primitive::Triangles | Primitive::TriangleStrip);
-    let windows = draw.indices.windows(3).step_by(step).filter(move |_| is_filled);
-    windows.map(move |three| [if is_fan { draw.indices[0] } else { three[0] }, three[1], three[2]])
+    (0..count).map(move |i| match draw.mode {
+        Primitive::Triangles => [indices[3 * i], indices[3 * i + 1], indices[3 * i + 2]],
+        Primitive::TriangleFan => [indices[0], indices[i + 1], indices[i + 2]],
+        _ => [indices[i], indices[i + 1], indices[i + 2]],
+    })
 }
 
 /// The grid of a node type's `wireframe`, which shows where the image has gone.
 pub(super) fn paint_warp(painter: &Painter, grid: &Sheet<Vec2>, place: impl Fn(Vec2) -> Pos2) {
-    let at = |column: usize, row: usize| place(grid.values()[row * grid.columns() + column]);
-    let thinned = |count: usize| {
-        (0..count).filter(move |i| i % count.div_ceil(MOST_LINES) == 0 || i + 1 == count)
-    };
-    let (columns, rows) = (thinned(grid.columns()), thinned(grid.rows()));
+    let values = grid.values();
+    let columns = grid.columns();
+    let rows = grid.rows();
     let stroke = (1.0, Color32::from_rgba_unmultiplied(255, 60, 160, 190));
-    let across = rows.clone().map(|row| columns.clone().map(|column| at(column, row)).collect());
-    let up = columns.clone().map(|column| rows.clone().map(|row| at(column, row)).collect());
-    painter.extend(across.chain(up).map(|points| Shape::line(points, stroke)));
+    for row in thinned(rows) {
+        let points = thinned(columns).map(|column| place(values[row * columns + column]));
+        painter.add(Shape::line(points.collect(), stroke));
+    }
+    for column in thinned(columns) {
+        let points = thinned(rows).map(|row| place(values[row * columns + column]));
+        painter.add(Shape::line(points.collect(), stroke));
+    }
+}
+
+/// Which of `count` lines are drawn. The last always is.
+fn thinned(count: usize) -> impl Iterator<Item = usize> {
+    let step = count.div_ceil(MOST_LINES);
+    (0..count).filter(move |line| line % step == 0 || line + 1 == count)
 }

@@ -18,7 +18,7 @@ use mesh::{Corner, Mesh};
 /// The plots below the readings must not jump as those come and go.
 const READINGS_HEIGHT: f32 = 132.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub(super) enum Tool {
     Triangles,
     Warp,
@@ -114,25 +114,33 @@ impl Inspector {
             self.read_node(session);
         }
 
+        // A pin keeps its place, and its corner for as long as the mesh has as many triangles.
         let stays_pinned = subject.is_pinned && before.is_pinned && subject.node == before.node;
         if !stays_pinned || self.in_node.is_none() {
-            let player = &session.live.player;
-            let in_scene = self.pointer.map(|pointer| player.file().stage().point_at(pointer));
-            let node = session.live.node(subject.node);
-            self.in_node = node
-                .and_then(|(handle, _)| player.scene().convert_to_node_space(handle, in_scene?));
+            self.in_node = self.pointer_in_node(session);
         }
         if !stays_pinned || triangles != self.mesh.triangles.len() {
             self.corner = self.pointer.and_then(|pointer| self.mesh.under(pointer));
         }
     }
 
+    fn pointer_in_node(&self, session: &Session) -> Option<Vec2> {
+        let player = &session.live.player;
+        let in_scene = player.file().stage().point_at(self.pointer?);
+        let (handle, _) = session.live.node(session.selected)?;
+        player.scene().convert_to_node_space(handle, in_scene)
+    }
+
     fn read_node(&mut self, session: &mut Session) {
         self.mesh = Mesh::default();
         self.warp = None;
+        if !self.is_open() {
+            return;
+        }
+
         let index = session.selected;
         let player = &session.live.player;
-        let Some(node) = player.node(index).filter(|_| self.is_open()) else { return };
+        let Some(node) = player.node(index) else { return };
         self.warp =
             player.file().nodes[index].description.wireframe.as_ref().and_then(|read| read(node));
         if self.is_on(Tool::Triangles) {
@@ -158,23 +166,21 @@ impl Inspector {
         }
 
         let player = &session.live.player;
-        let node = session.live.node(session.selected);
-        let Some(to_world) =
-            node.and_then(|(handle, _)| player.scene().node_to_world_transform(handle))
-        else {
-            return;
-        };
+        let Some((handle, _)) = session.live.node(session.selected) else { return };
+        let Some(to_world) = player.scene().node_to_world_transform(handle) else { return };
         let place = |in_node: Vec2| {
             let in_scene = to_world.transform_point3(in_node.extend(0.0)).truncate();
             let fraction = player.file().stage().fraction_of(in_scene);
             frame.lerp_inside(vec2(fraction.x, fraction.y))
         };
-        if let Some(grid) = self.warp.as_ref().filter(|_| self.is_on(Tool::Warp)) {
+        if self.is_on(Tool::Warp)
+            && let Some(grid) = &self.warp
+        {
             mesh::paint_warp(&painter, grid, place);
         }
         let Some(at) = self.probe(&session.history).map(|probe| probe.place) else { return };
-        if let Some(heights) =
-            session.history.heights.as_ref().filter(|_| self.is_on(Tool::Heights))
+        if self.is_on(Tool::Heights)
+            && let Some(heights) = &session.history.heights
         {
             painter.line_segment(heights::cut(heights, at).map(place), (1.0, heights::CUT));
         }
@@ -206,7 +212,7 @@ impl Inspector {
         });
 
         // With the latest tool in its id, the column starts at the top again for each new one.
-        let latest = self.tools.first().map(|&tool| tool as u8);
+        let latest = self.tools.first();
         egui::ScrollArea::vertical().id_salt(("tools", latest)).auto_shrink(false).show(ui, |ui| {
             for &tool in &self.tools {
                 ui.separator();
@@ -231,32 +237,41 @@ impl Inspector {
         session: &mut Session,
     ) {
         let history = &mut session.history;
-        let lacks = |what: &str| {
-            if tool.applies_to(node) {
-                format!("This node has no {what} now. A setting or a call may give it some.")
-            } else {
-                format!("A {} has no {what}.", node.name)
+        match tool {
+            Tool::Triangles => self.show_triangles(ui),
+            Tool::Warp if self.warp.is_some() => {
+                ui.weak(mesh::WARP_LEGEND);
             }
-        };
-        let remark = match (tool, &history.heights, self.in_node) {
-            (Tool::Triangles, ..) => {
-                let lines = self.corner.map_or(Vec::new(), |corner| self.mesh.probe(corner));
-                ui.scope(|ui| {
-                    ui.set_min_height(54.0);
-                    ui.label(RichText::new(lines.join("\n")).monospace().size(11.0));
-                });
-                self.mesh.summary()
-            }
-            (Tool::Warp, ..) if self.warp.is_some() => mesh::WARP_LEGEND.to_owned(),
-            (Tool::Warp, ..) => lacks("mesh to warp"),
-            (Tool::Calls, ..) => return calls::show(ui, &session.live.player, session.selected),
-            (Tool::Heights, Some(heights), _) => {
-                return heights::show(ui, heights, place, &mut history.reach);
-            }
-            (Tool::Heights, None, _) => lacks("heights"),
-            (Tool::Pin, _, Some(at)) => return pin::show_over_time(ui, &history.moments, at),
-            (Tool::Pin, _, None) => "Point at the water.".to_owned(),
-        };
-        ui.weak(remark);
+            Tool::Warp => show_lack(ui, tool, node, "mesh to warp"),
+            Tool::Calls => calls::show(ui, &session.live.player, session.selected),
+            Tool::Heights => match &history.heights {
+                Some(heights) => heights::show(ui, heights, place, &mut history.reach),
+                None => show_lack(ui, tool, node, "heights"),
+            },
+            Tool::Pin => match self.in_node {
+                Some(at) => pin::show_over_time(ui, &history.moments, at),
+                None => {
+                    ui.weak("Point at the water.");
+                }
+            },
+        }
+    }
+
+    fn show_triangles(&self, ui: &mut Ui) {
+        let lines = self.corner.map_or(Vec::new(), |corner| self.mesh.probe(corner));
+        ui.scope(|ui| {
+            ui.set_min_height(54.0);
+            ui.label(RichText::new(lines.join("\n")).monospace().size(11.0));
+        });
+        ui.weak(self.mesh.summary());
+    }
+}
+
+/// Says that the node has none of `what` the tool shows.
+fn show_lack(ui: &mut Ui, tool: Tool, node: &Description, what: &str) {
+    if tool.applies_to(node) {
+        ui.weak(format!("This node has no {what} now. A setting or a call may give it some."));
+    } else {
+        ui.weak(format!("A {} has no {what}.", node.name));
     }
 }

@@ -16,6 +16,27 @@ struct Series {
     values: Vec<Option<f32>>,
 }
 
+/// One of the port's numbers, and the original's wherever the capture has it.
+struct Quantity {
+    port: Series,
+    original: Option<Series>,
+}
+
+impl Quantity {
+    /// Follows the reading at `index` through the frames. There is a probe for each moment.
+    fn follow(name: &str, index: usize, moments: &[Moment], probes: &[Option<Probe>]) -> Self {
+        let mut port = Series { name: name.to_owned(), values: Vec::new() };
+        let mut original = Series { name: "original".to_owned(), values: Vec::new() };
+        for (moment, probe) in moments.iter().zip(probes) {
+            let reading = probe.as_ref().and_then(|probe| probe.readings.get(index));
+            port.values.push(reading.map(|reading| reading.value));
+            original.values.push(reading.and_then(|reading| moment.original_of(reading)));
+        }
+        let has_original = original.values.iter().any(Option::is_some);
+        Self { port, original: has_original.then_some(original) }
+    }
+}
+
 fn monospace(text: String) -> RichText {
     RichText::new(text).monospace().size(11.0)
 }
@@ -48,37 +69,26 @@ pub(super) fn show_now(ui: &mut Ui, moment: &Moment, probe: &Probe, has_original
 /// `at` is in node space.
 pub(super) fn show_over_time(ui: &mut Ui, moments: &[Moment], at: Vec2) {
     let probes: Vec<Option<Probe>> = moments.iter().map(|moment| moment.probe(at)).collect();
-    let ([first, .., last], Some(Some(now))) = (moments, probes.last()) else {
-        ui.weak("Play or step to follow it.");
-        return;
-    };
+    let Some(Some(now)) = probes.last() else { return show_too_few(ui) };
+    let [first, .., last] = moments else { return show_too_few(ui) };
 
-    // Each number of the port's, and the original's wherever the capture has one.
-    let mut pairs = Vec::new();
+    let mut quantities = Vec::new();
     for (index, reading) in now.readings.iter().enumerate() {
-        let readings = || probes.iter().map(|probe| probe.as_ref()?.readings.get(index));
-        let ours = readings().map(|reading| Some(reading?.value)).collect();
-        let theirs: Vec<_> =
-            readings().zip(moments).map(|(reading, moment)| moment.original_of(reading?)).collect();
-        let original = Series { name: "original".to_owned(), values: theirs };
-        let has_original = original.values.iter().any(Option::is_some);
-        pairs.push((
-            Series { name: reading.name.to_owned(), values: ours },
-            has_original.then_some(original),
-        ));
+        quantities.push(Quantity::follow(reading.name, index, moments, &probes));
     }
     // What can be held against the original comes first.
-    pairs.sort_by_key(|(_, original)| original.is_none());
+    quantities.sort_by_key(|quantity| quantity.original.is_none());
 
-    for (ours, original) in pairs.iter().take(CURVES) {
-        show_curve(ui, moments, ours, original.as_ref());
+    for quantity in quantities.iter().take(CURVES) {
+        show_curve(ui, moments, &quantity.port, quantity.original.as_ref());
     }
     axis(ui, [&first.frame.to_string(), "frame", &last.frame.to_string()]);
-    let columns: Vec<&Series> = pairs
-        .iter()
-        .flat_map(|(ours, original)| [Some(ours), original.as_ref()])
-        .flatten()
-        .collect();
+
+    let mut columns = Vec::new();
+    for quantity in &quantities {
+        columns.push(&quantity.port);
+        columns.extend(&quantity.original);
+    }
     if ui
         .button("Copy rows")
         .on_hover_text("Every number of every frame, for a spreadsheet")
@@ -89,23 +99,28 @@ pub(super) fn show_over_time(ui: &mut Ui, moments: &[Moment], at: Vec2) {
     ui.label(monospace(as_table(moments, &columns[..columns.len().min(COLUMNS)])));
 }
 
+fn show_too_few(ui: &mut Ui) {
+    ui.weak("Play or step to follow it.");
+}
+
+/// A point for each frame that has a value.
+fn points_of(series: &Series, moments: &[Moment]) -> Vec<Vec2> {
+    let pairs = moments.iter().zip(&series.values);
+    pairs.filter_map(|(moment, &value)| Some(Vec2::new(moment.frame as f32, value?))).collect()
+}
+
 fn show_curve(ui: &mut Ui, moments: &[Moment], ours: &Series, original: Option<&Series>) {
-    let points_of = |series: &Series| -> Vec<Vec2> {
-        let pairs = moments.iter().zip(&series.values);
-        pairs
-            .filter_map(|(moment, value)| Some(Vec2::new(moment.frame as f32, (*value)?)))
-            .collect()
-    };
-    let line = points_of(ours);
-    let dots = original.map_or(Vec::new(), points_of);
-    let values = || line.iter().chain(&dots).map(|point| point.y);
-    let Some(range) = values().reduce(f32::min).zip(values().reduce(f32::max)) else { return };
+    let line = points_of(ours, moments);
+    let dots = original.map_or(Vec::new(), |original| points_of(original, moments));
+    let values = line.iter().chain(&dots).map(|point| point.y);
+    let Some(low) = values.clone().reduce(f32::min) else { return };
+    let Some(high) = values.reduce(f32::max) else { return };
     let name = if dots.is_empty() {
         ours.name.clone()
     } else {
         format!("{} (dots: the original)", ours.name)
     };
-    curve(ui, &name, &line, &dots, range.into(), line.len().checked_sub(1));
+    curve(ui, &name, &line, &dots, [low, high], line.len().checked_sub(1));
 }
 
 /// With the newest frame at the top.
