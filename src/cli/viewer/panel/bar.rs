@@ -45,14 +45,10 @@ fn time(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons) {
         buttons.add(ui, BUTTON_WIDTH, Key::ArrowLeft, "back", false);
     }
     buttons.add(ui, BUTTON_WIDTH, Key::ArrowRight, "step", false);
-    buttons.add(
-        ui,
-        BUTTON_WIDTH,
-        Key::R,
-        if session.source.demo().is_some() { "calm" } else { "restart" },
-        false,
-    );
+    let reset = if session.source.demo().is_some() { "calm" } else { "restart" };
+    buttons.add(ui, BUTTON_WIDTH, Key::R, reset, false);
     buttons.add(ui, BUTTON_WIDTH, Key::M, "slow", session.pace.speed < 1.0);
+
     ui.spacing_mut().slider_width = 64.0;
     let slider =
         Slider::new(&mut session.pace.speed, 0.02..=1.0).logarithmic(true).show_value(false);
@@ -145,22 +141,7 @@ fn capture_verdict(original: &Original) -> RichText {
     let verdicts = &original.verdicts;
     let subject =
         if original.is_edited() { "With your changes, the capture" } else { "The capture" };
-    let (verdict, color) = match (&verdicts.failure, verdicts.differing().first(), &verdicts.report)
-    {
-        (Some(failure), ..) => (format!("cannot be checked: {failure}"), BAD),
-        (None, Some(first), _) => (format!("DIFFERS, first in frame {first}"), BAD),
-        (None, None, Some(report)) if report.verdict == Verdict::Match => {
-            ("matches".to_owned(), GOOD)
-        }
-        (None, None, Some(report)) => (
-            format!("is no match: {}", report.not_compared().unwrap_or("no water moves in it")),
-            UNSURE,
-        ),
-        (None, None, None) => (
-            format!("has no difference up to frame {}", verdicts.latest().unwrap_or(0)),
-            Color32::GRAY,
-        ),
-    };
+    let (verdict, color) = verdict_in_words(original);
 
     let mut text = match original.stills() {
         Some(0) => "There is only state, and no picture. ".to_owned(),
@@ -168,10 +149,30 @@ fn capture_verdict(original: &Original) -> RichText {
         None => String::new(),
     };
     text += &format!("{subject} {verdict}.");
-    for remark in
-        verdicts.report.iter().flat_map(|report| report.explanations().chain(report.omissions()))
-    {
-        text += &format!("   {remark}");
+    if let Some(report) = &verdicts.report {
+        for remark in report.explanations().chain(report.omissions()) {
+            text += &format!("   {remark}");
+        }
     }
     RichText::new(text).color(color)
+}
+
+/// What follows "The capture", and its colour.
+fn verdict_in_words(original: &Original) -> (String, Color32) {
+    let verdicts = &original.verdicts;
+    if let Some(failure) = &verdicts.failure {
+        return (format!("cannot be checked: {failure}"), BAD);
+    }
+    if let Some(first) = verdicts.differing().first() {
+        return (format!("DIFFERS, first in frame {first}"), BAD);
+    }
+    let Some(report) = &verdicts.report else {
+        let latest = verdicts.latest().unwrap_or(0);
+        return (format!("has no difference up to frame {latest}"), Color32::GRAY);
+    };
+    if report.verdict == Verdict::Match {
+        return ("matches".to_owned(), GOOD);
+    }
+    let reason = report.not_compared().unwrap_or("no water moves in it");
+    (format!("is no match: {reason}"), UNSURE)
 }

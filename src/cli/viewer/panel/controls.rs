@@ -5,6 +5,11 @@ use crate::render::{OwnedProgram, holds_whole_numbers};
 use crate::scene_file::{BLEND_PRESETS, Data, Key, Kind, Uniforms, Value};
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 
+/// A number with a wider range than this gets a box and no slider.
+const LONGEST_SLIDER: f64 = 10_000.0;
+/// Dragging a box by this many points takes it through its whole range.
+const DRAG_ACROSS: f64 = 300.0;
+
 /// Returns the new value, if the user has changed it. A pair that is not set starts at `middle` once
 /// it is clicked, and a rectangle starts around that.
 pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
@@ -24,19 +29,7 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
             pick_color(ui, limit, numbers)
         }
         (Kind::Number { limit, .. }, Data::Numbers(numbers)) => {
-            let mut changed = false;
-            // More than three do not fit side by side.
-            let per_row = if numbers.len() > 3 { 2 } else { 3 };
-            ui.vertical(|ui| {
-                for row in numbers.chunks_mut(per_row) {
-                    ui.horizontal(|ui| {
-                        for number in row {
-                            changed |= number_control(ui, key, limit, number, false);
-                        }
-                    });
-                }
-            });
-            changed
+            number_boxes(ui, key, limit, numbers)
         }
         (Kind::Choice, Data::Text(text)) => return choose(ui, key, text, &key.choices),
         (Kind::Blend, Data::Blend(blend_func)) => {
@@ -96,10 +89,28 @@ pub(super) fn placeholder(key: &Key, middle: Vec2) -> Option<Value> {
     }))
 }
 
+/// Returns whether the user has changed any of the numbers.
+fn number_boxes(ui: &mut Ui, key: &Key, limit: Limit, numbers: &mut [f64]) -> bool {
+    let mut changed = false;
+    // More than three do not fit side by side.
+    let per_row = if numbers.len() > 3 { 2 } else { 3 };
+    ui.vertical(|ui| {
+        for row in numbers.chunks_mut(per_row) {
+            ui.horizontal(|ui| {
+                for number in row {
+                    changed |= number_control(ui, key, limit, number, false);
+                }
+            });
+        }
+    });
+    changed
+}
+
+/// A slider where it `has_room`, and else a box. Returns whether the user has changed the number.
 fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_room: bool) -> bool {
     let [min, max] = key.slider.unwrap_or([limit.min(), limit.max()]).map(f64::from);
     let before = *number;
-    let is_short = max - min <= 10_000.0;
+    let is_short = max - min <= LONGEST_SLIDER;
     // A number that is being typed is only taken once it is finished, since `0` may begin `0.5`.
     let response = if has_room && is_short {
         // A value from the file may lie outside the slider's range, and must stay there.
@@ -107,13 +118,15 @@ fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_ro
         let slider = slider.update_while_editing(false);
         ui.add(if key.is_whole() { slider.fixed_decimals(0) } else { slider })
     } else {
-        let speed = if is_short { (max - min) / 300.0 } else { 1.0 };
+        let speed = if is_short { (max - min) / DRAG_ACROSS } else { 1.0 };
         let control = DragValue::new(number).speed(speed).update_while_editing(false);
         ui.add(control.max_decimals(if key.is_whole() { 0 } else { 3 }))
     };
+
     if key.is_whole() {
         *number = number.round();
     }
+    // A drag stops at the limit. A typed number goes on to the node, which says what is wrong.
     if response.dragged() {
         *number = number.max(limit.min().into()).min(limit.max().into());
     }
@@ -130,6 +143,8 @@ fn pick_color(ui: &mut Ui, limit: Limit, channels: &mut [f64]) -> bool {
         (3, [rgb @ .., _]) => ui.color_edit_button_srgb(rgb),
         (_, rgba) => ui.color_edit_button_srgba_unmultiplied(rgba),
     };
+
+    // Each channel is rounded to three decimals.
     for (channel, level) in channels.iter_mut().zip(picked) {
         *channel = (f64::from(level) * full / 0.255).round() / 1000.0;
     }

@@ -8,6 +8,7 @@ mod controls;
 mod node;
 
 use super::inspect::{Inspector, Tool};
+use super::keys::digit_of;
 use super::layout::{INSPECTOR_WIDTH, PANEL_WIDTH};
 use super::session::Session;
 use crate::cli::args::DemoName;
@@ -15,7 +16,7 @@ use crate::scene::Kernel;
 use clap::ValueEnum;
 use egui::style::ScrollStyle;
 use egui::{Align2, Button, Color32, Key, RichText, TextWrapMode, Ui, vec2};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const TOOLS: [(Key, &str, Tool); 5] = [
@@ -128,57 +129,49 @@ pub(super) fn show_message(ui: &mut Ui, session: &Session) {
 }
 
 fn demos(ui: &mut Ui, shown: DemoName, buttons: &mut Buttons) {
-    let classes = CLASSES.map(|(name, class)| (name, class.to_owned()));
-    let is_extra =
-        |name: &DemoName| *name != DemoName::Four && CLASSES.iter().all(|(class, _)| class != name);
-    let extras = DemoName::value_variants().iter().copied().filter(is_extra);
-    let extras: Vec<_> = extras.map(|name| (name, name.to_string())).collect();
-    let mut rows = |ui: &mut Ui, demos: &[(DemoName, String)], in_a_row: usize| {
-        let width = share_of_row(ui, in_a_row);
-        for row in demos.chunks(in_a_row) {
-            ui.horizontal(|ui| {
-                for (name, label) in row {
-                    let help = name.to_possible_value().and_then(|value| value.get_help().cloned());
-                    let button =
-                        buttons.add(ui, width, super::keys::digit_of(*name), label, *name == shown);
-                    button.on_hover_text(help.unwrap_or_default().to_string());
-                }
-            });
-        }
-    };
     heading(ui, "THE FOUR CLASSES");
-    rows(ui, &classes, 2);
-    rows(ui, &[(DemoName::Four, "all four at once".to_owned())], 1);
+    let classes = CLASSES.map(|(name, class)| (name, class.to_owned()));
+    demo_rows(ui, &classes, 2, shown, buttons);
+    demo_rows(ui, &[(DemoName::Four, "all four at once".to_owned())], 1, shown, buttons);
+
     heading(ui, "EXTRAS");
-    rows(ui, &extras, 3);
+    let mut extras = Vec::new();
+    for &name in DemoName::value_variants() {
+        let is_class = CLASSES.iter().any(|&(class, _)| class == name);
+        if !is_class && name != DemoName::Four {
+            extras.push((name, name.to_string()));
+        }
+    }
+    demo_rows(ui, &extras, 3, shown, buttons);
+}
+
+/// A button for each demo, with its label.
+fn demo_rows(
+    ui: &mut Ui,
+    demos: &[(DemoName, String)],
+    in_a_row: usize,
+    shown: DemoName,
+    buttons: &mut Buttons,
+) {
+    let width = share_of_row(ui, in_a_row);
+    for row in demos.chunks(in_a_row) {
+        ui.horizontal(|ui| {
+            for (name, label) in row {
+                let help = name.to_possible_value().and_then(|value| value.get_help().cloned());
+                let button = buttons.add(ui, width, digit_of(*name), label, *name == shown);
+                button.on_hover_text(help.unwrap_or_default().to_string());
+            }
+        });
+    }
 }
 
 fn captures(ui: &mut Ui, session: &mut Session) {
     let Some(playlist) = session.original().map(|original| &original.playlist) else { return };
-    let name_of = |folder: &Path| {
-        folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
-    };
     let count = playlist.folders.len();
     let mut index = playlist.index;
     heading(ui, if count == 1 { "THE CAPTURE" } else { "CAPTURES   (Up and Down)" });
     if count <= MOST_CAPTURE_BUTTONS {
-        let width = share_of_row(ui, count.min(2));
-        for first in (0..count).step_by(2) {
-            ui.horizontal(|ui| {
-                for place in first..count.min(first + 2) {
-                    let folder = &playlist.folders[place];
-                    let button =
-                        Button::new(name_of(folder)).selected(place == playlist.index).truncate();
-                    if ui
-                        .add_sized([width, ROW_HEIGHT], button)
-                        .on_hover_text(folder.display().to_string())
-                        .clicked()
-                    {
-                        index = place;
-                    }
-                }
-            });
-        }
+        index = capture_buttons(ui, &playlist.folders, index);
     } else {
         let menu = egui::ComboBox::from_id_salt("capture")
             .truncate()
@@ -192,6 +185,28 @@ fn captures(ui: &mut Ui, session: &mut Session) {
     }
 }
 
+/// Two to a row. Returns the index of the one that was clicked, or else `shown`.
+fn capture_buttons(ui: &mut Ui, folders: &[PathBuf], shown: usize) -> usize {
+    let mut chosen = shown;
+    let width = share_of_row(ui, folders.len().min(2));
+    for first in (0..folders.len()).step_by(2) {
+        ui.horizontal(|ui| {
+            for (place, folder) in folders.iter().enumerate().skip(first).take(2) {
+                let button = Button::new(name_of(folder)).selected(place == shown).truncate();
+                let response = ui.add_sized([width, ROW_HEIGHT], button);
+                if response.on_hover_text(folder.display().to_string()).clicked() {
+                    chosen = place;
+                }
+            }
+        });
+    }
+    chosen
+}
+
+fn name_of(folder: &Path) -> String {
+    folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
+}
+
 fn tools(ui: &mut Ui, session: &Session, inspector: &Inspector, buttons: &mut Buttons) {
     let description =
         session.live.player.file().nodes.get(session.selected).map(|node| &*node.description);
@@ -203,13 +218,14 @@ fn tools(ui: &mut Ui, session: &Session, inspector: &Inspector, buttons: &mut Bu
             shown.push((key, label, inspector.is_on(tool)));
         }
     }
-    // Beside an original, that is the twin.
+    // Beside an original, the original is the twin.
     if session.original().is_none() {
         shown.push((Key::A, "twin", session.live.twin.is_some() || session.follower.is_some()));
     }
+
     heading(ui, "LOOK INSIDE");
     let width = share_of_row(ui, 3);
-    // There are always two rows, so that the keys below stay where they are.
+    // There are always two rows, so that the settings below stay where they are.
     for row in 0..2 {
         ui.horizontal(|ui| {
             ui.set_min_height(ROW_HEIGHT);

@@ -7,7 +7,7 @@ use crate::scene_file::{Args, Key, Kind, NodeEntry, Value};
 use egui::{Button, Color32, Label, RichText, Ui};
 
 const CHANGED: Color32 = Color32::from_rgb(255, 205, 90);
-const NAME_WIDTH: f32 = 92.0;
+const NAME_SIZE: egui::Vec2 = egui::vec2(92.0, 18.0);
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let nodes = session.live.player.file().nodes.clone();
@@ -31,6 +31,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.weak("It is not in the scene now.");
         return;
     };
+
     let mut keys: Vec<&Key> = entry.description.own_keys().iter().collect();
     keys.retain(|key| !matches!(key.kind, Kind::Picture | Kind::Shader | Kind::VertexShader(_)));
     // A replay makes the node anew, so there even a key that it only reads once can change.
@@ -69,24 +70,21 @@ fn row(ui: &mut Ui, key: &Key, entry: &NodeEntry, settings: &Args, session: &mut
     let middle = node.map_or(Vec2::ZERO, |node| node.base().content_size() / 2.0);
     let current = settings.value(key.name);
     let default = default_of(key, entry, middle, session);
-    let is_changed = match session.original() {
-        Some(original) => original.has_edit(session.selected, key.name),
-        None => current
-            .zip(default.as_ref())
-            .is_some_and(|(current, default)| !current.is_same_as(default)),
+    let is_changed = if let Some(original) = session.original() {
+        original.has_edit(session.selected, key.name)
+    } else if let Some(current) = current
+        && let Some(default) = &default
+    {
+        !current.is_same_as(default)
+    } else {
+        false
     };
 
     // With an id of its own, a box keeps the keyboard whatever comes and goes around it.
     let id = egui::Id::new(("key", &entry.name, key.name));
     ui.scope_builder(egui::UiBuilder::new().id(id), |ui| {
         ui.horizontal_top(|ui| {
-            let name =
-                if is_changed { RichText::new(key.name).color(CHANGED) } else { key.name.into() };
-            let label = ui.allocate_ui(egui::vec2(NAME_WIDTH, 18.0), |ui| {
-                ui.set_min_size(egui::vec2(NAME_WIDTH, 18.0));
-                ui.add(Label::new(name).truncate())
-            });
-            label.inner.on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
+            show_name(ui, key, is_changed);
 
             let help = match (&default, session.original()) {
                 (Some(default), None) => {
@@ -103,6 +101,15 @@ fn row(ui: &mut Ui, key: &Key, entry: &NodeEntry, settings: &Args, session: &mut
             }
         });
     });
+}
+
+fn show_name(ui: &mut Ui, key: &Key, is_changed: bool) {
+    let name = if is_changed { RichText::new(key.name).color(CHANGED) } else { key.name.into() };
+    let label = ui.allocate_ui(NAME_SIZE, |ui| {
+        ui.set_min_size(NAME_SIZE);
+        ui.add(Label::new(name).truncate())
+    });
+    label.inner.on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
 }
 
 /// A key that every scene must give has no default, so the scene's own value stands for one.
