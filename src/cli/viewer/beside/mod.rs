@@ -21,14 +21,30 @@ const TO_KEEP_UP: Duration = Duration::from_millis(30);
 const TO_GET_AHEAD: Duration = Duration::from_millis(3);
 /// A film's last picture stays for this many seconds. So does one before a long gap.
 const LONGEST_HOLD: f64 = 1.0;
+/// A picture is due once this share of its gap has passed. The slack keeps rounding from making one
+/// tick show no frame and the next two.
+const NEARLY_ALL: f64 = 0.999;
+
+/// A key that the user has changed.
+#[derive(Clone)]
+struct Edit {
+    node: usize,
+    key: &'static str,
+    value: Value,
+}
+
+impl Edit {
+    fn is_of(&self, node: usize, key: &str) -> bool {
+        self.node == node && self.key == key
+    }
+}
 
 pub(crate) struct Original {
     pub(super) playlist: Playlist,
     follower: Follower,
     pub(super) comparer: Comparer,
     pub(super) verdicts: Verdicts,
-    /// The keys that the user has changed, each with the index of its node.
-    edits: Vec<(usize, &'static str, Value)>,
+    edits: Vec<Edit>,
     /// The frame that is wanted. The capture has a picture or an array of it.
     pub(super) goal: u32,
     /// The seconds of the film that have passed since that frame.
@@ -70,7 +86,7 @@ impl Original {
     /// The capture's scene, with the user's changes.
     pub(super) fn scene(&self) -> SceneFile {
         let mut scene = self.capture().scene.clone();
-        for (node, key, value) in &self.edits {
+        for Edit { node, key, value } in &self.edits {
             scene = scene.with_key(*node, key, value);
         }
         scene
@@ -81,7 +97,7 @@ impl Original {
     }
 
     pub(super) fn has_edit(&self, node: usize, key: &str) -> bool {
-        self.edits.iter().any(|edit| (edit.0, edit.1) == (node, key))
+        self.edits.iter().any(|edit| edit.is_of(node, key))
     }
 
     /// Whether an app is recording into it now.
@@ -119,8 +135,11 @@ impl Original {
         value: Option<Value>,
     ) -> Result<()> {
         let before = self.edits.clone();
-        self.edits.retain(|edit| (edit.0, edit.1) != (node, key));
-        self.edits.extend(value.map(|value| (node, key, value)));
+        self.edits.retain(|edit| !edit.is_of(node, key));
+        if let Some(value) = value {
+            self.edits.push(Edit { node, key, value });
+        }
+
         let checked = self.scene().check_keys().and_then(|()| self.check_again());
         if checked.is_err() {
             self.edits = before;
@@ -142,7 +161,9 @@ impl Original {
             Growth::Unchanged => Ok(false),
             Growth::Longer => {
                 // Someone who opens a recording that is under way wants to see the present.
-                self.follows |= !self.is_live;
+                if !self.is_live {
+                    self.follows = true;
+                }
                 self.is_live = true;
                 self.verdicts.report = None;
                 Ok(false)
@@ -169,8 +190,7 @@ impl Original {
                 Some(_) => SECONDS_A_STILL,
                 None => self.capture().scene.seconds(self.goal..next).min(LONGEST_HOLD),
             };
-            // The slack keeps rounding from making one tick show no frame and the next two.
-            if self.waited < 0.999 * gap {
+            if self.waited < NEARLY_ALL * gap {
                 return false;
             }
             self.waited -= gap;
@@ -241,9 +261,14 @@ impl Original {
         // A recording goes on while the user looks at an earlier frame, and so does its check.
         let ahead = if is_paused || self.is_live { TO_KEEP_UP } else { TO_GET_AHEAD };
         let capture = &self.follower.capture;
-        for (last, time) in [(self.goal, TO_KEEP_UP), (u32::MAX, ahead)] {
-            self.verdicts.work(last, start + time, capture, self.is_live, &mut self.comparer);
-        }
+        self.verdicts.work(
+            self.goal,
+            start + TO_KEEP_UP,
+            capture,
+            self.is_live,
+            &mut self.comparer,
+        );
+        self.verdicts.work(u32::MAX, start + ahead, capture, self.is_live, &mut self.comparer);
         if !self.follower.is_busy() {
             self.verdicts.conclude(capture);
         }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 /// A recorder makes its folder as the app starts, and writes its first frame a little later.
 const WAIT_FOR_A_FIRST_FRAME: Duration = Duration::from_secs(10);
+const RETRY_EVERY: Duration = Duration::from_millis(50);
 /// A recorder of the water alone adds a capture for each new node.
 const SEARCH_EVERY: Duration = Duration::from_secs(1);
 
@@ -37,7 +38,7 @@ impl Playlist {
                 console::note("waiting for the first frame of the recording");
                 has_said_so = true;
             }
-            std::thread::sleep(Duration::from_millis(50));
+            std::thread::sleep(RETRY_EVERY);
         }
     }
 
@@ -52,10 +53,9 @@ impl Playlist {
                 Ok(follower) => {
                     let given = given.to_vec();
                     let registry = registry.clone();
-                    return Ok((
-                        Self { given, registry, folders, index, searched: Instant::now() },
-                        follower,
-                    ));
+                    let playlist =
+                        Self { given, registry, folders, index, searched: Instant::now() };
+                    return Ok((playlist, follower));
                 }
                 Err(error) => first_error = first_error.or(Some(error)),
             }
@@ -85,7 +85,7 @@ impl Playlist {
 
 /// Whether it is a folder that was made a moment ago.
 fn is_just_begun(path: &Path) -> bool {
-    let changed =
-        path.metadata().ok().filter(|found| found.is_dir()).and_then(|found| found.modified().ok());
-    changed.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < WAIT_FOR_A_FIRST_FRAME)
+    let Ok(metadata) = path.metadata() else { return false };
+    let Ok(changed) = metadata.modified() else { return false };
+    metadata.is_dir() && changed.elapsed().is_ok_and(|age| age < WAIT_FOR_A_FIRST_FRAME)
 }

@@ -48,8 +48,8 @@ impl Verdicts {
     ) {
         while self.failure.is_none()
             && Instant::now() < until
-            && let Some((frame, moment)) =
-                self.check.next(capture).filter(|(frame, _)| *frame <= last)
+            && let Some((frame, moment)) = self.check.next(capture)
+            && frame <= last
         {
             // A file that is half written is waited for. It is neither a difference nor an error.
             let is_newest = capture.moments.keys().next_back() == Some(&frame);
@@ -57,13 +57,16 @@ impl Verdicts {
             if may_be_unfinished && self.check.expects_more_of(moment) {
                 return;
             }
+
             let mut parts = Vec::new();
             let mut describe = |_: &_, step: Step<'_>| parts.extend(caption_of(&step));
             match self.check.step(capture, &mut comparer.screen, &mut describe) {
-                Ok(_) => self.captions.insert(frame, parts.join("   ")),
+                Ok(_) => {
+                    self.captions.insert(frame, parts.join("   "));
+                }
                 Err(_) if may_be_unfinished && self.check.has_not_started(frame) => return,
-                Err(error) => self.failure.replace(error.to_string()),
-            };
+                Err(error) => self.failure = Some(error.to_string()),
+            }
             self.report = None;
         }
     }
