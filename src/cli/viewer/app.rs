@@ -2,11 +2,12 @@
 
 use super::inspect::Inspector;
 use super::keys::shortcut;
-use super::layout::{self, BAR_HEIGHT, INSPECTOR_WIDTH, PANEL_WIDTH, Pane, TALL_BAR_HEIGHT};
+use super::layout::{self, BAR_HEIGHT, INSPECTOR_WIDTH, Mode, PANEL_WIDTH, Pane, TALL_BAR_HEIGHT};
 use super::lens::Lens;
 use super::pair::Pair;
+use super::panel;
+use super::screen::{screen_of, set_width};
 use super::session::{Drawn, Session};
-use super::{layout::Mode, panel};
 use crate::base::{Result, Vec2};
 use crate::cli::output::PendingFile;
 use crate::cli::{console, interrupt};
@@ -16,11 +17,13 @@ use crate::scene_file::TouchKind;
 use egui::Key;
 use std::path::Path;
 use std::time::Instant;
-use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{MouseButton, WindowEvent};
 
 /// A box that has been clicked only has the keyboard after this many paints.
 const PAINTS_TO_FOCUS: u32 = 3;
+const TICKS_A_SECOND: f32 = 60.0;
+/// The share that each new measurement has in the meter's means.
+const METER_WEIGHT: f32 = 0.05;
 
 pub(super) struct Viewer {
     overlay: Overlay,
@@ -30,13 +33,15 @@ pub(super) struct Viewer {
     /// The frame on show, where there is an original.
     pair: Option<Pair>,
     panel_shown: bool,
-    /// In pixels, as is the width that the window lacks because the screen had no room for it.
+    /// In the window's pixels.
     pointer: Vec2,
+    /// The pixels of width that the window lacks, because the screen had no room for them.
     width_owed: f32,
     drag: Option<Drag>,
     /// The paints to go until a click on the panel has had its effect.
     paints_to_focus: u32,
     has_drawn: bool,
+    /// Whether the last frame that was drawn ended in an error.
     is_failing: bool,
     meter: Meter,
 }
@@ -55,6 +60,20 @@ struct Meter {
     frame_ms: f32,
     /// Sixtieths of a second between two paints.
     ticks: f32,
+}
+
+impl Meter {
+    fn add_frame(&mut self, start: Instant) {
+        self.frame_ms += METER_WEIGHT * (start.elapsed().as_secs_f32() * 1e3 - self.frame_ms);
+    }
+
+    fn add_paint(&mut self, ticks: u32) {
+        self.ticks += METER_WEIGHT * (ticks as f32 - self.ticks);
+    }
+
+    fn summary(&self) -> String {
+        format!("{:.1} ms, {:.0} Hz", self.frame_ms, TICKS_A_SECOND / self.ticks.max(1.0))
+    }
 }
 
 impl Viewer {
@@ -134,8 +153,8 @@ impl Viewer {
     }
 
     fn has_wipe(&self) -> bool {
-        self.session.live.twin.is_some()
-            || self.session.original().is_some() && self.session.mode == Mode::Wipe
+        let wipes_original = self.session.original().is_some() && self.session.mode == Mode::Wipe;
+        wipes_original || self.session.live.twin.is_some()
     }
 
     fn pane_under_pointer(&self, window: &GlWindow) -> Option<Pane> {
@@ -145,12 +164,13 @@ impl Viewer {
         let pane = self.panes(window).into_iter().find(|pane| pane.contains(self.pointer))?;
         let is_on_handle = self.has_wipe()
             && self.lens.is_on_handle(pane.fitted, self.pointer, self.scale(window));
-        (!is_on_handle).then_some(pane)
+        if is_on_handle { None } else { Some(pane) }
     }
 
     /// Where in the frame the pointer is, if it is on the scene.
     fn pointer_in_frame(&self, window: &GlWindow) -> Option<Vec2> {
-        let at = self.lens.enlarge(self.pane_under_pointer(window)?.fitted).fraction(self.pointer);
+        let pane = self.pane_under_pointer(window)?;
+        let at = self.lens.enlarge(pane.fitted).fraction(self.pointer);
         (at == at.clamp(Vec2::ZERO, Vec2::ONE)).then_some(at)
     }
 
@@ -191,6 +211,7 @@ impl Viewer {
         let was_covered = self.covered_width() > 0.0;
         let outcome = self.answer(window, key);
         self.session.report(outcome);
+
         // The window grows and shrinks, so that the stage stays as it is.
         let change = ((self.margin_in_points().x - before) * self.scale_on_screen(window)).round();
         if change != 0.0 || was_covered {
@@ -204,10 +225,12 @@ impl Viewer {
     fn answer(&mut self, window: &mut GlWindow, key: Key) -> Result<()> {
         if let Some(tool) = panel::tool_of(key) {
             self.inspector.toggle(tool, &mut self.session);
-            self.panel_shown |= self.inspector.is_on(tool) && !tool.is_on_stage();
+            if self.inspector.is_on(tool) && !tool.is_on_stage() {
+                self.panel_shown = true;
+            }
         }
         match key {
-            Key::H | Key::Tab => self.panel_shown ^= true,
+            Key::H | Key::Tab => self.panel_shown = !self.panel_shown,
             Key::S => self.save_screenshot(window)?,
             _ => self.session.press(key)?,
         }
@@ -221,30 +244,6 @@ impl Viewer {
         self.session.notice = Some((format!("Saved {}", path.display()), Instant::now()));
         console::print(format_args!("wrote {}", path.display()))
     }
-}
-
-/// Some servers report a screen with no size.
-fn screen_of(window: &GlWindow) -> Option<winit::monitor::MonitorHandle> {
-    window.window().current_monitor().filter(|screen| screen.size().width > 64)
-}
-
-/// The window never leaves the screen. Returns the width that there was room for.
-fn set_width(window: &GlWindow, wanted: f32, may_move: bool) -> f32 {
-    let screen = screen_of(window);
-    let mut width =
-        screen.as_ref().map_or(wanted, |it| wanted.min(it.size().width as f32)).max(16.0);
-    if let Some((screen, corner)) = screen.zip(window.window().outer_position().ok()) {
-        let right_edge = screen.position().x + screen.size().width as i32;
-        let x = right_edge - width as i32;
-        if x < corner.x && may_move {
-            window.window().set_outer_position(PhysicalPosition { x, ..corner });
-        } else if x < corner.x {
-            let room = (right_edge - corner.x) as f32;
-            width = width.min(room.max(window.size().x));
-        }
-    }
-    window.request_size(PhysicalSize::new(width, window.size().y));
-    width
 }
 
 fn draw(window: &mut GlWindow, scene: &mut Scene, drawn: Drawn) -> Result<()> {
@@ -264,7 +263,9 @@ impl App for Viewer {
     }
 
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
-        if let Some(key) = shortcut(window, event).filter(|_| !self.is_typing()) {
+        if let Some(key) = shortcut(window, event)
+            && !self.is_typing()
+        {
             self.press_key(window, key);
             return Ok(());
         }
@@ -279,8 +280,8 @@ impl App for Viewer {
                 self.press_button(window, *button);
             }
             WindowEvent::MouseInput { .. } => {
-                let was_on_panel =
-                    self.drag.take().is_none() && self.pane_under_pointer(window).is_none();
+                let was_dragging = self.drag.take().is_some();
+                let was_on_panel = !was_dragging && self.pane_under_pointer(window).is_none();
                 self.paints_to_focus = if was_on_panel { PAINTS_TO_FOCUS } else { 0 };
             }
             WindowEvent::MouseWheel { delta, .. } => {
@@ -308,7 +309,7 @@ impl App for Viewer {
 
         let start = Instant::now();
         let mut drew = false;
-        let played = self.session.advance(ticks as f32 / 60.0, |scene, drawn| {
+        let played = self.session.advance(ticks as f32 / TICKS_A_SECOND, |scene, drawn| {
             drew |= drawn != Drawn::Unseen;
             draw(window, scene, drawn)
         });
@@ -323,15 +324,18 @@ impl App for Viewer {
             }
             self.is_failing = played.is_err();
             self.has_drawn = true;
-            self.meter.frame_ms +=
-                0.05 * (start.elapsed().as_secs_f32() * 1e3 - self.meter.frame_ms);
+            self.meter.add_frame(start);
         }
-        if let Some(original) = self.session.original().filter(|_| drew && played.is_ok()) {
+        if drew
+            && played.is_ok()
+            && let Some(original) = self.session.original()
+        {
             self.pair = Some(Pair::new(window.read()?.0, self.session.frame(), original));
         }
         self.session.report(played);
+
         self.session.check_original(start);
-        self.meter.ticks += 0.05 * (ticks as f32 - self.meter.ticks);
+        self.meter.add_paint(ticks);
         self.inspector.look(&mut self.session, drew);
         Ok(!interrupt::is_requested())
     }
@@ -339,6 +343,8 @@ impl App for Viewer {
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
         let panes = self.panes(window);
         let fitted = panes[0].fitted;
+
+        // Beside an original, egui paints both pictures.
         if self.session.original().is_some() {
             window.present(None)?;
         } else {
@@ -350,8 +356,7 @@ impl App for Viewer {
 
         self.overlay.set_scale(window, self.scale(window));
         let has_wipe = self.has_wipe();
-        let speed =
-            format!("{:.1} ms, {:.0} Hz", self.meter.frame_ms, 60.0 / self.meter.ticks.max(1.0));
+        let speed = self.meter.summary();
         let mut pressed = None;
         let Self { overlay, session, inspector, lens, pair, panel_shown, .. } = self;
         overlay.paint(window, |ui| {

@@ -1,12 +1,13 @@
 //! The numbers that the selected node has had over the last few seconds.
 
-use crate::base::Vec2;
+use crate::base::{Vec2, Vec4};
 use crate::capture::Capture;
 use crate::cli::plot::peak;
 use crate::cli::trace::by_node;
 use crate::render::Draw;
 use crate::scene::Node;
 use crate::scene_file::{Description, Player, Probe, Prober, Reading, Sheet};
+use std::sync::Arc;
 
 const MOST_FRAMES: usize = 180;
 /// A very fine mesh gets fewer frames, so that all of them have no more values than this.
@@ -15,6 +16,7 @@ const MOST_VALUES: usize = 8 << 20;
 const SPIKE: f32 = 3.0;
 /// The vertices of a finer mesh than this take too long to search in each of the frames.
 const MOST_VERTICES_SEARCHED: usize = 20_000;
+const CORNERS_OF_A_QUAD: usize = 4;
 
 pub(super) struct Moment {
     pub(super) frame: u32,
@@ -59,10 +61,8 @@ impl History {
             return self.moments.clear();
         };
         let description = &player.file().nodes[index].description;
-        self.heights = description
-            .height_field
-            .as_ref()
-            .and_then(|read| Heights::new(read(node)?, node, description));
+        self.heights =
+            heights_of(node, description).and_then(|sheet| Heights::new(sheet, node, description));
         let sheet = self.heights.as_ref().map(|heights| &heights.sheet);
         self.reach = self.reach.max(sheet.map_or(0.0, peak_without_spike));
 
@@ -78,11 +78,10 @@ impl History {
 
         let prober = match &description.probe {
             Some(read) => read(node),
-            None => Some(plain_prober(
-                node,
-                description,
-                draws(player, index).last().map(|(_, draw)| draw),
-            )),
+            None => {
+                let last_draw = draws(player, index).last().map(|(_, draw)| draw);
+                Some(plain_prober(node, description, last_draw))
+            }
         };
         let originals =
             original.map_or(Vec::new(), |capture| arrays_in(capture, frame, index, node));
@@ -112,38 +111,87 @@ fn arrays_in(
 
 /// For a type that has no probe of its own: the height, and the nearest vertex of its last draw.
 fn plain_prober(node: &dyn Node, description: &Description, draw: Option<&Draw>) -> Prober {
-    let arrays = || description.arrays.iter().filter_map(|(name, read)| Some((*name, read(node)?)));
-    // Without heights, its first state array is taken to lie over it in the same way.
-    let field = description.height_field.as_ref().and_then(|read| read(node));
-    let named = field.map(|sheet| ("height", sheet)).or_else(|| arrays().next());
-    let heights = named.and_then(|(name, sheet)| {
-        let array = arrays().find(|(_, array)| array.values() == sheet.values());
-        Some((name, array.map(|(array, _)| array), Heights::new(sheet, node, description)?))
-    });
-    // The corners of a plain quad say nothing about what lies between them.
-    let is_mesh = |draw: &&Draw| (5..=MOST_VERTICES_SEARCHED).contains(&draw.tex_coords.len());
-    let mesh = draw.filter(is_mesh).map(|draw| (draw.positions.clone(), draw.tex_coords.clone()));
+    let field = Field::of(node, description);
+    let mesh = draw.and_then(Vertices::of);
 
     Box::new(move |at| {
         let mut probe = None;
-        if let Some((name, array, heights)) = &heights {
-            let cell = heights.cell(at)?;
-            let value = *heights.sheet.values().get(cell)?;
-            let found = Probe::new(heights.name_of(cell), at);
-            probe = Some(match array {
-                Some(array) => found.state(name, value, array, cell),
-                None => found.number(name, value),
-            });
+        if let Some(field) = &field {
+            probe = Some(field.probe(at)?);
         }
-        if let Some((positions, tex_coords)) = &mesh {
-            let distance = |vertex: &usize| positions[*vertex].truncate().truncate().distance(at);
-            let vertex = (0..positions.len().min(tex_coords.len()))
-                .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        if let Some(mesh) = &mesh {
+            let vertex = mesh.nearest(at)?;
+            let tex_coord = mesh.tex_coords[vertex];
             let found = probe.unwrap_or_else(|| Probe::new(format!("vertex {vertex}"), at));
-            probe = Some(found.number("s", tex_coords[vertex].x).number("t", tex_coords[vertex].y));
+            probe = Some(found.number("s", tex_coord.x).number("t", tex_coord.y));
         }
         probe
     })
+}
+
+fn heights_of(node: &dyn Node, description: &Description) -> Option<Sheet<f32>> {
+    let read = description.height_field.as_ref()?;
+    read(node)
+}
+
+/// The values that a plain prober reads.
+struct Field {
+    name: &'static str,
+    /// The state array that has the same values, by which the original's are found.
+    array: Option<&'static str>,
+    heights: Heights,
+}
+
+impl Field {
+    fn of(node: &dyn Node, description: &Description) -> Option<Self> {
+        let mut arrays =
+            description.arrays.iter().filter_map(|(name, read)| Some((*name, read(node)?)));
+        let (name, sheet) = match heights_of(node, description) {
+            Some(sheet) => ("height", sheet),
+            // Without heights, its first state array is taken to lie over it in the same way.
+            None => arrays.clone().next()?,
+        };
+        let array =
+            arrays.find(|(_, array)| array.values() == sheet.values()).map(|(name, _)| name);
+        Some(Self { name, array, heights: Heights::new(sheet, node, description)? })
+    }
+
+    fn probe(&self, at: Vec2) -> Option<Probe> {
+        let cell = self.heights.cell(at)?;
+        let value = *self.heights.sheet.values().get(cell)?;
+        let probe = Probe::new(self.heights.name_of(cell), at);
+        Some(match self.array {
+            Some(array) => probe.state(self.name, value, array, cell),
+            None => probe.number(self.name, value),
+        })
+    }
+}
+
+/// The mesh that a plain prober searches.
+struct Vertices {
+    positions: Arc<[Vec4]>,
+    tex_coords: Arc<[Vec4]>,
+}
+
+impl Vertices {
+    fn of(draw: &Draw) -> Option<Self> {
+        // The corners of a plain quad say nothing about what lies between them.
+        let count = draw.tex_coords.len();
+        if count <= CORNERS_OF_A_QUAD || count > MOST_VERTICES_SEARCHED {
+            return None;
+        }
+        Some(Self { positions: draw.positions.clone(), tex_coords: draw.tex_coords.clone() })
+    }
+
+    fn nearest(&self, at: Vec2) -> Option<usize> {
+        let count = self.positions.len().min(self.tex_coords.len());
+        (0..count).min_by(|&a, &b| self.distance(a, at).total_cmp(&self.distance(b, at)))
+    }
+
+    fn distance(&self, vertex: usize, at: Vec2) -> f32 {
+        let position = self.positions[vertex];
+        Vec2::new(position.x, position.y).distance(at)
+    }
 }
 
 /// A sheet of heights, laid over its node.
@@ -202,5 +250,8 @@ pub(super) fn peak_without_spike(sheet: &Sheet<f32>) -> f32 {
 pub(super) fn draws(player: &Player, node: usize) -> impl Iterator<Item = (&String, &Draw)> {
     let runs = by_node(player).into_iter().filter(move |&(index, _)| index == node);
     let calls = runs.flat_map(|(_, calls)| calls);
-    calls.filter_map(|call| Some((&call.text, call.draw.as_ref().filter(|it| !it.is_offscreen)?)))
+    calls.filter_map(|call| match &call.draw {
+        Some(draw) if !draw.is_offscreen => Some((&call.text, draw)),
+        _ => None,
+    })
 }

@@ -12,11 +12,14 @@ use winit::window::Fullscreen;
 pub(super) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
     let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
     let is_plain = window.modifiers.difference(ModifiersState::SHIFT).is_empty();
-    let key = key_of(&event.logical_key, event.physical_key)
-        .filter(|_| is_plain && event.state.is_pressed())?;
+    if !is_plain || !event.state.is_pressed() {
+        return None;
+    }
+    let key = key_of(&event.logical_key, event.physical_key)?;
     if key == Key::F11 && !event.repeat {
         let is_full = window.window().fullscreen().is_some();
-        window.window().set_fullscreen((!is_full).then_some(Fullscreen::Borderless(None)));
+        let wanted = if is_full { None } else { Some(Fullscreen::Borderless(None)) };
+        window.window().set_fullscreen(wanted);
     }
     Some(key)
 }
@@ -34,17 +37,19 @@ pub(super) fn demo_of(key: Key) -> Option<DemoName> {
 /// A key counts as what it types. The row of digits, and keys that type another script, count as
 /// what a US keyboard has in their place.
 fn key_of(logical: &keyboard::Key, physical: PhysicalKey) -> Option<Key> {
+    // winit and egui have an enum of keys each, and the names of their variants agree.
     let place = match physical {
         PhysicalKey::Code(code) => format!("{code:?}"),
         PhysicalKey::Unidentified(_) => String::new(),
     };
-    Key::from_name(&match logical {
+    let name = match logical {
         keyboard::Key::Named(name) => format!("{name:?}"),
         keyboard::Key::Character(text) if text.is_ascii() && !place.starts_with("Digit") => {
             text.to_string()
         }
         _ => place.trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
-    })
+    };
+    Key::from_name(&name)
 }
 
 #[cfg(test)]

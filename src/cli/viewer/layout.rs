@@ -79,13 +79,16 @@ pub(super) fn panes(frame: [u32; 2], room: Vec2, mode: Option<Mode>, scale: f32)
         return vec![Pane::new(frame, top, room)];
     }
     let half = Vec2::new(((room.x - GAP * scale) / 2.0).floor(), room.y);
-    vec![Pane::new(frame, top, half), Pane::new(frame, top.with_x(room.x - half.x), half)]
+    let original = Pane::new(frame, top, half);
+    let port = Pane::new(frame, top.with_x(room.x - half.x), half);
+    vec![original, port]
 }
 
 /// A part of the window, in the interface's points.
 pub(super) fn in_points(view: View, ui: &egui::Ui) -> egui::Rect {
-    let point = |pixels: Vec2| egui::Pos2::from((pixels / ui.pixels_per_point()).to_array());
-    egui::Rect::from_min_max(point(view.origin), point(view.origin + view.size))
+    let min = view.origin / ui.pixels_per_point();
+    let max = (view.origin + view.size) / ui.pixels_per_point();
+    egui::Rect::from_min_max(egui::pos2(min.x, min.y), egui::pos2(max.x, max.y))
 }
 
 #[cfg(test)]

@@ -30,6 +30,7 @@ impl Lens {
 
     /// What is at `about`, a fraction of the fitted frame, stays there.
     pub(super) fn turn_wheel(&mut self, notches: f32, about: Vec2) {
+        // Two notches double the size.
         let zoom = (self.zoom * 2_f32.powf(notches / 2.0)).clamp(1.0, MOST_ZOOM);
         let corner = about + (self.corner - about) * zoom / self.zoom;
         self.zoom = zoom;
@@ -65,6 +66,7 @@ impl Lens {
         painter.rect_filled(handle, 4.0, Color32::WHITE);
         let font = FontId::proportional(14.0);
         painter.text(handle.center(), Align2::CENTER_CENTER, label, font, Color32::BLACK);
+
         let drag = ui.interact(handle, ui.id().with("wipe"), Sense::drag());
         if let Some(to) = drag.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos()
         {

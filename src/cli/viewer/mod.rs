@@ -14,6 +14,7 @@ mod pace;
 mod pair;
 mod panel;
 mod recorder;
+mod screen;
 mod session;
 mod source;
 #[cfg(test)]
@@ -67,18 +68,22 @@ pub(super) fn show_beside(
 }
 
 fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> Result<()> {
-    let recorder =
-        options.record.as_deref().map(|path| Recorder::new(path, source.files())).transpose()?;
+    let recorder = match &options.record {
+        Some(path) => Some(Recorder::new(path, source.files())?),
+        None => None,
+    };
     let title = source.title();
     let shape = source.shape();
     let has_panel = !options.no_panel;
     if !shape.is_pair {
         interrupt::be_patient();
     }
+
     let start: Start<'_> = Box::new(|window| {
         let display_scale = window.window().scale_factor() as f32;
         let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
+        // A shader that does not compile is reported now, even if its node comes later.
         window.draw(&mut session.live.player.file().shader_trial()?, true)?;
         Ok(Box::new(Viewer::new(window, session, has_panel)?))
     });
@@ -98,7 +103,8 @@ fn window_size(shape: Shape, has_panel: bool, display_scale: f32, screen: Vec2) 
     let margin = Vec2::new(PANEL_WIDTH, bar) * point;
     // On a small screen the stage shrinks, and the panel does not.
     let stage = stage * ((screen - margin) / stage).min_element().min(1.0);
-    (stage.max(Vec2::new(0.0, PANEL_HEIGHT * point)) + margin).min(screen)
+    let as_tall_as_panel = stage.max(Vec2::new(0.0, PANEL_HEIGHT * point));
+    (as_tall_as_panel + margin).min(screen)
 }
 
 /// An image for egui to draw. `filter` is for enlarging it.

@@ -5,6 +5,9 @@ use crate::scene_file::SceneFile;
 /// A scene with a tiny `dt` runs slowly, and does not freeze the window.
 pub(super) const MOST_FRAMES_A_TICK: u32 = 64;
 const SLOW_MOTION: f32 = 0.2;
+/// A frame is due once this share of its time has passed. The slack keeps rounding from making one
+/// tick play no frame and the next two.
+const NEARLY_ALL: f32 = 0.999;
 
 pub(super) struct Pace {
     pub(super) paused: bool,
@@ -39,13 +42,13 @@ impl Pace {
         let mut frames = std::mem::take(&mut self.owed_steps);
         while frames < MOST_FRAMES_A_TICK {
             let dt = scene.dt(first.wrapping_add(frames));
-            // The slack keeps rounding from making one tick play no frame and the next two.
-            if owed < 0.999 * dt {
+            if owed < NEARLY_ALL * dt {
                 break;
             }
             owed -= dt;
             frames += 1;
         }
+        // What a full tick could not play is dropped, or the backlog would only grow.
         self.owed_seconds = if frames < MOST_FRAMES_A_TICK { owed } else { 0.0 };
         frames
     }

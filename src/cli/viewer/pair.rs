@@ -23,8 +23,17 @@ pub(super) struct Pair {
     original: Option<RgbImage>,
     label: String,
     judge: Judge,
-    /// The left or the only picture and the port's, with what they were made for.
-    uploaded: Option<(Mode, TextureFilter, [Option<TextureHandle>; 2])>,
+    uploaded: Option<Textures>,
+}
+
+/// The pictures as egui has them, and what they were made for.
+#[derive(Clone)]
+struct Textures {
+    mode: Mode,
+    filter: TextureFilter,
+    /// The original, or in its own mode the difference.
+    first: Option<TextureHandle>,
+    port: Option<TextureHandle>,
 }
 
 impl Pair {
@@ -64,7 +73,8 @@ impl Pair {
         is_edited: bool,
     ) {
         let port_label = if is_edited { "port, with your changes" } else { "port" };
-        let [first, port] = self.textures(ui, mode, lens.enlarge(panes[0].fitted).size.x);
+        let Textures { first, port, .. } =
+            self.textures(ui, mode, lens.enlarge(panes[0].fitted).size.x);
         let everywhere = Rect::EVERYTHING;
         match mode {
             Mode::SideBySide => {
@@ -89,27 +99,27 @@ impl Pair {
     }
 
     /// `width` is that of a whole picture in the window.
-    fn textures(&mut self, ui: &Ui, mode: Mode, width: f32) -> [Option<TextureHandle>; 2] {
+    fn textures(&mut self, ui: &Ui, mode: Mode, width: f32) -> Textures {
         let enlargement = width / self.port.width() as f32;
         let is_square = enlargement >= SQUARE_PIXELS_FROM || enlargement.fract() == 0.0;
         let filter = if is_square { TextureFilter::Nearest } else { TextureFilter::Linear };
-        if let Some((old_mode, old_filter, textures)) = &self.uploaded
-            && (*old_mode, *old_filter) == (mode, filter)
+        if let Some(textures) = &self.uploaded
+            && textures.mode == mode
+            && textures.filter == filter
         {
             return textures.clone();
         }
-        let upload = |picture: &RgbImage| upload(ui.ctx(), picture, filter);
-        let textures = if mode == Mode::Difference {
-            [
-                self.original
-                    .as_ref()
-                    .map(|original| upload(&self.judge.amplified(original, &self.port))),
-                None,
-            ]
-        } else {
-            [self.original.as_ref().map(upload), Some(upload(&self.port))]
-        };
-        self.uploaded = Some((mode, filter, textures.clone()));
+
+        let mut textures = Textures { mode, filter, first: None, port: None };
+        if mode != Mode::Difference {
+            textures.first =
+                self.original.as_ref().map(|picture| upload(ui.ctx(), picture, filter));
+            textures.port = Some(upload(ui.ctx(), &self.port, filter));
+        } else if let Some(original) = &self.original {
+            let difference = self.judge.amplified(original, &self.port);
+            textures.first = Some(upload(ui.ctx(), &difference, filter));
+        }
+        self.uploaded = Some(textures.clone());
         textures
     }
 }

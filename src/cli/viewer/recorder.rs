@@ -21,9 +21,14 @@ pub(super) struct Recorder {
     output: PendingFile,
     /// The text that was last saved there.
     written: String,
-    /// The files of the last take that was saved, and the folder that they are in.
-    carried: Option<(Vec<Arc<str>>, String)>,
+    carried: Option<Carried>,
     next_save: Instant,
+}
+
+/// The images and shaders of the last take that was saved.
+struct Carried {
+    names: Vec<Arc<str>>,
+    folder: String,
 }
 
 impl Recorder {
@@ -43,23 +48,29 @@ impl Recorder {
         take: impl FnOnce() -> Option<SceneFile>,
     ) -> Result<()> {
         let start = Instant::now();
-        let Some(take) = (clicked || start >= self.next_save).then(take).flatten() else {
+        if !clicked && start < self.next_save {
             return Ok(());
-        };
+        }
+        let Some(take) = take() else { return Ok(()) };
         let saved = self.write_named(&take, is_touched);
         self.next_save = start + SAVE_EVERY.max(start.elapsed() * SHARE_OF_TIME);
         saved.map(drop)
     }
 
-    pub(super) fn save(&mut self, take: &SceneFile, is_last: bool, is_touched: bool) -> Result<()> {
-        let path = if is_last && self.write_named(take, is_touched)? {
-            self.output.path.clone()
+    /// Saves the session's last take in the named file, or beside it if it cannot have that.
+    pub(super) fn save_last(&mut self, take: &SceneFile, is_touched: bool) -> Result<()> {
+        if self.write_named(take, is_touched)? {
+            announce(take, &self.output.path)
         } else {
-            let text = take.to_toml(self.carry_files(take)?);
-            self.write_beside(text.as_bytes())?
-        };
-        let frames = counted(take.frames() as usize, "frame");
-        console::print(format_args!("recorded {frames} to {}", path.display()))
+            self.save_beside(take)
+        }
+    }
+
+    /// Saves a take in a new file.
+    pub(super) fn save_beside(&mut self, take: &SceneFile) -> Result<()> {
+        let text = take.to_toml(self.carry_files(take)?);
+        let path = self.write_beside(text.as_bytes())?;
+        announce(take, &path)
     }
 
     /// Returns whether the take could have the named file.
@@ -70,7 +81,8 @@ impl Recorder {
         } else {
             Vec::new()
         };
-        if !held.is_empty() && held != self.written.as_bytes() {
+        let is_someone_elses = !held.is_empty() && held != self.written.as_bytes();
+        if is_someone_elses {
             if !is_touched {
                 return Ok(false);
             }
@@ -90,29 +102,35 @@ impl Recorder {
     /// Writes the take's images and shaders into a folder that has no other files of their names,
     /// and returns that folder's name.
     pub(super) fn carry_files(&mut self, take: &SceneFile) -> Result<&str> {
-        let files = take.carried_files();
-        let names: Vec<_> = files.iter().map(|file| file.name().clone()).collect();
-        let folder = match self.carried.take() {
-            Some((carried, folder)) if carried == names => folder,
-            _ => {
-                console::name_files_from_outside(take, take.folder());
-                let files = files.iter().map(|file| Ok((&**file.name(), file.to_share()?)));
-                let files: Vec<_> = files.collect::<Result<_>>()?;
-                let is_free = |path: PathBuf, ours: &[u8]| {
-                    path.symlink_metadata().is_err()
-                        || std::fs::read(path).is_ok_and(|bytes| bytes == ours)
-                };
-                let folder = first_unused(&self.beside("images"), |folder| {
-                    folder.is_dir()
-                        && files.iter().all(|(name, bytes)| is_free(folder.join(name), bytes))
-                });
-                for (name, bytes) in files.iter().filter(|(name, _)| !folder.join(name).exists()) {
-                    PendingFile::create(&folder.join(name))?.write(bytes)?;
-                }
-                format!("{}/", folder.file_name().unwrap_or_default().to_string_lossy())
-            }
+        let names: Vec<_> = take.carried_files().iter().map(|file| file.name().clone()).collect();
+        let carried = match self.carried.take() {
+            Some(carried) if carried.names == names => carried,
+            _ => Carried { names, folder: self.write_files(take)? },
         };
-        Ok(&self.carried.insert((names, folder)).1)
+        Ok(&self.carried.insert(carried).folder)
+    }
+
+    /// Returns the name of the folder that they went into.
+    fn write_files(&self, take: &SceneFile) -> Result<String> {
+        console::name_files_from_outside(take, take.folder());
+        let carried = take.carried_files();
+        let mut files = Vec::new();
+        for file in &carried {
+            files.push((&**file.name(), file.to_share()?));
+        }
+
+        // An earlier folder will do, unless it has other contents under one of these names.
+        let folder = first_unused(&self.beside("images"), |folder| {
+            folder.is_dir()
+                && files.iter().all(|(name, bytes)| is_free_for(&folder.join(name), bytes))
+        });
+        for (name, bytes) in &files {
+            let path = folder.join(name);
+            if !path.exists() {
+                PendingFile::create(&path)?.write(bytes)?;
+            }
+        }
+        Ok(format!("{}/", folder.file_name().unwrap_or_default().to_string_lossy()))
     }
 
     fn beside(&self, suffix: &str) -> PathBuf {
@@ -120,4 +138,14 @@ impl Recorder {
             self.output.path.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "-");
         self.output.path.with_file_name(format!("{stem}-{suffix}"))
     }
+}
+
+/// Whether nothing is at `path`, or else these very bytes.
+fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
+    path.symlink_metadata().is_err() || std::fs::read(path).is_ok_and(|held| held == bytes)
+}
+
+fn announce(take: &SceneFile, path: &Path) -> Result<()> {
+    let frames = counted(take.frames() as usize, "frame");
+    console::print(format_args!("recorded {frames} to {}", path.display()))
 }

@@ -12,7 +12,9 @@ use crate::cli::args::DemoName;
 use crate::cli::console;
 use crate::cli::live::{LiveScene, Touches};
 use crate::scene::{Kernel, Scene};
-use crate::scene_file::{Args, Call, Kind, Picture, Player, SceneFile, TouchKind, Value};
+use crate::scene_file::{
+    Args, Call, Description, Kind, Picture, Player, SceneFile, TouchKind, Value,
+};
 use egui::Key;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -50,6 +52,7 @@ pub(super) struct Session {
     pub(super) is_inspected: bool,
     pub(super) recorder: Option<Recorder>,
     display_scale: f32,
+    /// Whether the user has touched this run or changed a setting, which makes it worth saving.
     user_has_acted: bool,
     /// Whether there has been a click since the last frame.
     clicked: bool,
@@ -105,10 +108,12 @@ impl Session {
 
     /// Shows a failure in the window, and once on the terminal.
     pub(super) fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        if let Err(error) = &outcome
-            && self.error.replace(error.to_string()) != self.error
-        {
-            console::note(format_args!("error: {error}"));
+        if let Err(error) = &outcome {
+            let message = error.to_string();
+            if self.error.as_ref() != Some(&message) {
+                console::note(format_args!("error: {message}"));
+            }
+            self.error = Some(message);
         }
         outcome.ok()
     }
@@ -139,9 +144,10 @@ impl Session {
                 draw(twin.player.scene_mut(), if is_last { Drawn::Twin } else { Drawn::Unseen })?;
             }
             // The inspector may be opened in a pause, and must then have the frame on show.
-            let is_traced = self.pace.paused || self.is_inspected && is_last;
+            let is_traced = self.pace.paused || (self.is_inspected && is_last);
             self.play_frame(is_last, is_traced, &mut draw)?;
         }
+
         let is_over = self.live.player.next_frame() >= self.live.player.file().frames();
         if is_over && self.looping && !self.pace.paused {
             self.restart()?;
@@ -185,29 +191,22 @@ impl Session {
         mut draw: impl FnMut(&mut Scene, Drawn) -> Result<()>,
     ) -> Result<()> {
         let start = Instant::now();
-        let Source::Capture(original) = &mut self.source else { return Ok(()) };
-        // The film waits while the port is on its way to a frame.
-        let has_arrived = self.live.player.next_frame() == original.goal + 1;
-        if has_arrived && !self.pace.paused && original.play((seconds * self.pace.speed).into()) {
-            let next = original.playlist.index + 1;
-            if original.is_touring && original.playlist.folders.len() > 1 {
-                let chosen = self.choose_capture(next);
-                self.report(chosen);
-            } else {
-                original.rewind();
-            }
-        }
+        self.play_film(seconds);
 
         let Source::Capture(original) = &self.source else { return Ok(()) };
         let goal = original.goal;
         // A node cannot be wound back, so an earlier frame takes a replay. So does one that was drawn
         // with no trace, once the inspector wants that.
         let lacks_trace = self.is_inspected && self.live.player.scene().trace.is_none();
-        if self.live.player.next_frame() > goal + u32::from(!(lacks_trace && self.pace.paused)) {
+        let next_frame = self.live.player.next_frame();
+        let is_past_goal = next_frame > goal + 1;
+        let must_draw_again = next_frame == goal + 1 && lacks_trace && self.pace.paused;
+        if is_past_goal || must_draw_again {
             self.live = LiveScene::start(&original.scene(), self.live.kernel())?;
         }
         self.live.player.catch_up_with(&original.capture().scene);
 
+        // Tracing is slow, so the inspector counts as shut until the goal is near.
         let is_inspected = self.is_inspected;
         let mut played = Ok(());
         while played.is_ok()
@@ -220,6 +219,27 @@ impl Session {
         }
         self.is_inspected = is_inspected;
         played
+    }
+
+    /// Lets `seconds` of the original's film pass. At its end comes the next capture, or its start.
+    fn play_film(&mut self, seconds: f32) {
+        let Source::Capture(original) = &mut self.source else { return };
+        // The film waits while the port is on its way to a frame.
+        let has_arrived = self.live.player.next_frame() == original.goal + 1;
+        if !has_arrived || self.pace.paused {
+            return;
+        }
+        let has_ended = original.play((seconds * self.pace.speed).into());
+        if !has_ended {
+            return;
+        }
+        if original.is_touring && original.playlist.folders.len() > 1 {
+            let next = original.playlist.index + 1;
+            let chosen = self.choose_capture(next);
+            self.report(chosen);
+        } else {
+            original.rewind();
+        }
     }
 
     /// Gives the original's check its share of the tick that began at `start`.
@@ -258,10 +278,14 @@ impl Session {
             _ if self.original().is_some() => self.press_beside(key)?,
             Key::Space | Key::P | Key::Period | Key::ArrowRight => self.step(),
             Key::R => self.reset()?,
-            Key::N => self.touches.rain.is_on ^= true,
+            Key::N => self.touches.rain.is_on = !self.touches.rain.is_on,
             Key::T => self.touches.variant += 1,
             Key::A => self.toggle_twin()?,
-            _ => demo_of(key).map_or(Ok(()), |name| self.switch_demo(name))?,
+            _ => {
+                if let Some(name) = demo_of(key) {
+                    self.switch_demo(name)?;
+                }
+            }
         }
         Ok(())
     }
@@ -278,26 +302,28 @@ impl Session {
             Key::End => {
                 original.go_near(u32::MAX);
                 original.follows = original.is_recording();
-                self.pace.paused &= !original.follows;
+                if original.follows {
+                    self.pace.paused = false;
+                }
             }
             Key::ArrowDown => self.choose_capture(index + 1)?,
             Key::ArrowUp => self.choose_capture(index + count - 1)?,
-            Key::Space
-            | Key::P
-            | Key::Period
-            | Key::ArrowRight
-            | Key::Comma
-            | Key::ArrowLeft
-            | Key::D => {
+            Key::Space | Key::P => {
                 self.pace.paused = true;
-                match key {
-                    Key::Period | Key::ArrowRight => original.step_on(),
-                    Key::Comma | Key::ArrowLeft => original.step_back(),
-                    Key::D => original.go_near(
-                        original.verdicts.differing().first().copied().unwrap_or(original.goal),
-                    ),
-                    _ => original.go_near(original.goal),
-                }
+                original.go_near(original.goal);
+            }
+            Key::Period | Key::ArrowRight => {
+                self.pace.paused = true;
+                original.step_on();
+            }
+            Key::Comma | Key::ArrowLeft => {
+                self.pace.paused = true;
+                original.step_back();
+            }
+            Key::D => {
+                self.pace.paused = true;
+                let first_difference = original.verdicts.differing().first().copied();
+                original.go_near(first_difference.unwrap_or(original.goal));
             }
             _ => {}
         }
@@ -334,9 +360,10 @@ impl Session {
 
     /// A few stills that took turns would look like a film that stutters.
     fn pause_on_stills(&mut self) {
-        self.pace.paused |= self
-            .original()
-            .is_some_and(|original| original.stills().is_some() && !original.is_busy());
+        let Some(original) = self.original() else { return };
+        if original.stills().is_some() && !original.is_busy() {
+            self.pace.paused = true;
+        }
     }
 
     /// Pauses, and plays one frame. Every pause starts so, to have a traced frame on show.
@@ -347,7 +374,12 @@ impl Session {
 
     /// Ends the twin, or starts one. A run that is too long to have been kept starts again for it.
     pub(super) fn toggle_twin(&mut self) -> Result<()> {
-        if self.follower.take().is_some() || self.live.twin.take().is_some() {
+        if self.follower.is_some() {
+            self.follower = None;
+            return Ok(());
+        }
+        if self.live.twin.is_some() {
+            self.live.twin = None;
             return Ok(());
         }
         if self.live.is_full() {
@@ -366,8 +398,13 @@ impl Session {
             return self.touches.lift();
         }
         let touched = self.touches.touch(&mut self.live, in_scene, kind);
-        self.user_has_acted |= self.report(touched) == Some(true) && kind != TouchKind::Hover;
-        self.clicked |= kind == TouchKind::Press;
+        let has_responded = self.report(touched) == Some(true);
+        if has_responded && kind != TouchKind::Hover {
+            self.user_has_acted = true;
+        }
+        if kind == TouchKind::Press {
+            self.clicked = true;
+        }
     }
 
     /// Changes a key of the selected node from now on. Beside an original, it holds from the start.
@@ -377,7 +414,10 @@ impl Session {
             Some(_) => self.replay_with(key, Some(value)),
             None => self.live.call(self.selected, Call::new("set").with(key, value)),
         };
-        self.user_has_acted |= self.report(outcome).is_some();
+        if outcome.is_ok() {
+            self.user_has_acted = true;
+        }
+        self.report(outcome);
     }
 
     /// Beside an original, the key gets the capture's own value, and not the `default`.
@@ -398,12 +438,13 @@ impl Session {
 
     /// A node that simulates on the GPU only has heights to show while it brings them back.
     pub(super) fn read_back_from_the_gpu(&mut self) {
-        let is_off = self
-            .settings()
-            .is_some_and(|keys| keys.get::<bool>("read_back").is_ok_and(|is_on| !is_on));
+        let Some(settings) = self.settings() else { return };
+        let is_off = matches!(settings.get::<bool>("read_back"), Ok(false));
         if is_off && self.original().is_none() {
             self.set("read_back", true.into());
-            self.pace.owed_steps += u32::from(self.pace.paused);
+            if self.pace.paused {
+                self.pace.owed_steps += 1;
+            }
         }
     }
 
@@ -421,8 +462,10 @@ impl Session {
             }
         }
         self.history.reach = 0.0;
-        // Enough for the calm to show while paused.
-        self.pace.owed_steps += 2 * u32::from(self.pace.paused);
+        if self.pace.paused {
+            // Enough for the calm to show.
+            self.pace.owed_steps += 2;
+        }
         Ok(())
     }
 
@@ -441,18 +484,18 @@ impl Session {
             return self.start(&self.source.scene(self.display_scale)?);
         }
         let file = self.live.player.file();
-        let key = file.nodes.get(self.selected).map(|entry| &entry.description).and_then(|kind| {
-            kind.keys.iter().find(|it| matches!(it.kind, Kind::Picture) && kind.is_setting(it.name))
-        });
+        let key =
+            file.nodes.get(self.selected).and_then(|entry| picture_setting(&entry.description));
         let key = key.ok_or_else(|| invalid!("the node in the panel shows no image"))?;
         let picture =
             Picture::open(path, &path.to_string_lossy(), file.stage(), Default::default())?;
-        self.set(key.name, picture.into());
+        self.set(key, picture.into());
         Ok(())
     }
 
     pub(super) fn set_display_scale(&mut self, scale: f32) -> Result<()> {
-        let changed = std::mem::replace(&mut self.display_scale, scale) != scale;
+        let changed = self.display_scale != scale;
+        self.display_scale = scale;
         let follows = matches!(&self.source, Source::Demo(demo) if demo.content_scale.is_none());
         if changed && follows { self.start(&self.source.scene(scale)?) } else { Ok(()) }
     }
@@ -478,7 +521,8 @@ impl Session {
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {
         let Some(mut recorder) = self.recorder.take() else { return Ok(()) };
-        self.live.recording().map_or(Ok(()), |take| recorder.save(&take, true, self.user_has_acted))
+        let Some(take) = self.live.recording() else { return Ok(()) };
+        recorder.save_last(&take, self.user_has_acted)
     }
 
     /// Without a twin, the settings go back to the file's.
@@ -504,9 +548,16 @@ impl Session {
         if self.selected >= self.live.player.file().nodes.len() {
             self.selected = most_watery(&self.live.player);
         }
+
+        // A take that the user never touched is not worth a file.
         let is_touched = std::mem::take(&mut self.user_has_acted);
-        let Some(recorder) = self.recorder.as_mut().filter(|_| is_touched) else { return Ok(()) };
-        ended.recording().map_or(Ok(()), |take| recorder.save(&take, false, true))
+        if is_touched
+            && let Some(recorder) = &mut self.recorder
+            && let Some(take) = ended.recording()
+        {
+            recorder.save_beside(&take)?;
+        }
+        Ok(())
     }
 
     fn keep_recording(&mut self) {
@@ -527,6 +578,12 @@ impl Drop for Session {
         let finished = self.finish_recording();
         self.report(finished);
     }
+}
+
+/// The name of the setting that changes a node's image, if it has one.
+fn picture_setting(description: &Description) -> Option<&'static str> {
+    let pictures = description.keys.iter().filter(|key| matches!(key.kind, Kind::Picture));
+    pictures.map(|key| key.name).find(|name| description.is_setting(name))
 }
 
 /// The last node that can be touched, or else the first of any kind.

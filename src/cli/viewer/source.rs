@@ -104,7 +104,8 @@ pub(super) struct Watched {
     /// The last good scene.
     file: SceneFile,
     registry: Registry,
-    stamps: Vec<Option<(SystemTime, u64)>>,
+    /// The scene file's comes first.
+    stamps: Vec<Option<Stamp>>,
     looked: Instant,
     failed: Option<Instant>,
 }
@@ -124,13 +125,17 @@ impl Watched {
         }
         self.looked = Instant::now();
         let now = stamps(&self.file);
-        if now == self.stamps && self.failed.is_none_or(|failed| failed.elapsed() < RETRY_EVERY) {
+        let is_time_to_retry = self.failed.is_some_and(|failed| failed.elapsed() >= RETRY_EVERY);
+        if now == self.stamps && !is_time_to_retry {
             return Ok(None);
         }
+
         let loaded = SceneFile::load(&self.file.path, &self.registry);
         let checked = loaded.and_then(|file| check(&file).map(|()| file));
-        (self.stamps, self.failed) = (now, checked.is_err().then(Instant::now));
+        self.stamps = now;
+        self.failed = checked.is_err().then(Instant::now);
         self.file = checked?;
+
         // The scene's own stamp is from before it was read, so an edit in between is not missed.
         self.stamps.truncate(1);
         self.stamps.extend(&stamps(&self.file)[1..]);
@@ -138,8 +143,20 @@ impl Watched {
     }
 }
 
-fn stamps(file: &SceneFile) -> Vec<Option<(SystemTime, u64)>> {
-    file.files()
-        .map(|path| path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok())
-        .collect()
+/// What tells one version of a file from the next.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
+    }
+}
+
+fn stamps(file: &SceneFile) -> Vec<Option<Stamp>> {
+    file.files().map(Stamp::of).collect()
 }

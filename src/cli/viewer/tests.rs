@@ -134,17 +134,23 @@ impl Tester {
         texts.filter(|(_, place)| place.top() <= 500.0).collect()
     }
 
+    /// The same, once the layout has settled.
+    fn texts(&mut self) -> Vec<(String, Rect)> {
+        // A grid needs a first pass to measure its columns.
+        self.lay_out(&[]);
+        self.lay_out(&[])
+    }
+
     /// All that is in view, with the pointer at a scene point.
     pub(super) fn read(&mut self, x: f32, y: f32) -> String {
         self.inspector.point_at(Vec2::new(x, SIZE.y - y) / SIZE);
         assert_eq!(self.pass(0.0), []);
-        // A grid needs a first pass to measure its columns.
-        let [_, texts] = [(); 2].map(|()| self.lay_out(&[]));
+        let texts = self.texts();
         texts.into_iter().map(|(text, _)| text + "\n").collect()
     }
 
     fn click_the_control_of(&mut self, name: &str) -> &mut Self {
-        let [_, texts] = [(); 2].map(|()| self.lay_out(&[]));
+        let texts = self.texts();
         let label = texts.iter().find(|(text, _)| text == name).unwrap().1;
         let pos = self.egui.viewport(|viewport| {
             let widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
@@ -159,14 +165,15 @@ impl Tester {
     }
 
     fn click_the_text(&mut self, wanted: &str) -> &mut Self {
-        let [_, texts] = [(); 2].map(|()| self.lay_out(&[]));
+        let texts = self.texts();
         self.click_at(texts.iter().find(|(text, _)| text == wanted).unwrap().1.center())
     }
 
     fn click_at(&mut self, pos: egui::Pos2) -> &mut Self {
         self.lay_out(&[Event::PointerMoved(pos)]);
         for pressed in [true, false] {
-            let (button, modifiers) = (PointerButton::Primary, Default::default());
+            let button = PointerButton::Primary;
+            let modifiers = Default::default();
             self.lay_out(&[Event::PointerButton { pos, button, pressed, modifiers }]);
         }
         self
@@ -270,7 +277,8 @@ fn a_twin_starts_from_the_moment_gets_the_clicks_and_keeps_its_settings() {
         let live = &tester.click(300.0, 200.0).step(6).session.live;
         [state(&live.twin.as_ref().unwrap().player), state(&live.player)]
     };
-    let ([a, b], [same_a, same_b]) = (run([100.0, 300.0]), run([100.0, 100.0]));
+    let [a, b] = run([100.0, 300.0]);
+    let [same_a, same_b] = run([100.0, 100.0]);
     assert!(a != b && a == same_a && a == same_b);
     assert!(run([300.0, 100.0]) == [b, a]);
 }
@@ -515,7 +523,7 @@ fn a_number_is_only_taken_once_it_has_been_typed() {
 fn the_controls_hold_still_and_only_those_that_apply_are_shown() {
     let mut tester = Tester::demo(DemoName::Pge, Kernel::Literal);
     let places = |tester: &mut Tester| {
-        let [_, texts] = [(); 2].map(|()| tester.lay_out(&[]));
+        let texts = tester.texts();
         ["N  rain", "lifespan", "literal"]
             .map(|wanted| texts.iter().find(|(text, _)| text == wanted).unwrap().1)
     };

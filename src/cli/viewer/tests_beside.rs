@@ -110,19 +110,17 @@ fn a_pin_has_the_originals_number_beside_the_ports_for_each_kind_of_state() {
     }
 }
 
+/// The words of the reading `s`: its name, the port's number and the original's.
+fn row_of_s(text: &str) -> Vec<&str> {
+    let row = text.lines().find(|line| line.starts_with("s ")).unwrap();
+    row.split_whitespace().collect()
+}
+
 #[test]
 fn a_changed_key_replays_the_port_and_can_be_put_back() {
     let mut tester = Tester::beside(&[capture("pge-gel")]);
     tester.session.go_near(30);
     let before = tester.toggle(Tool::Pin).tick(0.0).read(495.0, 300.0);
-    let row_of_s = |text: &str| -> Vec<String> {
-        text.lines()
-            .find(|line| line.starts_with("s "))
-            .unwrap()
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect()
-    };
 
     tester.set("cycle", 0.4);
     assert_eq!(tester.pass(0.0).last(), Some(&Drawn::Scene));

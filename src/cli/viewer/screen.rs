@@ -1,0 +1,36 @@
+//! Keeping the window on its screen.
+
+use crate::platform::GlWindow;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::monitor::MonitorHandle;
+
+// These are widths in pixels.
+const NO_REAL_SCREEN: u32 = 64;
+const NARROWEST_WINDOW: f32 = 16.0;
+
+/// Some servers report a screen with no size.
+pub(super) fn screen_of(window: &GlWindow) -> Option<MonitorHandle> {
+    window.window().current_monitor().filter(|screen| screen.size().width > NO_REAL_SCREEN)
+}
+
+/// The window never leaves the screen, and goes left to make room if it `may_move`. Returns the
+/// width that there was room for.
+pub(super) fn set_width(window: &GlWindow, wanted: f32, may_move: bool) -> f32 {
+    let screen = screen_of(window);
+    let mut width = screen
+        .as_ref()
+        .map_or(wanted, |it| wanted.min(it.size().width as f32))
+        .max(NARROWEST_WINDOW);
+    if let Some((screen, corner)) = screen.zip(window.window().outer_position().ok()) {
+        let right_edge = screen.position().x + screen.size().width as i32;
+        let x = right_edge - width as i32;
+        if x < corner.x && may_move {
+            window.window().set_outer_position(PhysicalPosition { x, ..corner });
+        } else if x < corner.x {
+            let room = (right_edge - corner.x) as f32;
+            width = width.min(room.max(window.size().x));
+        }
+    }
+    window.request_size(PhysicalSize::new(width, window.size().y));
+    width
+}
