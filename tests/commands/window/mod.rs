@@ -23,7 +23,8 @@ fn a_click_moves_the_water_under_the_pointer() {
     for (demo, scale) in
         [("physics", 1), ("physics", 2), ("pge", 1), ("pge", 2), ("gpu", 1), ("waves", 2)]
     {
-        let (desk, scene) = (Desk::new(), [720 * scale, 480 * scale]);
+        let desk = Desk::new();
+        let scene = [720 * scale, 480 * scale];
         let mut command = desk.command(&format!("demo {demo}"));
         command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let window = OpenWindow::on("2700x1200", &mut command, &desk);
@@ -33,7 +34,8 @@ fn a_click_moves_the_water_under_the_pointer() {
         let still = window.shot();
 
         // Stepping by hand keeps the ripple small, however slow the machine.
-        let (x, y) = (187 * scale, if demo == "waves" { 230 } else { 131 } * scale);
+        let x = 187 * scale;
+        let y = if demo == "waves" { 230 * scale } else { 131 * scale };
         window.click(x, y);
         window.xdotool(&format!("key {}", "period ".repeat(12)));
         let shot = window.wait_until("a ripple", |shot| changes(&still, shot, scene).len() > 200);
@@ -240,7 +242,9 @@ fn the_examples_run_and_move() {
     {
         let desk = Desk::new();
         let mut command = desk.program(example(name), arguments);
-        command.args((name == "custom_node").then(|| project("examples/whirlpool.toml")));
+        if name == "custom_node" {
+            command.arg(project("examples/whirlpool.toml"));
+        }
         let window = OpenWindow::on("2200x1200", &mut command, &desk);
         let before = window.shot();
         window.wait_until(name, |shot| {
