@@ -138,7 +138,8 @@ impl Indices {
     /// Takes the indices, in drawing order.
     pub fn new(indices: Vec<u32>) -> Self {
         let vertices_needed = indices.iter().max().map_or(0, |&largest| u64::from(largest) + 1);
-        Self { smallest: indices.iter().copied().min().unwrap_or(0), indices, vertices_needed }
+        let smallest = indices.iter().copied().min().unwrap_or(0);
+        Self { indices, smallest, vertices_needed }
     }
 
     /// The indices.

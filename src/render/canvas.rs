@@ -26,13 +26,23 @@ impl Renderer {
     /// The pixels of `canvas`, top row first.
     pub(crate) fn read_canvas(&mut self, canvas: &Texture) -> Result<RgbImage> {
         let [width, height] = canvas.size_in_pixels();
-        crate::base::check_memory("a frame", width as usize * height as usize * 7)?;
+        // Each pixel is held twice: as RGBA, and as RGB.
+        crate::base::check_memory("a frame", width as usize * height as usize * (4 + 3))?;
+
         // RGBA is the format that drivers read without converting pixel by pixel.
         let mut rgba = vec![0_u8; width as usize * height as usize * 4];
-        let (w, h, buffer) = (width as GLsizei, height as GLsizei, rgba.as_mut_ptr().cast());
+        let buffer = rgba.as_mut_ptr().cast();
         // SAFETY: `reading` has the context current with tight packing; the buffer holds it all.
         self.reading(canvas, |_| unsafe {
-            gl::ReadPixels(0, 0, w, h, gl::RGBA, gl::UNSIGNED_BYTE, buffer);
+            gl::ReadPixels(
+                0,
+                0,
+                width as GLsizei,
+                height as GLsizei,
+                gl::RGBA,
+                gl::UNSIGNED_BYTE,
+                buffer,
+            );
         })?;
 
         let mut frame = RgbImage::new(width, height);
@@ -64,7 +74,8 @@ impl Renderer {
                 gl::Scissor(0, 0, width.max(0), height.max(0));
             }
             // At its own size, llvmpipe blits a frame many times faster than it draws a quad.
-            let (right, top) = (x + w, y + h);
+            let right = x + w;
+            let top = y + h;
             gl::BlitFramebuffer(0, 0, width, height, x, y, right, top, COLOR_BUFFER_BIT, filter);
             // A driver's own settings can make a window multisampled, and that may refuse a blit.
             if gl::GetError() != gl::NO_ERROR {
@@ -78,7 +89,10 @@ impl Renderer {
     /// Fills rectangles of the window, y up, with a dark grey. For a context of our own, where no
     /// state needs saving.
     pub(crate) fn clear_window(&mut self, rectangles: &[[GLint; 4]]) {
-        for &[x, y, width, height] in rectangles.iter().filter(|_| self.objects.is_some()) {
+        if self.objects.is_none() {
+            return;
+        }
+        for &[x, y, width, height] in rectangles {
             // SAFETY: `from_loader`'s caller keeps the context current.
             unsafe {
                 gl::Enable(gl::SCISSOR_TEST);
@@ -94,7 +108,8 @@ impl Renderer {
     /// own: in a host's, they are the host's to read.
     pub(crate) fn forget_errors(&mut self) {
         // A driver keeps at most one of each kind, but a lost context may never run out.
-        for _ in 0..8 {
+        const KINDS_OF_ERROR: usize = 8;
+        for _ in 0..KINDS_OF_ERROR {
             // SAFETY: `from_loader`'s caller keeps the context current.
             if self.objects.is_none() || unsafe { gl::GetError() } == gl::NO_ERROR {
                 break;
@@ -112,14 +127,15 @@ impl Renderer {
             gl::Finish();
             gl::GetError()
         };
-        Err(Error::Driver(match error {
+        let problem = match error {
             gl::NO_ERROR => return Ok(()),
             gl::OUT_OF_MEMORY => "the GL driver ran out of memory".to_owned(),
             gl::INVALID_OPERATION => format!(
                 "the GL driver reported error {error:#06x}; is a uniform set with the wrong type?"
             ),
             _ => format!("the GL driver reported error {error:#06x}"),
-        }))
+        };
+        Err(Error::Driver(problem))
     }
 }
 
@@ -143,9 +159,11 @@ unsafe fn fill_viewport(texture: GLuint, top_row_first: bool, filter: GLenum) {
         ] {
             gl::TexParameteri(gl::TEXTURE_2D, name, value as GLint);
         }
+
+        // The corners in clip space, each with the corner of the texture that it shows.
         compat::Begin(gl::TRIANGLE_STRIP);
-        for (x, y) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
-            compat::TexCoord2i(x.max(0), if top_row_first { -y } else { y }.max(0));
+        for (x, y, s, t) in [(-1, -1, 0, 0), (1, -1, 1, 0), (-1, 1, 0, 1), (1, 1, 1, 1)] {
+            compat::TexCoord2i(s, if top_row_first { 1 - t } else { t });
             compat::Vertex2i(x, y);
         }
         compat::End();

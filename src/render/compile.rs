@@ -4,14 +4,12 @@ use super::arrays::Attribute;
 use super::built_ins::BuiltIn;
 use super::glsl::{self, Declarations, ES_100, GLSL_120};
 use super::program::{Program, Source, Uniform};
-use super::uniforms::{self, Active};
+use super::uniforms::{self, Active, Variable};
 use crate::base::{Error, Result, one_line};
 use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
-const VERTEX: &str = "its vertex shader";
-const LINKING: &str = "linking";
 const ADVICE: &str = "A shader here is one for a cocos2d-x 3 sprite, so port any other, such as Shadertoy's: \
     `void main()` sets `gl_FragColor` from `varying vec2 v_texCoord` (t = 0 is the top), `varying vec4 v_fragmentColor`, \
     `texture2D(CC_Texture0, ...)` and the seconds in `CC_Time.y`. Copy a varying to change it; any other needs a `vertex_shader`.";
@@ -40,44 +38,36 @@ pub(super) struct Place {
     kind: Option<uniforms::Type>,
 }
 
+/// The step of building a program that the driver refused.
+#[derive(Clone, Copy)]
+enum Step {
+    VertexShader,
+    FragmentShader,
+    Linking,
+}
+
+struct Failure {
+    step: Step,
+    /// The driver's own words.
+    log: String,
+}
+
 impl Linked {
-    /// Some drivers offer GLSL ES and then stumble over it, and a shader from a desktop game may
-    /// need GLSL 1.20, so that is tried next.
-    ///
     /// # Safety
     /// The context is current.
     pub(super) unsafe fn new(program: &Program<impl Source>, glsl_es: bool) -> Result<Self> {
-        let sources = [&program.vertex, &program.fragment];
-        let asked = sources.map(|source| glsl::version(source.as_ref()).filter(|it| it != ES_100));
-        let link = |usual| {
-            let [vertex, fragment] = [0, 1].map(|stage| asked[stage].as_deref());
-            let vertex = match (vertex, fragment) {
-                // GLSL ES links only one version, so a vertex shader that names none follows.
-                (None, Some(es)) if es.ends_with("es") => {
-                    let words = "#define attribute in\n#define varying out\n#line 1\n";
-                    glsl::complete(&format!("{words}{}", program.vertex.as_ref()), es)
-                }
-                _ => glsl::complete(program.vertex.as_ref(), vertex.unwrap_or(usual)),
-            };
-            let fragment = glsl::complete(program.fragment.as_ref(), fragment.unwrap_or(usual));
-            // SAFETY: the caller's promise.
-            unsafe { link([vertex, fragment]) }
-        };
-        let linked = if glsl_es && asked.iter().flatten().all(|it| it.ends_with("es")) {
-            // GLSL 1.20 allows more, so it finds only true faults, unless it lacks an extension.
-            link(ES_100).or_else(|es| {
-                link(GLSL_120).map_err(|it| if it.1.contains("extension") { es } else { it })
-            })
-        } else {
-            link(GLSL_120)
-        };
-        let name = linked.map_err(|(stage, log)| failure(program, stage, log))?;
-        let code = sources.map(|source| glsl::without_comments(source.as_ref())).join("\n");
+        let vertex = program.vertex.as_ref();
+        let fragment = program.fragment.as_ref();
+        // SAFETY: the caller's promise.
+        let linked = unsafe { link_in_best_dialect(vertex, fragment, glsl_es) };
+        let name = linked.map_err(|failure| explain(program, failure))?;
+
+        let code = [vertex, fragment].map(glsl::without_comments).join("\n");
         // SAFETY: the caller's promise.
         let active = unsafe { uniforms::active(name) };
         let mut this = Self {
             name,
-            owners: sources.map(|source| source.owner()),
+            owners: [&program.vertex, &program.fragment].map(|source| source.owner()),
             built_ins: active.iter().filter_map(BuiltIn::of).collect(),
             active: active.into(),
             places: HashMap::new(),
@@ -87,34 +77,56 @@ impl Linked {
             warnings: HashSet::new(),
         };
         // SAFETY: the caller's promise.
+        unsafe { this.check_attributes() };
+        Ok(this)
+    }
+
+    /// GL reads a constant for an attribute that has no array, and reports no error.
+    ///
+    /// # Safety
+    /// The context is current.
+    unsafe fn check_attributes(&mut self) {
+        // SAFETY: the caller's promise.
         let attributes =
-            unsafe { uniforms::variables(name, gl::ACTIVE_ATTRIBUTES, gl::GetActiveAttrib) };
-        for (attribute, ..) in attributes {
-            let is_given = Attribute::ALL.iter().any(|(_, known)| known.to_str() == Ok(&attribute));
-            if !is_given && !attribute.starts_with("gl_") {
-                this.warn(format!("reads the attribute {attribute:?}, which no node gives"));
+            unsafe { uniforms::variables(self.name, gl::ACTIVE_ATTRIBUTES, gl::GetActiveAttrib) };
+        for Variable { name, .. } in attributes {
+            let is_given = Attribute::ALL.iter().any(|(_, known)| known.to_str() == Ok(&name));
+            if !is_given && !name.starts_with("gl_") {
+                self.warn(format!("reads the attribute {name:?}, which no node gives"));
             }
         }
-        Ok(this)
     }
 
     /// The uniform that takes these numbers, or with `None` an image. A compiler drops a uniform that
     /// is declared and not used, which is no mistake.
     pub(super) fn find(&self, name: &str, given: Option<&[f32]>) -> Result<Option<&Active>> {
         let Some(active) = self.active.iter().find(|active| active.name == name) else {
-            // The driver also drops the members of a struct one by one.
-            let is_used = self.active.iter().any(|active| stem(&active.name) == stem(name));
-            let is_known = |word: &str| word.parse::<u32>().is_ok() || self.words.contains(word);
-            if self.declared.contains_key(stem(name))
-                && (!is_used || name.contains('.'))
-                && glsl::words(name).all(is_known)
-            {
+            if self.was_dropped(name) {
                 return Ok(None);
             }
             return Err(self.unknown(name).at(&self.title));
         };
-        let checked = self.type_of(active)?.check(name, active.is_array, given);
-        checked.map(|()| Some(active)).map_err(|error| error.at(&self.title))
+        let kind = self.type_of(active)?;
+        kind.check(name, active.is_array, given).map_err(|error| error.at(&self.title))?;
+        Ok(Some(active))
+    }
+
+    /// Whether a name that the driver does not list is in the source all the same.
+    fn was_dropped(&self, name: &str) -> bool {
+        let variable = stem(name);
+        if !self.declared.contains_key(variable) {
+            return false;
+        }
+
+        // Of a variable that is in use, the driver drops only the members of a struct, one by one.
+        let is_used = self.active.iter().any(|active| stem(&active.name) == variable);
+        let is_member = name.contains('.');
+        if is_used && !is_member {
+            return false;
+        }
+
+        // Each part of the name must be an index, or a word of the source.
+        glsl::words(name).all(|word| word.parse::<u32>().is_ok() || self.words.contains(word))
     }
 
     pub(super) fn type_of(&self, Active { name, kind, .. }: &Active) -> Result<uniforms::Type> {
@@ -184,48 +196,115 @@ fn stem(name: &str) -> &str {
     name.split(['[', '.']).next().unwrap_or(name)
 }
 
-fn failure(program: &Program<impl Source>, stage: &'static str, log: String) -> Error {
-    let file = match (stage, program.vertex_name.as_ref(), program.name.as_ref()) {
-        (VERTEX, vertex, _) => vertex.to_owned(),
-        (LINKING, vertex, fragment) if vertex != fragment => format!("{vertex} and {fragment}"),
-        (.., fragment) => fragment.to_owned(),
+/// The error for a user: it names the file at fault, and says what a shader must look like.
+fn explain(program: &Program<impl Source>, failure: Failure) -> Error {
+    let vertex = program.vertex_name.as_ref();
+    let fragment = program.name.as_ref();
+    let file = match failure.step {
+        Step::VertexShader => vertex.to_owned(),
+        Step::Linking if vertex != fragment => format!("{vertex} and {fragment}"),
+        Step::FragmentShader | Step::Linking => fragment.to_owned(),
+    };
+    let stage = match failure.step {
+        Step::VertexShader => "its vertex shader",
+        Step::FragmentShader => "its fragment shader",
+        Step::Linking => "linking",
     };
     let program = one_line(file);
-    Error::Shader { log: format!("{}\n{ADVICE}", with_file_name(&log, &program)), program, stage }
+    let log = format!("{}\n{ADVICE}", with_file_name(&failure.log, &program));
+    Error::Shader { log, program, stage }
 }
 
-/// On failure, the stage and the driver's log.
-unsafe fn link([vertex, fragment]: [String; 2]) -> Result<GLuint, (&'static str, String)> {
-    // SAFETY: the context is current, and the attribute names are terminated.
+/// Some drivers offer GLSL ES and then stumble over it, and a shader from a desktop game may
+/// need GLSL 1.20, so that is tried next.
+unsafe fn link_in_best_dialect(
+    vertex: &str,
+    fragment: &str,
+    has_es: bool,
+) -> Result<GLuint, Failure> {
+    // SAFETY: the context is current.
+    unsafe {
+        if !has_es || asks_for_desktop(vertex) || asks_for_desktop(fragment) {
+            return link_as(GLSL_120, vertex, fragment);
+        }
+        let es_failure = match link_as(ES_100, vertex, fragment) {
+            Ok(name) => return Ok(name),
+            Err(failure) => failure,
+        };
+        // GLSL 1.20 allows more, so it finds only true faults, unless it lacks an extension.
+        match link_as(GLSL_120, vertex, fragment) {
+            Err(failure) if failure.log.contains("extension") => Err(es_failure),
+            outcome => outcome,
+        }
+    }
+}
+
+/// The version that a shader insists on. One that asks for GLSL ES 1.00 may get either dialect.
+fn own_version(source: &str) -> Option<String> {
+    glsl::version(source).filter(|version| version != ES_100)
+}
+
+fn asks_for_desktop(source: &str) -> bool {
+    own_version(source).is_some_and(|version| !version.ends_with("es"))
+}
+
+/// `usual` is the version for a shader that has none of its own.
+unsafe fn link_as(usual: &str, vertex: &str, fragment: &str) -> Result<GLuint, Failure> {
+    let vertex_version = own_version(vertex);
+    let fragment_version = own_version(fragment);
+    let vertex = match (vertex_version.as_deref(), fragment_version.as_deref()) {
+        // GLSL ES links only one version, so a vertex shader that names none follows.
+        (None, Some(es)) if es.ends_with("es") => {
+            let words = "#define attribute in\n#define varying out\n#line 1\n";
+            glsl::complete(&format!("{words}{vertex}"), es)
+        }
+        (version, _) => glsl::complete(vertex, version.unwrap_or(usual)),
+    };
+    let fragment = glsl::complete(fragment, fragment_version.as_deref().unwrap_or(usual));
+
+    // SAFETY: the context is current.
     unsafe {
         let name = gl::CreateProgram();
-        for (attribute, spelling) in Attribute::ALL {
-            gl::BindAttribLocation(name, attribute as GLuint, spelling.as_ptr());
+        if let Err(failure) = build(name, &vertex, &fragment) {
+            gl::DeleteProgram(name);
+            return Err(failure);
         }
-        let build = || {
-            attach(name, gl::VERTEX_SHADER, &vertex).map_err(|log| (VERTEX, log))?;
-            attach(name, gl::FRAGMENT_SHADER, &fragment)
-                .map_err(|log| ("its fragment shader", log))?;
-            gl::LinkProgram(name);
-            verdict(name, gl::LINK_STATUS, gl::GetProgramiv, gl::GetProgramInfoLog)
-                .map_err(|log| (LINKING, log))
-        };
-        build().map(|()| name).inspect_err(|_| gl::DeleteProgram(name))
+        Ok(name)
+    }
+}
+
+/// Compiles two complete shaders, and links them into an empty program.
+unsafe fn build(program: GLuint, vertex: &str, fragment: &str) -> Result<(), Failure> {
+    // SAFETY: the context is current, and the attribute names are terminated.
+    unsafe {
+        for (attribute, spelling) in Attribute::ALL {
+            gl::BindAttribLocation(program, attribute as GLuint, spelling.as_ptr());
+        }
+        attach(program, gl::VERTEX_SHADER, vertex)
+            .map_err(|log| Failure { step: Step::VertexShader, log })?;
+        attach(program, gl::FRAGMENT_SHADER, fragment)
+            .map_err(|log| Failure { step: Step::FragmentShader, log })?;
+        gl::LinkProgram(program);
+        verdict(program, gl::LINK_STATUS, gl::GetProgramiv, gl::GetProgramInfoLog)
+            .map_err(|log| Failure { step: Step::Linking, log })
     }
 }
 
 /// Drivers call the source 0: Mesa writes `0:4(20)`, Apple and AMD `ERROR: 0:4:`, and NVIDIA `0(4)`.
 fn with_file_name(log: &str, name: &str) -> String {
-    let rename = |line: &str| match line.trim_start_matches("ERROR: ").strip_prefix('0') {
-        Some(rest) if rest.starts_with([':', '(']) => format!("{name}{rest}"),
-        _ => line.to_owned(),
-    };
-    log.lines().map(rename).collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for line in log.lines() {
+        match line.trim_start_matches("ERROR: ").strip_prefix('0') {
+            Some(rest) if rest.starts_with([':', '(']) => lines.push(format!("{name}{rest}")),
+            _ => lines.push(line.to_owned()),
+        }
+    }
+    lines.join("\n")
 }
 
 unsafe fn attach(program: GLuint, kind: GLenum, source: &str) -> Result<(), String> {
-    let (pointer, length) =
-        (source.as_ptr().cast::<GLchar>(), GLint::try_from(source.len()).unwrap_or(0));
+    let pointer = source.as_ptr().cast::<GLchar>();
+    let length = GLint::try_from(source.len()).unwrap_or(0);
     // SAFETY: the context is current, and the pointer and the length describe the one string.
     unsafe {
         let shader = gl::CreateShader(kind);
@@ -246,7 +325,8 @@ unsafe fn verdict(
     get: unsafe fn(GLuint, GLenum, *mut GLint),
     get_log: unsafe fn(GLuint, GLsizei, *mut GLsizei, *mut GLchar),
 ) -> Result<(), String> {
-    let (mut succeeded, mut length) = (0, 0);
+    let mut succeeded = 0;
+    let mut length = 0;
     // SAFETY: the context is current, and the log gets a buffer of the length it is told.
     unsafe {
         get(object, status, &mut succeeded);

@@ -47,6 +47,25 @@ pub(super) struct Extras {
     pub(super) software: bool,
 }
 
+type GetString = unsafe extern "system" fn(GLenum) -> *mut c_char;
+
+/// What a context offers: its version, and its extensions with spaces between them.
+struct Support {
+    version: (u32, u32),
+    extensions: String,
+}
+
+impl Support {
+    fn has(&self, extension: &str) -> bool {
+        self.extensions.split(' ').any(|name| name == extension)
+    }
+
+    /// For a feature that began as `extension`, and is part of OpenGL from the version `core` on.
+    fn since(&self, core: (u32, u32), extension: &str) -> bool {
+        self.version >= core || self.has(extension)
+    }
+}
+
 /// Loads both sets of entry points and refuses a context that has no client arrays. The error is
 /// only the cause, since the remedy depends on who made the context.
 ///
@@ -60,24 +79,43 @@ pub(super) unsafe fn load(
     if get_string.is_null() {
         return Err("the loader has no glGetString".to_owned());
     }
-    type GetString = unsafe extern "system" fn(GLenum) -> *mut c_char;
     // SAFETY: the loader returned glGetString, which has this signature.
     let get_string = unsafe { std::mem::transmute::<*const c_void, GetString>(get_string) };
-    let text = |name| {
-        // SAFETY: the result is null or a terminated string that lives as long as the context.
-        let text = unsafe { NonNull::new(get_string(name)).map(|it| CStr::from_ptr(it.as_ptr())) };
-        text.unwrap_or_default().to_string_lossy().into_owned()
-    };
-    let version_text = text(gl::VERSION);
+    // SAFETY: the caller's promise.
+    let version_text = unsafe { text(get_string, gl::VERSION) };
     let version = parse_version(&version_text)?;
+
     // A context that has dropped client arrays has dropped this query too.
-    let extensions = text(gl::EXTENSIONS);
+    // SAFETY: the caller's promise.
+    let extensions = unsafe { text(get_string, gl::EXTENSIONS) };
     if extensions.is_empty() {
         return Err(unfit(&format!(
             "a core-profile or forward-compatible context ({version_text})"
         )));
     }
 
+    load_entry_points(loader)?;
+
+    let support = Support { version, extensions };
+    // SAFETY: the caller's promise, and the entry points are loaded now.
+    unsafe {
+        let renderer = text(get_string, gl::RENDERER);
+        let extras = extras_of(&support, &renderer);
+        let info = DriverInfo {
+            vendor: text(get_string, gl::VENDOR),
+            renderer,
+            version: version_text,
+            shading_language: text(get_string, gl::SHADING_LANGUAGE_VERSION),
+            glsl_es: support.since((4, 1), "GL_ARB_ES2_compatibility"),
+            max_texture_size: get(gl::MAX_TEXTURE_SIZE),
+            render_targets: extras.framebuffers,
+            float_targets: extras.framebuffers && support.since((3, 0), "GL_ARB_texture_float"),
+        };
+        Ok((info, extras))
+    }
+}
+
+fn load_entry_points(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<(), String> {
     // Both sets keep their pointers in `static mut`, which other threads may be reading.
     static LOADED: Once = Once::new();
     LOADED.call_once(|| {
@@ -86,43 +124,47 @@ pub(super) unsafe fn load(
         gl::load_with(&mut by_name);
         compat::load_with(&mut by_name);
     });
-    if !(compat::PushClientAttrib::is_loaded()
+
+    let is_loaded = compat::PushClientAttrib::is_loaded()
         && gl::UseProgram::is_loaded()
-        && gl::Clear::is_loaded())
-    {
+        && gl::Clear::is_loaded();
+    if !is_loaded {
         return Err("the loader lacks entry points of OpenGL 2.1".to_owned());
     }
+    Ok(())
+}
 
-    let has = |name: &str| extensions.split(' ').any(|extension| extension == name);
-    let since = |core: (u32, u32), extension: &str| version >= core || has(extension);
-    let extras = Extras {
-        version,
-        framebuffers: since((3, 0), "GL_ARB_framebuffer_object"),
-        vertex_array_objects: since((3, 0), "GL_ARB_vertex_array_object"),
-        samplers: since((3, 3), "GL_ARB_sampler_objects"),
-        divisors: since((3, 3), "GL_ARB_instanced_arrays") && gl::VertexAttribDivisor::is_loaded(),
-        pipelines: since((4, 1), "GL_ARB_separate_shader_objects"),
-        clip_control: since((4, 5), "GL_ARB_clip_control"),
-        srgb: since((3, 0), "GL_ARB_framebuffer_sRGB") || has("GL_EXT_framebuffer_sRGB"),
-        depth_clamp: since((3, 2), "GL_ARB_depth_clamp"),
-        rectangle_textures: since((3, 1), "GL_ARB_texture_rectangle"),
-        assembly_programs: has("GL_ARB_vertex_program") && has("GL_ARB_fragment_program"),
-        software: text(gl::RENDERER).contains("llvmpipe"),
-        flip_y: has("GL_MESA_framebuffer_flip_y") && gl::FramebufferParameteri::is_loaded(),
-        color_clamp: since((3, 0), "GL_ARB_color_buffer_float") && gl::ClampColor::is_loaded(),
-    };
-    let info = DriverInfo {
-        vendor: text(gl::VENDOR),
-        renderer: text(gl::RENDERER),
-        version: version_text,
-        shading_language: text(gl::SHADING_LANGUAGE_VERSION),
-        glsl_es: since((4, 1), "GL_ARB_ES2_compatibility"),
-        // SAFETY: the caller's promise, and the entry points are loaded now.
-        max_texture_size: unsafe { get(gl::MAX_TEXTURE_SIZE) },
-        render_targets: extras.framebuffers,
-        float_targets: extras.framebuffers && since((3, 0), "GL_ARB_texture_float"),
-    };
-    Ok((info, extras))
+fn extras_of(support: &Support, renderer: &str) -> Extras {
+    Extras {
+        version: support.version,
+        framebuffers: support.since((3, 0), "GL_ARB_framebuffer_object"),
+        vertex_array_objects: support.since((3, 0), "GL_ARB_vertex_array_object"),
+        samplers: support.since((3, 3), "GL_ARB_sampler_objects"),
+        divisors: support.since((3, 3), "GL_ARB_instanced_arrays")
+            && gl::VertexAttribDivisor::is_loaded(),
+        pipelines: support.since((4, 1), "GL_ARB_separate_shader_objects"),
+        clip_control: support.since((4, 5), "GL_ARB_clip_control"),
+        srgb: support.since((3, 0), "GL_ARB_framebuffer_sRGB")
+            || support.has("GL_EXT_framebuffer_sRGB"),
+        depth_clamp: support.since((3, 2), "GL_ARB_depth_clamp"),
+        rectangle_textures: support.since((3, 1), "GL_ARB_texture_rectangle"),
+        assembly_programs: support.has("GL_ARB_vertex_program")
+            && support.has("GL_ARB_fragment_program"),
+        software: renderer.contains("llvmpipe"),
+        flip_y: support.has("GL_MESA_framebuffer_flip_y") && gl::FramebufferParameteri::is_loaded(),
+        color_clamp: support.since((3, 0), "GL_ARB_color_buffer_float")
+            && gl::ClampColor::is_loaded(),
+    }
+}
+
+/// The driver's answer, which is empty if it has none.
+///
+/// # Safety
+/// `get_string` is the driver's `glGetString`.
+unsafe fn text(get_string: GetString, name: GLenum) -> String {
+    // SAFETY: the result is null or a terminated string that lives as long as the context.
+    let text = unsafe { NonNull::new(get_string(name)).map(|it| CStr::from_ptr(it.as_ptr())) };
+    text.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// `glGetIntegerv` of one number.
@@ -148,8 +190,12 @@ fn parse_version(text: &str) -> Result<(u32, u32), String> {
         return Err(unfit(&format!("an OpenGL ES context ({text})")));
     }
     let mut numbers = text.split(['.', ' ']).map(|number| number.parse().unwrap_or(0));
-    let version = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
-    if version < (2, 1) { Err(unfit(&format!("OpenGL {text}"))) } else { Ok(version) }
+    let major = numbers.next().unwrap_or(0);
+    let minor = numbers.next().unwrap_or(0);
+    if (major, minor) < (2, 1) {
+        return Err(unfit(&format!("OpenGL {text}")));
+    }
+    Ok((major, minor))
 }
 
 #[cfg(test)]

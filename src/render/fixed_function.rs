@@ -4,7 +4,7 @@ use super::arrays::{Attribute, ColorData, Column, PositionData, VertexData};
 use super::compat;
 use super::host_state::MATRIX_DEPTH;
 use super::painter::{Painter, call};
-use super::scope::Scope;
+use super::scope::{ArrayFormat, Scope};
 use super::trace::{Named, constant};
 use crate::base::{Limit, Mat4, Result, Texture, Vec2, Vec3};
 use gl::types::GLenum;
@@ -29,6 +29,7 @@ impl<'frame> Painter<'frame> {
     }
 
     fn reset_fixed_function(&mut self) {
+        // The scope works in pixels, so the content scale moves from the projection to the modelview.
         let scale = self.stage.content_scale();
         let projection =
             self.projection * Mat4::from_scale(Vec3::new(1.0 / scale, 1.0 / scale, 1.0));
@@ -96,12 +97,13 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
             Attribute::TexCoord => (!T::IS_BYTES, "floats"),
         };
         ensure!(fits, "a fixed-function {attribute:?} takes {needed}");
-        Column::of(vertices, field).map(|column| self.pointer(attribute, &column))
+        self.pointer(attribute, &Column::of(vertices, field)?);
+        Ok(())
     }
 
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
         use Attribute::*;
-        let (size, kind, stride) = self.borrow(attribute, column);
+        let ArrayFormat { size, kind, stride } = self.borrow(attribute, column);
         let painter = &mut *self.painter;
         // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
@@ -153,7 +155,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
     pub fn push_matrix(&mut self) -> Result<()> {
         ensure!(self.pushed != MATRIX_DEPTH, "at most {MATRIX_DEPTH} matrices can be pushed");
         self.pushed += 1;
-        self.painter.record(|trace| trace.to_clip.extend(trace.to_clip.last().copied()));
+        self.painter.record(|trace| trace.push_matrix());
         // SAFETY: the door is shut without a context, and no pointers are involved.
         unsafe { call!(self.painter, compat::PushMatrix()) };
         Ok(())

@@ -10,14 +10,22 @@ const BUILT_IN: &str = "uniform mat4 CC_PMatrix, CC_MVMatrix, CC_MVPMatrix;
     uniform vec4 CC_Time, CC_SinTime, CC_CosTime, CC_Random01;
     uniform sampler2D CC_Texture0, CC_Texture1, CC_Texture2, CC_Texture3;";
 
-/// What a shader writes, a macro of the same length so that errors keep their columns, and its text.
-const REPLACED: [(&str, &str, &str); 2] = [
-    (
-        "gl_FragCoord",
-        "CC_FragCoord",
-        " vec4(gl_FragCoord.xy * CC_PixelMap.xy + CC_PixelMap.zw, gl_FragCoord.zw)",
-    ),
-    ("dFdy", "CCdy", "(value) (dFdy(value) / CC_PixelMap.y)"),
+/// A word of GLSL that depends on where a pixel is, and the macro that takes its place.
+struct Replacement {
+    word: &'static str,
+    /// As long as `word`, so that errors keep their columns.
+    name: &'static str,
+    /// What follows the name in the `#define`.
+    definition: &'static str,
+}
+
+const REPLACED: [Replacement; 2] = [
+    Replacement {
+        word: "gl_FragCoord",
+        name: "CC_FragCoord",
+        definition: " vec4(gl_FragCoord.xy * CC_PixelMap.xy + CC_PixelMap.zw, gl_FragCoord.zw)",
+    },
+    Replacement { word: "dFdy", name: "CCdy", definition: "(value) (dFdy(value) / CC_PixelMap.y)" },
 ];
 
 /// What follows `#version`.
@@ -36,7 +44,7 @@ pub(super) fn version(source: &str) -> Option<String> {
 pub(super) fn complete(source: &str, version: &str) -> String {
     let is_es = version == ES_100 || version.ends_with("es");
     // `#line` names the next line in GLSL ES and from 3.30 on, but its own before that.
-    let first_line = format!("#line {}\n", u8::from(is_es || version >= "330"));
+    let first_line = if is_es || version >= "330" { "#line 1\n" } else { "#line 0\n" };
     // The desktop engine computes in 32 bits, and on some drivers `mediump` and the samplers' default
     // `lowp` really are 16.
     let precision = if is_es {
@@ -46,64 +54,98 @@ pub(super) fn complete(source: &str, version: &str) -> String {
         "#define lowp\n#define mediump\n#define highp\n"
     };
     let (pixel_map, code) = with_pixel_map(&without_comments(source));
-    let built_in: String = undeclared_built_ins(&code)
-        .map(|(name, kind)| match kind.strip_suffix("[]") {
+    let mut built_in = String::new();
+    for (name, kind) in undeclared_built_ins(&code) {
+        built_in += &match kind.strip_suffix("[]") {
             Some(kind) => format!("uniform {kind} {name}[4];\n"),
             None => format!("uniform {kind} {name};\n"),
-        })
-        .collect();
+        };
+    }
 
     // Extensions must come before any statement. So the directives are run once on their own, which
     // keeps an extension's guard, and then their macros are forgotten.
-    let (mut directives, mut forget, mut body) = (String::new(), String::new(), String::new());
-    let (mut has_extension, mut goes_on, mut is_precision) = (false, false, false);
+    let Parts { directives, forget, body, has_extension } = take_apart(&code, is_es);
+    let extensions =
+        if has_extension { format!("{first_line}{directives}{forget}") } else { String::new() };
+    format!("#version {version}\n{extensions}{precision}{built_in}{pixel_map}{first_line}{body}")
+}
+
+/// A shader's lines, sorted. `directives` and `body` keep the line numbers, with blank lines.
+#[derive(Default)]
+struct Parts {
+    /// Every directive but `#version`.
+    directives: String,
+    /// An `#undef` for each macro that those define.
+    forget: String,
+    /// Everything but `#version`, `#extension` and `precision` statements.
+    body: String,
+    has_extension: bool,
+}
+
+fn take_apart(code: &str, is_es: bool) -> Parts {
+    let mut parts = Parts::default();
+    // Either may go on over several lines.
+    let mut in_directive = false;
+    let mut in_precision = false;
     for line in code.lines() {
         match directive(line) {
             Some("version") => {}
             // Desktop GLSL has derivatives, but not under that name.
             Some("extension") if !is_es && line.contains("GL_OES_standard_derivatives") => {}
             Some("extension") => {
-                has_extension = true;
-                directives += line;
+                parts.has_extension = true;
+                parts.directives += line;
             }
-            None if !goes_on => {
-                // The precision is ours to set. Such a statement may go on over several lines.
-                for part in line.split_inclusive([';', '{', '}']) {
-                    let is_whole =
-                        part.ends_with(';') || words(part).nth(1).is_none_or(is_qualifier);
-                    is_precision |= words(part).next() == Some("precision") && is_whole;
-                    body += if is_precision { "" } else { part };
-                    is_precision &= !part.ends_with(';');
+            None if !in_directive => {
+                // The precision is ours to set, so the shader's own statements are left out.
+                for piece in line.split_inclusive([';', '{', '}']) {
+                    if starts_precision(piece) {
+                        in_precision = true;
+                    }
+                    if !in_precision {
+                        parts.body += piece;
+                    }
+                    if piece.ends_with(';') {
+                        in_precision = false;
+                    }
                 }
             }
             other => {
-                let defined = words(line).nth(1).filter(|_| other == Some("define"));
-                forget.extend(defined.map(|name| format!("#undef {name}\n")));
-                goes_on = line.ends_with('\\');
-                directives += line;
-                body += line;
+                if other == Some("define")
+                    && let Some(name) = words(line).nth(1)
+                {
+                    parts.forget += &format!("#undef {name}\n");
+                }
+                in_directive = line.ends_with('\\');
+                parts.directives += line;
+                parts.body += line;
             }
         }
-        directives.push('\n');
-        body.push('\n');
+        parts.directives.push('\n');
+        parts.body.push('\n');
     }
-    let extensions =
-        if has_extension { format!("{first_line}{directives}{forget}") } else { String::new() };
-    format!("#version {version}\n{extensions}{precision}{built_in}{pixel_map}{first_line}{body}")
+    parts
+}
+
+/// Whether this is a `precision` statement, or the first line of one.
+fn starts_precision(piece: &str) -> bool {
+    if words(piece).next() != Some("precision") {
+        return false;
+    }
+    piece.ends_with(';') || words(piece).nth(1).is_none_or(is_qualifier)
 }
 
 /// What must go in front, and the code to follow it. Code that reads no pixel's place stays as it is.
 fn with_pixel_map(code: &str) -> (String, String) {
-    let has = |wanted: &str| words(code).any(|word| word == wanted);
     let mut front = String::new();
     let mut mapped = code.to_owned();
     // Such a shader declares `gl_FragCoord` again, where a macro cannot stand.
-    if has("origin_upper_left") || has("pixel_center_integer") {
+    if has_word(code, "origin_upper_left") || has_word(code, "pixel_center_integer") {
         return (front, mapped);
     }
-    for (word, name, text) in REPLACED {
-        if has(word) {
-            front += &format!("#define {name}{text}\n");
+    for Replacement { word, name, definition } in REPLACED {
+        if has_word(code, word) {
+            front += &format!("#define {name}{definition}\n");
             mapped = with_word_replaced(&mapped, word, name);
         }
     }
@@ -138,7 +180,7 @@ fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (String, String)> {
     let own = declared(code);
     declared(BUILT_IN)
         .into_iter()
-        .filter(move |(name, _)| words(code).any(|word| word == name) && !own.contains_key(name))
+        .filter(move |(name, _)| has_word(code, name) && !own.contains_key(name))
 }
 
 /// Only a hint, for where no driver can be asked: it expands no macros, and takes every word after
@@ -160,39 +202,48 @@ pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(ends_a_word).filter(|word| !word.is_empty())
 }
 
+fn has_word(code: &str, wanted: &str) -> bool {
+    words(code).any(|word| word == wanted)
+}
+
 fn ends_a_word(letter: char) -> bool {
     !letter.is_ascii_alphanumeric() && letter != '_'
 }
 
 fn with_word_replaced(code: &str, word: &str, by: &str) -> String {
-    let replace = |piece: &str| {
-        let is_the_word = piece.trim_end_matches(ends_a_word) == word;
-        if is_the_word { piece.replacen(word, by, 1) } else { piece.to_owned() }
-    };
-    code.split_inclusive(ends_a_word).map(replace).collect()
+    let mut replaced = String::new();
+    for piece in code.split_inclusive(ends_a_word) {
+        if piece.trim_end_matches(ends_a_word) == word {
+            replaced += &piece.replacen(word, by, 1);
+        } else {
+            replaced += piece;
+        }
+    }
+    replaced
 }
 
 /// It keeps the line breaks, as LF. Some drivers refuse anything but ASCII, even in a comment.
 pub(super) fn without_comments(source: &str) -> String {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
-    let (mut code, mut source) = (String::with_capacity(source.len()), &*source);
-    while let Some((before, after)) = source.split_once('/') {
+    let mut code = String::with_capacity(source.len());
+    let mut rest = source.as_str();
+    while let Some((before, after)) = rest.split_once('/') {
         code.push_str(before);
-        source = match after.as_bytes().first() {
-            Some(b'/') => &after[after.find('\n').unwrap_or(after.len())..],
-            Some(b'*') => {
-                let (comment, rest) = after[1..].split_once("*/").unwrap_or((&after[1..], ""));
-                code.push(' ');
-                code.extend(comment.matches('\n'));
-                rest
-            }
-            _ => {
-                code.push('/');
-                after
-            }
-        };
+        if after.starts_with('/') {
+            let line_end = after.find('\n').unwrap_or(after.len());
+            rest = &after[line_end..];
+        } else if let Some(inside) = after.strip_prefix('*') {
+            // The space keeps the words on either side apart.
+            let (comment, following) = inside.split_once("*/").unwrap_or((inside, ""));
+            code.push(' ');
+            code.extend(comment.matches('\n'));
+            rest = following;
+        } else {
+            code.push('/');
+            rest = after;
+        }
     }
-    code + source
+    code + rest
 }
 
 #[cfg(test)]

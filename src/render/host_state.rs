@@ -39,7 +39,6 @@ impl Unstacked {
     unsafe fn read(extras: Extras) -> Self {
         // SAFETY: the context is current, and each of these queries has one value.
         unsafe {
-            let switch = |present: bool, name| (name, present.then(|| gl::IsEnabled(name) != 0));
             Self {
                 program: get(gl::CURRENT_PROGRAM),
                 pipeline: get_if(extras.pipelines, gl::PROGRAM_PIPELINE_BINDING),
@@ -99,11 +98,15 @@ impl Unstacked {
             for (target, buffer) in self.buffers {
                 gl::BindBuffer(target, buffer);
             }
-            for (unit, sampler) in (0..).zip(self.samplers).filter(|_| extras.samplers) {
-                gl::BindSampler(unit, sampler);
+            if extras.samplers {
+                for (unit, sampler) in (0..).zip(self.samplers) {
+                    gl::BindSampler(unit, sampler);
+                }
             }
-            for (index, divisor) in (0..).zip(self.divisors).filter(|_| extras.divisors) {
-                gl::VertexAttribDivisor(index, divisor);
+            if extras.divisors {
+                for (index, divisor) in (0..).zip(self.divisors) {
+                    gl::VertexAttribDivisor(index, divisor);
+                }
             }
             if extras.clip_control {
                 gl::ClipControl(self.clip_control[0], self.clip_control[1]);
@@ -141,11 +144,7 @@ impl HostState {
         // SAFETY: the caller's promise, and each query gets room for all of its values.
         unsafe {
             check_stacks()?;
-            let matrix = |name| {
-                let mut matrix = [0.0; 16];
-                gl::GetFloatv(name, matrix.as_mut_ptr());
-                matrix
-            };
+
             let mut viewport = [0; 4];
             gl::GetIntegerv(gl::VIEWPORT, viewport.as_mut_ptr());
 
@@ -212,6 +211,23 @@ impl Drop for HostState {
 unsafe fn get_if(present: bool, name: GLenum) -> u32 {
     // SAFETY: the context is current, and callers name single values.
     if present { unsafe { get(name) } } else { 0 }
+}
+
+/// A switch, and whether it is on, if the driver has it.
+unsafe fn switch(present: bool, name: GLenum) -> (GLenum, Option<bool>) {
+    if !present {
+        return (name, None);
+    }
+    // SAFETY: the context is current, and has this switch.
+    let is_on = unsafe { gl::IsEnabled(name) } != 0;
+    (name, Some(is_on))
+}
+
+unsafe fn matrix(name: GLenum) -> [f32; 16] {
+    let mut matrix = [0.0; 16];
+    // SAFETY: the context is current, and callers name matrices, which have 16 values.
+    unsafe { gl::GetFloatv(name, matrix.as_mut_ptr()) };
+    matrix
 }
 
 /// A push onto a full stack does nothing, and the matching pop would then take the host's entry.

@@ -30,6 +30,8 @@ impl Painter<'_> {
             "`rows` is {rows:?}, but must be some of the target's {} rows",
             size[1]
         );
+
+        // The target's `rows` stand for the viewport that is in force now.
         let [x, y, width, height] = self.surface.viewport.map(|pixels| pixels as f32);
         let scale = Vec2::new(width / size[0] as f32, height / rows.len() as f32);
         let shift = Vec2::new(x, y - rows.start as f32 * scale.y);
@@ -76,9 +78,8 @@ impl Painter<'_> {
 
     /// Also tells whether this is its first use in the pass.
     fn transmission_framebuffer(&mut self) -> Result<Option<(GLuint, bool)>> {
-        let (Some(pass), Some(objects)) = (&mut self.in_place, &mut self.objects) else {
-            return Ok(None);
-        };
+        let Some(pass) = &mut self.in_place else { return Ok(None) };
+        let Some(objects) = &mut self.objects else { return Ok(None) };
         let is_new = pass.transmission.is_none();
         let texture = match pass.transmission.take().or(pass.spare.take()) {
             Some(texture) => texture,
@@ -98,7 +99,8 @@ impl Painter<'_> {
 
 /// Brightening takes it above 1 and inverting below 0. Without floats, it can only darken.
 fn new_transmission([width, height]: [u32; 2], has_floats: bool) -> Result<Texture> {
-    check_memory("a render target", width as usize * height as usize * 16)?;
+    const BYTES_A_PIXEL: usize = size_of::<[f32; 4]>();
+    check_memory("a render target", width as usize * height as usize * BYTES_A_PIXEL)?;
     let format = if has_floats { TargetFormat::Rgba32F } else { TargetFormat::Rgba8 };
     Texture::target(width, height, format)
 }

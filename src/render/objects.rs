@@ -12,8 +12,15 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
-/// The address and the padded size. Without sampler objects, the filter and the wrap too.
-type TextureKey = (usize, [u32; 2], Option<(bool, [Wrap; 2])>);
+/// Two textures with the same key share one copy in the driver.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct TextureKey {
+    identity: usize,
+    padded_size: [u32; 2],
+    /// Whether it is read by the nearest pixel, and its wrap. Without sampler objects, each way of
+    /// reading a picture needs a copy of its own.
+    look: Option<(bool, [Wrap; 2])>,
+}
 
 /// A texture in the driver.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +48,13 @@ pub(super) struct Objects {
 // Every `unsafe fn` here needs the context current and in the state that `HostState` sets.
 impl Objects {
     pub(super) fn new(info: DriverInfo, extras: Extras) -> Self {
-        let (textures, samplers, programs) = Default::default();
-        Self { info, extras, textures, samplers, programs }
+        Self {
+            info,
+            extras,
+            textures: HashMap::new(),
+            samplers: [0; TEXTURE_UNITS],
+            programs: HashMap::new(),
+        }
     }
 
     pub(super) unsafe fn program(&mut self, program: &Program<impl Source>) -> Result<&mut Linked> {
@@ -74,7 +86,7 @@ impl Objects {
     fn key_of(&self, texture: &Texture) -> TextureKey {
         let has_one_look = !self.extras.samplers && !texture.is_target();
         let look = has_one_look.then_some((texture.nearest, texture.wrap));
-        (texture.identity(), texture.padded_size(), look)
+        TextureKey { identity: texture.identity(), padded_size: texture.padded_size(), look }
     }
 
     /// Holds a render target at `size` from now on. If that is a change, the target is empty again.
@@ -97,7 +109,8 @@ impl Objects {
         // SAFETY: the caller's promise, and `extras` says that the driver has samplers.
         unsafe {
             if unit == 0 || !self.extras.samplers {
-                return gl::TexParameteri(gl::TEXTURE_2D, name, value as GLint);
+                gl::TexParameteri(gl::TEXTURE_2D, name, value as GLint);
+                return;
             }
             if self.samplers[unit] == 0 {
                 gl::GenSamplers(1, &mut self.samplers[unit]);
@@ -109,8 +122,6 @@ impl Objects {
 
     /// Frees the textures and the programs that nothing refers to any more, or else `everything`.
     pub(super) unsafe fn free(&mut self, everything: bool) {
-        let is_orphan =
-            |it: &Linked| it.owners.iter().flatten().any(|owner| owner.strong_count() == 0);
         let programs = self.programs.extract_if(|_, linked| everything || is_orphan(linked));
         let textures = self.textures.extract_if(|_, (it, _)| everything || it.strong_count() == 0);
         // SAFETY: the caller's promise.
@@ -126,6 +137,11 @@ impl Objects {
             }
         }
     }
+}
+
+/// Whether the source of either shader has been dropped.
+fn is_orphan(linked: &Linked) -> bool {
+    linked.owners.iter().flatten().any(|owner| owner.strong_count() == 0)
 }
 
 fn check_supported(info: &DriverInfo, texture: &Texture) -> Result<()> {
@@ -150,6 +166,8 @@ unsafe fn create(texture: &Texture, size: [u32; 2]) -> Result<Names> {
     let [width, height] = size.map(|side| side as GLsizei);
     let is_float = matches!(texture.storage.content, Content::Target(TargetFormat::Rgba32F));
     let format = if is_float { gl::RGBA32F } else { gl::RGBA8 } as GLint;
+
+    // The picture is uploaded later and does not cover the padding, which must not hold garbage.
     let is_padded = texture.padded_size() != texture.size_in_pixels();
     let zeros = is_padded.then(|| vec![0_u8; 4 * width as usize * height as usize]);
     let pixels = zeros.as_ref().map_or(std::ptr::null(), |zeros| zeros.as_ptr().cast());
@@ -177,9 +195,11 @@ unsafe fn create(texture: &Texture, size: [u32; 2]) -> Result<Names> {
 unsafe fn refresh(names: &mut Names, texture: &Texture) {
     let Content::Pixels(first) = &texture.storage.content else { return };
     let latest = texture.storage.latest();
-    if names.version.replace(latest.version) == Some(latest.version) {
+    if names.version == Some(latest.version) {
         return;
     }
+    names.version = Some(latest.version);
+
     let [width, height] = texture.size_in_pixels().map(|side| side as GLsizei);
     let pixels = if latest.version == 0 { first } else { &latest.pixels }.as_ptr().cast();
     // SAFETY: `Texture` has checked that they are width x height packed RGBA pixels.
@@ -196,8 +216,13 @@ unsafe fn attach_framebuffer(names: &mut Names) -> bool {
         let previous = super::driver::get(gl::DRAW_FRAMEBUFFER_BINDING);
         gl::GenFramebuffers(1, &mut names.framebuffer);
         gl::BindFramebuffer(gl::DRAW_FRAMEBUFFER, names.framebuffer);
-        let (attachment, texture) = (gl::COLOR_ATTACHMENT0, names.texture);
-        gl::FramebufferTexture2D(gl::DRAW_FRAMEBUFFER, attachment, gl::TEXTURE_2D, texture, 0);
+        gl::FramebufferTexture2D(
+            gl::DRAW_FRAMEBUFFER,
+            gl::COLOR_ATTACHMENT0,
+            gl::TEXTURE_2D,
+            names.texture,
+            0,
+        );
         let complete = gl::CheckFramebufferStatus(gl::DRAW_FRAMEBUFFER) == gl::FRAMEBUFFER_COMPLETE;
         if complete {
             gl::ClearColor(0.0, 0.0, 0.0, 0.0);

@@ -102,19 +102,22 @@ impl Painter<'_> {
 
     /// Replaces the projection until the frame or the enclosing pass ends.
     pub fn set_projection(&mut self, projection: Mat4) {
-        (self.projection, self.culls_by_stage) = (projection, false);
+        self.projection = projection;
+        self.culls_by_stage = false;
     }
 
     /// Whether a quad with these corners on the stage cannot be seen.
     pub(crate) fn is_out_of_view(&self, corners: &[Vec2; 4]) -> bool {
-        let misses = |corners: [Vec2; 4], low: Vec2, high: Vec2| {
-            let [least, most] =
-                [Vec2::min, Vec2::max].map(|pick| corners.into_iter().fold(corners[0], pick));
-            most.cmple(low).any() || least.cmpge(high).any()
-        };
-        let project = |corner: Vec2| self.projection.project_point3(corner.extend(0.0)).truncate();
-        misses(*corners, Vec2::ZERO, self.stage.size())
-            && (self.culls_by_stage || misses(corners.map(project), Vec2::NEG_ONE, Vec2::ONE))
+        if !misses(*corners, Vec2::ZERO, self.stage.size()) {
+            return false;
+        }
+        if self.culls_by_stage {
+            return true;
+        }
+        // The projection may show more than the stage.
+        let in_clip_space =
+            corners.map(|corner| self.projection.project_point3(corner.extend(0.0)).truncate());
+        misses(in_clip_space, Vec2::NEG_ONE, Vec2::ONE)
     }
 
     /// Runs `draw` under `blend_func`, if there is one, and then goes back to the one before.
@@ -137,34 +140,28 @@ impl Painter<'_> {
         draw: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         self.refuse_open_target(pass.target)?;
+
+        // In a window, the driver may hold the target at more pixels than it was made with.
         let pixels = self.pixels_for(&pass);
         let pass = pass.enlarged_to(pixels)?;
-        if let Some(objects) = self.objects.as_mut().filter(|_| pass.target.is_target()) {
+        if pass.target.is_target()
+            && let Some(objects) = &mut self.objects
+        {
             // SAFETY: with `objects`, the context is current and in the baseline state.
             unsafe { objects.resize_target(pass.target, pixels) }?;
         }
-        let [width, height] = pass.viewport.map(|side| side.min(MAX_SIDE) as GLsizei);
-        let pixel_map = if pass.is_top_row_first {
-            PixelMap::upside_down(height as f32)
-        } else {
-            PixelMap::default()
-        };
-        let inner = Surface {
-            framebuffer: self.framebuffer_of(pass.target)?,
-            viewport: [0, 0, width, height],
-            scissor: None,
-            unseen: false,
-            is_layer: pass.is_layer,
-            pixel_map,
-        };
+        let inner = self.surface_for(&pass)?;
 
+        // Keep what the pass replaces, and go over to its target.
         let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
         self.open_targets.push(pass.target.identity());
         let name = self.name_of(pass.target);
         self.bind(inner, &format_args!("/* {name} */"));
-        (self.projection, self.culls_by_stage) = (pass.projection, pass.culls_by_stage);
+        self.projection = pass.projection;
+        self.culls_by_stage = pass.culls_by_stage;
         if let Some(stage) = pass.stage {
-            (self.stage, self.transform) = (stage, Mat4::IDENTITY);
+            self.stage = stage;
+            self.transform = Mat4::IDENTITY;
         }
         if pass.is_layer {
             self.blend_func = BlendFunc::ALPHA_PREMULTIPLIED;
@@ -172,15 +169,17 @@ impl Painter<'_> {
         if let Some(color) = pass.clear_color {
             self.clear(color);
         }
-
         let in_place = self.in_place.take();
 
         let drawn = draw(self);
 
+        // Go back, also after an error. Only a layer keeps its blend functions from leaking out.
         self.in_place = in_place;
         self.open_targets.pop();
         self.bind(surface, &"/* the one before */");
-        (self.stage, self.projection, self.transform) = (stage, projection, transform);
+        self.stage = stage;
+        self.projection = projection;
+        self.transform = transform;
         self.culls_by_stage = culls_by_stage;
         if pass.is_layer {
             self.blend_func = blend_func;
@@ -188,16 +187,31 @@ impl Painter<'_> {
         drawn
     }
 
+    fn surface_for(&mut self, pass: &Pass<'_>) -> Result<Surface> {
+        let [width, height] = pass.viewport.map(|side| side.min(MAX_SIDE) as GLsizei);
+        let pixel_map = if pass.is_top_row_first {
+            PixelMap::upside_down(height as f32)
+        } else {
+            PixelMap::default()
+        };
+        Ok(Surface {
+            framebuffer: self.framebuffer_of(pass.target)?,
+            viewport: [0, 0, width, height],
+            scissor: None,
+            unseen: false,
+            is_layer: pass.is_layer,
+            pixel_map,
+        })
+    }
+
     /// The size that the driver's copy of the pass's target should have.
     fn pixels_for(&self, pass: &Pass<'_>) -> [u32; 2] {
         /// A square of this side is the largest frame that a stage allows.
         const LONGEST: u32 = 8192;
         let own = pass.target.size_in_pixels();
-        let (Some(scale), Some(stage), Some(objects)) =
-            (self.window_scale, pass.stage, &self.objects)
-        else {
-            return own;
-        };
+        let Some(scale) = self.window_scale else { return own };
+        let Some(stage) = pass.stage else { return own };
+        let Some(objects) = &self.objects else { return own };
         // A texture that is read by the nearest pixel is meant to look coarse.
         if !pass.follows_window || pass.target.nearest {
             return own;
@@ -267,7 +281,8 @@ impl Painter<'_> {
         // SAFETY: the door is shut without a context, and no pointers are involved.
         unsafe {
             if blend_func == BlendFunc::DISABLE {
-                return call!(self, gl::Disable(constant!(gl::BLEND)));
+                call!(self, gl::Disable(constant!(gl::BLEND)));
+                return;
             }
             self.housekeep(|| gl::Enable(gl::BLEND));
             if self.surface.is_layer
@@ -306,7 +321,9 @@ impl Painter<'_> {
                 name = objects.texture(texture)?.texture;
             }
             call!(even_unseen self, gl::BindTexture(constant!(gl::TEXTURE_2D), Named(name, &what)));
-            if let Some(objects) = self.objects.as_mut().filter(|_| !self.surface.unseen) {
+            if !self.surface.unseen
+                && let Some(objects) = &mut self.objects
+            {
                 objects.set_parameter(unit, gl::TEXTURE_MIN_FILTER, filter);
                 objects.set_parameter(unit, gl::TEXTURE_MAG_FILTER, filter);
                 objects.set_parameter(unit, gl::TEXTURE_WRAP_S, wrap_s);
@@ -338,7 +355,8 @@ impl Painter<'_> {
 
     /// `what` is the framebuffer's name in a trace.
     pub(super) fn bind(&mut self, surface: Surface, what: &dyn std::fmt::Display) {
-        let (target, name) = (constant!(gl::DRAW_FRAMEBUFFER), Named(surface.framebuffer, what));
+        let target = constant!(gl::DRAW_FRAMEBUFFER);
+        let name = Named(surface.framebuffer, what);
         // SAFETY: the door is shut without a context, and one that made a target has this call.
         unsafe { call!(even_unseen self, gl::BindFramebuffer(target, name)) };
         self.draw_on(surface);
@@ -367,6 +385,13 @@ impl Painter<'_> {
             call!(self, gl::Clear(constant!(gl::COLOR_BUFFER_BIT)));
         }
     }
+}
+
+/// Whether the box around `corners` lies outside the one from `low` to `high`.
+fn misses(corners: [Vec2; 4], low: Vec2, high: Vec2) -> bool {
+    let least = corners.into_iter().fold(corners[0], Vec2::min);
+    let most = corners.into_iter().fold(corners[0], Vec2::max);
+    most.cmple(low).any() || least.cmpge(high).any()
 }
 
 /// Where and how [`Painter::draw_into`] draws.

@@ -89,8 +89,12 @@ impl OwnedProgram {
     /// A program with copies of two sources. The driver's log gets `name` in front of its line
     /// numbers, so a file's path is a good name.
     pub fn owned(name: &str, vertex: &str, fragment: &str) -> Self {
-        let [name, vertex_name, vertex, fragment] = [name, name, vertex, fragment].map(Arc::from);
-        Self { name, vertex_name, vertex, fragment }
+        Self {
+            name: name.into(),
+            vertex_name: name.into(),
+            vertex: vertex.into(),
+            fragment: fragment.into(),
+        }
     }
 
     /// [`Program::for_sprite`], with a copy of the source.
@@ -116,7 +120,8 @@ impl<Text: Source> Program<Text> {
 
     /// The text does not move while it lives, so its place identifies it.
     pub(super) fn identity(&self) -> [usize; 4] {
-        let (vertex, fragment) = (self.vertex.as_ref(), self.fragment.as_ref());
+        let vertex = self.vertex.as_ref();
+        let fragment = self.fragment.as_ref();
         [vertex.as_ptr().addr(), vertex.len(), fragment.as_ptr().addr(), fragment.len()]
     }
 }

@@ -7,7 +7,7 @@ use super::glsl::Declarations;
 use super::host_state::TEXTURE_UNITS;
 use super::painter::{Painter, call};
 use super::program::{Program, Source, Uniform};
-use super::scope::Scope;
+use super::scope::{ArrayFormat, Scope};
 use super::trace::{Named, constant};
 use super::uniforms::{Type, with_types};
 use crate::base::{Error, Limit, Mat4, Result, Texture, multiply, warn};
@@ -49,12 +49,14 @@ impl<'frame> Painter<'frame> {
     ) -> Result<ProgramScope<'_, 'frame, 'arrays>> {
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
-            let linked = self.objects.as_mut().map(|objects| objects.program(program));
-            let name = linked.transpose()?.map_or(0, |linked| linked.name);
+            let name = match &mut self.objects {
+                Some(objects) => objects.program(program)?.name,
+                None => 0,
+            };
             call!(even_unseen self, gl::UseProgram(Named(name, &program.name.as_ref())));
         }
-        let mut declared = Declarations::new();
-        self.record(|_| declared = program.uniforms());
+
+        let declared = if self.trace.is_some() { program.uniforms() } else { Declarations::new() };
         let owed = Owed::new(program.identity(), self.transform);
         let mut scope = Scope::open(self, WithProgram { program: program.identity(), declared });
         scope.built_ins = Some(owed);
@@ -150,9 +152,14 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         name: &str,
         given: Option<&[f32]>,
     ) -> Result<(GLint, Type)> {
-        let active = self.linked().map(|linked| linked.find(name, given)).transpose()?.flatten();
-        let found = active.and_then(|active| Some((active.location, active.kind?)));
-        Ok(found.unwrap_or_else(|| (-1, Type::declared(&self.kind.declared, name))))
+        if let Some(linked) = self.linked()
+            && let Some(active) = linked.find(name, given)?
+            && let Some(kind) = active.kind
+        {
+            return Ok((active.location, kind));
+        }
+        // GL ignores this location, but a trace still shows the call that the source asks for.
+        Ok((-1, Type::declared(&self.kind.declared, name)))
     }
 
     fn reset_all_but(
@@ -161,9 +168,13 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         images: &BTreeMap<String, Texture>,
     ) -> Result<()> {
         let all = self.linked().map(|linked| linked.active.clone()).unwrap_or_default();
-        let has_image = |name: &str| name == SAMPLERS[0] || images.contains_key(name);
-        for active in all.iter().filter(|active| !has_image(&active.name)) {
-            let (name, Some(linked)) = (&*active.name, self.linked()) else { break };
+        for active in all.iter() {
+            let name = active.name.as_str();
+            let has_image = name == SAMPLERS[0] || images.contains_key(name);
+            if has_image {
+                continue;
+            }
+            let Some(linked) = self.linked() else { break };
             let kind = linked.type_of(active)?;
             let given = numbers.get(name).map_or(0, |numbers| numbers.len());
             if kind.is_sampler() {
@@ -242,12 +253,16 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     pub fn enable_vertex_attribs(&mut self, arrays: &[Attribute]) {
         for (array, _) in Attribute::ALL {
             let is_wanted = arrays.contains(&array);
+            if self.enabled[array as usize] == is_wanted {
+                continue;
+            }
+            self.enabled[array as usize] = is_wanted;
             // SAFETY: a draw checks every enabled array against what this scope has borrowed.
             unsafe {
-                match (std::mem::replace(&mut self.enabled[array as usize], is_wanted), is_wanted) {
-                    (false, true) => call!(self.painter, gl::EnableVertexAttribArray(array)),
-                    (true, false) => call!(self.painter, gl::DisableVertexAttribArray(array)),
-                    _ => {}
+                if is_wanted {
+                    call!(self.painter, gl::EnableVertexAttribArray(array));
+                } else {
+                    call!(self.painter, gl::DisableVertexAttribArray(array));
                 }
             }
         }
@@ -276,12 +291,14 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         vertices: &'arrays [V],
         field: fn(&V) -> &T,
     ) -> Result<()> {
-        Column::of(vertices, field).map(|column| self.pointer(attribute, &column))
+        self.pointer(attribute, &Column::of(vertices, field)?);
+        Ok(())
     }
 
     fn pointer<V, T: VertexData>(&mut self, attribute: Attribute, column: &Column<'arrays, V, T>) {
-        let (size, kind, stride) = self.borrow(attribute, column);
-        let (painter, is_bytes) = (&mut *self.painter, T::IS_BYTES);
+        let ArrayFormat { size, kind, stride } = self.borrow(attribute, column);
+        let painter = &mut *self.painter;
+        let is_bytes = T::IS_BYTES;
         // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
         // borrowed for as long as this scope can draw.
         unsafe {

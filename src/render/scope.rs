@@ -6,7 +6,7 @@ use super::built_ins::Owed;
 use super::compat;
 use super::painter::{Painter, call};
 use super::trace::{Argument, Named, constant};
-use crate::base::{Error, Limit, Mat4, Result};
+use crate::base::{Error, Limit, Result};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
 
@@ -30,6 +30,14 @@ pub struct Scope<'painter, 'frame, 'arrays, Kind> {
     arrays: PhantomData<&'arrays ()>,
 }
 
+/// The arguments of a pointer call that say how to read its array.
+pub(super) struct ArrayFormat {
+    /// How many numbers a vertex has.
+    pub(super) size: GLint,
+    pub(super) kind: Named<'static, GLenum>,
+    pub(super) stride: GLsizei,
+}
+
 impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// Sets the state that every scope starts from.
     pub(super) fn open(painter: &'painter mut Painter<'frame>, kind: Kind) -> Self {
@@ -38,8 +46,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         painter.housekeep(|| unsafe { gl::LineWidth(1.0) });
         painter.apply_blend_func_untraced(painter.blend_func);
         let inherited = painter.blend_func;
-        painter.record(|trace| trace.inherited_blend_func = Some(inherited));
-        painter.record(|it| (it.arrays, it.to_clip) = (Default::default(), vec![Mat4::IDENTITY]));
+        painter.record(|trace| trace.open_scope(inherited));
         Self {
             painter,
             kind,
@@ -52,17 +59,17 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         }
     }
 
-    /// Must come before every pointer call, which also enables the array. Returns that call's size, type and stride.
+    /// Must come before every pointer call, which also enables the array.
     pub(super) fn borrow<V, T: VertexData>(
         &mut self,
         attribute: Attribute,
         column: &Column<'arrays, V, T>,
-    ) -> (GLint, Named<'static, GLenum>, GLsizei) {
+    ) -> ArrayFormat {
         self.lengths[attribute as usize] = column.elements.len().min(LONGEST);
         self.enabled[attribute as usize] = true;
         self.painter.record(|trace| trace.set_array(attribute, column));
         let kind = if T::IS_BYTES { constant!(gl::UNSIGNED_BYTE) } else { constant!(gl::FLOAT) };
-        (T::COMPONENTS, kind, column.stride())
+        ArrayFormat { size: T::COMPONENTS, kind, stride: column.stride() }
     }
 
     /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
@@ -100,8 +107,10 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         }
         self.send_built_ins();
         // Giving the range spares the driver a scan for it.
-        let (first, last) = (indices.smallest, (indices.vertices_needed - 1) as GLuint);
-        let (count, kind) = (count as GLsizei, constant!(gl::UNSIGNED_INT));
+        let first = indices.smallest;
+        let last = (indices.vertices_needed - 1) as GLuint;
+        let count = count as GLsizei;
+        let kind = constant!(gl::UNSIGNED_INT);
         // SAFETY: as in `draw_arrays`, and the frame began by unbinding the element buffer.
         unsafe {
             call!(self.painter, gl::DrawRangeElements(mode, first, last, count, kind, indices))
@@ -117,10 +126,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         if let Some(refusal) = self.refusal.take() {
             return Err(refusal);
         }
-        // Without positions nothing can be drawn; the other two need not be there.
-        let length =
-            |array: usize, unused| if self.enabled[array] { self.lengths[array] } else { unused };
-        let shortest = length(0, 0).min(length(1, LONGEST)).min(length(2, LONGEST));
+        let shortest = self.shortest_array();
         let fits = vertices_needed <= shortest as u64 && count <= LONGEST;
         ensure!(
             fits,
@@ -129,10 +135,23 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         Ok(())
     }
 
+    /// Without positions nothing can be drawn; the other two arrays need not be there.
+    fn shortest_array(&self) -> usize {
+        if !self.enabled[Attribute::Position as usize] {
+            return 0;
+        }
+        let mut shortest = LONGEST;
+        for (attribute, _) in Attribute::ALL {
+            if self.enabled[attribute as usize] {
+                shortest = shortest.min(self.lengths[attribute as usize]);
+            }
+        }
+        shortest
+    }
+
     fn send_built_ins(&mut self) {
-        let (Some(owed), Some(objects)) = (&mut self.built_ins, &self.painter.objects) else {
-            return;
-        };
+        let Some(owed) = &mut self.built_ins else { return };
+        let Some(objects) = &self.painter.objects else { return };
         if self.painter.is_live() && !owed.is_sent() {
             let used = &objects.programs[&owed.program].built_ins;
             let pixel_map = self.painter.surface.pixel_map;

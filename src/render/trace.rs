@@ -55,13 +55,28 @@ impl Trace {
         self.calls.push(TracedCall { node: self.node, text, draw: None });
     }
 
-    /// Textures are numbered in the order of their first use.
-    pub(super) fn name_of(&mut self, texture: &Texture) -> String {
-        if !self.textures.contains(&texture.identity()) {
-            self.textures.push(texture.identity());
+    /// A scope starts with no arrays and one matrix.
+    pub(super) fn open_scope(&mut self, inherited: BlendFunc) {
+        self.inherited_blend_func = Some(inherited);
+        self.arrays = Default::default();
+        self.to_clip = vec![Mat4::IDENTITY];
+    }
+
+    pub(super) fn push_matrix(&mut self) {
+        if let Some(&top) = self.to_clip.last() {
+            self.to_clip.push(top);
         }
-        let number =
-            self.textures.iter().take_while(|known| **known != texture.identity()).count() + 1;
+    }
+
+    /// Textures are numbered from 1, in the order of their first use.
+    pub(super) fn name_of(&mut self, texture: &Texture) -> String {
+        let number = match self.textures.iter().position(|&known| known == texture.identity()) {
+            Some(index) => index + 1,
+            None => {
+                self.textures.push(texture.identity());
+                self.textures.len()
+            }
+        };
         let [width, height] = texture.size_in_pixels();
         let kind = if texture.is_target() { "target" } else { "image" };
         format!("{kind} {number}, {width} x {height}")
@@ -72,17 +87,14 @@ impl Trace {
         attribute: Attribute,
         column: &Column<'_, V, impl VertexData>,
     ) {
-        let whole = |numbers: Vec<f32>| {
-            let mut whole = Vec4::W;
-            whole.as_mut()[..numbers.len()].copy_from_slice(&numbers);
-            whole
-        };
-        self.arrays[attribute as usize] = column.numbers().map(whole).collect();
+        self.arrays[attribute as usize] =
+            column.numbers().map(|numbers| padded(&numbers)).collect();
     }
 
     /// Describes the latest call.
     pub(super) fn drew(&mut self, mode: Primitive, indices: Vec<u32>, is_offscreen: bool) {
-        let [positions, _, tex_coords] = self.arrays.clone();
+        let positions = self.arrays[Attribute::Position as usize].clone();
+        let tex_coords = self.arrays[Attribute::TexCoord as usize].clone();
         let to_clip = self.to_clip.last().copied().unwrap_or_default();
         if let Some(call) = self.calls.last_mut() {
             call.draw = Some(Draw { mode, indices, positions, tex_coords, to_clip, is_offscreen });
@@ -107,6 +119,13 @@ impl Trace {
     }
 }
 
+/// GL takes the numbers that a vertex lacks from (0, 0, 0, 1).
+fn padded(numbers: &[f32]) -> Vec4 {
+    let mut whole = Vec4::W;
+    whole.as_mut()[..numbers.len()].copy_from_slice(numbers);
+    whole
+}
+
 /// A value as GL takes it, and as a reader would like it.
 pub(super) trait Argument {
     type Raw;
@@ -127,38 +146,136 @@ macro_rules! constant {
 }
 pub(super) use constant;
 
-macro_rules! arguments {
-    ($($(<$($generic:ident $(: $bound:ident)?),*>)? for $type:ty => $raw:ty, |$it:ident, $whole:pat_param| $value:expr, $text:expr;)*) => {$(
-        impl$(<$($generic $(: $bound)?),*>)? Argument for $type {
-            type Raw = $raw;
-            fn raw(&self) -> $raw {
-                let $it = self;
-                $value
-            }
-            fn spelt(&self, $whole: bool) -> String {
-                let $it = self;
-                $text
-            }
-        }
-    )*};
+impl Argument for f32 {
+    type Raw = f32;
+    fn raw(&self) -> f32 {
+        *self
+    }
+    fn spelt(&self, _: bool) -> String {
+        short(*self)
+    }
 }
 
-arguments! {
-    for f32 => f32, |number, _| *number, short(*number);
-    for i32 => i32, |number, _| *number, number.to_string();
-    for u32 => u32, |number, _| *number, number.to_string();
-    for bool => GLboolean, |flag, _| (*flag).into(), gl_name(flag);
-    for Attribute => GLenum, |array, _| *array as GLenum, Attribute::ALL[*array as usize].1.to_string_lossy().into();
-    for Primitive => GLenum, |mode, _| *mode as GLenum, gl_name(mode);
-    for BlendFactor => GLenum, |factor, _| *factor as GLenum, gl_name(factor);
-    for [f32] => *const f32, |numbers, _| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().copied()));
-    for [i32] => *const i32, |numbers, _| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
-    for [u32] => *const u32, |numbers, _| numbers.as_ptr(), format!("{{{}}}", list(numbers.iter().map(|&it| it as f32)));
-    for Indices => *const c_void, |indices, is_whole| indices.as_slice().as_ptr().cast(),
-        client_array(is_whole, indices.as_slice().len(), indices.as_slice().iter().map(|&it| it as f32));
-    <V, T: VertexData> for Column<'_, V, T> => *const c_void, |column, is_whole| column.start(),
-        client_array(is_whole, column.elements.len(), column.numbers().flatten());
-    <T: Copy> for Named<'_, T> => T, |named, _| named.0, named.1.to_string();
+impl Argument for i32 {
+    type Raw = i32;
+    fn raw(&self) -> i32 {
+        *self
+    }
+    fn spelt(&self, _: bool) -> String {
+        self.to_string()
+    }
+}
+
+impl Argument for u32 {
+    type Raw = u32;
+    fn raw(&self) -> u32 {
+        *self
+    }
+    fn spelt(&self, _: bool) -> String {
+        self.to_string()
+    }
+}
+
+impl Argument for bool {
+    type Raw = GLboolean;
+    fn raw(&self) -> GLboolean {
+        (*self).into()
+    }
+    fn spelt(&self, _: bool) -> String {
+        gl_name(self)
+    }
+}
+
+impl Argument for Attribute {
+    type Raw = GLenum;
+    fn raw(&self) -> GLenum {
+        *self as GLenum
+    }
+    fn spelt(&self, _: bool) -> String {
+        let (_, name) = Attribute::ALL[*self as usize];
+        name.to_string_lossy().into()
+    }
+}
+
+impl Argument for Primitive {
+    type Raw = GLenum;
+    fn raw(&self) -> GLenum {
+        *self as GLenum
+    }
+    fn spelt(&self, _: bool) -> String {
+        gl_name(self)
+    }
+}
+
+impl Argument for BlendFactor {
+    type Raw = GLenum;
+    fn raw(&self) -> GLenum {
+        *self as GLenum
+    }
+    fn spelt(&self, _: bool) -> String {
+        gl_name(self)
+    }
+}
+
+impl Argument for [f32] {
+    type Raw = *const f32;
+    fn raw(&self) -> *const f32 {
+        self.as_ptr()
+    }
+    fn spelt(&self, _: bool) -> String {
+        format!("{{{}}}", list(self.iter().copied()))
+    }
+}
+
+impl Argument for [i32] {
+    type Raw = *const i32;
+    fn raw(&self) -> *const i32 {
+        self.as_ptr()
+    }
+    fn spelt(&self, _: bool) -> String {
+        format!("{{{}}}", list(self.iter().map(|&number| number as f32)))
+    }
+}
+
+impl Argument for [u32] {
+    type Raw = *const u32;
+    fn raw(&self) -> *const u32 {
+        self.as_ptr()
+    }
+    fn spelt(&self, _: bool) -> String {
+        format!("{{{}}}", list(self.iter().map(|&number| number as f32)))
+    }
+}
+
+impl Argument for Indices {
+    type Raw = *const c_void;
+    fn raw(&self) -> *const c_void {
+        self.as_slice().as_ptr().cast()
+    }
+    fn spelt(&self, is_whole: bool) -> String {
+        let indices = self.as_slice();
+        client_array(is_whole, indices.len(), indices.iter().map(|&index| index as f32))
+    }
+}
+
+impl<V, T: VertexData> Argument for Column<'_, V, T> {
+    type Raw = *const c_void;
+    fn raw(&self) -> *const c_void {
+        self.start()
+    }
+    fn spelt(&self, is_whole: bool) -> String {
+        client_array(is_whole, self.elements.len(), self.numbers().flatten())
+    }
+}
+
+impl<T: Copy> Argument for Named<'_, T> {
+    type Raw = T;
+    fn raw(&self) -> T {
+        self.0
+    }
+    fn spelt(&self, _: bool) -> String {
+        self.1.to_string()
+    }
 }
 
 /// `TriangleStrip` is `GL_TRIANGLE_STRIP`.
@@ -193,5 +310,6 @@ fn short(number: f32) -> String {
         return format!("{number:.2e}").replace(".00e", "e");
     }
     let text = if number.abs() < 1.0 { format!("{number:.2e}") } else { format!("{number:.3}") };
+    // Parsing drops the trailing zeros, and adding 0 turns -0 into 0.
     (text.parse().unwrap_or(number) + 0.0).to_string()
 }

@@ -87,22 +87,29 @@ impl Type {
 
     /// Refuses numbers, or with `None` an image, that this type or an array of it cannot hold.
     pub(super) fn check(self, name: &str, is_array: bool, given: Option<&[f32]>) -> Result<()> {
-        let is_whole = holds_whole_numbers(self.name);
-        let fits = given.map_or(self.is_sampler(), |numbers| {
-            !numbers.is_empty()
-                && numbers.len().is_multiple_of(self.size)
-                && (is_array || numbers.len() == self.size)
-                && numbers.iter().all(|number| !is_whole || number.fract() == 0.0)
-        });
         let array = if is_array { "[]" } else { "" };
-        let given = || given.map_or("an image".to_owned(), |numbers| format!("{numbers:?}"));
-        ensure!(
-            fits,
-            "`{name}` is declared as {}{array}, and cannot be set to {}",
-            self.name,
-            given()
-        );
-        Ok(())
+        let refused = match given {
+            None if self.is_sampler() => return Ok(()),
+            None => "an image".to_owned(),
+            Some(numbers) if self.can_hold(numbers, is_array) => return Ok(()),
+            Some(numbers) => format!("{numbers:?}"),
+        };
+        Err(invalid!(
+            "`{name}` is declared as {}{array}, and cannot be set to {refused}",
+            self.name
+        ))
+    }
+
+    fn can_hold(self, numbers: &[f32], is_array: bool) -> bool {
+        let has_right_count = if is_array {
+            numbers.len().is_multiple_of(self.size)
+        } else {
+            numbers.len() == self.size
+        };
+        if numbers.is_empty() || !has_right_count {
+            return false;
+        }
+        !holds_whole_numbers(self.name) || numbers.iter().all(|number| number.fract() == 0.0)
     }
 }
 
@@ -123,41 +130,77 @@ pub(super) struct Active {
 /// The context is current, and `program` has just been linked in it.
 pub(super) unsafe fn active(program: GLuint) -> Vec<Active> {
     let mut all = Vec::new();
-    // SAFETY: the caller's promise, and no type in `TYPES` has more than 16 numbers.
+    // SAFETY: the caller's promise.
     unsafe {
-        let uniforms = variables(program, gl::ACTIVE_UNIFORMS, gl::GetActiveUniform);
-        for (spelt, length, constant) in uniforms {
-            let name = spelt.strip_suffix("[0]").unwrap_or(&spelt);
-            let is_array = length > 1 || name != spelt;
-            let kind = TYPES.iter().copied().find(|kind| kind.constant == constant);
-            let size = kind.map_or(0, |kind| kind.size);
-            for element in 0..length {
-                let whole = if is_array { format!("{name}[{element}]") } else { name.to_owned() };
-                let location = location(program, &whole);
-                if location < 0 {
-                    break;
-                }
-                if size == 0 || element == 0 {
-                    let (name, is_array) =
-                        if size == 0 { (whole, false) } else { (name.into(), is_array) };
-                    all.push(Active { name, kind, is_array, location, initial: Vec::new() });
-                }
-                if let Some(active) = all.last_mut().filter(|_| size > 0) {
-                    let mut value = [0.0; 16];
-                    gl::GetUniformfv(program, location, value.as_mut_ptr());
-                    active.initial.extend(&value[..size]);
-                }
-            }
+        for variable in variables(program, gl::ACTIVE_UNIFORMS, gl::GetActiveUniform) {
+            add_active(program, &variable, &mut all);
         }
     }
     all
+}
+
+/// # Safety
+/// As for [`active`], and `variable` is one of the program's uniforms.
+unsafe fn add_active(program: GLuint, variable: &Variable, all: &mut Vec<Active>) {
+    // Some drivers put `[0]` after the name of an array.
+    let name = variable.name.strip_suffix("[0]").unwrap_or(&variable.name);
+    let is_array = variable.length > 1 || name != variable.name;
+    let kind = TYPES.iter().copied().find(|kind| kind.constant == variable.constant);
+    let size = kind.map_or(0, |kind| kind.size);
+
+    for element in 0..variable.length {
+        let element_name = if is_array { format!("{name}[{element}]") } else { name.to_owned() };
+        // SAFETY: the caller's promise.
+        let location = unsafe { location(program, &element_name) };
+        if location < 0 {
+            break;
+        }
+
+        // What holds no numbers, such as a sampler, is set one element at a time.
+        if size == 0 {
+            all.push(Active {
+                name: element_name,
+                kind,
+                is_array: false,
+                location,
+                initial: Vec::new(),
+            });
+            continue;
+        }
+
+        // An array of numbers is set as one list, so its elements share an entry.
+        if element == 0 {
+            all.push(Active {
+                name: name.to_owned(),
+                kind,
+                is_array,
+                location,
+                initial: Vec::new(),
+            });
+        }
+        let mut value = [0.0; 16];
+        // SAFETY: the caller's promise, and no type in `TYPES` has more than 16 numbers.
+        unsafe { gl::GetUniformfv(program, location, value.as_mut_ptr()) };
+        if let Some(active) = all.last_mut() {
+            active.initial.extend(&value[..size]);
+        }
+    }
+}
+
+/// A uniform or an attribute, as the driver describes it.
+pub(super) struct Variable {
+    pub(super) name: String,
+    /// 1 unless it is an array.
+    length: GLint,
+    /// Its type, such as `GL_FLOAT_VEC2`.
+    constant: GLenum,
 }
 
 /// `glGetActiveUniform` or `glGetActiveAttrib`.
 type Describe =
     unsafe fn(GLuint, GLuint, GLsizei, *mut GLsizei, *mut GLint, *mut GLenum, *mut GLchar);
 
-/// The name, the length and the type of each uniform or attribute that a program uses.
+/// Each uniform or attribute that a program uses.
 ///
 /// # Safety
 /// The context is current, `program` is linked in it, and `describe` goes with the query `how_many`.
@@ -165,19 +208,26 @@ pub(super) unsafe fn variables(
     program: GLuint,
     how_many: GLenum,
     describe: Describe,
-) -> Vec<(String, GLint, GLenum)> {
+) -> Vec<Variable> {
     /// Twice the longest identifier of GLSL, for a struct and its member.
     const ROOM: GLsizei = 2048;
-    let (mut count, mut text) = (0, [0_u8; ROOM as usize]);
+    let mut count = 0;
     // SAFETY: the caller's promise.
     unsafe { gl::GetProgramiv(program, how_many, &mut count) };
-    let variable = |index| {
-        let (mut written, mut length, mut kind, buffer) = (0, 0, 0, text.as_mut_ptr().cast());
-        // SAFETY: the same, and the name gets a buffer of the length it is told.
-        unsafe { describe(program, index, ROOM, &mut written, &mut length, &mut kind, buffer) };
-        (String::from_utf8_lossy(&text[..written as usize]).into_owned(), length, kind)
-    };
-    (0..count as GLuint).map(variable).collect()
+
+    let mut all = Vec::new();
+    let mut text = [0_u8; ROOM as usize];
+    for index in 0..count as GLuint {
+        let mut written = 0;
+        let mut length = 0;
+        let mut constant = 0;
+        let buffer = text.as_mut_ptr().cast();
+        // SAFETY: the caller's promise, and the name gets a buffer of the length it is told.
+        unsafe { describe(program, index, ROOM, &mut written, &mut length, &mut constant, buffer) };
+        let name = String::from_utf8_lossy(&text[..written as usize]).into_owned();
+        all.push(Variable { name, length, constant });
+    }
+    all
 }
 
 /// -1, which GL ignores, if the program does not use the uniform.
