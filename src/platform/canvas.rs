@@ -15,7 +15,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// is drawing in a context of its own. Every turn that draws ends with `glFinish`.
 pub(super) fn take_turn() -> Option<MutexGuard<'static, ()>> {
     static TURN: Mutex<()> = Mutex::new(());
-    refuse_inside_frame().is_ok().then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner))
+    if refuse_inside_frame().is_err() {
+        return None;
+    }
+    Some(TURN.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// Its owner makes the context current before every call.
@@ -55,7 +58,8 @@ impl Canvas {
         let _turn = take_turn();
         self.renderer.forget_errors();
         let pixels = self.renderer.read_canvas(texture)?;
-        self.renderer.finish().map(|()| Frame(pixels))
+        self.renderer.finish()?;
+        Ok(Frame(pixels))
     }
 }
 
@@ -131,7 +135,8 @@ mod tests {
         // SAFETY: the context is current, and `shown` holds all that is read.
         unsafe {
             let [resolved, window] = [0, 4].map(|samples| {
-                let (mut framebuffer, mut color) = (0, 0);
+                let mut framebuffer = 0;
+                let mut color = 0;
                 gl::GenFramebuffers(1, &mut framebuffer);
                 gl::BindFramebuffer(gl::FRAMEBUFFER, framebuffer);
                 gl::GenRenderbuffers(1, &mut color);

@@ -18,14 +18,19 @@ impl OffscreenContext {
         let software_first =
             std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some_and(|value| value != "0");
         devices.sort_by_key(|device| {
-            device.extensions().contains("EGL_MESA_device_software") != software_first
+            let is_software = device.extensions().contains("EGL_MESA_device_software");
+            // `false` sorts first.
+            is_software != software_first
         });
 
-        let mut opened = Err(no_driver("EGL lists no device"));
+        let mut last_error = no_driver("EGL lists no device");
         for device in &devices {
-            opened = opened.or_else(|_| Self::on(device).map_err(no_driver));
+            match Self::on(device) {
+                Ok(context) => return Ok(context),
+                Err(cause) => last_error = no_driver(cause),
+            }
         }
-        opened
+        Err(last_error)
     }
 
     fn on(device: &Device) -> Result<Self, Box<dyn std::error::Error>> {

@@ -47,8 +47,14 @@ pub(crate) fn run<'a>(
 ) -> Result<()> {
     crate::render::refuse_inside_frame()?;
     let event_loop = make_event_loop()?;
-    let (start, next_tick) = (Some(start), Instant::now());
-    let mut runner = Runner { title, size, start, open: None, next_tick, outcome: Ok(()) };
+    let mut runner = Runner {
+        title,
+        size,
+        start: Some(start),
+        open: None,
+        next_tick: Instant::now(),
+        outcome: Ok(()),
+    };
     let problem = match panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut runner))) {
         Ok(Ok(())) => return runner.outcome,
         Ok(Err(_)) => "the connection to the display was lost",
@@ -94,7 +100,6 @@ fn make_event_loop() -> Result<EventLoop<()>> {
 
 #[cfg(not(any(target_os = "macos", windows)))]
 fn check_what_winit_would_panic_at() -> Result<()> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let (library, package) = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
         ("libxkbcommon.so.0", "libxkbcommon0")
     } else if is_set("DISPLAY") {
@@ -120,6 +125,11 @@ fn check_what_winit_would_panic_at() -> Result<()> {
     Err(Error::out_of_range("WINIT_X11_SCALE_FACTOR", scale, "a positive number or `randr`"))
 }
 
+#[cfg(not(any(target_os = "macos", windows)))]
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
 struct Runner<'a> {
     title: &'a str,
     size: &'a dyn Fn(f32, Vec2) -> Vec2,
@@ -132,15 +142,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
         let Some(start) = self.start.take() else { return Ok(true) };
-        let monitor =
-            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor() as f32);
-        let room = monitor
-            .map_or(Vec2::ZERO, |monitor| Vec2::from(<[f32; 2]>::from(monitor.size())) / scale);
-        let room = if room.min_element() > 64.0 { room } else { Vec2::new(1920.0, 1080.0) };
-        let wanted = (self.size)(scale, room);
-        let size = (wanted * (room / wanted).min_element().min(1.0)).max(Vec2::splat(16.0));
-
+        let size = self.first_size(event_loop);
         let attributes = Window::default_attributes()
             .with_title(self.title)
             .with_inner_size(LogicalSize::new(size.x, size.y));
@@ -149,6 +151,25 @@ impl Runner<'_> {
         self.next_tick = Instant::now();
         // Now, or the first paint could come before there is a frame, and flash black.
         self.tick()
+    }
+
+    /// The logical size that the caller wants, shrunk to fit on the monitor.
+    fn first_size(&self, event_loop: &ActiveEventLoop) -> Vec2 {
+        /// A monitor that claims no more than this does not know its size.
+        const SMALLEST_MONITOR: f32 = 64.0;
+        const USUAL_MONITOR: Vec2 = Vec2::new(1920.0, 1080.0);
+        const SMALLEST_WINDOW: Vec2 = Vec2::splat(16.0);
+
+        let monitor =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor() as f32);
+        let room = monitor
+            .map_or(Vec2::ZERO, |monitor| Vec2::from(<[f32; 2]>::from(monitor.size())) / scale);
+        let room = if room.min_element() > SMALLEST_MONITOR { room } else { USUAL_MONITOR };
+
+        let wanted = (self.size)(scale, room);
+        let shrink = (room / wanted).min_element().min(1.0);
+        (wanted * shrink).max(SMALLEST_WINDOW)
     }
 
     fn handle(&mut self, event: &WindowEvent) -> Result<bool> {
@@ -177,8 +198,10 @@ impl Runner<'_> {
     }
 
     fn tick(&mut self) -> Result<bool> {
-        let late = Instant::now().checked_duration_since(self.next_tick);
-        let (Some((app, window)), Some(late)) = (&mut self.open, late) else { return Ok(true) };
+        let Some((app, window)) = &mut self.open else { return Ok(true) };
+        let Some(late) = Instant::now().checked_duration_since(self.next_tick) else {
+            return Ok(true);
+        };
         let ticks = (late.as_nanos() / TICK.as_nanos()) as u32 + 1;
         self.next_tick += TICK * ticks;
         window.window().request_redraw();
@@ -190,11 +213,12 @@ impl Runner<'_> {
         if events.exiting() {
             return;
         }
-        let go_on = work(self);
-        if !matches!(go_on, Ok(true)) {
-            self.outcome = go_on.map(drop);
-            events.exit();
+        match work(self) {
+            Ok(true) => return,
+            Ok(false) => self.outcome = Ok(()),
+            Err(error) => self.outcome = Err(error),
         }
+        events.exit();
     }
 }
 
@@ -228,7 +252,11 @@ impl ApplicationHandler for Runner<'_> {
     /// The context must go while its display is still connected.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((mut app, _window)) = self.open.take() {
-            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(app.close());
+            let closed = app.close();
+            // The first error is the one to report.
+            if self.outcome.is_ok() {
+                self.outcome = closed;
+            }
         }
     }
 }

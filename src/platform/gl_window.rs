@@ -86,10 +86,17 @@ impl GlWindow {
             renderer.clear_window(&[[0, 0, width, height]]);
             return Ok(());
         };
-        let [x, top, w, h] = [origin.x, origin.y, size.x, size.y].map(|pixels| pixels as i32);
+
+        // A view counts from the top of the window, and GL from the bottom.
+        let [x, top] = origin.to_array().map(|pixels| pixels as i32);
+        let [w, h] = size.to_array().map(|pixels| pixels as i32);
         let y = height - top - h;
-        let (below, above) = ([0, 0, width, y], [0, y + h, width, top]);
-        renderer.clear_window(&[below, above, [0, y, x, h], [x + w, y, width - x - w, h]]);
+
+        let below = [0, 0, width, y];
+        let above = [0, y + h, width, top];
+        let left = [0, y, x, h];
+        let right = [x + w, y, width - x - w, h];
+        renderer.clear_window(&[below, above, left, right]);
         renderer.present(texture, [x, y, w, h], None)
     }
 
@@ -100,7 +107,8 @@ impl GlWindow {
 
     /// Copies the frame that was put aside to `view`, as far as `right` pixels into the window.
     pub(crate) fn present_spare(&mut self, View { origin, size }: View, right: f32) -> Result<()> {
-        let (Some(spare), height) = (self.spare.clone(), self.size().y) else { return Ok(()) };
+        let Some(spare) = self.spare.clone() else { return Ok(()) };
+        let height = self.size().y;
         let place = [origin.x, height - origin.y - size.y, size.x, size.y].map(|it| it as i32);
         self.current()?.renderer.present(&spare, place, Some([right as i32, height as i32]))
     }

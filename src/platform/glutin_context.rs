@@ -26,6 +26,14 @@ pub(super) fn compatibility_attributes(window: Option<RawWindowHandle>) -> Conte
         .build(window)
 }
 
+/// Ranks pixel formats, with the best one least. Samples would change edge pixels, a compositor may
+/// honour alpha, and Wayland lists 10-bit formats first.
+fn drawbacks(config: &Config) -> impl Ord + use<> {
+    let eight_bit = matches!(config.color_buffer_type(), Some(Rgb { r_size: 8, .. }));
+    let unused_bits = (config.alpha_size(), config.depth_size());
+    (config.num_samples(), !eight_bit, !config.hardware_accelerated(), unused_bits)
+}
+
 pub(super) struct WindowContext {
     // The window is last, so it is dropped after what refers to it.
     surface: Surface<WindowSurface>,
@@ -35,13 +43,6 @@ pub(super) struct WindowContext {
 
 impl WindowContext {
     pub(super) fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
-        // Samples would change edge pixels, a compositor may honour alpha, and Wayland lists 10-bit
-        // formats first.
-        let drawbacks = |config: &Config| {
-            let eight_bit = matches!(config.color_buffer_type(), Some(Rgb { r_size: 8, .. }));
-            let unused_bits = (config.alpha_size(), config.depth_size());
-            (config.num_samples(), !eight_bit, !config.hardware_accelerated(), unused_bits)
-        };
         let template =
             ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
@@ -56,16 +57,18 @@ impl WindowContext {
         let window = window.ok_or_else(|| no_driver("it made no window"))?;
 
         let handle = window.window_handle().map_err(no_driver)?.as_raw();
-        let (display, size) = (config.display(), window.inner_size());
-        let [width, height] =
-            [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+        let display = config.display();
+        let size = window.inner_size();
+        let width = NonZeroU32::new(size.width).unwrap_or(NonZeroU32::MIN);
+        let height = NonZeroU32::new(size.height).unwrap_or(NonZeroU32::MIN);
         let attributes =
             SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
-        // SAFETY: both refer to `window`, which `Self` keeps for longer than them.
-        let (context, surface) = unsafe {
-            let context = display.create_context(&config, &compatibility_attributes(Some(handle)));
-            (context, display.create_window_surface(&config, &attributes).map_err(no_driver)?)
-        };
+        // SAFETY: it refers to `window`, which `Self` keeps for longer.
+        let context =
+            unsafe { display.create_context(&config, &compatibility_attributes(Some(handle))) };
+        // SAFETY: the same.
+        let surface =
+            unsafe { display.create_window_surface(&config, &attributes) }.map_err(no_driver)?;
         let context =
             context.and_then(|context| context.make_current(&surface)).map_err(no_driver)?;
 

@@ -68,14 +68,22 @@ impl Headless {
 
     /// Leaves the context current between calls, so that a benchmark does not time the switch.
     pub(crate) fn stay_current(self) -> Result<Self> {
-        self.context.iter().try_for_each(OffscreenContext::make_current).map(|()| self)
+        self.make_current()?;
+        Ok(self)
+    }
+
+    fn make_current(&self) -> Result<()> {
+        match &self.context {
+            Some(context) => context.make_current(),
+            None => Ok(()),
+        }
     }
 
     fn with_canvas<T>(&mut self, work: impl FnOnce(&mut Canvas) -> Result<T>) -> Result<T> {
         refuse_inside_frame()?;
         let turn = take_turn();
         let _host = HostContext::set_aside();
-        self.context.iter().try_for_each(OffscreenContext::make_current)?;
+        self.make_current()?;
         drop(turn);
         work(&mut self.canvas)
     }

@@ -27,7 +27,9 @@ impl OffscreenContext {
             dwFlags: PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL,
             ..Default::default()
         };
-        let (class, no) = (w!("STATIC"), null_mut());
+        let class = w!("STATIC");
+        // It has no parent, no menu and no module.
+        let no = null_mut();
         // SAFETY: each call refuses the null handle of an earlier one that has failed.
         let this = unsafe {
             let window =
@@ -36,7 +38,8 @@ impl OffscreenContext {
             SetPixelFormat(device, ChoosePixelFormat(device, &format), &format);
             Self { window, device, context: wglCreateContext(device) }
         };
-        this.make_current().map(|()| this)
+        this.make_current()?;
+        Ok(this)
     }
 
     pub(super) fn make_current(&self) -> Result<()> {

@@ -55,7 +55,10 @@ mod system {
                 let display = find::<Get>(c"eglGetCurrentDisplay")?();
                 let surface: unsafe extern "C" fn(c_int) -> Handle = find(c"eglGetCurrentSurface")?;
                 let handles = [display, surface(DRAW), surface(READ), context];
-                let make_current = find(c"eglMakeCurrent").filter(|_| !context.is_null())?;
+                if context.is_null() {
+                    return None;
+                }
+                let make_current = find(c"eglMakeCurrent")?;
                 Some(Self { make_current, handles, is_glx: false })
             }
         }
@@ -65,12 +68,14 @@ mod system {
             // SAFETY: each function has the type that GLX gives it, and the display is that of the
             // current context.
             unsafe {
-                let get = |what| Some(find::<Get>(what)?());
-                let context = get(c"glXGetCurrentContext").filter(|context| !context.is_null())?;
-                let display = get(c"glXGetCurrentDisplay")?;
-                let [draw, read] =
-                    [c"glXGetCurrentDrawable", c"glXGetCurrentReadDrawable"].map(get);
-                let handles = [display, draw?, read?, context];
+                let context = find::<Get>(c"glXGetCurrentContext")?();
+                if context.is_null() {
+                    return None;
+                }
+                let display = find::<Get>(c"glXGetCurrentDisplay")?();
+                let draw = find::<Get>(c"glXGetCurrentDrawable")?();
+                let read = find::<Get>(c"glXGetCurrentReadDrawable")?();
+                let handles = [display, draw, read, context];
                 let make_current: MakeCurrent = find(c"glXMakeContextCurrent")?;
                 make_current(display, null_mut(), null_mut(), null_mut());
                 Some(Self { make_current, handles, is_glx: true })
@@ -80,7 +85,9 @@ mod system {
 
     impl Drop for HostContext {
         fn drop(&mut self) {
-            let ours = Current::egl().filter(|_| self.0.as_ref().is_none_or(|host| host.is_glx));
+            // A host's EGL context takes the place of ours by itself. Otherwise ours must go first.
+            let host_has_egl = self.0.as_ref().is_some_and(|host| !host.is_glx);
+            let ours = if host_has_egl { None } else { Current::egl() };
             // SAFETY: each display and context came with its `make_current`, which refuses one that
             // has since been destroyed.
             unsafe {
@@ -90,9 +97,10 @@ mod system {
                 let Some(host) = &self.0 else { return };
                 let [display, draw, read, context] = host.handles;
                 let give_back = || (host.make_current)(display, draw, read, context);
-                if !host.is_glx || without_x_errors(display, give_back).is_none() {
-                    give_back();
+                if host.is_glx && without_x_errors(display, give_back).is_some() {
+                    return;
                 }
+                give_back();
             }
         }
     }
@@ -128,9 +136,11 @@ mod system {
 
     impl HostContext {
         pub fn set_aside() -> Option<Self> {
-            // SAFETY: neither call takes anything.
-            let (device, context) = unsafe { (wglGetCurrentDC(), wglGetCurrentContext()) };
-            (!context.is_null()).then(|| Self(device, context))
+            // SAFETY: the call takes nothing.
+            let device = unsafe { wglGetCurrentDC() };
+            // SAFETY: the same.
+            let context = unsafe { wglGetCurrentContext() };
+            if context.is_null() { None } else { Some(Self(device, context)) }
         }
     }
 

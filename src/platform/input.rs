@@ -89,15 +89,20 @@ impl KeyCode {
             Code::ShiftLeft | Code::ShiftRight => Self::Shift,
             Code::ControlLeft | Code::ControlRight => Self::Control,
             Code::AltLeft | Code::AltRight => Self::Alt,
-            // The rest have the W3C's names, such as `KeyW`, `Digit1` and `F5`.
-            _ => {
-                let name = format!("{code:?}").to_lowercase();
-                let letter =
-                    name.strip_prefix("key").and_then(|rest| rest.parse().ok()).map(Self::Letter);
-                let number = |prefix| name.strip_prefix(prefix)?.parse().ok();
-                letter.or(number("digit").map(Self::Digit)).or(number("f").map(Self::Function))?
-            }
+            _ => Self::of_name(&format!("{code:?}"))?,
         })
+    }
+
+    /// winit's keys have the W3C's names, such as `KeyW`, `Digit1` and `F5`.
+    fn of_name(name: &str) -> Option<Self> {
+        if let Some(letter) = name.strip_prefix("Key") {
+            return letter.to_lowercase().parse().ok().map(Self::Letter);
+        }
+        if let Some(digit) = name.strip_prefix("Digit") {
+            return digit.parse().ok().map(Self::Digit);
+        }
+        let number = name.strip_prefix('F')?;
+        number.parse().ok().map(Self::Function)
     }
 }
 

@@ -32,7 +32,8 @@ impl OffscreenContext {
             NSOpenGLPFAAllowOfflineRenderers,
             0,
         ];
-        let (blank, list) = (NSOpenGLPixelFormat::alloc(), NonNull::from(&mut wanted).cast());
+        let blank = NSOpenGLPixelFormat::alloc();
+        let list = NonNull::from(&mut wanted).cast();
         // SAFETY: the list ends with 0 and outlives the call.
         let format = unsafe { NSOpenGLPixelFormat::initWithAttributes(blank, list) }
             .ok_or_else(|| no_driver("it has no legacy pixel format"))?;

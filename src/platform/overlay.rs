@@ -29,7 +29,9 @@ impl Overlay {
         });
         // The window's layout decides the scale.
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        let (scale, max_side) = (window.window().scale_factor() as f32, painter.max_texture_side());
+
+        let scale = window.window().scale_factor() as f32;
+        let max_side = painter.max_texture_side();
         let root = egui::ViewportId::ROOT;
         let input = State::new(context, root, window.window(), Some(scale), None, Some(max_side));
         Ok(Self { input, painter })
@@ -65,7 +67,9 @@ impl Overlay {
             egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, &mut build);
         });
         self.input.handle_platform_output(window.window(), output.platform_output);
-        let (size, scale) = (window.window().inner_size().into(), output.pixels_per_point);
+
+        let size = window.window().inner_size().into();
+        let scale = output.pixels_per_point;
         let primitives = context.tessellate(output.shapes, scale);
         window.current()?;
         self.painter.paint_and_update_textures(size, scale, &primitives, &output.textures_delta);

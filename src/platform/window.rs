@@ -126,8 +126,8 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
     }
 
     fn pointer_on_stage(&self) -> Option<Vec2> {
-        (self.pointer == self.pointer.clamp(Vec2::ZERO, Vec2::ONE))
-            .then(|| self.scene.point_at(self.pointer))
+        let is_inside = self.pointer == self.pointer.clamp(Vec2::ZERO, Vec2::ONE);
+        if is_inside { Some(self.scene.point_at(self.pointer)) } else { None }
     }
 
     fn tell(&mut self, input: Input) -> Result<()> {
@@ -136,27 +136,41 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
         if controls.quit { Ok(()) } else { handler(scene, input, controls) }
     }
 
+    /// The handler hears only of changes, so a key that repeats goes down once.
     fn key(&mut self, key: KeyCode, is_down: bool) -> Result<()> {
-        match is_down {
-            true if self.controls.keys.insert(key) => self.tell(Input::KeyDown(key)),
-            false if self.controls.keys.remove(&key) => self.tell(Input::KeyUp(key)),
-            _ => Ok(()),
+        if self.controls.is_held(key) == is_down {
+            return Ok(());
+        }
+        if is_down {
+            self.controls.keys.insert(key);
+            self.tell(Input::KeyDown(key))
+        } else {
+            self.controls.keys.remove(&key);
+            self.tell(Input::KeyUp(key))
         }
     }
 
+    /// A button must go down on the stage, but may come up anywhere.
     fn button(&mut self, button: Button, is_down: bool) -> Result<()> {
-        let at = self.scene.point_at(self.pointer);
-        let (any, left) = match is_down {
-            true if self.pointer_on_stage().is_some() && self.controls.buttons.insert(button) => {
-                (Input::ButtonDown(button, at), Input::Press(at))
+        if self.controls.is_button_held(button) == is_down {
+            return Ok(());
+        }
+        if is_down {
+            let Some(at) = self.pointer_on_stage() else { return Ok(()) };
+            self.controls.buttons.insert(button);
+            self.tell(Input::ButtonDown(button, at))?;
+            if button == Button::Left {
+                self.tell(Input::Press(at))?;
             }
-            false if self.controls.buttons.remove(&button) => {
-                (Input::ButtonUp(button, at), Input::Release(at))
+        } else {
+            let at = self.scene.point_at(self.pointer);
+            self.controls.buttons.remove(&button);
+            self.tell(Input::ButtonUp(button, at))?;
+            if button == Button::Left {
+                self.tell(Input::Release(at))?;
             }
-            _ => return Ok(()),
-        };
-        self.tell(any)?;
-        if button == Button::Left { self.tell(left) } else { Ok(()) }
+        }
+        Ok(())
     }
 }
 
@@ -166,9 +180,12 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer =
                     self.view(window).fraction(Vec2::new(position.x as f32, position.y as f32));
-                let is_held = self.controls.is_button_held(Button::Left);
-                let moved = if is_held { Input::Drag } else { Input::Hover };
-                self.pointer_on_stage().map_or(Ok(()), |at| self.tell(moved(at)))
+                let Some(at) = self.pointer_on_stage() else { return Ok(()) };
+                if self.controls.is_button_held(Button::Left) {
+                    self.tell(Input::Drag(at))
+                } else {
+                    self.tell(Input::Hover(at))
+                }
             }
             WindowEvent::CursorLeft { .. } if self.controls.buttons.is_empty() => {
                 self.pointer = Vec2::NEG_ONE;
@@ -183,10 +200,14 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
             WindowEvent::MouseWheel { delta, .. } => self.tell(Input::Wheel(notches(delta))),
             WindowEvent::KeyboardInput { ref event, .. } => {
                 let is_down = event.state.is_pressed();
-                KeyCode::of(event.physical_key).map_or(Ok(()), |key| self.key(key, is_down))?;
-                let typed =
-                    event.text.as_ref().and_then(|text| text.chars().next()).filter(|_| is_down);
-                typed.map_or(Ok(()), |letter| self.tell(Input::Key(letter)))
+                if let Some(key) = KeyCode::of(event.physical_key) {
+                    self.key(key, is_down)?;
+                }
+                let typed = event.text.as_ref().and_then(|text| text.chars().next());
+                if is_down && let Some(letter) = typed {
+                    self.tell(Input::Key(letter))?;
+                }
+                Ok(())
             }
             WindowEvent::Focused(false) => {
                 for key in self.controls.keys.clone() {
@@ -203,7 +224,9 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
         for tick in 1..=ticks {
             self.tell(Input::Frame(DT))?;
             self.scene.update(DT)?;
-            self.draw(window, tick < ticks)?;
+            // When catching up, only the last frame is shown.
+            let unseen = tick < ticks;
+            self.draw(window, unseen)?;
         }
         Ok(!self.controls.quit)
     }
