@@ -40,8 +40,9 @@ impl Case<'_> {
 
     /// Compares every frame. A third player changes its kernel every few frames.
     fn assert_kernels_agree(self, frames: u32, tolerance: f32) {
-        let [mut literal, mut tuned, mut switching] =
-            [Kernel::Literal, Kernel::Tuned, Kernel::Tuned].map(|kernel| self.player(kernel));
+        let mut literal = self.player(Kernel::Literal);
+        let mut tuned = self.player(Kernel::Tuned);
+        let mut switching = self.player(Kernel::Tuned);
         for frame in 0..frames {
             switching.scene_mut().director_mut().set_kernel(KERNELS[frame as usize / 7 % 2]);
             for player in [&mut literal, &mut tuned, &mut switching] {
@@ -61,18 +62,24 @@ fn whole_state(player: &Player) -> Vec<f32> {
     player.state().map(|array| array.sheet.values().to_vec()).collect::<Vec<_>>().concat()
 }
 
-/// The kernels give the same numbers, so only a node's `Debug` shows which of them it runs.
 #[track_caller]
 fn assert_ran_different_kernels(literal: &Player, tuned: &Player) {
-    fn debug<T: cocos_water::Node + std::fmt::Debug>(player: &Player) -> Option<String> {
-        Some(format!("{:?}", player.scene()[player.find::<T>("n")?]))
-    }
-    for (player, field) in [(literal, "tuned: None"), (tuned, "tuned: Some(")] {
-        let node = debug::<Waves1DNode>(player)
-            .or_else(|| debug::<PhysicsRippleSprite>(player))
-            .or_else(|| debug::<PgeRippleSprite>(player));
-        assert!(node.unwrap().contains(field), "the wrong kernel ran: no `{field}`");
-    }
+    assert!(!runs_tuned_kernel(literal), "the tuned kernel ran in place of the literal one");
+    assert!(runs_tuned_kernel(tuned), "the literal kernel ran in place of the tuned one");
+}
+
+/// The kernels give the same numbers and a node has no getter for this, so only its `Debug` can tell.
+fn runs_tuned_kernel(player: &Player) -> bool {
+    let scene = player.scene();
+    let node = if let Some(waves) = player.find::<Waves1DNode>("n") {
+        format!("{:?}", scene[waves])
+    } else if let Some(physics) = player.find::<PhysicsRippleSprite>("n") {
+        format!("{:?}", scene[physics])
+    } else {
+        format!("{:?}", scene[player.find::<PgeRippleSprite>("n").unwrap()])
+    };
+    assert!(node.contains("tuned: "), "the node has no field `tuned`");
+    node.contains("tuned: Some(")
 }
 
 #[track_caller]
@@ -192,8 +199,10 @@ proptest! {
         engine in either(ENGINES), node in waves(), rate in 20.0_f32..200.0, dt in dts(), events in waves_events(),
     ) {
         let case = Case { engine: &engine, node: &node, events: &events, dt: &dt };
-        let (mut literal, mut tuned) = (case.player(Kernel::Literal), case.tuned_with(&format!("step_rate = {rate:?}")));
-        let (sea, mut clock) = (literal.find::<Waves1DNode>("n").unwrap(), StepClock::new(rate).unwrap());
+        let mut literal = case.player(Kernel::Literal);
+        let mut tuned = case.tuned_with(&format!("step_rate = {rate:?}"));
+        let sea = literal.find::<Waves1DNode>("n").unwrap();
+        let mut clock = StepClock::new(rate).unwrap();
         for frame in 0..150 {
             run(&mut tuned, 1);
             // It is not drawn, since that would be one more step.
@@ -216,7 +225,8 @@ proptest! {
         let node = format!("{node}, update_interval = {INTERVAL}");
         let dt: Vec<f32> = steps.iter().map(|&steps| f32::from(steps) * INTERVAL).collect();
         let case = Case { engine: &engine, node: &node, events: &events, dt: &dt };
-        let (mut literal, mut fixed) = (case.player(Kernel::Literal), case.tuned_with("fix_quirks = true"));
+        let mut literal = case.player(Kernel::Literal);
+        let mut fixed = case.tuned_with("fix_quirks = true");
         let without_drops: Vec<_> = events.iter().filter(|event| !event.contains("add_ripple")).cloned().collect();
         let mut still = Case { events: &without_drops, ..case }.player(Kernel::Literal);
         for frame in 0..60 {
@@ -227,7 +237,10 @@ proptest! {
                 literal.scene_mut().update(INTERVAL).unwrap();
             }
             assert_near(&array(&literal, "heights"), &array(&fixed, "heights"), TOO_SMALL_TO_MATTER, frame);
-            let [crossed, still] = [&literal, &still].map(|player| array(player, "tex_coords"));
+
+            // The coordinates alternate between s and t, so `i ^ 1` is the other one of the same vertex.
+            let crossed = array(&literal, "tex_coords");
+            let still = array(&still, "tex_coords");
             let expected: Vec<f32> = (0..still.len()).map(|i| still[i] + (crossed[i ^ 1] - still[i ^ 1])).collect();
             assert_near(&expected, &array(&fixed, "tex_coords"), 1e-6, frame);
         }

@@ -61,7 +61,8 @@ fn play(
     calls: &[(u8, [f32; 4])],
     mut draw: impl FnMut(&mut Scene) -> Result<()>,
 ) -> Result<BTreeSet<&'static str>> {
-    let (stage, picture) = (Stage::new([64.0, 48.0], 1.0)?, plain(64, 48, [9; 3]));
+    let stage = Stage::new([64.0, 48.0], 1.0)?;
+    let picture = plain(64, 48, [9; 3]);
     let mut new = Builder { scene: Scene::new(stage), types: BTreeSet::new() };
     let live = new.add(RenderTexture::create(stage)?)?;
     let group = new.add_child(live, NodeBase::default())?;
@@ -159,7 +160,10 @@ fn play(
             23 => scene[surface].set_swell(a).and(scene[surface].set_spray(b)),
             24 => {
                 let mut look = scene[surface].look();
-                (look.visibility, look.refraction, look.sky, look.foam) = (a, b, c, d);
+                look.visibility = a;
+                look.refraction = b;
+                look.sky = c;
+                look.foam = d;
                 scene[surface].set_look(look)
             }
             25 => scene[surface].height_at(a).and_then(|height| {
@@ -198,7 +202,8 @@ fn play(
             points.iter().all(|point| point.is_finite())
                 && numbers.iter().all(|number| number.is_finite())
         );
-        let (barrel, fish) = (&scene[barrel], scene[fish].base());
+        let barrel = &scene[barrel];
+        let fish = scene[fish].base();
         assert!(
             barrel.velocity().is_finite()
                 && barrel.base().position().is_finite()
@@ -211,8 +216,9 @@ fn play(
 
 #[test]
 fn every_registered_type_is_made() {
-    let registered = format!("{:?}", scene_file::Registry::builtin());
-    let registered: BTreeSet<&str> = registered.split('"').skip(1).step_by(2).collect();
+    // A registry has no public list of its types. Its `Debug` has their names, and nothing else, in quotes.
+    let listing = format!("{:?}", scene_file::Registry::builtin());
+    let registered: BTreeSet<&str> = listing.split('"').skip(1).step_by(2).collect();
     assert_eq!(play(&[], |_| Ok(())).unwrap(), registered);
 }
 

@@ -1,6 +1,6 @@
 //! Reads which modules of the source name which others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 
@@ -27,9 +27,16 @@ pub struct Imports {
 }
 
 pub fn rust_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+    let mut files = Vec::new();
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(rust_files(&path));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            files.push(path);
+        }
+    }
+    files
 }
 
 impl Imports {
@@ -45,7 +52,10 @@ impl Imports {
         let mut file: ModulePath =
             path.with_extension("").iter().map(|name| name.to_str().unwrap().to_owned()).collect();
         file.pop_if(|name| name == "mod");
-        let (tokens, mut at, mut depth) = (tokens(source), 0, 0);
+
+        let tokens = tokens(source);
+        let mut at = 0;
+        let mut depth = 0;
         // Each open `mod name { ... }`, with the depth of braces that it stands at.
         let mut inline: Vec<(&str, usize)> = Vec::new();
         while at < tokens.len() {
@@ -82,8 +92,11 @@ impl Imports {
 
     /// The file that a path ends in. What a parent passes on with `use` counts as its own.
     fn module_of<'a>(&self, item: &'a [String]) -> &'a [String] {
-        let known = |length: &usize| self.modules.iter().any(|module| *module == item[..*length]);
-        &item[..(0..=item.len()).rev().find(known).unwrap_or(0)]
+        let mut path = item;
+        while !path.is_empty() && !self.modules.iter().any(|module| module == path) {
+            path = &path[..path.len() - 1];
+        }
+        path
     }
 
     /// The top-level module that `crate::name` is, or comes from. Exported macros must use such names.
@@ -103,25 +116,31 @@ impl Imports {
                 uses.entry(from[..=fork].join("::")).or_default().push(to[..=fork].join("::"));
             }
         }
-        let mut circles = Vec::new();
-        for start in uses.keys() {
-            // Going only through later names reports each circle from its first.
-            let (mut trails, mut next) = (vec![vec![start.as_str()]], 0);
-            while let Some(trail) = trails.get(next).cloned() {
-                let used = uses.get(trail[trail.len() - 1]).map_or(&[][..], Vec::as_slice);
-                if used.contains(start) {
-                    circles.push(format!("{} -> {start}", trail.join(" -> ")));
-                }
-                for name in used {
-                    if name > start && !trails.iter().any(|seen| seen.ends_with(&[name])) {
-                        trails.push([&trail[..], &[name]].concat());
-                    }
-                }
-                next += 1;
+        uses.keys().flat_map(|start| circles_from(start, &uses)).collect()
+    }
+}
+
+/// Searches breadth first for ways back to `start`. Going only through later names reports each
+/// circle once, from its first name.
+fn circles_from(start: &String, uses: &BTreeMap<String, Vec<String>>) -> Vec<String> {
+    let mut circles = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut trails = VecDeque::from([vec![start.as_str()]]);
+    while let Some(trail) = trails.pop_front() {
+        let Some(used) = uses.get(trail[trail.len() - 1]) else { continue };
+        if used.contains(start) {
+            circles.push(format!("{} -> {start}", trail.join(" -> ")));
+        }
+        for name in used {
+            if name > start && !seen.contains(name) {
+                seen.insert(name);
+                let mut longer = trail.clone();
+                longer.push(name);
+                trails.push_back(longer);
             }
         }
-        circles
     }
+    circles
 }
 
 const ROOTS: [&str; 4] = ["crate", "cocos_water", "super", "self"];
@@ -147,7 +166,9 @@ fn read_tree<'a>(tokens: &[&'a str], at: &mut usize) -> Vec<Vec<&'a str>> {
             let mut paths = Vec::new();
             while tokens[*at] != "}" {
                 paths.extend(read_tree(tokens, at));
-                *at += usize::from(tokens[*at] == ",");
+                if tokens[*at] == "," {
+                    *at += 1;
+                }
             }
             *at += 1;
             paths
@@ -166,31 +187,51 @@ fn read_tree<'a>(tokens: &[&'a str], at: &mut usize) -> Vec<Vec<&'a str>> {
 
 /// Words, `::` and single marks, without comments, strings and characters.
 fn tokens(source: &str) -> Vec<&str> {
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
-    while let Some(first) = rest.chars().next() {
-        let skipped = comment_or_literal(rest);
-        let word = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let mark = if rest.starts_with("::") { 2 } else { first.len_utf8() };
-        let length = skipped.unwrap_or(word.unwrap_or(rest.len()).max(mark));
-        if skipped.is_none() {
-            tokens.push(&rest[..length]);
+    let mut tokens = Vec::new();
+    let mut rest = source.trim_start();
+    while !rest.is_empty() {
+        if let Some(length) = comment_or_literal(rest) {
+            rest = &rest[length..];
+        } else {
+            let (token, after) = rest.split_at(token_length(rest));
+            tokens.push(token);
+            rest = after;
         }
-        rest = rest[length..].trim_start();
+        rest = rest.trim_start();
     }
     tokens
 }
 
+/// The length of the word or the mark that `text` starts with.
+fn token_length(text: &str) -> usize {
+    if text.starts_with("::") {
+        return 2;
+    }
+    match text.find(|letter: char| !letter.is_alphanumeric() && letter != '_') {
+        Some(0) => text.chars().next().unwrap().len_utf8(),
+        Some(word) => word,
+        None => text.len(),
+    }
+}
+
+/// The length of `text` up to and including the first `end` at or after `from`.
+fn through(text: &str, from: usize, end: &str) -> Option<usize> {
+    Some(from + text[from..].find(end)? + end.len())
+}
+
 /// The length of the one that `text` starts with.
 fn comment_or_literal(text: &str) -> Option<usize> {
-    let through = |from: usize, end: &str| Some(from + text[from..].find(end)? + end.len());
     let after_r = text.strip_prefix('r').or(text.strip_prefix("br")).unwrap_or("");
     let raw = after_r.trim_start_matches('#');
     if text.starts_with("//") {
-        through(0, "\n").or(Some(text.len()))
+        through(text, 0, "\n").or(Some(text.len()))
     } else if text.starts_with("/*") {
-        through(2, "*/")
+        through(text, 2, "*/")
     } else if raw.starts_with('"') {
-        through(text.len() - raw.len() + 1, &format!("\"{}", "#".repeat(after_r.len() - raw.len())))
+        // A raw string ends with as many hashes as it began with.
+        let hashes = "#".repeat(after_r.len() - raw.len());
+        let opening_quote = text.len() - raw.len();
+        through(text, opening_quote + 1, &format!("\"{hashes}"))
     } else if text.starts_with('"') {
         let mut at = 1;
         while text.as_bytes()[at] != b'"' {
@@ -198,7 +239,7 @@ fn comment_or_literal(text: &str) -> Option<usize> {
         }
         Some(at + 1)
     } else if text.starts_with("'\\") {
-        through(3, "'")
+        through(text, 3, "'")
     } else {
         // A lifetime has no second quote.
         let (at, third) = text.char_indices().nth(2)?;
