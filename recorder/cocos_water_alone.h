@@ -25,7 +25,8 @@ static const float CW_BACKDROP_[4] = {0.8F, 0.2F, 0.6F, 1};
 /* How a node is drawn. Zero what you don't need. */
 typedef struct {
     cw_drawing drawing;  /* without one, as for a hidden node, no picture is taken */
-    float width, height; /* in points */
+    float width;         /* in points */
+    float height;        /* in points */
     float content_scale;
     cw_texture texture;  /* its `image` */
     const cw_look *look; /* if it is a sprite */
@@ -38,13 +39,17 @@ typedef struct cw_watched_ {
     struct cw_watched_ *next;
     const void *node;
     cw_recorder recorder;
-    cw_text_ type, keys;
+    cw_text_ type;
+    cw_text_ keys;
     cw_text_ look;         /* the keys that are read with each picture, as last logged */
     cw_box box;            /* what its pictures show, in its own points */
     int pixels[2];         /* 0 until it is declared */
     unsigned long next_picture;
-    int open_steps, has_look, has_stated_color;
-    cw_text_ array_names[CW_MOST_ARRAYS], arrays[CW_MOST_ARRAYS];
+    int open_steps;
+    int has_look;
+    int has_stated_color;
+    cw_text_ array_names[CW_MOST_ARRAYS];
+    cw_text_ arrays[CW_MOST_ARRAYS];
     int array_count;
     int columns;           /* 0 unless it is waves */
     int has_logged_splash; /* since its last step */
@@ -85,25 +90,32 @@ static inline cw_watched_ *cw_watched_at_(const void *node) {
  * parted by semicolons. %d, %f and %s stand for the arguments that follow. */
 CW_FORMAT_(2) static inline void cw_watch(const void *node, const char *format, ...) {
     const size_t type_length = strcspn(format, "; ");
+
+    /* The first node past the limit is kept as a failed one, so that the limit is reported only once. */
     int others = 0;
     for (cw_watched_ *other = cw_this_launch_.nodes; other; other = other->next) {
         if (other->node == node) other->node = NULL; /* the one that had this address is gone */
-        others += other->type.length == type_length && strncmp(other->type.bytes, format, type_length) == 0;
+        if (other->type.length == type_length && strncmp(other->type.bytes, format, type_length) == 0) ++others;
     }
     cw_watched_ *w = others > CW_MOST_NODES_OF_A_TYPE ? NULL : (cw_watched_ *)calloc(1, sizeof *w);
     if (!w) return;
     w->next = cw_this_launch_.nodes;
     w->node = node;
     cw_this_launch_.nodes = w;
+
     cw_put_(&w->recorder, &w->type, format, type_length);
     va_list arguments;
     va_start(arguments, format);
     cw_put_arguments_(&w->recorder, &w->keys, format + type_length, arguments);
     va_end(arguments);
     if (w->recorder.failed) return;
-    w->recorder.failed = others == CW_MOST_NODES_OF_A_TYPE;
-    cw_say_(w->recorder.failed ? "has enough nodes of this type, and records no more of them: "
-                               : "waits for the first step of ", w->type.bytes);
+
+    if (others == CW_MOST_NODES_OF_A_TYPE) {
+        w->recorder.failed = 1;
+        cw_say_("has enough nodes of this type, and records no more of them: ", w->type.bytes);
+    } else {
+        cw_say_("waits for the first step of ", w->type.bytes);
+    }
 }
 
 /* Optional, after cw_watch: what the pictures show, in the node's own points, in place of its image's rectangle. */
@@ -121,7 +133,7 @@ CW_FORMAT_(2) static inline void cw_called(const void *node, const char *format,
     char call[64];
     (void)snprintf(call, sizeof call, "%.*s", (int)length, format);
     cw_call(&w->recorder, "water", call);
-    w->has_stated_color |= strstr(format, "color") || strstr(format, "opacity");
+    if (strstr(format, "color") || strstr(format, "opacity")) w->has_stated_color = 1;
     va_list arguments;
     va_start(arguments, format);
     cw_put_arguments_(&w->recorder, &w->recorder.tables, format + length, arguments);
@@ -139,8 +151,9 @@ static inline void cw_state(const void *node, const char *array, const void *flo
         cw_stop_(&w->recorder, "a node may have eight state arrays");
         return;
     }
-    w->array_count += i == w->array_count;
-    w->array_names[i].length = w->arrays[i].length = 0;
+    if (i == w->array_count) ++w->array_count;
+    w->array_names[i].length = 0;
+    w->arrays[i].length = 0;
     cw_puts_(&w->recorder, &w->array_names[i], array);
     cw_put_(&w->recorder, &w->arrays[i], floats, count * sizeof(float));
 }
@@ -152,7 +165,8 @@ static inline int cw_next_splash_(cw_recorder *r, cw_text_ *keys, const cw_text_
     const float *before = (const float *)(void *)last->bytes;
     while (*column < count) {
         const int i = (*column)++;
-        const double amount = (double)heights[i] - ((size_t)i < last->length / sizeof *before ? before[i] : 0);
+        const float old = (size_t)i < last->length / sizeof *before ? before[i] : 0;
+        const double amount = (double)heights[i] - old;
         if (amount == 0) continue;
         cw_format_(r, keys, "; x = %f; amount = %f", (i + 0.5) * width / (count - 1), amount);
         return 1;
@@ -194,8 +208,11 @@ static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixel
         int opacity = cw_opacity_(rgba[3], over_opaque[at + 3]);
         for (int i = 0; i < 3; ++i) opacity = rgba[i] > opacity ? rgba[i] : opacity;
         if (opacity == 0) continue;
-        cw_format_(r, keys, "; color = [%d, %d, %d]; opacity = %d", (255 * rgba[0] + opacity / 2) / opacity,
-                   (255 * rgba[1] + opacity / 2) / opacity, (255 * rgba[2] + opacity / 2) / opacity, opacity);
+
+        /* The first pixel with water in it decides. Its colour has been multiplied by the opacity. */
+        int color[3];
+        for (int i = 0; i < 3; ++i) color[i] = (255 * rgba[i] + opacity / 2) / opacity;
+        cw_format_(r, keys, "; color = [%d, %d, %d]; opacity = %d", color[0], color[1], color[2], opacity);
         break;
     }
     free(over_clear);
@@ -228,7 +245,10 @@ static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     const int has_box = cw_area_(w->box) > 0;
     const float own[2] = {has_box ? w->box.right - w->box.left : view->width,
                           has_box ? w->box.top - w->box.bottom : view->height};
-    float size[2], stage[2];
+
+    /* The box grows to whole pixels. Where the water depends on the window, the stage has the window's size. */
+    float size[2];
+    float stage[2];
     for (int axis = 0; axis < 2; ++axis) {
         w->pixels[axis] = (int)cw_max_(1, cw_min_(own[axis] * scale + 0.99F, 1e6F));
         size[axis] = (float)w->pixels[axis] / scale;
@@ -243,23 +263,34 @@ static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     cw_puts_(r, &r->view, "\nclear_color = ");
     cw_put_list_(r, &r->view, CW_BACKDROP_, 4);
     if (view->engine) cw_format_(r, &r->view, "; engine = \"%s\"", view->engine);
+
+    /* The node is placed so that its box fills the stage. */
     cw_format_(r, &r->tables, "\n\n[[node]]; name = \"water\"; type = \"%s\"; anchor_point = [0, 0]", w->type.bytes);
-    cw_format_(r, &r->tables, "; position = [%f, %f]; scale = [%f, %f]", 0 - w->box.left * (stage[0] / size[0]),
-               0 - w->box.bottom * (stage[1] / size[1]), stage[0] / size[0], stage[1] / size[1]);
+    const float across = stage[0] / size[0];
+    const float up = stage[1] / size[1];
+    cw_format_(r, &r->tables, "; position = [%f, %f]; scale = [%f, %f]", 0 - w->box.left * across,
+               0 - w->box.bottom * up, across, up);
     cw_put_(r, &r->tables, w->keys.bytes, w->keys.length);
 }
 
 static inline int cw_is_plain_(const cw_look *look, const cw_view *view) {
-    const float scale = view->content_scale, pixels = (float)view->texture.width * (float)view->texture.height;
+    const float scale = view->content_scale;
+    const float pixels = (float)view->texture.width * (float)view->texture.height;
     const float shown = look->rect[2] * scale * look->rect[3] * scale / pixels;
-    return look->rect[0] == 0 && look->rect[1] == 0 && shown > 0.99999F && shown < 1.00001F && !look->flipped_x &&
-           !look->flipped_y && (look->red & look->green & look->blue & look->opacity) == 255;
+    const int is_whole = look->rect[0] == 0 && look->rect[1] == 0 && shown > 0.99999F && shown < 1.00001F;
+    const int is_flipped = look->flipped_x || look->flipped_y;
+    const int is_white = look->red == 255 && look->green == 255 && look->blue == 255;
+    return is_whole && !is_flipped && is_white && look->opacity == 255;
 }
 
+/* Whether every pixel has the backdrop's colour. */
 static inline int cw_is_blank_(const unsigned char *rgba, int pixels) {
-    int i = 0;
-    while (i < 4 * pixels && (i % 4 == 3 || rgba[i] == (int)(255 * CW_BACKDROP_[i % 4] + 0.25F))) ++i;
-    return i == 4 * pixels;
+    for (int at = 0; at < 4 * pixels; at += 4) {
+        for (int channel = 0; channel < 3; ++channel) {
+            if (rgba[at + channel] != (int)(255 * CW_BACKDROP_[channel] + 0.25F)) return 0;
+        }
+    }
+    return 1;
 }
 
 /* Draws the node unless it is hidden, and logs whatever has changed of its image and its look. */
@@ -267,19 +298,22 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     cw_recorder *r = &w->recorder;
     const cw_texture *texture = &view->texture;
     const int is_first = w->pixels[0] == 0;
-    cw_text_ look = {NULL, 0, 0}, picture = {NULL, 0, 0};
+    cw_text_ look = {NULL, 0, 0};
+    cw_text_ picture = {NULL, 0, 0};
     cw_sampling_ old = {0, 0, 0, 0};
     if (is_first) cw_declare_(w, view);
-    cw_puts_(r, &look, "");
+
+    cw_puts_(r, &look, ""); /* so that it is a string even with no keys */
     if (texture->name) {
         char name[32];
         cw_publish_texture_(r, texture, name);
         cw_put_image_(r, &look, name, texture);
         /* The port has no mipmaps. */
-        old = cw_swap_filters_(texture->name, cw_swap_filters_(texture->name, 0, 0).mag_filter, 0);
+        const GLint mag_filter = cw_swap_filters_(texture->name, 0, 0).mag_filter;
+        old = cw_swap_filters_(texture->name, mag_filter, 0);
     }
     /* A type may lack a sprite's keys, so they are left out until one is used. */
-    w->has_look |= view->look && !cw_is_plain_(view->look, view);
+    if (view->look && !cw_is_plain_(view->look, view)) w->has_look = 1;
     if (view->look && w->has_look) cw_put_look_(r, &look, view->look);
 
     const cw_drawing drawing = view->drawing;
@@ -295,6 +329,7 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     if (rgba) picture = cw_ppm_(r, rgba, w->pixels[0], w->pixels[1]);
     free(rgba);
 
+    /* The first look belongs to the node's declaration, and a later one is a call. */
     if (!r->failed && (is_first || strcmp(look.bytes, w->look.bytes) != 0)) {
         if (!is_first) cw_call(r, "water", "set");
         cw_put_(r, &r->tables, look.bytes, look.length);
@@ -302,6 +337,23 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     free(w->look.bytes);
     w->look = look;
     return picture;
+}
+
+/* Stops `r` if the launch has written too much, counting what `r` has yet to save. */
+static inline void cw_check_bytes_(cw_recorder *r) {
+    double written = (double)(r->tables.length + r->frame_tables.length);
+    for (const cw_watched_ *each = cw_this_launch_.nodes; each; each = each->next) {
+        written += each->recorder.bytes_written;
+    }
+    if (written > (double)CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
+}
+
+/* The frames from the picture of `frame` to the next. It is always odd, so that a node which does
+ * something on every other frame shows both kinds. */
+static inline unsigned long cw_picture_gap_(unsigned long frame) {
+    const unsigned long wanted = cw_this_launch_.keep_every;
+    if (wanted % 2 == 1) return wanted;
+    return frame % 2 == 1 ? wanted - 1 : wanted + 1;
 }
 
 /* Ends a frame of `dt` seconds, with a picture if one is due. Of nested steps, the outermost counts. */
@@ -313,13 +365,11 @@ static inline void cw_end_step(const void *node, float dt, const cw_view *view) 
         return;
     }
     cw_recorder *r = &w->recorder;
-    const int is_due = r->frames >= w->next_picture, is_shown = view->drawing.draw != NULL;
+    const int is_due = r->frames >= w->next_picture;
+    const int is_shown = view->drawing.draw != NULL;
     cw_text_ picture = {NULL, 0, 0};
-    double written = (double)(r->tables.length + r->frame_tables.length);
-    for (const cw_watched_ *each = cw_this_launch_.nodes; each; each = each->next) {
-        written += each->recorder.bytes_written;
-    }
-    if (written > (double)CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
+    cw_check_bytes_(r);
+
     if (is_due && !is_shown) cw_left_out(r, "the pictures and the state of frames in which the node is hidden");
     /* A hidden node gets its folder too, so that `compare` names it. */
     const int can_declare = w->pixels[0] == 0 && view->width * view->height + cw_area_(w->box) > 0;
@@ -327,15 +377,17 @@ static inline void cw_end_step(const void *node, float dt, const cw_view *view) 
         w->open_steps = 1; /* so that its draw can keep arrays */
         picture = cw_take_picture_(w, view);
     }
-    /* The gap is always odd, so that a node which does something on every other frame shows both kinds. */
-    const unsigned long gap = cw_this_launch_.keep_every;
-    if (picture.bytes) w->next_picture = r->frames + (gap % 2 ? gap : r->frames % 2 ? gap - 1 : gap + 1);
+    if (picture.bytes) w->next_picture = r->frames + cw_picture_gap_(r->frames);
+
     cw_finish_frame_(r, dt, picture);
-    for (int i = 0; is_due && is_shown && i < w->array_count; ++i) {
-        cw_array(r, "water", w->array_names[i].bytes, (const float *)(void *)w->arrays[i].bytes,
-                 w->arrays[i].length / sizeof(float));
+    if (is_due && is_shown) {
+        for (int i = 0; i < w->array_count; ++i) {
+            const float *values = (const float *)(void *)w->arrays[i].bytes;
+            cw_array(r, "water", w->array_names[i].bytes, values, w->arrays[i].length / sizeof(float));
+        }
     }
-    w->open_steps = w->array_count = 0;
+    w->open_steps = 0;
+    w->array_count = 0;
 }
 
 /* cw_watch for a Waves1DNode. Its colour is read from GL, until a `set` states it. */
@@ -376,7 +428,8 @@ static inline void cw_heights(const void *node, const float *heights, int has_st
         return;
     }
     cw_text_ keys = {NULL, 0, 0};
-    for (int column = 0; cw_next_splash_(r, &keys, &w->heights, heights, w->columns, w->waves_width, &column);) {
+    int column = 0;
+    while (cw_next_splash_(r, &keys, &w->heights, heights, w->columns, w->waves_width, &column)) {
         cw_call(r, "water", "make_splash_at");
         cw_put_(r, &r->tables, keys.bytes, keys.length);
         keys.length = 0;
@@ -384,7 +437,8 @@ static inline void cw_heights(const void *node, const float *heights, int has_st
     free(keys.bytes);
 }
 
-/* For the engines' headers: wraps the statement that follows in a step that `end` ends. */
+/* For the engines' headers: wraps the statement that follows in a step that `end` ends.
+ * The loop runs at most once; it is C's way to put code after a statement that a macro cannot see. */
 #define CW_AROUND_STEP_(node, heights, end)                                                 \
     for (int cw_steps_ = cw_begin_step(node) && (cw_heights(node, heights, 0), 1); cw_steps_; \
          cw_heights(node, heights, 1), (end), cw_steps_ = 0)

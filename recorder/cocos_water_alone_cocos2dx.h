@@ -42,7 +42,8 @@ typedef cocos2d::CCRect Rect;
 
 inline cocos2d::CCDirector *theDirector() { return cocos2d::CCDirector::sharedDirector(); }
 inline std::string writablePath() { return cocos2d::CCFileUtils::sharedFileUtils()->getWritablePath(); }
-inline bool isFlipped(cc::Sprite *sprite, int axis) { return axis ? sprite->isFlipY() : sprite->isFlipX(); }
+inline bool isFlippedX(cc::Sprite *sprite) { return sprite->isFlipX(); }
+inline bool isFlippedY(cc::Sprite *sprite) { return sprite->isFlipY(); }
 inline void setBlend(GLenum source, GLenum destination) { cocos2d::ccGLBlendFunc(source, destination); }
 inline bool isRendering() { return false; }
 inline void drawUntransformed(cc::Node *node, cw_box) { node->draw(); }
@@ -78,7 +79,8 @@ struct OpenRenderer : cc::Renderer {
 
 inline cc::Director *theDirector() { return cc::Director::getInstance(); }
 inline std::string writablePath() { return cc::FileUtils::getInstance()->getWritablePath(); }
-inline bool isFlipped(cc::Sprite *sprite, int axis) { return axis ? sprite->isFlippedY() : sprite->isFlippedX(); }
+inline bool isFlippedX(cc::Sprite *sprite) { return sprite->isFlippedX(); }
+inline bool isFlippedY(cc::Sprite *sprite) { return sprite->isFlippedY(); }
 inline void setBlend(GLenum source, GLenum destination) { cc::GL::blendFunc(source, destination); }
 inline bool isRendering() { return OpenRenderer::isBusy(); }
 
@@ -86,7 +88,11 @@ inline void drawUntransformed(cc::Node *node, cw_box) {
     // The app's own renderer may hold commands that are not due yet. This one is never destroyed, as
     // the engine may be gone by then.
     static cc::Renderer *renderer = nullptr;
-    if (!renderer) (renderer = new cc::Renderer)->initGLView();
+    if (!renderer) {
+        renderer = new cc::Renderer;
+        renderer->initGLView();
+    }
+
     const cc::Mat4 modelView = OpenNode::modelView(node);
     OpenNode::modelView(node).set(cc::Mat4::IDENTITY);
     node->draw(renderer, cc::Mat4::IDENTITY, cc::Node::FLAGS_TRANSFORM_DIRTY);
@@ -116,7 +122,8 @@ inline void popMatrices() {
 
 // Calls `draw` with `box` over the viewport, and the blend function with which a scene starts.
 template <typename T, void (*draw)(T *, cw_box)> void drawInBox(void *object, cw_box box) {
-    const GLint source = cw_get_(GL_BLEND_SRC_RGB), destination = cw_get_(GL_BLEND_DST_RGB);
+    const GLint source = cw_get_(GL_BLEND_SRC_RGB);
+    const GLint destination = cw_get_(GL_BLEND_DST_RGB);
     const bool blends = glIsEnabled(GL_BLEND) != 0;
     pushMatrices(box);
     // The engine skips a function that it thinks is set, and a class may have gone past it to GL.
@@ -126,7 +133,11 @@ template <typename T, void (*draw)(T *, cw_box)> void drawInBox(void *object, cw
     // The app's meshes inherit the blend function.
     setBlend(GL_ONE, GL_ZERO);
     setBlend(static_cast<GLenum>(source), static_cast<GLenum>(destination));
-    blends ? glEnable(GL_BLEND) : setBlend(GL_ONE, GL_ZERO);
+    if (blends) {
+        glEnable(GL_BLEND);
+    } else {
+        setBlend(GL_ONE, GL_ZERO);
+    }
     popMatrices();
 }
 
@@ -134,7 +145,8 @@ inline void drawTexture(cc::Texture2D *texture, cw_box box) { texture->drawInRec
 
 inline cw_texture textureOf(cc::Texture2D *texture) {
     const cc::Size size = texture->getContentSizeInPixels();
-    const int width = static_cast<int>(size.width), height = static_cast<int>(size.height);
+    const int width = static_cast<int>(size.width);
+    const int height = static_cast<int>(size.height);
     const bool isPadded = width != static_cast<int>(texture->getPixelsWide()) ||
                           height != static_cast<int>(texture->getPixelsHigh());
     const cw_texture described = {texture->getName(), width, height, isPadded,
@@ -145,7 +157,7 @@ inline cw_texture textureOf(cc::Texture2D *texture) {
 inline cw_look lookOf(cc::Sprite *sprite) {
     const cc::Rect rect = sprite->getTextureRect();
     const cw_look look = {{rect.origin.x, rect.origin.y, rect.size.width, rect.size.height},
-                          isFlipped(sprite, 0), isFlipped(sprite, 1), sprite->getDisplayedColor().r,
+                          isFlippedX(sprite), isFlippedY(sprite), sprite->getDisplayedColor().r,
                           sprite->getDisplayedColor().g, sprite->getDisplayedColor().b, sprite->getDisplayedOpacity()};
     return look;
 }
@@ -153,7 +165,8 @@ inline cw_look lookOf(cc::Sprite *sprite) {
 // A sprite's quad may be trimmed or stretched, and the port's has the size of its rectangle.
 inline void drawSprite(void *node, cw_box box) {
     cc::Sprite *sprite = static_cast<cc::Sprite *>(static_cast<cc::Node *>(node));
-    const float x = sprite->getQuad().bl.vertices.x, y = sprite->getQuad().bl.vertices.y;
+    const float x = sprite->getQuad().bl.vertices.x;
+    const float y = sprite->getQuad().bl.vertices.y;
     const float across = (sprite->getQuad().tr.vertices.x - x) / sprite->getTextureRect().size.width;
     const float up = (sprite->getQuad().tr.vertices.y - y) / sprite->getTextureRect().size.height;
     const cw_box onQuad = {x + across * box.left, y + up * box.bottom, x + across * box.right, y + up * box.top};
@@ -164,12 +177,17 @@ inline void endStep(const void *watched, cc::Node *node, float dt, cc::Texture2D
     cw_watched_ *w = cw_watched_at_(watched);
     if (!w) return;
     static const std::string home = writablePath();
-    const cc::Size window = theDirector()->getWinSize(), own = node->getContentSize();
-    cc::Size size = texture ? texture->getContentSize() : own.width * own.height > 0 ? own : window;
+    const cc::Size window = theDirector()->getWinSize();
+    const cc::Size own = node->getContentSize();
+    cc::Size size = own.width * own.height > 0 ? own : window;
+    if (texture) size = texture->getContentSize();
+
     cw_view view = cw_view();
     cw_look look;
     view.drawing.draw = drawInBox<cc::Node, drawUntransformed>;
     view.drawing.object = node;
+
+    // Water that is a sprite of its texture shows only its rectangle, with its own flips and colour.
     cc::Sprite *sprite = dynamic_cast<cc::Sprite *>(node);
     if (sprite && texture && sprite->getTexture() == texture) {
         if (sprite->isTextureRectRotated()) cw_stop_(&w->recorder, "the water's sprite frame is rotated in its sheet");
@@ -178,6 +196,7 @@ inline void endStep(const void *watched, cc::Node *node, float dt, cc::Texture2D
         view.look = &look;
         view.drawing.draw = drawSprite;
     }
+
     // The node's command would be replaced while it runs.
     if (isRendering()) cw_stop_(&w->recorder, "the water steps in a render command; step in update or draw");
     if (!node->isVisible() || size.width * size.height <= 0) view.drawing.draw = NULL;

@@ -31,8 +31,10 @@
 static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     /* A node's draw counts on these, and outside the engine's own draw they are off. */
     const GLenum arrays[3] = {GL_VERTEX_ARRAY, GL_COLOR_ARRAY, GL_TEXTURE_COORD_ARRAY};
-    const GLboolean had_texture = glIsEnabled(GL_TEXTURE_2D), had_blend = glIsEnabled(GL_BLEND);
-    const GLint source = cw_get_(GL_BLEND_SRC), destination = cw_get_(GL_BLEND_DST);
+    const GLboolean had_texture = glIsEnabled(GL_TEXTURE_2D);
+    const GLboolean had_blend = glIsEnabled(GL_BLEND);
+    const GLint source = cw_get_(GL_BLEND_SRC);
+    const GLint destination = cw_get_(GL_BLEND_DST);
     GLboolean had_array[3];
     for (int i = 0; i < 3; ++i) had_array[i] = glIsEnabled(arrays[i]);
     for (int i = 0; i < 3; ++i) glEnableClientState(arrays[i]);
@@ -40,7 +42,9 @@ static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 
-    GLfloat projection[16], modelview[16];
+    /* Map the box onto clip space. */
+    GLfloat projection[16];
+    GLfloat modelview[16];
     const GLint mode = cw_get_(GL_MATRIX_MODE);
     glGetFloatv(GL_PROJECTION_MATRIX, projection);
     glGetFloatv(GL_MODELVIEW_MATRIX, modelview);
@@ -51,6 +55,7 @@ static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     glTranslatef(-box.left, -box.bottom, 0);
     glMatrixMode(GL_MODELVIEW);
     glLoadIdentity();
+
     if ([(id)object isKindOfClass:[CCTexture2D class]]) {
         glColor4f(1, 1, 1, 1);
         glDisableClientState(GL_COLOR_ARRAY); /* 1.0 leaves that to the caller */
@@ -58,11 +63,19 @@ static inline void cw_draw_in_pixels_(void *object, cw_box box) {
     } else {
         [(CCNode *)object draw];
     }
+
+    /* Put the app's state back. */
     glLoadMatrixf(modelview);
     glMatrixMode(GL_PROJECTION);
     glLoadMatrixf(projection);
     glMatrixMode((GLenum)mode);
-    for (int i = 0; i < 3; ++i) (had_array[i] ? glEnableClientState : glDisableClientState)(arrays[i]);
+    for (int i = 0; i < 3; ++i) {
+        if (had_array[i]) {
+            glEnableClientState(arrays[i]);
+        } else {
+            glDisableClientState(arrays[i]);
+        }
+    }
     if (!had_texture) glDisable(GL_TEXTURE_2D);
     if (!had_blend) glDisable(GL_BLEND);
     glBlendFunc((GLenum)source, (GLenum)destination);
@@ -78,13 +91,15 @@ static inline void cw_draw_node_(void *node, cw_box box) {
 static inline void cw_draw_sprite_(void *object, cw_box box) {
     CCSprite *sprite = (CCSprite *)object;
     const float scale = (float)CC_CONTENT_SCALE_FACTOR();
-    const float x = (float)sprite.offsetPositionInPixels.x / scale, y = (float)sprite.offsetPositionInPixels.y / scale;
+    const float x = (float)sprite.offsetPositionInPixels.x / scale;
+    const float y = (float)sprite.offsetPositionInPixels.y / scale;
     const cw_box trimmed = {x + box.left, y + box.bottom, x + box.right, y + box.top};
     cw_draw_node_(sprite, trimmed);
 }
 
 static inline cw_texture cw_texture_of_(CCTexture2D *texture) {
-    const int width = (int)texture.contentSizeInPixels.width, height = (int)texture.contentSizeInPixels.height;
+    const int width = (int)texture.contentSizeInPixels.width;
+    const int height = (int)texture.contentSizeInPixels.height;
     const int is_padded = width != (int)texture.pixelsWide || height != (int)texture.pixelsHigh;
     const cw_texture described = {texture.name, width, height, is_padded, {cw_draw_in_pixels_, texture},
                                   !texture.hasPremultipliedAlpha};
@@ -102,13 +117,18 @@ static inline cw_look cw_look_of_(CCSprite *sprite) {
 static inline void cw_end_node_step_(CCNode *node, float dt, CCTexture2D *texture) {
     cw_watched_ *w = cw_watched_at_(node);
     if (!w) return;
-    const CGSize own = node.contentSize, window = [[CCDirector sharedDirector] winSize];
-    CGSize size = texture ? texture.contentSize : own.width * own.height > 0 ? own : window;
+    const CGSize own = node.contentSize;
+    const CGSize window = [[CCDirector sharedDirector] winSize];
+    CGSize size = own.width * own.height > 0 ? own : window;
+    if (texture) size = texture.contentSize;
+
     cw_view view;
     cw_look look;
     memset(&view, 0, sizeof view);
     view.drawing.draw = cw_draw_node_;
     view.drawing.object = node;
+
+    /* Water that is a sprite of its texture shows only its rectangle, with its own flips and colour. */
     CCSprite *sprite = [node isKindOfClass:[CCSprite class]] ? (CCSprite *)node : nil;
     if (sprite && texture && sprite.texture == texture) {
         if (sprite.textureRectRotated) cw_stop_(&w->recorder, "the water's sprite frame is rotated in its sheet");
@@ -117,6 +137,7 @@ static inline void cw_end_node_step_(CCNode *node, float dt, CCTexture2D *textur
         view.look = &look;
         view.drawing.draw = cw_draw_sprite_;
     }
+
     if (!node.visible || size.width * size.height <= 0) view.drawing.draw = NULL;
     if (texture) view.texture = cw_texture_of_(texture);
     view.width = (float)size.width;

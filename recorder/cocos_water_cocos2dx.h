@@ -42,7 +42,8 @@ struct OpenTransition : cc::TransitionScene {
 inline std::vector<cc::Node *> runningScenes() {
     cc::Scene *scene = cc::Director::getInstance()->getRunningScene();
     if (auto transition = dynamic_cast<cc::TransitionScene *>(scene)) return OpenTransition::scenes(transition);
-    return std::vector<cc::Node *>(scene ? 1 : 0, scene);
+    if (!scene) return {};
+    return {scene};
 }
 
 inline bool isUpdated(cc::Node *node) {
@@ -60,12 +61,13 @@ inline float zoom() {
 #endif
 }
 
+inline GLint pixels(float units) { return static_cast<GLint>(units * zoom()); }
+
 // Later versions have put the window's own viewport back by the end of a draw.
 inline std::array<GLint, 4> sceneViewport() {
     auto view = cc::Director::getInstance()->getOpenGLView();
     const cc::Size size = cc::Director::getInstance()->getWinSize();
     const cc::Vec2 origin = view->getViewPortRect().origin;
-    const auto pixels = [](float units) { return static_cast<GLint>(units * zoom()); };
     return {{pixels(origin.x), pixels(origin.y), pixels(size.width * view->getScaleX()),
              pixels(size.height * view->getScaleY())}};
 }
@@ -74,7 +76,9 @@ inline std::array<GLint, 4> sceneViewport() {
 // its parent, so its update tells whether a call came before the parent's or after.
 struct PhysicsWitness : cc::Node {
     std::string path;
-    float quadCount[2] = {0, 0}, touchRadius = 0, updateInterval = 0;
+    float quadCount[2] = {0, 0};
+    float touchRadius = 0;
+    float updateInterval = 0;
 
     static PhysicsWitness *of(cc::Node *node) {
         for (auto child : node->getChildren()) {
@@ -139,7 +143,8 @@ private:
     std::string _folder;
     unsigned long _keepEvery = 1;
     float _dt = 0;
-    bool _isOn = false, _hasTicked = false;
+    bool _isOn = false;
+    bool _hasTicked = false;
 
     void noteRingUpdates(cc::Node *node) {
         if (_classes.isRing(node) && isUpdated(node)) cw_follow_update(cw_entry(&follower, node));
@@ -187,11 +192,12 @@ private:
 
     void open() {
         auto director = cc::Director::getInstance();
-        const cc::Size size = director->getWinSize(), window = director->getOpenGLView()->getFrameSize();
+        const cc::Size size = director->getWinSize();
+        const cc::Size window = director->getOpenGLView()->getFrameSize();
         const bool is2d = director->getProjection() == cc::Director::Projection::_2D;
         cw_follow_open(&follower, _folder.c_str(), size.width, size.height, director->getContentScaleFactor(), is2d);
         if (!is2d) cw_number(follower.recorder, "z_eye", director->getZEye());
-        cw_window(follower.recorder, static_cast<int>(window.width * zoom()), static_cast<int>(window.height * zoom()));
+        cw_window(follower.recorder, pixels(window.width), pixels(window.height));
         cw_keep_every(follower.recorder, _keepEvery);
     }
 
@@ -209,13 +215,15 @@ private:
         if ((_classes.isRing(node) || PhysicsWitness::of(node)) && entry->updates == 0) {
             // A scene updates a node before it draws it, so a new one is added with its first update.
             if (!entry->is_water) {
-                follower.spoils_picture |= isShown;
+                if (isShown) follower.spoils_picture = 1;
                 return;
             }
             entry->is_lost = 1;
         }
+
         cc::Vec2 trim;
-        const char *type = "Node", *why = draftContent(node, entry, type, trim);
+        const char *type = "Node";
+        const char *why = draftContent(node, entry, type, trim);
         if (why && isShown) leaveOutNode(node, why, sceneViewport());
 
         const cc::Vec2 corner = cc::PointApplyTransform(trim, node->getNodeToParentTransform()) - parent.trim;
@@ -236,8 +244,11 @@ private:
         const bool isRing = _classes.isRing(node);
         auto witness = PhysicsWitness::of(node);
         if ((isRing || witness) && entry->is_lost) return OUT_OF_STEP;
-        type = witness ? "PhysicsRippleSprite" : isRing ? "RippleEffectSprite" : "Sprite";
-        if (witness) return draftPhysics(*witness);
+        if (witness) {
+            type = "PhysicsRippleSprite";
+            return draftPhysics(*witness);
+        }
+        type = isRing ? "RippleEffectSprite" : "Sprite";
         if (auto sprite = asSprite(node)) return draftSprite(follower, sprite, isRing, trim);
         if (auto layer = asColorLayer(node)) return draftColorLayer(follower, layer);
         return "draws in a way of its own";
@@ -252,16 +263,21 @@ private:
     }
 
     void ignore(cc::Node *node, const std::array<GLint, 4> &viewport) {
-        const cc::Size size = node->getContentSize(), stage = cc::Director::getInstance()->getWinSize();
+        const cc::Size size = node->getContentSize();
+        const cc::Size stage = cc::Director::getInstance()->getWinSize();
         const std::array<GLint, 4> own = sceneViewport();
+        const cc::Vec2 ownCorners[4] = {{0, 0}, {size.width, 0}, {0, size.height}, {size.width, size.height}};
+
+        // The node was drawn under `viewport`, and a rectangle to ignore is in points under the scene's own.
+        const float shiftX = static_cast<float>(viewport[0] - own[0]) * stage.width;
+        const float shiftY = static_cast<float>(viewport[1] - own[1]) * stage.height;
         float corners[8];
-        for (size_t i = 0; i < 8; ++i) {
-            const size_t axis = i % 2;
-            const cc::Vec2 at = node->convertToWorldSpace({i & 2 ? size.width : 0, i & 4 ? size.height : 0});
-            const float shift = static_cast<float>(viewport[axis] - own[axis]) * (axis ? stage.height : stage.width);
-            corners[i] = ((axis ? at.y : at.x) * static_cast<float>(viewport[2 + axis]) + shift) /
-                         static_cast<float>(own[2 + axis]);
+        for (size_t i = 0; i < 4; ++i) {
+            const cc::Vec2 at = node->convertToWorldSpace(ownCorners[i]);
+            corners[2 * i] = (at.x * static_cast<float>(viewport[2]) + shiftX) / static_cast<float>(own[2]);
+            corners[2 * i + 1] = (at.y * static_cast<float>(viewport[3]) + shiftY) / static_cast<float>(own[3]);
         }
+
         // A label's shadow lies outside its size.
         cw_follow_ignore(&follower, corners, dynamic_cast<cc::LabelProtocol *>(node) ? 2 : 0);
     }
@@ -280,7 +296,7 @@ private:
     }
 
     void leaveOutTree(cc::Node *root, const char *why, const std::array<GLint, 4> &viewport, cc::Node *node = nullptr) {
-        node = node ? node : root;
+        if (!node) node = root;
         if (!node->isVisible()) return;
         if (draws(node) || reachesEverywhere(node)) {
             leaveOut(root, why, staysInItsSize(node));

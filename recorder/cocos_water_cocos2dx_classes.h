@@ -3,8 +3,6 @@
 #ifndef COCOS_WATER_COCOS2DX_CLASSES_H
 #define COCOS_WATER_COCOS2DX_CLASSES_H
 
-#include <algorithm>
-
 #include "cocos_water_cocos2dx_nodes.h"
 
 #ifdef __has_include
@@ -26,25 +24,48 @@ namespace detail {
 constexpr const char *OUT_OF_STEP = "has been paused, covered by pushScene, given a new parent or updated twice in a frame";
 
 struct Classes {
-    bool (*isRing)(cc::Node *), (*isPge)(cc::Node *);
+    bool (*isRing)(cc::Node *);
+    bool (*isPge)(cc::Node *);
     const char *(*draftPge)(cw_follower &, cw_followed *, cc::Node *, float dt);
 };
 
-// Whether each ripple is as old as one update of `dt` would make it. An echo makes its parent run twice.
-template <typename Pge> bool isInStep(Pge *mesh, cw_follower &follower, cw_followed *entry, float dt) {
+// Whether one update of `dt` takes a ripple from the age `old` to `age`. An echo makes its parent run twice.
+inline bool leadsTo(float old, float age, float dt, bool hasEchoes) {
+    return age == old + dt || (hasEchoes && age == old + dt + dt);
+}
+
+// Whether a ripple of this age is new, or is one of the last frame's after one update.
+inline bool hasLikelyAge(const cw_followed *entry, float age, float dt) {
+    const bool hasEchoes = entry->has_reflections != 0;
+    if (age == 0 || leadsTo(0, age, dt, hasEchoes)) return true;
+
     const auto *before = static_cast<const float *>(static_cast<void *>(entry->before.bytes));
-    const auto *end = before + (entry->name[0] ? entry->before.length / sizeof(float) : 0);
+    const size_t count = entry->name[0] ? entry->before.length / sizeof(float) : 0;
+    for (size_t i = 0; i < count; ++i) {
+        if (leadsTo(before[i], age, dt, hasEchoes)) return true;
+    }
+    return false;
+}
+
+// Whether each ripple is as old as one update of `dt` would make it.
+template <typename Pge> bool isInStep(Pge *mesh, cw_follower &follower, cw_followed *entry, float dt) {
+    bool areRight = true;
     std::vector<float> ages;
     for (const auto *ripple : mesh->getRippleList()) {
-        if (ripple->parent) ages.push_back(ripple->runtime);
+        if (!ripple->parent) continue;
+        ages.push_back(ripple->runtime);
+        if (!hasLikelyAge(entry, ripple->runtime, dt)) areRight = false;
     }
-    const bool areRight = std::all_of(ages.begin(), ages.end(), [&](float age) {
-        const auto leadsTo = [&](float old) { return age == old + dt || (entry->has_reflections && age == old + dt + dt); };
-        return age == 0 || leadsTo(0) || std::any_of(before, end, leadsTo);
-    });
+
     entry->before.length = 0;
     cw_put_(&follower.draft, &entry->before, ages.data(), ages.size() * sizeof(float));
     return areRight;
+}
+
+template <typename Type> const char *nameOfRippleType(Type type) {
+    if (type == Type::Rubber) return "rubber";
+    if (type == Type::Gel) return "gel";
+    return "water";
 }
 
 // The ripples are public, and each shows which update first moved it. No call needs a line.
@@ -57,11 +78,9 @@ template <typename Pge> void noteCalls(Pge *mesh, cw_follower &follower, cw_foll
     for (const auto *ripple : mesh->getRippleList()) {
         // The front lags the time by one update.
         if (!ripple->parent || ripple->runtime == 0 || ripple->currentRadius != 0) continue;
-        using Type = decltype(ripple->rippleType);
-        const Type type = ripple->rippleType;
         cw_format_(&follower.draft, &follower.draft.tables,
                    "; at = [%f, %f]; ripple_type = \"%s\"; strength = %f; radius = %f; cycle = %f; lifespan = %f",
-                   ripple->center.x, ripple->center.y, type == Type::Rubber ? "rubber" : type == Type::Gel ? "gel" : "water",
+                   ripple->center.x, ripple->center.y, nameOfRippleType(ripple->rippleType),
                    ripple->strength, ripple->radius, ripple->rippleCycle, ripple->lifespan);
         cw_follow_call(&follower, entry, "add_ripple");
     }
@@ -71,18 +90,21 @@ template <typename Pge> void noteCalls(Pge *mesh, cw_follower &follower, cw_foll
 template <typename Pge> const char *draftPge(cw_follower &follower, cw_followed *entry, cc::Node *node, float dt) {
     auto mesh = static_cast<Pge *>(node);
     const auto &ripples = mesh->getRippleList();
-    for (const auto *ripple : ripples) entry->has_reflections |= !ripple->parent;
-    entry->is_lost |= !isInStep(mesh, follower, entry, dt);
+    for (const auto *ripple : ripples) {
+        if (!ripple->parent) entry->has_reflections = 1;
+    }
+
+    if (!isInStep(mesh, follower, entry, dt)) entry->is_lost = 1;
     if (entry->is_lost) entry->is_inverse = 0;
     // Calm water has no state, so the port can take it up again.
-    entry->is_lost = entry->is_lost && !ripples.empty();
+    if (ripples.empty()) entry->is_lost = 0;
     if (entry->is_lost) return OUT_OF_STEP;
 
     // A setInverse shows a frame later if it came after the update. And until a first ripple has had
     // an update, the listing draws from a buffer that is not filled.
     const bool isUnsure =
         mesh->getInverse() != (entry->is_inverse != 0) || (!ripples.empty() && ripples.front()->runtime == 0);
-    follower.spoils_picture |= isUnsure;
+    if (isUnsure) follower.spoils_picture = 1;
     noteCalls(mesh, follower, entry);
     if (const char *why = draftImage(follower, mesh->getTexture())) return why;
 

@@ -68,12 +68,14 @@ template <typename Base> bool inherits(cc::Node *node, Method method) {
         made->retain();
         return made;
     }();
+    // In this ABI, a pointer to a virtual method starts with the method's offset in the table.
     size_t offset = 0;
     memcpy(&offset, &method, sizeof offset);
     const auto entry = [offset](cc::Node *of) { return (*reinterpret_cast<void ***>(of))[offset / sizeof(void *)]; };
     return entry(node) == entry(plain);
 #else
-    (void)node, (void)method;
+    (void)node;
+    (void)method;
     return true;
 #endif
 }
@@ -108,8 +110,11 @@ inline bool isUsualCamera(cc::Node *node) {
     if (!isCamera(node) || node != OpenScene::defaultCamera(node->getScene())) return false;
     const cc::Mat4 own = static_cast<cc::Camera *>(node)->getViewProjectionMatrix();
     const cc::Mat4 usual = cc::Director::getInstance()->getMatrix(cc::MATRIX_STACK_TYPE::MATRIX_STACK_PROJECTION);
+    // These entries of a matrix turn and scale x and y, and the last two move them.
     for (int i : {0, 1, 4, 5, 12, 13}) {
-        if (!(std::abs(own.m[i] / own.m[15] - usual.m[i] / usual.m[15]) < (i < 12 ? 1e-6F : 1e-4F))) return false;
+        const float tolerance = i < 12 ? 1e-6F : 1e-4F;
+        const bool isClose = std::abs(own.m[i] / own.m[15] - usual.m[i] / usual.m[15]) < tolerance;
+        if (!isClose) return false;
     }
     return true;
 }
@@ -122,8 +127,9 @@ inline bool isUsualCamera(cc::Node *) { return false; }
 inline bool reachesEverywhere(cc::Node *node) {
     auto warp = dynamic_cast<cc::NodeGrid *>(node);
     const cc::Mat4 own = node->getNodeToParentTransform();
-    return isCamera(node) || (warp && warp->getGrid() && warp->getGrid()->isActive()) || own.m[2] != 0 ||
-           own.m[6] != 0 || own.m[14] != 0;
+    const bool isWarped = warp && warp->getGrid() && warp->getGrid()->isActive();
+    const bool hasDepth = own.m[2] != 0 || own.m[6] != 0 || own.m[14] != 0;
+    return isCamera(node) || isWarped || hasDepth;
 }
 
 inline bool staysInItsSize(cc::Node *node) {
@@ -136,7 +142,10 @@ inline bool staysInItsSize(cc::Node *node) {
 // Whether the node's transform is no more than its position, scale and rotation.
 inline bool isFlat(cc::Node *node) {
     const cc::Mat4 own = node->getNodeToParentTransform();
-    const float angle = -node->getRotationSkewX() * 0.017453292F, x = node->getScaleX(), y = node->getScaleY();
+    const float radiansPerDegree = 0.017453292F;
+    const float angle = -node->getRotationSkewX() * radiansPerDegree;
+    const float x = node->getScaleX();
+    const float y = node->getScaleY();
     const float amiss = std::abs(own.m[0] - x * std::cos(angle)) + std::abs(own.m[1] - x * std::sin(angle)) +
                         std::abs(own.m[4] + y * std::sin(angle)) + std::abs(own.m[5] - y * std::cos(angle));
     return amiss <= 1e-3F * (std::abs(x) + std::abs(y)) && std::abs(own.m[12]) + std::abs(own.m[13]) < 1e9F;
@@ -169,7 +178,8 @@ struct OpenSprite : cc::Sprite {
         if ((sprite->*&OpenSprite::_polyInfo).triangles.verts != &(sprite->*&OpenSprite::_quad).tl) return false;
 #endif
         const cc::Size size = sprite->getTextureRect().size;
-        const cc::Vec3 low = sprite->getQuad().bl.vertices, high = sprite->getQuad().tr.vertices;
+        const cc::Vec3 low = sprite->getQuad().bl.vertices;
+        const cc::Vec3 high = sprite->getQuad().tr.vertices;
         return sprite->getBatchNode() || std::abs(high.x - low.x - size.width) + std::abs(high.y - low.y - size.height) < 0.01F;
     }
 };

@@ -16,14 +16,19 @@ enum { CW_NAME_SIZE_ = 48, CW_LOWEST_Z_ORDER_ = -100000 };
 typedef struct cw_followed {
     struct cw_followed *next;
     void *node;
-    char name[CW_NAME_SIZE_], parent[CW_NAME_SIZE_]; /* the name is empty until it is declared */
+    char name[CW_NAME_SIZE_]; /* empty until it is declared */
+    char parent[CW_NAME_SIZE_];
     const char *type;
     cw_text_ keys;  /* as last logged */
     cw_text_ calls; /* not yet logged */
     size_t due;     /* how many bytes of `calls` an update has acted on */
-    int z_order, next_child_z_order;
-    int was_met, updates; /* in this frame */
-    int is_water, is_inverse, has_reflections;
+    int z_order;
+    int next_child_z_order;
+    int was_met; /* in this frame */
+    int updates; /* in this frame */
+    int is_water;
+    int is_inverse;
+    int has_reflections;
     int is_lost;      /* the port's copy of this water would no longer be in step with it */
     cw_text_ before;  /* floats of its state in the last frame, for the adapter */
     cw_text_ tint;    /* the keys of its colour, for the adapter */
@@ -42,7 +47,8 @@ typedef struct cw_picture_ {
 typedef struct {
     cw_recorder *recorder;
     /* A node is held while it is followed, so that no new one can take its address. */
-    void (*retain)(void *node), (*release)(void *node);
+    void (*retain)(void *node);
+    void (*release)(void *node);
     int (*is_shared)(void *node); /* whether the app still holds it too */
     cw_recorder draft;  /* has no folder, and only gathers keys */
     int spoils_picture; /* this frame shows something that no scene can */
@@ -100,7 +106,8 @@ static inline void cw_follow_update(cw_followed *entry) {
 
 /* A scene cannot give a node another parent, and a new node would start calm. */
 static inline void cw_check_parent(cw_followed *entry, const cw_followed *parent) {
-    entry->is_lost |= entry->name[0] && strcmp(entry->parent, parent ? parent->name : "") != 0;
+    const char *parent_name = parent ? parent->name : "";
+    if (entry->name[0] && strcmp(entry->parent, parent_name) != 0) entry->is_lost = 1;
 }
 
 static inline void cw_follow_array(cw_followed *entry, const char *array, const float *values, size_t count) {
@@ -168,7 +175,8 @@ static inline void cw_draft_look(cw_follower *f, const cw_look *look, GLenum ble
 static inline void cw_draft_z_order_(cw_follower *f, cw_followed *entry, cw_followed *parent, int is_behind_parent) {
     entry->next_child_z_order = CW_LOWEST_Z_ORDER_;
     if (!parent) return;
-    const int kept = entry->z_order > 0 ? entry->z_order : 0, lowest = parent->next_child_z_order;
+    const int kept = entry->z_order > 0 ? entry->z_order : 0;
+    const int lowest = parent->next_child_z_order;
     entry->z_order = is_behind_parent || lowest > kept ? lowest : kept;
     parent->next_child_z_order = entry->z_order + 1;
     cw_number(&f->draft, "z_order", entry->z_order);
@@ -177,7 +185,9 @@ static inline void cw_draft_z_order_(cw_follower *f, cw_followed *entry, cw_foll
 /* Logs the lines of the draft that `before` lacks. Each line has a line break on both sides. */
 static inline void cw_log_changes_(cw_follower *f, const char *before) {
     int image_changed = 0;
-    for (char *line = f->draft.tables.bytes, *end; (end = strchr(line + 1, '\n')) != NULL; line = end) {
+    char *line = f->draft.tables.bytes;
+    for (char *end = strchr(line + 1, '\n'); end; end = strchr(line + 1, '\n')) {
+        /* The draft is cut after this line for a moment, so that the line can be searched for. */
         const char following = end[1];
         end[1] = '\0';
         /* A new image resets the rect, which is on the next line. */
@@ -185,9 +195,16 @@ static inline void cw_log_changes_(cw_follower *f, const char *before) {
         image_changed = changed && strncmp(line, "\nimage ", 7) == 0;
         end[1] = following;
         if (changed) cw_put_(f->recorder, &f->recorder->tables, line, (size_t)(end - line));
+        line = end;
     }
 }
 
+static inline void cw_drop_calls_(cw_followed *entry) {
+    entry->calls.length = 0;
+    entry->due = 0;
+}
+
+/* Each queued call is two terminated strings: its name, and its arguments. */
 static inline void cw_log_due_calls_(cw_follower *f, cw_followed *entry) {
     if (entry->due == 0) return;
     for (const char *call = entry->calls.bytes; call < entry->calls.bytes + entry->due;) {
@@ -228,7 +245,7 @@ static inline void cw_follow(cw_follower *f, cw_followed *entry, const char *typ
         cw_log_changes_(f, entry->keys.bytes);
     }
     /* Water that could not be described takes no calls. */
-    if (strcmp(type, "Node") == 0) entry->calls.length = entry->due = 0;
+    if (strcmp(type, "Node") == 0) cw_drop_calls_(entry);
     cw_log_due_calls_(f, entry);
 
     entry->keys.length = 0;
@@ -249,8 +266,9 @@ static inline void cw_follow_ignore(cw_follower *f, const float corners[8], floa
     if (cw_area_(box) <= 0) return;
     /* Room for filtering, and for the 3D projection, which may magnify by 1.00164 about the centre. */
     margin += 1 + cw_max_(size[0], size[1]) / 1024;
-    f->spoils_picture |= box.left <= margin && box.bottom <= margin && box.right >= size[0] - margin &&
-                         box.top >= size[1] - margin;
+    const int covers_all =
+        box.left <= margin && box.bottom <= margin && box.right >= size[0] - margin && box.top >= size[1] - margin;
+    if (covers_all) f->spoils_picture = 1;
     cw_ignore_now(f->recorder, box.left - margin, box.bottom - margin, box.right - box.left + 2 * margin,
                   box.top - box.bottom + 2 * margin);
 }
@@ -259,7 +277,7 @@ static inline void cw_follow_ignore(cw_follower *f, const float corners[8], floa
 static inline void cw_follow_leave_out(cw_follower *f, const char *what, const char *why, int has_size) {
     char warning[690];
     const size_t start = (size_t)snprintf(warning, sizeof warning, "%.200s %.200s", what, why);
-    f->spoils_picture |= !has_size;
+    if (!has_size) f->spoils_picture = 1;
     if (f->recorder->warnings.bytes && strstr(f->recorder->warnings.bytes, warning)) return;
     (void)snprintf(warning + start, sizeof warning - start,
                    ", so %s. Take it out of the scene, or record the water alone (docs/recording.md).",
@@ -272,10 +290,10 @@ static inline void cw_sweep_(cw_follower *f) {
     for (cw_followed **link = &f->nodes; *link;) {
         cw_followed *entry = *link;
         if (!entry->was_met) {
-            entry->is_lost |= entry->name[0] || entry->updates > 0;
+            if (entry->name[0] || entry->updates > 0) entry->is_lost = 1;
             if (entry->name[0]) cw_remove(f->recorder, entry->name);
             entry->name[0] = '\0';
-            if (entry->is_lost) entry->calls.length = entry->due = 0;
+            if (entry->is_lost) cw_drop_calls_(entry);
         }
         /* Water may be called before it is in the running scene, and may come back to it. */
         const int may_come = (entry->is_water || entry->calls.length > 0) && f->is_shared(entry->node);
@@ -298,13 +316,21 @@ static inline void cw_follow_end_frame(cw_follower *f, float dt) {
     cw_recorder *r = f->recorder;
     const int is_due = cw_wants_picture_(r);
     cw_sweep_(f);
-    (f->spoils_picture ? cw_skip_frame : cw_end_frame)(r, dt);
+    if (f->spoils_picture) {
+        cw_skip_frame(r, dt);
+    } else {
+        cw_end_frame(r, dt);
+    }
+
     for (cw_followed *entry = f->nodes; entry; entry = entry->next) {
         if (is_due && entry->array) cw_array(r, entry->name, entry->array, entry->values, entry->count);
         entry->array = NULL;
-        entry->was_met = entry->updates = 0;
+        entry->was_met = 0;
+        entry->updates = 0;
     }
     f->spoils_picture = 0;
+
+    /* Once the recording has stopped, this lets go of every node. */
     if (!cw_is_following(f)) cw_sweep_(f);
 }
 

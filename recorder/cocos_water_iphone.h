@@ -21,11 +21,13 @@ static struct {
     cw_follower follower;
     NSString *folder;
     unsigned long keep_every;
-    BOOL is_on, has_mesh_update;
+    BOOL is_on;
+    BOOL has_mesh_update;
     float mesh_dt;
     id unfilled_mesh; /* has a first ripple that no update has acted on */
     /* The methods as they were. */
-    void (*swap_buffers)(id, SEL), (*draw_waves)(id, SEL);
+    void (*swap_buffers)(id, SEL);
+    void (*draw_waves)(id, SEL);
     void (*update)(id, SEL, float);
     void (*add_ripple)(id, SEL, CGPoint, int, float);
     void (*add_echo)(id, SEL, void *, int);
@@ -97,7 +99,11 @@ static inline BOOL cw_has_ripples_(id mesh) { return [CW_IVAR_(NSArray *, mesh, 
 static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
     cw_recorder *draft = &cw_app_.follower.draft;
     /* Calm water has no state, so the port can take it up again. */
-    entry->is_lost = (entry->is_lost || entry->updates != 1) && cw_has_ripples_(mesh);
+    if (!cw_has_ripples_(mesh)) {
+        entry->is_lost = 0;
+    } else if (entry->updates != 1) {
+        entry->is_lost = 1;
+    }
     if (entry->is_lost) return CW_OUT_OF_STEP_;
     const char *why = cw_draft_texture_(CW_IVAR_(CCTexture2D *, mesh, "m_texture"), YES);
     if (why) return why;
@@ -113,20 +119,25 @@ static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
 
 /* The class has its colour inside `draw`. So calm water is drawn into one pixel, and that is read. */
 static inline void cw_read_tint_(id waves, CGRect bounds, cw_followed *entry) {
-    float **const heights[2] = {&CW_IVAR_(float *, waves, "_h1"), &CW_IVAR_(float *, waves, "_h2")};
-    float *const kept[2] = {*heights[0], *heights[1]};
+    float **h1 = &CW_IVAR_(float *, waves, "_h1");
+    float **h2 = &CW_IVAR_(float *, waves, "_h2");
+    float *const own_h1 = *h1;
+    float *const own_h2 = *h2;
     const size_t count = (size_t)CW_IVAR_(int, waves, "_count");
-    if (!kept[0]) return;
-    float *calm = (float *)cw_allocate_(2 * count * sizeof *calm);
-    const float x = (float)bounds.origin.x, y = (float)bounds.origin.y;
+    if (!own_h1) return;
+    const float x = (float)bounds.origin.x;
+    const float y = (float)bounds.origin.y;
     const cw_box box = {x, y, x + (float)bounds.size.width, y + (float)bounds.size.height};
     const cw_drawing drawing = {cw_draw_node_, waves};
-    *heights[0] = calm;
-    *heights[1] = calm + count;
+
+    /* A draw also steps the waves, so they are lent calm heights for it. */
+    float *calm = (float *)cw_allocate_(2 * count * sizeof *calm);
+    *h1 = calm;
+    *h2 = calm + count;
     entry->tint.length = 0;
     cw_put_water_color_(cw_app_.follower.recorder, &entry->tint, 1, drawing, box);
-    *heights[0] = kept[0];
-    *heights[1] = kept[1];
+    *h1 = own_h1;
+    *h2 = own_h2;
     free(calm);
 }
 
@@ -159,10 +170,14 @@ static inline BOOL cw_is_just_(CCNode *node, NSString *class_name) {
 /* Also sets the node's `type` in a scene. */
 static inline const char *cw_draft_content_(CCNode *node, cw_followed *entry, const char **type, CGPoint *trim) {
     if (!cw_draws_(node)) return NULL;
-    *type = "PgeRippleSprite";
-    if (cw_app_.add_ripple && cw_is_just_(node, @"pgeRippleSprite")) return cw_draft_mesh_(node, entry);
-    *type = "Waves1DNode";
-    if (cw_app_.draw_waves && cw_is_just_(node, @"Waves1DNode")) return cw_draft_waves_(node, entry);
+    if (cw_app_.add_ripple && cw_is_just_(node, @"pgeRippleSprite")) {
+        *type = "PgeRippleSprite";
+        return cw_draft_mesh_(node, entry);
+    }
+    if (cw_app_.draw_waves && cw_is_just_(node, @"Waves1DNode")) {
+        *type = "Waves1DNode";
+        return cw_draft_waves_(node, entry);
+    }
     *type = "Sprite";
     if (cw_is_just_(node, @"CCSprite")) return cw_draft_sprite_((CCSprite *)node, trim);
     if (cw_is_just_(node, @"CCLayerColor")) return cw_draft_color_layer_((CCLayerColor *)node);
@@ -204,7 +219,8 @@ static inline BOOL cw_visits_like_(CCNode *node, Class other) {
 
 /* A grid or a camera can put a node's pixels anywhere. Asking for the camera would make one. */
 static inline BOOL cw_reaches_everywhere_(CCNode *node) {
-    return CW_IVAR_(BOOL, CW_IVAR_(id, node, "grid_"), "active_") || CW_IVAR_(id, node, "camera_") || node.vertexZ != 0;
+    id grid = CW_IVAR_(id, node, "grid_");
+    return CW_IVAR_(BOOL, grid, "active_") || CW_IVAR_(id, node, "camera_") || node.vertexZ != 0;
 }
 
 /* Why neither the node nor its children can be described, or null. */
@@ -234,7 +250,8 @@ static inline void cw_leave_out_tree_(CCNode *node, CCNode *root, const char *wh
 /* A trimmed sprite is logged by the corner of its picture, which is `trim` pixels from its own. */
 static inline void cw_visit_(CCNode *node, cw_followed *parent, CGPoint parent_trim, BOOL is_shown) {
     cw_follower *f = &cw_app_.follower;
-    const char *type = "Node", *why = cw_why_not_its_tree_(node);
+    const char *type = "Node";
+    const char *why = cw_why_not_its_tree_(node);
     is_shown = is_shown && node.visible;
     if (why) {
         if (is_shown) cw_leave_out_tree_(node, node, why);
@@ -256,10 +273,11 @@ static inline void cw_visit_(CCNode *node, cw_followed *parent, CGPoint parent_t
 }
 
 static inline BOOL cw_holds_mesh_(CCNode *node) {
-    BOOL found = cw_app_.update && cw_is_a_(node, @"pgeRippleSprite");
-    for (NSUInteger i = 0; !found && i < [node.children count]; ++i)
-        found = cw_holds_mesh_([node.children objectAtIndex:i]);
-    return found;
+    if (cw_app_.update && cw_is_a_(node, @"pgeRippleSprite")) return YES;
+    for (NSUInteger i = 0; i < [node.children count]; ++i) {
+        if (cw_holds_mesh_([node.children objectAtIndex:i])) return YES;
+    }
+    return NO;
 }
 
 static inline void cw_open_for_(CCDirector *director) {
@@ -278,17 +296,21 @@ static inline void cw_record_frame_(CCDirector *director, float dt) {
     cw_app_.is_on = cw_is_following(f) != 0;
     if (!cw_app_.is_on) return;
 
+    /* A root node stands for the director, and turns the scene as that does. */
     cw_followed *screen = cw_entry(f, director);
     const CGPoint origin = cw_in_buffer_(CGPointZero);
     cw_draft_placement(f, origin.x, origin.y, 1, 1, 90 * (float)cw_quarter_turns_(), 1);
     cw_follow(f, screen, "Node", NULL, 0);
 
     CCScene *scene = director.runningScene;
-    const BOOL is_transition = cw_is_a_(scene, @"CCTransitionScene");
     f->spoils_picture = cw_app_.unfilled_mesh != nil;
-    if (is_transition) cw_follow_leave_out(f, class_getName([scene class]), "is a transition", 0);
-    if (is_transition) cw_visit_(CW_IVAR_(CCScene *, scene, "outScene_"), screen, CGPointZero, NO);
-    cw_visit_(is_transition ? CW_IVAR_(CCScene *, scene, "inScene_") : scene, screen, CGPointZero, !is_transition);
+    if (cw_is_a_(scene, @"CCTransitionScene")) {
+        cw_follow_leave_out(f, class_getName([scene class]), "is a transition", 0);
+        cw_visit_(CW_IVAR_(CCScene *, scene, "outScene_"), screen, CGPointZero, NO);
+        cw_visit_(CW_IVAR_(CCScene *, scene, "inScene_"), screen, CGPointZero, NO);
+    } else {
+        cw_visit_(scene, screen, CGPointZero, YES);
+    }
     if (director.displayFPS) cw_ignore_size_(nil, CGSizeMake(105, 32)); /* fits both of the engine's displays */
     cw_follow_end_frame(f, dt);
 }
@@ -316,9 +338,22 @@ static inline void cw_on_update_(id mesh, SEL selector, float dt) {
 typedef struct {
     unsigned char flags[5];
     int type;
-    CGPoint center, center_coordinate;
-    float radius, strength, runtime, current_radius, cycle, lifespan;
+    CGPoint center;
+    CGPoint center_coordinate;
+    float radius;
+    float strength;
+    float runtime;
+    float current_radius;
+    float cycle;
+    float lifespan;
 } cw_ripple_;
+
+/* By the numbers of that class's enum. */
+static inline const char *cw_ripple_type_(int type) {
+    if (type == 0) return "rubber";
+    if (type == 1) return "gel";
+    return "water";
+}
 
 static inline void cw_on_add_ripple_(id mesh, SEL selector, CGPoint at, int type, float strength) {
     cw_follower *f = &cw_app_.follower;
@@ -327,7 +362,9 @@ static inline void cw_on_add_ripple_(id mesh, SEL selector, CGPoint at, int type
     if (!cw_app_.is_on) return;
     if (was_calm) cw_app_.unfilled_mesh = mesh;
     cw_pair(&f->draft, "at", (float)at.x, (float)at.y);
-    cw_string(&f->draft, "ripple_type", type == 0 ? "rubber" : type == 1 ? "gel" : "water");
+    cw_string(&f->draft, "ripple_type", cw_ripple_type_(type));
+
+    /* The new ripple has the rest of its settings, if its layout is the one that we know. */
     id newest = [CW_IVAR_(NSArray *, mesh, "m_rippleList") lastObject];
     const cw_ripple_ *ripple = cw_is_a_(newest, @"NSValue") ? (const cw_ripple_ *)[newest pointerValue] : NULL;
     if (ripple && ripple->type == type && ripple->center.x == at.x && ripple->runtime == 0 && ripple->lifespan > 0) {
@@ -344,20 +381,35 @@ static inline void cw_on_add_echo_(id mesh, SEL selector, void *ripple, int side
     cw_app_.add_echo(mesh, selector, ripple, side);
 }
 
+static inline BOOL cw_was_calm_(const cw_followed *entry, int count) {
+    if (entry->before.length == 0) return YES;
+    const float *heights = (const float *)(void *)entry->before.bytes;
+    for (int i = 0; i < count; ++i) {
+        if (heights[i] != 0) return NO;
+    }
+    return YES;
+}
+
 static inline void cw_on_draw_waves_(id waves, SEL selector) {
+    if (!cw_app_.is_on || cw_this_launch_.is_redrawing) {
+        cw_app_.draw_waves(waves, selector);
+        return;
+    }
     cw_follower *f = &cw_app_.follower;
-    cw_followed *entry = cw_app_.is_on && !cw_this_launch_.is_redrawing ? cw_entry(f, waves) : NULL;
+    cw_followed *entry = cw_entry(f, waves);
     const int count = CW_IVAR_(int, waves, "_count");
-    const float width = (float)CW_IVAR_(CGRect, waves, "_bounds").size.width, *heights = CW_IVAR_(float *, waves, "_h2");
-    for (int i = 0; entry && cw_next_splash_(&f->draft, &f->draft.tables, &entry->before, heights, count, width, &i);) {
+    const float width = (float)CW_IVAR_(CGRect, waves, "_bounds").size.width;
+    const float *heights = CW_IVAR_(float *, waves, "_h2");
+
+    int column = 0;
+    while (cw_next_splash_(&f->draft, &f->draft.tables, &entry->before, heights, count, width, &column)) {
         cw_follow_call(f, entry, "make_splash_at");
     }
     /* The engine draws a new scene twice, which only calm water does not notice. */
-    for (int i = 0; entry && entry->updates > 0 && i < count && entry->before.length > 0; ++i) {
-        entry->is_lost |= ((const float *)(void *)entry->before.bytes)[i] != 0;
-    }
+    if (entry->updates > 0 && !cw_was_calm_(entry, count)) entry->is_lost = 1;
+
+    /* The draw is the step. Its heights are kept, to find the next frame's splashes. */
     cw_app_.draw_waves(waves, selector);
-    if (!entry) return;
     cw_follow_update(entry);
     entry->before.length = 0;
     cw_put_(&f->draft, &entry->before, CW_IVAR_(float *, waves, "_h2"), (size_t)count * sizeof(float));
@@ -402,6 +454,8 @@ static inline void cw_start(NSString *folder, unsigned long keep_every) {
     cw_app_.follower.release = cw_release_;
     cw_app_.follower.is_shared = cw_is_shared_;
     CW_WRAP_(@"EAGLView", @"swapBuffers", cw_on_swap_buffers_, cw_app_.swap_buffers);
+
+    /* Other classes go by the same names, so each is told by its instance variables. */
     const char *const mesh[] = {"m_texture", "@", "m_rippleList", "@", "m_quadCountX", "i", "m_quadCountY", "i", NULL};
     const char *const waves[] = {"_bounds", "{", "_count", "i", "_damping", "f", "_diffusion", "f", "_h2", "^f", NULL};
     if (cw_has_ivars_(NSClassFromString(@"pgeRippleSprite"), mesh)) {

@@ -40,8 +40,9 @@ typedef struct {
 
 typedef struct {
     GLuint name;
-    int width, height; /* of the image, in pixels */
-    int is_padded;     /* whether it lies in the corner of a texture whose sides are powers of two */
+    int width;     /* of the image, in pixels */
+    int height;    /* of the image, in pixels */
+    int is_padded; /* whether it lies in the corner of a texture whose sides are powers of two */
     /* Optional: draws the image upright over the box. Without it the texture is attached to a
      * framebuffer, which works for RGB and RGBA but not for compressed or grey ones. */
     cw_drawing drawing;
@@ -69,15 +70,19 @@ static inline int cw_has_read_binding_(void) {
  * on. The caller frees them. They are null after a failure. */
 static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box,
                                                 const float behind[4], GLuint texture) {
-    const GLint region[4] = {0, 0, width, height}, longest = cw_get_(CW_MAX_RENDERBUFFER_SIZE_);
-    const int fits = width > 0 && height > 0 && width <= longest && height <= longest && width * height <= 1 << 26;
+    const GLint region[4] = {0, 0, width, height};
+    const GLint longest = cw_get_(CW_MAX_RENDERBUFFER_SIZE_);
+    const int most_pixels = 1 << 26;
+    const int fits = width > 0 && height > 0 && width <= longest && height <= longest && width * height <= most_pixels;
     unsigned char *rgba = fits && !r->failed ? (unsigned char *)calloc((size_t)width * (size_t)height, 4) : NULL;
     if (!rgba) {
         cw_stop_(r, "the water or a texture is empty or too large to draw off screen");
         return NULL;
     }
 
-    const GLint old_framebuffer = cw_get_(CW_FRAMEBUFFER_BINDING_), old_buffer = cw_get_(CW_RENDERBUFFER_BINDING_);
+    /* Keep the app's state. */
+    const GLint old_framebuffer = cw_get_(CW_FRAMEBUFFER_BINDING_);
+    const GLint old_buffer = cw_get_(CW_RENDERBUFFER_BINDING_);
     const GLint old_read = cw_has_read_binding_() ? cw_get_(CW_READ_FRAMEBUFFER_BINDING_) : old_framebuffer;
     const GLboolean had_scissor = glIsEnabled(GL_SCISSOR_TEST);
     GLint viewport[4];
@@ -86,7 +91,8 @@ static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int h
     glGetFloatv(GL_COLOR_CLEAR_VALUE, clear_color);
 
     /* Nothing is kept from one picture to the next, so a lost context does no harm. */
-    GLuint framebuffer = 0, buffer = 0;
+    GLuint framebuffer = 0;
+    GLuint buffer = 0;
     CW_GL_(glGenFramebuffers)(1, &framebuffer);
     CW_GL_(glBindFramebuffer)(CW_FRAMEBUFFER_, framebuffer);
     if (drawing.draw) {
@@ -108,6 +114,7 @@ static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int h
     }
     cw_read_pixels_(r, region, rgba);
 
+    /* Put the app's state back. */
     CW_GL_(glBindFramebuffer)(CW_FRAMEBUFFER_, (GLuint)old_framebuffer);
     if (old_read != old_framebuffer) CW_GL_(glBindFramebuffer)(CW_READ_FRAMEBUFFER_, (GLuint)old_read);
     CW_GL_(glBindRenderbuffer)(CW_RENDERBUFFER_, (GLuint)old_buffer);
@@ -122,7 +129,10 @@ static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int h
 }
 
 typedef struct {
-    GLint min_filter, mag_filter, wrap_s, wrap_t;
+    GLint min_filter;
+    GLint mag_filter;
+    GLint wrap_s;
+    GLint wrap_t;
 } cw_sampling_;
 
 /* Returns how a texture is sampled, after giving it these filters unless they are 0. The binding is
@@ -150,18 +160,23 @@ static inline void cw_publish_texture_(cw_recorder *r, const cw_texture *texture
     (void)cw_swap_filters_(texture->name, old.min_filter, old.mag_filter);
 
     cw_text_ pam = {NULL, 0, 0};
-    const size_t row_bytes = 4 * (size_t)texture->width, rows = (size_t)texture->height;
+    const size_t row_bytes = 4 * (size_t)texture->width;
+    const size_t rows = (size_t)texture->height;
     cw_format_(r, &pam, "P7; WIDTH %d; HEIGHT %d; DEPTH 4; MAXVAL 255; TUPLTYPE RGB_ALPHA; ENDHDR; ", texture->width,
                texture->height);
     for (size_t y = 0; rgba && y < rows; ++y) {
-        cw_put_(r, &pam, rgba + row_bytes * (texture->drawing.draw ? rows - 1 - y : y), row_bytes);
+        /* A drawing has the image's top row last, and the texture itself has it first. */
+        const size_t row = texture->drawing.draw ? rows - 1 - y : y;
+        cw_put_(r, &pam, rgba + row_bytes * row, row_bytes);
     }
     free(rgba);
     cw_publish_image_(r, pam, (double)cw_area_(box), name);
 }
 
 static inline const char *cw_wrap_(GLint wrap) {
-    return wrap == GL_REPEAT ? "repeat" : wrap == CW_MIRRORED_REPEAT_ ? "mirror" : "clamp";
+    if (wrap == GL_REPEAT) return "repeat";
+    if (wrap == CW_MIRRORED_REPEAT_) return "mirror";
+    return "clamp";
 }
 
 static inline const char *cw_flag_(int flag) { return flag ? "true" : "false"; }
@@ -178,8 +193,12 @@ static inline void cw_put_image_(cw_recorder *r, cw_text_ *text, const char *nam
 /* What a sprite shows of its image. */
 typedef struct {
     float rect[4];
-    int flipped_x, flipped_y;
-    unsigned char red, green, blue, opacity;
+    int flipped_x;
+    int flipped_y;
+    unsigned char red;
+    unsigned char green;
+    unsigned char blue;
+    unsigned char opacity;
 } cw_look;
 
 static inline void cw_put_look_(cw_recorder *r, cw_text_ *text, const cw_look *look) {

@@ -60,16 +60,34 @@
 #endif
 
 /* What cocos-water loads, less room for the top of the file. */
-enum { CW_MOST_FILE_BYTES_ = 255 << 20, CW_MOST_TABLES_ = 1000000, CW_MOST_NODES_ = 100000, CW_MOST_RECTANGLES_ = 1000 };
+enum {
+    CW_MOST_FILE_BYTES_ = 255 << 20,
+    CW_MOST_TABLES_ = 1000000,
+    CW_MOST_NODES_ = 100000,
+    CW_MOST_RECTANGLES_ = 1000
+};
+
+/* Half of what a scene may have, so that it loads in 2 GB. */
+enum { CW_MOST_TEXELS_ = 1 << 27 };
+
+/* So many digits bring a number back exactly. */
+enum { CW_FLOAT_DIGITS_ = 9, CW_DOUBLE_DIGITS_ = 17 };
+
+/* The system writes a file in pages of this many bytes. */
+enum { CW_PAGE_BYTES_ = 4096 };
 
 typedef struct {
     char *bytes;
-    size_t length, capacity;
+    size_t length;
+    size_t capacity;
 } cw_text_;
 
 /* A rectangle in points, y up. */
 typedef struct {
-    float left, bottom, right, top;
+    float left;
+    float bottom;
+    float right;
+    float top;
 } cw_box;
 
 /* Its text is kept, since a thousand of these may be saved in every frame. */
@@ -79,15 +97,24 @@ typedef struct {
 } cw_ignored_;
 
 typedef struct {
-    cw_text_ folder, warnings;
-    cw_text_ view;                 /* the scene's keys that came with the first picture */
-    cw_text_ tables, frame_tables; /* not yet saved */
-    cw_text_ ignored, ignored_now; /* arrays of cw_ignored_ */
+    cw_text_ folder;
+    cw_text_ warnings;     /* all that have been logged, so that none is logged twice */
+    cw_text_ view;         /* the scene's keys that came with the first picture */
+    cw_text_ tables;       /* the nodes and events that are not yet saved */
+    cw_text_ frame_tables; /* the frames that are not yet saved */
+    cw_text_ ignored;      /* an array of cw_ignored_, for every frame */
+    cw_text_ ignored_now;  /* the same, for the coming frame */
     float size[2];
-    GLint window[2];         /* 0 if unknown */
-    size_t top, file_length; /* of scene.toml, in bytes */
-    unsigned long frames, picture_period, nodes, events, frame_table_count;
-    double bytes_written, texels;
+    GLint window[2];    /* 0 if unknown */
+    size_t top;         /* the bytes at the start of scene.toml that are rewritten in each frame */
+    size_t file_length; /* of scene.toml */
+    unsigned long frames;
+    unsigned long picture_period;
+    unsigned long nodes;
+    unsigned long events;
+    unsigned long frame_table_count;
+    double bytes_written;
+    double texels;
     int failed;
 } cw_recorder;
 
@@ -120,8 +147,11 @@ static inline void cw_put_(cw_recorder *r, cw_text_ *text, const void *bytes, si
         text->bytes = grown;
         text->capacity = capacity;
     }
-    if (bytes) memcpy(text->bytes + text->length, bytes, length);
-    if (!bytes) memset(text->bytes + text->length, ' ', length);
+    if (bytes) {
+        memcpy(text->bytes + text->length, bytes, length);
+    } else {
+        memset(text->bytes + text->length, ' ', length);
+    }
     text->length += length;
     text->bytes[text->length] = '\0';
 }
@@ -136,15 +166,19 @@ static inline void cw_put_count_(cw_recorder *r, cw_text_ *text, int digits, uns
     cw_puts_(r, text, buffer);
 }
 
-/* 9 digits bring a float back exactly, and 17 a double. The locale may spell the point otherwise. */
+/* The locale may spell the point otherwise, and in several bytes. */
 static inline void cw_put_number_(cw_recorder *r, cw_text_ *text, int digits, double number) {
     char buffer[48];
     int in_point = 0;
     if (!(number >= -DBL_MAX && number <= DBL_MAX)) cw_stop_(r, "a number is infinite or NaN");
     (void)snprintf(buffer, sizeof buffer, "%.*g", digits, number);
     for (const char *letter = buffer; *letter; ++letter) {
-        int is_point = !strchr("0123456789+-e", *letter);
-        if (!is_point || !in_point) cw_put_(r, text, is_point ? "." : letter, 1);
+        const int is_point = !strchr("0123456789+-e", *letter);
+        if (!is_point) {
+            cw_put_(r, text, letter, 1);
+        } else if (!in_point) {
+            cw_puts_(r, text, ".");
+        }
         in_point = is_point;
     }
 }
@@ -153,22 +187,45 @@ static inline void cw_put_list_(cw_recorder *r, cw_text_ *text, const float *num
     cw_puts_(r, text, "[");
     for (size_t i = 0; i < count; ++i) {
         if (i > 0) cw_puts_(r, text, ", ");
-        cw_put_number_(r, text, 9, (double)numbers[i]);
+        cw_put_number_(r, text, CW_FLOAT_DIGITS_, (double)numbers[i]);
     }
     cw_puts_(r, text, "]");
 }
 
+/* How many bytes the UTF-8 character at `letter` has, or 0 if it is not one. */
+static inline size_t cw_utf8_length_(const char *letter) {
+    const unsigned first = (unsigned char)*letter;
+    if (first < 0x80) return 1;
+    if (first < 0xC0) return 0;
+
+    /* The first byte says how many follow, and each of those holds six bits. */
+    unsigned more = 1;
+    if (first >= 0xE0) more = 2;
+    if (first >= 0xF0) more = 3;
+    unsigned code = first & (0x7FU >> more);
+    for (unsigned i = 1; i <= more; ++i) {
+        if ((letter[i] & 0xC0) != 0x80) return 0;
+        code = code << 6 | (letter[i] & 0x3F);
+    }
+
+    /* A character must have its shortest form, and be one that Unicode allows. */
+    const unsigned least[4] = {0, 0x80, 0x800, 0x10000};
+    const int is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    if (code < least[more] || code > 0x10FFFF || is_surrogate) return 0;
+    return 1 + more;
+}
+
 /* Writes one character, and returns its last byte. A scene must be UTF-8, so any other byte is taken for Latin-1. */
 static inline const char *cw_put_letter_(cw_recorder *r, cw_text_ *text, const char *letter) {
-    const unsigned first = (unsigned char)*letter, least[4] = {0, 0x80, 0x800, 0x10000};
-    const unsigned more = first >= 0xF0 ? 3 : first >= 0xE0 ? 2 : first >= 0xC0 ? 1 : 0;
-    unsigned code = first & (0x7FU >> more), got = 0;
-    while (got < more && (letter[got + 1] & 0xC0) == 0x80) code = code << 6 | (letter[++got] & 0x3F);
-    const int is_scalar = code >= least[more] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-    const int is_utf8 = first < 0x80 || (more > 0 && got == more && is_scalar);
-    const char latin1[2] = {(char)(0xC0 | first >> 6), (char)(first & 0xBF)};
-    cw_put_(r, text, is_utf8 ? letter : latin1, is_utf8 ? 1 + more : 2);
-    return is_utf8 ? letter + more : letter;
+    const size_t length = cw_utf8_length_(letter);
+    if (length > 0) {
+        cw_put_(r, text, letter, length);
+        return letter + length - 1;
+    }
+    const unsigned latin1 = (unsigned char)*letter;
+    const char utf8[2] = {(char)(0xC0 | latin1 >> 6), (char)(latin1 & 0xBF)};
+    cw_put_(r, text, utf8, 2);
+    return letter;
 }
 
 /* Writes control characters and those in `special` as `prefix` and two hex digits. */
@@ -177,9 +234,10 @@ static inline void cw_put_escaped_(cw_recorder *r, cw_text_ *text, const char *s
     for (; *string; ++string) {
         unsigned char letter = (unsigned char)*string;
         if (letter < 32 || letter == 127 || strchr(special, letter)) {
+            char hex[3];
+            (void)snprintf(hex, sizeof hex, "%02X", (unsigned)letter);
             cw_puts_(r, text, prefix);
-            cw_put_(r, text, &"0123456789ABCDEF"[letter / 16], 1);
-            cw_put_(r, text, &"0123456789ABCDEF"[letter % 16], 1);
+            cw_puts_(r, text, hex);
         } else {
             string = cw_put_letter_(r, text, string);
         }
@@ -192,14 +250,20 @@ static inline void cw_put_arguments_(cw_recorder *r, cw_text_ *text, const char 
         if (*format == ';') {
             cw_puts_(r, text, "\n");
             format += strspn(format + 1, " ;");
-        } else if (*format != '%') {
+            continue;
+        }
+        if (*format != '%') {
             format = cw_put_letter_(r, text, format);
-        } else if (*++format == 's') {
+            continue;
+        }
+
+        ++format;
+        if (*format == 's') {
             cw_put_escaped_(r, text, va_arg(arguments, const char *), "\"'\\", "\\u00");
         } else if (*format == 'd') {
-            cw_put_number_(r, text, 17, (double)va_arg(arguments, int));
+            cw_put_number_(r, text, CW_DOUBLE_DIGITS_, (double)va_arg(arguments, int));
         } else if (*format == 'f') {
-            cw_put_number_(r, text, 17, va_arg(arguments, double));
+            cw_put_number_(r, text, CW_DOUBLE_DIGITS_, va_arg(arguments, double));
         } else {
             cw_stop_(r, "only %d, %f and %s can stand for a value");
         }
@@ -228,7 +292,8 @@ static inline cw_wide_ cw_widen_(const char *path) {
 }
 
 static inline FILE *cw_fopen_(const char *path, const char *mode) {
-    const cw_wide_ wide = cw_widen_(path), wide_mode = cw_widen_(mode);
+    const cw_wide_ wide = cw_widen_(path);
+    const cw_wide_ wide_mode = cw_widen_(mode);
     return _wfopen(wide.letters, wide_mode.letters);
 }
 
@@ -238,7 +303,8 @@ static inline int cw_mkdir_(const char *path) {
 }
 
 static inline int cw_rename_(const char *from, const char *to) {
-    const cw_wide_ wide_from = cw_widen_(from), wide_to = cw_widen_(to);
+    const cw_wide_ wide_from = cw_widen_(from);
+    const cw_wide_ wide_to = cw_widen_(to);
     errno = EACCES;
     return MoveFileExW(wide_from.letters, wide_to.letters, MOVEFILE_REPLACE_EXISTING) ? 0 : -1;
 }
@@ -289,7 +355,7 @@ static inline int cw_key_(cw_recorder *r, const char *key) {
 static inline void cw_number(cw_recorder *r, const char *key, double number) {
     /* Some doubles, and ints past 2^24, are no float: a splash's `amount`, or a `seed`. */
     int fits_a_float = number > -1e7 && number < 1e7 && (double)(float)number == number;
-    int digits = fits_a_float && strcmp(key, "amount") != 0 ? 9 : 17;
+    int digits = fits_a_float && strcmp(key, "amount") != 0 ? CW_FLOAT_DIGITS_ : CW_DOUBLE_DIGITS_;
     if (cw_key_(r, key)) cw_put_number_(r, &r->tables, digits, number);
 }
 
@@ -330,15 +396,18 @@ static inline cw_text_ cw_read_file_(cw_recorder *r, const char *path) {
 /* Writes a picture into the capture, unless it is there already, and frees it. It is named after
  * its content, which also decides its format. */
 static inline void cw_publish_image_(cw_recorder *r, cw_text_ content, double texels, char name[32]) {
+    /* The hash is FNV-1a, with 64 bits. */
     unsigned long long hash = 14695981039346656037ULL;
-    for (size_t i = 0; i < content.length; ++i) hash = (hash ^ (unsigned char)content.bytes[i]) * 1099511628211ULL;
+    for (size_t i = 0; i < content.length; ++i) {
+        hash = (hash ^ (unsigned char)content.bytes[i]) * 1099511628211ULL;
+    }
     (void)snprintf(name, 32, "images/%08x%08x", (unsigned)(hash >> 32), (unsigned)hash);
     if (cw_has_file_(r, name)) {
         free(content.bytes);
         return;
     }
-    /* Half of what a scene may have, so that it loads in 2 GB. */
-    if ((r->texels += texels) > 1 << 27) cw_stop_(r, "a scene has no room for more images");
+    r->texels += texels;
+    if (r->texels > (double)CW_MOST_TEXELS_) cw_stop_(r, "a scene has no room for more images");
     cw_publish_(r, cw_path_(r, name), content);
 }
 
@@ -413,21 +482,30 @@ static inline void cw_add_box_(cw_recorder *r, cw_text_ *list, float x, float y,
 
     /* A label that moves or grows would otherwise add a rectangle in each frame. */
     const cw_ignored_ *old = (const cw_ignored_ *)(void *)list->bytes;
+    const size_t count = list->length / sizeof *old;
     size_t i = 0;
-    for (; i < list->length / sizeof *old; ++i) {
+    for (; i < count; ++i) {
         const cw_box both = cw_join_(old[i].box, box);
-        if (cw_area_(both) > cw_area_(old[i].box) + cw_area_(box) / 2 && i + 1 < CW_MOST_RECTANGLES_) continue;
-        box = both;
-        break;
+        const int is_far = cw_area_(both) > cw_area_(old[i].box) + cw_area_(box) / 2;
+        const int is_last_place = i + 1 >= CW_MOST_RECTANGLES_;
+        if (!is_far || is_last_place) {
+            box = both;
+            break;
+        }
     }
+
     const float rectangle[4] = {box.left, box.bottom, box.right - box.left, box.top - box.bottom};
     cw_text_ text = {NULL, 0, 0};
     cw_ignored_ ignored = {box, ""};
     cw_put_list_(r, &text, rectangle, 4);
     if (!r->failed) (void)snprintf(ignored.text, sizeof ignored.text, "%s", text.bytes);
     free(text.bytes);
-    if (i < list->length / sizeof *old) memcpy(list->bytes + i * sizeof ignored, &ignored, sizeof ignored);
-    else cw_put_(r, list, &ignored, sizeof ignored);
+
+    if (i < count) {
+        memcpy(list->bytes + i * sizeof ignored, &ignored, sizeof ignored);
+    } else {
+        cw_put_(r, list, &ignored, sizeof ignored);
+    }
 }
 
 /* Leaves a rectangle out of the comparison, in every frame. It is in the scene's points, y up. */
@@ -464,9 +542,12 @@ static inline void cw_read_pixels_(cw_recorder *r, const GLint region[4], unsign
     int is_es = !version || strncmp(version, "OpenGL ES", 9) == 0;
     int is_old_es = is_es && (!version || strncmp(version, "OpenGL ES 3", 11) != 0);
     int count = is_old_es ? 1 : 4;
-    GLint saved[4] = {0, 0, 0, 0}, pack_buffer = 0;
+    GLint saved[4] = {0, 0, 0, 0};
+    GLint pack_buffer = 0;
 
-    if (is_es ? !is_old_es : strncmp(version, "2.1", 3) >= 0) glGetIntegerv(pack_buffer_binding, &pack_buffer);
+    /* With a pack buffer bound, the pixels would go there. Only some headers have the call to unbind it. */
+    const int has_pack_buffers = is_es ? !is_old_es : strncmp(version, "2.1", 3) >= 0;
+    if (has_pack_buffers) glGetIntegerv(pack_buffer_binding, &pack_buffer);
 #if defined(GL_PIXEL_PACK_BUFFER) && \
     (defined(glBindBuffer) || defined(GL_GLEXT_PROTOTYPES) || defined(GL_ES_VERSION_3_0) || defined(__APPLE__))
 #define CW_BIND_PACK_BUFFER_(buffer) glBindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)(buffer))
@@ -500,11 +581,14 @@ static inline void cw_put_color_bits_(cw_recorder *r, cw_text_ *text) {
 /* Finds the part of the viewport that is inside the window, and notes it for the scene. */
 static inline void cw_measure_view_(cw_recorder *r, GLint region[4]) {
     GLint viewport[4] = {0, 0, 0, 0};
-    float frame_size[2], in_frame[4];
+    float frame_size[2];
+    float in_frame[4];
     cw_text_ view = {NULL, 0, 0};
     glGetIntegerv(GL_VIEWPORT, viewport);
     for (int axis = 0; axis < 2; ++axis) {
-        GLint start = viewport[axis], end = start + viewport[axis + 2], window = r->window[axis];
+        const GLint start = viewport[axis];
+        const GLint end = start + viewport[axis + 2];
+        GLint window = r->window[axis];
         /* The engines centre the viewport, and their truncation can add a pixel to this guess. */
         if (window <= 0) window = start < 0 ? start + end - 1 : end;
         region[axis] = start < 0 ? 0 : start;
@@ -513,6 +597,8 @@ static inline void cw_measure_view_(cw_recorder *r, GLint region[4]) {
         in_frame[axis] = (float)(start - region[axis]);
         in_frame[axis + 2] = (float)viewport[axis + 2];
     }
+
+    /* A scene has one view, so the first is kept and the later ones must agree with it. */
     cw_puts_(r, &view, "\nframebuffer = ");
     cw_put_list_(r, &view, frame_size, 2);
     cw_puts_(r, &view, "\nviewport = ");
@@ -532,7 +618,10 @@ static inline cw_text_ cw_ppm_(cw_recorder *r, unsigned char *rgba, int width, i
     cw_format_(r, &ppm, "P6; %d %d; 255; ", width, height);
     for (size_t y = (size_t)height; y-- > 0;) {
         unsigned char *row = rgba + 4 * (size_t)width * y;
-        for (size_t x = 0; x < 3 * (size_t)width; ++x) row[x] = row[x / 3 * 4 + x % 3];
+        /* The alpha is squeezed out in place. */
+        for (size_t x = 0; x < (size_t)width; ++x) {
+            for (size_t channel = 0; channel < 3; ++channel) row[3 * x + channel] = row[4 * x + channel];
+        }
         cw_put_(r, &ppm, row, 3 * (size_t)width);
     }
     return ppm;
@@ -570,7 +659,7 @@ static inline void cw_put_in_pages_(cw_recorder *r, cw_text_ *text, size_t offse
     for (const char *table = r->tables.bytes; !r->failed && *table;) {
         const char *next = strstr(table + 1, "\n\n");
         const size_t length = next ? (size_t)(next - table) : strlen(table);
-        const size_t room = 4096 - (offset + text->length) % 4096;
+        const size_t room = CW_PAGE_BYTES_ - (offset + text->length) % CW_PAGE_BYTES_;
         cw_put_(r, text, NULL, length > room ? room : 0);
         cw_put_(r, text, table, length);
         table += length;
@@ -599,37 +688,49 @@ static inline void cw_append_(cw_recorder *r, const char *path, cw_text_ top) {
     free(more.bytes);
 }
 
+/* Writes the file anew, with twice the room that its top needs now. Frees both. */
+static inline void cw_rewrite_(cw_recorder *r, cw_text_ path, cw_text_ top) {
+    cw_text_ old = {NULL, 0, 0};
+    if (r->top > 0 && !r->failed) old = cw_read_file_(r, path.bytes);
+
+    cw_text_ whole = top;
+    cw_put_(r, &whole, NULL, top.length);
+    const size_t new_top = whole.length;
+    if (old.length > r->top) cw_put_(r, &whole, old.bytes + r->top, old.length - r->top);
+    cw_put_(r, &whole, r->tables.bytes, r->tables.length);
+    free(old.bytes);
+
+    r->top = new_top;
+    r->file_length = whole.length;
+    cw_publish_(r, path, whole);
+}
+
 /* Brings scene.toml up to date. It is written whole only when its top outgrows the room left for it. */
 static inline void cw_save_scene_(cw_recorder *r) {
-    cw_text_ top = {NULL, 0, 0}, path = cw_path_(r, "scene.toml");
+    cw_text_ path = cw_path_(r, "scene.toml");
     cw_put_(r, &r->tables, r->frame_tables.bytes, r->frame_tables.length);
     /* Padding can double what is appended. */
     if (r->file_length + 2 * r->tables.length > CW_MOST_FILE_BYTES_ || r->nodes > CW_MOST_NODES_ ||
         r->events > CW_MOST_TABLES_ || r->frame_table_count > CW_MOST_TABLES_) {
         cw_stop_(r, "a scene file has no room for more. The frames so far are good.");
     }
+
+    cw_text_ top = {NULL, 0, 0};
     cw_puts_(r, &top, "version = 1");
     cw_put_(r, &top, r->view.bytes, r->view.length);
     cw_put_ignored_(r, &top, &r->ignored);
     cw_format_(r, &top, "; frames = %d", (int)r->frames);
+
     if (top.length <= r->top) {
         cw_put_(r, &top, NULL, r->top - top.length);
         cw_append_(r, path.bytes, top);
         free(top.bytes);
         free(path.bytes);
     } else {
-        cw_text_ old = {NULL, 0, 0};
-        if (r->top > 0 && !r->failed) old = cw_read_file_(r, path.bytes);
-        cw_put_(r, &top, NULL, top.length);
-        const size_t new_top = top.length;
-        if (old.length > r->top) cw_put_(r, &top, old.bytes + r->top, old.length - r->top);
-        cw_put_(r, &top, r->tables.bytes, r->tables.length);
-        r->top = new_top;
-        r->file_length = top.length;
-        free(old.bytes);
-        cw_publish_(r, path, top);
+        cw_rewrite_(r, path, top);
     }
-    r->tables.length = r->frame_tables.length = 0;
+    r->tables.length = 0;
+    r->frame_tables.length = 0;
 }
 
 /* Ends a frame, and frees its picture, which may be empty. Until there is a folder, nothing is saved. */
@@ -638,7 +739,7 @@ static inline void cw_finish_frame_(cw_recorder *r, float dt, cw_text_ picture) 
     cw_text_ *keys = cw_frame_table_(r, frame);
     /* The engines give their first frame a dt of 0, which a scene cannot have. */
     cw_puts_(r, keys, "\ndt = ");
-    cw_put_number_(r, keys, 9, (double)(dt < FLT_EPSILON ? FLT_EPSILON : dt));
+    cw_put_number_(r, keys, CW_FLOAT_DIGITS_, (double)(dt < FLT_EPSILON ? FLT_EPSILON : dt));
     if (picture.bytes) cw_put_ignored_(r, keys, &r->ignored_now);
     r->ignored_now.length = 0;
     /* First, so that no picture is ever past the scene's end. */
@@ -679,9 +780,12 @@ static inline void cw_array(cw_recorder *r, const char *node, const char *array,
         cw_stop_(r, "cw_array was called before the first cw_end_frame");
         return;
     }
+
+    /* The file is little-endian. Flipping the two low bits of a byte's place reverses each float. */
     for (size_t byte = 0; byte < 4 * count; ++byte) {
         cw_put_(r, &content, (const char *)values + (is_little_endian ? byte : byte ^ 3U), 1);
     }
+
     cw_text_ path = cw_path_(r, "state/");
     cw_put_count_(r, &path, 4, r->frames - 1);
     cw_puts_(r, &path, ".");
@@ -694,9 +798,13 @@ static inline void cw_array(cw_recorder *r, const char *node, const char *array,
 static inline int cw_close(cw_recorder *r) {
     if (!r) return 1;
     const int failed = r->failed;
-    cw_text_ *const texts[] = {&r->folder,       &r->warnings, &r->view,       &r->tables,
-                               &r->frame_tables, &r->ignored,  &r->ignored_now};
-    for (size_t i = 0; i < 7; ++i) free(texts[i]->bytes);
+    free(r->folder.bytes);
+    free(r->warnings.bytes);
+    free(r->view.bytes);
+    free(r->tables.bytes);
+    free(r->frame_tables.bytes);
+    free(r->ignored.bytes);
+    free(r->ignored_now.bytes);
     free(r);
     return failed;
 }
@@ -709,7 +817,7 @@ static inline void cw_make_new_folder_(cw_recorder *r, cw_text_ *path) {
     for (int number = 1; !r->failed; ++number) {
         path->length = stem;
         if (number > 1) cw_format_(r, path, "-%d", number);
-        cw_puts_(r, path, "");
+        cw_puts_(r, path, ""); /* terminates the shortened text */
         if (r->failed || cw_mkdir_(path->bytes) == 0) return;
         if (errno != EEXIST) cw_fail_(r, "create", path->bytes);
     }
