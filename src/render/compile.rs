@@ -53,9 +53,15 @@ struct Failure {
 }
 
 impl Linked {
+    /// `report` is told of each attribute that no node gives.
+    ///
     /// # Safety
     /// The context is current.
-    pub(super) unsafe fn new(program: &Program<impl Source>, glsl_es: bool) -> Result<Self> {
+    pub(super) unsafe fn new(
+        program: &Program<impl Source>,
+        glsl_es: bool,
+        report: impl Fn(Error),
+    ) -> Result<Self> {
         let vertex = program.vertex.as_ref();
         let fragment = program.fragment.as_ref();
         // SAFETY: the caller's promise.
@@ -65,7 +71,7 @@ impl Linked {
         let code = [vertex, fragment].map(glsl::without_comments).join("\n");
         // SAFETY: the caller's promise.
         let active = unsafe { uniforms::active(name) };
-        let mut this = Self {
+        let this = Self {
             name,
             owners: [&program.vertex, &program.fragment].map(|source| source.owner()),
             built_ins: active.iter().filter_map(BuiltIn::of).collect(),
@@ -77,7 +83,7 @@ impl Linked {
             warnings: HashSet::new(),
         };
         // SAFETY: the caller's promise.
-        unsafe { this.check_attributes() };
+        unsafe { this.check_attributes(report) };
         Ok(this)
     }
 
@@ -85,14 +91,14 @@ impl Linked {
     ///
     /// # Safety
     /// The context is current.
-    unsafe fn check_attributes(&mut self) {
+    unsafe fn check_attributes(&self, report: impl Fn(Error)) {
+        let given = Attribute::ALL.map(|(_, name)| name.to_str().unwrap_or_default());
         // SAFETY: the caller's promise.
         let attributes =
             unsafe { uniforms::variables(self.name, gl::ACTIVE_ATTRIBUTES, gl::GetActiveAttrib) };
         for Variable { name, .. } in attributes {
-            let is_given = Attribute::ALL.iter().any(|(_, known)| known.to_str() == Ok(&name));
-            if !is_given && !name.starts_with("gl_") {
-                self.warn(format!("reads the attribute {name:?}, which no node gives"));
+            if !given.contains(&name.as_str()) && !name.starts_with("gl_") {
+                report(self.blame(crate::base::unknown("attribute", &name, given)));
             }
         }
     }

@@ -57,12 +57,17 @@ impl Objects {
         }
     }
 
-    pub(super) unsafe fn program(&mut self, program: &Program<impl Source>) -> Result<&mut Linked> {
+    /// Links the program on first use, and then gives `report` any warnings.
+    pub(super) unsafe fn program(
+        &mut self,
+        program: &Program<impl Source>,
+        report: impl Fn(Error),
+    ) -> Result<&mut Linked> {
         Ok(match self.programs.entry(program.identity()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 // SAFETY: the caller's promise.
-                entry.insert(unsafe { Linked::new(program, self.info.glsl_es) }?)
+                entry.insert(unsafe { Linked::new(program, self.info.glsl_es, report) }?)
             }
         })
     }

@@ -50,7 +50,12 @@ impl<'frame> Painter<'frame> {
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
             let name = match &mut self.objects {
-                Some(objects) => objects.program(program)?.name,
+                Some(objects) => {
+                    let linked = objects.program(program, |problem| {
+                        warn(problem.in_node(self.node.as_deref(), self.clock.frame()))
+                    })?;
+                    linked.name
+                }
                 None => 0,
             };
             call!(even_unseen self, gl::UseProgram(Named(name, &program.name.as_ref())));

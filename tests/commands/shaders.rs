@@ -54,7 +54,19 @@ fn a_uniform_or_an_attribute_with_nothing_to_read_gets_one_warning() {
     assert_eq!(said.matches("no image for the sampler \"u_push\"").count(), 1, "{said}");
     assert_eq!(said.matches("no value for the uniform").count(), 1, "{said}");
     assert_mentions(&said, &["\"u_level\""]);
-    assert_eq!(said.matches("the attribute \"a_more\"").count(), 1, "{said}");
+    assert_eq!(said.matches("unknown attribute `a_more`").count(), 1, "{said}");
+    assert_mentions(&said, &["expected one of: a_position, a_color, a_texCoord"]);
+}
+
+#[test]
+fn a_misspelt_attribute_gets_its_node_and_the_likely_spelling() {
+    let desk = desk();
+    desk.edit("all.vsh", "vec2 a_texCoord", "vec2 a_texcoord");
+    desk.edit("all.vsh", "= a_texCoord", "= a_texcoord");
+    let said = desk.run("render all.toml --out out").exits(0).stderr;
+    let warning = "unknown attribute `a_texcoord`; did you mean `a_texCoord`?";
+    assert_eq!(said.matches(warning).count(), 1, "{said}");
+    assert_mentions(&said, &["warning: node `n` in frame 0: program `"]);
 }
 
 #[test]
