@@ -276,7 +276,8 @@ fn the_drivers_log_comes_before_any_word_on_uniforms_and_has_only_true_faults() 
     for &(source, parts) in meaningless.iter().chain(&forbidden) {
         let mut player = open([source.as_bytes(), b""], ", uniforms = { u_a = 1 }", &[]).unwrap();
         let drawn = headless.draw(player.scene_mut());
-        let has_compiled = !matches!(drawn, Err(Error::Shader { .. }));
+        let cause = drawn.as_ref().err().map(Error::root_cause);
+        let has_compiled = !matches!(cause, Some(Error::Shader { .. }));
         if has_compiled && !is_mesa(&headless) && forbidden.contains(&(source, parts)) {
             continue;
         }
