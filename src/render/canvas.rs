@@ -48,8 +48,9 @@ impl Renderer {
         let mut frame = RgbImage::new(width, height);
         let rows_from_the_top = rgba.chunks_exact(width as usize * 4).rev();
         for (row, source) in frame.chunks_exact_mut(width as usize * 3).zip(rows_from_the_top) {
-            for (pixel, source) in row.chunks_exact_mut(3).zip(source.chunks_exact(4)) {
-                pixel.copy_from_slice(&source[..3]);
+            let pixels = row.as_chunks_mut().0;
+            for (pixel, &[red, green, blue, _]) in pixels.iter_mut().zip(source.as_chunks().0) {
+                *pixel = [red, green, blue];
             }
         }
         Ok(frame)
