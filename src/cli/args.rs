@@ -77,7 +77,7 @@ pub(super) enum Command {
         after_help = "Example:\n  cocos-water bench benches/scenes/pge-crowd.toml --kernel literal"
     )]
     Bench(BenchOptions),
-    /// List the node types, with their keys, defaults and calls
+    /// List the node types, with their settings, defaults and calls
     Nodes {
         /// Only this type
         #[arg(value_name = "TYPE")]
@@ -231,16 +231,17 @@ pub(super) struct CompareOptions {
     /// Write a film of the original beside the port, for one capture
     #[arg(long, value_name = "FILE.gif|apng|mp4")]
     pub(super) out: Option<PathBuf>,
-    /// The whole film's width in pixels [default: each side keeps its own pixels]
+    /// The whole film's width in pixels, at least 260 [default: each side keeps its own pixels]
     #[arg(long, value_name = "PIXELS", requires = "out", allow_negative_numbers = true)]
     pub(super) width: Option<u32>,
     /// The largest difference allowed in a state array [default: 1e-4, or 1e-5 of its peak]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub(super) state_limit: Option<f64>,
-    /// A pixel is over when a channel is off by more than this
+    /// A pixel is wrong when a channel is off by more than this
     #[arg(long, value_name = "N", default_value_t = 4)]
     pub(super) levels: u8,
-    /// The percentage of a frame's pixels that may be over; of its moving water, 40 times that
+    /// The percentage of a frame's pixels that may be wrong. Of its moving water, 40 times that may be.
+    /// Above 0.05, solid blocks of wrong pixels are allowed too
     #[arg(long, value_name = "P", default_value_t = 0.05, allow_negative_numbers = true)]
     pub(super) percent: f64,
     /// Allow no difference at all

@@ -39,7 +39,8 @@ pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
     let mut lines = vec!["Every node takes name, type, parent, added, removed and:".to_owned()];
     lines.extend(common_keys().iter().map(|key| key_line(key, 2, true)));
     lines.push(
-        "Keys marked * can change later: every node has a call `set` that takes them.".to_owned(),
+        "Settings marked * can change later: every node has a call `set` that takes them."
+            .to_owned(),
     );
     for description in &registry.types {
         lines.push(String::new());

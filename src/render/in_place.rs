@@ -48,7 +48,7 @@ impl Painter<'_> {
     }
 
     /// Whether draws go to the target of a [`draw_in_place`](Self::draw_in_place). There,
-    /// [`BlendFunc::DISABLE`] needs a transmission, so it costs more than blending does.
+    /// [`DISABLE`](super::BlendFunc::DISABLE) needs a transmission, so it costs more than blending does.
     pub fn is_in_place(&self) -> bool {
         self.in_place.is_some()
     }

@@ -447,7 +447,8 @@ impl<T: Node> NodeType<T> {
     }
 
     /// Lets the pointer leave a wake. The node then gets a touch for every `spacing` points that the
-    /// pointer travels, whatever its speed: a drag with the button down, and a hover without.
+    /// pointer travels, whatever its speed: a drag with the button down, and in a demo a hover
+    /// without.
     pub fn wake(mut self, spacing: f32) -> Self {
         self.description.wake_spacing = Some(spacing);
         self

@@ -12,7 +12,8 @@ pub enum TouchKind {
     Drag,
     /// The viewer's rain picked this place.
     Rain,
-    /// The pointer moved with the button up. Only a node with a [`wake`](super::NodeType::wake) gets these.
+    /// The pointer moved with the button up. Only a node with a [`wake`](super::NodeType::wake) gets these,
+    /// and only in a demo.
     Hover,
 }
 

@@ -52,9 +52,7 @@ fn each_link_of_a_lesson_leads_to_a_file_that_defines_the_name() {
                 assert_eq!(file, target, "a link to a line goes out of date");
                 let source = read_to_string(path).unwrap();
                 let item = text.trim_matches('`');
-                // `accessors!` writes a getter as its name and a colon.
-                let is_getter = source.contains(&format!("\n        {item}: "));
-                assert!(definitions(&source).contains(&item) || is_getter, "{name}: {text}");
+                assert!(definitions(&source).contains(&item), "{name}: {text}");
             }
         }
     }
