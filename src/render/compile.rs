@@ -28,6 +28,8 @@ pub(super) struct Linked {
     declared: Declarations,
     words: HashSet<String>,
     warnings: HashSet<String>,
+    /// The attributes that no node gives, until they have been reported.
+    unknown_attributes: Vec<String>,
 }
 
 /// Where a value goes.
@@ -53,15 +55,9 @@ struct Failure {
 }
 
 impl Linked {
-    /// `report` is told of each attribute that no node gives.
-    ///
     /// # Safety
     /// The context is current.
-    pub(super) unsafe fn new(
-        program: &Program<impl Source>,
-        glsl_es: bool,
-        report: impl Fn(Error),
-    ) -> Result<Self> {
+    pub(super) unsafe fn new(program: &Program<impl Source>, glsl_es: bool) -> Result<Self> {
         let vertex = program.vertex.as_ref();
         let fragment = program.fragment.as_ref();
         // SAFETY: the caller's promise.
@@ -71,7 +67,7 @@ impl Linked {
         let code = [vertex, fragment].map(glsl::without_comments).join("\n");
         // SAFETY: the caller's promise.
         let active = unsafe { uniforms::active(name) };
-        let this = Self {
+        Ok(Self {
             name,
             owners: [&program.vertex, &program.fragment].map(|source| source.owner()),
             built_ins: active.iter().filter_map(BuiltIn::of).collect(),
@@ -81,25 +77,16 @@ impl Linked {
             declared: program.uniforms(),
             words: glsl::words(&code).map(String::from).collect(),
             warnings: HashSet::new(),
-        };
-        // SAFETY: the caller's promise.
-        unsafe { this.check_attributes(report) };
-        Ok(this)
+            // SAFETY: the caller's promise.
+            unknown_attributes: unsafe { unknown_attributes(name) },
+        })
     }
 
-    /// GL reads a constant for an attribute that has no array, and reports no error.
-    ///
-    /// # Safety
-    /// The context is current.
-    unsafe fn check_attributes(&self, report: impl Fn(Error)) {
-        let given = Attribute::ALL.map(|(_, name)| name.to_str().unwrap_or_default());
-        // SAFETY: the caller's promise.
-        let attributes =
-            unsafe { uniforms::variables(self.name, gl::ACTIVE_ATTRIBUTES, gl::GetActiveAttrib) };
-        for Variable { name, .. } in attributes {
-            if !given.contains(&name.as_str()) && !name.starts_with("gl_") {
-                report(self.blame(crate::base::unknown("attribute", &name, given)));
-            }
+    /// Tells `report` of each attribute that no node gives, once. GL reads a constant for such an
+    /// attribute, and reports no error.
+    pub(super) fn report_attributes(&mut self, report: impl Fn(Error)) {
+        for name in std::mem::take(&mut self.unknown_attributes) {
+            report(self.blame(crate::base::unknown("attribute", &name, given_attributes())));
         }
     }
 
@@ -187,6 +174,24 @@ impl Linked {
         let alike = names.filter(|name| name.starts_with("CC_") == uniform.starts_with("CC_"));
         crate::base::unknown("uniform", uniform, alike)
     }
+}
+
+fn given_attributes() -> [&'static str; 3] {
+    Attribute::ALL.map(|(_, name)| name.to_str().unwrap_or_default())
+}
+
+/// # Safety
+/// The context is current, and `program` is linked in it.
+unsafe fn unknown_attributes(program: GLuint) -> Vec<String> {
+    // SAFETY: the caller's promise.
+    let used = unsafe { uniforms::variables(program, gl::ACTIVE_ATTRIBUTES, gl::GetActiveAttrib) };
+    let mut unknown = Vec::new();
+    for Variable { name, .. } in used {
+        if !given_attributes().contains(&name.as_str()) && !name.starts_with("gl_") {
+            unknown.push(name);
+        }
+    }
+    unknown
 }
 
 /// The array that a name such as `u_weights[2]` is an element of.

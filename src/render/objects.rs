@@ -57,17 +57,12 @@ impl Objects {
         }
     }
 
-    /// Links the program on first use, and then gives `report` any warnings.
-    pub(super) unsafe fn program(
-        &mut self,
-        program: &Program<impl Source>,
-        report: impl Fn(Error),
-    ) -> Result<&mut Linked> {
+    pub(super) unsafe fn program(&mut self, program: &Program<impl Source>) -> Result<&mut Linked> {
         Ok(match self.programs.entry(program.identity()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 // SAFETY: the caller's promise.
-                entry.insert(unsafe { Linked::new(program, self.info.glsl_es, report) }?)
+                entry.insert(unsafe { Linked::new(program, self.info.glsl_es) }?)
             }
         })
     }

@@ -50,12 +50,7 @@ impl<'frame> Painter<'frame> {
         // SAFETY: with `objects`, the context is current and in the baseline state.
         unsafe {
             let name = match &mut self.objects {
-                Some(objects) => {
-                    let linked = objects.program(program, |problem| {
-                        warn(problem.in_node(self.node.as_deref(), self.clock.frame()))
-                    })?;
-                    linked.name
-                }
+                Some(objects) => objects.program(program)?.name,
                 None => 0,
             };
             call!(even_unseen self, gl::UseProgram(Named(name, &program.name.as_ref())));

@@ -6,7 +6,7 @@ use super::built_ins::Owed;
 use super::compat;
 use super::painter::{Painter, call};
 use super::trace::{Argument, Named, constant};
-use crate::base::{Error, Limit, Result};
+use crate::base::{Error, Limit, Result, warn};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
 
@@ -151,13 +151,21 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
 
     fn send_built_ins(&mut self) {
         let Some(owed) = &mut self.built_ins else { return };
-        let Some(objects) = &self.painter.objects else { return };
-        if self.painter.is_live() && !owed.is_sent() {
-            let used = &objects.programs[&owed.program].built_ins;
-            let pixel_map = self.painter.surface.pixel_map;
-            // SAFETY: with `objects`, the context is current and this scope's program is in use.
-            unsafe { owed.send(used, self.painter.clock, &self.painter.projection, pixel_map) };
+        if !self.painter.is_live() || owed.is_sent() {
+            return;
         }
+        let Painter { objects: Some(objects), node, clock, projection, surface, .. } =
+            &mut *self.painter
+        else {
+            return;
+        };
+        let Some(linked) = objects.programs.get_mut(&owed.program) else { return };
+
+        // This waits for a draw because a scene file's programs are linked before any node uses them.
+        linked.report_attributes(|problem| warn(problem.in_node(node.as_deref(), clock.frame())));
+
+        // SAFETY: with `objects`, the context is current and this scope's program is in use.
+        unsafe { owed.send(&linked.built_ins, clock, projection, surface.pixel_map) };
     }
 
     fn drew(&mut self, mode: Primitive, indices: impl Iterator<Item = u32>) {

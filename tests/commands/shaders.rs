@@ -66,7 +66,7 @@ fn a_misspelt_attribute_gets_its_node_and_the_likely_spelling() {
     let said = desk.run("render all.toml --out out").exits(0).stderr;
     let warning = "unknown attribute `a_texcoord`; did you mean `a_texCoord`?";
     assert_eq!(said.matches(warning).count(), 1, "{said}");
-    assert_mentions(&said, &["warning: node `n` in frame 0: program `"]);
+    assert_mentions(&said, &["warning: node `n` in frame", "all.fsh"]);
 }
 
 #[test]
