@@ -64,7 +64,7 @@ impl RippleEffectSprite {
         Self { listing, center: None, fix_quirks: false }
     }
 
-    /// Widens the ring and thins it, until it has no width left.
+    /// Grows the ring's radius and thins its band, until the band has no width left.
     pub fn update(&mut self, delta: f32) -> Result<()> {
         DT.check(delta)?;
         if self.listing.update_scheduled {
@@ -164,7 +164,7 @@ impl RippleEffectSprite {
         let Some([low, high]) = self.frame() else {
             return listing::NO_BOUNDS;
         };
-        // Half a pixel in, the filter takes nothing from the next frame of a sheet.
+        // Stay half a pixel inside, so that filtering takes nothing from a sprite sheet's next frame.
         let pixels = Vec2::from(self.texture().size_in_pixels().map(|side| side as f32));
         let inset = (0.5 / pixels).min((high - low) / 2.0);
         Vec4::from((low + inset, high - inset))

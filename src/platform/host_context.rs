@@ -1,6 +1,6 @@
-//! Whatever context was current when a [`Headless`](super::Headless) was called. It is current
-//! again once the `HostContext` is dropped. If there was none, Linux is left with none, since ours
-//! would be in the way of any GLX context.
+//! Saves and restores the GL context of the host, which is the program that calls a
+//! [`Headless`](super::Headless). Dropping the `HostContext` makes the host's context current again.
+//! If the host had none, on Linux we release ours too, since it would block any GLX context.
 
 pub(super) use system::HostContext;
 

@@ -107,7 +107,7 @@ fn index_of(name: &str) -> Option<usize> {
     ALL.iter().position(|(known, ..)| *known == name)
 }
 
-/// One that a linked program uses.
+/// A built-in uniform that a linked program uses.
 #[derive(Debug)]
 pub(super) struct BuiltIn {
     location: GLint,
@@ -139,8 +139,8 @@ impl BuiltIn {
     }
 }
 
-/// What a scope still owes its program. It is sent just before a draw, so that a uniform which the
-/// node sets for itself is not sent twice.
+/// The built-in uniforms that a scope has yet to send to its program. They are sent just before a
+/// draw, so that any which the node has set for itself can be left out.
 #[derive(Debug)]
 pub(super) struct Owed {
     /// The program's identity.

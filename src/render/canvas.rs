@@ -8,8 +8,8 @@ use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use image::RgbImage;
 
 impl Renderer {
-    /// Runs `use_it` in the baseline state, with `canvas` as the framebuffer to read from. It is
-    /// given the texture's name.
+    /// Runs `use_it` with `canvas` as the framebuffer to read from, and passes it the texture's GL
+    /// name. GL is then in the baseline state, which is the known state that `enter` sets.
     fn reading<T>(&mut self, canvas: &Texture, use_it: impl FnOnce(GLuint) -> T) -> Result<T> {
         let _host = self.enter()?;
         let objects =
@@ -56,8 +56,8 @@ impl Renderer {
         Ok(frame)
     }
 
-    /// Copies `canvas` to the rectangle `[x, y, width, height]` of the window, y up. Only what is
-    /// `within` a width and a height of the window's origin is touched.
+    /// Copies `canvas` to the rectangle `[x, y, width, height]` of the window, y up. If `within`
+    /// is given, the copy is clipped to that width and height from the window's bottom-left corner.
     pub(crate) fn present(
         &mut self,
         canvas: &Texture,

@@ -27,11 +27,13 @@ pub struct Scene {
     director: Director,
     clear_color: Option<[f32; 4]>,
     camera: Option<Camera>,
-    /// In cocos2d this is GL state, and outlives the frame. Kept here, it outlives the context too.
+    /// The blend function that the last frame left in force. In cocos2d that is GL state. We keep it
+    /// here so that it also survives a lost context.
     blend_func: BlendFunc,
     arena: Arena,
     top_level: Vec<Key>,
     update_order: Vec<Key>,
+    /// How many nodes have ever been added. It numbers their default names.
     arrivals: u64,
     clock: Clock,
     /// Set while a `Window` draws the scene; see [`Painter::window_scale`](crate::Painter::window_scale).
@@ -187,7 +189,8 @@ impl Scene {
         was_there
     }
 
-    /// Each list of nodes is gone through once, however many leave it.
+    /// Removes these nodes and their descendants. It filters each list of children only once,
+    /// however many nodes leave that list.
     pub(crate) fn remove_all(&mut self, handles: &[Handle]) {
         let mut doomed = Vec::new();
         let mut parents = BTreeSet::new();

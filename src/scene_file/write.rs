@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
 impl SceneFile {
-    /// The text of the scene. Each file that it carries is named by `prefix` and its own name.
+    /// The text of the scene. The path of each image or shader is `prefix` followed by its name.
     pub(crate) fn to_toml(&self, prefix: &str) -> String {
         fmt::from_fn(|f| self.write(f, Some(prefix))).to_string()
     }

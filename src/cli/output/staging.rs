@@ -23,7 +23,8 @@ pub(super) fn hold_off_exit() -> MutexGuard<'static, Vec<PathBuf>> {
     OPEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes all that is unfinished. Nothing more is written while the result lives.
+/// Removes every unfinished staging folder, before the process exits. No output can be started or
+/// put in place until the returned guard is dropped.
 pub(crate) fn abandon() -> impl Sized {
     let open = hold_off_exit();
     for folder in open.iter().filter(|folder| !folder.join(FINISHED).exists()) {
@@ -32,10 +33,12 @@ pub(crate) fn abandon() -> impl Sized {
     open
 }
 
-/// Dropped, it leaves no trace.
+/// The staging folder of one output. Dropping it removes the folder, unless a finished result is
+/// stuck there.
 pub(super) struct Staging {
     folder: PathBuf,
-    /// With no links in it, so that a link stays a link.
+    /// The output's path with its symbolic links resolved, so that we replace a link's target and
+    /// not the link.
     pub(super) destination: PathBuf,
     /// It is only `None` while being dropped.
     lock: Option<File>,
@@ -115,7 +118,7 @@ impl Staging {
         let place = if fs::rename(self.result(), refuge).is_ok() {
             refuge.clone()
         } else {
-            // With no room even for this, nothing could tell a later run to spare it.
+            // Mark the result so that a later run spares it. If even that fails, we can do no more.
             let _ = File::create(self.folder.join(FINISHED));
             self.result()
         };
@@ -156,7 +159,7 @@ fn folder_for(destination: &Path) -> PathBuf {
 impl Drop for Staging {
     fn drop(&mut self) {
         let mut open = hold_off_exit();
-        // Whatever stays is named by the next run.
+        // An error is ignored here. The next run tries again, and reports what it cannot remove.
         let _ = self.clear();
         let _ = fs::remove_file(self.folder.join("lock"));
         self.lock = None;

@@ -9,7 +9,8 @@ const MOST_ZOOM: f32 = 16.0;
 const HANDLE: Vec2 = Vec2::new(56.0, 22.0);
 
 pub(super) struct Lens {
-    /// Where the enlarged frame is, in units of the frame that fits the window.
+    /// The zoomed frame's offset from the fitted frame, as a fraction of the fitted frame's size.
+    /// The fitted frame is the picture with no zoom, scaled to fit the window.
     corner: Vec2,
     zoom: f32,
     /// The share of the width that shows the twin.
@@ -28,7 +29,7 @@ impl Lens {
         View { origin, size: (fitted.size * self.zoom).round() }
     }
 
-    /// What is at `about`, a fraction of the fitted frame, stays there.
+    /// Zooms around the place `about`, which is given as a fraction of the fitted frame.
     pub(super) fn turn_wheel(&mut self, notches: f32, about: Vec2) {
         // Two notches double the size.
         let zoom = (self.zoom * 2_f32.powf(notches / 2.0)).clamp(1.0, MOST_ZOOM);
@@ -37,7 +38,7 @@ impl Lens {
         self.pan(corner - self.corner);
     }
 
-    /// Moves the picture by a fraction of the fitted frame, as far as it still covers that.
+    /// Moves the picture by a fraction of the fitted frame, but never uncovers any of that frame.
     pub(super) fn pan(&mut self, by: Vec2) {
         self.corner = (self.corner + by).clamp(Vec2::splat(1.0 - self.zoom), Vec2::ZERO);
     }

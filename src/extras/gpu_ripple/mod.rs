@@ -49,8 +49,9 @@ pub struct GpuRippleSprite {
     settings: Settings,
     light: Vec3,
     mask: Option<Texture>,
-    /// Made at the next draw, as its shore is whenever what that is made from has changed.
+    /// The water on the GPU. If it is `None`, the next draw makes it.
     field: Option<Field>,
+    /// `mask` or `edges` has changed, so the next draw rebuilds the field's shore.
     has_new_shore: bool,
     clock: StepClock,
     /// Steps since the start: those that time has asked for, and those that have run.
@@ -159,7 +160,7 @@ impl Node for GpuRippleSprite {
         if self.clock.rate() != rate {
             self.clock = StepClock::new(rate)?;
         }
-        // A hidden node is not drawn; it forgets all but the last second of what it owes.
+        // Steps run in `draw`, so they pile up while the node is hidden. Keep only the last second's.
         self.steps_run = self.steps_run.max(self.steps_due.saturating_sub(rate as u64));
         self.rain.take_before(self.steps_run);
         self.steps_due += u64::from(self.clock.advance(dt)?);
@@ -224,8 +225,8 @@ settings! {
         /// Cells along the image's longer side. They are square, so rings are round. A change calms
         /// the water.
         resolution, set_resolution: usize = 352, range 64.0..=4096.0, slider 64.0..=1024.0, then drop_field;
-        /// How fast waves travel, in points a second. No value can make the water unstable, and no
-        /// change: that takes a little out of the waves that there are, and never adds to them.
+        /// How fast waves travel, in points a second. No value can make the water unstable. Nor can a
+        /// change of value, which lowers the existing waves and never raises them.
         speed, set_speed: f32 = 110.0, range 1.0..=10_000.0, slider 1.0..=400.0;
         /// How fast waves die, per second. They shrink by a factor of e in `1 / damping` seconds.
         damping, set_damping: f32 = 0.6, range 0.0..=100.0, slider 0.0..=5.0;
@@ -233,11 +234,12 @@ settings! {
         spring, set_spring: f32 = 8.0, range 0.0..=100.0, slider 0.0..=40.0;
         /// The radius of a drop that is given none, in points.
         radius, set_radius: f32 = 12.0, range RADIUS, slider 0.01..=50.0;
-        /// How many times a drop bounces; two make one more ring. It goes up and down by turns.
+        /// How many times a drop bounces; two make one more ring. The bounces push the water up and
+        /// down by turns, so it takes a pair of them to make a ring.
         rebounds, set_rebounds: usize = 6, range 0.0..=16.0, slider 0.0..=16.0;
         /// How many points a slope of 1 shifts the image by.
         refraction, set_refraction: f32 = 36.0, range -1000.0..=1000.0, slider 0.0..=200.0;
-        /// The strength of glints and shading. 0 leaves refraction alone.
+        /// The strength of glints and shading. At 0, only the refraction is left.
         highlight, set_highlight: f32 = 1.0, range 0.0..=10.0, slider 0.0..=3.0;
         /// How many points down the floor is, for the light that waves gather on it. 0 is off.
         caustics, set_caustics: f32 = 0.0, range 0.0..=1000.0, slider 0.0..=400.0;
