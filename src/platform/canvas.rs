@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Waits for this thread's turn to use a context of ours. Inside a frame it has one already.
 ///
 /// Whenever a texture is bound, llvmpipe (seen in Mesa 22.3) crashes now and then if another thread
-/// is drawing in a context of its own. Every turn that draws ends with `glFinish`.
+/// is drawing in a context of its own. So there, every turn that draws ends with `glFinish`.
 pub(super) fn take_turn() -> Option<MutexGuard<'static, ()>> {
     static TURN: Mutex<()> = Mutex::new(());
     if refuse_inside_frame().is_err() {
@@ -48,8 +48,9 @@ impl Canvas {
         let _turn = take_turn();
         self.renderer.forget_errors();
         let drawn = scene.draw_on(&mut self.renderer, self.texture.as_ref(), unseen);
-        // Also after a failure, since a turn must end with the driver idle.
-        drawn.and(self.renderer.finish())
+        // Also after a failure, since a turn must end with llvmpipe idle.
+        let finished = if unseen { self.renderer.finish_unseen() } else { self.renderer.finish() };
+        drawn.and(finished)
     }
 
     pub(super) fn read(&mut self) -> Result<Frame> {

@@ -120,14 +120,26 @@ impl Renderer {
 
     /// Waits for the driver, and reports any GL error since [`forget_errors`](Self::forget_errors).
     pub(crate) fn finish(&mut self) -> Result<()> {
+        if self.objects.is_some() {
+            // SAFETY: `from_loader`'s caller keeps the context current.
+            unsafe { gl::Finish() };
+        }
+        self.report_errors()
+    }
+
+    /// As [`finish`](Self::finish), for a frame that nobody looks at. A GPU is not waited for, since
+    /// each wait is long when other programs share the card.
+    pub(crate) fn finish_unseen(&mut self) -> Result<()> {
+        let is_software = self.objects.as_ref().is_some_and(|objects| objects.extras.software);
+        if is_software { self.finish() } else { self.report_errors() }
+    }
+
+    fn report_errors(&mut self) -> Result<()> {
         if self.objects.is_none() {
             return Ok(());
         }
         // SAFETY: `from_loader`'s caller keeps the context current.
-        let error = unsafe {
-            gl::Finish();
-            gl::GetError()
-        };
+        let error = unsafe { gl::GetError() };
         let problem = match error {
             gl::NO_ERROR => return Ok(()),
             gl::OUT_OF_MEMORY => "the GL driver ran out of memory".to_owned(),
