@@ -25,9 +25,18 @@ fn state_needs_no_driver_and_frames_say_which_to_install() {
     assert!(!desk.path("other").exists());
 }
 
+/// Only Mesa can be told to lack a feature, and a machine with a vendor's driver may not have it.
+fn has_mesa(desk: &Desk) -> bool {
+    let info = Ran::of(desk.command("info").env("LIBGL_ALWAYS_SOFTWARE", "1")).exits(0);
+    info.stdout.contains("Mesa")
+}
+
 #[test]
 fn a_core_only_driver_gets_a_remedy_that_needs_no_code() {
     let desk = Desk::new();
+    if !has_mesa(&desk) {
+        return;
+    }
     let mut command = desk.command("info");
     command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("MESA_GL_VERSION_OVERRIDE", "3.3FC");
     let stderr = Ran::of(&mut command).exits(2).stderr;
@@ -38,6 +47,9 @@ fn a_core_only_driver_gets_a_remedy_that_needs_no_code() {
 #[test]
 fn without_float_targets_the_gpu_node_says_so() {
     let desk = Desk::new();
+    if !has_mesa(&desk) {
+        return;
+    }
     let mut command = desk.command("render --out out");
     command
         .arg(project("assets/scenes/gpu.toml"))
