@@ -1,5 +1,5 @@
-//! A demo's picture. It is never a texture as it is, so it may be larger than one, and it is shown in
-//! the colours that a photo viewer would show.
+//! A demo's picture. It is resized before it becomes a texture, so it may be larger than any texture.
+//! It is shown in the colours that a photo viewer would show.
 
 use super::console;
 use crate::base::decode::{self, MAX_DECODED_BYTES, MAX_FILE_BYTES};

@@ -37,7 +37,7 @@ impl<'frame> Painter<'frame> {
         modelview.w_axis.x *= scale;
         modelview.w_axis.y *= scale;
         self.record(|trace| trace.transform(projection * modelview));
-        // SAFETY: the door is shut without a context, and each matrix is 16 floats.
+        // SAFETY: the painter only calls GL while a context is current, and each matrix is 16 floats.
         self.housekeep(|| unsafe {
             gl::UseProgram(0);
             compat::MatrixMode(compat::PROJECTION);
@@ -55,14 +55,14 @@ impl<'frame> Painter<'frame> {
 impl<'arrays> FixedFunction<'_, '_, 'arrays> {
     /// `glColor4f`.
     pub fn color4f(&mut self, red: f32, green: f32, blue: f32, alpha: f32) {
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::Color4f(red, green, blue, alpha)) };
     }
 
     /// `glPointSize`, in pixels. Each scope starts with 1.
     pub fn point_size(&mut self, size: f32) -> Result<()> {
         Limit::new("point_size", 0.01, 1e4).check(size)?;
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, gl::PointSize(size)) };
         Ok(())
     }
@@ -127,27 +127,27 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
     /// `glDisableClientState`.
     pub fn disable_client_state(&mut self, array: Attribute) {
         self.enabled[array as usize] = false;
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::DisableClientState(client_state(array))) };
     }
 
     /// `glBindTexture`, and turns texturing on. Texels are multiplied by the colour.
     pub fn bind_texture_2d(&mut self, texture: &Texture) -> Result<()> {
         self.painter.bind_texture(0, texture)?;
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         self.painter.housekeep(|| unsafe { gl::Enable(gl::TEXTURE_2D) });
         Ok(())
     }
 
     /// `glEnable(GL_TEXTURE_2D)`.
     pub fn enable_texture_2d(&mut self) {
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, gl::Enable(constant!(gl::TEXTURE_2D))) };
     }
 
     /// `glDisable(GL_TEXTURE_2D)`.
     pub fn disable_texture_2d(&mut self) {
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, gl::Disable(constant!(gl::TEXTURE_2D))) };
     }
 
@@ -156,7 +156,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
         ensure!(self.pushed != MATRIX_DEPTH, "at most {MATRIX_DEPTH} matrices can be pushed");
         self.pushed += 1;
         self.painter.record(|trace| trace.push_matrix());
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::PushMatrix()) };
         Ok(())
     }
@@ -168,21 +168,21 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
         }
         self.pushed -= 1;
         self.painter.record(|trace| trace.to_clip.truncate(self.pushed as usize + 1));
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::PopMatrix()) };
     }
 
     /// `glScalef`.
     pub fn scalef(&mut self, x: f32, y: f32, z: f32) {
         self.painter.record(|trace| trace.transform(Mat4::from_scale([x, y, z].into())));
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::Scalef(x, y, z)) };
     }
 
     /// `glTranslatef`.
     pub fn translatef(&mut self, x: f32, y: f32, z: f32) {
         self.painter.record(|trace| trace.transform(Mat4::from_translation([x, y, z].into())));
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::Translatef(x, y, z)) };
     }
 
@@ -191,7 +191,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
         let axis = Vec3::new(x, y, z).normalize_or(Vec3::Z);
         self.painter
             .record(|trace| trace.transform(Mat4::from_axis_angle(axis, degrees.to_radians())));
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, compat::Rotatef(degrees, x, y, z)) };
     }
 }

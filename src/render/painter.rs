@@ -278,7 +278,7 @@ impl Painter<'_> {
         } else {
             blend_func.for_coverage()
         };
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe {
             if blend_func == BlendFunc::DISABLE {
                 call!(self, gl::Disable(constant!(gl::BLEND)));
@@ -357,7 +357,7 @@ impl Painter<'_> {
     pub(super) fn bind(&mut self, surface: Surface, what: &dyn std::fmt::Display) {
         let target = constant!(gl::DRAW_FRAMEBUFFER);
         let name = Named(surface.framebuffer, what);
-        // SAFETY: the door is shut without a context, and one that made a target has this call.
+        // SAFETY: the painter only calls GL while a context is current, and one that made a target has this call.
         unsafe { call!(even_unseen self, gl::BindFramebuffer(target, name)) };
         self.draw_on(surface);
     }
@@ -365,7 +365,7 @@ impl Painter<'_> {
     /// Goes over to a surface whose framebuffer is bound.
     pub(super) fn draw_on(&mut self, surface: Surface) {
         self.surface = surface;
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         self.housekeep(|| unsafe {
             let [x, y, width, height] = surface.viewport;
             gl::Viewport(x, y, width, height);
@@ -379,7 +379,7 @@ impl Painter<'_> {
     }
 
     pub(super) fn clear(&mut self, [red, green, blue, alpha]: [f32; 4]) {
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe {
             call!(self, gl::ClearColor(red, green, blue, alpha));
             call!(self, gl::Clear(constant!(gl::COLOR_BUFFER_BIT)));

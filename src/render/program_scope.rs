@@ -270,7 +270,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
 
     /// `glBindBuffer(GL_ARRAY_BUFFER, 0)`. There are no other buffers here, so a frame starts that way.
     pub fn bind_no_buffer(&mut self) {
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, gl::BindBuffer(constant!(gl::ARRAY_BUFFER), 0_u32)) };
     }
 
@@ -314,7 +314,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// one sets up the next. A GPU needs no such nudge, and some pay for it.
     pub(crate) fn let_rasteriser_start(&mut self) {
         if self.painter.objects.as_ref().is_some_and(|objects| objects.extras.software) {
-            // SAFETY: the door is shut without a context, and no pointers are involved.
+            // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
             self.painter.housekeep(|| unsafe { gl::Flush() });
         }
     }

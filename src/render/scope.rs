@@ -42,7 +42,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// Sets the state that every scope starts from.
     pub(super) fn open(painter: &'painter mut Painter<'frame>, kind: Kind) -> Self {
         disable_arrays(painter);
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         painter.housekeep(|| unsafe { gl::LineWidth(1.0) });
         painter.apply_blend_func_untraced(painter.blend_func);
         let inherited = painter.blend_func;
@@ -81,7 +81,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// `glLineWidth`, in pixels. Each scope starts with 1.
     pub fn line_width(&mut self, width: f32) -> Result<()> {
         Limit::new("line_width", 0.01, 1e4).check(width)?;
-        // SAFETY: the door is shut without a context, and no pointers are involved.
+        // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, gl::LineWidth(width)) };
         Ok(())
     }
@@ -177,7 +177,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
 impl<Kind> Drop for Scope<'_, '_, '_, Kind> {
     fn drop(&mut self) {
         for _ in 0..self.pushed {
-            // SAFETY: the door is shut without a context, and no pointers are involved.
+            // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
             unsafe { call!(self.painter, compat::PopMatrix()) };
         }
         disable_arrays(self.painter);
@@ -187,7 +187,7 @@ impl<Kind> Drop for Scope<'_, '_, '_, Kind> {
 /// A scope does this when it opens as well as when it ends, so even a leaked one cannot leave a
 /// dangling array to the next.
 fn disable_arrays(painter: &Painter<'_>) {
-    // SAFETY: the door is shut without a context, and no pointers are involved.
+    // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
     painter.housekeep(|| unsafe {
         for array in [gl::VERTEX_ARRAY, compat::COLOR_ARRAY, compat::TEXTURE_COORD_ARRAY] {
             compat::DisableClientState(array);
