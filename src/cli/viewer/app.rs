@@ -104,12 +104,16 @@ impl Viewer {
         if self.panel_shown { Vec2::new(PANEL_WIDTH + inspector, bar) } else { Vec2::ZERO }
     }
 
-    /// How many pixels of the stage's width lie under the panels.
-    ///
-    /// A pin marks the place under the pointer, so the stage must hold still as one comes and goes.
-    /// Where the window cannot grow for it, the panels cover the stage's edge and do not shrink it.
+    /// A pin marks the place under the pointer, so the stage holds still as one comes and goes, and
+    /// a click lands there. Beside an original there is nothing to click, and both sides must show.
+    fn holds_stage_still(&self) -> bool {
+        self.inspector.has_only_a_pin() && self.session.original().is_none()
+    }
+
+    /// How many pixels of the stage's width lie under the panels. They cover the edge of a stage
+    /// that holds still, where the window cannot grow.
     fn covered_width(&self) -> f32 {
-        if self.panel_shown && self.inspector.has_only_a_pin() { self.width_owed } else { 0.0 }
+        if self.panel_shown && self.holds_stage_still() { self.width_owed } else { 0.0 }
     }
 
     /// The pixels to a point of the interface.
@@ -217,7 +221,7 @@ impl Viewer {
         if change != 0.0 || was_covered {
             let wanted = window.size().x + self.width_owed + change;
             // Moving the window would also take the pinned place from under the pointer.
-            let may_move = !self.inspector.has_only_a_pin();
+            let may_move = !self.holds_stage_still();
             self.width_owed = wanted - set_width(window, wanted, may_move);
         }
     }

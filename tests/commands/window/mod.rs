@@ -221,6 +221,22 @@ fn the_original_and_the_port_zoom_together_and_both_show_the_mesh() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_pin_shows_on_both_sides_on_a_screen_that_is_too_narrow() {
+    let desk = Desk::with_opening_of("film-pge", 20);
+    let window = OpenWindow::on("1280x720", &mut desk.command("compare cap --window"), &desk);
+    window.xdotool("key space End mousemove --window ID 440 300 sleep 0.5 key v");
+
+    // The panels leave 680 pixels, and each side has half of them.
+    let has_mark = |shot: &RgbImage, left| {
+        let side = crop_imm(shot, left, 0, 340, 480).to_image();
+        side.pixels().any(|pixel| pixel[0] > 200 && pixel[1] < 50 && pixel[2] < 50)
+    };
+    window.wait_until("a red ring on each side", |shot| has_mark(shot, 0) && has_mark(shot, 340));
+    assert_eq!(window.close(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn typing_a_number_presses_no_shortcut() {
     let desk = Desk::new();
     let window = OpenWindow::of("demo waves --record take.toml", &desk);
