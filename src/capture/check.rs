@@ -283,7 +283,7 @@ impl Check {
             let rectangles = counted(rectangles, "rectangle");
             lines.push(format!("{up_to}{pixels} ({percent:.1}%) in {rectangles}, by `ignore`"));
         }
-        if let Some([red, green, blue]) = scene.color_bits().filter(|bits| *bits != [8; 3]) {
+        if let Some([red, green, blue]) = scene.short_color_bits() {
             lines.push(format!(
                 "all but the top {red}, {green} and {blue} bits of each pixel, by `color_bits`"
             ));

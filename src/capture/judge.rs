@@ -27,8 +27,7 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn new(scene: &SceneFile, frame: u32, limits: Limits) -> Self {
-        let bits = scene.color_bits().filter(|bits| *bits != [8; 3]);
-        let steps = bits.map(|bits| bits.map(|bits| 1 << (8 - bits)));
+        let steps = scene.short_color_bits().map(|bits| bits.map(|bits| 1 << (8 - bits)));
         Self { limits, frame, steps, ignored: ignored_in(scene, frame) }
     }
 

@@ -99,6 +99,11 @@ impl SceneFile {
         self.color_bits
     }
 
+    /// The same, but only if a channel has fewer than 8.
+    pub(crate) fn short_color_bits(&self) -> Option<[u8; 3]> {
+        self.color_bits.filter(|bits| *bits != [8; 3])
+    }
+
     /// What is allowed but probably a mistake, each with its file and line.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
