@@ -2,7 +2,7 @@
 
 use super::pixels::Pixels;
 use super::{FrameDifference, Limits};
-use crate::base::{Stage, Vec2};
+use crate::base::{MAX_SIDE, Stage, Vec2};
 use crate::scene_file::SceneFile;
 use image::{Rgb, RgbImage};
 
@@ -50,12 +50,18 @@ impl Judge {
     /// Where two pictures of one size are too far apart, ignored or not.
     pub(super) fn apart(&self, a: &RgbImage, b: &RgbImage) -> Pixels {
         let mut apart = Pixels::none(a.dimensions().into());
+        let mut gaps = Vec::new();
         for (y, row_a, row_b) in unequal_rows(a, b) {
             let marks = apart.row_mut(y);
-            let pairs = row_a.iter().zip(row_b);
-            for (x, (mark, (&ours, &theirs))) in marks.iter_mut().zip(pairs).enumerate() {
-                *mark = levels_between(ours, theirs) > self.limits.levels
-                    && !self.is_short_buffers_doing(a, b, x as u32, y as u32);
+            find_gaps(row_a, row_b, &mut gaps);
+            // With no branch in it, this loop takes many pixels at a time.
+            for (mark, &[red, green, blue]) in marks.iter_mut().zip(gaps.as_chunks().0) {
+                *mark = red.max(green).max(blue) > self.limits.levels;
+            }
+            if self.steps.is_some() {
+                for (x, mark) in marks.iter_mut().enumerate() {
+                    *mark = *mark && !self.is_short_buffers_doing(a, b, x as u32, y as u32);
+                }
             }
         }
         apart
@@ -95,20 +101,18 @@ impl Judge {
         }
 
         let mut squares = 0;
+        let mut gaps = Vec::new();
         for (y, theirs, ours) in unequal_rows(original, port) {
-            for (x, (&theirs, &ours)) in theirs.iter().zip(ours).enumerate() {
-                if theirs == ours || self.ignores(x, y) {
-                    continue;
-                }
-                for channel in 0..3 {
-                    squares += u64::from(theirs[channel].abs_diff(ours[channel])).pow(2);
-                }
-                let levels = levels_between(theirs, ours);
-                if levels > found.largest_difference {
-                    found.largest_difference = levels;
-                    found.x = x as u32;
-                    found.y = y as u32;
-                }
+            find_gaps(theirs, ours, &mut gaps);
+            self.close_ignored_gaps(y, &mut gaps);
+            squares += u64::from(sum_of_squares(&gaps));
+
+            let largest = gaps.iter().copied().fold(0, u8::max);
+            if largest > found.largest_difference {
+                let channel = gaps.iter().position(|&gap| gap == largest).unwrap_or(0);
+                found.largest_difference = largest;
+                found.x = (channel / 3) as u32;
+                found.y = y as u32;
             }
         }
 
@@ -121,6 +125,16 @@ impl Judge {
         found.percent_over = 100.0 * found.pixels_over as f64 / compared;
         found.gap = squares as f64 / (255.0 * 255.0 * compared);
         (found, wrong)
+    }
+
+    /// Makes the ignored pixels of row `y` count as equal.
+    fn close_ignored_gaps(&self, y: usize, gaps: &mut [u8]) {
+        let Some(ignored) = &self.ignored else { return };
+        for (x, pixel) in gaps.as_chunks_mut().0.iter_mut().enumerate() {
+            if ignored.has(x, y) {
+                *pixel = [0; 3];
+            }
+        }
     }
 
     /// Black where they are equal, grey within the limit, from red to yellow over it, and striped
@@ -170,16 +184,26 @@ pub(super) fn levels_between(a: [u8; 3], b: [u8; 3]) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
-type Row<'a> = &'a [[u8; 3]];
-
 /// Most rows are identical, and comparing them whole is far quicker than pixel by pixel.
 fn unequal_rows<'a>(
     a: &'a RgbImage,
     b: &'a RgbImage,
-) -> impl Iterator<Item = (usize, Row<'a>, Row<'a>)> {
+) -> impl Iterator<Item = (usize, &'a [u8], &'a [u8])> {
     let row_bytes = 3 * a.width() as usize;
     let rows = a.chunks(row_bytes).zip(b.chunks(row_bytes)).enumerate();
-    rows.filter(|(_, (a, b))| a != b).map(|(y, (a, b))| (y, a.as_chunks().0, b.as_chunks().0))
+    rows.filter(|(_, (a, b))| a != b).map(|(y, (a, b))| (y, a, b))
+}
+
+/// Fills `gaps` with the difference in each channel of each pixel of two rows.
+fn find_gaps(a: &[u8], b: &[u8], gaps: &mut Vec<u8>) {
+    gaps.clear();
+    gaps.extend(a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)));
+}
+
+fn sum_of_squares(gaps: &[u8]) -> u32 {
+    // Even the longest row fits. A check on each addition would make the loop ten times slower.
+    const _: () = assert!(3 * MAX_SIDE as u64 * 255 * 255 <= u32::MAX as u64);
+    gaps.iter().fold(0, |sum, &gap| sum.wrapping_add(u32::from(gap) * u32::from(gap)))
 }
 
 /// The size of the mean difference in the dither's square around a pixel. Pixels that are more than

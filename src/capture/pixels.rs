@@ -21,7 +21,10 @@ impl Pixels {
     }
 
     pub(super) fn count(&self) -> u64 {
-        self.marks.iter().map(|&mark| u64::from(mark)).sum()
+        // A byte cannot overflow on so few marks, and bytes are added many at a time.
+        let in_run =
+            |run: &[bool]| run.iter().fold(0, |sum: u8, &mark| sum.wrapping_add(mark.into()));
+        self.marks.chunks(128).map(|run| u64::from(in_run(run))).sum()
     }
 
     /// The x and y of each.
