@@ -177,6 +177,10 @@ impl Check {
     ) -> Result<FrameDifference> {
         let (mut found, mut wrong) = judge.measure(original, port);
         let moved = self.still.moved_in(port, judge);
+        if !self.report.has_movement_in_capture {
+            self.report.has_movement_in_capture = found.wrong_size.is_some()
+                || judge.compared(self.still.moved_in(original, judge)).count() > 0;
+        }
         let shows_movement = self.waters.add_picture(&moved, judge, found.pixels_compared);
 
         // The original's water may move where the port's lies still, so a wrong pixel counts as moving

@@ -46,6 +46,9 @@ pub struct Report {
     /// The sum of the shares of each frame and array that are off, in those that differ.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) wrong: f64,
+    /// Whether any of the capture's pictures differs from the port's with its water standing still.
+    #[cfg_attr(feature = "cli", serde(skip))]
+    pub(super) has_movement_in_capture: bool,
     /// With the index of its node.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) first_differing_array: Option<(usize, ArrayDifference)>,

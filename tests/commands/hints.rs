@@ -238,7 +238,9 @@ fn a_missing_effect_gets_no_hint() {
             &capture_lacks_it.path("cap/frames"),
         );
         capture_lacks_it.write("cap/scene.toml", scene);
-        assert_eq!([hint(&port_lacks_it), hint(&capture_lacks_it)], [None, None], "{capture}");
+        assert_eq!(hint(&port_lacks_it), None, "{capture}");
+        let said = capture_lacks_it.run("compare cap").exits(1).stdout;
+        assert!(said.contains("at rest in every picture") && !said.contains("hint:"), "{said}");
     }
 }
 

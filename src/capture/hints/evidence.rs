@@ -35,6 +35,13 @@ pub(crate) fn about_the_pictures(capture: &Capture, report: &Report) -> Option<S
     Some(format!("the frames look lossy, like those of a video, {ONLY_LOOK}"))
 }
 
+/// Whether the capture shows the very scene, but with all its water at rest.
+pub(super) fn moves_only_in_the_port(report: &Report) -> bool {
+    let has_state_to_go_by =
+        report.first_differing_array.is_some() || report.water.arrays_moved > 0;
+    report.water.frames_moved > 0 && !report.has_movement_in_capture && !has_state_to_go_by
+}
+
 pub(super) fn has_lossy_format(capture: &Capture, frame: u32) -> bool {
     let picture = capture.moments.get(&frame).and_then(|moment| moment.picture.as_ref());
     let Some((start, _)) = picture.and_then(|path| files::peek(path, HEADER_BYTES).ok()) else {

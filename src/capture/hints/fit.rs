@@ -7,9 +7,12 @@
 use super::minimise::minimise;
 use super::numbers::{Quantity, parts_of, quantities};
 use super::trial::{Distance, EditedCapture, Miss, Trials};
+use crate::capture::pixels::Pixels;
 
 /// The scan takes this many steps to a quarter of the value, and as many to four times it.
 const SCAN_STEPS: i32 = 16;
+/// The short scan takes those of its values that are within this share of the present one.
+const NEAR: f64 = 0.3;
 /// Around the best of them, it takes this many steps each way, each of this share of the value.
 const FINE_STEPS: i32 = 6;
 const FINE_STEP: f64 = 0.015;
@@ -23,6 +26,9 @@ const PROMISING: f64 = 0.3;
 const HELPS: f64 = 0.97;
 /// See [`Fit::is_pinned_down`].
 const PINNED_WITHIN: f64 = 0.04;
+/// A nudge to a wrong number spoils and mends pixels alike. It may spoil this many more by chance.
+const SPOILED_BY_CHANCE: u64 = 10;
+const SPOILED_FOR_EACH_MENDED: u64 = 3;
 /// A match that leaves no more than this share of the squared differences ends the search.
 const EXACT: f64 = 1e-3;
 
@@ -39,6 +45,13 @@ struct Number {
     quantity: usize,
     part: usize,
     value: f64,
+}
+
+impl Number {
+    /// Whether it differs from `other` by less than this share of `other`.
+    fn is_within(self, share: f64, other: Self) -> bool {
+        (self.value / other.value - 1.0).abs() < share
+    }
 }
 
 /// A number that was tried, and the squared differences that it leaves.
@@ -58,7 +71,11 @@ pub(super) struct Found {
 
 pub(super) struct Fit<'a> {
     base: &'a EditedCapture,
+    /// It is `None` where only state is compared.
+    wrong_in_base: Option<Pixels>,
     quantities: Vec<Quantity>,
+    /// What [`is_pinned_down`](Self::is_pinned_down) has found so far.
+    pinned: Vec<(Number, bool)>,
     /// The numbers that help most, each at its best value.
     helpful: Vec<Lead>,
     /// The best match that is not exact. Another number may yet do better.
@@ -69,31 +86,52 @@ pub(super) struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     /// `frame` is the first that differs.
-    pub(super) fn new(base: &'a EditedCapture, frame: u32, trials: &Trials<'_>) -> Self {
+    pub(super) fn new(base: &'a EditedCapture, frame: u32, trials: &mut Trials<'_>) -> Self {
         // A node's state depends on no other node.
         let only_node = trials.before.first_differing_array.as_ref().map(|(node, _)| *node);
         let quantities = quantities(&base.capture.scene, frame, only_node);
-        Self { base, quantities, helpful: Vec::new(), loose_match: None, closest: None }
+        Self {
+            base,
+            wrong_in_base: trials.wrong_pixels(&base.capture),
+            quantities,
+            pinned: Vec::new(),
+            helpful: Vec::new(),
+            loose_match: None,
+            closest: None,
+        }
     }
 
     pub(super) fn one_number(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
         let all = (0..self.quantities.len()).flat_map(|quantity| self.numbers_of(quantity));
         let (constants, others): (Vec<Number>, Vec<Number>) =
             all.partition(|number| self.quantities[number.quantity].is_constant_of_water);
-        self.one_of(&constants, trials).or_else(|| self.one_of(&others, trials))
+        self.nearly_right(&constants, trials)
+            .or_else(|| self.nearly_right(&others, trials))
+            .or_else(|| self.one_of(&constants, trials))
+            .or_else(|| self.one_of(&others, trials))
+    }
+
+    /// Most wrong numbers are not far off, and a short scan finds those.
+    fn nearly_right(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
+        let at_first = self.distance(&[], trials).gap;
+        for &number in numbers {
+            let mut values = self.values_to_try(number, trials);
+            values.retain(|other| other.is_within(NEAR, number));
+            if let Some((distance, best)) = self.best_of(&[], values, trials)
+                && distance.gap <= PROMISING * at_first
+                && let Some(found) = self.settle(&mut [best], trials)
+            {
+                return Some(found);
+            }
+        }
+        None
     }
 
     fn one_of(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
         // A coarse scan of each number ranks them, and may hit the very value.
         let mut ranked = Vec::new();
         for &number in numbers {
-            if !self.matters(number, trials) {
-                continue;
-            }
-            let mut values = self.scan(number);
-            if self.is_pinned_down(number, trials) {
-                values.retain(|other| (other.value / number.value - 1.0).abs() < PINNED_WITHIN);
-            }
+            let values = self.values_to_try(number, trials);
             let Some((distance, best)) = self.best_of(&[], values, trials) else {
                 continue;
             };
@@ -123,6 +161,17 @@ impl<'a> Fit<'a> {
         }
         self.helpful.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         None
+    }
+
+    /// As much of a number's scan as could help.
+    fn values_to_try(&mut self, number: Number, trials: &mut Trials<'_>) -> Vec<Number> {
+        let mut values = self.scan(number);
+        if self.is_pinned_down(number, trials) {
+            values.retain(|other| other.is_within(PINNED_WITHIN, number));
+        } else if !self.matters(number, trials) {
+            values.clear();
+        }
+        values
     }
 
     /// Fits all the parts of a colour, a point or a size at once.
@@ -237,6 +286,9 @@ impl<'a> Fit<'a> {
         let before = self.distance(&[], trials);
         for quantity in (0..self.quantities.len()).filter(|&other| other != number.quantity) {
             for other in self.numbers_of(quantity) {
+                if self.is_pinned_down(other, trials) {
+                    continue;
+                }
                 let mut values = vec![other.value * factor, other.value / factor];
                 for share in [0.5, 0.75, 1.0, 1.5, 2.0] {
                     values.push(other.value + share * amount);
@@ -396,12 +448,25 @@ impl<'a> Fit<'a> {
 
     /// Whether the number is plainly about right, as a node's place is when only its ripples differ.
     /// That spares most of the scans.
-    fn is_pinned_down(&self, number: Number, trials: &mut Trials<'_>) -> bool {
+    fn is_pinned_down(&mut self, number: Number, trials: &mut Trials<'_>) -> bool {
+        if let Some(&(_, is_pinned)) = self.pinned.iter().find(|(known, _)| *known == number) {
+            return is_pinned;
+        }
         let step = if number.value == 0.0 { 1.0 } else { PINNED_WITHIN * number.value };
-        [step, -step].into_iter().all(|step| {
-            let changed = self.edited(&[self.at(number, number.value + step)]);
-            trials.spoils(&changed.capture, &self.base.capture)
-        })
+        let is_pinned = self.only_spoils(self.at(number, number.value + step), trials)
+            && self.only_spoils(self.at(number, number.value - step), trials);
+        self.pinned.push((number, is_pinned));
+        is_pinned
+    }
+
+    /// Whether the value spoils many pixels that were right, and mends few of those that were wrong.
+    fn only_spoils(&self, number: Number, trials: &mut Trials<'_>) -> bool {
+        let Some(before) = &self.wrong_in_base else { return false };
+        let Some(after) = trials.wrong_pixels(&self.edited(&[number]).capture) else { return true };
+        let still_wrong = after.within(before).count();
+        let spoiled = after.count() - still_wrong;
+        let mended = before.count() - still_wrong;
+        spoiled > SPOILED_BY_CHANCE + SPOILED_FOR_EACH_MENDED * mended
     }
 
     /// The type's default, steps that are finest near the present value, and the slider's range.
@@ -479,7 +544,7 @@ impl<'a> Fit<'a> {
     }
 
     fn distance(&self, numbers: &[Number], trials: &mut Trials<'_>) -> Distance {
-        trials.distance(&self.edited(numbers).capture)
+        trials.distance(&self.edited(numbers))
     }
 
     fn edited(&self, numbers: &[Number]) -> EditedCapture {

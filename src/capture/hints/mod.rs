@@ -33,6 +33,9 @@ const SUSPECT_IS_A_BASE: f64 = 0.5;
 const BLANK: &str = "the capture's frames are blank; were they read after the swap, or from \
     another framebuffer?";
 
+const AT_REST: &str = "the port's water moves, but the capture's is at rest in every picture; did \
+    the original get the scene's calls?";
+
 enum Finding {
     /// Each of these does so by itself.
     Matches(Vec<EditedCapture>),
@@ -52,6 +55,12 @@ pub(crate) fn explain(
         if comparer.limits.hints {
             report.hints.push(BLANK.to_owned());
         }
+        return;
+    }
+
+    // Only moving water can match, so no search could succeed.
+    if evidence::moves_only_in_the_port(report) {
+        report.notes.push(AT_REST.to_owned());
         return;
     }
 
@@ -109,7 +118,7 @@ fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Optio
     let mut fits = Vec::new();
     for base in bases {
         // Nothing can be fitted to frames of another size.
-        if trials.distance(&base.capture).gap.is_finite() || !trials.with_pictures {
+        if trials.distance(base).gap.is_finite() || !trials.with_pictures {
             fits.push(Fit::new(base, near[0], trials));
         }
     }
@@ -147,7 +156,7 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
     trials.sample = vec![last.unwrap_or(first)];
     // State alone is quicker, and says more, wherever it differs.
     trials.with_pictures = trials.before.first_differing_array.is_none();
-    if trials.distance(&plain.capture).wrong == 0.0 {
+    if trials.distance(plain).wrong == 0.0 {
         trials.sample = vec![first];
         trials.with_pictures = true;
     }
@@ -155,14 +164,14 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
 
 /// Several may be at work at once, so the one that helps most is kept and the rest are tried again.
 fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> Miss {
-    let at_first = trials.distance(&plain.capture).wrong;
+    let at_first = trials.distance(plain).wrong;
     let mut left = at_first;
     let mut edited = plain.clone();
     while left > 0.0 && edited.changes.len() < MOST_CAUSES {
         let mut least = SUSPECT_HELPS * left;
         let mut best = None;
         for suspect in suspects::suspects(&edited, &trials.sample.clone()) {
-            let wrong = trials.distance(&suspect.capture).wrong;
+            let wrong = trials.distance(&suspect).wrong;
             if wrong < least {
                 least = wrong;
                 best = Some(suspect);

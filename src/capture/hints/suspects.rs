@@ -7,7 +7,7 @@ use crate::capture::Capture;
 use crate::capture::read::Moment;
 use crate::scene_file::{Choice, SceneFile, check_present};
 use image::RgbImage;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
 const EXACT_FIT: f32 = 1.154_700_5;
@@ -173,10 +173,23 @@ fn viewports(stage: Stage, size: [u32; 2]) -> Vec<Restaging> {
 
 /// Whether the picture has only the levels that a buffer of these bits gives when it is read back.
 fn is_from_buffer(picture: &RgbImage, bits: [u8; 3]) -> bool {
-    let levels: BTreeSet<(usize, u8)> =
-        picture.pixels().flat_map(|pixel| pixel.0.into_iter().enumerate()).collect();
-    levels.len() >= FEWEST_LEVELS
-        && levels.iter().all(|&(channel, level)| can_hold(bits[channel], level))
+    let mut is_used = [[false; 256]; 3];
+    for pixel in picture.as_chunks::<3>().0 {
+        for channel in 0..3 {
+            is_used[channel][usize::from(pixel[channel])] = true;
+        }
+    }
+
+    let mut levels = 0;
+    for channel in 0..3 {
+        for level in (0..=u8::MAX).filter(|&level| is_used[channel][usize::from(level)]) {
+            if !can_hold(bits[channel], level) {
+                return false;
+            }
+            levels += 1;
+        }
+    }
+    levels >= FEWEST_LEVELS
 }
 
 /// Whether a channel of so many bits can be read back as this level.

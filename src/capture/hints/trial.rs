@@ -22,7 +22,7 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 pub(super) const MUCH_CLOSER: f64 = 0.15;
 
 /// What a change is to. A capture has at most one change of each kind.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum ChangeKind {
     Rows,
     ColorBits,
@@ -37,7 +37,7 @@ pub(super) enum ChangeKind {
     },
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Change {
     pub(super) kind: ChangeKind,
     /// How a hint names it.
@@ -101,6 +101,14 @@ pub(super) struct Distance {
     pub(super) gap: f64,
 }
 
+/// All that decides a trial's outcome.
+#[derive(PartialEq, Eq, Hash)]
+struct Trial {
+    changes: Vec<Change>,
+    sample: Vec<u32>,
+    with_pictures: bool,
+}
+
 pub(super) struct Trials<'a> {
     comparer: &'a mut Comparer,
     /// The report on the capture as it is.
@@ -113,6 +121,8 @@ pub(super) struct Trials<'a> {
     draws_every_frame: bool,
     /// By their paths, and whether they are upside down.
     originals: HashMap<(PathBuf, bool), RgbImage>,
+    /// The search comes back to the same changes often.
+    outcomes: HashMap<Trial, Distance>,
     spent: f32,
     deadline: Instant,
     /// Why a trial was refused, if one has been.
@@ -135,15 +145,16 @@ impl<'a> Trials<'a> {
             with_pictures: true,
             draws_every_frame: true,
             originals: HashMap::new(),
+            outcomes: HashMap::new(),
             spent: 0.0,
             deadline: Instant::now() + LONGEST_SEARCH,
             stop: None,
             progress,
         };
         // The shortcuts are only taken if they lead to the same frames.
-        let drawn = this.distance(capture);
+        let drawn = this.measure(capture);
         this.draws_every_frame = false;
-        this.draws_every_frame = this.distance(capture) != drawn;
+        this.draws_every_frame = this.measure(capture) != drawn;
         this
     }
 
@@ -163,27 +174,35 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
+    pub(super) fn distance(&mut self, edited: &EditedCapture) -> Distance {
+        let trial = Trial {
+            changes: edited.changes.clone(),
+            sample: self.sample.clone(),
+            with_pictures: self.with_pictures,
+        };
+        if let Some(&distance) = self.outcomes.get(&trial) {
+            return distance;
+        }
+        let distance = self.measure(&edited.capture);
+        self.outcomes.insert(trial, distance);
+        distance
+    }
+
     /// A changed scene may not play at all, which only rules that change out.
-    pub(super) fn distance(&mut self, capture: &Capture) -> Distance {
+    fn measure(&mut self, capture: &Capture) -> Distance {
         let played = self.play(capture, &mut |_, _| ());
         played.unwrap_or(Distance { wrong: f64::INFINITY, gap: f64::INFINITY })
     }
 
-    /// Whether the change spoils much that was right, in the sample or in the last frame that matched.
-    pub(super) fn spoils(&mut self, changed: &Capture, base: &Capture) -> bool {
-        if self.spoils_sample(changed, base) {
-            return true;
-        }
-        let first = self.before.first_differing_frame().unwrap_or(0);
-        let Some((&earlier, _)) = base.moments.range(..first).next_back() else { return false };
-        let sample = std::mem::replace(&mut self.sample, vec![earlier]);
-        let spoils_earlier = self.spoils_sample(changed, base);
-        self.sample = sample;
-        spoils_earlier
-    }
-
-    fn spoils_sample(&mut self, changed: &Capture, base: &Capture) -> bool {
-        self.distance(changed).wrong > 2.0 * self.distance(base).wrong + 1e-3
+    /// Those of the sample's first picture. It is `None` if there is no such picture, or if the scene
+    /// does not play.
+    pub(super) fn wrong_pixels(&mut self, capture: &Capture) -> Option<Pixels> {
+        let mut first = None;
+        let mut look = |wrong: &Pixels, _: &Player| {
+            first.get_or_insert_with(|| wrong.clone());
+        };
+        self.play(capture, &mut look).ok()?;
+        first
     }
 
     /// In the space of `node`, for the sample's first picture.
