@@ -14,6 +14,7 @@ mod output;
 mod photo;
 mod plot;
 mod render;
+mod scale;
 mod trace;
 mod viewer;
 

@@ -9,11 +9,11 @@ use crate::cli::animation::{self, Format};
 use crate::cli::args::CompareOptions;
 use crate::cli::console;
 use crate::cli::output::{PendingFile, spare_inputs};
+use crate::cli::scale::{scaled, size_to_fit};
 use crate::platform::Frame;
 use crate::scene_file::{Player, Registry, SceneFile};
 use ab_glyph::{Font, FontVec, PxScaleFont, ScaleFont, point};
-use image::imageops::{self, FilterType};
-use image::{DynamicImage, Pixel, Rgb, RgbImage};
+use image::{Pixel, Rgb, RgbImage, imageops};
 use indicatif::DecimalBytes;
 use std::path::{Path, PathBuf, absolute};
 
@@ -247,9 +247,8 @@ impl Layout {
     /// A picture that does not fill its side goes in the middle of it.
     fn draw_picture(&self, film: &mut RgbImage, mut picture: RgbImage, side: &Side) {
         if self.is_scaled {
-            let whole = DynamicImage::from(picture);
-            let fitted = whole.resize(side.width, self.picture_height, FilterType::CatmullRom);
-            picture = fitted.into_rgb8();
+            let size = size_to_fit(&picture, [side.width, self.picture_height]);
+            picture = scaled(picture, size);
         }
         let left = side.left + side.width.saturating_sub(picture.width()) / 2;
         let top = self.bar_height + self.picture_height.saturating_sub(picture.height()) / 2;

@@ -1,19 +1,18 @@
 //! Which frames of a scene go into an animation, at what size and for how long.
 
 use super::open_for;
-use super::scene::frames_in;
+use super::scene::{frames_in, size_at};
 use super::selection::Selection;
-use crate::base::{Error, Result, check_memory, check_pixels};
+use crate::base::{Error, Result, check_memory};
 use crate::capture::Screen;
 use crate::cli::animation::{self, Format};
 use crate::cli::args::RenderOptions;
 use crate::cli::console;
 use crate::cli::output::PendingFile;
+use crate::cli::scale::scaled;
 use crate::platform::Frame;
 use crate::scene::Kernel;
 use crate::scene_file::{Event, MAX_FRAMES, Player, SceneFile};
-use image::DynamicImage;
-use image::imageops::FilterType::CatmullRom;
 use indicatif::{DecimalBytes, ProgressBar};
 
 /// A demo's loop starts after this many frames, by when its water has all but forgotten the start.
@@ -58,9 +57,7 @@ impl Film {
     pub(super) fn of(file: SceneFile, is_demo: bool, options: &RenderOptions) -> Result<Self> {
         let mut film = Self::whole(file, options.kernel)?;
         if let Some(width) = options.width {
-            let height = f64::from(width) * f64::from(film.size[1]) / f64::from(film.size[0]);
-            film.size = [width, (height.round() as u32).max(1)];
-            check_pixels("animation", width, film.size[1])?;
+            film.size = size_at(width, film.size.map(f64::from))?;
         }
         if options.fps.is_none() && !options.looping {
             film.shots = Shots::Selected(Selection::parse(&options.frames, film.file.frames())?);
@@ -208,17 +205,9 @@ impl Shooter {
         let new =
             self.screen.play_to(&mut self.player, frame, true, &mut || self.progress.inc(1))?;
         if let Some(picture) = new {
-            self.last = Some(self.resized(picture));
+            self.last = Some(Frame(scaled(picture.0, self.size)));
         }
         self.last.clone().ok_or_else(|| invalid!("there are no frames"))
-    }
-
-    fn resized(&self, frame: Frame) -> Frame {
-        let [width, height] = self.size;
-        if frame.size() == self.size {
-            return frame;
-        }
-        Frame(DynamicImage::from(frame.0).resize_exact(width, height, CatmullRom).into_rgb8())
     }
 }
 

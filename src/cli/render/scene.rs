@@ -1,6 +1,6 @@
 //! The scene that `render` plays: a file or a demo, of the length asked for, perhaps in the rain.
 
-use crate::base::{Engine, Error, Result};
+use crate::base::{Engine, Error, Result, check_pixels};
 use crate::cli::args::{DemoName, RenderOptions};
 use crate::cli::demos::{Demo, demo_called};
 use crate::cli::live::{LiveScene, Rain, Touches};
@@ -47,12 +47,20 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<Pr
 fn demo_scene(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
     let mut demo = Demo::new(name, options.content_scale, Engine::default())?;
     demo.use_picture(options.image.as_deref())?;
+    let Some(width) = options.width else { return demo.scene(1.0) };
+
+    // Enlarging the images takes a while, so a width that is too large is refused first.
+    size_at(width, demo.size().to_array().map(f64::from))?;
     // More pixels to a point keep a wide film sharp, and leave the water as it is.
-    let scale = match options.width {
-        Some(width) => (width as f32 / demo.size().x).clamp(1.0, LARGEST_SCALE),
-        None => 1.0,
-    };
-    demo.scene(scale)
+    demo.scene((width as f32 / demo.size().x).clamp(1.0, LARGEST_SCALE))
+}
+
+/// The size of an animation that has this width, and the shape of a stage of `stage_size`.
+pub(super) fn size_at(width: u32, stage_size: [f64; 2]) -> Result<[u32; 2]> {
+    let height = f64::from(width) * stage_size[1] / stage_size[0];
+    let height = (height.round() as u32).max(1);
+    check_pixels("animation", width, height)?;
+    Ok([width, height])
 }
 
 fn file_scene(options: &RenderOptions, registry: &Registry) -> Result<SceneFile> {

@@ -6,9 +6,9 @@ use super::lens::Lens;
 use super::upload;
 use crate::base::Result;
 use crate::capture::Judge;
+use crate::cli::scale::scaled;
 use egui::{Align2, Color32, FontId, Rect, TextureFilter, TextureHandle, Ui, pos2, vec2};
-use image::imageops::FilterType;
-use image::{DynamicImage, RgbImage};
+use image::RgbImage;
 
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 /// From this many pixels of the window to one of the frame, each is shown as a square.
@@ -51,12 +51,7 @@ impl Pair {
             Some(Ok(picture)) => {
                 let label =
                     format!("original, scaled from {} x {}", picture.width(), picture.height());
-                let scaled = DynamicImage::from(picture).resize_exact(
-                    port.width(),
-                    port.height(),
-                    FilterType::Triangle,
-                );
-                (Some(scaled.into_rgb8()), label)
+                (Some(scaled(picture, port.dimensions().into())), label)
             }
         };
         let judge = Judge::new(&capture.scene, frame, original.comparer.limits);

@@ -1,8 +1,9 @@
 //! What stands for a capture in the overview: one of its frames, and its scene's first comment.
 
 use crate::capture::FrameDifference;
+use crate::cli::scale::size_to_fit;
 use crate::scene_file::SceneFile;
-use image::{DynamicImage, Rgb, RgbImage};
+use image::{Rgb, RgbImage, imageops};
 use std::fs::File;
 use std::io::Read;
 
@@ -32,8 +33,8 @@ impl Cover {
 
     /// The port's picture. If it differs, it is tinted red around each pixel that is over the limit.
     pub(super) fn thumbnail(self) -> RgbImage {
-        let whole = DynamicImage::from(self.port);
-        let plain = whole.thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE).into_rgb8();
+        let [width, height] = size_to_fit(&self.port, [THUMBNAIL_SIDE; 2]);
+        let plain = imageops::thumbnail(&self.port, width, height);
         if !self.difference.differs {
             return plain;
         }
