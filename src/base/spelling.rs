@@ -17,12 +17,15 @@ pub(crate) fn unknown<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Error {
+    unknown_among(what, name, &Vec::from_iter(known))
+}
+
+fn unknown_among(what: &str, name: &str, known: &[&str]) -> Error {
     const MOST_LISTED: usize = 30;
     const MOST_LETTERS_SHOWN: usize = 80;
 
-    let known: Vec<&str> = known.into_iter().collect();
     let name: String = name.chars().take(MOST_LETTERS_SHOWN).collect();
-    let hint = if let Some(likely) = likely_meant(&name, &known) {
+    let hint = if let Some(likely) = likely_meant(&name, known) {
         format!("; did you mean `{likely}`?")
     } else if (1..=MOST_LISTED).contains(&known.len()) {
         format!("; expected one of: {}", known.join(", "))

@@ -140,7 +140,12 @@ impl Description {
         apply: impl Fn(&mut dyn Node, V) -> Result<()> + Send + Sync + 'static,
     ) {
         let name = key.name;
-        self.settings.push((name, Box::new(move |node, value| apply(node, read(name, value)?))));
+        self.add_setting(key, Box::new(move |node, value| apply(node, read(name, value)?)));
+    }
+
+    /// The part of [`setting`](Self::setting) that need not be compiled again for each closure.
+    fn add_setting(&mut self, key: Key, apply: Apply) {
+        self.settings.push((key.name, apply));
 
         // A `set` changes only the keys that it names, so there the key has no default.
         let in_a_set = Key { default: None, iphone_default: None, ..key.clone().optional() };

@@ -147,7 +147,7 @@ impl Texture {
     /// [`from_rgb`](Self::from_rgb), with the padding of `engine`.
     pub fn from_rgb_for(engine: Engine, width: u32, height: u32, pixels: &[u8]) -> Result<Self> {
         check_length(width, height, 3, pixels)?;
-        let pixels = make_opaque(pixels).collect();
+        let pixels = make_opaque(pixels).flatten().collect();
         Ok(Self::new([width, height], Content::Pixels(pixels), false).made_for(engine))
     }
 
@@ -168,7 +168,7 @@ impl Texture {
     /// Replaces the pixels in place, as for video or a camera. Every clone shows them from the next
     /// draw on. It takes three bytes a pixel, top row first, and allocates only the first time.
     pub fn update_rgb(&self, pixels: &[u8]) -> Result<()> {
-        self.update(3, pixels, |rgba| rgba.extend(make_opaque(pixels)))
+        self.update(3, pixels, |rgba| rgba.extend(make_opaque(pixels).flatten()))
     }
 
     /// The same with four bytes a pixel and straight alpha.
@@ -218,7 +218,11 @@ impl Texture {
     pub(crate) fn from_image(engine: Engine, image: DynamicImage, options: ImageOptions) -> Self {
         let size = [image.width(), image.height()];
         let has_alpha = image.color().has_alpha();
-        let mut rgba = image.into_rgba8().into_raw();
+        let mut rgba = match image {
+            // This is the usual kind, and `into_rgba8` takes it a channel at a time.
+            DynamicImage::ImageRgb8(rgb) => make_opaque(&rgb).collect::<Vec<_>>().into_flattened(),
+            other => other.into_rgba8().into_raw(),
+        };
         if has_alpha && !options.is_raw() {
             alpha::premultiply(engine, &mut rgba);
         }
@@ -351,6 +355,6 @@ fn check_length(width: u32, height: u32, channels: usize, pixels: &[u8]) -> Resu
     Ok(())
 }
 
-fn make_opaque(rgb: &[u8]) -> impl Iterator<Item = u8> {
-    rgb.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255])
+fn make_opaque(rgb: &[u8]) -> impl Iterator<Item = [u8; 4]> {
+    rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255])
 }
