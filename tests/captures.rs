@@ -132,7 +132,7 @@ fn check_frames(capture: &Path, kernel: Kernel) {
         let number: u32 = path.file_stem().unwrap().to_str().unwrap().parse().unwrap();
         let frames = number + 1 - player.next_frame();
         let ours = render(&mut player, frames, &mut headless);
-        let original = image::open(&path).unwrap().into_rgb8();
+        let original = open_picture(&path);
         assert_eq!(ours.size(), <[u32; 2]>::from(original.dimensions()));
         let file = player.file();
         let differing = pixels_off(file, &original, ours.pixels(), 0, None);

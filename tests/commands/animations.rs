@@ -33,7 +33,7 @@ fn an_animation_lasts_as_long_as_its_scene() {
         let desk = Desk::with_opening_of("film-pge", 0);
         desk.edit("cap/scene.toml", "frames = 125\ndt = 0.04", &format!("frames = 45\ndt = {dt}"));
         desk.run("render cap --out still --frames 44").exits(0);
-        let last = image::open(desk.path("still/frames/0044.png")).unwrap().into_rgb8();
+        let last = open_picture(desk.path("still/frames/0044.png"));
 
         for (name, shortest, levels) in [("x.gif", 0.02, 40), ("x.apng", 0.011, 0)] {
             desk.run(&format!("render cap --out {name} --frames {selection}")).exits(0);
@@ -80,7 +80,7 @@ fn an_mp4_repeats_its_edge_and_says_what_its_colours_mean() {
     desk.write("s.toml", "version = 1\nsize = [33, 21]\nframes = 2\nclear_color = [1, 1, 1, 1]");
     desk.run("render s.toml --out x.mp4").exits(0);
     Ran::of(&mut desk.program("ffmpeg", "-v error -i x.mp4 -frames:v 1 x.png")).exits(0);
-    assert!(image::open(desk.path("x.png")).unwrap().into_rgb8().iter().all(|&level| level > 250));
+    assert!(open_picture(desk.path("x.png")).iter().all(|&level| level > 250));
     let probed = Ran::of(&mut desk.program("ffprobe", "-v error -show_streams x.mp4")).stdout;
     assert_mentions(probed, &["color_primaries=bt709", "color_transfer=iec61966-2-1"]);
 }

@@ -80,7 +80,7 @@ fn frame_and_image_tables_are_rewritten_and_honoured() {
     desk.edit("out/scene.toml", "content_scale = 2.0", "content_scale = 1.0");
 
     for (frame, code) in [("out/frames/0001.png", 0), ("out/frames/0000.png", 1)] {
-        let mut picture = image::open(desk.path(frame)).unwrap().into_rgb8();
+        let mut picture = open_picture(desk.path(frame));
         picture[(30, 5)][0] ^= 128;
         picture.save(desk.path(frame)).unwrap();
         desk.run("compare out").exits(code);
@@ -130,7 +130,7 @@ fn a_port_that_is_upside_down_fails() {
     for film in FILMS {
         let desk = pictures_of(film);
         let path = desk.path("cap/frames/0020.webp");
-        image::open(&path).unwrap().flipv().save(&path).unwrap();
+        image::DynamicImage::from(open_picture(&path)).flipv().save(&path).unwrap();
         assert_mentions(
             desk.run("compare cap --no-hints").exits(1).stdout,
             &["DIFFERS", "first at frame 20"],
@@ -142,7 +142,7 @@ fn a_port_that_is_upside_down_fails() {
 fn a_difference_is_located_and_the_flags_move_the_limits() {
     let desk = Desk::with_capture("pge-gel");
     desk.run("render cap --out own --frames 5,9 --state --kernel literal").exits(0);
-    let mut frame = image::open(desk.path("own/frames/0009.png")).unwrap().into_rgb8();
+    let mut frame = open_picture(desk.path("own/frames/0009.png"));
     frame[(17, 33)][1] ^= 8;
     fs::remove_file(desk.path("own/frames/0009.png")).unwrap();
     frame.save(desk.path("own/frames/0009.bmp")).unwrap();
@@ -247,7 +247,7 @@ fn only_what_is_ignored_is_left_out_and_the_share_is_of_the_rest() {
     // The viewport is 600 x 400 at (0, -40), so this is the left half, as far up as the frame goes.
     desk.edit("cap/scene.toml", "frames =", "ignore = [[-9, 0, 249, 320]]\nframes =");
     let path = desk.path("cap/frames").join(&desk.list("cap/frames")[0]);
-    let mut frame = image::open(&path).unwrap().into_rgb8();
+    let mut frame = open_picture(&path);
     frame
         .enumerate_pixels_mut()
         .filter(|(x, ..)| *x <= 300)

@@ -66,7 +66,7 @@ fn with_no_display_the_plain_run_writes_a_gif_and_a_named_demo_fails() {
     desk.write("cocos-water.gif", "mine");
     assert_mentions(desk.run("").exits(0).stderr, &["no display"]);
     assert_eq!(desk.read("cocos-water.gif"), "mine");
-    assert_eq!(image::image_dimensions(desk.path("cocos-water-2.gif")).unwrap(), (720, 480));
+    assert_eq!(open_picture(desk.path("cocos-water-2.gif")).dimensions(), (720, 480));
 }
 
 #[test]

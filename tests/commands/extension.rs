@@ -13,9 +13,8 @@ fn the_custom_node_renders_compares_and_is_listed() {
             .arg(project("examples/whirlpool.toml")),
     )
     .exits(0);
-    let [before, after] = ["0009", "0010"].map(|frame| {
-        image::open(desk.path(&format!("out/frames/{frame}.png"))).unwrap().into_rgb8()
-    });
+    let [before, after] =
+        ["0009", "0010"].map(|frame| open_picture(desk.path(&format!("out/frames/{frame}.png"))));
     assert!(pixels_over(&before, &after, 20).len() > 10_000);
 
     assert_mentions(run("compare out --exact").stdout, &["2 state arrays: bit for bit"]);
@@ -41,8 +40,8 @@ fn a_copy_of_the_physics_file_is_updated_and_ripples() {
     let desk = Desk::new();
     let mut render = desk.program(example("own_copy"), "render --out out --frames 11,40");
     Ran::of(render.arg(project("examples/own_copy.toml"))).exits(0);
-    let early = image::open(desk.path("out/frames/0011.png")).unwrap().into_rgb8();
-    let late = image::open(desk.path("out/frames/0040.png")).unwrap().into_rgb8();
+    let early = open_picture(desk.path("out/frames/0011.png"));
+    let late = open_picture(desk.path("out/frames/0040.png"));
     assert!(pixels_over(&early, &late, 20).len() > 1000);
 }
 

@@ -21,7 +21,7 @@ fn hint(desk: &Desk) -> Option<String> {
 pub fn change_frames(desk: &Desk, change: impl Fn(&mut image::RgbImage)) {
     for name in desk.list("cap/frames") {
         let path = desk.path("cap/frames").join(name);
-        let mut frame = image::open(&path).unwrap().into_rgb8();
+        let mut frame = open_picture(&path);
         change(&mut frame);
         frame.save(path).unwrap();
     }
@@ -201,10 +201,7 @@ fn frames_that_are_lossy_or_of_another_size_are_called_so_and_no_constant_is_bla
     let scene = scene.replace("[480, 320]", "[240, 160]");
     for (spoil, words) in cases {
         let desk = held_against(&scene, &scene, "20");
-        desk.write(
-            "cap/frames/0020.png",
-            spoil(&image::open(desk.path("cap/frames/0020.png")).unwrap().into_rgb8()),
-        );
+        desk.write("cap/frames/0020.png", spoil(&open_picture(desk.path("cap/frames/0020.png"))));
         let said = desk.run("compare cap").exits(1).stdout;
         assert!(said.contains(words) && !said.contains("hint:") && !said.contains(" = "), "{said}");
     }

@@ -2,6 +2,7 @@
 
 use crate::Desk;
 use crate::support::assert_mentions;
+use crate::support::open_picture;
 use std::fs;
 
 #[test]
@@ -105,7 +106,7 @@ fn an_images_name_in_a_capture_is_the_same_with_any_rust() {
     let desk = Desk::with_capture("pge-gel");
     desk.run("render cap --out out --frames 0").exits(0);
     // FNV-1a of its width, its bytes and channels a pixel, and its pixels.
-    let pixels = image::open(desk.path("images/pool.png")).unwrap().into_rgb8().into_raw();
+    let pixels = open_picture(desk.path("images/pool.png")).into_raw();
     let bytes = [480_u32, 3, 3].into_iter().flat_map(u32::to_le_bytes).chain(pixels);
     let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)

@@ -11,7 +11,7 @@ const BAR: u32 = 24;
 const GAP: u32 = 4;
 
 fn open(desk: &Desk, name: &str) -> RgbImage {
-    image::open(desk.path(name)).unwrap().into_rgb8()
+    open_picture(desk.path(name))
 }
 
 fn part(film: &RgbImage, [left, top]: [u32; 2], [width, height]: [u32; 2]) -> RgbImage {

@@ -6,7 +6,7 @@ use image::{GrayImage, Luma};
 
 fn first_frame(desk: &Desk, scene: &str) -> image::RgbImage {
     desk.run(&format!("render {scene} --out out --frames 0")).exits(0);
-    image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8()
+    open_picture(desk.path("out/frames/0000.png"))
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn desk() -> Desk {
 #[track_caller]
 fn assert_bars(desk: &Desk) -> Ran {
     let ran = desk.run("render all.toml --out out --frames 0").exits(0);
-    let frame = image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8();
+    let frame = open_picture(desk.path("out/frames/0000.png"));
     let seen = [4, 12, 20, 28].map(|x| frame.get_pixel(x, 8).0);
     let right = [[25, 178, 76], [153, 51, 76], [25, 178, 204], [25, 51, 204]];
     assert_eq!(pixels_amiss(seen.as_flattened(), right.as_flattened(), 1), 0, "{seen:?}");
@@ -98,7 +98,7 @@ fn a_capture_carries_the_image_that_suits_its_content_scale() {
         ];
         desk.write("s.toml", format!("content_scale = {scale}\n{}", scene_text(&nodes, &[])));
         desk.run("render s.toml --out out --frames 0").exits(0);
-        let frame = image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8();
+        let frame = open_picture(desk.path("out/frames/0000.png"));
         let points = |level| frame.pixels().filter(|it| it[0] == level).count() / (scale * scale);
         assert_eq!([points(100), points(200)], if used == "small" { [40, 0] } else { [32, 8] });
         assert_eq!(desk.list("out/images").len(), 1 + usize::from(used == "large"));
@@ -120,6 +120,6 @@ fn a_grey_profile_does_not_drain_a_photo_of_its_colours() {
     encoder.encode_image(&image::RgbImage::from_pixel(48, 32, [200, 40, 40].into())).unwrap();
     desk.write("red.jpg", jpeg);
     desk.run("render effect --image red.jpg --out out --frames 0").exits(0);
-    let shown = image::open(desk.path("out/frames/0000.png")).unwrap().into_rgb8()[(99, 99)].0;
+    let shown = open_picture(desk.path("out/frames/0000.png"))[(99, 99)].0;
     assert!(pixels_over(&shown, &[200, 40, 40], 4).is_empty(), "{shown:?}");
 }

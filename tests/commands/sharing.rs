@@ -64,10 +64,7 @@ fn the_rate_and_the_length_change_nothing_in_the_simulation() {
     let frames = frames(&desk, "x.apng");
     assert!(frames.len() == 5 && frames[0].0 != frames[4].0);
     for (shot, name) in [(0, "0000"), (2, "0006"), (4, "0012")] {
-        assert!(
-            frames[shot].0
-                == image::open(desk.path(&format!("cap/frames/{name}.png"))).unwrap().into_rgb8()
-        );
+        assert!(frames[shot].0 == open_picture(desk.path(&format!("cap/frames/{name}.png"))));
     }
 }
 
@@ -102,7 +99,7 @@ fn a_ripple_near_the_edge_leaves_no_hole_in_the_grids_demo() {
         desk.run("new ripple3d pool").exits(0);
         desk.edit("pool/scene.toml", "at = [360, 240]", corner);
         desk.run("render pool/scene.toml --out out --frames 15").exits(0);
-        let frame = image::open(desk.path("out/frames/0015.png")).unwrap().into_rgb8();
+        let frame = open_picture(desk.path("out/frames/0015.png"));
         assert!(frame.pixels().all(|pixel| pixel.0 != [0; 3]), "{corner}");
     }
 }
@@ -150,7 +147,7 @@ fn a_new_scene_is_the_same_and_sharper_at_content_scale_2() {
                 format!("content_scale = {scale}\n{}", desk.read("s/scene.toml")),
             );
             desk.run("render s/at.toml --out out --frames 0").exits(0);
-            image::open(desk.path("out/frames/0000.png")).unwrap()
+            image::DynamicImage::from(open_picture(desk.path("out/frames/0000.png")))
         });
         assert_eq!(retina.width(), 2 * plain.width());
         let [plain, retina] = [plain, retina].map(|it| it.thumbnail_exact(36, 24).into_rgb8());
@@ -168,9 +165,9 @@ fn no_panel_of_the_opening_is_ever_still() {
     let frames: Vec<_> = (25..400).step_by(25).map(|frame| frame.to_string()).collect();
     desk.run(&format!("render four --rain --seconds 7 --out wet --frames {}", frames.join(",")))
         .exits(0);
-    let calm = image::open(desk.path("calm/frames/0000.png")).unwrap();
+    let calm = image::DynamicImage::from(open_picture(desk.path("calm/frames/0000.png")));
     for name in desk.list("wet/frames") {
-        let wet = image::open(desk.path("wet/frames").join(&name)).unwrap();
+        let wet = image::DynamicImage::from(open_picture(desk.path("wet/frames").join(&name)));
         for (x, y) in [(0, 0), (360, 0), (0, 240), (360, 240)] {
             let [calm, wet] = [&calm, &wet].map(|it| it.crop_imm(x, y, 360, 240).into_rgb8());
             let moved = calm.pixels().zip(wet.pixels()).filter(|(a, b)| a[1].abs_diff(b[1]) > 16);

@@ -93,7 +93,7 @@ fn render_takes_a_content_scale_for_a_file_and_for_a_demo() {
     let desk = Desk::with_capture("waves-splash");
     for (scene, size) in [("cap", (960, 640)), ("waves", (1440, 960))] {
         desk.run(&format!("render {scene} --out out --frames 0 --content-scale 2")).exits(0);
-        assert_eq!(image::image_dimensions(desk.path("out/frames/0000.png")).unwrap(), size);
+        assert_eq!(open_picture(desk.path("out/frames/0000.png")).dimensions(), size);
     }
     desk.run("render cap --out out --content-scale 0").exits(2);
 }

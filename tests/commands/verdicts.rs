@@ -215,7 +215,7 @@ fn the_worst_frame_has_the_largest_share_over() {
     let desk = capture_of(MESH, &[RIPPLE], "");
     let spoil = |frame: &str, change: fn(&mut [u8])| {
         let path = desk.path("cap/frames").join(frame);
-        let mut image = image::open(&path).unwrap().into_rgb8();
+        let mut image = open_picture(&path);
         change(&mut image);
         image.save(path).unwrap();
     };

@@ -29,7 +29,7 @@ fn replay<T: Node>(
             act(frame, &mut scene[node], &mut random).and(scene.update(clock.dt(frame))).unwrap();
         }
         let ours = headless.render(&mut scene).unwrap();
-        let theirs = image::open(folder.join(format!("frames/{last:04}.png"))).unwrap().into_rgb8();
+        let theirs = open_picture(folder.join(format!("frames/{last:04}.png")));
         assert!(pixels_over(ours.pixels(), &theirs, 4).len() <= 76, "{capture}");
 
         let bytes = std::fs::read(folder.join(format!("state/{last:04}.{array}.f32"))).unwrap();

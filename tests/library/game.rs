@@ -176,7 +176,7 @@ fn a_report_says_what_differed_and_saves_the_images() {
     let folder = tempfile::tempdir().unwrap();
     let saved = report.save_images(folder.path().join("new")).unwrap();
     assert_eq!(
-        Vec::from_iter(saved.iter().map(|path| image::image_dimensions(path).unwrap())),
+        Vec::from_iter(saved.iter().map(|path| open_picture(path).dimensions())),
         [(480, 320); 3]
     );
 }

@@ -67,11 +67,8 @@ fn the_ring_is_an_ellipse() {
         let mut headless = headless();
         let [kept, fixed] = [kept, fixed].map(|player| {
             let frame = render(player, 1, &mut headless);
-            let moved = pixels_over(
-                frame.pixels(),
-                &image::open(project("captures/images/pool.png")).unwrap().into_rgb8(),
-                8,
-            );
+            let moved =
+                pixels_over(frame.pixels(), &open_picture(project("captures/images/pool.png")), 8);
             let reach = |offset: &dyn Fn(usize) -> usize| {
                 moved.iter().map(|&index| offset(index)).max().unwrap() as f32
             };

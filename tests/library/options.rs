@@ -86,11 +86,7 @@ fn the_ring_has_a_centre_a_speed_and_a_range_and_fires_again() {
     let frame = render(&mut player, 13, &mut headless());
     assert!(largest_gap(&array(&player, "uniforms"), &[0.1, 0.036]) < 1e-6);
 
-    let moved = pixels_over(
-        frame.pixels(),
-        &image::open(project("captures/images/pool.png")).unwrap().into_rgb8(),
-        8,
-    );
+    let moved = pixels_over(frame.pixels(), &open_picture(project("captures/images/pool.png")), 8);
     let middle = moved
         .iter()
         .map(|index| Vec2::new((index % 480) as f32, (index / 480) as f32))

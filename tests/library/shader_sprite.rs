@@ -34,7 +34,7 @@ fn assert_shows(player: &mut Player, frames: u32, expected: [f32; 3]) {
 fn a_shader_for_a_cocos2d_x_sprite_runs_as_it_is() {
     const BODY: &str = "varying vec4 v_fragmentColor;\r\nvarying vec2 v_texCoord;\r\n\
         void main() { gl_FragColor = texture2D(CC_Texture0, v_texCoord) * v_fragmentColor; }";
-    let original = image::open(project("captures/images/pool.png")).unwrap().into_rgb8();
+    let original = open_picture(project("captures/images/pool.png"));
     for head in [
         &b""[..],
         b"#ifdef GL_ES\nprecision mediump float;\n#endif\n",
@@ -317,7 +317,7 @@ fn each_sampler_of_one_file_has_its_own_look() {
         gl_FragColor = vec4(texture2D(CC_Texture0, at).g, texture2D(a, at).g, texture2D(b, at).g, 1.0); }";
     let keys = ", uniforms = { a = { file = 'p.png', wrap = 'repeat', filter = 'nearest' }, \
         b = { file = 'p.png', wrap = 'mirror', filter = 'nearest' } }";
-    let image = image::open(project("captures/images/pool.png")).unwrap().into_rgb8();
+    let image = open_picture(project("captures/images/pool.png"));
     let right = [479, 144, 335].map(|x| f32::from(image[(x, 128)][1]) / 255.0);
     assert_shows(&mut open([source, b""], keys, &[]).unwrap(), 1, right);
 }

@@ -6,6 +6,7 @@ pub mod allocator;
 
 use cocos_water::scene_file::{Player, Registry, SceneFile};
 use cocos_water::{Frame, Headless, Kernel, Renderer, Result, Texture};
+use image::RgbImage;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -27,6 +28,16 @@ pub fn headless() -> Headless {
 /// 480 x 320 pixels.
 pub fn pool() -> Texture {
     Texture::from_file(project("captures/images/pool.png")).unwrap()
+}
+
+/// The pixels of an opaque image file. `image::open` would compile every decoder into each test
+/// program again.
+pub fn open_picture(path: impl AsRef<Path>) -> RgbImage {
+    let texture = Texture::from_file(path).unwrap();
+    let [width, height] = texture.size_in_pixels();
+    let rgba = texture.pixels().unwrap().as_chunks().0;
+    let rgb: Vec<[u8; 3]> = rgba.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    RgbImage::from_raw(width, height, rgb.into_flattened()).unwrap()
 }
 
 pub fn plain(width: u32, height: u32, color: [u8; 3]) -> Texture {
@@ -90,12 +101,13 @@ pub fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
 /// The indices of the RGB pixels that differ by more than `levels` in some channel.
 pub fn pixels_over(a: &[u8], b: &[u8], levels: u8) -> Vec<usize> {
     assert_eq!(a.len(), b.len());
-    let is_over = |(a, b): (&[u8], &[u8])| a.iter().zip(b).any(|(a, b)| a.abs_diff(*b) > levels);
-    a.chunks(3)
-        .zip(b.chunks(3))
-        .enumerate()
-        .filter_map(|(index, pair)| is_over(pair).then_some(index))
-        .collect()
+    let mut over = Vec::new();
+    for (index, (a, b)) in a.as_chunks::<3>().0.iter().zip(b.as_chunks::<3>().0).enumerate() {
+        if (0..3).any(|channel| a[channel].abs_diff(b[channel]) > levels) {
+            over.push(index);
+        }
+    }
+    over
 }
 
 #[track_caller]

@@ -18,7 +18,7 @@ fn colour(browser: &mut Browser, canvas: &str, share: f64) -> serde_json::Value 
 }
 
 fn paint(desk: &Desk, frame: &str, colour: impl Fn(u32, u32) -> Option<[u8; 3]>) {
-    let mut picture = image::open(desk.path(frame)).unwrap().into_rgb8();
+    let mut picture = open_picture(desk.path(frame));
     for (x, y, pixel) in picture.enumerate_pixels_mut() {
         pixel.0 = colour(x, y).unwrap_or(pixel.0);
     }
@@ -88,7 +88,7 @@ fn the_report_reads_on_a_phone_and_its_links_outlive_it() {
 fn three_wrong_pixels_are_found_and_read_on_both_sides() {
     let desk = Desk::with_capture("pge-gel");
     desk.run("render cap --out own --frames 9 --kernel literal").exits(0);
-    let port = image::open(desk.path("own/frames/0009.png")).unwrap().into_rgb8();
+    let port = open_picture(desk.path("own/frames/0009.png"));
     paint(&desk, "own/frames/0009.png", |x, y| match (x, y) {
         (401, 77) => Some([255, 0, 255]),
         (402 | 403, 77) => Some(port[(x, y)].0.map(|level| level ^ 8)),

@@ -9,7 +9,7 @@ use serde_json::json;
 /// The picture that an `img` shows.
 fn picture_in(desk: &Desk, browser: &mut Browser, selector: &str) -> image::RgbImage {
     let file = browser.ask(&format!("$({selector:?}).getAttribute('src')"));
-    image::open(desk.path("report").join(file.as_str().unwrap())).unwrap().into_rgb8()
+    open_picture(desk.path("report").join(file.as_str().unwrap()))
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_pixel_that_does_not_count_says_why() {
     desk.run("render cap --out own --frames 30 --kernel literal").exits(0);
     let keys = "ignore = [[0, 0, 40, 320]]\ncolor_bits = [5, 6, 5]\nversion = 1";
     desk.edit("own/scene.toml", "version = 1", keys);
-    let port = image::open(desk.path("own/frames/0030.png")).unwrap().into_rgb8();
+    let port = open_picture(desk.path("own/frames/0030.png"));
     // A pixel whose red is off by 5 levels or more when only its low bits are wrong.
     let lossy = (100..400).find(|&x| port[(x, 9)][0].abs_diff(port[(x, 9)][0] ^ 7) >= 5).unwrap();
     let [red, green, blue] = port[(lossy, 9)].0;
@@ -142,7 +142,8 @@ fn a_thumbnail_is_the_frame_that_opens_and_a_title_names_the_capture() {
     let comment = "A <b>gel</b> ripple, at 1 / 60 s.";
     assert_eq!(browser.ask("document.title"), "cocos-water: 1 of 1 captures match");
     assert_eq!(browser.texts(".comment"), [comment]);
-    let moving = image::open(desk.path("all/own/frames/0060.png")).unwrap().thumbnail(192, 192);
+    let moving = image::DynamicImage::from(open_picture(desk.path("all/own/frames/0060.png")))
+        .thumbnail(192, 192);
     assert!(picture_in(&desk, &mut browser, ".thumbnail img") == moving.into_rgb8());
     browser.click(".thumbnail");
     browser.wait(".frame", "frame 60");

@@ -1,5 +1,6 @@
 //! A private X server, and a program's window on it.
 
+use crate::support::open_picture;
 use crate::{Desk, Ran, wait_for};
 use image::RgbImage;
 use std::io::{BufRead, BufReader};
@@ -74,7 +75,7 @@ impl<'a> OpenWindow<'a> {
 
     pub fn shot(&self) -> RgbImage {
         self.tool("import", "-silent -window ID -depth 8 shot.ppm").exits(0);
-        image::open(self.desk.path("shot.ppm")).unwrap().into_rgb8()
+        open_picture(self.desk.path("shot.ppm"))
     }
 
     #[track_caller]

@@ -69,7 +69,7 @@ fn a_recording_renders_what_the_window_showed_beside_its_panel() {
     std::fs::remove_file(desk.path("photo.bmp")).unwrap();
     desk.run(&format!("render take.toml --out out --frames {}", frames - 1)).exits(0);
     for path in [format!("out/frames/{:04}.png", frames - 1), "cocos-water.png".to_owned()] {
-        assert!(image::open(desk.path(&path)).unwrap().into_rgb8() == shown, "{path}");
+        assert!(open_picture(desk.path(&path)) == shown, "{path}");
     }
 }
 
@@ -199,7 +199,7 @@ fn the_original_and_the_port_zoom_together_and_both_show_the_mesh() {
     let window = OpenWindow::of("compare cap --window", &desk);
     let sides =
         |shot: &RgbImage| [0, 486].map(|left| crop_imm(shot, left, 92, 480, 320).to_image());
-    let frame = image::open(desk.path("cap/frames/0019.webp")).unwrap().into_rgb8();
+    let frame = open_picture(desk.path("cap/frames/0019.webp"));
     window.xdotool("key space End");
     window.wait_until("the last frame, pixel for pixel", |shot| {
         sides(shot).iter().all(|side| *side == frame)
@@ -373,7 +373,7 @@ fn the_demo_runs_on_wayland() {
         Ran::of(&mut on_wayland(desk.program("weston-screenshooter", "")));
         let path = desk
             .path(&desk.list("").into_iter().find(|name| name.starts_with("wayland-screenshot"))?);
-        let shot = image::open(&path).unwrap().into_rgb8();
+        let shot = open_picture(&path);
         std::fs::remove_file(path).unwrap();
         (shot.pixels().filter(|pixel| pixel[2] > 100 && pixel[0] < 70).count() > 50_000)
             .then_some(())
