@@ -21,7 +21,7 @@ pub struct Fixed;
 impl<'frame> Painter<'frame> {
     /// Opens a scope for fixed-function drawing, as cocos2d-iphone 1.x does it.
     pub fn fixed_function<'arrays>(&mut self) -> FixedFunction<'_, 'frame, 'arrays> {
-        let scope = Scope::open(self, Fixed);
+        let scope = Scope::open(self, Fixed, None);
         if scope.painter.is_observed() {
             scope.painter.reset_fixed_function();
         }

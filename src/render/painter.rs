@@ -245,6 +245,13 @@ impl Painter<'_> {
         Ok(Some(pixels))
     }
 
+    /// Takes the name of the node that is about to draw. Only a driver gives cause for a warning.
+    pub(crate) fn name_node(&mut self, name: &Option<Arc<str>>) {
+        if self.objects.is_some() {
+            self.node.clone_from(name);
+        }
+    }
+
     /// Whether draws reach GL.
     pub(super) fn is_live(&self) -> bool {
         self.objects.is_some() && !self.surface.unseen

@@ -43,6 +43,7 @@ impl<'frame> Painter<'frame> {
     /// `glUseProgram`: opens a scope for drawing with `program`, compiling it on first use.
     ///
     /// The engine's built-in uniforms get their values, with the matrices of the node being drawn.
+    #[inline]
     pub fn use_program<'arrays>(
         &mut self,
         program: &Program<impl Source>,
@@ -58,9 +59,7 @@ impl<'frame> Painter<'frame> {
 
         let declared = if self.trace.is_some() { program.uniforms() } else { Declarations::new() };
         let owed = Owed::new(program.identity(), self.transform);
-        let mut scope = Scope::open(self, WithProgram { program: program.identity(), declared });
-        scope.built_ins = Some(owed);
-        Ok(scope)
+        Ok(Scope::open(self, WithProgram { program: program.identity(), declared }, Some(owed)))
     }
 }
 
@@ -97,7 +96,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         let at = match self.location_for(name, value) {
             Ok(location) => Named(location, &name),
             Err(error) => {
-                self.refusal.get_or_insert(error);
+                self.refusal.get_or_insert(Box::new(error));
                 return;
             }
         };

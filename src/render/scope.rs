@@ -24,7 +24,7 @@ pub struct Scope<'painter, 'frame, 'arrays, Kind> {
     /// The matrices that it has pushed.
     pub(super) pushed: u32,
     /// A mistake in a call that returns nothing. The next draw returns it.
-    pub(super) refusal: Option<Error>,
+    pub(super) refusal: Option<Box<Error>>,
     /// `None` in a fixed-function scope.
     pub(super) built_ins: Option<Owed>,
     arrays: PhantomData<&'arrays ()>,
@@ -40,7 +40,12 @@ pub(super) struct ArrayFormat {
 
 impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// Sets the state that every scope starts from.
-    pub(super) fn open(painter: &'painter mut Painter<'frame>, kind: Kind) -> Self {
+    #[inline]
+    pub(super) fn open(
+        painter: &'painter mut Painter<'frame>,
+        kind: Kind,
+        built_ins: Option<Owed>,
+    ) -> Self {
         disable_arrays(painter);
         // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         painter.housekeep(|| unsafe { gl::LineWidth(1.0) });
@@ -54,7 +59,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
             enabled: [false; 3],
             pushed: 0,
             refusal: None,
-            built_ins: None,
+            built_ins,
             arrays: PhantomData,
         }
     }
@@ -89,6 +94,9 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     /// `glDrawArrays`. A range past the end of any enabled array is an error.
     pub fn draw_arrays(&mut self, mode: Primitive, first: usize, count: usize) -> Result<()> {
         self.check(first.saturating_add(count) as u64, count)?;
+        if !self.painter.is_observed() {
+            return Ok(());
+        }
         self.send_built_ins();
         // SAFETY: only borrowed arrays are enabled, and the range was just checked against them.
         unsafe { call!(self.painter, gl::DrawArrays(mode, first as GLint, count as GLsizei)) };
@@ -102,7 +110,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
     pub fn draw_elements(&mut self, mode: Primitive, indices: &Indices) -> Result<()> {
         let count = indices.as_slice().len();
         self.check(indices.vertices_needed, count)?;
-        if count == 0 {
+        if count == 0 || !self.painter.is_observed() {
             return Ok(());
         }
         self.send_built_ins();
@@ -124,7 +132,7 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
 
     fn check(&mut self, vertices_needed: u64, count: usize) -> Result<()> {
         if let Some(refusal) = self.refusal.take() {
-            return Err(refusal);
+            return Err(*refusal);
         }
         let shortest = self.shortest_array();
         let fits = vertices_needed <= shortest as u64 && count <= LONGEST;

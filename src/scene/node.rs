@@ -190,13 +190,16 @@ impl<'a> Children<'a> {
             parent_id = Some(trace.node);
             trace.node = key.data().as_ffi();
         }
-        let parent_name = std::mem::replace(&mut painter.node, self.arena[key].name.clone());
+        let parent_name = painter.node.take();
+        painter.name_node(&self.arena[key].name);
 
         let drawn =
             lend(self.arena, key, |node, arena, children| visit(node, arena, children, painter));
 
-        let name = std::mem::replace(&mut painter.node, parent_name);
-        drawn.map_err(|error| error.in_node(name.as_deref(), painter.clock.frame()))?;
+        painter.node = parent_name;
+        if let Err(error) = drawn {
+            return Err(error.in_node(self.arena[key].name.as_deref(), painter.clock.frame()));
+        }
         if let Some(trace) = &mut painter.trace
             && let Some(parent_id) = parent_id
         {

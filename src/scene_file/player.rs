@@ -172,9 +172,10 @@ impl Player {
     }
 
     fn apply_events(&mut self) -> Result<()> {
-        let events = self.file.events.clone();
-        let frame = self.next_frame;
-        for event in events[self.next_event..].iter().take_while(|event| event.frame == frame) {
+        while self.file.events.get(self.next_event).is_some_and(|it| it.frame == self.next_frame) {
+            // An event cannot be borrowed from the player that it changes.
+            let events = self.file.events.clone();
+            let event = &events[self.next_event];
             self.next_event += 1;
             if let Err(error) = self.apply(event) {
                 return Err(self.blame(event.node, event.line, error));
