@@ -24,6 +24,11 @@ pub(crate) trait App {
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()>;
 
+    /// Whether the latest tick calls for a paint.
+    fn wants_paint(&self) -> bool {
+        true
+    }
+
     /// Whether a text box has the keyboard. Escape is then that box's, and closes no window.
     fn is_typing(&self) -> bool {
         false
@@ -204,8 +209,11 @@ impl Runner<'_> {
         };
         let ticks = (late.as_nanos() / TICK.as_nanos()) as u32 + 1;
         self.next_tick += TICK * ticks;
-        window.window().request_redraw();
-        app.tick(window, ticks.min(MAX_TICKS))
+        let goes_on = app.tick(window, ticks.min(MAX_TICKS))?;
+        if app.wants_paint() {
+            window.window().request_redraw();
+        }
+        Ok(goes_on)
     }
 
     /// Does some work, and leaves the loop if that fails or says to.

@@ -53,7 +53,7 @@ impl Overlay {
     }
 
     pub(crate) fn event(&mut self, window: &GlWindow, event: &WindowEvent) {
-        // Whether egui wants a repaint does not matter, since every tick has one.
+        // Whether egui wants a repaint does not matter, since paints follow every event.
         let _ = self.input.on_window_event(window.window(), event);
     }
 

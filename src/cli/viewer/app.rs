@@ -6,6 +6,7 @@ use super::layout::{self, BAR_HEIGHT, INSPECTOR_WIDTH, Mode, PANEL_WIDTH, Pane, 
 use super::lens::Lens;
 use super::pair::Pair;
 use super::panel;
+use super::repaint::Repaint;
 use super::screen::{screen_of, set_width};
 use super::session::{Drawn, Session};
 use crate::base::{Result, Vec2};
@@ -44,6 +45,7 @@ pub(super) struct Viewer {
     /// Whether the last frame that was drawn ended in an error.
     is_failing: bool,
     meter: Meter,
+    repaint: Repaint,
 }
 
 /// What the pointer does while a button that went down on the stage is held.
@@ -58,7 +60,7 @@ enum Drag {
 struct Meter {
     /// To update and draw.
     frame_ms: f32,
-    /// Sixtieths of a second between two paints.
+    /// Sixtieths of a second between two turns of the event loop.
     ticks: f32,
 }
 
@@ -67,7 +69,7 @@ impl Meter {
         self.frame_ms += METER_WEIGHT * (start.elapsed().as_secs_f32() * 1e3 - self.frame_ms);
     }
 
-    fn add_paint(&mut self, ticks: u32) {
+    fn add_ticks(&mut self, ticks: u32) {
         self.ticks += METER_WEIGHT * (ticks as f32 - self.ticks);
     }
 
@@ -92,6 +94,7 @@ impl Viewer {
             has_drawn: false,
             is_failing: false,
             meter: Meter::default(),
+            repaint: Repaint::default(),
         };
         viewer.overlay.set_scale(window, viewer.scale(window));
         Ok(viewer)
@@ -266,7 +269,14 @@ impl App for Viewer {
         self.overlay.is_typing() || self.paints_to_focus > 0
     }
 
+    fn wants_paint(&self) -> bool {
+        self.repaint.is_due()
+    }
+
     fn event(&mut self, window: &mut GlWindow, event: &WindowEvent) -> Result<()> {
+        if *event != WindowEvent::RedrawRequested {
+            self.repaint.note_input();
+        }
         if let Some(key) = shortcut(window, event)
             && !self.is_typing()
         {
@@ -339,12 +349,14 @@ impl App for Viewer {
         self.session.report(played);
 
         self.session.check_original(start);
-        self.meter.add_paint(ticks);
+        self.meter.add_ticks(ticks);
+        self.repaint.note_ticks(ticks, drew);
         self.inspector.look(&mut self.session, drew);
         Ok(!interrupt::is_requested())
     }
 
     fn paint(&mut self, window: &mut GlWindow) -> Result<()> {
+        self.repaint.note_paint();
         let panes = self.panes(window);
         let fitted = panes[0].fitted;
 

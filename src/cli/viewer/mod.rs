@@ -14,6 +14,7 @@ mod pace;
 mod pair;
 mod panel;
 mod recorder;
+mod repaint;
 mod screen;
 mod session;
 mod source;
