@@ -1,14 +1,27 @@
 //! Pictures at another size.
 
+use crate::base::{Error, Result};
+use bytemuck::{cast_slice, cast_slice_mut};
 use image::RgbImage;
-use image::imageops::{self, FilterType};
+use resize::{Pixel, Type};
 
 /// The picture at exactly this size.
-pub(super) fn scaled(picture: RgbImage, [width, height]: [u32; 2]) -> RgbImage {
+pub(super) fn scaled(picture: RgbImage, [width, height]: [u32; 2]) -> Result<RgbImage> {
     if picture.dimensions() == (width, height) {
-        return picture;
+        return Ok(picture);
     }
-    imageops::resize(&picture, width, height, FilterType::CatmullRom)
+    let mut resizer = resize::new(
+        picture.width() as usize,
+        picture.height() as usize,
+        width as usize,
+        height as usize,
+        Pixel::RGB8,
+        Type::Catrom,
+    )
+    .map_err(Error::invalid)?;
+    let mut scaled = RgbImage::new(width, height);
+    resizer.resize(cast_slice(&picture), cast_slice_mut(&mut scaled)).map_err(Error::invalid)?;
+    Ok(scaled)
 }
 
 /// The largest size of the picture's shape that fits into `room`.

@@ -90,7 +90,7 @@ impl Film {
         let mut shots = frames.iter().zip(&seconds).map(|(difference, &seconds)| {
             progress.inc(1);
             let pair = self.pair_at(difference.frame, &mut player, &mut comparer.screen)?;
-            Ok((layout.draw(pair, difference), seconds))
+            Ok((layout.draw(pair, difference)?, seconds))
         });
         animation::write(self.format, &self.output, layout.size(), rate(&seconds), &mut shots)?;
         drop(progress);
@@ -217,11 +217,11 @@ impl Layout {
         [self.port.right(), self.bar_height + self.picture_height]
     }
 
-    fn draw(&self, [original, port]: [RgbImage; 2], difference: &FrameDifference) -> Frame {
+    fn draw(&self, [original, port]: [RgbImage; 2], difference: &FrameDifference) -> Result<Frame> {
         let [width, height] = self.size();
         let mut film = RgbImage::from_pixel(width, height, GROUND);
-        self.draw_picture(&mut film, original, &self.original);
-        self.draw_picture(&mut film, port, &self.port);
+        self.draw_picture(&mut film, original, &self.original)?;
+        self.draw_picture(&mut film, port, &self.port)?;
 
         let margin = self.bar_height / 4;
         if difference.differs {
@@ -241,18 +241,19 @@ impl Layout {
         }
         let left = self.original.right() - margin - self.width_of(&number);
         self.draw_label(&mut film, &number, left);
-        Frame(film)
+        Ok(Frame(film))
     }
 
     /// A picture that does not fill its side goes in the middle of it.
-    fn draw_picture(&self, film: &mut RgbImage, mut picture: RgbImage, side: &Side) {
+    fn draw_picture(&self, film: &mut RgbImage, mut picture: RgbImage, side: &Side) -> Result<()> {
         if self.is_scaled {
             let size = size_to_fit(&picture, [side.width, self.picture_height]);
-            picture = scaled(picture, size);
+            picture = scaled(picture, size)?;
         }
         let left = side.left + side.width.saturating_sub(picture.width()) / 2;
         let top = self.bar_height + self.picture_height.saturating_sub(picture.height()) / 2;
         imageops::replace(film, &picture, left.into(), top.into());
+        Ok(())
     }
 
     fn width_of(&self, text: &str) -> u32 {

@@ -205,7 +205,7 @@ impl Shooter {
         let new =
             self.screen.play_to(&mut self.player, frame, true, &mut || self.progress.inc(1))?;
         if let Some(picture) = new {
-            self.last = Some(Frame(scaled(picture.0, self.size)));
+            self.last = Some(Frame(scaled(picture.0, self.size)?));
         }
         self.last.clone().ok_or_else(|| invalid!("there are no frames"))
     }

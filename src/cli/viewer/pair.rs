@@ -51,7 +51,7 @@ impl Pair {
             Some(Ok(picture)) => {
                 let label =
                     format!("original, scaled from {} x {}", picture.width(), picture.height());
-                (Some(scaled(picture, port.dimensions().into())), label)
+                (scaled(picture, port.dimensions().into()).ok(), label)
             }
         };
         let judge = Judge::new(&capture.scene, frame, original.comparer.limits);
