@@ -9,7 +9,10 @@ use super::output::PendingFile;
 use crate::base::{Error, Result};
 use crate::platform::Frame;
 use std::io;
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::sync::mpsc::{IntoIter, SyncSender, sync_channel};
+use std::thread::{self, Builder};
 
 /// The frames a second of a film whose frames are of uneven length.
 const USUAL_RATE: f64 = 60.0;
@@ -67,19 +70,40 @@ pub(super) fn write(
     frames: &mut dyn Iterator<Item = Result<(Frame, f64)>>,
 ) -> Result<()> {
     let (file, temporary_path) = output.start()?;
-    let mut end = 0.0;
-    let shots = frames.map(|frame| {
-        let (frame, seconds) = frame.map_err(io::Error::other)?;
-        end += seconds;
-        Ok(Shot { frame, end })
-    });
-    let written = match format {
+    let encode = |shots: IntoIter<io::Result<Shot>>| match format {
         Format::Gif => gif::write(&file, size, shots),
         Format::Apng => apng::write(&file, size, shots),
         Format::Mp4 => mp4::write(&temporary_path, size, rate, shots),
     };
+
+    // Frames are drawn on this thread, which has the GL context, while another encodes them.
+    let (sender, receiver) = sync_channel(1);
+    let written = thread::scope(|scope| {
+        let encoder = Builder::new().spawn_scoped(scope, || encode(receiver.into_iter()))?;
+        send_shots(frames, sender);
+        encoder.join().unwrap_or_else(|panic| resume_unwind(panic))
+    });
+
     // The scene's own error is passed on as it was.
     written.map_err(|error| error.downcast().unwrap_or_else(Error::io("write", &output.path)))?;
     output.finish(file)?;
     Ok(())
+}
+
+/// It stops at the first error, whether that is a frame's or the encoder's.
+fn send_shots(
+    frames: &mut dyn Iterator<Item = Result<(Frame, f64)>>,
+    encoder: SyncSender<io::Result<Shot>>,
+) {
+    let mut end = 0.0;
+    for frame in frames {
+        let shot = frame.map_err(io::Error::other).map(|(frame, seconds)| {
+            end += seconds;
+            Shot { frame, end }
+        });
+        let has_failed = shot.is_err();
+        if encoder.send(shot).is_err() || has_failed {
+            return;
+        }
+    }
 }
