@@ -224,9 +224,9 @@ impl SceneFile {
         self.nodes[event.node].description.calls[event.call].name
     }
 
-    /// Whether it is a `set`, or a call such as `set_inverse`, which is one in all but form.
+    /// Whether it is a `set`, or another call that was declared as a setter.
     pub(crate) fn only_arranges(&self, event: &Event) -> bool {
-        event.is_set() || self.call_name(event).starts_with("set_")
+        self.nodes[event.node].description.calls[event.call].is_setter
     }
 
     /// Puts the line and the node in front of an error.

@@ -34,6 +34,8 @@ pub(crate) struct CallType {
     pub(super) run: Option<Run>,
     /// Whether it is a superclass's, which a call of the same name overrides.
     is_inherited: bool,
+    /// Whether it only changes how the node is set up, and so does not disturb the water.
+    pub(super) is_setter: bool,
 }
 
 /// A [`NodeType`] with the Rust type erased.
@@ -99,7 +101,13 @@ impl Description {
             keys: Vec::new(),
             settings: Vec::new(),
             getters: Vec::new(),
-            calls: vec![CallType { name: "set", keys: Vec::new(), run: None, is_inherited: false }],
+            calls: vec![CallType {
+                name: "set",
+                keys: Vec::new(),
+                run: None,
+                is_inherited: false,
+                is_setter: true,
+            }],
             arrays: Vec::new(),
             output: None,
             check: |_| Ok(()),
@@ -312,6 +320,9 @@ impl<T: Node> NodeType<T> {
 
     /// A call that events can make. The viewer's reset key makes one named `reset`.
     ///
+    /// A name that starts with `set_`, such as `set_inverse`, declares a setter. `compare` does not
+    /// take a change that such a call makes to the picture for moving water.
+    ///
     /// In a [subclass](Self::subclass), it overrides an inherited call of that name. The inherited
     /// keys stay, unless they are declared again, since clicks and rain still give them.
     pub fn call(
@@ -327,7 +338,14 @@ impl<T: Node> NodeType<T> {
             inherited.keys.append(&mut keys);
             keys = inherited.keys;
         }
-        self.description.calls.push(CallType { name, keys, run: Some(run), is_inherited: false });
+        let is_setter = name.starts_with("set_");
+        self.description.calls.push(CallType {
+            name,
+            keys,
+            run: Some(run),
+            is_inherited: false,
+            is_setter,
+        });
         self
     }
 
