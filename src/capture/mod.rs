@@ -14,6 +14,7 @@
 //! ```
 
 mod check;
+mod detail;
 mod difference;
 mod find;
 mod follow;

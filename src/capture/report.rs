@@ -1,5 +1,6 @@
 //! The verdict on one capture.
 
+use super::detail::Detail;
 use super::{ArrayDifference, FrameDifference, Limits, Water, counted};
 use crate::base::{Error, Result, one_line};
 use image::RgbImage;
@@ -160,34 +161,36 @@ impl Report {
     }
 
     /// A line for the frames, one for the state, one for the water, and the remarks.
-    pub(crate) fn details(&self) -> Vec<String> {
+    pub(crate) fn details(&self) -> Vec<Detail> {
         let mut lines = Vec::new();
         if let Some(worst) = &self.worst_frame {
             let is_perfect = !worst.differs && worst.largest_difference == 0;
             let frames = counted(self.frames_compared, "frame");
             lines.push(if self.frames_compared == 0 {
-                "no pixel compared: only the state was".to_owned()
+                Detail::plain("no pixel compared: only the state was".to_owned())
             } else if is_perfect {
-                format!("{frames}: {worst}")
+                Detail::plain(format!("{frames}: {worst}"))
             } else {
-                format!("{frames}, worst in frame {}: {worst}", worst.frame)
+                Detail::with_worst(&frames, worst.frame, worst)
             });
         }
         if let Some(worst) = &self.worst_array {
             let arrays = counted(self.arrays_compared, "state array");
             lines.push(if worst.bit_for_bit {
-                format!("{arrays}: {worst}")
+                Detail::plain(format!("{arrays}: {worst}"))
             } else {
-                format!("{arrays}, worst in frame {}: {worst}", worst.frame)
+                Detail::with_worst(&arrays, worst.frame, worst)
             });
         }
         if self.blank_frames > 0 {
-            lines.push(format!("blank in the capture: {}", counted(self.blank_frames, "frame")));
+            let frames = counted(self.blank_frames, "frame");
+            lines.push(Detail::plain(format!("blank in the capture: {frames}")));
         }
         if self.water.frames + self.water.arrays > 0 {
-            lines.push(self.water.to_string());
+            lines.push(Detail::plain(self.water.to_string()));
         }
-        lines.extend(self.omissions().chain(self.explanations()));
+        lines.extend(self.omissions().map(Detail::plain));
+        lines.extend(self.explanations().map(Detail::advice));
         lines
     }
 

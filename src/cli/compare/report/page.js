@@ -6,8 +6,9 @@
  * @typedef {{ frame: number, differs: boolean, caption: string }} Compared
  * @typedef {Compared & { seconds: number, pictures: string, worst: Place | null, levels: number, colorBits: number[] | null }} Shot
  * @typedef {Compared & { name: string, plot: string | null, legend: string, ring: Place | null }} StateArray
+ * @typedef {{ phrases: { text: string, frame: number | null }[], isAdvice: boolean }} Detail
  * @typedef {{ name: string, comment: string, verdict: keyof typeof VERDICTS, error: string | null, firstDifferingFrame: number | null,
- *   openingFrame: number | null, details: string[], thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
+ *   openingFrame: number | null, details: Detail[], thumbnail: string | null, frames: Shot[], arrays: StateArray[] }} Capture
  * @typedef {{ tally: string, conditions: string[], captures: Capture[] }} Summary
  */
 
@@ -51,25 +52,13 @@ function figure(caption, ...content) {
 }
 
 /**
- * Turns backticks into code and, in the text of a capture, each worst frame into a link.
+ * Turns what stands between two backticks into code.
  * @param {string} text
- * @param {string} [name] The capture's.
  * @returns {(Node | string)[]}
  */
-function markUp(text, name) {
-  const nodes = [];
-  for (const [index, part] of text.split(/(`[^`]+`|worst in frame \d+)/).entries()) {
-    // What the pattern matched is at the odd places.
-    const isMatch = index % 2 === 1;
-    if (isMatch && part.startsWith("`")) {
-      nodes.push(element("code", {}, part.slice(1, -1)));
-    } else if (isMatch && name !== undefined) {
-      nodes.push(element("a", { href: linkTo(name, Number(part.split(" ").pop())) }, part));
-    } else {
-      nodes.push(part);
-    }
-  }
-  return nodes;
+function markUp(text) {
+  // What the pattern matched is at the odd places.
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element("code", {}, part) : part));
 }
 
 /**
@@ -346,10 +335,14 @@ function detailsOf({ name, comment, verdict, error, details }) {
   const lines = element("div", { className: "details" });
   if (comment) lines.append(element("p", { className: "comment" }, ...markUp(comment)));
   const reason = verdict === "still" ? WHY_STILL_IS_NO_MATCH : error;
-  if (reason) lines.append(element("p", { className: "hint" }, ...markUp(reason, name)));
-  for (const text of details) {
-    const className = /^(hint|note): /.test(text) ? "hint" : "";
-    lines.append(element("p", { className }, ...markUp(text, name)));
+  if (reason) lines.append(element("p", { className: "hint" }, ...markUp(reason)));
+  for (const { phrases, isAdvice } of details) {
+    const line = element("p", { className: isAdvice ? "hint" : "" });
+    for (const { text, frame } of phrases) {
+      if (frame === null) line.append(...markUp(text));
+      else line.append(element("a", { href: linkTo(name, frame) }, text));
+    }
+    lines.append(line);
   }
   return lines;
 }
