@@ -89,22 +89,40 @@ impl KeyCode {
             Code::ShiftLeft | Code::ShiftRight => Self::Shift,
             Code::ControlLeft | Code::ControlRight => Self::Control,
             Code::AltLeft | Code::AltRight => Self::Alt,
-            _ => Self::of_name(&format!("{code:?}"))?,
+            _ => Self::in_rows(code)?,
         })
     }
 
-    /// winit's keys have the W3C's names, such as `KeyW`, `Digit1` and `F5`.
-    fn of_name(name: &str) -> Option<Self> {
-        if let Some(letter) = name.strip_prefix("Key") {
-            return letter.to_lowercase().parse().ok().map(Self::Letter);
+    fn in_rows(code: Code) -> Option<Self> {
+        let place_in = |row: &[Code]| Some(row.iter().position(|&known| known == code)? as u8);
+        if let Some(place) = place_in(&LETTERS) {
+            return Some(Self::Letter(char::from(b'a' + place)));
         }
-        if let Some(digit) = name.strip_prefix("Digit") {
-            return digit.parse().ok().map(Self::Digit);
+        if let Some(place) = place_in(&DIGITS) {
+            return Some(Self::Digit(place));
         }
-        let number = name.strip_prefix('F')?;
-        number.parse().ok().map(Self::Function)
+        Some(Self::Function(1 + place_in(&FUNCTIONS)?))
     }
 }
+
+const LETTERS: [Code; 26] = {
+    use Code::*;
+    [
+        KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO,
+        KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
+    ]
+};
+const DIGITS: [Code; 10] = {
+    use Code::*;
+    [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+};
+const FUNCTIONS: [Code; 35] = {
+    use Code::*;
+    [
+        F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, F13, F14, F15, F16, F17, F18, F19, F20,
+        F21, F22, F23, F24, F25, F26, F27, F28, F29, F30, F31, F32, F33, F34, F35,
+    ]
+};
 
 /// What is held down at the moment, and the way to close the window.
 #[derive(Debug, Default)]

@@ -1,11 +1,11 @@
 //! The shortcuts of our windows, on any keyboard layout.
 
 use crate::cli::args::DemoName;
-use crate::platform::GlWindow;
+use crate::platform::{GlWindow, KeyCode};
 use clap::ValueEnum;
 use egui::Key;
 use winit::event::WindowEvent;
-use winit::keyboard::{self, ModifiersState, PhysicalKey};
+use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 use winit::window::Fullscreen;
 
 /// The key that has just gone down. It answers F11 by itself.
@@ -24,10 +24,20 @@ pub(super) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
     Some(key)
 }
 
-/// The key that opens a demo. The tenth has 0.
+/// The key that opens a demo.
 pub(super) fn digit_of(demo: DemoName) -> Key {
-    let place = DemoName::value_variants().iter().position(|&known| known == demo).unwrap_or(0);
-    Key::from_name(&((place + 1) % 10).to_string()).unwrap_or(Key::Num0)
+    match demo {
+        DemoName::Waves => Key::Num1,
+        DemoName::Effect => Key::Num2,
+        DemoName::Pge => Key::Num3,
+        DemoName::Physics => Key::Num4,
+        DemoName::Ripple3d => Key::Num5,
+        DemoName::Water => Key::Num6,
+        DemoName::Gpu => Key::Num7,
+        DemoName::Fish => Key::Num8,
+        DemoName::Surface => Key::Num9,
+        DemoName::Four => Key::Num0,
+    }
 }
 
 pub(super) fn demo_of(key: Key) -> Option<DemoName> {
@@ -37,25 +47,56 @@ pub(super) fn demo_of(key: Key) -> Option<DemoName> {
 /// A key counts as what it types. The row of digits, and keys that type another script, count as
 /// what a US keyboard has in their place.
 fn key_of(logical: &keyboard::Key, physical: PhysicalKey) -> Option<Key> {
-    // winit and egui have an enum of keys each, and the names of their variants agree.
-    let place = match physical {
-        PhysicalKey::Code(code) => format!("{code:?}"),
-        PhysicalKey::Unidentified(_) => String::new(),
-    };
-    let name = match logical {
-        keyboard::Key::Named(name) => format!("{name:?}"),
-        keyboard::Key::Character(text) if text.is_ascii() && !place.starts_with("Digit") => {
-            text.to_string()
-        }
-        _ => place.trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
-    };
-    Key::from_name(&name)
+    let is_digit = matches!(KeyCode::of(physical), Some(KeyCode::Digit(_)));
+    match logical {
+        keyboard::Key::Named(name) => named_key(*name),
+        keyboard::Key::Character(text) if text.is_ascii() && !is_digit => Key::from_name(text),
+        _ => on_us_keyboard(physical),
+    }
+}
+
+/// Only those that do something in the viewer.
+fn named_key(name: NamedKey) -> Option<Key> {
+    Some(match name {
+        NamedKey::Space => Key::Space,
+        NamedKey::Tab => Key::Tab,
+        NamedKey::Home => Key::Home,
+        NamedKey::End => Key::End,
+        NamedKey::ArrowLeft => Key::ArrowLeft,
+        NamedKey::ArrowRight => Key::ArrowRight,
+        NamedKey::ArrowUp => Key::ArrowUp,
+        NamedKey::ArrowDown => Key::ArrowDown,
+        NamedKey::F11 => Key::F11,
+        _ => return None,
+    })
+}
+
+fn on_us_keyboard(physical: PhysicalKey) -> Option<Key> {
+    if physical == keyboard::KeyCode::Period {
+        return Some(Key::Period);
+    }
+    if physical == keyboard::KeyCode::Comma {
+        return Some(Key::Comma);
+    }
+    match KeyCode::of(physical)? {
+        KeyCode::Letter(letter) => Key::from_name(&letter.to_string()),
+        KeyCode::Digit(digit) => Key::from_name(&digit.to_string()),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use winit::keyboard::KeyCode;
+
+    #[test]
+    fn letters_digits_and_function_keys_are_known_by_their_places() {
+        use crate::platform::KeyCode::{self as Ours, Digit, Function, Letter};
+        let places = [KeyCode::KeyA, KeyCode::KeyZ, KeyCode::Digit0, KeyCode::F1, KeyCode::F35];
+        let expected = [Letter('a'), Letter('z'), Digit(0), Function(1), Function(35)];
+        assert_eq!(places.map(|place| Ours::of(place.into())), expected.map(Some));
+    }
 
     #[test]
     fn a_shortcut_is_found_under_russian_french_and_dvorak() {
