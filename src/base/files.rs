@@ -6,17 +6,24 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// The first bytes of a file, and the size of all of it.
-pub(crate) fn peek(path: &Path, count: u64) -> Result<(Vec<u8>, u64)> {
+/// The start of a file.
+pub(crate) struct Peeked {
+    pub(crate) start: Vec<u8>,
+    /// The size of the whole file.
+    pub(crate) file_bytes: u64,
+}
+
+/// Reads at most `count` bytes.
+pub(crate) fn peek(path: &Path, count: u64) -> Result<Peeked> {
     read_start(path, count).map_err(Error::io("read", path))
 }
 
-fn read_start(path: &Path, count: u64) -> std::io::Result<(Vec<u8>, u64)> {
+fn read_start(path: &Path, count: u64) -> std::io::Result<Peeked> {
     let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    let mut start = Vec::with_capacity(size.min(count) as usize);
+    let file_bytes = file.metadata()?.len();
+    let mut start = Vec::with_capacity(file_bytes.min(count) as usize);
     file.take(count).read_to_end(&mut start)?;
-    Ok((start, size))
+    Ok(Peeked { start, file_bytes })
 }
 
 /// The bytes of a file of at most `limit` bytes. An endless one, such as a device, is refused too.
@@ -29,7 +36,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     check_memory("the file", size as usize).map_err(at_file)?;
 
     // A device or a pipe gives its size as 0. One byte past the limit shows that there is more.
-    let (bytes, _) = peek(path, limit + 1)?;
+    let bytes = peek(path, limit + 1)?.start;
     if bytes.len() as u64 > limit {
         return Err(at_file(invalid!("the file has more than the limit of {limit} bytes")));
     }

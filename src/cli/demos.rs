@@ -107,7 +107,13 @@ pub(super) struct Demo {
     /// `None` follows the display.
     pub(super) content_scale: Option<f32>,
     engine: Engine,
-    pub(super) own_picture: Option<(PathBuf, Photo)>,
+    pub(super) own_picture: Option<OwnPicture>,
+}
+
+/// The image that the user has given in place of a demo's backdrop.
+pub(super) struct OwnPicture {
+    pub(super) path: PathBuf,
+    photo: Photo,
 }
 
 impl Demo {
@@ -126,7 +132,7 @@ impl Demo {
 
     pub(super) fn use_picture(&mut self, path: Option<&Path>) -> Result<()> {
         self.own_picture = match path {
-            Some(path) => Some((path.to_owned(), Photo::open(path)?)),
+            Some(path) => Some(OwnPicture { path: path.to_owned(), photo: Photo::open(path)? }),
             None => None,
         };
         Ok(())
@@ -134,8 +140,8 @@ impl Demo {
 
     /// The stage in points: the image's shape, as large as fits in the usual size.
     pub(super) fn size(&self) -> Vec2 {
-        let Some((_, own)) = &self.own_picture else { return SIZE };
-        let shape = own.size();
+        let Some(own) = &self.own_picture else { return SIZE };
+        let shape = own.photo.size();
         (shape * (SIZE / shape).min_element()).round().max(Vec2::ONE)
     }
 
@@ -160,10 +166,10 @@ impl Demo {
     }
 
     fn picture(&self, built_in: &BuiltIn, scale: f32) -> Result<Vec<u8>> {
-        if let Some((_, own)) = &self.own_picture
+        if let Some(own) = &self.own_picture
             && built_in.is_backdrop
         {
-            return own.resized(self.size() * scale);
+            return own.photo.resized(self.size() * scale);
         }
 
         let [single, double] = built_in.files;

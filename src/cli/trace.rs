@@ -30,16 +30,16 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
     trace.has_whole_arrays = options.whole;
     screen.play_to(&mut player, options.frame, false, &mut || ())?;
 
-    for (node, calls) in by_node(&player) {
+    for Turn { node, calls } in by_node(&player) {
         console::print(heading(&player, node))?;
         if options.whole {
             print_calls(calls)?;
             continue;
         }
-        for (shown, others, words) in folded(calls) {
+        for Run { shown, hidden, summary } in folded(calls) {
             print_calls(shown)?;
-            if !others.is_empty() {
-                console::print(format_args!("  ... {words}"))?;
+            if !hidden.is_empty() {
+                console::print(format_args!("  ... {summary}"))?;
             }
         }
     }
@@ -73,14 +73,20 @@ fn print_calls(calls: &[TracedCall]) -> Result<()> {
     Ok(())
 }
 
-/// Each run of one function: the calls to show, those to fold away, and the words for them.
-pub(super) fn folded(
-    calls: &[TracedCall],
-) -> impl Iterator<Item = (&[TracedCall], &[TracedCall], String)> {
+/// Calls of one function that follow each other.
+pub(super) struct Run<'a> {
+    pub(super) shown: &'a [TracedCall],
+    /// The end of a long run, which is folded away.
+    pub(super) hidden: &'a [TracedCall],
+    /// What stands in place of those.
+    pub(super) summary: String,
+}
+
+pub(super) fn folded(calls: &[TracedCall]) -> impl Iterator<Item = Run<'_>> {
     calls.chunk_by(|a, b| function(a) == function(b)).map(|run| {
         let count = if run.len() > LONGEST_RUN { SHOWN_OF_A_LONG_RUN } else { run.len() };
-        let (shown, folded) = run.split_at(count);
-        (shown, folded, format!("{} more of {}", folded.len(), function(&run[0])))
+        let (shown, hidden) = run.split_at(count);
+        Run { shown, hidden, summary: format!("{} more of {}", hidden.len(), function(&run[0])) }
     })
 }
 
@@ -88,9 +94,16 @@ fn function(call: &TracedCall) -> &str {
     call.text.split_once('(').map_or(&call.text, |(name, _)| name)
 }
 
-/// The calls of the latest traced frame in runs, each with its node's index in the file. A node that
-/// draws both before and after its children has two.
-pub(super) fn by_node(player: &Player) -> Vec<(usize, &[TracedCall])> {
+/// Calls that one node made without a break. A node that draws both before and after its children
+/// has two turns.
+pub(super) struct Turn<'a> {
+    /// Its index in the file.
+    pub(super) node: usize,
+    pub(super) calls: &'a [TracedCall],
+}
+
+/// The calls of the latest traced frame.
+pub(super) fn by_node(player: &Player) -> Vec<Turn<'_>> {
     // A call knows its node by the id of its handle.
     let mut indices = HashMap::new();
     for (index, node) in player.file().nodes.iter().enumerate() {
@@ -99,11 +112,11 @@ pub(super) fn by_node(player: &Player) -> Vec<(usize, &[TracedCall])> {
         }
     }
 
-    let mut runs = Vec::new();
+    let mut turns = Vec::new();
     for calls in player.scene().traced_calls().chunk_by(|a, b| a.node == b.node) {
-        if let Some(&index) = indices.get(&calls[0].node) {
-            runs.push((index, calls));
+        if let Some(&node) = indices.get(&calls[0].node) {
+            turns.push(Turn { node, calls });
         }
     }
-    runs
+    turns
 }

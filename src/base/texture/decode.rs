@@ -50,19 +50,25 @@ fn looks_like_tga(bytes: &[u8]) -> bool {
         && matches!(bits_a_pixel, 8 | 15 | 16 | 24 | 32)
 }
 
-/// The size of the image in a file, before any rotation, and the size of the file.
-pub(crate) fn measure(path: &Path) -> Result<([u32; 2], u64)> {
-    let (start, file_bytes) = files::peek(path, USUAL_HEADER_BYTES)?;
+/// What an image file will take, as far as its header tells.
+pub(crate) struct Measures {
+    /// In pixels, before any rotation.
+    pub(crate) size: [u32; 2],
+    pub(crate) file_bytes: u64,
+}
+
+pub(crate) fn measure(path: &Path) -> Result<Measures> {
+    let files::Peeked { start, file_bytes } = files::peek(path, USUAL_HEADER_BYTES)?;
     if let Ok(size) = size_of(&start)
         && file_bytes <= MAX_FILE_BYTES
     {
-        return Ok((size, file_bytes));
+        return Ok(Measures { size, file_bytes });
     }
 
     // The header is unusually long, or else reading the whole file will say what is wrong.
     let bytes = files::read(path, MAX_FILE_BYTES)?;
     let size = size_of(&bytes).map_err(|error| error.at(path.display()))?;
-    Ok((size, file_bytes))
+    Ok(Measures { size, file_bytes })
 }
 
 pub(crate) fn size_of(bytes: &[u8]) -> Result<[u32; 2]> {

@@ -44,7 +44,9 @@ pub(super) fn moves_only_in_the_port(report: &Report) -> bool {
 
 pub(super) fn has_lossy_format(capture: &Capture, frame: u32) -> bool {
     let picture = capture.moments.get(&frame).and_then(|moment| moment.picture.as_ref());
-    let Some((start, _)) = picture.and_then(|path| files::peek(path, HEADER_BYTES).ok()) else {
+    let Some(files::Peeked { start, .. }) =
+        picture.and_then(|path| files::peek(path, HEADER_BYTES).ok())
+    else {
         return false;
     };
     match decode::format_of(&start) {

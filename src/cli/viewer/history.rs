@@ -248,8 +248,8 @@ pub(super) fn peak_without_spike(sheet: &Sheet<f32>) -> f32 {
 
 /// What a node drew on the screen in the latest traced frame, with the text of each call.
 pub(super) fn draws(player: &Player, node: usize) -> impl Iterator<Item = (&String, &Draw)> {
-    let runs = by_node(player).into_iter().filter(move |&(index, _)| index == node);
-    let calls = runs.flat_map(|(_, calls)| calls);
+    let turns = by_node(player).into_iter().filter(move |turn| turn.node == node);
+    let calls = turns.flat_map(|turn| turn.calls);
     calls.filter_map(|call| match &call.draw {
         Some(draw) if !draw.is_offscreen => Some((&call.text, draw)),
         _ => None,

@@ -49,7 +49,7 @@ impl Source {
     /// The files that are being read.
     pub(super) fn files(&self) -> Vec<&Path> {
         match self {
-            Self::Demo(demo) => demo.own_picture.iter().map(|(path, _)| path.as_path()).collect(),
+            Self::Demo(demo) => demo.own_picture.iter().map(|own| own.path.as_path()).collect(),
             Self::File(watched) => watched.file.files().collect(),
             Self::Capture(original) => original.capture().scene.files().collect(),
         }

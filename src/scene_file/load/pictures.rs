@@ -95,8 +95,8 @@ impl<'a> Pictures<'a> {
                 (Some(bytes), false) => self.stand_in(decode::size_of(bytes)?, 0),
                 (None, true) => Picture::open(&path, name, &self.stage, options),
                 (None, false) => {
-                    let (size, file_bytes) = decode::measure(&path)?;
-                    self.stand_in(size, file_bytes)
+                    let measures = decode::measure(&path)?;
+                    self.stand_in(measures.size, measures.file_bytes)
                 }
             };
             self.loaded.insert(key.clone(), picture?);

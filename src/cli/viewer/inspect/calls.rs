@@ -1,20 +1,20 @@
 //! The GL calls of the frame on show.
 
-use crate::cli::trace::{by_node, folded};
+use crate::cli::trace::{Run, Turn, by_node, folded};
 use crate::render::TracedCall;
 use crate::scene_file::Player;
 use egui::{CollapsingHeader, Label, RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, player: &Player, selected: usize) {
     ui.spacing_mut().indent = 12.0;
-    for (turn, (node, calls)) in by_node(player).into_iter().enumerate() {
+    for (turn, Turn { node, calls }) in by_node(player).into_iter().enumerate() {
         let title = format!("{}: {} calls", player.file().nodes[node].name, calls.len());
         let header = CollapsingHeader::new(title).id_salt((turn, node, selected));
         header.default_open(node == selected).show(ui, |ui| {
-            for (place, (shown, hidden, words)) in folded(calls).enumerate() {
+            for (place, Run { shown, hidden, summary }) in folded(calls).enumerate() {
                 list(ui, shown);
                 if !hidden.is_empty() {
-                    let fold = CollapsingHeader::new(code(&words)).id_salt(place);
+                    let fold = CollapsingHeader::new(code(&summary)).id_salt(place);
                     fold.show(ui, |ui| list(ui, hidden));
                 }
             }
