@@ -1,7 +1,7 @@
 //! The public structs of the four classes, and the cocos2d nodes around them.
 //!
-//! Each class has all that its listing lacks: checks and the choice of kernel, options, `fix_quirks`,
-//! and the keys and calls that scene files know it by.
+//! Each struct wraps a translation, and adds what the listing lacks. It checks arguments, chooses the
+//! kernel, has options such as `fix_quirks`, and describes itself for scene files.
 
 mod mesh;
 mod pge_ripple;
@@ -25,8 +25,10 @@ fn fix_quirks_key(help: &'static str) -> Key {
     Key::flag("fix_quirks").default(false).help(help)
 }
 
-/// Fails where building a simulation of this size would abort for lack of memory. A translation and
-/// its tuned kernel are asked for in turn, and neither takes all of a cell's share of the budget.
+/// Fails where building a simulation of this size would abort for lack of memory.
+///
+/// `BYTES_A_CELL` covers a translation and its tuned kernel together. They are built one after the
+/// other, with a check before each, and neither takes more than seven eighths of it.
 fn check_room_for(cells: usize) -> Result<()> {
     check_memory("the mesh", cells * (BYTES_A_CELL / 8 * 7))
 }
@@ -47,6 +49,7 @@ impl Sprite {
             Ok(Sprite::create_with_texture(args.get("image")?))
         })
         .textured()
+        // These two take a function that finds the sprite in the node, and here the node is the sprite.
         .tinted(|sprite| sprite)
         .cropped(|sprite| sprite)
         .not_water()

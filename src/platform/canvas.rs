@@ -21,6 +21,14 @@ pub(super) fn take_turn() -> Option<MutexGuard<'static, ()>> {
     Some(TURN.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
+/// Whether anyone will look at a frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Audience {
+    Seen,
+    /// The scene advances as if it were drawn, but the frame is skipped.
+    Unseen,
+}
+
 /// Its owner makes the context current before every call.
 pub(super) struct Canvas {
     pub(super) renderer: Renderer,
@@ -39,8 +47,8 @@ impl Canvas {
         Ok(Self { renderer, driver, texture: None })
     }
 
-    /// With `unseen`, the scene advances as if drawn, but the frame is skipped.
-    pub(super) fn draw(&mut self, scene: &mut Scene, unseen: bool) -> Result<()> {
+    pub(super) fn draw(&mut self, scene: &mut Scene, audience: Audience) -> Result<()> {
+        let unseen = audience == Audience::Unseen;
         let [width, height] = scene.director().stage().size_in_pixels();
         if self.texture.as_ref().is_none_or(|texture| texture.size_in_pixels() != [width, height]) {
             self.texture = Some(Texture::target(width, height, TargetFormat::Rgba8)?);
@@ -121,7 +129,7 @@ mod tests {
         // SAFETY: the context is current. With no program in use, the call only sets the error.
         let blunder = || unsafe { gl::Uniform1f(0, 0.0) };
         blunder();
-        canvas.draw(&mut scene, false).unwrap();
+        canvas.draw(&mut scene, Audience::Seen).unwrap();
         blunder();
         canvas.read().unwrap();
     }
@@ -129,7 +137,7 @@ mod tests {
     #[test]
     fn a_multisampled_window_shows_the_frame() {
         let (_context, mut canvas, mut scene) = open();
-        canvas.draw(&mut scene, false).unwrap();
+        canvas.draw(&mut scene, Audience::Seen).unwrap();
         let frame = canvas.read().unwrap();
         let _turn = take_turn();
         let mut shown = [[[0_u8; 3]; 16]; 16];

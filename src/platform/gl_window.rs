@@ -1,7 +1,7 @@
 //! A window that shows a canvas.
 
 use super::WindowContext;
-use super::canvas::{Canvas, Frame};
+use super::canvas::{Audience, Canvas, Frame};
 use crate::base::{Result, Texture, Vec2};
 use crate::scene::Scene;
 use winit::event_loop::ActiveEventLoop;
@@ -62,8 +62,8 @@ impl GlWindow {
     }
 
     /// Draws the scene on the canvas; see [`Canvas::draw`].
-    pub(crate) fn draw(&mut self, scene: &mut Scene, unseen: bool) -> Result<()> {
-        self.current()?.draw(scene, unseen)
+    pub(crate) fn draw(&mut self, scene: &mut Scene, audience: Audience) -> Result<()> {
+        self.current()?.draw(scene, audience)
     }
 
     pub(crate) fn request_size(&self, size: winit::dpi::PhysicalSize<f32>) {

@@ -1,7 +1,7 @@
 //! Rendering with no window.
 
 use super::OffscreenContext;
-use super::canvas::{Canvas, Frame, take_turn};
+use super::canvas::{Audience, Canvas, Frame, take_turn};
 use super::host_context::HostContext;
 use crate::base::Result;
 use crate::render::{DriverInfo, refuse_inside_frame};
@@ -52,21 +52,25 @@ impl Headless {
 
     /// Draws the scene and returns the frame. Any GL error is reported.
     pub fn render(&mut self, scene: &mut Scene) -> Result<Frame> {
-        self.with_canvas(|canvas| canvas.draw(scene, false).and_then(|()| canvas.read()))
+        self.with_canvas(|canvas| {
+            canvas.draw(scene, Audience::Seen)?;
+            canvas.read()
+        })
     }
 
     /// Draws the scene and waits for the driver, without reading the frame back.
     pub fn draw(&mut self, scene: &mut Scene) -> Result<()> {
-        self.with_canvas(|canvas| canvas.draw(scene, false))
+        self.with_canvas(|canvas| canvas.draw(scene, Audience::Seen))
     }
 
-    /// Stands in for a draw whose frame is not wanted. Waves step and passes into textures run,
-    /// so later frames are the same as if it had been drawn.
+    /// Stands in for a draw whose frame is not wanted. The waves still take their step, and nodes
+    /// still draw into their textures. So later frames are the same as if it had been drawn.
     pub fn skip(&mut self, scene: &mut Scene) -> Result<()> {
-        self.with_canvas(|canvas| canvas.draw(scene, true))
+        self.with_canvas(|canvas| canvas.draw(scene, Audience::Unseen))
     }
 
-    /// Leaves the context current between calls, so that a benchmark does not time the switch.
+    /// Leaves the context current between calls, so that a benchmark does not time the switch. Each call
+    /// gives the thread back to the context that it found, which from now on is this one.
     pub(crate) fn stay_current(self) -> Result<Self> {
         self.make_current()?;
         Ok(self)
@@ -84,6 +88,7 @@ impl Headless {
         let turn = take_turn();
         let _host = HostContext::set_aside();
         self.make_current()?;
+        // The canvas takes a turn of its own for each draw and each read.
         drop(turn);
         work(&mut self.canvas)
     }

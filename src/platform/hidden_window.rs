@@ -1,6 +1,5 @@
-//! Headless on Windows, where a context needs a window: one that is never shown.
-//!
-//! It is not one of winit's, since a process may only ever make one event loop.
+//! The context of a `Headless` on Windows. A context needs a window there, so this makes one that is
+//! never shown. winit does not make that window, since a process may only ever have one event loop.
 
 use super::no_driver;
 use crate::base::Result;
@@ -28,12 +27,25 @@ impl OffscreenContext {
             ..Default::default()
         };
         let class = w!("STATIC");
-        // It has no parent, no menu and no module.
-        let no = null_mut();
+        let parent = null_mut();
+        let menu = null_mut();
+        let module = null_mut();
         // SAFETY: each call refuses the null handle of an earlier one that has failed.
         let this = unsafe {
-            let window =
-                CreateWindowExW(0, class, null(), WS_POPUP, 0, 0, 1, 1, no, no, no, null());
+            let window = CreateWindowExW(
+                0,
+                class,
+                null(),
+                WS_POPUP,
+                0,
+                0,
+                1,
+                1,
+                parent,
+                menu,
+                module,
+                null(),
+            );
             let device = GetDC(window);
             SetPixelFormat(device, ChoosePixelFormat(device, &format), &format);
             Self { window, device, context: wglCreateContext(device) }
@@ -50,7 +62,7 @@ impl OffscreenContext {
         Ok(())
     }
 
-    /// The library has the entry points of OpenGL 1.1, and the context has the later ones.
+    /// `opengl32.dll` has the entry points of OpenGL 1.1, and the context has the later ones.
     pub(super) fn get_proc_address(&self, name: &CStr) -> *const c_void {
         // SAFETY: the name is terminated, and the program is linked to that library.
         let function = unsafe {

@@ -40,7 +40,7 @@ pub use input::{Button, Controls, Input, KeyCode};
 pub use window::Window;
 
 #[cfg(feature = "cli")]
-pub(crate) use {event_loop::*, gl_window::*, input::notches, overlay::Overlay};
+pub(crate) use {canvas::Audience, event_loop::*, gl_window::*, input::notches, overlay::Overlay};
 
 use crate::base::Error;
 

@@ -1,5 +1,6 @@
 //! The short way to put a scene on the screen.
 
+use super::canvas::Audience;
 use super::event_loop::{App, Start, run};
 use super::gl_window::{GlWindow, View};
 use super::input::{Button, Controls, Input, KeyCode, notches};
@@ -110,7 +111,7 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
     }
 
     /// Draws a frame of exactly the pixels that the window shows it in.
-    fn draw(&mut self, window: &mut GlWindow, unseen: bool) -> Result<()> {
+    fn draw(&mut self, window: &mut GlWindow, audience: Audience) -> Result<()> {
         let stage = *self.scene.director().stage();
         let view = View::fit(stage.size_in_pixels(), self.size.unwrap_or(Vec2::ONE));
         let stretched =
@@ -120,7 +121,7 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
 
         // The stage is the game's, so it is only changed for as long as the draw takes.
         self.scene.director_mut().set_stage(stretched);
-        let drawn = window.draw(&mut self.scene, unseen);
+        let drawn = window.draw(&mut self.scene, audience);
         self.scene.director_mut().set_stage(stage);
         drawn
     }
@@ -225,8 +226,8 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> App for Run
             self.tell(Input::Frame(DT))?;
             self.scene.update(DT)?;
             // When catching up, only the last frame is shown.
-            let unseen = tick < ticks;
-            self.draw(window, unseen)?;
+            let audience = if tick < ticks { Audience::Unseen } else { Audience::Seen };
+            self.draw(window, audience)?;
         }
         Ok(!self.controls.quit)
     }

@@ -39,7 +39,7 @@ use std::ops::RangeInclusive;
 /// | Part of a row | Meaning |
 /// | --- | --- |
 /// | The comment | Documents the field and both accessors. Its first sentence is the key's help. |
-/// | `level, set_level` | The name of the field, the key and the getter, then that of the setter. Without the second, the node gets no accessors. |
+/// | `level, set_level` | The first name serves for the field, the key and the getter. The second is the setter's. Without it, the node gets no accessors. |
 /// | `f32 = 20.0` | A [`Setting`](crate::scene_file::Setting) type, and the default |
 /// | `range` | Optional: what is allowed, as a range or a [`Limit`]. With one, the setter returns a `Result`. |
 /// | `slider` | Optional: the useful part of the range, for the panel |
@@ -115,6 +115,10 @@ macro_rules! settings {
         }
     };
 
+    // A setter returns a `Result` only if its row has a range. An optional part of a macro's output
+    // must name the optional input that it depends on, so this takes the range and ignores it.
+    (@result $range:expr) => { $crate::Result<()> };
+
     // The getter and the setter, for a row that names a setter.
     (@accessors [] $($no_accessors:tt)*) => {};
     (
@@ -135,8 +139,6 @@ macro_rules! settings {
             $(<$crate::settings!(@result $range)>::Ok(()))?
         }
     };
-    // An optional part of a macro's output must name the optional input that it depends on.
-    (@result $range:expr) => { $crate::Result<()> };
 }
 
 /// A type that a row of [`settings!`](crate::settings) can have. A `[u8; 3]` is a colour.

@@ -11,63 +11,63 @@ use std::collections::BTreeMap;
 /// Fills in `changes` from the keys as they were `before`.
 pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
     for key in keys {
-        if let Kind::VertexShader(shader) = key.kind {
-            complete_program(changes, before, key.name, shader);
+        if let Kind::VertexShader(shader_key) = key.kind {
+            complete_program(changes, before, key.name, shader_key);
         }
     }
     // Which uniforms are kept depends on the whole program, so they come second.
     for key in keys {
-        if let Kind::Uniforms(shader) = key.kind {
-            complete_uniforms(changes, before, key.name, shader)?;
+        if let Kind::Uniforms(shader_key) = key.kind {
+            complete_uniforms(changes, before, key.name, shader_key)?;
         }
     }
     Ok(())
 }
 
-/// If either shader changes, the key `shader` gets a program made of the latest of both.
-fn complete_program(changes: &mut Args, before: &Args, vertex_shader: &str, shader: &'static str) {
-    if changes.value(vertex_shader).is_none() && changes.value(shader).is_none() {
+/// If either shader changes, the fragment shader's key gets a program made of the latest of both.
+fn complete_program(changes: &mut Args, before: &Args, vertex_key: &str, shader_key: &'static str) {
+    if changes.value(vertex_key).is_none() && changes.value(shader_key).is_none() {
         return;
     }
-    let vertex = changes.value(vertex_shader).or(before.value(vertex_shader)).cloned();
-    let fragment = changes.value(shader).or(before.value(shader)).cloned();
+    let vertex = changes.value(vertex_key).or(before.value(vertex_key)).cloned();
+    let fragment = changes.value(shader_key).or(before.value(shader_key)).cloned();
     if let Some(Value(Data::Shader(vertex))) = vertex
         && let Some(Value(Data::Shader(mut both))) = fragment
     {
         both.program = both.program.with_vertex_shader_of(vertex.program);
-        changes.set(shader, Value(Data::Shader(both)));
+        changes.set(shader_key, Value(Data::Shader(both)));
     }
 }
 
-/// If the program or any uniform changes, the key `uniforms` gets all that now hold.
+/// If the program or any uniform changes, the uniforms' key gets the value of every uniform.
 fn complete_uniforms(
     changes: &mut Args,
     before: &Args,
-    uniforms: &'static str,
-    shader: &str,
+    uniforms_key: &'static str,
+    shader_key: &str,
 ) -> Result<()> {
-    if changes.value(uniforms).is_none() && changes.value(shader).is_none() {
+    if changes.value(uniforms_key).is_none() && changes.value(shader_key).is_none() {
         return Ok(());
     }
 
-    let (mut numbers, mut images) = numbers_and_images(before, uniforms);
-    if let (Some(old), Some(new)) = (before.optional(shader)?, changes.optional(shader)?) {
+    let (mut numbers, mut images) = numbers_and_images(before, uniforms_key);
+    if let (Some(old), Some(new)) = (before.optional(shader_key)?, changes.optional(shader_key)?) {
         numbers.retain(|name, _| is_in_both(name, &old, &new));
         images.retain(|name, _| is_in_both(name, &old, &new));
     }
 
-    let (new_numbers, new_images) = numbers_and_images(changes, uniforms);
+    let (new_numbers, new_images) = numbers_and_images(changes, uniforms_key);
     for (name, numbers) in &new_numbers {
         ensure!(numbers.iter().all(|number| number.is_finite()), "`{name}` must be finite");
     }
     numbers.extend(new_numbers);
     images.extend(new_images);
-    changes.set(uniforms, Value(Data::Uniforms(numbers, images)));
+    changes.set(uniforms_key, Value(Data::Uniforms(numbers, images)));
     Ok(())
 }
 
-fn numbers_and_images(args: &Args, uniforms: &str) -> (Uniforms, BTreeMap<String, Value>) {
-    match args.value(uniforms) {
+fn numbers_and_images(args: &Args, uniforms_key: &str) -> (Uniforms, BTreeMap<String, Value>) {
+    match args.value(uniforms_key) {
         Some(Value(Data::Uniforms(numbers, images))) => (numbers.clone(), images.clone()),
         _ => Default::default(),
     }
@@ -138,7 +138,10 @@ impl Compiler {
             match (data, key.map(|key| key.kind)) {
                 // It is compiled as a part of its fragment shader's program.
                 (_, Some(Kind::VertexShader(_))) => {}
-                (Data::Shader(shader), _) => drop(painter.use_program(&shader.program)?),
+                (Data::Shader(shader), _) => {
+                    // Using a program compiles it.
+                    painter.use_program(&shader.program)?;
+                }
                 (Data::Uniforms(numbers, images), Some(Kind::Uniforms(shader))) => {
                     let mut gl = painter.use_program(&settings.get::<OwnedProgram>(shader)?)?;
                     for (name, numbers) in numbers {

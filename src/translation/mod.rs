@@ -18,7 +18,7 @@ pub mod waves_1d_node;
 
 use cocos_water::Vec2;
 
-/// The other half of the listing of `RippleEffectSprite`.
+/// The fragment shader from the listing of `RippleEffectSprite`.
 pub const RIPPLE_EFFECT_SHADER: &str = include_str!("../../shaders/ripple_effect.frag");
 
 /// `ccpDistance`. `hypot` would round differently.
@@ -28,7 +28,7 @@ pub fn ccp_distance(a: Vec2, b: Vec2) -> f32 {
     (d.x * d.x + d.y * d.y).sqrt()
 }
 
-/// `ccpClamp`. NaN fails both tests and so becomes `high`, which can be seen.
+/// `ccpClamp`. NaN is not less than `high`, and so becomes `high`. That shows in Pge's picture.
 #[inline(always)]
 pub fn ccp_clamp(point: Vec2, low: Vec2, high: Vec2) -> Vec2 {
     let clampf = |value: f32, low: f32, high: f32| {

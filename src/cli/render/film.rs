@@ -40,11 +40,13 @@ enum Shots {
 struct Even {
     first_frame: u32,
     count: u32,
-    /// In a loop, so many more come first, and the last ones fade into those.
+    /// The number of shots in a loop's cross-fade. That many extra shots are taken before the film's
+    /// first, and the film's last ones fade into them.
     fade: u32,
 }
 
 impl Film {
+    /// A film of every frame, at the scene's own size and speed.
     pub(crate) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
         let is_even = (0..file.frames()).all(|frame| file.dt(frame) == file.dt(0));
         let even_seconds = is_even.then(|| f64::from(file.dt(0)));
@@ -54,6 +56,7 @@ impl Film {
         Ok(Self { file, kernel, size, rate, shots })
     }
 
+    /// The film that the flags of `render` ask for.
     pub(super) fn of(file: SceneFile, is_demo: bool, options: &RenderOptions) -> Result<Self> {
         let mut film = Self::whole(file, options.kernel)?;
         if let Some(width) = options.width {
@@ -94,7 +97,7 @@ impl Film {
     fn repeat_events(&mut self, period: u32) {
         let mut events = Vec::new();
         for event in self.file.events.iter() {
-            // One of its copies falls on its own frame, counted from the end of the warm-up.
+            // The copies are one period apart, and one of them is in frame `WARM_UP + event.frame`.
             let first = (event.frame + WARM_UP) % period;
             for frame in (first..WARM_UP + 2 * period).step_by(period as usize) {
                 events.push(Event { frame, ..event.clone() });
@@ -196,7 +199,7 @@ struct Shooter {
     screen: Screen,
     progress: ProgressBar,
     size: [u32; 2],
-    /// Above the scene's own rate, a frame is asked for twice.
+    /// A film with more frames a second than its scene asks for some frames twice.
     last: Option<Frame>,
 }
 

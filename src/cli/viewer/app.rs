@@ -12,7 +12,7 @@ use super::session::{Drawn, Session};
 use crate::base::{Result, Vec2};
 use crate::cli::output::PendingFile;
 use crate::cli::{console, interrupt};
-use crate::platform::{App, GlWindow, Overlay, notches};
+use crate::platform::{App, Audience, GlWindow, Overlay, notches};
 use crate::scene::Scene;
 use crate::scene_file::TouchKind;
 use egui::Key;
@@ -254,14 +254,17 @@ impl Viewer {
 }
 
 fn draw(window: &mut GlWindow, scene: &mut Scene, drawn: Drawn) -> Result<()> {
-    if drawn != Drawn::Twin {
-        return window.draw(scene, drawn == Drawn::Unseen);
+    match drawn {
+        Drawn::Unseen => window.draw(scene, Audience::Unseen),
+        Drawn::Scene => window.draw(scene, Audience::Seen),
+        Drawn::Twin => {
+            // The twin's frame is the spare one.
+            window.swap_frames();
+            let outcome = window.draw(scene, Audience::Seen);
+            window.swap_frames();
+            outcome
+        }
     }
-    // The twin's frame is the spare one.
-    window.swap_frames();
-    let outcome = window.draw(scene, false);
-    window.swap_frames();
-    outcome
 }
 
 impl App for Viewer {
@@ -318,7 +321,7 @@ impl App for Viewer {
     }
 
     fn tick(&mut self, window: &mut GlWindow, ticks: u32) -> Result<bool> {
-        let reloaded = self.session.reload_if_changed(|scene| window.draw(scene, true));
+        let reloaded = self.session.reload_if_changed(|scene| window.draw(scene, Audience::Unseen));
         self.session.report(reloaded);
 
         let start = Instant::now();

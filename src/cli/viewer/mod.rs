@@ -29,7 +29,7 @@ use super::live::Rain;
 use super::{interrupt, load_scene};
 use crate::base::{Result, Vec2};
 use crate::capture::Comparer;
-use crate::platform::{self, Start};
+use crate::platform::{self, Audience, Start};
 use crate::scene::Kernel;
 use crate::scene_file::{Player, Registry};
 use app::Viewer;
@@ -85,7 +85,7 @@ fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> 
         let mut session = Session::new(source, display_scale, kernel, recorder)?;
         session.touches.rain = rain;
         // A shader that does not compile is reported now, even if its node comes later.
-        window.draw(&mut session.live.player.file().shader_trial()?, true)?;
+        window.draw(&mut session.live.player.file().shader_trial()?, Audience::Unseen)?;
         Ok(Box::new(Viewer::new(window, session, has_panel)?))
     });
     platform::run(&title, &|scale, screen| window_size(shape, has_panel, scale, screen), start)

@@ -94,7 +94,7 @@ impl Tester {
 
     fn twin(&mut self) -> &mut Self {
         self.session.toggle_twin().unwrap();
-        while self.session.follower.is_some() {
+        while self.session.pending_twin.is_some() {
             assert!(!self.pass(TICK).contains(&Drawn::Scene));
         }
         self

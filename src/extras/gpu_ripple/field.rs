@@ -1,7 +1,7 @@
 //! The height field in its float textures, and the passes that work on it.
 
 use super::pace::Pace;
-use super::rain::Drop;
+use super::rain::Raindrop;
 use super::shore::beach_width;
 use cocos_water::render::{Attribute, BlendFactor, Pass, Primitive, Program, ProgramScope};
 use cocos_water::scene_file::Sheet;
@@ -84,7 +84,7 @@ impl Field {
         &mut self,
         painter: &mut Painter<'_>,
         pace: &Pace,
-        drops: Vec<Drop>,
+        drops: Vec<Raindrop>,
     ) -> Result<()> {
         let cell_size = self.cell_size();
         let texel = self.texel();
@@ -92,7 +92,7 @@ impl Field {
         places.clear();
         offsets.clear();
         kicks.clear();
-        for Drop { at, radius, strength } in drops {
+        for Raindrop { at, radius, strength } in drops {
             let radius = radius.max(SMALLEST_DROP_IN_CELLS * cell_size.max_element());
             for corner in [0, 1, 2, 3, 2, 1].map(|index| CORNERS[index]) {
                 places.push(((at + corner * radius) / cell_size + 1.0) * texel);

@@ -17,7 +17,7 @@ use cocos_water::{
 };
 use field::Field;
 use pace::Pace;
-use rain::{Drop, Rain};
+use rain::{Rain, Raindrop};
 
 const PROGRAM: Program = program!("gpu_ripple");
 
@@ -95,7 +95,7 @@ impl GpuRippleSprite {
         let at = AT.check_pair(at)?;
         let strength = STRENGTH.check(strength)?;
         let radius = RADIUS.check(radius.unwrap_or(self.settings.radius))?;
-        let drop = Drop { at, radius, strength };
+        let drop = Raindrop { at, radius, strength };
         self.rain.add(drop, self.steps_due, self.rebounds(), self.pace().points_a_step)?;
         self.unrest += strength.abs();
         Ok(())

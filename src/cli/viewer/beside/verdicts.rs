@@ -13,7 +13,7 @@ pub(crate) struct Verdicts {
     check: Check,
     /// What was found in each frame that has been checked.
     captions: BTreeMap<u32, String>,
-    /// On all that there is to check, once that is done.
+    /// The verdict on the whole capture. It is `None` until every frame has been checked.
     pub(crate) report: Option<Report>,
     /// Why the check cannot go on.
     pub(crate) failure: Option<String>,
@@ -51,6 +51,7 @@ impl Verdicts {
             && let Some((frame, moment)) = self.check.next(capture)
             && frame <= last
         {
+            // A moment is the picture and the arrays of one frame.
             // A file that is half written is waited for. It is neither a difference nor an error.
             let is_newest = capture.moments.keys().next_back() == Some(&frame);
             let may_be_unfinished = is_live && (is_newest || moment.files().any(is_fresh));

@@ -85,7 +85,7 @@ fn modes(ui: &mut Ui, session: &Session, buttons: &mut Buttons) {
 
 fn status(session: &Session) -> String {
     let frame = session.frame();
-    if let Some(twin) = &session.follower {
+    if let Some(twin) = &session.pending_twin {
         return format!("A is catching up: frame {} of {frame}", twin.player.next_frame());
     }
     let recording = if session.recorder.is_some() { "recording, " } else { "" };

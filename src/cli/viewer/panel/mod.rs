@@ -220,7 +220,7 @@ fn tools(ui: &mut Ui, session: &Session, inspector: &Inspector, buttons: &mut Bu
     }
     // Beside an original, the original is the twin.
     if session.original().is_none() {
-        shown.push((Key::A, "twin", session.live.twin.is_some() || session.follower.is_some()));
+        shown.push((Key::A, "twin", session.live.twin.is_some() || session.pending_twin.is_some()));
     }
 
     heading(ui, "LOOK INSIDE");

@@ -1,5 +1,7 @@
 //! What the viewer is playing, and how. It has no window in it.
 
+mod with_original;
+
 use super::beside::Original;
 use super::history::History;
 use super::keys::demo_of;
@@ -20,9 +22,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// A long replay is done in pieces of this length, so that it does not freeze the window.
-const REPLAY_A_TICK: Duration = Duration::from_millis(100);
-/// On the way to a frame of the original, this many before it are kept for the pin.
-const FRAMES_REMEMBERED: u32 = 60;
+const REPLAY_PER_TICK: Duration = Duration::from_millis(100);
 
 /// What a frame is drawn for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub(super) struct Session {
     pub(super) source: Source,
     pub(super) live: LiveScene,
     /// A twin that is still replaying the run so far. The scene waits for it.
-    pub(super) follower: Option<LiveScene>,
+    pub(super) pending_twin: Option<LiveScene>,
     pub(super) touches: Touches,
     pub(super) history: History,
     /// The node that the panel shows.
@@ -48,7 +48,7 @@ pub(super) struct Session {
     pub(super) error: Option<String>,
     /// The last thing that was done for the user, and when.
     pub(super) notice: Option<(String, Instant)>,
-    /// Whether the inspector is open, and so the frames on show are traced.
+    /// Whether the inspector is open. The frames that are shown then have their GL calls traced.
     pub(super) is_inspected: bool,
     pub(super) recorder: Option<Recorder>,
     display_scale: f32,
@@ -70,10 +70,10 @@ impl Session {
             recorder.carry_files(live.player.file())?;
         }
         let mut session = Self {
-            selected: most_watery(&live.player),
+            selected: default_selection(&live.player),
             source,
             live,
-            follower: None,
+            pending_twin: None,
             touches: Touches::default(),
             history: History::default(),
             pace: Pace::default(),
@@ -124,8 +124,8 @@ impl Session {
         seconds: f32,
         mut draw: impl FnMut(&mut Scene, Drawn) -> Result<()>,
     ) -> Result<()> {
-        if let Some(follower) = self.follower.take() {
-            return self.catch_up(follower, draw);
+        if let Some(twin) = self.pending_twin.take() {
+            return self.catch_up(twin, draw);
         }
         if self.original().is_some() {
             return self.advance_beside(seconds, draw);
@@ -143,9 +143,9 @@ impl Session {
                 twin.player.update()?;
                 draw(twin.player.scene_mut(), if is_last { Drawn::Twin } else { Drawn::Unseen })?;
             }
-            // The inspector may be opened in a pause, and must then have the frame on show.
-            let is_traced = self.pace.paused || (self.is_inspected && is_last);
-            self.play_frame(is_last, is_traced, &mut draw)?;
+            // The inspector may be opened in a pause, and must then find the current frame.
+            let is_remembered = self.pace.paused || self.is_inspected;
+            self.play_frame(is_last, is_remembered, &mut draw)?;
         }
 
         let is_over = self.live.player.next_frame() >= self.live.player.file().frames();
@@ -158,17 +158,18 @@ impl Session {
         Ok(())
     }
 
-    /// A frame can only be traced as it is drawn.
+    /// Plays one frame. For the inspector, a remembered frame joins the history, and has its GL calls
+    /// traced if it is seen.
     fn play_frame(
         &mut self,
         is_seen: bool,
-        is_traced: bool,
+        is_remembered: bool,
         draw: &mut impl FnMut(&mut Scene, Drawn) -> Result<()>,
     ) -> Result<()> {
         self.live.player.update()?;
-        self.live.player.scene_mut().set_tracing(is_traced && is_seen);
+        self.live.player.scene_mut().set_tracing(is_remembered && is_seen);
         draw(self.live.player.scene_mut(), if is_seen { Drawn::Scene } else { Drawn::Unseen })?;
-        if is_traced || self.is_inspected {
+        if is_remembered {
             self.remember_frame();
         }
         Ok(())
@@ -184,72 +185,8 @@ impl Session {
         self.history.add(&self.live.player, self.selected, original);
     }
 
-    /// Plays the port to the frame of the original that is wanted.
-    fn advance_beside(
-        &mut self,
-        seconds: f32,
-        mut draw: impl FnMut(&mut Scene, Drawn) -> Result<()>,
-    ) -> Result<()> {
-        let start = Instant::now();
-        self.play_film(seconds);
-
-        let Source::Capture(original) = &self.source else { return Ok(()) };
-        let goal = original.goal;
-        // A node cannot be wound back, so an earlier frame takes a replay. So does one that was drawn
-        // with no trace, once the inspector wants that.
-        let lacks_trace = self.is_inspected && self.live.player.scene().trace.is_none();
-        let next_frame = self.live.player.next_frame();
-        let is_past_goal = next_frame > goal + 1;
-        let must_draw_again = next_frame == goal + 1 && lacks_trace && self.pace.paused;
-        if is_past_goal || must_draw_again {
-            self.live = LiveScene::start(&original.scene(), self.live.kernel())?;
-        }
-        self.live.player.catch_up_with(&original.capture().scene);
-
-        // Tracing is slow, so the inspector counts as shut until the goal is near.
-        let is_inspected = self.is_inspected;
-        let mut played = Ok(());
-        while played.is_ok()
-            && self.live.player.next_frame() <= goal
-            && start.elapsed() < REPLAY_A_TICK
-        {
-            let frames_left = goal - self.live.player.next_frame();
-            self.is_inspected = is_inspected && frames_left < FRAMES_REMEMBERED;
-            played = self.play_frame(frames_left == 0, self.is_inspected, &mut draw);
-        }
-        self.is_inspected = is_inspected;
-        played
-    }
-
-    /// Lets `seconds` of the original's film pass. At its end comes the next capture, or its start.
-    fn play_film(&mut self, seconds: f32) {
-        let Source::Capture(original) = &mut self.source else { return };
-        // The film waits while the port is on its way to a frame.
-        let has_arrived = self.live.player.next_frame() == original.goal + 1;
-        if !has_arrived || self.pace.paused {
-            return;
-        }
-        let has_ended = original.play((seconds * self.pace.speed).into());
-        if !has_ended {
-            return;
-        }
-        if original.is_touring && original.playlist.folders.len() > 1 {
-            let next = original.playlist.index + 1;
-            let chosen = self.choose_capture(next);
-            self.report(chosen);
-        } else {
-            original.rewind();
-        }
-    }
-
-    /// Gives the original's check its share of the tick that began at `start`.
-    pub(super) fn check_original(&mut self, start: Instant) {
-        if let Source::Capture(original) = &mut self.source {
-            original.check(start, self.pace.paused);
-        }
-    }
-
-    /// A node cannot be copied, so a twin gets to the present moment by replaying the run.
+    /// Replays the run in a new twin, until that has reached the present frame or the tick is used up.
+    /// A node cannot be copied, so there is no quicker way.
     fn catch_up(
         &mut self,
         mut twin: LiveScene,
@@ -257,8 +194,8 @@ impl Session {
     ) -> Result<()> {
         let start = Instant::now();
         while !twin.follow(&self.live)? {
-            if start.elapsed() > REPLAY_A_TICK {
-                self.follower = Some(twin);
+            if start.elapsed() > REPLAY_PER_TICK {
+                self.pending_twin = Some(twin);
                 return Ok(());
             }
             twin.player.update()?;
@@ -290,92 +227,17 @@ impl Session {
         Ok(())
     }
 
-    fn press_beside(&mut self, key: Key) -> Result<()> {
-        let Source::Capture(original) = &mut self.source else { return Ok(()) };
-        let count = original.playlist.folders.len();
-        let index = original.playlist.index;
-        match key {
-            Key::Num1 => self.mode = Mode::SideBySide,
-            Key::Num2 => self.mode = Mode::Wipe,
-            Key::Num3 => self.mode = Mode::Difference,
-            Key::Home | Key::R => original.rewind(),
-            Key::End => {
-                original.go_near(u32::MAX);
-                original.follows = original.is_recording();
-                if original.follows {
-                    self.pace.paused = false;
-                }
-            }
-            Key::ArrowDown => self.choose_capture(index + 1)?,
-            Key::ArrowUp => self.choose_capture(index + count - 1)?,
-            Key::Space | Key::P => {
-                self.pace.paused = true;
-                original.go_near(original.goal);
-            }
-            Key::Period | Key::ArrowRight => {
-                self.pace.paused = true;
-                original.step_on();
-            }
-            Key::Comma | Key::ArrowLeft => {
-                self.pace.paused = true;
-                original.step_back();
-            }
-            Key::D => {
-                self.pace.paused = true;
-                let first_difference = original.verdicts.differing().first().copied();
-                original.go_near(first_difference.unwrap_or(original.goal));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// The user has taken an interest, so the capture on show stays.
-    pub(super) fn end_tour(&mut self) {
-        if let Source::Capture(original) = &mut self.source {
-            original.is_touring = false;
-        }
-    }
-
-    /// Pauses on the original's frame that is nearest to `frame`.
-    pub(super) fn go_near(&mut self, frame: u32) {
-        if let Source::Capture(original) = &mut self.source {
-            original.go_near(frame);
-            self.pace.paused = true;
-        }
-    }
-
-    pub(super) fn choose_capture(&mut self, index: usize) -> Result<()> {
-        let Source::Capture(original) = &mut self.source else { return Ok(()) };
-        original.choose(index)?;
-        let is_touring = original.is_touring;
-        self.restart()?;
-        self.selected = most_watery(&self.live.player);
-        self.pace.paused = false;
-        if !is_touring {
-            self.pause_on_stills();
-        }
-        Ok(())
-    }
-
-    /// A few stills that took turns would look like a film that stutters.
-    fn pause_on_stills(&mut self) {
-        let Some(original) = self.original() else { return };
-        if original.stills().is_some() && !original.is_busy() {
-            self.pace.paused = true;
-        }
-    }
-
-    /// Pauses, and plays one frame. Every pause starts so, to have a traced frame on show.
+    /// Pauses, and plays one frame. Space pauses this way too, so that the frame it stops on has a trace.
     pub(super) fn step(&mut self) {
         self.pace.paused = true;
         self.pace.owed_steps += 1;
     }
 
-    /// Ends the twin, or starts one. A run that is too long to have been kept starts again for it.
+    /// Ends the twin, or starts one. A twin replays the run's events. If there have been too many to
+    /// keep, the scene restarts first.
     pub(super) fn toggle_twin(&mut self) -> Result<()> {
-        if self.follower.is_some() {
-            self.follower = None;
+        if self.pending_twin.is_some() {
+            self.pending_twin = None;
             return Ok(());
         }
         if self.live.twin.is_some() {
@@ -385,13 +247,13 @@ impl Session {
         if self.live.is_full() {
             self.replace_live(self.live.again()?)?;
         }
-        self.follower = Some(LiveScene::start(self.live.player.file(), self.live.kernel())?);
+        self.pending_twin = Some(LiveScene::start(self.live.player.file(), self.live.kernel())?);
         Ok(())
     }
 
     pub(super) fn touch(&mut self, in_scene: Vec2, kind: TouchKind) {
-        // A wake would spoil a file's own run, pile up on water that stands still, and disturb what
-        // is being read.
+        // A pointer that only hovers leaves a wake, which is a trail of ripples. That would spoil a
+        // file's own run, pile up on paused water, and disturb the numbers in the inspector.
         let takes_wakes = self.source.demo().is_some() && !self.pace.paused && !self.is_inspected;
         let is_unwanted_wake = kind == TouchKind::Hover && !takes_wakes;
         if is_unwanted_wake || self.original().is_some() {
@@ -430,13 +292,8 @@ impl Session {
         }
     }
 
-    fn replay_with(&mut self, key: &'static str, value: Option<Value>) -> Result<()> {
-        let Source::Capture(original) = &mut self.source else { return Ok(()) };
-        original.edit(self.selected, key, value)?;
-        self.restart()
-    }
-
-    /// A node that simulates on the GPU only has heights to show while it brings them back.
+    /// Turns on the selected node's `read_back`, if it has one. Until then, a node that simulates on
+    /// the GPU has no heights to show.
     pub(super) fn read_back_from_the_gpu(&mut self) {
         let Some(settings) = self.settings() else { return };
         let is_off = matches!(settings.get::<bool>("read_back"), Ok(false));
@@ -473,7 +330,7 @@ impl Session {
         let Source::Demo(demo) = &mut self.source else { return Ok(()) };
         demo.name = name;
         self.start(&self.source.scene(self.display_scale)?)?;
-        self.selected = most_watery(&self.live.player);
+        self.selected = default_selection(&self.live.player);
         Ok(())
     }
 
@@ -525,7 +382,7 @@ impl Session {
         recorder.save_last(&take, self.user_has_acted)
     }
 
-    /// Without a twin, the settings go back to the file's.
+    /// Plays from frame 0. The settings go back to the file's, unless a twin is there to compare them.
     fn restart(&mut self) -> Result<()> {
         let Some(twin) = &self.live.twin else {
             return self.start(&self.source.scene(self.display_scale)?);
@@ -541,12 +398,12 @@ impl Session {
 
     fn replace_live(&mut self, live: LiveScene) -> Result<()> {
         let ended = std::mem::replace(&mut self.live, live);
-        self.follower = None;
+        self.pending_twin = None;
         self.history = History::default();
         self.error = None;
         self.pace.start_again();
         if self.selected >= self.live.player.file().nodes.len() {
-            self.selected = most_watery(&self.live.player);
+            self.selected = default_selection(&self.live.player);
         }
 
         // A take that the user never touched is not worth a file.
@@ -586,8 +443,8 @@ fn picture_setting(description: &Description) -> Option<&'static str> {
     pictures.map(|key| key.name).find(|name| description.is_setting(name))
 }
 
-/// The last node that can be touched, or else the first of any kind.
-fn most_watery(player: &Player) -> usize {
+/// The node that the panel shows at first: the last that can be touched, or else the first of all.
+fn default_selection(player: &Player) -> usize {
     let nodes = &player.file().nodes;
     nodes.iter().rposition(|entry| entry.description.on_touch.is_some()).unwrap_or(0)
 }
