@@ -410,6 +410,20 @@ fn recording_over_a_file_never_loses_it() {
 }
 
 #[test]
+fn inspecting_a_node_on_the_gpu_leaves_an_old_recording_in_its_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my.toml");
+    std::fs::write(&path, "my work").unwrap();
+    let recorder = Recorder::new(&path, Vec::new()).unwrap();
+    let mut tester =
+        Tester::playing("", "type = 'GpuRippleSprite', image = 'pool.jpg'", Some(recorder));
+    tester.toggle(Tool::Heights).pass(2.0 * TICK);
+    assert!(tester.session.settings().unwrap().get::<bool>("read_back").unwrap());
+    drop(tester);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "my work");
+}
+
+#[test]
 fn neither_a_second_window_nor_a_later_save_loses_what_is_in_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my.toml");

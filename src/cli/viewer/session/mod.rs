@@ -298,7 +298,9 @@ impl Session {
         let Some(settings) = self.settings() else { return };
         let is_off = matches!(settings.get::<bool>("read_back"), Ok(false));
         if is_off && self.original().is_none() {
-            self.set("read_back", true.into());
+            // This is not `set`, since looking at the water is no edit that a recording should keep.
+            let turned_on = self.live.call(self.selected, Call::new("set").with("read_back", true));
+            self.report(turned_on);
             if self.pace.paused {
                 self.pace.owed_steps += 1;
             }
