@@ -1,4 +1,5 @@
 //! Named ranges. A setter and the scene key of the same name check against the same [`Limit`].
+//! The limits on the size of an image and on memory are here too.
 
 use crate::base::error::{Error, Result};
 use glam::Vec2;
@@ -91,7 +92,7 @@ pub(crate) const MAX_SIDE: u32 = 16_384;
 /// The most pixels in an image or a framebuffer.
 pub(crate) const MAX_PIXELS: u64 = 1 << 26;
 
-/// The most that a cell of a mesh or a column of waves takes, for a scene's budget and for
+/// The most memory that a cell of a mesh or a column of waves takes, for a scene's budget and for
 /// [`check_memory`].
 pub const BYTES_A_CELL: usize = 64;
 

@@ -10,7 +10,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A capture with no more pictures than this is a set of stills, which true speed would only flash.
+/// A capture with no more pictures than this is shown as slides, or stills. At its true speed, each
+/// picture would only flash by.
 pub(crate) const MOST_STILLS: usize = 9;
 pub(crate) const SECONDS_A_STILL: f64 = 1.0;
 
@@ -86,8 +87,9 @@ pub struct Capture {
     pub(crate) scene: SceneFile,
     /// Never empty.
     pub(crate) moments: Arc<BTreeMap<u32, Moment>>,
-    /// These two are only ever guesses at why it differs.
+    /// By how many frames the pictures have been moved. Only the search for a hint moves them.
     pub(super) pictures_shift: i32,
+    /// Whether the pictures are flipped as they are read. Only that search sets it too.
     pub(super) is_upside_down: bool,
 }
 
@@ -99,14 +101,15 @@ impl Capture {
     /// of the scene.
     pub fn open(folder: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let folder = folder.as_ref();
-        // A recorder saves the scene before a frame's files, so it may only be read after they are listed.
+        // A recorder saves the scene first, and then a frame's files. Reading in the other order
+        // ensures that the scene covers every file that is listed.
         let files = Files::of(folder);
         let scene = SceneFile::load(folder.join(SCENE), registry)?;
         Self::with_files(folder, scene, files?)
     }
 
-    /// The same for a scene that has been read. With `is_busy`, a recorder may have gone on since, and
-    /// the files of later frames are left for later.
+    /// Lists the files for a scene that has been read already. `is_busy` says that a recorder may
+    /// have added frames since then. The files of those frames are skipped.
     pub(super) fn listed(folder: &Path, scene: SceneFile, is_busy: bool) -> Result<Self> {
         let mut files = Files::of(folder)?;
         if is_busy {
@@ -143,7 +146,7 @@ impl Capture {
         Ok(capture)
     }
 
-    /// Whether its first frames have the very files that all of `shorter` has.
+    /// Whether this capture is `shorter` with no change but frames added at the end.
     pub(super) fn starts_with(&self, shorter: &Self) -> bool {
         self.moments.iter().take(shorter.moments.len()).eq(shorter.moments.iter())
     }

@@ -169,7 +169,7 @@ impl PgeRippleSprite {
         this
     }
 
-    /// The size of the node, in points, which its anchor is a share of.
+    /// The size of the node, in points. Its anchor point is a fraction of this size.
     pub fn content_size(&self) -> Vec2 {
         match self.engine {
             Engine::Cocos2dX => self.texture.content_size(),
@@ -431,8 +431,10 @@ impl PgeRippleSprite {
                     self.add_ripple_child(iter_ripple, Bottom, win_size);
                 }
 
-                // A reverse iterator at the last element holds on to the list's end, and moves with
-                // it. So all new children but one run now, and then the parent runs again.
+                // The listing walks the list backwards with a reverse iterator. At the last ripple,
+                // that iterator refers to the list's end, so adding children moves it to the newest
+                // child. The walk goes on from there: the other new children run in this frame, and
+                // their parent runs a second time.
                 // iPhone: an index counts down, and each ripple runs once.
                 if engine == Engine::Cocos2dX && was_last {
                     iter_ripple = self.ripple_list.len() - 1;

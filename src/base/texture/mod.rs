@@ -80,7 +80,7 @@ pub(crate) enum Content {
 pub(crate) struct Storage {
     pub(crate) size: [u32; 2],
     pub(crate) content: Content,
-    /// What the last [`Texture::update`] gave. It takes the place of the first pixels.
+    /// What the last [`Texture::update`] gave. It takes the place of the pixels in `content`.
     latest: Mutex<Update>,
 }
 
@@ -110,7 +110,7 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Reads a PNG, JPEG, WebP, BMP, TGA, GIF or PNM file. Its content decides the format.
+    /// Reads a PNG, JPEG, WebP, BMP, TGA, GIF, PNM or PAM file. Its content decides the format.
     ///
     /// # Errors
     /// The file cannot be read, is in none of those formats, or lacks some of its pixels. It is also
@@ -208,8 +208,8 @@ impl Texture {
         Ok(Self::new([width, height], Content::Target(format), true))
     }
 
-    /// What an 8-bit texture of this size counts for in a scene's budget: the driver's copy of the
-    /// pixels, and one more.
+    /// What an 8-bit texture of this size counts for in a scene's budget: two copies of the
+    /// pixels, of which the driver has one.
     pub fn bytes_for([width, height]: [u32; 2]) -> u64 {
         const BYTES_A_PIXEL: u64 = 2 * 4;
         (u64::from(width) * u64::from(height)).saturating_mul(BYTES_A_PIXEL)
@@ -267,7 +267,8 @@ impl Texture {
         Ok(self)
     }
 
-    /// The same pixels, read another way. A texture that repeats loses its padding.
+    /// The same pixels, read another way. This sets the wrap too, and a texture that repeats loses
+    /// its padding.
     #[must_use]
     pub fn with_sampling(mut self, sampling: Sampling) -> Self {
         self.nearest = sampling == Sampling::Nearest;
@@ -334,7 +335,7 @@ impl Texture {
         (self.storage.latest().version == 0).then_some(first)
     }
 
-    /// The same for all clones, and for no other texture while any reference to this one remains.
+    /// A number that all clones share. No other texture has it while a reference to this one remains.
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.storage).addr()
     }

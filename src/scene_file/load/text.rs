@@ -13,6 +13,7 @@ use toml_parser::lexer::TokenKind;
 
 /// UTF-8, or UTF-16 that starts with its byte-order mark.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    // A byte-order mark overrides the encoding that is named here.
     let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
     // UTF-16 without its mark decodes as UTF-8 that is full of zeros.
     match text.find(|letter| letter == '\0' || (is_broken && letter == char::REPLACEMENT_CHARACTER))
@@ -95,7 +96,7 @@ const LISTS: [List; 3] = [NODES, EVENTS, FRAMES];
 /// A part of the text that is a TOML document on its own.
 #[derive(Default)]
 pub(super) struct Piece {
-    /// That of its `[[header]]`. It is empty for the top of the file.
+    /// The name in its `[[header]]`. It is empty for the top of the file.
     pub(super) key: &'static str,
     pub(super) span: Range<usize>,
     pub(super) lines_before: usize,
@@ -207,7 +208,8 @@ fn list_at(text: &str) -> Option<usize> {
 }
 
 /// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Such a
-/// string gets single quotes, or slashes if it has an apostrophe. Neither moves anything.
+/// string gets single quotes, or slashes if it has an apostrophe. The text keeps its length, so
+/// errors still point to the right place.
 pub(super) fn mend_paths(text: &str) -> Cow<'_, str> {
     let mut mended = Cow::from(text);
     if !text.contains('\\') {

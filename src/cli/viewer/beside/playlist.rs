@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 /// A recorder makes its folder as the app starts, and writes its first frame a little later.
 const WAIT_FOR_A_FIRST_FRAME: Duration = Duration::from_secs(10);
 const RETRY_EVERY: Duration = Duration::from_millis(50);
-/// A recorder of the water alone adds a capture for each new node.
+/// A recorder that watches single nodes starts a new capture whenever the app makes one.
 const SEARCH_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Playlist {
@@ -83,7 +83,7 @@ impl Playlist {
     }
 }
 
-/// Whether it is a folder that was made a moment ago.
+/// Whether it is a folder that was made or changed a moment ago.
 fn is_just_begun(path: &Path) -> bool {
     let Ok(metadata) = path.metadata() else { return false };
     let Ok(changed) = metadata.modified() else { return false };

@@ -1,4 +1,4 @@
-//! The fast kernel of `PhysicsRippleSprite`. It gives the literal one's bits.
+//! The fast kernel of `PhysicsRippleSprite`. It gives the literal one's bits while the water moves.
 //!
 //! It keeps each vertex once, computes a row's coordinates while its heights are still in cache,
 //! skips the cells that no wave has reached, and stops when the water has settled.
@@ -27,7 +27,8 @@ pub(crate) struct Physics {
 }
 
 impl Physics {
-    /// The listing's strips take twice the room of this mesh, so they are freed until it is left.
+    /// Takes over from `listing`, the translated struct. Its strips take twice the room of this mesh,
+    /// so they are freed here, and [`leave`](Self::leave) builds them again.
     pub(crate) fn enter(listing: &mut PhysicsRippleSprite) -> Self {
         let columns = listing.config.quad_count_x;
         let rows = listing.config.quad_count_y;
@@ -36,7 +37,8 @@ impl Physics {
         let tex_coords: Vec<Vec2> =
             grid.rows_of(&std::mem::take(&mut listing.tex_coords)).collect();
 
-        // Zeros that were never written have no memory yet, and getting it would slow the first steps.
+        // The system gives memory to zeros only when they are first written, which would slow the
+        // first steps. Copying them writes them now.
         for heights in [&mut listing.ripple_source, &mut listing.ripple_dest] {
             *heights = heights.to_vec();
         }
@@ -47,7 +49,7 @@ impl Physics {
         let still_t: Vec<f32> =
             (0..=rows).map(|y| max_t - y as f32 / rows as f32 * max_t).collect();
 
-        // Water that is already disturbed may be so anywhere.
+        // If the water is already disturbed, any cell may be moving.
         let mut reach = Reach::new(columns, rows);
         let flat =
             listing.ripple_source.iter().chain(&listing.ripple_dest).all(|&height| height == 0.0);

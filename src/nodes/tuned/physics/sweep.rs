@@ -1,5 +1,8 @@
 //! One step over the grid: heights and texture coordinates in a single pass, in bands of rows.
 //!
+//! To step a row is to compute its new heights. To shift it is to move its texture coordinates by
+//! the slopes of those heights.
+//!
 //! Everything under `dispatch!` is inlined into it, which is what compiles it for each CPU.
 
 use super::reach::Reach;
@@ -115,8 +118,8 @@ impl Sweep<'_> {
         let dest = &mut dest[1..][cells];
 
         // Whole vectors first, and then the same sums for the cells that are left.
-        let whole = dest.len() / LANES * LANES;
-        for vector in 0..whole / LANES {
+        let vectors = dest.len() / LANES;
+        for vector in 0..vectors {
             let sum = load(simd, below, vector)
                 + load(simd, above, vector)
                 + load(simd, left, vector)
@@ -124,7 +127,7 @@ impl Sweep<'_> {
             let result = sum * 0.5 - load(simd, dest, vector);
             (result - result * loss).store_array(&mut dest.as_chunks_mut().0[vector]);
         }
-        for x in whole..dest.len() {
+        for x in vectors * LANES..dest.len() {
             let result = (below[x] + above[x] + left[x] + right[x]) * 0.5 - dest[x];
             dest[x] = result - result * loss;
         }
@@ -153,9 +156,10 @@ impl Sweep<'_> {
         let still_s = &self.still_s[cells.clone()];
         let still_t = self.still_t[vertex_y];
 
-        let whole = cells.len() / LANES;
+        let vectors = cells.len() / LANES;
         let pairs: &mut [f32] = bytemuck::cast_slice_mut(&mut tex_coords[cells.clone()]);
-        for (vector, [low, high]) in (0..whole).zip(pairs.as_chunks_mut().0.as_chunks_mut().0) {
+        // A vertex has an s and a t, so one vector of cells fills two vectors of `pairs`.
+        for (vector, [low, high]) in (0..vectors).zip(pairs.as_chunks_mut().0.as_chunks_mut().0) {
             let s = ((load(simd, b, vector) - load(simd, a, vector)) * SCALE)
                 .max(-MAX_OFFSET)
                 .min(MAX_OFFSET);
@@ -172,7 +176,7 @@ impl Sweep<'_> {
             Vec2::new(b[x] - a[x], c[x] - d[x])
                 .map(|slope| (slope * SCALE).clamp(-MAX_OFFSET, MAX_OFFSET))
         };
-        for x in whole * LANES..cells.len() {
+        for x in vectors * LANES..cells.len() {
             tex_coords[cells.start + x] = Vec2::new(still_s[x], still_t) + offset(x);
         }
 
@@ -195,9 +199,9 @@ impl Sweep<'_> {
     fn neighbours<'a>(&self, from_row_below: &'a [f32], cells: &Range<usize>) -> [&'a [f32]; 4] {
         // Rows of one known length let the compiler drop most of the bounds checks.
         let (below, rest) = from_row_below.split_at(self.stride());
-        let (level, rest) = rest.split_at(self.stride());
+        let (middle, rest) = rest.split_at(self.stride());
         let run = |row: &'a [f32], offset: usize| &row[offset..][..self.columns()][cells.clone()];
-        [run(below, 1), run(&rest[..self.stride()], 1), run(level, 0), run(level, 2)]
+        [run(below, 1), run(&rest[..self.stride()], 1), run(middle, 0), run(middle, 2)]
     }
 
     fn rows(&self) -> usize {
