@@ -29,20 +29,20 @@ struct Classes {
     const char *(*draftPge)(cw_follower &, cw_followed *, cc::Node *, float dt);
 };
 
-// Whether one update of `dt` takes a ripple from the age `old` to `age`. An echo makes its parent run twice.
-inline bool leadsTo(float old, float age, float dt, bool hasEchoes) {
-    return age == old + dt || (hasEchoes && age == old + dt + dt);
+// Whether one update of `dt` takes a ripple from the age `old` to `age`. A reflection makes its parent run twice.
+inline bool leadsTo(float old, float age, float dt, bool hasReflections) {
+    return age == old + dt || (hasReflections && age == old + dt + dt);
 }
 
 // Whether a ripple of this age is new, or is one of the last frame's after one update.
 inline bool hasLikelyAge(const cw_followed *entry, float age, float dt) {
-    const bool hasEchoes = entry->has_reflections != 0;
-    if (age == 0 || leadsTo(0, age, dt, hasEchoes)) return true;
+    const bool hasReflections = entry->has_reflections != 0;
+    if (age == 0 || leadsTo(0, age, dt, hasReflections)) return true;
 
     const auto *before = static_cast<const float *>(static_cast<void *>(entry->before.bytes));
     const size_t count = entry->name[0] ? entry->before.length / sizeof(float) : 0;
     for (size_t i = 0; i < count; ++i) {
-        if (leadsTo(before[i], age, dt, hasEchoes)) return true;
+        if (leadsTo(before[i], age, dt, hasReflections)) return true;
     }
     return false;
 }

@@ -30,7 +30,7 @@ static struct {
     void (*draw_waves)(id, SEL);
     void (*update)(id, SEL, float);
     void (*add_ripple)(id, SEL, CGPoint, int, float);
-    void (*add_echo)(id, SEL, void *, int);
+    void (*add_reflection)(id, SEL, void *, int);
 } cw_app_;
 
 static const char CW_OUT_OF_STEP_[] = "has been paused, covered, given a new parent or stepped twice in a frame";
@@ -376,9 +376,9 @@ static inline void cw_on_add_ripple_(id mesh, SEL selector, CGPoint at, int type
     cw_follow_call(f, cw_entry(f, mesh), "add_ripple");
 }
 
-static inline void cw_on_add_echo_(id mesh, SEL selector, void *ripple, int side) {
+static inline void cw_on_add_reflection_(id mesh, SEL selector, void *ripple, int side) {
     if (cw_app_.is_on) cw_entry(&cw_app_.follower, mesh)->has_reflections = 1;
-    cw_app_.add_echo(mesh, selector, ripple, side);
+    cw_app_.add_reflection(mesh, selector, ripple, side);
 }
 
 static inline BOOL cw_was_calm_(const cw_followed *entry, int count) {
@@ -461,7 +461,7 @@ static inline void cw_start(NSString *folder, unsigned long keep_every) {
     if (cw_has_ivars_(NSClassFromString(@"pgeRippleSprite"), mesh)) {
         CW_WRAP_(@"pgeRippleSprite", @"update:", cw_on_update_, cw_app_.update);
         CW_WRAP_(@"pgeRippleSprite", @"addRipple:type:strength:", cw_on_add_ripple_, cw_app_.add_ripple);
-        CW_WRAP_(@"pgeRippleSprite", @"addRippleChild:type:", cw_on_add_echo_, cw_app_.add_echo);
+        CW_WRAP_(@"pgeRippleSprite", @"addRippleChild:type:", cw_on_add_reflection_, cw_app_.add_reflection);
     }
     if (cw_has_ivars_(NSClassFromString(@"Waves1DNode"), waves)) {
         CW_WRAP_(@"Waves1DNode", @"draw", cw_on_draw_waves_, cw_app_.draw_waves);

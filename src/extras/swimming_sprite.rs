@@ -40,7 +40,8 @@ pub struct SwimmingSprite {
 impl SwimmingSprite {
     inherit!(Sprite from sprite);
 
-    /// A lap goes `reach` points either way and takes `period` seconds. `start` is a share of it.
+    /// A lap goes `reach` points either way and takes `period` seconds. `start` is the share of a lap
+    /// that is behind it at first.
     pub fn create_with_texture(
         texture: Texture,
         reach: impl Into<Vec2>,

@@ -9,7 +9,7 @@ const TICKS_A_SECOND: u16 = 7200;
 /// From this many seconds on, those ticks would not fit into 16 bits, so coarser ones are used.
 const LONG_DELAY: f64 = 9.0;
 const COARSE_TICKS_A_SECOND: u16 = 10;
-/// 1/90 s. Browsers show a frame of under 11 ms for 100.
+/// 1/90 s. Browsers show a frame of under 11 ms for 100 ms.
 const SHORTEST_DELAY: u16 = 80;
 const END_CHUNK_BYTES: usize = 12;
 
@@ -26,6 +26,7 @@ pub(super) fn write(
         let seconds = end - written_until;
         let denominator = if seconds < LONG_DELAY { TICKS_A_SECOND } else { COARSE_TICKS_A_SECOND };
         let ticks = (seconds * f64::from(denominator)).round() as u16;
+        // A long delay has 90 coarse ticks or more, so it passes this test too.
         // A frame that is too brief is left out, so that the speed stays right.
         if ticks >= SHORTEST_DELAY || shots.peek().is_none() {
             writer.set_frame_delay(ticks.max(SHORTEST_DELAY), denominator)?;

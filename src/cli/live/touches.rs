@@ -6,16 +6,18 @@ use crate::base::{Result, Vec2};
 use crate::scene_file::{Call, Description, Kind, Touch, TouchKind, lineage};
 use std::collections::HashMap;
 
-/// A jump of the pointer across a tiny node makes no more touches than this.
-const LONGEST_WAKE: f32 = 256.0;
+/// One move of the pointer makes no more touches than this, however close together they are.
+const MOST_TOUCHES_IN_A_WAKE: f32 = 256.0;
 
 #[derive(Default)]
 pub(crate) struct Touches {
     pub(crate) rain: Rain,
-    /// Where a touch makes a call with a choice in it, how many choices further on to go.
+    /// How often the user has asked for another kind of touch. If a touch's call has a choice, such as
+    /// the type of ripple, the choice moves on by this many places.
     pub(crate) variant: usize,
-    /// Scene time, and when each node was last touched by the pointer.
+    /// The scene's time, in seconds.
     now: f64,
+    /// When each node was last touched by the pointer.
     touched: HashMap<usize, f64>,
     /// Where each node's wake ends, in scene points.
     wakes: HashMap<usize, Vec2>,
@@ -114,7 +116,7 @@ impl Touches {
         let end = self.wakes.entry(index).or_insert(to);
         let from = *end;
         let step = (to - from).normalize_or_zero() * spacing;
-        let steps = (from.distance(to) / spacing).min(LONGEST_WAKE).floor();
+        let steps = (from.distance(to) / spacing).min(MOST_TOUCHES_IN_A_WAKE).floor();
         *end += step * steps;
         (1..=steps as u32).map(|count| from + step * count as f32).collect()
     }
@@ -145,8 +147,8 @@ impl Touches {
     }
 }
 
-/// The scene point in the node's space, if it is on the node. One with no size takes the touches on
-/// its parent, or else all.
+/// The scene point in the node's space, if it is on the node. A node with no size takes the touches
+/// that are on its parent. If it has no parent either, it takes every touch.
 fn place_in(live: &LiveScene, index: usize, in_scene: Vec2) -> Option<Vec2> {
     let own = Hit::on(live, index, in_scene)?;
     if own.has_area() {

@@ -15,7 +15,7 @@ const DROP: Program = program!("extras/gpu_drop", "gpu_drop");
 const CORNERS: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE];
 /// A narrower drop could fall between the cells' centres.
 const SMALLEST_DROP_IN_CELLS: f32 = 1.5;
-/// The speed that a drop of strength 1 gives the surface, in wave speeds.
+/// The speed that a drop of strength 1 gives the surface, as a multiple of the waves' speed.
 const KICK: f32 = 4.0;
 
 /// The textures have a border of one cell, and their rows run from the bottom.
@@ -29,7 +29,7 @@ pub(super) struct Field {
     current: Texture,
     spare: Texture,
     pub(super) slopes: Texture,
-    /// What the heights were last stepped at.
+    /// The pace of the latest step.
     pace: Option<Pace>,
     /// Kept to save allocations.
     drop_vertices: DropVertices,
@@ -125,7 +125,7 @@ impl Field {
         })
     }
 
-    /// Once for each cell here, so that each pixel of the image needs only one look-up.
+    /// Computes each cell's slope once, so that each pixel of the image needs only one look-up.
     pub(super) fn find_slopes(&self, painter: &mut Painter<'_>, depth: f32) -> Result<()> {
         self.run(painter, &SLOPES, &self.slopes, |gl| {
             gl.set_uniform("u_texel", self.texel());

@@ -31,9 +31,9 @@ const SWELL_WAVES: [SwellWave; 3] = [
     SwellWave { share: 0.28, length: 237.0, cycles: 10.0 },
     SwellWave { share: 0.12, length: 113.0, cycles: -13.0 },
 ];
-/// Points a second, each second.
+/// In points per second squared.
 const GRAVITY: f32 = 700.0;
-/// What falls does not catch up on a longer stall than this many seconds.
+/// Falling things move for at most this many seconds in one update, however long the frame was.
 const LONGEST_STEP: f32 = 0.25;
 /// A pointer stirs the water from within this many points of the surface.
 const HOVER_REACH: f32 = 40.0;
@@ -56,7 +56,7 @@ impl SwellWave {
 
 /// Side-view water that refracts and mirrors its children. It moves as a [`Waves1DNode`] does.
 ///
-/// Make the level its children. They are drawn into a live texture each frame, which is shown as it
+/// Make the scenery its children. They are drawn into a live texture each frame, which is shown as it
 /// is above the surface. Below, it is bent, tinted and overlaid with its own mirror image. Nodes that
 /// come after the water, such as a score, are drawn on top and are not mirrored. A [`Floater`] among
 /// its descendants rides the waves. For a second pool, make one the child of the other, and the
@@ -81,7 +81,7 @@ pub struct WaterSurface {
     waves: Waves1DNode,
     look: WaterLook,
     time: f32,
-    /// The children. It is made again when the size of the view changes.
+    /// The texture that the children are drawn into. It is made again when the size of the view changes.
     scene: Option<Texture>,
     /// How the children tint what is behind the water, if any of them does.
     transmission: Option<Texture>,
@@ -89,7 +89,7 @@ pub struct WaterSurface {
     drops: Vec<drops::Drop>,
     /// The waves' heights as the last update left them.
     unsplashed: Vec<f32>,
-    /// Whether a scene file has left the number of columns to the width.
+    /// Whether the number of columns follows the width, as it does if a scene file gives no `count`.
     counts_by_width: bool,
 }
 
@@ -101,7 +101,7 @@ settings! {
         shallow_color: [u8; 3] = [52, 168, 196];
         /// The colour that it deepens to.
         deep_color: [u8; 3] = [6, 34, 78];
-        /// Points down to half the light. The mirror image fades with it.
+        /// The depth in points at which half the light is left. The mirror image fades with it.
         visibility: f32 = 130.0, range 1.0..=1e6, slider 10.0..=500.0;
         /// How far the water bends what is behind it and what it mirrors, in points.
         refraction: f32 = 7.0, range 0.0..=1000.0, slider 0.0..=30.0;
@@ -111,8 +111,8 @@ settings! {
         foam: f32 = 1.5, range 0.0..=1000.0, slider 0.0..=10.0;
         /// The colour of the foam and the drops.
         foam_color: [u8; 3] = [232, 248, 255];
-        /// The least height above the water that is mirrored, in points. It counts up to one view's
-        /// height. What the stage shows without a camera is always mirrored.
+        /// The least height above the water that is mirrored, in points. A value above the view's height
+        /// has no more effect. Scenery that is in view without a camera is always mirrored.
         sky: f32 = 0.0, range 0.0..=1e6, slider 0.0..=500.0;
     }
 }
@@ -324,6 +324,7 @@ fn on_touch(node: &WaterSurface, touch: &Touch) -> Option<Call> {
         TouchKind::Press => -5.0,
         TouchKind::Rain => -1.2 * touch.size,
         TouchKind::Drag => -0.3,
+        // The pointer only hovers.
         _ if is_near_surface(node, touch.at) => -0.08,
         _ => return None,
     };

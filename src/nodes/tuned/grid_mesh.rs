@@ -44,7 +44,8 @@ impl Grid {
         let columns = self.columns as u32;
         let mut indices = Vec::with_capacity((2 * self.columns + 2) * rows.len());
         for start in rows.map(|row| row as u32 * columns) {
-            // Each strip starts at an even place, so its triangles keep their corners' order and rounding.
+            // Each strip starts at an even position in the list. Its triangles then have their corners in
+            // the listing's order, and so the driver rounds them to the same pixels.
             if !indices.is_empty() {
                 indices.push(start);
             }

@@ -1,4 +1,5 @@
-//! Reading a scene file while a recorder appends to it. Each look costs only as much as is new.
+//! Reading a scene file while a recorder appends to it. While the recorder is at work, each look
+//! reads only the tables that are new.
 //!
 //! A recorder appends a frame's tables, and then overwrites `frames` at the top of the file. So while
 //! it is at work, the last table and the last frame may be unfinished, and are left for the next look.
@@ -61,7 +62,8 @@ impl GrowingScene {
 
     /// Adds what is new in the file to `scene`, which came from [`open`](Self::open).
     ///
-    /// After an error or [`Growth::Replaced`], both are spent, and the file must be opened again.
+    /// After an error or [`Growth::Replaced`], neither this reader nor its scene is of use,
+    /// and the file must be opened again.
     pub(crate) fn read_more(
         &mut self,
         scene: &mut SceneFile,
@@ -204,7 +206,7 @@ fn without_last_table(text: &[u8]) -> &[u8] {
     }
 }
 
-/// If not, it goes on with a table that was taken for finished.
+/// Whether new text begins with a table's header. If not, it belongs to a table that was read as whole.
 fn starts_at_a_table(text: &[u8]) -> bool {
     text.trim_ascii_start().first().is_none_or(|&byte| byte == b'[')
 }

@@ -20,6 +20,7 @@ const LONGEST_COMMENT: usize = 300;
 pub(super) struct Cover {
     pub(super) difference: FrameDifference,
     pub(super) port: RgbImage,
+    /// The picture of the difference.
     pub(super) amplified: RgbImage,
 }
 

@@ -17,7 +17,7 @@ use verdicts::Verdicts;
 
 /// In each tick, the check may take this long to reach the frame on show.
 const TO_KEEP_UP: Duration = Duration::from_millis(30);
-/// While a film plays, it only goes on past that frame in what is left of this.
+/// While a film plays, the check also works ahead of that frame, but only until the tick is this old.
 const TO_GET_AHEAD: Duration = Duration::from_millis(3);
 /// A film's last picture stays for this many seconds. So does one before a long gap.
 const LONGEST_HOLD: f64 = 1.0;
@@ -25,7 +25,7 @@ const LONGEST_HOLD: f64 = 1.0;
 /// tick show no frame and the next two.
 const NEARLY_ALL: f64 = 0.999;
 
-/// A key that the user has changed.
+/// A setting that the user has changed.
 #[derive(Clone)]
 struct Edit {
     node: usize,
@@ -39,6 +39,7 @@ impl Edit {
     }
 }
 
+/// The capture that the window shows beside the port, with its playback and its check.
 pub(crate) struct Original {
     pub(super) playlist: Playlist,
     follower: Follower,

@@ -18,7 +18,7 @@ const THREADS_FROM: usize = 60_000;
 pub(crate) struct Rules {
     /// The right and the top wall.
     pub(crate) walls: Vec2,
-    /// Whether the newest ripple runs again after making an echo, as under a reverse iterator.
+    /// Whether the newest ripple runs again after making a reflection, as under a reverse iterator.
     pub(crate) repeats_parent: bool,
     /// Whether a vertex that is exactly at a ripple's centre stays where it is.
     pub(crate) spares_centre: bool,
