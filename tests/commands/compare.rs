@@ -264,3 +264,12 @@ fn only_what_is_ignored_is_left_out_and_the_share_is_of_the_rest() {
     desk.edit("cap/scene.toml", "249", "490");
     desk.run("compare cap").fails_with(&["`ignore` covers every pixel"]);
 }
+
+#[test]
+fn a_report_has_the_comment_of_a_scene_that_was_saved_as_utf_16() {
+    let desk = Desk::with_capture("pge-gel");
+    let text = format!("\u{feff}# From Notepad\n{}", desk.read("cap/scene.toml"));
+    desk.write("cap/scene.toml", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
+    desk.run("compare cap --report report").exits(0);
+    assert!(desk.read("report/index.html").contains("From Notepad"));
+}

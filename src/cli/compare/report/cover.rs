@@ -70,10 +70,10 @@ pub(super) fn first_comment(scene: &SceneFile) -> String {
         // The report is whole without a comment, so a failure is no error.
         let _ = file.take(BYTES_OF_START).read_to_end(&mut start);
     }
-    let start = String::from_utf8_lossy(&start);
+    let (start, ..) = encoding_rs::UTF_8.decode(&start);
 
     let mut words = Vec::new();
-    for line in start.trim_start_matches('\u{feff}').trim_start().lines() {
+    for line in start.trim_start().lines() {
         if !line.starts_with('#') {
             break;
         }
