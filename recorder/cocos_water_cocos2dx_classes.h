@@ -1,5 +1,5 @@
 // For cocos_water_cocos2dx.h: the article's pgeRippleSprite and RippleEffectSprite, where the app has
-// them. Other classes go by the same names, and are told by their members.
+// them. Other classes go by the same names, so the members tell them apart.
 #ifndef COCOS_WATER_COCOS2DX_CLASSES_H
 #define COCOS_WATER_COCOS2DX_CLASSES_H
 
@@ -40,6 +40,7 @@ inline bool hasLikelyAge(const cw_followed *entry, float age, float dt) {
     if (age == 0 || leadsTo(0, age, dt, hasReflections)) return true;
 
     const auto *before = static_cast<const float *>(static_cast<void *>(entry->before.bytes));
+    // A node with no name has not been recorded yet, and so has no earlier ripples.
     const size_t count = entry->name[0] ? entry->before.length / sizeof(float) : 0;
     for (size_t i = 0; i < count; ++i) {
         if (leadsTo(before[i], age, dt, hasReflections)) return true;
@@ -68,7 +69,8 @@ template <typename Type> const char *nameOfRippleType(Type type) {
     return "water";
 }
 
-// The ripples are public, and each shows which update first moved it. No call needs a line.
+// Infers the calls from the public list of ripples, so that the app need not log them. A ripple's age
+// shows which update first moved it.
 template <typename Pge> void noteCalls(Pge *mesh, cw_follower &follower, cw_followed *entry) {
     if (mesh->getInverse() != (entry->is_inverse != 0)) {
         entry->is_inverse = mesh->getInverse();
@@ -116,7 +118,8 @@ template <typename Pge> const char *draftPge(cw_follower &follower, cw_followed 
     return nullptr;
 }
 
-// What an app's file knows of the classes depends on what it has included, so the rest are static.
+// What a source file knows of the classes depends on what it has included. So the functions below are
+// static, and each source file gets its own.
 
 template <typename Pge, typename Ripple = decltype(*std::declval<Pge>().getRippleList().front())>
 static auto findPge(Classes &classes, Pge *mesh)

@@ -14,7 +14,7 @@ pub(crate) const INDENT: &str = "           ";
 #[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub(crate) enum Verdict {
     Match,
-    /// Nothing differs, but nothing moves either, and nothing was meant to.
+    /// Nothing differs, but the scene never disturbs its water.
     Still,
     Differs,
     #[default]
@@ -44,16 +44,16 @@ pub struct Report {
     pub(crate) notes: Vec<String>,
     #[cfg_attr(feature = "cli", serde(skip))]
     allows_still: bool,
-    /// The sum of the shares of each frame and array that are off, in those that differ.
+    /// How much differs in all. Each frame or array that differs adds the share of it that is wrong.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) wrong: f64,
     /// Whether any of the capture's pictures differs from the port's with its water standing still.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) has_movement_in_capture: bool,
-    /// With the index of its node.
+    /// The index of the node, and its array that differs first.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) first_differing_array: Option<(usize, ArrayDifference)>,
-    /// In the picture or the state.
+    /// The frames whose picture or state differs.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(crate) differing_frames: BTreeSet<u32>,
     /// The indices of the waters that were seen to move.
@@ -84,7 +84,7 @@ impl Report {
         left_out: &[String] = left_out;
         /// The first frame whose pixels or state are over the limits.
         first_differing_frame: Option<u32> = first_differing_frame;
-        /// Whether every array has the capture's very bits. It is `None` if there are no arrays.
+        /// Whether every array equals the capture's bit for bit. It is `None` if there are no arrays.
         state_bit_for_bit: Option<bool> = state_bit_for_bit;
         /// Changes to the scene that were tried, and made it match or come much closer.
         hints: &[String] = hints;

@@ -14,13 +14,13 @@ use image::RgbImage;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{self, Display, Formatter};
 
-/// Each costs another run of the scene, until it is seen to move.
+/// A replay is a run of the scene with one water node frozen. It goes on until that node is seen to move.
 const MOST_REPLAYS: usize = 16;
 /// More unchecked waters than this are only counted.
 const MOST_NAMED: usize = 16;
 
-/// How much water was checked. A pixel or an array moves if it is over the limit from the same one
-/// in a run where the water stands still.
+/// How much water was checked. A pixel or an array moves if it differs, by more than the limit,
+/// from what it is in a run where the water stands still.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "cli", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -31,7 +31,7 @@ pub struct Water {
     pub frames: usize,
     /// Those in which the port's water moved.
     pub frames_moved: usize,
-    /// Those that would have been over the limits with half of that movement wrong.
+    /// Those with so much movement that the frame would differ if half of it were wrong.
     pub frames_checked: usize,
     /// The moving pixels of all frames.
     pub moving_pixels: u64,
@@ -83,8 +83,8 @@ pub(super) struct Waters {
     untested: BTreeSet<usize>,
     nodes_seen: usize,
     events_seen: usize,
-    /// An array that still water does not have only moves when it changes from its first copy of
-    /// that size.
+    /// Some arrays are missing from the frozen run, so it cannot show whether they move. Each of those
+    /// is compared with its own first copy of the same length.
     first_arrays: HashMap<ArrayKey, Vec<f32>>,
 }
 
@@ -164,7 +164,7 @@ impl Waters {
         judge: &Judge,
         screen: &mut Screen,
     ) -> Result<()> {
-        // With only one to suspect, the run with all the water frozen was its replay.
+        // If only one node is disturbed, all the movement must be its own.
         if self.disturbed.len() == 1 {
             self.checked.extend(&self.disturbed);
             return Ok(());

@@ -8,7 +8,7 @@ use crate::scene_file::{Registry, SceneFile};
 use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 
-/// The keys whose numbers follow the stage's shape, when a demo shows an image of another one.
+/// The keys whose numbers follow the stage's shape, when a demo shows an image of another shape.
 const STRETCHED: [&str; 8] =
     ["size", "position", "at", "x", "reach", "bounds", "count", "quad_count"];
 /// The size of every demo in points, unless it shows an image of another shape.
@@ -47,7 +47,7 @@ static PICTURES: [BuiltIn; 10] = [
     built_in!("names" . "png", false),
 ];
 
-/// The demo's file, with its images beside it.
+/// The text of the demo's file, changed so that it looks for its images in its own folder.
 fn scene_text(name: DemoName) -> String {
     let text = match name {
         DemoName::Waves => include_str!("../../assets/scenes/waves.toml"),
@@ -184,8 +184,8 @@ impl Demo {
     }
 }
 
-/// Multiplies the numbers of the stretched keys by `factor`. A list is x and y by turns, and a lone
-/// number is an x. A whole number stays whole, and does not fall below 2, which every count allows.
+/// Multiplies the integers of the stretched keys by `factor`. A list is x and y by turns, and a lone
+/// number is an x. None falls below 2, since that is the least that some counts may be.
 fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
     use toml::Value::{Array, Integer, Table};
     match (value, axis) {

@@ -3,7 +3,8 @@
 //! They use only the crate's public API, as a node of yours would; `.ci/run` compiles this folder as
 //! a crate of its own to keep it so.
 
-/// The program with this fragment shader of `shaders/extras`, for a sprite or after a vertex shader.
+/// A program whose fragment shader is the named file in `shaders/extras`. Given one name, it has a
+/// sprite's vertex shader. Given two, the first names the vertex shader.
 macro_rules! program {
     ($name:literal) => {
         Program::for_sprite($name, program!(@read "extras/", $name, ".frag"))
@@ -28,5 +29,5 @@ pub use swimming_sprite::SwimmingSprite;
 pub use water_effect::{WaterEffectSprite, WaterMethod};
 pub use water_surface::{Floater, WaterLook, WaterSurface};
 
-/// The seconds that one update may take.
+/// The valid range of an update's `dt`, in seconds.
 const DT: cocos_water::Limit = cocos_water::Limit::new("dt", 0.0, f32::MAX);

@@ -150,7 +150,7 @@ impl RippleEffectSprite {
     }
 
     /// The least and the greatest texture coordinates of a rectangle that the ring keeps to.
-    fn frame(&self) -> Option<[Vec2; 2]> {
+    fn bounds(&self) -> Option<[Vec2; 2]> {
         if !self.fix_quirks {
             return None;
         }
@@ -161,7 +161,7 @@ impl RippleEffectSprite {
 
     /// The least and the greatest texture coordinates that the shader may read.
     fn readable_bounds(&self) -> Vec4 {
-        let Some([low, high]) = self.frame() else {
+        let Some([low, high]) = self.bounds() else {
             return listing::NO_BOUNDS;
         };
         // Stay half a pixel inside, so that filtering takes nothing from a sprite sheet's next frame.
@@ -174,7 +174,7 @@ impl RippleEffectSprite {
         if let Some(center) = self.center {
             return self.sprite().tex_coord_at(center);
         }
-        match self.frame() {
+        match self.bounds() {
             Some([low, high]) => low.midpoint(high),
             None => listing::CENTER,
         }
@@ -185,10 +185,10 @@ impl RippleEffectSprite {
         if !self.fix_quirks {
             return Vec2::ONE;
         }
-        // Measured in points the ring is round. One unit is the way to the farthest corner.
+        // Measured in points the ring is round. One unit is the distance to the farthest corner.
         let size = self.texture().content_size();
         let center = self.center_coordinate();
-        let [low, high] = self.frame().unwrap_or([Vec2::ZERO, Vec2::ONE]);
+        let [low, high] = self.bounds().unwrap_or([Vec2::ZERO, Vec2::ONE]);
         let to_farthest_corner = (center - low).max(high - center) * size;
         size / to_farthest_corner.length().max(1e-9)
     }
@@ -242,7 +242,9 @@ impl RippleEffectSprite {
             node.fire();
             Ok(())
         })
+        // The viewer's reset key plays the ring again.
         .command("reset", Self::fire)
+        // A ring of no width leaves the image still, which is what `compare` needs of a frozen one.
         .calmed_by(|node| node.listing.u_ripple_range = 0.0)
         .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
         .height_field(|node| Some(Ring::of(node).heights()))
@@ -271,7 +273,7 @@ impl Ring {
             range,
             center: node.center_coordinate(),
             stretch: node.stretch(),
-            bounds: node.frame().unwrap_or([Vec2::MIN, Vec2::MAX]),
+            bounds: node.bounds().unwrap_or([Vec2::MIN, Vec2::MAX]),
         }
     }
 }

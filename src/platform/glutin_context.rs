@@ -26,8 +26,9 @@ pub(super) fn compatibility_attributes(window: Option<RawWindowHandle>) -> Conte
         .build(window)
 }
 
-/// Ranks pixel formats, with the best one least. Samples would change edge pixels, a compositor may
-/// honour alpha, and Wayland lists 10-bit formats first.
+/// Ranks pixel formats, so that the best one has the smallest value. Multisampling would change the
+/// pixels on edges. Eight bits must be asked for, since Wayland lists 10-bit formats first. An alpha
+/// channel could make the window translucent.
 fn drawbacks(config: &Config) -> impl Ord + use<> {
     let eight_bit = matches!(config.color_buffer_type(), Some(Rgb { r_size: 8, .. }));
     let unused_bits = (config.alpha_size(), config.depth_size());
@@ -46,7 +47,7 @@ impl WindowContext {
         let template =
             ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-        // The picker cannot return an error, so it leaves an empty list by a silent unwind.
+        // The picker cannot return an error, so if there is no format, it unwinds without a message.
         let built = catch_unwind(AssertUnwindSafe(|| {
             builder.build(event_loop, template, |configs| {
                 configs.min_by_key(drawbacks).unwrap_or_else(|| resume_unwind(Box::new(())))
@@ -103,7 +104,7 @@ impl WindowContext {
 }
 
 impl Drop for WindowContext {
-    /// Left current, it would outlive its window and pass for a host's.
+    /// A context that stayed current would outlive its window, and be mistaken for a host program's.
     fn drop(&mut self) {
         if self.context.is_current() {
             let _ = self.context.make_not_current_in_place();

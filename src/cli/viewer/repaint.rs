@@ -1,5 +1,5 @@
 //! When the window is painted. On a software driver a paint costs more than most scenes do, so the
-//! window is seldom painted while nothing in it changes.
+//! window is seldom painted while nothing in it changes. A tick is a sixtieth of a second.
 
 /// After an input, every tick has a paint for this long, so that the panel's animations are smooth.
 const LIVELY_TICKS: u32 = 30;

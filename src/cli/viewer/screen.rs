@@ -4,13 +4,14 @@ use crate::platform::GlWindow;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::monitor::MonitorHandle;
 
-// These are widths in pixels.
-const NO_REAL_SCREEN: u32 = 64;
+/// A screen that claims no more pixels of width than this does not know its size.
+const UNKNOWN_WIDTH_UP_TO: u32 = 64;
+/// In pixels.
 const NARROWEST_WINDOW: f32 = 16.0;
 
-/// Some servers report a screen with no size.
+/// The screen that the window is on, unless the display server reports no real size for it.
 pub(super) fn screen_of(window: &GlWindow) -> Option<MonitorHandle> {
-    window.window().current_monitor().filter(|screen| screen.size().width > NO_REAL_SCREEN)
+    window.window().current_monitor().filter(|screen| screen.size().width > UNKNOWN_WIDTH_UP_TO)
 }
 
 /// The window never leaves the screen, and goes left to make room if it `may_move`. Returns the
@@ -24,6 +25,7 @@ pub(super) fn set_width(window: &GlWindow, wanted: f32, may_move: bool) -> f32 {
     if let Some((screen, corner)) = screen.zip(window.window().outer_position().ok()) {
         let right_edge = screen.position().x + screen.size().width as i32;
         let x = right_edge - width as i32;
+        // `corner` is the window's top left, and `x` is as far right as that may be.
         if x < corner.x && may_move {
             window.window().set_outer_position(PhysicalPosition { x, ..corner });
         } else if x < corner.x {

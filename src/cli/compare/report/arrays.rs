@@ -10,7 +10,7 @@ pub(super) struct Figure {
     pub(super) plot: Option<Plot>,
     /// How to read the plot, or what there is to say in its place.
     pub(super) legend: String,
-    /// The largest difference, as shares of the plot's width and height.
+    /// Where a circle marks the largest difference, as shares of the plot's width and height.
     pub(super) ring: Option<[f32; 2]>,
 }
 
@@ -39,7 +39,7 @@ pub(super) fn figure(
         return Ok(curves(original, port.values(), &[], limit));
     }
 
-    // A map of no gaps is black, and a curve of one value is no more than its axis.
+    // With no gaps, a map would be all black. With a single value, a curve would lie on its axis.
     let gaps = gaps(original, port.values(), limits);
     let is_equal = gaps.iter().all(|&gap| gap == 0.0);
     if is_equal && (is_grid || is_level(original)) {
@@ -51,7 +51,7 @@ pub(super) fn figure(
     Ok(curves(original, port.values(), &gaps, limit))
 }
 
-/// Port minus original. It is zero for the same bits, even a NaN's, and only then if limits are exact.
+/// Port minus original. Values with the same bits give zero, even NaNs. Under exact limits, no others do.
 fn gaps(original: &[f32], port: &[f32], limits: Limits) -> Vec<f32> {
     let mut gaps = Vec::with_capacity(port.len());
     for (original, port) in original.iter().zip(port) {
@@ -98,7 +98,7 @@ fn curves(original: &[f32], port: &[f32], gaps: &[f32], limit: f32) -> Figure {
 }
 
 fn map(gaps: Sheet<f32>, difference: &ArrayDifference) -> Result<Figure> {
-    // The scale is the largest gap. Rounding is so far below the limit that it would look black.
+    // The scale is the largest gap, and not the limit. On that scale, rounding errors would look black.
     let scale = plot::peak(gaps.values());
     let map = plot::heat_map(&gaps, scale, Some(difference.limit as f32));
     let legend = format!(
