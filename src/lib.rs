@@ -6,9 +6,9 @@
 //! wrap those files with checks and options. By default they simulate with a faster [`Kernel`];
 //! pass [`Kernel::Literal`] to [`Director::set_kernel`] to run the translation itself.
 //!
-//! | Node | Water |
+//! | Node | Effect |
 //! | --- | --- |
-//! | [`Waves1DNode`] | Seen from the side |
+//! | [`Waves1DNode`] | Waves seen from the side |
 //! | [`RippleEffectSprite`] | One ring, from a shader |
 //! | [`PgeRippleSprite`] | Sine ripples on a mesh |
 //! | [`PhysicsRippleSprite`] | A grid of heights under the wave equation |
@@ -33,7 +33,7 @@
 //!
 //! # Points, pixels and content scale
 //!
-//! Places and sizes are in *points*, from the bottom left with y up, and times are in seconds.
+//! Positions and sizes are in *points*, from the bottom left with y up, and times are in seconds.
 //! Frames and images are made of *pixels*. The *content scale* is the number of pixels to a point.
 //!
 //! A [`Stage`] of 480 x 320 points is a frame of 480 x 320 pixels at scale 1, and of 960 x 640 at
@@ -55,8 +55,8 @@
 //! # Ok::<(), cocos_water::Error>(())
 //! ```
 //!
-//! A node's methods take points in the node's own space, from its bottom-left corner. To get there
-//! from a click, use [`Scene::point_at`] and then [`Scene::convert_to_node_space`].
+//! A node's methods take points in the node's own space, from its bottom-left corner. To convert a
+//! click to that space, use [`Scene::point_at`] and then [`Scene::convert_to_node_space`].
 //!
 //! # Errors
 //!

@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::limit::{DT, Limit};
 
-/// Any rate above 0 will do, so the least is the smallest positive float.
+/// In steps a second. Any rate above 0 is allowed, so the minimum is the smallest positive float.
 pub(crate) const STEP_RATE: Limit = Limit::new("step_rate", f32::from_bits(1), 1e6);
 
 /// Counts the fixed steps that fall into each frame.
@@ -17,7 +17,7 @@ impl StepClock {
     /// The most steps in one frame. The rest are dropped, so one long stall does not cause another.
     pub const MAX_STEPS: u32 = 1024;
 
-    /// A `dt` such as 1/144 is rounded, so a step that is due may be owed a hair less than whole.
+    /// A tolerance, in steps. A `dt` such as 1/144 is rounded, so the sum can fall just short of a whole step.
     const SLACK: f64 = 1e-3;
 
     /// A clock that takes `rate` steps a second.

@@ -9,7 +9,7 @@ macro_rules! invalid {
     ($($message:tt)+) => { $crate::Error::Invalid(format!($($message)+)) };
 }
 
-/// Returns such an error, unless the condition holds.
+/// Returns an [`Error::Invalid`] from the enclosing function, unless the condition holds.
 macro_rules! ensure {
     ($holds:expr, $($message:tt)+) => {
         if !$holds {
@@ -21,7 +21,7 @@ macro_rules! ensure {
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Everything that can go wrong. Each message is whole: it names the cause and needs no chain.
+/// Everything that can go wrong. Each message includes its cause, so there is no `source` chain to print.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -96,7 +96,7 @@ pub enum Error {
     },
 }
 
-/// The message, since that is what Rust prints when an error leaves `main`.
+/// Prints the same message as `Display`, because Rust uses `Debug` for an error that `main` returns.
 impl std::fmt::Debug for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         Display::fmt(self, f)
@@ -129,7 +129,8 @@ impl Error {
         }
     }
 
-    /// Names the node and the frame. A child's error passes through its parents, and stays the child's.
+    /// Adds the node's name and the frame number. An error that already names a node is unchanged, so a
+    /// child's error is not blamed on its parents.
     pub(crate) fn in_node(self, node: Option<&str>, frame: u64) -> Self {
         match node {
             Some(node) if !matches!(self, Self::Node { .. }) => {
@@ -150,12 +151,12 @@ impl Error {
     }
 }
 
-/// For a mistake that still draws. Unlike `eprintln!`, it does not panic at a closed pipe.
+/// Prints a warning to stderr. Unlike `eprintln!`, it does not panic if the pipe is closed.
 pub(crate) fn warn(problem: impl Display) {
     let _ = writeln!(std::io::stderr(), "cocos-water: warning: {problem}");
 }
 
-/// A name with its line breaks and other control characters spelt out, so that it stays on its line.
+/// Escapes the line breaks and other control characters in a name, so that it prints on one line.
 pub(crate) fn one_line(name: impl Display) -> String {
     let mut line = String::new();
     for letter in name.to_string().chars() {

@@ -43,9 +43,10 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// What a file is, if it is text where there should be data, as when Git LFS has left a pointer there.
+/// Describes, for an error message, a file that holds text in place of binary data, such as a Git LFS
+/// pointer. Returns `None` if the bytes do not look like text.
 pub(crate) fn kind_of_text(bytes: &[u8]) -> Option<&'static str> {
-    // A few floats could be plain letters by chance.
+    // In bytes. A shorter binary file could be all printable characters by chance.
     const SHORTEST_TEXT: usize = 40;
 
     let is_plain = bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());

@@ -1,4 +1,4 @@
-//! Rectangles, and the engine's routines whose rounding the original's frames depend on.
+//! Rectangles, and matrix routines that round as cocos2d-x does, so that frames match the originals'.
 
 use crate::base::error::{Error, Result};
 use crate::base::limit::{FAR, Limit};
@@ -24,7 +24,7 @@ impl Rect {
         [self.origin.x, self.origin.y, self.size.x, self.size.y]
     }
 
-    /// Returns it, unless it is too far out or has a negative side. Errors call it `name`.
+    /// Returns the rectangle, unless a number is beyond `FAR` or a side is negative. Errors call it `name`.
     pub(crate) fn checked(self, name: &'static str) -> Result<Self> {
         let [.., width, height] = Limit::new(name, -FAR, FAR).check_all(self.to_array())?;
         if width.min(height) < 0.0 {
@@ -49,9 +49,11 @@ fn multiply_column(a: &Mat4, column: Vec4) -> Vec4 {
     (a.x_axis * column.x + a.y_axis * column.y) + (a.z_axis * column.z + a.w_axis * column.w)
 }
 
-/// From a node's space to its parent's. `pivot` is the anchor in points; `rotation` is clockwise.
+/// The matrix from a node's space to its parent's. `pivot` is the anchor in points, and `rotation` is
+/// in degrees clockwise.
 pub(crate) fn node_to_parent(position: Vec2, pivot: Vec2, scale: Vec2, rotation: f32) -> Mat4 {
-    // The engine turns the axes by a quaternion, hence the half angle, and the anchor by the whole.
+    // The engine rotates the axes with a quaternion, which uses half the angle. It rotates the anchor
+    // with the sine and cosine of the whole angle. The two round differently.
     let (half_sin, half_cos) = (-(rotation / 2.0).to_radians()).sin_cos();
     let cos = 1.0 - half_sin * (2.0 * half_sin);
     let sin = half_cos * (2.0 * half_sin);

@@ -4,7 +4,7 @@
 use crate::base::error::{Error, Result};
 use glam::Vec2;
 
-/// The inclusive range that a named number must lie in. NaN and infinity never do.
+/// The inclusive range that a named number must lie in. NaN and infinity are never in range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit {
     name: &'static str,
@@ -78,7 +78,7 @@ impl Limit {
     }
 }
 
-/// Very large and very small numbers get an exponent.
+/// Formats a number for an error message. Very large and very small numbers get an exponent.
 fn show(value: f32) -> String {
     let unwieldy = value != 0.0 && !(1e-4..1e9).contains(&value.abs());
     if unwieldy { format!("{value:e}") } else { value.to_string() }
@@ -92,10 +92,11 @@ pub(crate) const MAX_SIDE: u32 = 16_384;
 /// The most pixels in an image or a framebuffer.
 pub(crate) const MAX_PIXELS: u64 = 1 << 26;
 
-/// The most memory that a cell of a mesh or a column of waves takes, for a scene's budget and for
-/// [`check_memory`].
+/// The most bytes that one cell of a mesh, or one column of the waves, takes. Use it to estimate sizes
+/// for a scene's memory budget and for [`check_memory`].
 pub const BYTES_A_CELL: usize = 64;
 
+/// The length of a frame, in seconds.
 pub(crate) const DT: Limit = Limit::new("dt", 0.0, f32::MAX);
 pub(crate) const CONTENT_SCALE: Limit = Limit::new("content_scale", 0.01, 64.0);
 
@@ -109,9 +110,9 @@ pub(crate) fn check_pixels(what: &str, width: u32, height: u32) -> Result<()> {
     Ok(())
 }
 
-/// Fails if the system refuses this many bytes now. Call it before a large allocation, since one
-/// that fails would abort the process. Linux may grant more than it has, as in a container, and
-/// then kills the process when the memory is used.
+/// Returns an error if this many bytes cannot be allocated now. Call it before a large allocation,
+/// because a failed allocation aborts the process. It is no guarantee: Linux may grant more memory than
+/// it has, as in a container, and then kill the process when the memory is used.
 pub fn check_memory(what: &str, bytes: usize) -> Result<()> {
     const TOO_SMALL_TO_FAIL: usize = 1 << 22;
 

@@ -1,4 +1,4 @@
-//! What every other module stands on. Nothing here calls GL.
+//! The basic types that every other module uses. Nothing here calls GL.
 
 #[macro_use]
 mod error;

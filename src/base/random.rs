@@ -6,7 +6,7 @@ const LAG: usize = 3;
 /// How many numbers are thrown away after seeding.
 const WARM_UP: usize = 310;
 
-/// Park and Miller's generator, which spreads the seed over the ring.
+/// The constants of Park and Miller's generator, which fills the ring buffer from the seed.
 const SEED_MULTIPLIER: i64 = 16_807;
 const SEED_MODULUS: i64 = 2_147_483_647;
 
@@ -20,7 +20,7 @@ pub struct Random {
     front: usize,
 }
 
-/// The sequence of an engine that never seeds it.
+/// Seed 1, which is what glibc uses if a program never calls `srandom`.
 impl Default for Random {
     fn default() -> Self {
         Self::new(1)

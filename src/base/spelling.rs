@@ -2,7 +2,7 @@
 
 use crate::base::error::Error;
 
-/// Lower case, without separators: `addRipple` and `ADD_RIPPLE` are both `add_ripple`.
+/// The name in lower case, without separators: `addRipple` and `ADD_RIPPLE` both become `addripple`.
 fn plain(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|it| !matches!(it, '_' | '-')).map(|letter| letter.to_ascii_lowercase())
 }
@@ -11,7 +11,8 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a == b || plain(a).eq(plain(b))
 }
 
-/// The error for a `what` called `name` that is none of `known`, with the likely spelling.
+/// The error for a `name` that is not in `known`. It suggests the likely spelling, if there is one.
+/// `what` is the kind of thing that was named, such as "key".
 pub(crate) fn unknown<'a>(
     what: &str,
     name: &str,
@@ -35,7 +36,7 @@ fn unknown_among(what: &str, name: &str, known: &[&str]) -> Error {
     invalid!("unknown {what} `{}`{hint}", name.escape_debug())
 }
 
-/// The known name that is a few typos away from `name`, or else the first that starts with it.
+/// The known name that is a few typos away from `name`, or else the first that starts with `name`.
 fn likely_meant<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     const SHORTEST_START: usize = 4;
 

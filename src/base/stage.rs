@@ -22,8 +22,8 @@ pub enum Engine {
     /// cocos2d-x 3.
     #[default]
     Cocos2dX,
-    /// cocos2d-iphone 1. It pads textures to a power of two, no blend function passes from one node
-    /// to the next, and `PgeRippleSprite` is Lars Birkemose's own class.
+    /// cocos2d-iphone 1. Textures are padded to a power of two, a node's blend function does not carry
+    /// over to the next node, and `PgeRippleSprite` behaves as Lars Birkemose's own version does.
     Cocos2dIphone,
 }
 
@@ -39,8 +39,8 @@ pub enum Projection {
     Orthographic,
 }
 
-/// What a scene is laid out on: a size in points, a content scale, a projection, an engine, and
-/// where all that lies in the frame.
+/// What a scene is laid out on: a size in points, a content scale, a projection, an engine, and a
+/// viewport within the frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stage {
     size: Vec2,
@@ -50,11 +50,12 @@ pub struct Stage {
     framebuffer: Option<[u32; 2]>,
     viewport: Option<[i32; 4]>,
     pub(crate) own_z_eye: Option<f32>,
+    /// Whether the projection is flipped vertically; see [`Self::for_texture`].
     top_row_first: bool,
     matrix: Mat4,
 }
 
-/// The viewport, as shares of the frame's width and height.
+/// The viewport, as fractions of the frame's width and height.
 struct ViewportShares {
     top_left: Vec2,
     size: Vec2,
@@ -92,13 +93,13 @@ impl Stage {
     }
 
     /// The same stage with the eye of the 3D projection this many points away. cocos2d-x 3.16 and
-    /// later have it at `height / 1.1547005`, which magnifies nothing.
+    /// later use `height / 1.1547005`, at which the frame is not magnified.
     pub fn with_z_eye(mut self, z_eye: f32) -> Result<Self> {
         self.own_z_eye = Some(Z_EYE.check(z_eye)?);
         Ok(self.with_projection(self.projection))
     }
 
-    /// The same stage with the eye as far away for its height as the other's is.
+    /// The same stage with the ratio of eye distance to height that `other` has.
     pub(crate) fn with_z_eye_like(mut self, other: &Self) -> Self {
         self.own_z_eye = other.own_z_eye.map(|z_eye| z_eye * (self.size.y / other.size.y));
         self.with_projection(self.projection)
@@ -136,7 +137,7 @@ impl Stage {
         Ok(Self { viewport: Some(viewport), ..self })
     }
 
-    /// The engine that nodes behave as on.
+    /// The engine whose behaviour the nodes follow.
     pub fn engine(&self) -> Engine {
         self.engine
     }
@@ -164,11 +165,11 @@ impl Stage {
     /// The eye's distance under the 3D projection, in points. The default is `height / 1.1566`.
     #[doc(alias = "getZEye")]
     pub fn z_eye(&self) -> f32 {
-        // An exact fit would divide by 1.1547; the engines' figure is what magnifies the frame.
+        // An exact fit would divide by 1.1547. The engines use 1.1566, which magnifies the frame slightly.
         self.own_z_eye.unwrap_or(self.size.y / 1.1566)
     }
 
-    /// The size of a frame.
+    /// The width and height of a frame, in pixels.
     pub fn size_in_pixels(&self) -> [u32; 2] {
         self.framebuffer.unwrap_or_else(|| self.win_size_in_pixels())
     }
@@ -196,7 +197,7 @@ impl Stage {
         ]
     }
 
-    /// The same picture in a frame of this many pixels.
+    /// The same stage in a frame of this many pixels, with its viewport scaled to match.
     pub(crate) fn stretched_to(self, pixels: [u32; 2]) -> Result<Self> {
         let frame = [0, 0, pixels[0] as i32, pixels[1] as i32];
         let viewport = self.viewport.map(|_| self.viewport_in(frame));
@@ -210,13 +211,14 @@ impl Stage {
         (self.size * self.content_scale).round().to_array().map(|side| side as u32)
     }
 
-    /// The matrix that cocos2d-x rebuilds after a pass into a texture. Its view direction is
-    /// normalised by a reciprocal, which can leave it one bit short of unit length.
+    /// The projection matrix as cocos2d-x rebuilds it after drawing into a texture. The engine normalises
+    /// the view direction by multiplying by a reciprocal, which can give a length of just under 1.
     pub fn rebuilt_matrix(&self) -> Mat4 {
         self.project(self.z_eye() * (1.0 / self.z_eye()))
     }
 
-    /// The stage point shown at `fraction` of the frame, from its top-left corner as in a window.
+    /// The stage point shown at `fraction` of the frame, where (0, 0) is the top-left corner and (1, 1)
+    /// the bottom-right.
     pub fn point_at(&self, fraction: Vec2) -> Vec2 {
         let viewport = self.viewport_in_shares();
         let fraction = (fraction - viewport.top_left) / viewport.size;
@@ -243,13 +245,15 @@ impl Stage {
         }
     }
 
-    /// The stage mirrored so that its top lands at t = 0, where images have theirs.
+    /// The same stage flipped vertically, for drawing into a texture. Its top then lands at texture
+    /// coordinate t = 0, like the top of a loaded image.
     pub(crate) fn for_texture(mut self) -> Self {
         self.top_row_first = true;
         self.with_projection(self.projection)
     }
 
-    /// `view_length` is that of the view direction: 1, except in [`Self::rebuilt_matrix`].
+    /// Builds the projection matrix. `view_length` is the length of the view direction, which is 1
+    /// except in [`Self::rebuilt_matrix`].
     fn project(&self, view_length: f32) -> Mat4 {
         let matrix = match self.projection {
             Projection::Orthographic => orthographic(self.size, ORTHOGRAPHIC_DEPTH),
@@ -266,7 +270,7 @@ impl Stage {
         let near = if eye > 10.0 { 10.0 } else { eye / 2.0 };
         let far = eye + height / 2.0;
 
-        // The engine's tan(30 degrees). Its libm rounds it up, where the nearest float is the one below.
+        // The literal is tan(30 degrees) as the engine's libm returns it: one float above the nearest one.
         let focal = 1.0 / 0.577_350_3_f32;
         let depth = 1.0 / (far - near);
         let lens = Mat4::from_cols(

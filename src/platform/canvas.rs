@@ -9,10 +9,11 @@ use image::RgbImage;
 use std::ffi::{CStr, c_void};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Waits for this thread's turn to use a context of ours. Inside a frame it has one already.
+/// Takes the global lock (the "turn") that lets one thread at a time use our contexts. Returns `None`
+/// inside a frame, where this thread may hold the lock already.
 ///
-/// Whenever a texture is bound, llvmpipe (seen in Mesa 22.3) crashes now and then if another thread
-/// is drawing in a context of its own. So there, every turn that draws ends with `glFinish`.
+/// llvmpipe (seen in Mesa 22.3) sometimes crashes when one thread binds a texture while another is
+/// drawing in its own context. So on llvmpipe, every turn that draws ends with `glFinish`.
 pub(super) fn take_turn() -> Option<MutexGuard<'static, ()>> {
     static TURN: Mutex<()> = Mutex::new(());
     if refuse_inside_frame().is_err() {
@@ -29,7 +30,7 @@ pub(crate) enum Audience {
     Unseen,
 }
 
-/// Its owner makes the context current before every call.
+/// A renderer and the texture that it draws into. The owner must make the context current before every call.
 pub(super) struct Canvas {
     pub(super) renderer: Renderer,
     pub(super) driver: DriverInfo,
@@ -56,7 +57,7 @@ impl Canvas {
         let _turn = take_turn();
         self.renderer.forget_errors();
         let drawn = scene.draw_on(&mut self.renderer, self.texture.as_ref(), unseen);
-        // Also after a failure, since a turn must end with llvmpipe idle.
+        // Finish even if the draw failed, since llvmpipe must be idle when the lock is released.
         let finished = if unseen { self.renderer.finish_unseen() } else { self.renderer.finish() };
         drawn.and(finished)
     }

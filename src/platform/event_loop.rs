@@ -13,7 +13,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// After a longer stall the lost time is dropped, not made up for.
+/// The most ticks that are run to catch up after a stall. Any further lost time is dropped.
 const MAX_TICKS: u32 = 15;
 
 pub(crate) trait App {
@@ -29,7 +29,7 @@ pub(crate) trait App {
         true
     }
 
-    /// Whether a text box has the keyboard. Escape is then that box's, and closes no window.
+    /// Whether a text box has the keyboard focus. If so, Escape goes to the box and does not close the window.
     fn is_typing(&self) -> bool {
         false
     }
@@ -40,11 +40,12 @@ pub(crate) trait App {
     }
 }
 
-/// Boxed, or winit's large loop would be compiled again for each kind of window.
+/// Creates the app once the window is open. It is boxed so that winit's large event loop is compiled
+/// only once, not once for each kind of app.
 pub(crate) type Start<'a> = Box<dyn FnOnce(&mut GlWindow) -> Result<Box<dyn App + 'a>> + 'a>;
 
-/// Runs until the window is closed, or Escape or a Mac's Cmd-Q is pressed. `size` gives the window's
-/// logical size, for a display's scale and its logical size.
+/// Runs until the window is closed, or Escape or a Mac's Cmd-Q is pressed. `size` takes the monitor's
+/// scale factor and logical size, and returns the logical size that the window should have.
 pub(crate) fn run<'a>(
     title: &'a str,
     size: &'a dyn Fn(f32, Vec2) -> Vec2,
@@ -71,7 +72,7 @@ pub(crate) fn run<'a>(
     runner.outcome.and(Err(Error::Driver(problem.to_owned())))
 }
 
-/// When X has destroyed a window, winit unwraps the errors that follow.
+/// Whether a panic message holds an X11 error. winit unwraps those after X has destroyed its window.
 fn is_from_x(panic: &str) -> bool {
     ["X11Error", "XError", "Connection("].iter().any(|name| panic.contains(name))
 }
@@ -88,7 +89,7 @@ fn make_event_loop() -> Result<EventLoop<()>> {
     #[cfg(target_os = "macos")]
     {
         objc2::MainThreadMarker::new().ok_or_else(|| invalid!("a window needs the main thread"))?;
-        // Its Quit would end the process inside `run_app`, where no caller can finish its work.
+        // The default menu's Quit would end the process inside `run_app`, before callers could clean up.
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     }
 
@@ -154,13 +155,13 @@ impl Runner<'_> {
         let mut window = GlWindow::open(event_loop, attributes)?;
         self.open = Some((start(&mut window)?, window));
         self.next_tick = Instant::now();
-        // Now, or the first paint could come before there is a frame, and flash black.
+        // Tick now. Otherwise the first paint could come before there is a frame, and flash black.
         self.tick()
     }
 
     /// The logical size that the caller wants, shrunk to fit on the monitor.
     fn first_size(&self, event_loop: &ActiveEventLoop) -> Vec2 {
-        /// A monitor that claims no more than this does not know its size.
+        /// In logical pixels. A monitor that reports a side this short or shorter does not know its size.
         const SMALLEST_MONITOR: f32 = 64.0;
         const USUAL_MONITOR: Vec2 = Vec2::new(1920.0, 1080.0);
         const SMALLEST_WINDOW: Vec2 = Vec2::splat(16.0);
@@ -216,7 +217,7 @@ impl Runner<'_> {
         Ok(goes_on)
     }
 
-    /// Does some work, and leaves the loop if that fails or says to.
+    /// Runs `work`, and exits the event loop if it fails or returns `false`.
     fn settle(&mut self, events: &ActiveEventLoop, work: impl FnOnce(&mut Self) -> Result<bool>) {
         if events.exiting() {
             return;
@@ -236,7 +237,7 @@ fn is_quit(event: &KeyEvent, modifiers: ModifiersState) -> bool {
         return true;
     }
     let is_q = match &event.logical_key {
-        // A Latin layout has a Q of its own, which on a French keyboard is in another place.
+        // On a Latin layout, match the letter, since Q may be on another key, as on a French keyboard.
         Key::Character(text) if text.is_ascii() => text.eq_ignore_ascii_case("q"),
         _ => event.physical_key == KeyCode::KeyQ,
     };
@@ -257,7 +258,7 @@ impl ApplicationHandler for Runner<'_> {
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_tick));
     }
 
-    /// The context must go while its display is still connected.
+    /// Closes the app and drops the window here, because the context must not outlive the display connection.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((mut app, _window)) = self.open.take() {
             let closed = app.close();

@@ -20,7 +20,7 @@ impl View {
     pub(crate) fn fit(picture: [u32; 2], area: Vec2) -> Self {
         let picture = Vec2::from(picture.map(|side| side as f32));
         let scale = (area / picture).min_element().max(0.0);
-        // A pixel lost to the rounding of a window's size is not worth blurring everything for.
+        // Within 2 pixels of the picture's size, do not scale. A rounded window size is not worth the blur.
         let size = if (picture * (scale - 1.0)).abs().max_element() <= 2.0 {
             picture
         } else {
@@ -55,7 +55,7 @@ impl GlWindow {
         &self.context.window
     }
 
-    /// In pixels.
+    /// The window's inner size, in pixels.
     pub(crate) fn size(&self) -> Vec2 {
         let size = self.window().inner_size();
         Vec2::new(size.width as f32, size.height as f32)
@@ -100,12 +100,12 @@ impl GlWindow {
         renderer.present(texture, [x, y, w, h], None)
     }
 
-    /// Puts the last frame aside, and lets the next be drawn over the one that was there.
+    /// Swaps the canvas's texture with the spare one, so that the next draw leaves the last frame intact.
     pub(crate) fn swap_frames(&mut self) {
         std::mem::swap(&mut self.canvas.texture, &mut self.spare);
     }
 
-    /// Copies the frame that was put aside to `view`, as far as `right` pixels into the window.
+    /// Copies the spare frame to `view`, clipped to the leftmost `right` pixels of the window.
     pub(crate) fn present_spare(&mut self, View { origin, size }: View, right: f32) -> Result<()> {
         let Some(spare) = self.spare.clone() else { return Ok(()) };
         let height = self.size().y;
@@ -113,6 +113,7 @@ impl GlWindow {
         self.current()?.renderer.present(&spare, place, Some([right as i32, height as i32]))
     }
 
+    /// Makes the context current, and returns the canvas.
     pub(super) fn current(&mut self) -> Result<&mut Canvas> {
         self.context.make_current()?;
         Ok(&mut self.canvas)

@@ -18,7 +18,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-/// glutin's default is a core context, in which client arrays silently draw nothing.
+/// Asks for a compatibility context. glutin's default is core, where client arrays silently draw nothing.
 pub(super) fn compatibility_attributes(window: Option<RawWindowHandle>) -> ContextAttributes {
     ContextAttributesBuilder::new()
         .with_profile(GlProfile::Compatibility)
@@ -104,7 +104,7 @@ impl WindowContext {
 }
 
 impl Drop for WindowContext {
-    /// A context that stayed current would outlive its window, and be mistaken for a host program's.
+    /// Releases the context. Left current, it would outlive its window and be mistaken for a host program's.
     fn drop(&mut self) {
         if self.context.is_current() {
             let _ = self.context.make_not_current_in_place();

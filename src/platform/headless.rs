@@ -9,9 +9,8 @@ use crate::scene::Scene;
 
 /// A GL context with no window. On Linux it needs no display either.
 ///
-/// It makes its context current on this thread whenever it is used, and then gives the thread back
-/// to any context that was current before. Several may be open on different threads, but they draw
-/// one at a time.
+/// Each call makes its context current on this thread, and afterwards restores any context that was
+/// current before. Several may be open on different threads, but they draw one at a time.
 ///
 /// ```
 /// use cocos_water::{Headless, Rect, Scene, Stage, Waves1DNode};
@@ -45,7 +44,7 @@ impl Headless {
         Ok(Self { canvas, context: Some(context) })
     }
 
-    /// What the driver says of itself.
+    /// Information about the GL driver.
     pub fn driver(&self) -> &DriverInfo {
         &self.canvas.driver
     }
@@ -63,14 +62,14 @@ impl Headless {
         self.with_canvas(|canvas| canvas.draw(scene, Audience::Seen))
     }
 
-    /// Stands in for a draw whose frame is not wanted. The waves still take their step, and nodes
-    /// still draw into their textures. So later frames are the same as if it had been drawn.
+    /// Call this in place of a draw whose frame is not wanted. The waves still take their step, and nodes
+    /// still draw into their textures, so later frames are the same as if this one had been drawn.
     pub fn skip(&mut self, scene: &mut Scene) -> Result<()> {
         self.with_canvas(|canvas| canvas.draw(scene, Audience::Unseen))
     }
 
     /// Leaves the context current between calls, so that a benchmark does not time the switch. Each call
-    /// gives the thread back to the context that it found, which from now on is this one.
+    /// restores the context that was current before it, which from now on is this one.
     pub(crate) fn stay_current(self) -> Result<Self> {
         self.make_current()?;
         Ok(self)
@@ -88,7 +87,7 @@ impl Headless {
         let turn = take_turn();
         let _host = HostContext::set_aside();
         self.make_current()?;
-        // The canvas takes a turn of its own for each draw and each read.
+        // The canvas takes the lock itself for each draw and each read.
         drop(turn);
         work(&mut self.canvas)
     }

@@ -26,6 +26,7 @@ impl OffscreenContext {
             dwFlags: PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL,
             ..Default::default()
         };
+        // A built-in window class, so none has to be registered.
         let class = w!("STATIC");
         let parent = null_mut();
         let menu = null_mut();
@@ -64,7 +65,7 @@ impl OffscreenContext {
 
     /// `opengl32.dll` has the entry points of OpenGL 1.1, and the context has the later ones.
     pub(super) fn get_proc_address(&self, name: &CStr) -> *const c_void {
-        // SAFETY: the name is terminated, and the program is linked to that library.
+        // SAFETY: the name is NUL-terminated, and the program is linked to that library.
         let function = unsafe {
             GetProcAddress(GetModuleHandleW(w!("opengl32.dll")), name.as_ptr().cast())
                 .or_else(|| wglGetProcAddress(name.as_ptr().cast()))

@@ -47,6 +47,7 @@ mod system {
 
     impl Current {
         fn egl() -> Option<Self> {
+            // `EGL_DRAW` and `EGL_READ`.
             const DRAW: c_int = 0x3059;
             const READ: c_int = 0x305A;
             // SAFETY: each function has the type that EGL gives it.
@@ -63,7 +64,8 @@ mod system {
             }
         }
 
-        /// A thread cannot have a context of both GLX and EGL, so this one is released.
+        /// Returns the current GLX context and releases it, since a thread cannot have both a GLX and an
+        /// EGL context current.
         fn glx() -> Option<Self> {
             // SAFETY: each function has the type that GLX gives it, and the display is that of the
             // current context.
@@ -85,7 +87,7 @@ mod system {
 
     impl Drop for HostContext {
         fn drop(&mut self) {
-            // A host's EGL context takes the place of ours by itself. Otherwise ours must go first.
+            // Making a host's EGL context current releases ours. In any other case, release ours first.
             let host_has_egl = self.0.as_ref().is_some_and(|host| !host.is_glx);
             let ours = if host_has_egl { None } else { Current::egl() };
             // SAFETY: each display and context came with its `make_current`, which refuses one that
@@ -105,7 +107,8 @@ mod system {
         }
     }
 
-    /// Xlib ends the process over an error, such as a context that the host has destroyed.
+    /// Runs `work` with X errors ignored, or returns `None` without running it if Xlib is not found.
+    /// By default Xlib ends the process on an error, such as using a context that the host has destroyed.
     ///
     /// # Safety
     /// `display` is an open X display.

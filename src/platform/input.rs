@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use winit::event::MouseScrollDelta;
 use winit::keyboard::{KeyCode as Code, PhysicalKey};
 
-/// What a [`Window`](super::Window) tells its handler. Places are in scene points with y up, and
+/// What a [`Window`](super::Window) tells its handler. Positions are in scene points with y up, and
 /// follow the scene's camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -32,11 +32,11 @@ pub enum Input {
     KeyDown(KeyCode),
     /// A key came up, or the window lost the keyboard while it was down.
     KeyUp(KeyCode),
-    /// The display has this many pixels to a point, and so has the stage. It comes before the first
-    /// `Frame`, and again whenever it changes.
+    /// The display has this many pixels to a point, and the stage has been set to match. This event comes
+    /// before the first `Frame`, and again whenever the scale changes.
     ContentScale(f32),
-    /// The window is this many pixels wide and high. It comes before the first `Frame`, and again
-    /// whenever it changes. The stage keeps its size in points, unless the handler gives it another.
+    /// The window is this many pixels wide and high. This event comes before the first `Frame`, and again
+    /// whenever the size changes. The stage keeps its size in points, unless the handler changes it.
     Resize(Vec2),
 }
 
@@ -124,7 +124,7 @@ const FUNCTIONS: [Code; 35] = {
     ]
 };
 
-/// What is held down at the moment, and the way to close the window.
+/// Lets a handler ask which keys and buttons are down, find the pointer, and close the window.
 #[derive(Debug, Default)]
 pub struct Controls {
     pub(super) keys: HashSet<KeyCode>,
@@ -155,7 +155,7 @@ impl Controls {
     }
 }
 
-/// A touchpad reports pixels where a wheel reports notches.
+/// Converts a scroll to wheel notches. A touchpad reports pixels instead.
 pub(crate) fn notches(delta: MouseScrollDelta) -> Vec2 {
     const PIXELS_A_NOTCH: f32 = 40.0;
     match delta {

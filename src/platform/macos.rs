@@ -1,5 +1,5 @@
 //! The legacy OpenGL 2.1 contexts of macOS. glutin only makes core contexts there, which have
-//! neither client arrays nor fixed function, so it serves as the loader alone.
+//! neither client arrays nor the fixed-function pipeline. So here glutin only loads the GL functions.
 
 #![expect(deprecated, reason = "Apple has deprecated all of OpenGL")]
 
@@ -58,7 +58,7 @@ impl OffscreenContext {
 }
 
 impl Drop for OffscreenContext {
-    /// Left current, it would never be freed.
+    /// Releases the context, which would never be freed if it stayed current.
     fn drop(&mut self) {
         if NSOpenGLContext::currentContext().as_ref() == Some(&self.context) {
             NSOpenGLContext::clearCurrentContext();

@@ -1,8 +1,8 @@
 //! GL contexts of our own, in a window or headless. Making them takes `unsafe` code.
 //!
-//! Each system has a `WindowContext` and an `OffscreenContext` with the same few methods. They go
-//! through [`Renderer::from_loader`](crate::Renderer::from_loader) like any host, and keep its
-//! promise by making the context current before each use.
+//! Each operating system has a `WindowContext` and an `OffscreenContext` with the same few methods. They
+//! load the renderer as any host program does, and meet the safety contract of
+//! [`Renderer::from_loader`](crate::Renderer::from_loader) by making the context current before each use.
 
 #![expect(unsafe_code, reason = "contexts are made through C APIs")]
 

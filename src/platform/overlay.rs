@@ -20,6 +20,7 @@ impl Overlay {
         let gl = unsafe {
             glow::Context::from_loader_function_cstr(|name| window.context.get_proc_address(name))
         };
+        // No shader prefix, the detected GLSL version, and no dithering.
         let painter = Painter::new(Arc::new(gl), "", None, false).map_err(no_driver)?;
 
         let context = egui::Context::default();
@@ -41,7 +42,7 @@ impl Overlay {
         self.input.egui_ctx()
     }
 
-    /// Sets the pixels to a point, from the next paint on.
+    /// Sets the number of pixels to an egui point, from the next paint on.
     pub(crate) fn set_scale(&mut self, window: &GlWindow, scale: f32) {
         self.context().set_zoom_factor(scale / window.window().scale_factor() as f32);
     }

@@ -1,4 +1,4 @@
-//! The short way to put a scene on the screen.
+//! A simple window that shows a scene and passes input to a handler.
 
 use super::canvas::Audience;
 use super::event_loop::{App, Start, run};
@@ -58,7 +58,7 @@ impl Window {
         self.run_with_controls(scene, |scene, input, _| handler(scene, input))
     }
 
-    /// The same, for a handler that asks which keys are held, or that wants to quit.
+    /// Like [`run`](Self::run), for a handler that asks which keys are held, or that wants to quit.
     pub fn run_with_controls(
         self,
         scene: Scene,
@@ -77,11 +77,12 @@ struct Running<Handler> {
     scene: Scene,
     handler: Handler,
     controls: Controls,
-    /// As a fraction of the frame, since the camera may move under it.
+    /// The pointer's position as a fraction of the frame, since the camera may move under it. It is
+    /// (-1, -1) when there is no pointer in the window.
     pointer: Vec2,
-    /// The display's scale, as the handler last heard it.
+    /// The display's scale, as last reported to the handler.
     scale: Option<f32>,
-    /// The window's size in pixels, as the handler last heard it.
+    /// The window's size in pixels, as last reported to the handler.
     size: Option<Vec2>,
 }
 
@@ -90,8 +91,8 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
         View::fit(self.scene.director().stage().size_in_pixels(), window.size())
     }
 
-    /// Tells the handler of a new scale or size. No system sends an event for the first ones, so
-    /// the window is asked.
+    /// Tells the handler of a new scale or size. It polls the window, because no system sends an event
+    /// for the initial values.
     fn follow(&mut self, window: &GlWindow) -> Result<()> {
         let scale = window.window().scale_factor() as f32;
         if self.scale != Some(scale) {
@@ -110,7 +111,7 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
         Ok(())
     }
 
-    /// Draws a frame of exactly the pixels that the window shows it in.
+    /// Draws the scene at the size in pixels that it has in the window, so that the frame needs no scaling.
     fn draw(&mut self, window: &mut GlWindow, audience: Audience) -> Result<()> {
         let stage = *self.scene.director().stage();
         let view = View::fit(stage.size_in_pixels(), self.size.unwrap_or(Vec2::ONE));
@@ -137,7 +138,7 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
         if controls.quit { Ok(()) } else { handler(scene, input, controls) }
     }
 
-    /// The handler hears only of changes, so a key that repeats goes down once.
+    /// Reports a key to the handler, but only if its state has changed. So auto-repeat sends no `KeyDown`.
     fn key(&mut self, key: KeyCode, is_down: bool) -> Result<()> {
         if self.controls.is_held(key) == is_down {
             return Ok(());
@@ -151,7 +152,7 @@ impl<Handler: FnMut(&mut Scene, Input, &mut Controls) -> Result<()>> Running<Han
         }
     }
 
-    /// A button must go down on the stage, but may come up anywhere.
+    /// Reports a button to the handler. A press counts only on the stage, but a release counts anywhere.
     fn button(&mut self, button: Button, is_down: bool) -> Result<()> {
         if self.controls.is_button_held(button) == is_down {
             return Ok(());

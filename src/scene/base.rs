@@ -1,4 +1,4 @@
-//! What every node has.
+//! The fields that every node has.
 
 use crate::base::{Engine, FAR, Limit, Mat4, Result, Vec2, node_to_parent};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +9,8 @@ pub(crate) const SCALE: Limit = Limit::new("scale", -1e6, 1e6);
 pub(crate) const ROTATION: Limit = Limit::finite("rotation");
 const CONTENT_SIZE: Limit = Limit::new("content_size", 0.0, FAR);
 
-/// cocos2d-x's `s_globalOrderOfArrival`. A node does not know its scene, so all scenes share it.
+/// Returns the next value of a counter that breaks ties in z-order: cocos2d-x's `s_globalOrderOfArrival`.
+/// A node does not know its scene, so all scenes share the counter.
 pub(super) fn next_arrival() -> u64 {
     static ARRIVALS: AtomicU64 = AtomicU64::new(1);
     ARRIVALS.fetch_add(1, Ordering::Relaxed)
@@ -27,8 +28,9 @@ pub struct NodeBase {
     rotation: f32,
     content_size: Vec2,
     z_order: i32,
-    /// When the z-order was last set, and when that last changed it; see [`next_arrival`].
+    /// The value of [`next_arrival`] when the z-order was last set, even to the same value.
     z_order_set: u64,
+    /// The value of [`next_arrival`] when the z-order last changed.
     z_order_changed: u64,
     visible: bool,
     to_parent: Mat4,
@@ -52,7 +54,7 @@ impl Default for NodeBase {
 }
 
 impl NodeBase {
-    /// For a node that shows a texture.
+    /// A base with this size and anchor, for a node that shows a texture.
     pub(crate) fn sized(content_size: Vec2, anchor_point: Vec2) -> Self {
         let mut base = Self { anchor_point, ..Self::default() };
         base.resize(content_size);
@@ -74,13 +76,14 @@ impl NodeBase {
         Ok(())
     }
 
-    /// The point that is placed, turned and scaled about, as a fraction of the content size.
+    /// The point that the node is positioned by, and rotates and scales about. It is a fraction of the
+    /// content size.
     pub fn anchor_point(&self) -> Vec2 {
         self.anchor_point
     }
 
-    /// Sets the point that is placed, turned and scaled about, as a fraction of the content size:
-    /// (0, 0) is the bottom-left corner, and (0.5, 0.5) the middle.
+    /// Sets the point that the node is positioned by, and rotates and scales about. It is a fraction of
+    /// the content size: (0, 0) is the bottom-left corner, and (0.5, 0.5) the middle.
     ///
     /// # Errors
     /// Each fraction must be from -1,000,000 to 1,000,000.
@@ -136,17 +139,17 @@ impl NodeBase {
         Ok(())
     }
 
-    /// The place among siblings. Negative ones draw before their parent.
+    /// The draw order among siblings, lowest first. A node with a negative z-order draws before its parent.
     pub fn z_order(&self) -> i32 {
         self.z_order
     }
 
-    /// Whether the node and its children are drawn. Hidden ones still update.
+    /// Whether the node and its children are drawn. Hidden nodes still update.
     pub fn is_visible(&self) -> bool {
         self.visible
     }
 
-    /// Shows or hides the node and its children. Hidden ones still update.
+    /// Shows or hides the node and its children. Hidden nodes still update.
     pub fn set_visible(&mut self, visible: bool) {
         self.visible = visible;
     }
@@ -156,11 +159,11 @@ impl NodeBase {
         &self.to_parent
     }
 
-    /// Sets the place among siblings. Ties draw in the order added, but a node whose z-order changes
-    /// goes last among its equals.
+    /// Sets the draw order among siblings. Siblings with equal z-orders draw in the order that they were
+    /// added, but a node whose z-order changes goes last among them.
     ///
-    /// Setting the z-order that it has does nothing on cocos2d-x, as with `setLocalZOrder`. On
-    /// cocos2d-iphone, which has only `reorderChild:z:`, that too puts it last.
+    /// On cocos2d-x, setting the same z-order again does nothing, as with `setLocalZOrder`. On
+    /// cocos2d-iphone, which has only `reorderChild:z:`, it also moves the node last.
     pub fn set_z_order(&mut self, z_order: i32) {
         self.z_order_set = next_arrival();
         if z_order != self.z_order {
@@ -169,7 +172,8 @@ impl NodeBase {
         self.z_order = z_order;
     }
 
-    /// When it last went behind its equals in the queue to be drawn, or 0.
+    /// The value of [`next_arrival`] when the node was last moved to the end of the siblings with its
+    /// z-order, or 0 if it never was.
     pub(super) fn reordered(&self, engine: Engine) -> u64 {
         match engine {
             Engine::Cocos2dX => self.z_order_changed,
@@ -177,7 +181,7 @@ impl NodeBase {
         }
     }
 
-    /// For sizes that come from a texture, which are always in range.
+    /// Sets the content size without a check. Use it for a texture's size, which is always in range.
     pub(crate) fn resize(&mut self, size: Vec2) {
         self.content_size = size;
         self.refresh();

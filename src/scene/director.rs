@@ -3,13 +3,13 @@
 use crate::base::{Random, Result, Stage, Texture};
 use std::path::Path;
 
-/// Which code runs the simulations. Their state arrays agree to the bit, except that those of
-/// `PgeRippleSprite` agree within 1e-4.
+/// Which code runs the simulations. The two kernels compute the same numbers bit for bit, except for
+/// `PgeRippleSprite`, where they agree within 1e-4.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
-    /// The translation of the listings, which is the specification. What a listing cannot do, which is
-    /// a mesh's `fix_quirks` and the waves' step rate, runs on the tuned kernel even so.
+    /// The translation of the listings, which is the specification. A node still uses the tuned kernel for
+    /// the options that the listings lack: a mesh's `fix_quirks`, and the waves' step rate.
     Literal,
     /// The same arithmetic rearranged for speed.
     #[default]
@@ -48,7 +48,7 @@ impl Director {
         self.kernel = kernel;
     }
 
-    /// Replaces the stage, as when a window is resized. Nodes keep their places in points.
+    /// Replaces the stage, as when a window is resized. Nodes keep their positions in points.
     pub fn set_stage(&mut self, stage: Stage) {
         self.stage = stage;
     }

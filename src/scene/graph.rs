@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) const MAX_NODES: usize = 100_000;
-/// Drawing recurses, so depth costs stack.
+/// The depth of a node in the tree. It is limited because drawing recurses, and could overflow the stack.
 pub(crate) const NESTING: Limit = Limit::new("nesting", 1.0, 256.0);
 
 pub(crate) const CLEAR_COLOR: Limit = Limit::new("clear_color", 0.0, 1.0);
@@ -38,7 +38,7 @@ pub struct Scene {
     clock: Clock,
     /// Set while a `Window` draws the scene; see [`Painter::window_scale`](crate::Painter::window_scale).
     pub(crate) window_scale: Option<Vec2>,
-    /// Of the latest frame, while tracing is on.
+    /// The GL calls of the latest frame. It is `None` unless tracing is on.
     pub(crate) trace: Option<Box<Trace>>,
 }
 
@@ -67,8 +67,8 @@ impl Scene {
         &self.director
     }
 
-    /// The camera, which pans and zooms the whole scene. Clicks and culling follow it. The children
-    /// of a [`RenderTexture`](crate::RenderTexture) are on a stage of their own, and do not.
+    /// The camera, which pans and zooms the whole scene. Clicks and culling follow it. The children of a
+    /// [`RenderTexture`](crate::RenderTexture) are on a stage of their own, which has no camera.
     pub fn camera(&self) -> Option<Camera> {
         self.camera
     }
@@ -83,7 +83,7 @@ impl Scene {
         self.clear_color
     }
 
-    /// The director, to change.
+    /// Mutable access to the director.
     pub fn director_mut(&mut self) -> &mut Director {
         &mut self.director
     }
@@ -125,7 +125,7 @@ impl Scene {
         Ok(self.add_boxed(Some(parent.erased()), Box::new(node), Some(name))?.cast())
     }
 
-    /// The type without its module or parameters, and a number that counts the nodes added.
+    /// The default name of the next node, such as `Sprite #3`: its type, and its number among all nodes added.
     fn next_name<T>(&self) -> Arc<str> {
         let whole = std::any::type_name::<T>();
         let path = whole.split('<').next().unwrap_or(whole);
@@ -177,7 +177,7 @@ impl Scene {
         Ok(Handle::new(self.id, key))
     }
 
-    /// The node that was added last gets no updates.
+    /// Stops updating the node that was added last.
     pub(crate) fn stop_updating_newest(&mut self) {
         self.update_order.pop();
     }
@@ -224,7 +224,7 @@ impl Scene {
         (self.node(handle.erased())? as &dyn Any).downcast_ref()
     }
 
-    /// The node to change, unless the handle is stale.
+    /// Mutable access to the node, unless the handle is stale.
     pub fn get_mut<T: Node>(&mut self, handle: Handle<T>) -> Option<&mut T> {
         let (node, _) = self.get_with_director(handle)?;
         Some(node)
@@ -255,7 +255,7 @@ impl Scene {
         Some(self.node(handle.erased())?.base())
     }
 
-    /// The same, to change.
+    /// The mutable form of [`base`](Self::base).
     pub fn base_mut(&mut self, handle: Handle<impl ?Sized>) -> Option<&mut NodeBase> {
         let (node, _) = self.node_and_director(handle.erased())?;
         Some(node.base_mut())
@@ -312,8 +312,8 @@ impl Scene {
     /// Lets `dt` seconds pass for every node. Like cocos2d-x, it skips a `dt` below `f32::EPSILON`.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] if `dt` is negative or not finite. Otherwise it is the first error of
-    /// a node, inside an [`Error::Node`], and the nodes after that one are not updated.
+    /// [`Error::OutOfRange`] if `dt` is negative or not finite. If a node fails, its error is returned
+    /// inside an [`Error::Node`], and the nodes after it are not updated.
     pub fn update(&mut self, dt: f32) -> Result<()> {
         self.clock.advance(DT.check(dt)?);
         if dt < f32::EPSILON {
@@ -329,7 +329,7 @@ impl Scene {
 
     /// Draws the visible nodes into the framebuffer and viewport that are bound.
     ///
-    /// A [`Waves1DNode`](crate::Waves1DNode) steps as it draws, so a second draw is a second step.
+    /// A [`Waves1DNode`](crate::Waves1DNode) steps its simulation as it draws, so two draws make two steps.
     ///
     /// # Errors
     /// The first error of a node, such as [`Error::Shader`] or a texture that is too large for the
@@ -338,7 +338,8 @@ impl Scene {
         self.draw_on(renderer, None, false)
     }
 
-    /// See [`FrameSetup`] for `canvas` and `unseen`.
+    /// Like [`draw`](Self::draw), but into `canvas` if one is given. If `unseen` is true, nothing is drawn
+    /// to the frame, though nodes still draw into their textures. See [`FrameSetup`].
     pub(crate) fn draw_on(
         &mut self,
         renderer: &mut Renderer,

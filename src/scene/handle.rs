@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 pub struct Handle<T: ?Sized = dyn Node> {
     pub(super) scene: u64,
     pub(super) key: Key,
+    /// The `fn` keeps a handle `Send` and `Sync` whatever `T` is.
     node: PhantomData<fn() -> Box<T>>,
 }
 

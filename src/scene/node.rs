@@ -38,7 +38,7 @@ pub trait Node: Any + Send {
     /// The position, anchor and so on.
     fn base(&self) -> &NodeBase;
 
-    /// The same, to change.
+    /// The mutable form of [`base`](Self::base).
     fn base_mut(&mut self) -> &mut NodeBase;
 
     /// Called once, when the node is added to a scene.
@@ -49,8 +49,8 @@ pub trait Node: Any + Send {
         Ok(())
     }
 
-    /// Called after [`update`](Self::update) on a node that has children, and before theirs. Override
-    /// it to act on them with [`Children::for_each_descendant`].
+    /// Called on a node that has children, after its own [`update`](Self::update) and before the children
+    /// update. Override it to act on them with [`Children::for_each_descendant`].
     fn update_descendants(&mut self, _dt: f32, _children: &mut Children<'_>) -> Result<()> {
         Ok(())
     }
@@ -60,18 +60,18 @@ pub trait Node: Any + Send {
         Ok(())
     }
 
-    /// Draws the node and its children. Override it to send the children somewhere else.
+    /// Draws the node and its children. Override it to draw the children elsewhere, such as into a texture.
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
         children.visit_as(TypeId::of::<Self>(), painter, |painter| self.draw(painter))
     }
 
     /// cocos2d's `visit` on a node that is in no scene, such as a sprite that another node owns.
-    /// Unlike `draw`, it applies the node's own position, scale and rotation, and skips a hidden one.
+    /// Unlike `draw`, it applies the node's own position, scale and rotation, and skips a hidden node.
     fn visit_alone(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         visit(self, &mut Arena::default(), &mut [], painter)
     }
 
-    /// For [`Subclass`](crate::Subclass).
+    /// The node that a [`Subclass`](crate::Subclass) wraps. It is `None` for any other node.
     #[doc(hidden)]
     fn wrapped_node(&self) -> Option<&dyn Node> {
         None
@@ -100,13 +100,13 @@ slotmap::new_key_type! {
 /// A node and its links.
 #[derive(Debug)]
 pub(super) struct Slot {
-    /// Out of its slot only while it is being visited.
+    /// `None` only while [`lend`] has taken the node out.
     pub(super) node: Option<Box<dyn Node>>,
-    /// What errors call it. A node that only does a job of ours has none, and its errors stay as they are.
+    /// The node's name in errors. An internal helper node has no name, so its errors get no prefix.
     pub(super) name: Option<Arc<str>>,
     pub(super) parent: Option<Key>,
     pub(super) children: Vec<Key>,
-    /// When it was added. That breaks ties in z-order, until the node is reordered.
+    /// The arrival counter when the node was added. It breaks ties in z-order until the node is reordered.
     pub(super) arrival: u64,
     pub(super) depth: usize,
 }
@@ -118,7 +118,7 @@ pub(super) type Arena = slotmap::SlotMap<Key, Slot>;
 pub struct Children<'a> {
     pub(super) arena: &'a mut Arena,
     pub(super) waiting: &'a [Key],
-    /// The type whose subclass wants to make the usual visit itself.
+    /// While a subclass calls its superclass's `visit`, the superclass's type; see `Subclass::visit`.
     pub(super) asked_back: Option<TypeId>,
 }
 
@@ -128,14 +128,15 @@ impl<'a> Children<'a> {
         Self { arena, waiting: keys, asked_back: None }
     }
 
-    /// The usual visit of a node of this type.
+    /// The default visit: draws the children with a negative z-order, then calls `draw`, then draws the
+    /// other children. `node` is the type of the node being visited.
     pub(super) fn visit_as(
         &mut self,
         node: TypeId,
         painter: &mut Painter<'_>,
         draw: impl FnOnce(&mut Painter<'_>) -> Result<()>,
     ) -> Result<()> {
-        // A subclass makes this visit itself, with its own `draw`; see `Subclass::visit`.
+        // Draw nothing: the subclass that wraps this node will repeat the visit with its own `draw`.
         if self.asked_back == Some(node) {
             self.asked_back = None;
             return Ok(());
@@ -145,19 +146,19 @@ impl<'a> Children<'a> {
         self.draw_rest(painter)
     }
 
-    /// Draws those with a negative z-order.
+    /// Draws the children that have a negative z-order.
     pub fn draw_behind(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         let behind = self.waiting.partition_point(|&key| z_order(self.arena, key) < 0);
         self.draw_first(behind, painter)
     }
 
-    /// Draws all that have not been drawn.
+    /// Draws all the children that have not been drawn yet.
     pub fn draw_rest(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         self.draw_first(self.waiting.len(), painter)
     }
 
-    /// Calls `act` for each `T` among them and their descendants, hidden or not, with the transform
-    /// from its parent's space to that of the node whose children these are.
+    /// Calls `act` for each `T` among the children and their descendants, hidden or not. `act` also gets
+    /// the transform from the space of that `T`'s parent to the space of the node being visited.
     pub fn for_each_descendant<T: Node>(
         &mut self,
         mut act: impl FnMut(&mut T, Mat4) -> Result<()>,
@@ -184,7 +185,7 @@ impl<'a> Children<'a> {
     }
 
     fn draw_child(&mut self, key: Key, painter: &mut Painter<'_>) -> Result<()> {
-        // While the child draws, traced calls and warnings are put down to it.
+        // While the child draws, traced calls and warnings are attributed to it.
         let mut parent_id = None;
         if let Some(trace) = &mut painter.trace {
             parent_id = Some(trace.node);
@@ -265,7 +266,7 @@ pub trait Textured: Node {
     #[doc(alias = "getTexture")]
     fn texture(&self) -> &Texture;
 
-    /// Swaps the image. The node takes the new one's size, and the water keeps moving.
+    /// Replaces the image. The node takes the new image's size, and its simulation keeps running.
     #[doc(alias = "setTexture")]
     fn set_texture(&mut self, texture: Texture);
 
@@ -276,7 +277,7 @@ pub trait Textured: Node {
     fn is_at_rest(&self) -> bool;
 }
 
-/// The node as a `T`, which may be one of its superclasses.
+/// The node as a `T`, if it is one or wraps one through [`Subclass`](crate::Subclass).
 pub(crate) fn upcast<T: Node>(node: &dyn Node) -> Option<&T> {
     (node as &dyn Any).downcast_ref().or_else(|| upcast(node.wrapped_node()?))
 }

@@ -70,12 +70,12 @@ impl Sprite {
         self.color = color;
     }
 
-    /// From 0, clear, to 255. It does not pass to children.
+    /// The opacity, from 0 (transparent) to 255 (opaque). It does not pass to children.
     pub fn opacity(&self) -> u8 {
         self.opacity
     }
 
-    /// Fades the image, from 0, clear, to 255, the default. It does not pass to children.
+    /// Sets the opacity, from 0 (transparent) to 255 (opaque, the default). It does not pass to children.
     pub fn set_opacity(&mut self, opacity: u8) {
         self.opacity = opacity;
     }
@@ -110,7 +110,7 @@ impl Sprite {
         self.rect
     }
 
-    /// Shows only `rect`, and takes its size. Unlike other rectangles, it is measured in points from
+    /// Shows only `rect`, and resizes the sprite to it. Unlike other rectangles, it is measured in points from
     /// the image's **top-left** corner, with y down. Past the image's sides, the edge pixels repeat.
     /// Setting another texture shows the whole of it again.
     #[doc(alias = "setTextureRect")]
@@ -128,10 +128,10 @@ impl Sprite {
         self.tex_coord_of(point / size.max(Vec2::splat(1e-9)))
     }
 
-    /// Draws the sprite through a [`Program::for_sprite`], whose own uniforms and textures
-    /// `prepare` sets. This is how a node with a fragment shader of its own draws.
+    /// Draws the sprite with a program made by [`Program::for_sprite`]. `prepare` sets that program's own
+    /// uniforms and textures. This is how a node with a fragment shader of its own draws.
     ///
-    /// The shader gets the image without padding on either engine, so it spans 0 to 1.
+    /// The shader gets the image without padding on either engine, so the image spans coordinates 0 to 1.
     pub fn draw_with(
         &self,
         painter: &mut Painter<'_>,
@@ -142,7 +142,7 @@ impl Sprite {
         unpadded.draw_padded_with(painter, program, prepare)
     }
 
-    /// The same, on the texture as the engine has it.
+    /// Like [`draw_with`](Self::draw_with), but the texture keeps any power-of-two padding.
     pub fn draw_padded_with(
         &self,
         painter: &mut Painter<'_>,
@@ -153,8 +153,8 @@ impl Sprite {
         let engine = painter.stage().engine();
         let blend_func = self.blend_func.unwrap_or(BlendFunc::for_texture(&self.texture));
 
-        // On cocos2d-x the function stays in force, and the mesh nodes after this one can tell
-        // whether it was set or the sprite was culled. cocos2d-iphone puts it back.
+        // On cocos2d-x the blend function stays in force, and later mesh nodes draw with it. A culled sprite
+        // does not set it, so culling can change how they look. cocos2d-iphone restores the function.
         if engine == Engine::Cocos2dX {
             if painter.is_out_of_view(&corners) {
                 return Ok(());
@@ -177,7 +177,7 @@ impl Sprite {
         gl.draw_arrays(Primitive::TriangleStrip, 0, 4)
     }
 
-    /// The engine batches sprites, so it moves their corners to world space on the CPU.
+    /// The corners in world space. They are transformed on the CPU, as the engine does to batch sprites.
     fn corners(&self, world: &Mat4) -> [Vec2; 4] {
         CORNERS.map(|corner| {
             let corner = corner * self.base.content_size();
@@ -186,7 +186,7 @@ impl Sprite {
         })
     }
 
-    /// `share` is of the quad's width and height, from its bottom-left corner.
+    /// The texture coordinates at `share`, a fraction of the quad's size from its bottom-left corner.
     fn tex_coord_of(&self, share: Vec2) -> Vec2 {
         let from_top_left = Vec2::new(
             if self.is_flipped_x() { 1.0 - share.x } else { share.x },

@@ -5,7 +5,7 @@ use crate::base::Result;
 use crate::render::Painter;
 use std::any::{Any, TypeId};
 
-/// Writes the methods that a node hands on to one of its fields, as a C++ class would inherit them.
+/// Generates methods that delegate to one of a node's fields, as a C++ class would inherit them.
 ///
 /// | Inside | Write | It gives |
 /// | --- | --- | --- |
@@ -44,7 +44,7 @@ macro_rules! inherit {
             &self.$($field).+
         }
 
-        /// The sprite underneath, to change.
+        /// Mutable access to the sprite underneath.
         pub fn sprite_mut(&mut self) -> &mut $crate::Sprite {
             &mut self.$($field).+
         }
@@ -56,10 +56,11 @@ macro_rules! inherit {
     };
 }
 
-/// A struct that wraps a node, and is a [`Node`] that does as that one does unless it says otherwise.
+/// A struct that wraps a node. It is itself a [`Node`], and behaves like the wrapped node except for the
+/// methods that it overrides.
 ///
 /// [`NodeType::subclass`](crate::scene_file::NodeType::subclass) gives it the wrapped node's keys,
-/// calls and arrays too. `examples/rain.rs` has a whole one.
+/// calls and arrays too. `examples/rain.rs` is a complete example.
 pub trait Subclass: Any + Send {
     /// The node inside.
     type Superclass: Node;
@@ -67,7 +68,7 @@ pub trait Subclass: Any + Send {
     /// The node inside.
     fn superclass(&self) -> &Self::Superclass;
 
-    /// The same, to change.
+    /// Mutable access to the node inside.
     fn superclass_mut(&mut self) -> &mut Self::Superclass;
 
     /// Takes the place of [`Node::update`].
@@ -75,16 +76,17 @@ pub trait Subclass: Any + Send {
         self.superclass_mut().update(dt, director)
     }
 
-    /// Takes the place of [`Node::draw`]. A superclass with a `visit` of its own, such as
-    /// `WaterSurface`, draws there and not here, so override that one instead.
+    /// Takes the place of [`Node::draw`]. It is not called if the superclass overrides `visit`, as
+    /// `WaterSurface` does. In that case, override [`visit`](Self::visit) instead.
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         self.superclass_mut().draw(painter)
     }
 
-    /// Takes the place of [`Node::visit`]. Override it to send the children somewhere else.
+    /// Takes the place of [`Node::visit`]. Override it to draw the children elsewhere, such as into a texture.
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        // Rust has no virtual call, so the usual `visit` of the superclass would miss our `draw`.
-        // It is asked to hand the visit back, which one that has been overridden never does.
+        // The superclass's default `visit` would call the superclass's `draw`, not ours. Setting `asked_back`
+        // makes that default clear the flag and return without drawing, and we then do the visit here.
+        // An overridden `visit` ignores the flag and draws, so nothing is left for us to do.
         let asked_before = children.asked_back.replace(TypeId::of::<Self::Superclass>());
         let visited = self.superclass_mut().visit(painter, children);
         let was_handed_back = children.asked_back.is_none();

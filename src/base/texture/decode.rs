@@ -1,4 +1,5 @@
-//! Picture files to pixels, by content, the right way up and within the limits; and back again.
+//! Decodes image files, and encodes PNG. The decoder detects the format from the content, applies the
+//! EXIF orientation and enforces the size limits.
 
 use super::xcode;
 use crate::base::error::{Error, Result};
@@ -12,9 +13,10 @@ use std::path::Path;
 
 /// The largest image file.
 pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
-/// The most that one image may take when decoded, which only float samples can exceed.
+/// The most memory that one decoded image may take. Only an image with float samples can exceed it.
 pub(crate) const MAX_DECODED_BYTES: u64 = 512 << 20;
 const JPEG_END: &[u8] = &[0xFF, 0xD9];
+/// How much of a file is read first, in the hope that it holds the whole header.
 const USUAL_HEADER_BYTES: u64 = 1 << 17;
 
 /// Refuses an image by its header, before anything is allocated for it.
@@ -24,7 +26,7 @@ pub(crate) fn open(path: &Path) -> Result<DynamicImage> {
     decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
 }
 
-/// The format of an image file. TGA has no signature, so it is told by a plausible header.
+/// The format of an image file. TGA has no signature, so it is recognised by a plausible header.
 pub(crate) fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => Ok(format),
@@ -50,7 +52,7 @@ fn looks_like_tga(bytes: &[u8]) -> bool {
         && matches!(bits_a_pixel, 8 | 15 | 16 | 24 | 32)
 }
 
-/// What an image file will take, as far as its header tells.
+/// The dimensions and file size of an image, found without decoding its pixels.
 pub(crate) struct Measures {
     /// In pixels, before any rotation.
     pub(crate) size: [u32; 2],
@@ -80,7 +82,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     decode_with_profile(bytes, fits_a_texture).map(|(image, _)| image)
 }
 
-/// The pixels as they are stored, and the file's ICC profile, which the engines ignore.
+/// Decodes an image, and returns it with the file's ICC profile. Like the engines, it does not apply
+/// the profile.
 pub(crate) fn decode_with_profile(
     bytes: &[u8],
     check: SizeCheck,
@@ -93,12 +96,12 @@ pub(crate) fn decode_with_profile(
     let format = format_of(bytes)?;
     let mut decoder = header(bytes, check)?;
     let (width, height) = decoder.dimensions();
-    // The decoded image and its RGBA copy are there at once.
+    // The decoded image and its RGBA copy are in memory at the same time.
     let needed = decoder.total_bytes() as usize + 4 * width as usize * height as usize;
     check_memory("the picture", needed)?;
 
     let profile = decoder.icc_profile().ok().flatten();
-    // Some writers put a JPEG's marker in front of it in other formats too.
+    // Some programs write JPEG's `Exif` prefix before the EXIF data in other formats too.
     let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
     let orientation = Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif));
 
@@ -116,8 +119,10 @@ pub(crate) fn decode_with_profile(
     Ok((image, profile))
 }
 
-/// A JPEG file that does not finish with the end marker may be whole, or cut short. The decoder makes
-/// up the rows that a file lacks, and says nothing. Only in such a file do more bytes change the image.
+/// Decodes a JPEG file that does not finish with the end marker, and fails if it is truncated.
+///
+/// The decoder silently invents any missing rows. So this decodes the file twice, once with junk bytes
+/// appended. The two images differ only if the file is truncated.
 fn decode_unended_jpeg(bytes: &[u8], check: SizeCheck) -> Result<DynamicImage> {
     const ANY_MORE_BYTES: &[u8] = &[0xA5; 16];
 

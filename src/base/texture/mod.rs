@@ -1,4 +1,4 @@
-//! Pictures as nodes hold them: shared pixels and a size, with no GL name.
+//! Textures as nodes hold them: shared pixels and a size. The renderer owns the GL objects.
 
 pub(crate) mod alpha;
 pub(crate) mod decode;
@@ -47,11 +47,11 @@ pub enum Wrap {
     Mirror,
 }
 
-/// What a scene can say about an image beside its file.
+/// The options that a scene file can set for an image.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ImageOptions {
     pub(crate) nearest: bool,
-    /// For s and t.
+    /// For the texture coordinates s (horizontal) and t (vertical).
     pub(crate) wrap: [Wrap; 2],
     pub(crate) premultiplied: Option<bool>,
     pub(crate) padded: Option<bool>,
@@ -59,7 +59,7 @@ pub(crate) struct ImageOptions {
 }
 
 impl ImageOptions {
-    /// Whether the file holds the texels as GL had them, so that they are not premultiplied again.
+    /// Whether the file holds the texels exactly as GL stored them. If so, loading must not premultiply them.
     pub(crate) fn is_raw(self) -> bool {
         self.premultiplied.is_some()
     }
@@ -72,20 +72,21 @@ impl ImageOptions {
 pub(crate) enum Content {
     /// RGBA, top row first.
     Pixels(Vec<u8>),
-    /// Lives in the driver alone, and starts as zeros in each context.
+    /// A render target. Its pixels exist only in the driver, and start as zeros in each context.
     Target(TargetFormat),
 }
 
-/// What clones of a texture share. A renderer keeps one GL texture for each, while it lives.
+/// The data that clones of a texture share. A renderer keeps its GL texture for as long as this lives.
 pub(crate) struct Storage {
     pub(crate) size: [u32; 2],
     pub(crate) content: Content,
-    /// What the last [`Texture::update`] gave. It takes the place of the pixels in `content`.
+    /// The pixels from the last [`Texture::update`], if any. They replace the pixels in `content`.
     latest: Mutex<Update>,
 }
 
 #[derive(Default)]
 pub(crate) struct Update {
+    /// The number of updates so far.
     pub(crate) version: u64,
     pub(crate) pixels: Vec<u8>,
 }
@@ -105,7 +106,7 @@ pub struct Texture {
     pub(crate) nearest: bool,
     pub(crate) wrap: [Wrap; 2],
     engine: Engine,
-    /// Whether the driver gets it in the corner of a texture whose sides are powers of two.
+    /// Whether the image is uploaded into the corner of a texture whose sides are powers of two.
     padded: bool,
 }
 
@@ -171,7 +172,7 @@ impl Texture {
         self.update(3, pixels, |rgba| rgba.extend(make_opaque(pixels).flatten()))
     }
 
-    /// The same with four bytes a pixel and straight alpha.
+    /// Like [`update_rgb`](Self::update_rgb), with four bytes a pixel and straight alpha.
     pub fn update_rgba(&self, pixels: &[u8]) -> Result<()> {
         self.update(4, pixels, |rgba| {
             rgba.extend_from_slice(pixels);
@@ -182,8 +183,8 @@ impl Texture {
         })
     }
 
-    /// The same with four bytes a pixel that are premultiplied already. The texture must have been
-    /// made with an alpha channel.
+    /// Like [`update_rgb`](Self::update_rgb), with four bytes a pixel that are already premultiplied.
+    /// The texture must have been made with an alpha channel.
     pub fn update_premultiplied(&self, pixels: &[u8]) -> Result<()> {
         ensure!(self.premultiplied, "a texture without alpha cannot take premultiplied pixels");
         self.update(4, pixels, |rgba| rgba.extend_from_slice(pixels))
@@ -208,8 +209,8 @@ impl Texture {
         Ok(Self::new([width, height], Content::Target(format), true))
     }
 
-    /// What an 8-bit texture of this size counts for in a scene's budget: two copies of the
-    /// pixels, of which the driver has one.
+    /// The bytes that an 8-bit texture of this size counts for in a scene's memory budget. That is two
+    /// copies of the pixels: ours and the driver's.
     pub fn bytes_for([width, height]: [u32; 2]) -> u64 {
         const BYTES_A_PIXEL: u64 = 2 * 4;
         (u64::from(width) * u64::from(height)).saturating_mul(BYTES_A_PIXEL)
@@ -219,7 +220,7 @@ impl Texture {
         let size = [image.width(), image.height()];
         let has_alpha = image.color().has_alpha();
         let mut rgba = match image {
-            // This is the usual kind, and `into_rgba8` takes it a channel at a time.
+            // A fast path for the most common format. `into_rgba8` would convert one channel at a time.
             DynamicImage::ImageRgb8(rgb) => make_opaque(&rgb).collect::<Vec<_>>().into_flattened(),
             other => other.into_rgba8().into_raw(),
         };
@@ -241,6 +242,7 @@ impl Texture {
         }
     }
 
+    /// Sets the engine. cocos2d-iphone pads every texture except a render target.
     pub(crate) fn made_for(self, engine: Engine) -> Self {
         Self { engine, padded: engine == Engine::Cocos2dIphone && !self.is_target(), ..self }
     }
@@ -261,14 +263,14 @@ impl Texture {
         Self { padded: false, ..self }
     }
 
-    /// The same pixels with `content_scale` of them to a point, in place of 1.
+    /// The same texture with `content_scale` pixels to a point. The default is 1.
     pub fn with_content_scale(mut self, content_scale: f32) -> Result<Self> {
         self.content_scale = CONTENT_SCALE.check(content_scale)?;
         Ok(self)
     }
 
-    /// The same pixels, read another way. This sets the wrap too, and a texture that repeats loses
-    /// its padding.
+    /// The same texture with another sampling mode. This sets the wrap mode too, and a texture that
+    /// repeats loses its padding.
     #[must_use]
     pub fn with_sampling(mut self, sampling: Sampling) -> Self {
         self.nearest = sampling == Sampling::Nearest;
@@ -276,7 +278,8 @@ impl Texture {
         self.with_wrap(wrap, wrap)
     }
 
-    /// The same pixels with a wrap for s and one for t. A texture that wraps loses its padding.
+    /// The same texture with these wrap modes for s (horizontal) and t (vertical). Unless both are
+    /// [`Wrap::Clamp`], it loses its padding.
     #[must_use]
     pub fn with_wrap(self, s: Wrap, t: Wrap) -> Self {
         Self { wrap: [s, t], padded: self.padded && [s, t] == [Wrap::Clamp; 2], ..self }
@@ -328,14 +331,14 @@ impl Texture {
         matches!(self.storage.content, Content::Target(_))
     }
 
-    /// The premultiplied RGBA bytes, top row first. A render target has none, and neither has a
-    /// texture that has been updated.
+    /// The premultiplied RGBA bytes, top row first. It is `None` for a render target, and for a texture
+    /// that has been updated.
     pub fn pixels(&self) -> Option<&[u8]> {
         let Content::Pixels(first) = &self.storage.content else { return None };
         (self.storage.latest().version == 0).then_some(first)
     }
 
-    /// A number that all clones share. No other texture has it while a reference to this one remains.
+    /// An ID that all clones share. It is an address, so it may be reused once the texture is freed.
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.storage).addr()
     }

@@ -1,5 +1,5 @@
-//! The PNG files in an iOS app bundle. Xcode marks them with a `CgBI` chunk, strips the wrapper from
-//! their compressed data, and stores premultiplied BGRA.
+//! The PNG files in an iOS app bundle. Xcode marks them with a `CgBI` chunk, strips zlib's header and
+//! checksum from their compressed data, and stores premultiplied BGRA.
 
 use super::alpha::unpremultiplied;
 use image::DynamicImage;
@@ -7,11 +7,13 @@ use image::DynamicImage;
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// The bytes of a chunk's length, kind and checksum.
 const CHUNK_OVERHEAD: usize = 12;
-/// Data chunks that hold only zlib's header, and room for its checksum, which the decoder skips.
+/// Two complete `IDAT` chunks. The first holds zlib's header. The second holds zeros in place of zlib's
+/// checksum, which the decoder does not check.
 const ZLIB_START: &[u8] = b"\0\0\0\x02IDAT\x78\x9c\x62\xa4\x91\x2b";
 const ZLIB_END: &[u8] = b"\0\0\0\x04IDAT\0\0\0\0\xea\x23\xe7\x07";
 
-/// A file that any decoder can read, if `bytes` is one of Xcode's. Its colours are still Xcode's.
+/// Rewrites one of Xcode's files as a standard PNG, and returns `None` for any other file. The pixels
+/// are still premultiplied BGRA; see [`with_plain_colors`].
 pub(super) fn as_plain_png(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut rest = bytes.strip_prefix(SIGNATURE)?;
     let first_kind = rest.get(4..8)?;
