@@ -49,7 +49,7 @@ mod sealed {
     /// Sealed, because GL reads as many bytes as these constants say.
     pub trait Layout {
         const COMPONENTS: super::GLint;
-        /// Normalised bytes, and not floats.
+        /// Whether the components are normalised bytes. Otherwise they are floats.
         const IS_BYTES: bool;
         fn numbers(&self) -> Vec<f32>;
     }
@@ -97,9 +97,10 @@ impl<'a, T: VertexData> Column<'a, T, T> {
 }
 
 impl<'a, V, T: VertexData> Column<'a, V, T> {
-    /// GL steps by a fixed stride, so the field must lie at the same place inside every element.
+    /// Selects one field of each element. GL steps by a fixed stride, so it is an error unless
+    /// the field has the same offset inside every element.
     pub(super) fn of(elements: &'a [V], field: fn(&V) -> &T) -> Result<Self> {
-        /// The least that a driver may allow.
+        /// In bytes. This is the lowest limit on a stride that GL allows a driver to have.
         const LONGEST_STRIDE: usize = 2048;
         let offset_in = |it: &V| from_ref(field(it)).addr().wrapping_sub(from_ref(it).addr());
         let offset = elements.first().map_or(0, offset_in);
@@ -116,6 +117,7 @@ impl<'a, V, T: VertexData> Column<'a, V, T> {
         self.elements.as_ptr().wrapping_byte_add(self.offset).cast()
     }
 
+    /// The stride in bytes, or 0, which tells GL that the array is tightly packed.
     pub(super) fn stride(&self) -> GLsizei {
         if size_of::<V>() == size_of::<T>() { 0 } else { size_of::<V>() as GLsizei }
     }
@@ -131,6 +133,7 @@ impl<'a, V, T: VertexData> Column<'a, V, T> {
 pub struct Indices {
     indices: Vec<u32>,
     pub(super) smallest: u32,
+    /// The largest index plus 1, or 0 if there are no indices.
     pub(super) vertices_needed: u64,
 }
 

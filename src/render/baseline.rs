@@ -8,7 +8,8 @@ const VERTEX_PROGRAM_ARB: GLenum = 0x8620;
 const FRAGMENT_PROGRAM_ARB: GLenum = 0x8804;
 const CLAMP_FRAGMENT_COLOR: GLenum = 0x891B;
 
-/// Sets everything that the attribute stacks cover and a frame depends on.
+/// Sets all the state that a frame depends on and that GL's attribute stacks can restore.
+/// `HostState` sets the rest.
 ///
 /// # Safety
 /// The context that `extras` describes is current.
@@ -69,7 +70,7 @@ pub(super) unsafe fn set(extras: Extras) {
                 gl::Disable(gl::TEXTURE_RECTANGLE);
             }
         }
-        // The first unit, which is now active, is the fixed function's.
+        // The loop ran backwards, so unit 0 is now active. Fixed-function drawing uses that unit.
         for axis in compat::TEXTURE_GEN_S..=compat::TEXTURE_GEN_Q {
             gl::Disable(axis);
         }

@@ -50,19 +50,22 @@ impl BlendFunc {
         [self.src, self.dst]
     }
 
-    /// The factors under which alpha adds up as coverage, if they are not these.
+    /// Returns separate blend factors for alpha, which make the target's alpha measure coverage: how much
+    /// of the background a pixel hides. `None` means that alpha uses the same factors as the colour.
     pub(super) fn for_coverage(self) -> Option<[BlendFactor; 2]> {
         use BlendFactor::*;
         match self.factors() {
             [SrcAlpha, OneMinusSrcAlpha] => Some([One, OneMinusSrcAlpha]),
-            // What only lightens or tints hides nothing.
+            // A draw that only lightens or tints hides nothing, so it leaves alpha unchanged.
             [DstColor, _] | [_, One | SrcColor | OneMinusSrcColor] => Some([Zero, One]),
             _ => None,
         }
     }
 
-    /// The equation and the factors that multiply a pixel by the share of it that this function
-    /// keeps. It is `None` if coverage tells that share, or if the share depends on the pixel.
+    /// Returns the blend equation and factors for drawing into the transmission texture (see `in_place.rs`).
+    /// They multiply a pixel by the fraction of the destination colour that this function keeps.
+    ///
+    /// Returns `None` if coverage already gives that fraction, or if the fraction depends on the destination.
     pub(super) fn for_transmission(self) -> Option<(GLenum, [BlendFactor; 2])> {
         use BlendFactor::*;
         match self.factors() {
@@ -75,8 +78,9 @@ impl BlendFunc {
         }
     }
 
-    /// [`for_coverage`](Self::for_coverage) beside a transmission. What that takes away, alpha must
-    /// not take again, unless nothing is left.
+    /// Like [`for_coverage`](Self::for_coverage), for a pass that can have a transmission texture.
+    /// If a draw goes into the transmission, it leaves alpha unchanged, or the background would be
+    /// dimmed twice. The exception is a draw that hides the background completely.
     pub(super) fn for_coverage_in_place(self) -> Option<[BlendFactor; 2]> {
         use BlendFactor::*;
         match self.for_transmission() {

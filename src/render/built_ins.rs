@@ -5,13 +5,13 @@ use super::uniforms::Active;
 use crate::base::{Mat4, Random, Vec4, multiply};
 use gl::types::{GLenum, GLint};
 
-/// How far a scene has come.
+/// A scene's time and frame count, and the current value of `CC_Random01`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clock {
     updates: u64,
-    /// A double, so that it still counts single frames after days.
+    /// An `f64`, so that adding one frame's time still works after days.
     seconds: f64,
-    /// A sequence of its own, so that a shader takes no numbers from the scene's nodes.
+    /// A separate generator, so that `CC_Random01` does not change the random numbers that nodes get.
     random: Random,
     random_01: Vec4,
 }
@@ -24,13 +24,13 @@ impl Clock {
         self.random_01 = Vec4::from_array(std::array::from_fn(|_| self.random.zero_1()));
     }
 
-    /// The first update and the draws around it are frame 0.
+    /// The frame number. It is 0 until the second update.
     pub(crate) fn frame(&self) -> u64 {
         self.updates.saturating_sub(1)
     }
 }
 
-/// Works out a uniform's numbers. It fills as many of the 16 as its type has.
+/// Computes a uniform's value. A type with fewer than 16 numbers uses the start of the array.
 type Fill = fn(&Sources<'_>) -> [f32; 16];
 
 /// What the values are made from.
@@ -52,7 +52,7 @@ const ALL: [(&str, GLenum, Fill); 11] = [
     ("CC_SinTime", gl::FLOAT_VEC4, sin_time),
     ("CC_CosTime", gl::FLOAT_VEC4, cos_time),
     ("CC_Random01", gl::FLOAT_VEC4, random_01),
-    // This one is ours.
+    // This uniform is our own, and is not in cocos2d-x.
     (frag_coord::UNIFORM, gl::FLOAT_VEC4, pixel_map),
 ];
 
@@ -116,7 +116,8 @@ pub(super) struct BuiltIn {
 }
 
 impl BuiltIn {
-    /// A shader that declares one of the names with another type keeps it for itself.
+    /// Returns `None` unless `active` has the name and the type of a built-in uniform. With
+    /// another type, the name is an ordinary uniform of the shader.
     pub(super) fn of(active: &Active) -> Option<Self> {
         let index = index_of(&active.name)?;
         let (_, kind, _) = ALL[index];
@@ -146,7 +147,7 @@ pub(super) struct Owed {
     /// The program's identity.
     pub(super) program: [usize; 4],
     model_view: Mat4,
-    /// For each row of `ALL`.
+    /// Whether the node has set the uniform itself, for each row of `ALL`.
     is_set_by_node: [bool; ALL.len()],
     is_sent: bool,
 }
@@ -161,7 +162,7 @@ impl Owed {
         self.is_sent = false;
     }
 
-    /// The node has set this uniform, which may or may not be a built-in one.
+    /// Notes that the node has set `name`, so that `send` skips it. Does nothing unless `name` is built in.
     pub(super) fn leave_out(&mut self, name: &str) {
         if let Some(index) = index_of(name) {
             self.is_set_by_node[index] = true;

@@ -74,11 +74,11 @@ impl Renderer {
                 gl::Enable(gl::SCISSOR_TEST);
                 gl::Scissor(0, 0, width.max(0), height.max(0));
             }
-            // At its own size, llvmpipe blits a frame many times faster than it draws a quad.
+            // When the frame is not scaled, llvmpipe blits it many times faster than it draws a quad.
             let right = x + w;
             let top = y + h;
             gl::BlitFramebuffer(0, 0, width, height, x, y, right, top, COLOR_BUFFER_BIT, filter);
-            // A driver's own settings can make a window multisampled, and that may refuse a blit.
+            // A driver's own settings can make a window multisampled, and a blit to such a window may fail.
             if gl::GetError() != gl::NO_ERROR {
                 gl::Viewport(x, y, w, h);
                 fill_viewport(texture, top_row_first, filter);
@@ -105,10 +105,10 @@ impl Renderer {
         }
     }
 
-    /// Drops the GL errors that the window system or the panel has left. Only for a context of our
-    /// own: in a host's, they are the host's to read.
+    /// Discards the GL errors that the window system or the viewer's panel has left. Use it
+    /// only in a context of our own: in a host's context, the host may still want to read them.
     pub(crate) fn forget_errors(&mut self) {
-        // A driver keeps at most one of each kind, but a lost context may never run out.
+        // A driver stores at most one error of each kind, but a lost context may report errors for ever.
         const KINDS_OF_ERROR: usize = 8;
         for _ in 0..KINDS_OF_ERROR {
             // SAFETY: `from_loader`'s caller keeps the context current.
@@ -127,8 +127,8 @@ impl Renderer {
         self.report_errors()
     }
 
-    /// As [`finish`](Self::finish), for a frame that nobody looks at. A GPU is not waited for, since
-    /// each wait is long when other programs share the card.
+    /// Like [`finish`](Self::finish), for a frame that nobody looks at. It waits for a software
+    /// driver but not for a GPU, where each wait is long if other programs share the card.
     pub(crate) fn finish_unseen(&mut self) -> Result<()> {
         let is_software = self.objects.as_ref().is_some_and(|objects| objects.extras.software);
         if is_software { self.finish() } else { self.report_errors() }
@@ -152,6 +152,8 @@ impl Renderer {
     }
 }
 
+/// Draws `texture` on a quad that fills the viewport.
+///
 /// # Safety
 /// The context is current and in the baseline state.
 unsafe fn fill_viewport(texture: GLuint, top_row_first: bool, filter: GLenum) {

@@ -14,25 +14,31 @@ const ADVICE: &str = "A shader here is one for a cocos2d-x 3 sprite, so port any
     `void main()` sets `gl_FragColor` from `varying vec2 v_texCoord` (t = 0 is the top), `varying vec4 v_fragmentColor`, \
     `texture2D(CC_Texture0, ...)` and the seconds in `CC_Time.y`. Copy a varying to change it; any other needs a `vertex_shader`.";
 
+/// A program that the driver has compiled and linked, and what is known about its uniforms.
 #[derive(Debug)]
 pub(super) struct Linked {
     pub(super) name: GLuint,
-    /// For a program that owns its source. It also keeps the source's address from being reused.
+    /// Weak references to the vertex and fragment source, if the program owns them. They tell
+    /// when the program can be freed, and keep the addresses that identify it from being reused.
     pub(super) owners: [Option<Weak<str>>; 2],
     pub(super) active: Arc<[Active]>,
     pub(super) built_ins: Vec<BuiltIn>,
     /// The names that nodes have set, so that each is looked up and spell-checked only once.
     places: HashMap<Box<str>, Place>,
+    /// What errors and warnings call the program.
     title: String,
-    /// With `words`, it tells a uniform that the compiler has dropped from a misspelt one.
+    /// The uniforms that the source declares. With `words`, this distinguishes a uniform that
+    /// the compiler has dropped from a misspelt one.
     declared: Declarations,
+    /// Every word in the two shaders, outside comments.
     words: HashSet<String>,
+    /// The warnings that have already been printed.
     warnings: HashSet<String>,
-    /// The attributes that no node gives, until they have been reported.
+    /// The attributes that the shader reads but no node can supply. Emptied once they have been reported.
     unknown_attributes: Vec<String>,
 }
 
-/// Where a value goes.
+/// A uniform's location and type.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     /// -1, which GL ignores, if the program does not use the uniform.
@@ -50,7 +56,7 @@ enum Step {
 
 struct Failure {
     step: Step,
-    /// The driver's own words.
+    /// The driver's info log.
     log: String,
 }
 
@@ -82,16 +88,16 @@ impl Linked {
         })
     }
 
-    /// Tells `report` of each attribute that no node gives, once. GL reads a constant for such an
-    /// attribute, and reports no error.
+    /// Calls `report` once for each attribute that no node can supply. GL itself reports no
+    /// error for such an attribute, and reads a constant.
     pub(super) fn report_attributes(&mut self, report: impl Fn(Error)) {
         for name in std::mem::take(&mut self.unknown_attributes) {
             report(self.blame(crate::base::unknown("attribute", &name, given_attributes())));
         }
     }
 
-    /// The uniform that takes these numbers, or with `None` an image. A compiler drops a uniform that
-    /// is declared and not used, which is no mistake.
+    /// Finds the uniform `name`, and checks that it can hold `given`: a list of numbers, or `None` for
+    /// an image. Returns `None` for a uniform that is declared but unused, which the compiler drops.
     pub(super) fn find(&self, name: &str, given: Option<&[f32]>) -> Result<Option<&Active>> {
         let Some(active) = self.active.iter().find(|active| active.name == name) else {
             if self.was_dropped(name) {
@@ -104,14 +110,14 @@ impl Linked {
         Ok(Some(active))
     }
 
-    /// Whether a name that the driver does not list is in the source all the same.
+    /// Whether the compiler dropped `name` as unused: the driver does not list it, but the source has it.
     fn was_dropped(&self, name: &str) -> bool {
         let variable = stem(name);
         if !self.declared.contains_key(variable) {
             return false;
         }
 
-        // Of a variable that is in use, the driver drops only the members of a struct, one by one.
+        // If a variable is in use, the only parts of it that the driver drops are unused struct members.
         let is_used = self.active.iter().any(|active| stem(&active.name) == variable);
         let is_member = name.contains('.');
         if is_used && !is_member {
@@ -135,7 +141,8 @@ impl Linked {
         }
     }
 
-    /// The first time that a name turns out to be misspelt, `report` is told so.
+    /// Returns the uniform's location and type, and caches them. If the name is misspelt, the
+    /// first lookup calls `report`.
     ///
     /// # Safety
     /// The context is current.
@@ -168,7 +175,8 @@ impl Linked {
         error.at(format_args!("program `{}`", self.title))
     }
 
-    /// Offers the engine's names for one that looks like them, and else the shader's own.
+    /// Makes the error for an unknown uniform. It suggests the `CC_` uniforms for a name that
+    /// starts with `CC_`, and the shader's own uniforms for any other name.
     fn unknown(&self, uniform: &str) -> Error {
         let names = self.active.iter().map(|active| &*active.name);
         let alike = names.filter(|name| name.starts_with("CC_") == uniform.starts_with("CC_"));
@@ -180,6 +188,8 @@ fn given_attributes() -> [&'static str; 3] {
     Attribute::ALL.map(|(_, name)| name.to_str().unwrap_or_default())
 }
 
+/// Returns the attributes that the program reads, other than cocos2d's three and GL's own.
+///
 /// # Safety
 /// The context is current, and `program` is linked in it.
 unsafe fn unknown_attributes(program: GLuint) -> Vec<String> {
@@ -226,8 +236,8 @@ fn explain(program: &Program<impl Source>, failure: Failure) -> Error {
     Error::Shader { log, program, stage }
 }
 
-/// Some drivers offer GLSL ES and then stumble over it, and a shader from a desktop game may
-/// need GLSL 1.20, so that is tried next.
+/// Links the shaders as GLSL ES 1.00 if possible, and otherwise as GLSL 1.20. The fallback is needed
+/// because some drivers have faulty GLSL ES support, and a shader from a desktop game may need GLSL 1.20.
 unsafe fn link_in_best_dialect(
     vertex: &str,
     fragment: &str,
@@ -242,7 +252,8 @@ unsafe fn link_in_best_dialect(
             Ok(name) => return Ok(name),
             Err(failure) => failure,
         };
-        // GLSL 1.20 allows more, so it finds only true faults, unless it lacks an extension.
+        // GLSL 1.20 allows more, so its errors are the real faults in the shader. But if it
+        // lacks an extension, the GLSL ES error is the useful one.
         match link_as(GLSL_120, vertex, fragment) {
             Err(failure) if failure.log.contains("extension") => Err(es_failure),
             outcome => outcome,
@@ -250,7 +261,8 @@ unsafe fn link_in_best_dialect(
     }
 }
 
-/// The version that a shader insists on. One that asks for GLSL ES 1.00 may get either dialect.
+/// Returns the version that a shader requires. GLSL ES 1.00 gives `None`, since such a shader
+/// may be compiled in either dialect.
 fn own_version(source: &str) -> Option<String> {
     glsl::version(source).filter(|version| version != ES_100)
 }
@@ -259,12 +271,13 @@ fn asks_for_desktop(source: &str) -> bool {
     own_version(source).is_some_and(|version| !version.ends_with("es"))
 }
 
-/// `usual` is the version for a shader that has none of its own.
+/// Compiles and links the shaders. `usual` is the GLSL version for a shader that requires none.
 unsafe fn link_as(usual: &str, vertex: &str, fragment: &str) -> Result<GLuint, Failure> {
     let vertex_version = own_version(vertex);
     let fragment_version = own_version(fragment);
     let vertex = match (vertex_version.as_deref(), fragment_version.as_deref()) {
-        // GLSL ES links only one version, so a vertex shader that names none follows.
+        // GLSL ES links only shaders of one version, so a vertex shader that requires none gets
+        // the fragment shader's.
         (None, Some(es)) if es.ends_with("es") => {
             let words = "#define attribute in\n#define varying out\n#line 1\n";
             glsl::complete(&format!("{words}{vertex}"), es)
@@ -301,7 +314,8 @@ unsafe fn build(program: GLuint, vertex: &str, fragment: &str) -> Result<(), Fai
     }
 }
 
-/// Drivers call the source 0: Mesa writes `0:4(20)`, Apple and AMD `ERROR: 0:4:`, and NVIDIA `0(4)`.
+/// Puts `name` in place of the 0 that drivers use for the source in a log. Mesa writes
+/// `0:4(20)`, Apple and AMD `ERROR: 0:4:`, and NVIDIA `0(4)`.
 fn with_file_name(log: &str, name: &str) -> String {
     let mut lines = Vec::new();
     for line in log.lines() {
@@ -323,13 +337,13 @@ unsafe fn attach(program: GLuint, kind: GLenum, source: &str) -> Result<(), Stri
         gl::CompileShader(shader);
         let compiled = verdict(shader, gl::COMPILE_STATUS, gl::GetShaderiv, gl::GetShaderInfoLog);
         gl::AttachShader(program, shader);
-        // Attached, it lasts as long as the program and no longer.
+        // The shader is attached, so GL delays deleting it until the program is deleted.
         gl::DeleteShader(shader);
         compiled
     }
 }
 
-/// The driver's log, if `status` of the shader or program says that it failed.
+/// Queries `status` of a shader or program. If it says that the step failed, the error is the driver's log.
 unsafe fn verdict(
     object: GLuint,
     status: GLenum,

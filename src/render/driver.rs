@@ -6,7 +6,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::NonNull;
 use std::sync::Once;
 
-/// What a driver says of itself.
+/// A GL driver's name, version and limits.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DriverInfo {
@@ -28,7 +28,7 @@ pub struct DriverInfo {
     pub float_targets: bool,
 }
 
-/// Features past OpenGL 2.1. Most matter only because a host may have left them on.
+/// Which features beyond OpenGL 2.1 the context has. Most matter only because a host may have left them on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extras {
     pub(super) version: (u32, u32),
@@ -43,7 +43,9 @@ pub(super) struct Extras {
     pub(super) rectangle_textures: bool,
     pub(super) assembly_programs: bool,
     pub(super) color_clamp: bool,
+    /// Whether a framebuffer can be stored top row first, with `GL_MESA_framebuffer_flip_y`.
     pub(super) flip_y: bool,
+    /// Whether the driver is llvmpipe, Mesa's software renderer.
     pub(super) software: bool,
 }
 
@@ -60,14 +62,15 @@ impl Support {
         self.extensions.split(' ').any(|name| name == extension)
     }
 
-    /// For a feature that began as `extension`, and is part of OpenGL from the version `core` on.
+    /// Whether the context has a feature that began as `extension`, and is part of OpenGL from
+    /// version `core` on.
     fn since(&self, core: (u32, u32), extension: &str) -> bool {
         self.version >= core || self.has(extension)
     }
 }
 
-/// Loads both sets of entry points and refuses a context that has no client arrays. The error is
-/// only the cause, since the remedy depends on who made the context.
+/// Loads the entry points of `gl` and `compat`, and describes the context. It refuses a context that has
+/// no client arrays. The error gives only the cause, since the remedy depends on who made the context.
 ///
 /// # Safety
 /// A context is current, and `loader` returns its entry points or null.
@@ -116,7 +119,7 @@ pub(super) unsafe fn load(
 }
 
 fn load_entry_points(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<(), String> {
-    // Both sets keep their pointers in `static mut`, which other threads may be reading.
+    // `gl` and `compat` keep their pointers in `static mut`, which other threads may be reading.
     static LOADED: Once = Once::new();
     LOADED.call_once(|| {
         let mut by_name =
@@ -157,7 +160,7 @@ fn extras_of(support: &Support, renderer: &str) -> Extras {
     }
 }
 
-/// The driver's answer, which is empty if it has none.
+/// `glGetString`. Returns an empty string if the driver returns null.
 ///
 /// # Safety
 /// `get_string` is the driver's `glGetString`.

@@ -90,7 +90,7 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
         vertices: &'arrays [V],
         field: fn(&V) -> &T,
     ) -> Result<()> {
-        // GL would refuse any other, and keep the pointer of an earlier scope.
+        // GL would refuse any other format, and keep using the pointer from an earlier scope.
         let (fits, needed) = match attribute {
             Attribute::Position => (T::COMPONENTS >= 2 && !T::IS_BYTES, "2 to 4 floats"),
             Attribute::Color => (T::COMPONENTS >= 3, "3 or 4 numbers"),
@@ -105,8 +105,8 @@ impl<'arrays> FixedFunction<'_, '_, 'arrays> {
         use Attribute::*;
         let ArrayFormat { size, kind, stride } = self.borrow(attribute, column);
         let painter = &mut *self.painter;
-        // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
-        // borrowed for as long as this scope can draw.
+        // SAFETY: no array buffer is bound during a frame, a column gives the true layout of
+        // its slice, and the slice stays borrowed for as long as this scope can draw.
         unsafe {
             match attribute {
                 Position => call!(painter, compat::VertexPointer(size, kind, stride, column)),

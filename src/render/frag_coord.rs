@@ -1,14 +1,15 @@
-//! `gl_FragCoord` as it is on the screen, in a target that holds its pixels some other way.
+//! Gives a shader the `gl_FragCoord` that it would get on the screen, when it draws into a
+//! texture whose pixels are laid out differently.
 //!
-//! A layer has its top row first, and water draws its children with extra rows below the view. A
-//! shader should not be able to tell, so its text reads the coordinate through a uniform.
+//! A layer stores its top row first, and `WaterSurface` draws its children with extra rows below the view.
+//! To hide this from a shader, `glsl.rs` rewrites its source to map the coordinate through a uniform.
 
 use crate::base::{Vec2, Vec4};
 
-/// It holds a [`PixelMap`].
+/// The name of the uniform that holds the [`PixelMap`].
 pub(super) const UNIFORM: &str = "CC_PixelMap";
 
-/// From a target's own pixels to those that a shader is told of.
+/// Maps a target's own pixel coordinates to the ones that a shader sees: `pixel * scale + shift`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PixelMap {
     scale: Vec2,

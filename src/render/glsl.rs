@@ -13,7 +13,7 @@ const BUILT_IN: &str = "uniform mat4 CC_PMatrix, CC_MVMatrix, CC_MVPMatrix;
 /// A word of GLSL that depends on where a pixel is, and the macro that takes its place.
 struct Replacement {
     word: &'static str,
-    /// As long as `word`, so that errors keep their columns.
+    /// The macro's name. It has the same length as `word`, so that column numbers in errors stay right.
     name: &'static str,
     /// What follows the name in the `#define`.
     definition: &'static str,
@@ -32,7 +32,7 @@ const REPLACED: [Replacement; 2] = [
 pub(super) const ES_100: &str = "100";
 pub(super) const GLSL_120: &str = "120";
 
-/// The version that the source asks for.
+/// Returns the version in the source's `#version` line, if it has one. Version 110 is treated as 120.
 pub(super) fn version(source: &str) -> Option<String> {
     let code = without_comments(source);
     let line = code.lines().find(|line| directive(line) == Some("version"))?;
@@ -40,13 +40,14 @@ pub(super) fn version(source: &str) -> Option<String> {
     Some(if version == "110" { GLSL_120.to_owned() } else { version })
 }
 
-/// The whole text for the driver, as one string. Its line numbers stay those of `source`.
+/// Returns `source` with the version, precision and built-in declarations in front, ready for
+/// the driver. Line numbers in errors still match `source`.
 pub(super) fn complete(source: &str, version: &str) -> String {
     let is_es = version == ES_100 || version.ends_with("es");
-    // `#line` names the next line in GLSL ES and from 3.30 on, but its own before that.
+    // In GLSL ES and from 3.30 on, `#line` gives the number of the next line. Before, it gave its own number.
     let first_line = if is_es || version >= "330" { "#line 1\n" } else { "#line 0\n" };
-    // The desktop engine computes in 32 bits, and on some drivers `mediump` and the samplers' default
-    // `lowp` really are 16.
+    // Force `highp`, because the desktop engine computes in 32 bits. On some drivers, `mediump`
+    // and the samplers' default `lowp` have only 16 bits.
     let precision = if is_es {
         "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n\
          #define lowp highp\n#define mediump highp\n"
@@ -62,20 +63,21 @@ pub(super) fn complete(source: &str, version: &str) -> String {
         };
     }
 
-    // Extensions must come before any statement. So the directives are run once on their own, which
-    // keeps an extension's guard, and then their macros are forgotten.
+    // `#extension` must come before any statement, including those added here. So a copy of all
+    // the directives goes first, which keeps any `#if` around an extension. The copy's macros
+    // are then undefined, because the body defines them again.
     let Parts { directives, forget, body, has_extension } = take_apart(&code, is_es);
     let extensions =
         if has_extension { format!("{first_line}{directives}{forget}") } else { String::new() };
     format!("#version {version}\n{extensions}{precision}{built_in}{pixel_map}{first_line}{body}")
 }
 
-/// A shader's lines, sorted. `directives` and `body` keep the line numbers, with blank lines.
+/// A shader's lines, split by kind. `directives` and `body` are padded with blank lines to keep line numbers.
 #[derive(Default)]
 struct Parts {
     /// Every directive but `#version`.
     directives: String,
-    /// An `#undef` for each macro that those define.
+    /// An `#undef` for each macro that `directives` defines.
     forget: String,
     /// Everything but `#version`, `#extension` and `precision` statements.
     body: String,
@@ -84,7 +86,7 @@ struct Parts {
 
 fn take_apart(code: &str, is_es: bool) -> Parts {
     let mut parts = Parts::default();
-    // Either may go on over several lines.
+    // A directive or a `precision` statement may continue over several lines.
     let mut in_directive = false;
     let mut in_precision = false;
     for line in code.lines() {
@@ -135,11 +137,13 @@ fn starts_precision(piece: &str) -> bool {
     piece.ends_with(';') || words(piece).nth(1).is_none_or(is_qualifier)
 }
 
-/// What must go in front, and the code to follow it. Code that reads no pixel's place stays as it is.
+/// Rewrites `gl_FragCoord` and `dFdy` to go through the pixel map (see `frag_coord.rs`). Returns the
+/// definitions to put in front, and the rewritten code. Code that uses neither word is unchanged.
 fn with_pixel_map(code: &str) -> (String, String) {
     let mut front = String::new();
     let mut mapped = code.to_owned();
-    // Such a shader declares `gl_FragCoord` again, where a macro cannot stand.
+    // A shader with one of these layout qualifiers redeclares `gl_FragCoord`, and the macro
+    // would break that declaration.
     if has_word(code, "origin_upper_left") || has_word(code, "pixel_center_integer") {
         return (front, mapped);
     }
@@ -166,7 +170,7 @@ fn directive(line: &str) -> Option<&str> {
 /// The type that each name is declared with, such as `vec2` or `float[]`.
 pub(super) type Declarations = BTreeMap<String, String>;
 
-/// The uniforms that the source declares, or uses as built-in ones.
+/// The uniforms that the source declares, and the built-in ones that it uses.
 pub(super) fn uniforms(source: &str) -> Declarations {
     let code = without_comments(source);
     declared(&code).into_iter().chain(undeclared_built_ins(&code)).collect()
@@ -183,8 +187,8 @@ fn undeclared_built_ins(code: &str) -> impl Iterator<Item = (String, String)> {
         .filter(move |(name, _)| has_word(code, name) && !own.contains_key(name))
 }
 
-/// Only a hint, for where no driver can be asked: it expands no macros, and takes every word after
-/// the type for a name.
+/// Finds the uniforms that `code` declares, without a driver. The result is only a guess:
+/// macros are not expanded, and every word after the type is taken to be a name.
 fn declared(code: &str) -> Declarations {
     let mut found = Declarations::new();
     for statement in code.split(';') {
@@ -222,7 +226,8 @@ fn with_word_replaced(code: &str, word: &str, by: &str) -> String {
     replaced
 }
 
-/// It keeps the line breaks, as LF. Some drivers refuse anything but ASCII, even in a comment.
+/// Removes the comments, since some drivers refuse anything but ASCII even there. Line breaks
+/// are kept, and become LF.
 pub(super) fn without_comments(source: &str) -> String {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let mut code = String::with_capacity(source.len());

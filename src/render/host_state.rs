@@ -1,4 +1,4 @@
-//! Being a good guest: save the host's GL state, set the state we rely on, and put it all back.
+//! Saving the host's GL state, setting the state that we rely on, and restoring the host's afterwards.
 
 use super::driver::{Extras, get};
 use super::{baseline, compat};
@@ -15,13 +15,14 @@ thread_local! {
     static FRAME_OPEN: Cell<bool> = const { Cell::new(false) };
 }
 
-/// A second frame, or another context made current, would pull the state from under an open one.
+/// Returns an error if this thread is drawing a frame. Starting a second frame, or making
+/// another context current, would change the GL state that the open frame relies on.
 pub(crate) fn refuse_inside_frame() -> Result<()> {
     ensure!(!FRAME_OPEN.get(), "a frame is already being drawn on this thread");
     Ok(())
 }
 
-/// The state that the attribute stacks miss, or that drivers disagree about.
+/// The state that is saved by hand, because GL's attribute stacks do not cover it on every driver.
 #[derive(Clone, Copy)]
 struct Unstacked {
     program: GLuint,
@@ -35,7 +36,7 @@ struct Unstacked {
 }
 
 impl Unstacked {
-    /// Changes the active texture unit.
+    /// Reads the state from GL. This changes the active texture unit.
     unsafe fn read(extras: Extras) -> Self {
         // SAFETY: the context is current, and each of these queries has one value.
         unsafe {
@@ -74,7 +75,8 @@ impl Unstacked {
         }
     }
 
-    /// The same state as a new context has it.
+    /// Returns the state that a frame starts with: nothing bound, the default clip control, and
+    /// every switch off.
     fn defaults(&self) -> Self {
         Self {
             program: 0,
@@ -213,7 +215,8 @@ unsafe fn get_if(present: bool, name: GLenum) -> u32 {
     if present { unsafe { get(name) } } else { 0 }
 }
 
-/// A switch, and whether it is on, if the driver has it.
+/// Returns `name` and its `glIsEnabled` value. The value is `None` unless the switch is
+/// `present` in the driver.
 unsafe fn switch(present: bool, name: GLenum) -> (GLenum, Option<bool>) {
     if !present {
         return (name, None);
@@ -230,7 +233,8 @@ unsafe fn matrix(name: GLenum) -> [f32; 16] {
     matrix
 }
 
-/// A push onto a full stack does nothing, and the matching pop would then take the host's entry.
+/// Checks that GL's stacks have room for our pushes. A push onto a full stack does nothing, and
+/// the matching pop would then take the host's entry.
 unsafe fn check_stacks() -> Result<()> {
     use compat::*;
     for (what, depth, max, needed) in [

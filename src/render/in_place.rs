@@ -1,7 +1,8 @@
-//! Drawing into a texture that stands in for the view, and is then laid over it.
+//! Drawing into a texture instead of the view, so that the texture can be laid over the view afterwards.
 //!
-//! A texel's alpha can only hide what is behind it. A blend function can also tint, brighten or
-//! invert that, so such a draw is made once more, into a second texture: the transmission.
+//! A texel's alpha can only hide the background, but a blend function can also tint, brighten
+//! or invert it. Such a draw is repeated into a second texture, the transmission, which holds
+//! the factor to multiply the background by.
 
 use super::driver;
 use super::frag_coord::PixelMap;
@@ -14,9 +15,10 @@ impl Painter<'_> {
     /// Like [`draw_into`](Self::draw_into), for a [premultiplied](Pass::premultiplied) target whose
     /// `rows` hold the present view. Shaders get the `gl_FragCoord` that they would get in the view.
     ///
-    /// If a draw tints what is behind it, as by multiplying, `transmission` becomes a texture of the
-    /// target's size, and otherwise `None`. Over a colour `behind`, the right picture is then
-    /// `target.rgb + (1 - target.a) * transmission.rgb * behind`. Pass the same one in each frame.
+    /// If a draw tints what is behind it, as multiplying does, `transmission` becomes a texture of the
+    /// target's size. Otherwise it becomes `None`. Over a colour `behind`, the right picture is then
+    /// `target.rgb + (1 - target.a) * transmission.rgb * behind`.
+    /// Pass the same `transmission` in each frame, so that its texture is reused.
     pub fn draw_in_place(
         &mut self,
         pass: Pass<'_>,
@@ -76,7 +78,8 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// Also tells whether this is its first use in the pass.
+    /// Returns the transmission's framebuffer, and whether this is its first use in the pass.
+    /// Returns `None` outside `draw_in_place`, and under the null renderer.
     fn transmission_framebuffer(&mut self) -> Result<Option<(GLuint, bool)>> {
         let Some(pass) = &mut self.in_place else { return Ok(None) };
         let Some(objects) = &mut self.objects else { return Ok(None) };
@@ -97,7 +100,8 @@ impl Painter<'_> {
     }
 }
 
-/// Brightening takes it above 1 and inverting below 0. Without floats, it can only darken.
+/// Makes a transmission texture, of floats if the driver has them: brightening takes its values
+/// above 1, and inverting below 0. Without floats, it can only darken.
 fn new_transmission([width, height]: [u32; 2], has_floats: bool) -> Result<Texture> {
     const BYTES_A_PIXEL: usize = size_of::<[f32; 4]>();
     check_memory("a render target", width as usize * height as usize * BYTES_A_PIXEL)?;

@@ -1,4 +1,5 @@
-//! All drawing. Every GL call is made here, in `unsafe` code; no pointer or GL name leaves it.
+//! All drawing of scenes. Every GL call for a scene is made in this module, in `unsafe` code. No
+//! pointer or GL object name leaves the module.
 //!
 //! - A [`Renderer`] stands for one GL context and owns the GL objects made in it.
 //! - During a frame it lends a [`Painter`] to each node in turn.
@@ -6,7 +7,7 @@
 //!   method for each GL call. The scope borrows the client arrays, checks every draw against their
 //!   lengths, and disables them when it ends.
 //!
-//! A scope can draw from an array for as long as that lives:
+//! A scope can draw from an array for as long as the array lives:
 //!
 //! ```
 //! # use cocos_water::{Painter, Result, Vec2, render::Primitive};
@@ -18,7 +19,7 @@
 //! # }
 //! ```
 //!
-//! With one more line it does not compile, where C would read freed memory:
+//! If the array is dropped before the draw, the code does not compile. In C, it would read freed memory:
 //!
 //! ```compile_fail,E0505
 //! # use cocos_water::{Painter, Result, Vec2, render::Primitive};

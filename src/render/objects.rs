@@ -17,8 +17,8 @@ use std::sync::{Arc, Weak};
 struct TextureKey {
     identity: usize,
     padded_size: [u32; 2],
-    /// Whether it is read by the nearest pixel, and its wrap. Without sampler objects, each way of
-    /// reading a picture needs a copy of its own.
+    /// The texture's `nearest` and `wrap` settings. Without sampler objects, each combination of them needs
+    /// its own copy of the picture. `None` if the driver has samplers, or the texture is a render target.
     look: Option<(bool, [Wrap; 2])>,
 }
 
@@ -28,9 +28,10 @@ pub(super) struct Names {
     pub(super) texture: GLuint,
     /// 0 unless it is a render target.
     pub(super) framebuffer: GLuint,
-    /// With any padding. That of a render target can change; see [`Objects::resize_target`].
+    /// The size in pixels, including any padding. A render target's size can change; see
+    /// [`Objects::resize_target`].
     pub(super) size: [u32; 2],
-    /// How many times the pixels had been updated when they were last uploaded, if they were.
+    /// The version of the pixels that was last uploaded, or `None` before the first upload.
     version: Option<u64>,
 }
 
@@ -38,9 +39,9 @@ pub(super) struct Names {
 pub(super) struct Objects {
     pub(super) info: DriverInfo,
     pub(super) extras: Extras,
-    /// The weak reference keeps the address from being reused.
+    /// The weak reference keeps the storage's address, which is the texture's identity, from being reused.
     textures: HashMap<TextureKey, (Weak<Storage>, Names)>,
-    /// For each unit, or 0 until it is needed.
+    /// The sampler object of each texture unit, or 0 until it is needed.
     samplers: [GLuint; TEXTURE_UNITS],
     pub(super) programs: HashMap<[usize; 4], Linked>,
 }
@@ -67,7 +68,8 @@ impl Objects {
         })
     }
 
-    /// May change the texture bound to the active unit.
+    /// Returns the texture's GL names, after creating it or uploading its pixels if needed.
+    /// This may change the texture bound to the active unit.
     pub(super) unsafe fn texture(&mut self, texture: &Texture) -> Result<Names> {
         let (_, names) = match self.textures.entry(self.key_of(texture)) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -89,7 +91,7 @@ impl Objects {
         TextureKey { identity: texture.identity(), padded_size: texture.padded_size(), look }
     }
 
-    /// Holds a render target at `size` from now on. If that is a change, the target is empty again.
+    /// Resizes the driver's copy of a render target. If the size changes, the target's contents are cleared.
     pub(super) unsafe fn resize_target(&mut self, target: &Texture, size: [u32; 2]) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe {
@@ -103,8 +105,9 @@ impl Objects {
         Ok(())
     }
 
-    /// Sets a parameter of what is bound to the active `unit`. Two units may hold one texture, so all
-    /// but the first read it through a sampler of their own.
+    /// Sets a parameter of the texture bound to `unit`, which must be the active unit. Two
+    /// units may read one texture with different parameters, so units after 0 use their own
+    /// sampler objects if the driver has them.
     pub(super) unsafe fn set_parameter(&mut self, unit: usize, name: GLenum, value: GLenum) {
         // SAFETY: the caller's promise, and `extras` says that the driver has samplers.
         unsafe {
@@ -120,7 +123,8 @@ impl Objects {
         }
     }
 
-    /// Frees the textures and the programs that nothing refers to any more, or else `everything`.
+    /// Frees the textures and programs that nothing refers to any more. With `everything`,
+    /// frees all GL objects.
     pub(super) unsafe fn free(&mut self, everything: bool) {
         let programs = self.programs.extract_if(|_, linked| everything || is_orphan(linked));
         let textures = self.textures.extract_if(|_, (it, _)| everything || it.strong_count() == 0);
@@ -179,7 +183,8 @@ unsafe fn create(texture: &Texture, size: [u32; 2]) -> Result<Names> {
         gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, gl::NEAREST as GLint);
         gl::TexImage2D(gl::TEXTURE_2D, 0, format, width, height, 0, RGBA, UNSIGNED_BYTE, pixels);
 
-        // Asked this way because glGetError would swallow an error that the host has yet to read.
+        // Check the allocation by its width, because glGetError would swallow an error that the
+        // host has yet to read.
         let mut allocated = 0;
         gl::GetTexLevelParameteriv(gl::TEXTURE_2D, 0, gl::TEXTURE_WIDTH, &mut allocated);
         if allocated == width && (!texture.is_target() || attach_framebuffer(&mut names)) {
@@ -226,7 +231,8 @@ unsafe fn attach_framebuffer(names: &mut Names) -> bool {
         let complete = gl::CheckFramebufferStatus(gl::DRAW_FRAMEBUFFER) == gl::FRAMEBUFFER_COMPLETE;
         if complete {
             gl::ClearColor(0.0, 0.0, 0.0, 0.0);
-            // A frame in a host's context keeps to its viewport with the scissor test.
+            // In a host's context the scissor test is on, and it would limit the clear to the
+            // host's viewport.
             let scissor = gl::IsEnabled(gl::SCISSOR_TEST) != 0;
             gl::Disable(gl::SCISSOR_TEST);
             gl::Clear(gl::COLOR_BUFFER_BIT);

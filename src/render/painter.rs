@@ -1,8 +1,11 @@
-//! What a node draws with, and the door that its GL calls go through.
+//! The [`Painter`] that a node draws with, and the helpers that its GL calls go through.
 //!
-//! A frame is live, unseen or on the null renderer, and any of those may be traced. Only the door
-//! knows which: [`call!`] for what a node asks for, [`Painter::housekeep`] for what it does not, and
-//! [`Painter::record`] for what only a trace needs to know.
+//! A frame is live (its draws reach GL), unseen (nobody will look at it, so its draws are skipped)
+//! or on the null renderer. Any of these may also be traced. Three helpers hide the differences:
+//!
+//! - [`call!`] makes and traces a GL call that a node asks for.
+//! - [`Painter::housekeep`] makes supporting GL calls, which a trace leaves out.
+//! - [`Painter::record`] updates the trace, and makes no GL call.
 
 use super::blend::BlendFunc;
 use super::built_ins::Clock;
@@ -16,8 +19,10 @@ use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-/// Makes a GL call if `painter`'s draws reach GL, and records it if a trace is on. Both come from
-/// the same arguments, so they cannot part. State that outlasts the frame is set `even_unseen`.
+/// Makes a GL call if `painter`'s draws reach GL, and records it if a trace is on. The call and
+/// its record use the same arguments, so they cannot disagree.
+///
+/// With `even_unseen`, the call is also made in an unseen frame. That is for state that outlasts the frame.
 macro_rules! call {
     (if $is_made:expr; $painter:expr, $module:ident::$function:ident($($argument:expr),*)) => {{
         #[allow(unused_imports, reason = "some calls have no arguments")]
@@ -32,16 +37,16 @@ macro_rules! call {
 }
 pub(super) use call;
 
-/// Where draws land.
+/// The framebuffer and viewport that draws go to.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Surface {
     pub(super) framebuffer: GLuint,
     pub(super) viewport: [GLint; 4],
     /// The part of a host's framebuffer that is ours.
     pub(super) scissor: Option<[GLint; 4]>,
-    /// Nobody will look at it, so draws are checked and skipped.
+    /// Nobody will look at the surface, so draws are checked and then skipped.
     pub(super) unseen: bool,
-    /// It will be blended again as an image; see [`Pass::layer`].
+    /// The surface will later be blended as an image; see [`Pass::layer`].
     pub(super) is_layer: bool,
     pub(super) pixel_map: PixelMap,
 }
@@ -50,29 +55,31 @@ pub(super) struct Surface {
 #[derive(Debug)]
 pub(super) struct InPlace {
     pub(super) size: [u32; 2],
-    /// The caller's from an earlier frame, which saves making a new one.
+    /// The caller's transmission texture from an earlier frame. Reusing it saves making a new one.
     pub(super) spare: Option<Texture>,
-    /// There is none until a draw needs it.
+    /// This pass's transmission texture, or `None` until a draw needs one.
     pub(super) transmission: Option<Texture>,
 }
 
 /// One frame in progress, lent to [`Node::draw`](crate::Node::draw).
 ///
-/// Under [`Renderer::null`](super::Renderer::null) every call checks its arguments and skips GL.
+/// Under [`Renderer::null`](super::Renderer::null), calls skip GL and make only the checks that
+/// need no driver.
 #[derive(Debug)]
 pub struct Painter<'frame> {
     /// `None` under the null renderer. While it is `Some`, its context is current.
     pub(super) objects: Option<&'frame mut Objects>,
-    /// The textures being drawn into, outermost first.
+    /// The identities of the textures being drawn into, outermost first.
     pub(super) open_targets: &'frame mut Vec<usize>,
     pub(super) surface: Surface,
     pub(super) stage: Stage,
     pub(super) projection: Mat4,
-    /// Whether sprites are culled by the stage alone, as the engine does whatever the projection.
+    /// Whether to skip every sprite that is off the stage, even if the projection shows it, as
+    /// cocos2d-x does.
     pub(super) culls_by_stage: bool,
     pub(crate) transform: Mat4,
     pub(super) blend_func: BlendFunc,
-    /// The one that GL has, which a scope may have set for itself.
+    /// The blend function that is set in GL. It differs from `blend_func` if a scope has set its own.
     pub(super) applied_blend_func: BlendFunc,
     pub(super) in_place: Option<InPlace>,
     pub(crate) clock: &'frame Clock,
@@ -90,13 +97,13 @@ impl Painter<'_> {
         /// The blend function that a new scope starts with. Setting it is cocos2d's `GL::blendFunc`: it
         /// stays in force for later nodes, and into the next frame. A scope's own `blend_func` does not.
         blend_func, set_blend_func: BlendFunc = blend_func;
-        /// From the space of the node being drawn to the stage's.
+        /// The matrix from the coordinates of the node being drawn to the stage's coordinates.
         transform: Mat4 = transform;
         /// The projection in force.
         projection: Mat4 = projection;
-        /// In a `Window`, how many of its pixels a point covers, across and up. A texture that is to
-        /// look sharp there needs as many. Everywhere else it is `None`, and textures keep the size
-        /// that the engine gives them.
+        /// In a `Window`, the number of window pixels per point, in x and y. A texture needs
+        /// that resolution to look sharp there. Outside a `Window` this is `None`, and textures
+        /// keep the size that the engine gives them.
         window_scale: Option<Vec2> = window_scale;
     }
 
@@ -120,7 +127,7 @@ impl Painter<'_> {
         misses(in_clip_space, Vec2::NEG_ONE, Vec2::ONE)
     }
 
-    /// Runs `draw` under `blend_func`, if there is one, and then goes back to the one before.
+    /// Runs `draw` with `blend_func`, if one is given, and then restores the previous blend function.
     pub(crate) fn with_blend_func(
         &mut self,
         blend_func: Option<BlendFunc>,
@@ -152,7 +159,7 @@ impl Painter<'_> {
         }
         let inner = self.surface_for(&pass)?;
 
-        // Keep what the pass replaces, and go over to its target.
+        // Save the state that the pass replaces, and switch to its target.
         let Self { surface, stage, projection, culls_by_stage, transform, blend_func, .. } = *self;
         self.open_targets.push(pass.target.identity());
         let name = self.name_of(pass.target);
@@ -173,7 +180,7 @@ impl Painter<'_> {
 
         let drawn = draw(self);
 
-        // Go back, also after an error. Only a layer keeps its blend functions from leaking out.
+        // Restore the state, even after an error. Only a layer also restores the blend function.
         self.in_place = in_place;
         self.open_targets.pop();
         self.bind(surface, &"/* the one before */");
@@ -206,13 +213,13 @@ impl Painter<'_> {
 
     /// The size that the driver's copy of the pass's target should have.
     fn pixels_for(&self, pass: &Pass<'_>) -> [u32; 2] {
-        /// A square of this side is the largest frame that a stage allows.
+        /// In pixels. The largest frame that a stage allows is a square with this side.
         const LONGEST: u32 = 8192;
         let own = pass.target.size_in_pixels();
         let Some(scale) = self.window_scale else { return own };
         let Some(stage) = pass.stage else { return own };
         let Some(objects) = &self.objects else { return own };
-        // A texture that is read by the nearest pixel is meant to look coarse.
+        // A texture with nearest-pixel filtering is meant to look coarse.
         if !pass.follows_window || pass.target.nearest {
             return own;
         }
@@ -245,7 +252,8 @@ impl Painter<'_> {
         Ok(Some(pixels))
     }
 
-    /// Takes the name of the node that is about to draw. Only a driver gives cause for a warning.
+    /// Stores the name of the node that is about to draw, for warnings. Those need a driver, so
+    /// the null renderer skips this.
     pub(crate) fn name_node(&mut self, name: &Option<Arc<str>>) {
         if self.objects.is_some() {
             self.node.clone_from(name);
@@ -257,7 +265,7 @@ impl Painter<'_> {
         self.objects.is_some() && !self.surface.unseen
     }
 
-    /// Whether a driver or a trace will get the draws. If not, their arguments need no working out.
+    /// Whether a driver or a trace will get the draws. If not, callers can skip computing their arguments.
     pub(super) fn is_observed(&self) -> bool {
         self.is_live() || self.trace.is_some()
     }
@@ -276,7 +284,8 @@ impl Painter<'_> {
         }
     }
 
-    /// In a layer, alpha accumulates as coverage, so that the target can be blended again later.
+    /// Sets GL's blend function. In a layer, alpha accumulates as coverage, so that the target
+    /// can be blended again later.
     pub(super) fn apply_blend_func(&mut self, blend_func: BlendFunc) {
         self.applied_blend_func = blend_func;
         let [src, dst] = blend_func.factors();
@@ -302,7 +311,7 @@ impl Painter<'_> {
         }
     }
 
-    /// For a function that the node has not asked for.
+    /// Sets a blend function that the node has not asked for, and leaves the call out of the trace.
     pub(super) fn apply_blend_func_untraced(&mut self, blend_func: BlendFunc) {
         let trace = self.trace.take();
         self.apply_blend_func(blend_func);
@@ -340,7 +349,7 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// It is empty unless a trace is on.
+    /// Returns the texture's name in the trace, or an empty string if no trace is on.
     fn name_of(&mut self, texture: &Texture) -> String {
         self.trace.as_mut().map(|trace| trace.name_of(texture)).unwrap_or_default()
     }
@@ -360,16 +369,18 @@ impl Painter<'_> {
         Ok(unsafe { objects.texture(target) }?.framebuffer)
     }
 
-    /// `what` is the framebuffer's name in a trace.
+    /// Binds the surface's framebuffer, and switches to the surface. `what` is the
+    /// framebuffer's name in a trace.
     pub(super) fn bind(&mut self, surface: Surface, what: &dyn std::fmt::Display) {
         let target = constant!(gl::DRAW_FRAMEBUFFER);
         let name = Named(surface.framebuffer, what);
-        // SAFETY: the painter only calls GL while a context is current, and one that made a target has this call.
+        // SAFETY: the painter only calls GL while a context is current, and a context that
+        // could make a render target has `glBindFramebuffer`.
         unsafe { call!(even_unseen self, gl::BindFramebuffer(target, name)) };
         self.draw_on(surface);
     }
 
-    /// Goes over to a surface whose framebuffer is bound.
+    /// Switches to a surface whose framebuffer is already bound, and sets its viewport and scissor box.
     pub(super) fn draw_on(&mut self, surface: Surface) {
         self.surface = surface;
         // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
@@ -433,8 +444,8 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// A pass as `CCRenderTexture` makes it, for a node on the stage `like`. The target is a stage of
-    /// its own size in points, from its origin, and its bottom row is at t = 0.
+    /// A pass as `CCRenderTexture` makes it. The target becomes a stage of its own size, with the content
+    /// scale and engine of `like`. Drawing starts from that stage's origin, and the bottom row is at t = 0.
     pub fn render_texture(target: &'a Texture, like: &Stage) -> Result<Self> {
         let size = Vec2::from(target.size_in_pixels().map(|side| side as f32));
         let stage = Stage::new(size / like.content_scale(), like.content_scale())?;
@@ -442,7 +453,7 @@ impl<'a> Pass<'a> {
             .on_stage(stage.with_projection(Projection::Orthographic).with_engine(like.engine())))
     }
 
-    /// Draws into this many pixels from the target's origin.
+    /// Sets the viewport to this width and height in pixels, from the target's origin.
     pub fn viewport(self, viewport: [u32; 2]) -> Self {
         Self { viewport, ..self }
     }
@@ -474,8 +485,8 @@ impl<'a> Pass<'a> {
         Self { culls_by_stage: true, ..self }
     }
 
-    /// In a `Window`, gives the target as many pixels to a point as the window has. Its size in points
-    /// and its texture coordinates stay as they are, so the nodes that show it need not know.
+    /// In a `Window`, gives the target as many pixels per point as the window has. Its size in
+    /// points and its texture coordinates do not change, so the nodes that show it are not affected.
     pub(crate) fn follow_window(self) -> Self {
         Self { follows_window: true, ..self }
     }

@@ -52,7 +52,7 @@ impl sealed::Text for Arc<str> {
 }
 
 impl Program {
-    /// Bare texels on a mesh in node space: cocos2d's `SHADER_NAME_POSITION_TEXTURE`.
+    /// A texture with no tint, on a mesh in node space: cocos2d's `SHADER_NAME_POSITION_TEXTURE`.
     pub const POSITION_TEXTURE: Self = Self::new(
         "position_texture",
         include_str!("../../shaders/position_texture.vert"),
@@ -108,8 +108,9 @@ impl OwnedProgram {
 }
 
 impl<Text: Source> Program<Text> {
-    /// The type that a shader seems to declare a uniform with, such as `vec3` or `float[]`. A built-in
-    /// one counts if it is used. Macros are not expanded, so only the driver checks a value.
+    /// Returns the type that the shaders declare a uniform with, such as `vec3` or `float[]`. A
+    /// built-in uniform counts if it is used. Macros are not expanded, so the answer is a
+    /// guess. Values are checked against the driver's types instead.
     pub fn uniform_type(&self, name: &str) -> Option<String> {
         self.uniforms().remove(name)
     }
@@ -118,7 +119,7 @@ impl<Text: Source> Program<Text> {
         [&self.vertex, &self.fragment].iter().flat_map(|it| glsl::uniforms(it.as_ref())).collect()
     }
 
-    /// The text does not move while it lives, so its place identifies it.
+    /// Identifies the program by the address and length of each source. The text never moves while it lives.
     pub(super) fn identity(&self) -> [usize; 4] {
         let vertex = self.vertex.as_ref();
         let fragment = self.fragment.as_ref();

@@ -35,7 +35,7 @@ pub type ProgramScope<'painter, 'frame, 'arrays> = Scope<'painter, 'frame, 'arra
 pub struct WithProgram {
     /// The program's identity.
     program: [usize; 4],
-    /// For a trace, which may have no driver to ask.
+    /// The uniforms that the source declares. A trace needs their types, and may have no driver to ask.
     declared: Declarations,
 }
 
@@ -64,8 +64,8 @@ impl<'frame> Painter<'frame> {
 }
 
 impl<'arrays> ProgramScope<'_, '_, 'arrays> {
-    /// Sets the built-in uniforms for vertices that `transform` takes to the stage. `CC_MVMatrix` is
-    /// then `transform`, and `CC_MVPMatrix` is the projection times `transform`.
+    /// Sets the built-in matrices from `transform`, which maps vertices to stage coordinates.
+    /// `CC_MVMatrix` is then `transform`, and `CC_MVPMatrix` is the projection times `transform`.
     pub fn set_uniforms_for_builtins(&mut self, transform: &Mat4) {
         if let Some(owed) = &mut self.built_ins {
             owed.set_model_view(*transform);
@@ -79,7 +79,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         }
     }
 
-    /// A built-in uniform that the node sets keeps the node's value for the rest of the scope.
+    /// Notes that the node has set `name`. If it is a built-in uniform, it keeps the node's
+    /// value for the rest of the scope.
     fn note_as_set(&mut self, name: &str) {
         if let Some(owed) = &mut self.built_ins {
             owed.leave_out(name);
@@ -121,8 +122,9 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
     /// Sets all of the program's own uniforms, by the types that the driver gives them. An array
     /// takes a flat list, and a matrix goes column by column. Up to 7 samplers take an image each.
     ///
-    /// Nodes share a program, so what is not named goes back to its initialiser, or to zero. A sampler
-    /// with no image reads `CC_Texture0`'s, as in cocos2d-x. Each that has no value gets one warning.
+    /// Nodes share a program, so a uniform that is not given goes back to its initialiser, or to
+    /// zero. A sampler with no image reads the image of `CC_Texture0`, as in cocos2d-x. A warning
+    /// is printed once for each such sampler, and for each uniform that falls back to zero.
     pub fn set_uniforms<'a>(
         &mut self,
         numbers: impl IntoIterator<Item = (&'a str, &'a [f32])>,
@@ -145,7 +147,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         Ok(())
     }
 
-    /// Asks the driver whether `name` takes these numbers, or with `None` an image.
+    /// Returns the location and type of the uniform `name`. It is an error if the driver says
+    /// that the uniform cannot hold `given`, which is a list of numbers, or `None` for an image.
     pub(crate) fn find_uniform(
         &mut self,
         name: &str,
@@ -161,6 +164,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         Ok((-1, Type::declared(&self.kind.declared, name)))
     }
 
+    /// Resets each uniform that `numbers` and `images` do not fully set; see [`Self::set_uniforms`].
     fn reset_all_but(
         &mut self,
         numbers: &BTreeMap<&str, &[f32]>,
@@ -191,7 +195,7 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         Ok(())
     }
 
-    /// Sets as many values as `numbers` holds.
+    /// Calls the `glUniform*v` function for `kind`, with as many values as `numbers` holds.
     fn send(&mut self, kind: Type, at: Named<'_, GLint>, numbers: &[f32]) {
         macro_rules! send {
             ($($name:ident $constant:ident $size:literal $function:ident $number:ident $($turned:literal)?;)*) => {
@@ -213,7 +217,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         self.painter.objects.as_mut()?.programs.get_mut(&self.kind.program)
     }
 
-    /// Where `value` goes, if it is of the uniform's type. With no driver to ask, that is -1.
+    /// Returns the uniform's location, or an error if `value` has the wrong type. Without a
+    /// driver, it returns -1.
     fn location_for(&mut self, uniform: &str, value: Uniform) -> Result<GLint> {
         let Painter { objects: Some(objects), node, clock, .. } = &mut *self.painter else {
             return Ok(-1);
@@ -267,7 +272,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         }
     }
 
-    /// `glBindBuffer(GL_ARRAY_BUFFER, 0)`. There are no other buffers here, so a frame starts that way.
+    /// `glBindBuffer(GL_ARRAY_BUFFER, 0)`. This changes nothing: a frame starts with no buffer
+    /// bound, and nodes cannot bind one.
     pub fn bind_no_buffer(&mut self) {
         // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
         unsafe { call!(self.painter, gl::BindBuffer(constant!(gl::ARRAY_BUFFER), 0_u32)) };
@@ -282,7 +288,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         self.pointer(attribute, &Column::whole(array));
     }
 
-    /// The same for one field of each vertex, as with a stride and an `offsetof`:
+    /// Like [`vertex_attrib_pointer`](Self::vertex_attrib_pointer), for one field of each
+    /// vertex. C does this with a stride and an `offsetof`. For example:
     /// `gl.interleaved_pointer(Attribute::Color, &vertices, |vertex| &vertex.color)`.
     pub fn interleaved_pointer<V, T: VertexData>(
         &mut self,
@@ -298,8 +305,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         let ArrayFormat { size, kind, stride } = self.borrow(attribute, column);
         let painter = &mut *self.painter;
         let is_bytes = T::IS_BYTES;
-        // SAFETY: a frame has no array buffer, a column describes its slice truly, and that stays
-        // borrowed for as long as this scope can draw.
+        // SAFETY: no array buffer is bound during a frame, a column gives the true layout of
+        // its slice, and the slice stays borrowed for as long as this scope can draw.
         unsafe {
             call!(
                 painter,
@@ -309,8 +316,8 @@ impl<'arrays> ProgramScope<'_, '_, 'arrays> {
         }
     }
 
-    /// Lets a software renderer start filling the triangles so far, on its other threads, while this
-    /// one sets up the next. A GPU needs no such nudge, and some pay for it.
+    /// Flushes a software renderer, so that its other threads fill the triangles drawn so far while
+    /// this thread sets up the next ones. A GPU does not need the flush, and some are slowed by it.
     pub(crate) fn let_rasteriser_start(&mut self) {
         if self.painter.objects.as_ref().is_some_and(|objects| objects.extras.software) {
             // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.

@@ -1,4 +1,4 @@
-//! One GL context, or none.
+//! The renderer, which draws frames in one GL context, or runs them without GL.
 
 use super::blend::BlendFunc;
 use super::built_ins::Clock;
@@ -16,18 +16,19 @@ const WHAT_TO_ASK_FOR: &str = "ask for a desktop OpenGL 2.1 context with the com
     (in glutin: `with_profile(GlProfile::Compatibility)` and \
     `with_context_api(ContextApi::OpenGl(Some(Version::new(2, 1))))`)";
 
-/// What a frame is drawn on, and with.
+/// The target and the settings of one frame.
 pub(crate) struct FrameSetup<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) clock: &'a Clock,
     /// See [`Painter::window_scale`].
     pub(crate) window_scale: Option<Vec2>,
     pub(crate) clear_color: Option<[f32; 4]>,
-    /// The function left by the frame before, updated for the frame after.
+    /// The blend function that the previous frame left in force. This frame updates it for the next.
     pub(crate) blend_func: &'a mut BlendFunc,
-    /// In place of the host's framebuffer and viewport.
+    /// A texture to draw into, instead of the host's framebuffer and viewport.
     pub(crate) canvas: Option<&'a Texture>,
-    /// Skips the frame, but no pass into a texture, since later frames may build on those.
+    /// Nobody will look at this frame, so draws to it are skipped. Draws into other textures
+    /// are still made, since later frames may use the results.
     pub(crate) unseen: bool,
     pub(crate) trace: Option<&'a mut Trace>,
 }
@@ -45,11 +46,12 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer for the host's own context, which must be desktop OpenGL 2.1 or later with the
-    /// compatibility profile. Any other gets an error that says what to ask for.
+    /// Makes a renderer for the GL context of the host, which is the program that embeds this
+    /// library. The context must be desktop OpenGL 2.1 or later with the compatibility profile.
+    /// For any other context, the error says what to ask for.
     ///
-    /// Frames go to the framebuffer and viewport that the host has bound. They work whatever state
-    /// the host left, and restore it.
+    /// Frames go to the framebuffer and viewport that the host has bound. Drawing works
+    /// whatever GL state the host left, and restores that state afterwards.
     ///
     /// # Errors
     /// [`Error::Driver`] unless the context is desktop OpenGL 2.1 or later with the compatibility
@@ -67,7 +69,8 @@ impl Renderer {
             .map_err(|cause| Error::Driver(format!("{cause}; {WHAT_TO_ASK_FOR}")))
     }
 
-    /// [`from_loader`](Self::from_loader), with only the cause for an error.
+    /// Like [`from_loader`](Self::from_loader), with the same safety rules. The error gives
+    /// only the cause, without the advice on which context to ask for.
     pub(crate) unsafe fn load(
         get_proc_address: impl FnMut(&CStr) -> *const c_void,
     ) -> Result<Self, String> {
@@ -76,13 +79,17 @@ impl Renderer {
         Ok(Self { objects: Some(Objects::new(info, extras)), ..Self::null() })
     }
 
-    /// A renderer with no GL behind it. Nodes draw as usual and every call is checked, so a scene
-    /// yields its state arrays with no driver.
+    /// Makes a renderer that uses no GL. Nodes run their drawing code as usual, so a scene
+    /// computes its state arrays without a driver.
+    ///
+    /// Most arguments are still checked, such as the range of a draw. The checks that need a
+    /// driver are skipped: whether a shader compiles, the names and types of its uniforms, the
+    /// names of its attributes, and the driver's limits on textures.
     pub fn null() -> Self {
         Self { objects: None, open_targets: Vec::new(), stays_on_this_thread: PhantomData }
     }
 
-    /// What the driver says of itself. The null renderer has none.
+    /// Returns the driver's name, version and limits, or `None` for the null renderer.
     pub fn driver(&self) -> Option<&DriverInfo> {
         self.objects.as_ref().map(|objects| &objects.info)
     }
@@ -95,23 +102,26 @@ impl Renderer {
         }
     }
 
-    /// Saves the host's state and sets ours, until the result is dropped.
+    /// Frees unused GL objects, saves the host's GL state and sets ours. Dropping the result
+    /// restores the host's state. The null renderer returns `None`.
     pub(super) fn enter(&mut self) -> Result<Option<HostState>> {
         let Some(objects) = &mut self.objects else { return Ok(None) };
         // SAFETY: `from_loader`'s caller keeps the context current.
         unsafe {
+            // `false` frees only the objects that nothing refers to any more.
             objects.free(false);
             HostState::enter(objects.extras).map(Some)
         }
     }
 
+    /// Draws one frame: sets up its target, and runs `draw` with a painter for that target.
     pub(crate) fn frame(
         &mut self,
         setup: FrameSetup<'_>,
         draw: impl FnOnce(&mut Painter<'_>) -> Result<()>,
     ) -> Result<()> {
         let host = self.enter()?;
-        // A panic in a node may have left some open.
+        // If a node panicked in an earlier frame, its targets may still be listed as open.
         self.open_targets.clear();
         let mut painter = Painter {
             objects: self.objects.as_mut(),
@@ -150,7 +160,7 @@ impl Renderer {
             }
         }
 
-        // What came before is housekeeping.
+        // The trace starts only now, so that it leaves out the setup calls above.
         painter.trace = setup.trace;
         let drawn = draw(&mut painter);
         *setup.blend_func = painter.blend_func;
@@ -158,8 +168,9 @@ impl Renderer {
     }
 }
 
-/// Mesa stores a window top row first and a texture bottom row first, and the two round
-/// differently. The captures come from a window; stored like one, the canvas gets their very pixels.
+/// Makes Mesa store the bound framebuffer top row first, as it stores a window. A texture is
+/// normally stored bottom row first, and the rasteriser rounds differently in the two orders. The
+/// captures were recorded from a window, so the canvas needs this to match their pixels exactly.
 fn rasterise_like_a_window(painter: &Painter<'_>) {
     const FRAMEBUFFER_FLIP_Y_MESA: u32 = 0x8BBB;
     if painter.objects.as_ref().is_some_and(|objects| objects.extras.flip_y) {

@@ -10,22 +10,24 @@ use crate::base::{Error, Limit, Result, warn};
 use gl::types::{GLenum, GLint, GLsizei, GLuint};
 use std::marker::PhantomData;
 
+/// The largest count that a GL draw call can take.
 const LONGEST: usize = GLsizei::MAX as usize;
 
-/// What a [`FixedFunction`](super::FixedFunction) and a [`ProgramScope`](super::ProgramScope) both
-/// are. It borrows its arrays until it ends.
+/// The type behind both [`FixedFunction`](super::FixedFunction) and
+/// [`ProgramScope`](super::ProgramScope). A scope borrows its arrays until it ends.
 #[derive(Debug)]
 pub struct Scope<'painter, 'frame, 'arrays, Kind> {
     pub(super) painter: &'painter mut Painter<'frame>,
     pub(super) kind: Kind,
-    /// By [`Attribute`]. An array that this scope has given no pointer has the length 0.
+    /// The length of each array, indexed by [`Attribute`]. It is 0 until this scope gives the
+    /// array a pointer.
     lengths: [usize; 3],
     pub(super) enabled: [bool; 3],
-    /// The matrices that it has pushed.
+    /// How many matrices this scope has pushed and not yet popped.
     pub(super) pushed: u32,
-    /// A mistake in a call that returns nothing. The next draw returns it.
+    /// An error from a call that cannot return one, such as `set_uniform`. The next draw returns it.
     pub(super) refusal: Option<Box<Error>>,
-    /// `None` in a fixed-function scope.
+    /// The built-in uniforms to send before a draw, or `None` in a fixed-function scope.
     pub(super) built_ins: Option<Owed>,
     arrays: PhantomData<&'arrays ()>,
 }
@@ -64,7 +66,8 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         }
     }
 
-    /// Must come before every pointer call, which also enables the array.
+    /// Records the array's length, marks it as enabled, and returns its format. Call this
+    /// before every GL pointer call, and then enable the array in GL too.
     pub(super) fn borrow<V, T: VertexData>(
         &mut self,
         attribute: Attribute,
@@ -77,7 +80,8 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         ArrayFormat { size: T::COMPONENTS, kind, stride: column.stride() }
     }
 
-    /// `glBlendFunc`, until the scope ends. Without it the scope blends as the last sprite did.
+    /// `glBlendFunc`, until the scope ends. Without this call, the scope uses
+    /// [`Painter::blend_func`], which is usually the function that the last sprite set.
     pub fn blend_func(&mut self, blend_func: BlendFunc) {
         self.painter.record(|trace| trace.inherited_blend_func = None);
         self.painter.apply_blend_func(blend_func);
@@ -143,7 +147,8 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         Ok(())
     }
 
-    /// Without positions nothing can be drawn; the other two arrays need not be there.
+    /// Returns the length of the shortest enabled array. Positions are required, so it is 0 if
+    /// they are not enabled.
     fn shortest_array(&self) -> usize {
         if !self.enabled[Attribute::Position as usize] {
             return 0;
@@ -169,7 +174,8 @@ impl<'painter, 'frame, 'arrays, Kind> Scope<'painter, 'frame, 'arrays, Kind> {
         };
         let Some(linked) = objects.programs.get_mut(&owed.program) else { return };
 
-        // This waits for a draw because a scene file's programs are linked before any node uses them.
+        // Reported at the first draw, when the node is known. A scene file's programs are
+        // linked before any node uses them.
         linked.report_attributes(|problem| warn(problem.in_node(node.as_deref(), clock.frame())));
 
         // SAFETY: with `objects`, the context is current and this scope's program is in use.
@@ -192,8 +198,8 @@ impl<Kind> Drop for Scope<'_, '_, '_, Kind> {
     }
 }
 
-/// A scope does this when it opens as well as when it ends, so even a leaked one cannot leave a
-/// dangling array to the next.
+/// Disables every array that a scope can enable. A scope does this when it opens as well as
+/// when it ends, so even a leaked scope cannot leave a dangling array to the next one.
 fn disable_arrays(painter: &Painter<'_>) {
     // SAFETY: the painter only calls GL while a context is current, and no pointers are involved.
     painter.housekeep(|| unsafe {

@@ -8,13 +8,13 @@ use std::ffi::c_void;
 use std::fmt::{Debug, Display};
 use std::sync::Arc;
 
-/// An array shows this many of its numbers.
+/// How many numbers of a client array are printed, unless `has_whole_arrays` is set.
 const SHOWN: usize = 8;
 
 /// One call, as C would spell it.
 #[derive(Clone, Debug)]
 pub(crate) struct TracedCall {
-    /// Tells the nodes of a scene apart.
+    /// The id of the node that made the call.
     pub(crate) node: u64,
     pub(crate) text: String,
     pub(crate) draw: Option<Draw>,
@@ -24,12 +24,12 @@ pub(crate) struct TracedCall {
 #[derive(Clone, Debug)]
 pub(crate) struct Draw {
     pub(crate) mode: Primitive,
-    /// Into the arrays, in drawing order.
+    /// The indices of the vertices, in drawing order.
     pub(crate) indices: Vec<u32>,
-    /// Whole arrays, which the draws of a scope share. The second is empty if there is none.
+    /// The whole arrays, which the draws of a scope share. `tex_coords` is empty if the scope gave none.
     pub(crate) positions: Arc<[Vec4]>,
     pub(crate) tex_coords: Arc<[Vec4]>,
-    /// From a position to clip space, unless the vertex shader does more than that.
+    /// The matrix from a position to clip space. It ignores anything else that the vertex shader does.
     pub(crate) to_clip: Mat4,
     /// Whether it went into a texture, and not into the frame.
     pub(crate) is_offscreen: bool,
@@ -39,8 +39,9 @@ pub(crate) struct Draw {
 pub(crate) struct Trace {
     pub(crate) calls: Vec<TracedCall>,
     pub(crate) node: u64,
+    /// Whether to print every number of a client array, at full precision.
     pub(crate) has_whole_arrays: bool,
-    /// The identities of the textures that it has named.
+    /// The identities of the textures named so far, in order of first use.
     textures: Vec<usize>,
     /// The open scope's arrays, by attribute, and its stack of matrices.
     pub(super) arrays: [Arc<[Vec4]>; 3],
@@ -68,7 +69,7 @@ impl Trace {
         }
     }
 
-    /// Textures are numbered from 1, in the order of their first use.
+    /// Returns a name such as `image 1, 64 x 64`. Textures are numbered from 1, in order of first use.
     pub(super) fn name_of(&mut self, texture: &Texture) -> String {
         let number = match self.textures.iter().position(|&known| known == texture.identity()) {
             Some(index) => index + 1,
@@ -91,7 +92,7 @@ impl Trace {
             column.numbers().map(|numbers| padded(&numbers)).collect();
     }
 
-    /// Describes the latest call.
+    /// Attaches the drawn vertices to the latest call, which must be a draw.
     pub(super) fn drew(&mut self, mode: Primitive, indices: Vec<u32>, is_offscreen: bool) {
         let positions = self.arrays[Attribute::Position as usize].clone();
         let tex_coords = self.arrays[Attribute::TexCoord as usize].clone();
@@ -102,8 +103,9 @@ impl Trace {
         self.note_inherited_blend_func();
     }
 
-    /// Puts a comment before the latest call. Without it, a reader would take the last `glBlendFunc`
-    /// above for the one in force, though the engine may have put another back since.
+    /// Puts a comment before the latest call that names the inherited blend function. Without
+    /// it, a reader would assume that the last `glBlendFunc` in the trace is in force, but the
+    /// engine may have restored another.
     fn note_inherited_blend_func(&mut self) {
         let Some(blend_func) = self.inherited_blend_func.take() else { return };
         let [src, dst] = blend_func.factors().map(gl_name);
@@ -119,18 +121,18 @@ impl Trace {
     }
 }
 
-/// GL takes the numbers that a vertex lacks from (0, 0, 0, 1).
+/// Pads a vertex to four numbers. As in GL, the missing ones come from (0, 0, 0, 1).
 fn padded(numbers: &[f32]) -> Vec4 {
     let mut whole = Vec4::W;
     whole.as_mut()[..numbers.len()].copy_from_slice(numbers);
     whole
 }
 
-/// A value as GL takes it, and as a reader would like it.
+/// An argument of a GL call: `raw` is the value for GL, and `spelt` is the text for a trace.
 pub(super) trait Argument {
     type Raw;
     fn raw(&self) -> Self::Raw;
-    /// With `is_whole`, an array has all of its numbers, in full.
+    /// With `is_whole`, a client array shows all of its numbers, at full precision.
     fn spelt(&self, is_whole: bool) -> String;
 }
 
@@ -304,7 +306,8 @@ fn list(numbers: impl Iterator<Item = f32>) -> String {
     numbers.map(short).collect::<Vec<_>>().join(", ")
 }
 
-/// Three decimals, or three digits of a number below 1. A huge number gets an exponent.
+/// Formats a number with three decimals, or three significant digits if it is below 1. A huge
+/// number gets an exponent.
 fn short(number: f32) -> String {
     if number.abs() >= 1e9 {
         return format!("{number:.2e}").replace(".00e", "e");

@@ -14,7 +14,9 @@ pub(crate) struct Type {
     size: usize,
 }
 
-/// Hands a macro each type's name, constant and size, and the call that sets it with its sort of number.
+/// Calls the macro `$user` with a table of the uniform types. Each row has the GLSL name, the
+/// GL constant, the count of numbers, the function that sets it and that function's number
+/// type. A matrix's row ends with the function's `transpose` argument.
 macro_rules! with_types {
     ($user:ident) => {
         $user! {
@@ -85,7 +87,8 @@ impl Type {
         Ok(())
     }
 
-    /// Refuses numbers, or with `None` an image, that this type or an array of it cannot hold.
+    /// Returns an error unless this type, or an array of it, can hold `given`. That is a list
+    /// of numbers, or `None` for an image.
     pub(super) fn check(self, name: &str, is_array: bool, given: Option<&[f32]>) -> Result<()> {
         let array = if is_array { "[]" } else { "" };
         let refused = match given {
@@ -113,19 +116,22 @@ impl Type {
     }
 }
 
-/// A uniform that a linked program uses. Each member of a struct is one, and each sampler of an array.
+/// A uniform that a linked program uses. Each member of a struct has its own entry, and so does
+/// each sampler of an array.
 #[derive(Debug)]
 pub(super) struct Active {
     pub(super) name: String,
     /// `None` for a type that cannot be set, such as a cube map.
     pub(super) kind: Option<Type>,
-    /// Its length is not known, since a driver leaves out the elements at the end that are not used.
+    /// The array's declared length is not known, since a driver leaves out unused elements at the end.
     pub(super) is_array: bool,
     pub(super) location: GLint,
     /// Its initialiser, or zeros.
     pub(super) initial: Vec<f32>,
 }
 
+/// Lists the uniforms that the program uses, with their initial values.
+///
 /// # Safety
 /// The context is current, and `program` has just been linked in it.
 pub(super) unsafe fn active(program: GLuint) -> Vec<Active> {
@@ -156,7 +162,7 @@ unsafe fn add_active(program: GLuint, variable: &Variable, all: &mut Vec<Active>
             break;
         }
 
-        // What holds no numbers, such as a sampler, is set one element at a time.
+        // An array of a type that holds no numbers, such as a sampler, is set one element at a time.
         if size == 0 {
             all.push(Active {
                 name: element_name,
@@ -209,7 +215,7 @@ pub(super) unsafe fn variables(
     how_many: GLenum,
     describe: Describe,
 ) -> Vec<Variable> {
-    /// Twice the longest identifier of GLSL, for a struct and its member.
+    /// The size of the name buffer in bytes: twice GLSL's longest identifier, to fit a struct and its member.
     const ROOM: GLsizei = 2048;
     let mut count = 0;
     // SAFETY: the caller's promise.
@@ -230,7 +236,7 @@ pub(super) unsafe fn variables(
     all
 }
 
-/// -1, which GL ignores, if the program does not use the uniform.
+/// Returns the uniform's location. If the program does not use the uniform, that is -1, which GL ignores.
 ///
 /// # Safety
 /// The context is current, and `program` is linked in it.
