@@ -20,7 +20,7 @@ impl Args {
         self.value(name).map(|value| read(name, value)).transpose()
     }
 
-    /// A copy with one value changed, as for handing on to a superclass's call.
+    /// Returns a copy with one value changed, for example to pass to a superclass's call.
     #[must_use]
     pub fn with(&self, name: &'static str, value: impl Into<Value>) -> Self {
         let mut changed = self.clone();
@@ -55,8 +55,9 @@ impl Args {
         Ok(checked)
     }
 
-    /// Takes the values of a `set`, and returns what to apply to the node. That has a whole program
-    /// whenever one of its shaders changes, and all of its uniforms whenever it or one of them does.
+    /// Stores the values of a `set` event, and returns the values to apply to the node. If either
+    /// shader changes, they include the whole program. If the program or any uniform changes, they
+    /// include all the uniforms.
     pub(super) fn merge(&mut self, changes: &Self, keys: &[Key]) -> Result<Self> {
         let mut applied = changes.clone();
         super::shading::complete(&mut applied, self, keys)?;

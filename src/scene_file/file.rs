@@ -21,10 +21,10 @@ pub(crate) struct NodeEntry {
     pub(crate) description: Arc<Description>,
     /// An index into the file's nodes, before this one.
     pub(crate) parent: Option<usize>,
-    /// The frames in which it comes and goes.
+    /// The frames in which the node is added and removed.
     pub(crate) added: u32,
     pub(crate) removed: Option<u32>,
-    /// As the file gives them, without defaults.
+    /// The node's keys as the file gives them, without defaults.
     pub(crate) args: Args,
     pub(crate) line: usize,
     pub(crate) key_lines: Vec<(&'static str, usize)>,
@@ -46,12 +46,12 @@ impl Event {
     }
 }
 
-/// What holds for one frame alone.
+/// What the `[[frame]]` tables say about one frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FrameEntry {
     pub(crate) dt: Option<f32>,
     pub(crate) ignore: Vec<Rect>,
-    /// The nodes that go, if its table was appended to a scene that had been read already.
+    /// The nodes that are removed in this frame by tables appended after the scene was first read.
     pub(super) removed_late: Vec<usize>,
 }
 
@@ -65,14 +65,15 @@ pub struct SceneFile {
     pub(crate) ignore: Vec<Rect>,
     pub(crate) color_bits: Option<[u8; 3]>,
     pub(crate) frames: u32,
-    /// Never empty.
+    /// The frame lengths in seconds, which are used in rotation. Never empty.
     pub(crate) dt: Arc<[f32]>,
     pub(crate) frame_entries: Arc<BTreeMap<u32, FrameEntry>>,
-    /// What the recorder could not describe: each text once, with the frame of its first table.
+    /// Notes on what the recorder could not record: each distinct note, with the frame of the first
+    /// table that has it.
     pub(crate) left_out: Arc<Vec<(u32, String)>>,
     pub(crate) seed: u32,
     pub(crate) nodes: Arc<Vec<NodeEntry>>,
-    /// By frame, and in file order within one.
+    /// Sorted by frame, and in file order within a frame.
     pub(crate) events: Arc<Vec<Event>>,
     pub(crate) picture_paths: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
@@ -99,12 +100,12 @@ impl SceneFile {
         self.color_bits
     }
 
-    /// The same, but only if a channel has fewer than 8.
+    /// Returns [`color_bits`](Self::color_bits), but only if a channel has fewer than 8 bits.
     pub(crate) fn short_color_bits(&self) -> Option<[u8; 3]> {
         self.color_bits.filter(|bits| *bits != [8; 3])
     }
 
-    /// What is allowed but probably a mistake, each with its file and line.
+    /// Warnings about things that are allowed but are probably mistakes. Each names its file and line.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -133,7 +134,7 @@ impl SceneFile {
         std::iter::once(&self.path).chain(&self.picture_paths).map(PathBuf::as_path)
     }
 
-    /// The same scene on another stage, for which its images are decoded again.
+    /// Returns a copy of the scene on another stage. Its images are decoded again for that stage.
     pub(crate) fn on_stage(&self, stage: Stage) -> Result<SceneFile> {
         if stage == self.stage {
             return Ok(self.clone());
@@ -156,7 +157,7 @@ impl SceneFile {
         Ok(SceneFile { stage, nodes: nodes.into(), events: events.into(), ..self.clone() })
     }
 
-    /// The same scene, in which a key of one node has this value throughout.
+    /// Returns a copy of the scene in which one node's `key` has this value in every frame.
     pub(crate) fn with_key(&self, node: usize, key: &'static str, value: &Value) -> Self {
         let mut changed = self.clone();
         Arc::make_mut(&mut changed.nodes)[node].args.set(key, value.clone());
@@ -189,13 +190,13 @@ impl SceneFile {
         }
     }
 
-    /// The seconds that these frames take.
+    /// The total length of these frames, in seconds.
     pub(crate) fn seconds(&self, frames: std::ops::Range<u32>) -> f64 {
         frames.map(|frame| f64::from(self.dt(frame))).sum()
     }
 
-    /// Takes over what has been appended to `longer` since this was copied from it. That costs
-    /// only as much as is new. Returns the nodes that it removes, with their frames.
+    /// Copies in what has been appended to `longer` since `self` was cloned from it. The cost depends
+    /// only on the new part. Returns `(frame, node)` for each removal in the new `[[frame]]` tables.
     pub(super) fn catch_up_with(&mut self, longer: &Self) -> Vec<(u32, usize)> {
         let mut removals = Vec::new();
         if longer.frames <= self.frames {
@@ -224,7 +225,7 @@ impl SceneFile {
         self.nodes[event.node].description.calls[event.call].name
     }
 
-    /// Whether it is a `set`, or another call that was declared as a setter.
+    /// Whether the event only changes settings: it is a `set`, or a call that was declared as a setter.
     pub(crate) fn only_arranges(&self, event: &Event) -> bool {
         self.nodes[event.node].description.calls[event.call].is_setter
     }
@@ -234,7 +235,7 @@ impl SceneFile {
         error.at(format_args!("node `{}`", entry.name.escape_debug())).at(self.place(line))
     }
 
-    /// The same, with the line of the key that the error names, or else of the node.
+    /// Like [`blame`](Self::blame), with the line of the key that the error names, or else of the node.
     pub(super) fn blame_node(&self, entry: &NodeEntry, error: Error) -> Error {
         self.blame(entry, entry.line_of(&error), error)
     }
@@ -265,7 +266,7 @@ pub(crate) fn lineage(nodes: &[NodeEntry], node: Option<usize>) -> impl Iterator
     std::iter::successors(node, |&node| nodes[node].parent)
 }
 
-/// The first frame without the node, which goes when it or any of its ancestors is removed.
+/// The frame in which the node or one of its ancestors is first removed, if any is.
 pub(crate) fn gone_at(nodes: &[NodeEntry], node: usize) -> Option<u32> {
     lineage(nodes, Some(node)).filter_map(|node| nodes[node].removed).min()
 }

@@ -38,9 +38,9 @@ pub(crate) enum Kind {
     Blend,
     Picture,
     Shader,
-    /// The vertex shader for the fragment shader under this key.
+    /// A vertex shader. The string is the name of the key that holds its fragment shader.
     VertexShader(&'static str),
-    /// The values of the uniforms of the shader under this key.
+    /// Values for a shader's uniforms. The string is the name of the key that holds the shader.
     Uniforms(&'static str),
 }
 
@@ -60,9 +60,9 @@ pub struct Key {
     pub(crate) help: String,
     pub(crate) slider: Option<[f32; 2]>,
     pub(crate) is_color: bool,
-    /// Whether any sprite has it, so that it says nothing about the effect.
+    /// Whether this is a key that all sprites have, such as `opacity`, and not one of the effect's own.
     pub(crate) is_of_sprite: bool,
-    /// Whether a node runs its tuned kernel while this is on, or is not 0.
+    /// Whether setting this key to `true`, or to a number other than 0, forces the tuned kernel.
     pub(crate) needs_tuned: bool,
 }
 
@@ -114,28 +114,29 @@ impl Key {
         Self { is_color: true, ..Self::numbers(Limit::new(name, 0.0, 1.0), 4) }
     }
 
-    /// A file, a table with its `file` and how to read it, or `{ node = "name" }` for another node's live texture.
-    /// It reads as a `Texture`.
+    /// An image: a file name, a table with a `file` and its options, or `{ node = "name" }` for another
+    /// node's live texture. It reads as a `Texture`.
     pub fn picture(name: &'static str) -> Self {
         Self::new(name, Kind::Picture)
     }
 
     /// The path of a fragment shader for a sprite. It reads as an
-    /// [`OwnedProgram`](crate::render::OwnedProgram). `play` reloads it, and a capture takes it along.
+    /// [`OwnedProgram`](crate::render::OwnedProgram). `play` reloads the file when it changes, and a
+    /// capture includes a copy of it.
     pub fn shader(name: &'static str) -> Self {
         Self::new(name, Kind::Shader)
     }
 
-    /// The path of a vertex shader. It takes the place of the sprite's in the program that the key
-    /// `shader` reads as.
+    /// The path of a vertex shader. `shader` names the key of the fragment shader. In that key's
+    /// program, this file replaces the sprite's default vertex shader.
     pub fn vertex_shader(name: &'static str, shader: &'static str) -> Self {
         Self::new(name, Kind::VertexShader(shader)).optional()
     }
 
-    /// A table of values for the uniforms of the shader under the key `shader`, which must declare
-    /// them. It reads as [`Uniforms`](super::Uniforms), or with the samplers' images as
-    /// `(Uniforms, BTreeMap<String, Texture>)`. A `set` changes only those that it names, and the node
-    /// then gets them all.
+    /// A table of uniform values. `shader` names the key of the shader, which must declare these
+    /// uniforms. The table reads as [`Uniforms`](super::Uniforms), or with the samplers' images as
+    /// `(Uniforms, BTreeMap<String, Texture>)`. A `set` event changes only the uniforms that it names,
+    /// but the node receives the whole table again.
     pub fn uniforms(name: &'static str, shader: &'static str) -> Self {
         Self::new(name, Kind::Uniforms(shader)).default(Uniforms::new())
     }
@@ -177,7 +178,7 @@ impl Key {
         Self { is_of_sprite: true, ..self }
     }
 
-    /// Lets a file leave it out, with no default.
+    /// Lets a file leave the key out, without giving the key a default.
     pub fn optional(self) -> Self {
         Self { required: false, ..self }
     }
@@ -187,7 +188,7 @@ impl Key {
         Self { help: help.to_owned(), ..self }
     }
 
-    /// For [`settings!`](crate::settings): the first sentence of a doc comment, as a phrase.
+    /// Sets the help to the first sentence of a doc comment, for [`settings!`](crate::settings).
     #[doc(hidden)]
     pub fn help_from_doc(self, doc: &str) -> Self {
         let sentence = doc.split_once(". ").map_or(doc, |(first, _)| first);
@@ -207,7 +208,7 @@ impl Key {
         matches!(self.kind, Kind::Number { whole: true, .. })
     }
 
-    /// What the key takes, in words.
+    /// Describes the values that the key accepts, such as "a whole number".
     pub(crate) fn expects(&self) -> String {
         match self.kind {
             Kind::Flag => "true or false".to_owned(),
@@ -273,7 +274,7 @@ impl Key {
 
 pub(super) fn check_number(limit: Limit, whole: bool, number: f64) -> Result<()> {
     if limit.check(number as f32).is_err() {
-        // The message has the number as it was typed, which an `f32` may not hold.
+        // The message shows the `f64`, since rounding to `f32` could change the number that was typed.
         return Err(limit.refuse(format!("{number:?}").trim_end_matches(".0")));
     }
     if whole && number.fract() != 0.0 {

@@ -12,7 +12,7 @@ use crate::scene::{
 use std::any::Any;
 use std::marker::PhantomData;
 
-// What a type is described with, after its Rust type has been erased.
+// The callbacks that describe a node type, with its Rust type erased.
 type Create = Box<dyn Fn(&Args, &mut Director) -> Result<Box<dyn Node>> + Send + Sync>;
 type Apply = Box<dyn Fn(&mut dyn Node, &Value) -> Result<()> + Send + Sync>;
 type Run = Box<dyn Fn(&mut dyn Node, &Args, &mut Director) -> Result<()> + Send + Sync>;
@@ -24,7 +24,7 @@ type Read<T> = Box<dyn Fn(&dyn Node) -> Option<T> + Send + Sync>;
 /// The superclass's call, as [`NodeType::override_call`] hands it to the override.
 pub type Inherited<'a, T> = &'a dyn Fn(&mut T, &Args, &mut Director) -> Result<()>;
 
-/// The place of `set` among a type's calls.
+/// The index of `set` in a type's `calls`.
 pub(super) const SET: usize = 0;
 
 pub(crate) struct CallType {
@@ -32,9 +32,9 @@ pub(crate) struct CallType {
     pub(crate) keys: Vec<Key>,
     /// `None` for `set`, which the player runs itself.
     pub(super) run: Option<Run>,
-    /// Whether it is a superclass's, which a call of the same name overrides.
+    /// Whether the call comes from a superclass. Declaring a call of the same name then overrides it.
     is_inherited: bool,
-    /// Whether it only changes how the node is set up, and so does not disturb the water.
+    /// Whether the call only changes the node's settings, and so does not disturb the water.
     pub(super) is_setter: bool,
 }
 
@@ -60,11 +60,11 @@ pub(crate) struct Description {
     pub(crate) wireframe: Option<Read<Sheet<Vec2>>>,
     pub(crate) height_field: Option<Read<Sheet<f32>>>,
     pub(crate) probe: Option<Read<Prober>>,
-    /// Whether a comparison must see it move.
+    /// Whether the node is water, and not scenery. A capture matches only if some water moves in it.
     pub(crate) is_water: bool,
-    /// Whether it can change its look with no call.
+    /// Whether the node's picture can change without any call on the node.
     pub(crate) moves_by_itself: bool,
-    /// Flattens a new node that starts out disturbed, for a run in which it is frozen.
+    /// Flattens a node that starts out disturbed. The player calls this on a frozen node, as it is added.
     pub(super) calm: Option<Calm>,
     /// The first mistake in the description. The builder cannot fail, so the registry reports it.
     pub(super) mistake: Option<String>,
@@ -75,7 +75,7 @@ impl Description {
         self.settings.iter().any(|(setting, _)| *setting == name)
     }
 
-    /// The key that makes a node with these settings run the tuned code under either kernel.
+    /// Returns the first key in `settings` that forces the tuned kernel, whichever kernel was asked for.
     pub(crate) fn key_that_needs_tuned(&self, settings: &Args) -> Option<&'static str> {
         self.keys
             .iter()
@@ -161,7 +161,7 @@ impl Description {
         self.keys.push(key);
     }
 
-    /// The call's place in `calls`.
+    /// Returns the index in `calls` of the call with this name.
     pub(crate) fn find_call(&self, name: &str) -> Result<usize> {
         look_up("call", name, self.calls.iter().enumerate().map(|(index, call)| (call.name, index)))
     }
@@ -216,8 +216,8 @@ pub struct NodeType<T> {
 }
 
 impl<T: Node> NodeType<T> {
-    /// A type that files call `name`. `create` makes a node from its keys; the settings are applied
-    /// after that, in the order declared.
+    /// Describes a node type, which scene files refer to as `name`. `create` makes a node from its
+    /// keys. The settings are applied after that, in the order declared.
     pub fn new(
         name: &'static str,
         summary: &'static str,
@@ -227,8 +227,8 @@ impl<T: Node> NodeType<T> {
         Self { description: Box::new(Description::new(name, summary, create)), node: PhantomData }
     }
 
-    /// The type of a struct that wraps this one's node. It has all of this one's keys, calls and arrays,
-    /// and can be given more. `wrap` gets the new node before its settings are applied.
+    /// Derives the type of a struct `S` that wraps a `T`. The new type inherits all keys, calls and
+    /// arrays, and can be given more. `wrap` gets the new `T` before its settings are applied.
     pub fn subclass<S: Subclass<Superclass = T>>(
         self,
         name: &'static str,
@@ -242,7 +242,7 @@ impl<T: Node> NodeType<T> {
             Ok(Box::new(wrap(*superclass, args)?))
         });
         let mut description = Box::new(Description { name, summary, create, ..*self.description });
-        // The wrapper may well make water of a plain sprite, or stir calm water in its `update`.
+        // Reset both flags: the subclass may add ripples to a plain sprite, or move the water in `update`.
         description.is_water = true;
         description.moves_by_itself = true;
         for call in &mut description.calls {
@@ -285,8 +285,9 @@ impl<T: Node> NodeType<T> {
         keys(self)
     }
 
-    /// How to read a setting back from the node, for one that a call can change too. The panel and
-    /// [`Player::settings`](super::Player::settings) then follow it. `None` means that it is not set.
+    /// Declares how to read a setting back from the node. Use it for a setting that a call can change
+    /// too, so that the panel and [`Player::settings`](super::Player::settings) show the current value.
+    /// `read` returns `None` if the setting has no value.
     pub fn getter(
         mut self,
         name: &'static str,
@@ -318,13 +319,14 @@ impl<T: Node> NodeType<T> {
             .setter(y, move |node, on| sprite(node).set_flipped_y(on))
     }
 
-    /// A call that events can make. The viewer's reset key makes one named `reset`.
+    /// Declares a call that events can make. The viewer's reset key makes the call named `reset`.
     ///
-    /// A name that starts with `set_`, such as `set_inverse`, declares a setter. `compare` does not
-    /// take a change that such a call makes to the picture for moving water.
+    /// A name that starts with `set_`, such as `set_inverse`, declares a setter. If a setter changes
+    /// the picture, `compare` does not count that as moving water.
     ///
-    /// In a [subclass](Self::subclass), it overrides an inherited call of that name. The inherited
-    /// keys stay, unless they are declared again, since clicks and rain still give them.
+    /// In a [subclass](Self::subclass), this overrides an inherited call of the same name. The
+    /// inherited call's keys remain unless they are declared again, because clicks and rain still pass
+    /// them.
     pub fn call(
         mut self,
         name: &'static str,
@@ -349,7 +351,7 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// Overrides an inherited call with one that can make it too. `run` gets the superclass's call last.
+    /// Overrides an inherited call. `run` gets the superclass's call as its last argument, and can invoke it.
     ///
     /// If no call of this name is inherited, [`Registry::register`](super::Registry::register) refuses the type.
     pub fn override_call(
@@ -405,15 +407,16 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// States that the node looks the same until it gets a call. `compare` then spends no time on one
-    /// that gets none. A [subclass](Self::subclass) must state it again.
+    /// States that the node looks the same until it gets a call. `compare` then saves time by not
+    /// checking the node for movement before that. A [subclass](Self::subclass) must state it again.
     pub fn still_until_called(mut self) -> Self {
         self.description.moves_by_itself = false;
         self
     }
 
-    /// For a node that is disturbed from the moment that it is made. Without this, its end would pass
-    /// for movement, as it differs from its start.
+    /// Declares how to flatten a node that is already disturbed when it is created. `compare` detects
+    /// movement by comparing with a frozen run. If the frozen node stayed disturbed, it would differ
+    /// from water that has come to rest, and that would count as movement.
     pub(crate) fn calmed_by(mut self, calm: fn(&mut T)) -> Self {
         self.description.calm = Some(Box::new(move |node| {
             if let Some(node) = upcast_mut(node) {
@@ -429,28 +432,31 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// Refuses keys that are each in range, but wrong together. It runs at load, for the first keys
-    /// and after each `set`, so the scene fails before frame 0. An image has its size by then, but no
-    /// pixels.
+    /// Adds a check for keys that are each in range, but wrong together. It runs at load time, on the
+    /// node's initial keys and again after each `set`, so a bad scene fails before frame 0. At that
+    /// time an image has its size, but no pixels.
     pub fn check(mut self, check: fn(&Args) -> Result<()>) -> Self {
         self.description.check = check;
         self
     }
 
-    /// How many grid cells a node with these keys allocates. Each counts for 64 bytes of the scene's
-    /// budget. It is asked after each [`check`](Self::check), and an error refuses the scene too.
+    /// Declares how many grid cells a node with these keys allocates. Each cell counts as 64 bytes in
+    /// the scene's memory budget. `cells` runs after each [`check`](Self::check), and can also refuse
+    /// the scene by returning an error.
     pub fn cells(mut self, cells: fn(&Args) -> Result<usize>) -> Self {
         self.description.cells = cells;
         self
     }
 
-    /// The same in bytes, for anything else that the node allocates, such as a render target.
+    /// Declares how many bytes the node allocates besides its [cells](Self::cells), such as for a
+    /// render target.
     pub fn memory(mut self, bytes: fn(&Args, &Stage) -> Result<u64>) -> Self {
         self.description.memory = bytes;
         self
     }
 
-    /// The bytes that a call with these arguments allocates, in place of what an earlier call did.
+    /// Declares how many bytes a call with these arguments allocates. The budget counts only the node's
+    /// largest call, since each call is assumed to replace the previous allocation.
     pub fn call_memory(mut self, bytes: fn(&Args, &Stage) -> Result<u64>) -> Self {
         self.description.call_memory = bytes;
         self
@@ -469,15 +475,15 @@ impl<T: Node> NodeType<T> {
         self
     }
 
-    /// Lets the pointer leave a wake. The node then gets a touch for every `spacing` points that the
-    /// pointer travels, whatever its speed: a drag with the button down, and in a demo a hover
-    /// without.
+    /// Lets the pointer leave a wake, which is a trail of ripples. The node then gets a touch for every
+    /// `spacing` points that the pointer travels, whatever its speed. The touch is a drag if the button
+    /// is down. In a built-in demo, the node also gets hovers while the button is up.
     pub fn wake(mut self, spacing: f32) -> Self {
         self.description.wake_spacing = Some(spacing);
         self
     }
 
-    /// The grid that the viewer shows as the image's warp, in node space.
+    /// The grid, in node space, that the viewer draws to show how the image is warped.
     pub fn wireframe(mut self, read: fn(&T) -> Option<Sheet<Vec2>>) -> Self {
         self.description.wireframe = Some(reader(read));
         self
@@ -507,7 +513,7 @@ impl<T: Textured> NodeType<T> {
 
 pub(crate) const COMMON_KEYS: usize = 6;
 
-/// The keys that every node takes. Their defaults are the node's own.
+/// The keys that every node takes. They have no defaults, so an omitted key leaves the node's own value.
 pub(crate) fn common_keys() -> [Key; COMMON_KEYS] {
     [
         Key::numbers(POSITION, 2).help("of the anchor, in the parent's points"),

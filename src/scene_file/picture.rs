@@ -1,4 +1,4 @@
-//! An image that a scene refers to. It keeps its file's bytes, so a saved scene can take it along.
+//! An image that a scene refers to. It holds its file's bytes, so that a saved scene can include a copy.
 
 use crate::base::{ImageOptions, Result, Stage, Texture, decode, files};
 use image::DynamicImage;
@@ -12,14 +12,14 @@ pub(crate) struct Picture {
     pub(crate) file: SourceFile,
 }
 
-/// A file that a saved scene takes along.
+/// An image or shader file, which is copied along when the scene is saved.
 #[derive(Clone)]
 pub(crate) struct SourceFile {
     pub(crate) bytes: Arc<Vec<u8>>,
     kind: FileKind,
     /// The path as the scene or the user gave it.
     pub(crate) given_name: Arc<str>,
-    /// It takes a look at every pixel, and most runs never ask for it.
+    /// The cache for `name()`. It is filled lazily: the hash reads every pixel, and most runs never need it.
     name: Arc<OnceLock<Arc<str>>>,
 }
 
@@ -30,7 +30,7 @@ pub(super) enum FileKind {
     FragmentShader,
 }
 
-/// The hex digits of a hash.
+/// The number of hex digits in the hash that ends a saved file's stem.
 const HASH_LETTERS: usize = 16;
 const MOST_STEM_LETTERS: usize = 40;
 
@@ -39,8 +39,8 @@ impl SourceFile {
         Self { bytes, kind, given_name: given.into(), name: Arc::default() }
     }
 
-    /// The original name, made safe for any system, and a hash of the content. Two different files
-    /// never share it.
+    /// The name to save the file under: its original stem, made safe for any system, and a hash of its
+    /// content. The hash gives different files different names.
     pub(crate) fn name(&self) -> &Arc<str> {
         self.name.get_or_init(|| {
             let extension = match self.kind {
@@ -55,7 +55,7 @@ impl SourceFile {
     fn safe_stem(&self) -> String {
         let file_name = self.given_name.rsplit('\\').next().unwrap_or_default();
         let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
-        // A file that has been carried before has a hash already.
+        // A file from a saved scene already ends in a hash. Drop that hash.
         let hashed = stem.rsplit_once('-').filter(|(_, end)| end.len() == HASH_LETTERS);
         let stem = hashed.map_or(&*stem, |(start, _)| start);
         stem.chars()
@@ -64,7 +64,7 @@ impl SourceFile {
             .collect()
     }
 
-    /// An image goes by its pixels, so that it keeps its name when it is carried as a PNG.
+    /// Hashes the content. For an image that means the pixels, so re-encoding it as a PNG keeps its name.
     fn hash(&self) -> u64 {
         if self.kind == FileKind::Image
             && let Ok(image) = decode::decode(&self.bytes)
@@ -74,11 +74,12 @@ impl SourceFile {
         files::stable_hash(self.bytes.iter().copied())
     }
 
-    /// What an output holds of it. An image is only its pixels, since a photo's file may say where
-    /// it was taken.
+    /// Returns the bytes to write into a capture or a saved scene. An image is re-encoded as a PNG with
+    /// no metadata, since a photo's metadata may say where it was taken.
     pub(crate) fn to_share(&self) -> Result<Vec<u8>> {
         if self.kind != FileKind::Image {
-            // A scene that someone sent could pass off any file as a shader, where no driver sees it.
+            // An untrusted scene could name a private file as a shader, to get it copied into the
+            // output. No driver would reject the file if the shader is never compiled.
             if !is_shader(&self.bytes) {
                 let refusal = invalid!("it is not a shader, as it has no `void main` that draws");
                 return Err(refusal.at(&self.given_name));
@@ -107,7 +108,7 @@ fn is_shader(bytes: &[u8]) -> bool {
     let words: Vec<_> =
         text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let has_main = words.windows(2).any(|pair| pair == ["void", "main"]);
-    // Words end at an underscore, so `gl` stands for `gl_FragColor` and its kin.
+    // Words end at an underscore, so `gl` matches `gl_FragColor`, `gl_Position` and the like.
     let draws = words.iter().any(|word| ["gl", "vec4", "discard"].contains(word));
     has_main && draws
 }
@@ -123,7 +124,8 @@ impl Picture {
         Self::decode(name, bytes, stage, options).map_err(|error| error.at(path.display()))
     }
 
-    /// It has the stage's content scale, until [`with_options`](Self::with_options) gives another.
+    /// Decodes an image file's bytes. The picture has the stage's content scale, until
+    /// [`with_options`](Self::with_options) gives it another.
     pub(crate) fn decode(
         given_name: &str,
         bytes: Arc<Vec<u8>>,
@@ -137,7 +139,8 @@ impl Picture {
         Ok(Self { texture, options, file })
     }
 
-    /// The same texels under options that are as [raw](ImageOptions::is_raw) as this one's.
+    /// Returns a picture that shares these texels, but has other options. The old and new options must
+    /// agree on [`is_raw`](ImageOptions::is_raw), since that affects decoding.
     pub(crate) fn with_options(&self, options: ImageOptions) -> Self {
         let texture = self.texture.clone().with_options(options);
         Self { texture, options, file: self.file.clone() }

@@ -26,7 +26,7 @@ pub struct StateArray<'a> {
 pub struct Player {
     file: SceneFile,
     scene: Scene,
-    /// For each of the file's nodes. It is `None` until the node is added.
+    /// One handle for each of the file's nodes, which is `None` until the node is added.
     handles: Vec<Option<Handle>>,
     by_name: HashMap<String, usize>,
     /// Each node's keys as they were last set.
@@ -36,14 +36,16 @@ pub struct Player {
     /// The additions and removals that are still to come.
     changes: BTreeSet<Change>,
     frozen: Frozen,
-    /// A hidden copy of the one frozen node, which gets its calls and its updates. It takes the
-    /// random numbers that the node would have taken, so that the other nodes get their own.
+    /// With `Frozen::Node`, a hidden copy of that node, which gets the calls and updates instead. The
+    /// copy uses up the node's random numbers, so the other nodes get the same numbers as in a normal
+    /// run.
     understudy: Option<Handle>,
-    /// How many times a node has come, gone or been set.
+    /// How many times a node has been added, been removed or had a setting changed.
     arrangements: u64,
 }
 
-/// Which nodes stand still. Such a node gets no updates, and no calls but `set`.
+/// Which nodes are frozen, for the run that `compare` uses to detect movement. A frozen node gets no
+/// updates, and no calls except `set` and other setters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Frozen {
     Nothing,
@@ -52,6 +54,7 @@ pub(crate) enum Frozen {
 }
 
 impl Frozen {
+    /// Whether the node with this index is frozen.
     pub(crate) fn holds(self, node: usize, file: &SceneFile) -> bool {
         match self {
             Self::Nothing => false,
@@ -61,8 +64,8 @@ impl Frozen {
     }
 }
 
-/// A node that comes or goes. The fields are in the order that changes are sorted by: within a
-/// frame, nodes come before others go, and each in the order of the file.
+/// The addition or removal of a node. The order of the fields is the sort order: by frame, then
+/// additions before removals, then in file order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Change {
     frame: u32,
@@ -71,7 +74,7 @@ struct Change {
 }
 
 impl Player {
-    /// The scene before frame 0.
+    /// Builds the scene as it is before frame 0.
     pub fn new(file: &SceneFile, kernel: Kernel) -> Result<Self> {
         Self::with_frozen(file, kernel, Frozen::Nothing)
     }
@@ -100,7 +103,7 @@ impl Player {
         Ok(player)
     }
 
-    /// Takes over what a recorder has appended to the file since this player started on it.
+    /// Copies in what a recorder has appended to the file since this player last saw it.
     pub(crate) fn catch_up_with(&mut self, longer: &SceneFile) {
         for (frame, node) in self.file.catch_up_with(longer) {
             self.changes.insert(Change { frame, is_removal: true, node });
@@ -166,14 +169,14 @@ impl Player {
         self.scene.update(dt)
     }
 
-    /// It grows whenever a node comes, goes or is set.
+    /// A counter that increases whenever a node is added, is removed or has a setting changed.
     pub(crate) fn arrangements(&self) -> u64 {
         self.arrangements
     }
 
     fn apply_events(&mut self) -> Result<()> {
         while self.file.events.get(self.next_event).is_some_and(|it| it.frame == self.next_frame) {
-            // An event cannot be borrowed from the player that it changes.
+            // `apply` needs `&mut self`, so borrow the event from a clone of the `Arc`.
             let events = self.file.events.clone();
             let event = &events[self.next_event];
             self.next_event += 1;
@@ -184,7 +187,7 @@ impl Player {
         Ok(())
     }
 
-    /// Names the line of the file, the node, and the frame that is about to be played.
+    /// Adds to an error the line of the file, the node, and the frame that is about to be played.
     fn blame(&self, node: usize, line: usize, error: Error) -> Error {
         let name = &self.file.nodes[node].name;
         error.in_node(Some(name), self.next_frame.into()).at(self.file.place(line))
@@ -212,7 +215,7 @@ impl Player {
         self.scene.node(handle)
     }
 
-    /// Makes the call, and returns the event that would make it again.
+    /// Makes the call now, and returns an event that would replay it.
     pub(crate) fn call_at(&mut self, node: usize, Call { name, args }: Call) -> Result<Event> {
         check_present(&self.file.nodes, node, self.next_frame)?;
         self.add_and_remove_nodes()?;
@@ -252,7 +255,7 @@ impl Player {
         let args = self.with_textures(settings.clone())?;
 
         if self.frozen == Frozen::Node(index) {
-            // The node is about to take the same random numbers as its copy.
+            // Restore the generator afterwards, so that the node and its copy get the same random numbers.
             let random = self.scene.director_mut().random().clone();
             self.understudy = Some(self.create(index, &args)?);
             *self.scene.director_mut().random() = random;
@@ -330,7 +333,7 @@ impl Player {
             return Ok(());
         };
 
-        // What went through before another key was refused is taken back. A lone key changed nothing.
+        // A key was refused, so undo the keys that were applied. With only one key, there is nothing to undo.
         let mut undo = self.with_textures(before)?;
         if changes.values.len() > 1 {
             undo.values.retain(|(name, _)| changes.value(name).is_some());
@@ -382,7 +385,8 @@ impl Player {
     }
 }
 
-/// A value may only be valid together with a later one, so a refused one gets a second try.
+/// Applies the settings in `args`, in the order declared. A refused value is tried again at the end,
+/// since it may be valid only once a later setting has been applied.
 fn apply_settings(description: &Description, node: &mut dyn Node, args: &Args) -> Result<()> {
     let mut refused = Vec::new();
     for (name, apply) in &description.settings {

@@ -2,10 +2,11 @@
 
 use crate::base::Vec2;
 
-/// Reads a node at any point in its own space, or gives `None` off the water.
+/// Returns a node's numbers at a point in node space, or `None` if the point is outside the water.
 ///
-/// It owns a copy of what it reads. The viewer keeps one for each recent frame, so a pin can show
-/// frames from before it was placed. See [`NodeType::probe`](super::NodeType::probe).
+/// A prober owns a copy of the node's data. The viewer stores a prober for each recent frame, so when
+/// the user pins a point, it can show that point's earlier values too. See
+/// [`NodeType::probe`](super::NodeType::probe).
 pub type Prober = Box<dyn Fn(Vec2) -> Option<Probe>>;
 
 /// The numbers at one vertex, column or pixel.
@@ -21,7 +22,7 @@ pub struct Probe {
 pub(crate) struct Reading {
     pub(crate) name: &'static str,
     pub(crate) value: f32,
-    /// The state array that holds this number too, and where.
+    /// If a state array holds this number too: the array's name, and the index in it.
     pub(crate) in_state: Option<(&'static str, usize)>,
 }
 
@@ -38,7 +39,7 @@ impl Probe {
     }
 
     /// Adds a number that is also `array[index]` of a [state array](super::NodeType::array).
-    /// `compare --window` then shows the original's beside it.
+    /// `compare --window` then shows the original's number beside the port's.
     pub fn state(
         mut self,
         name: &'static str,

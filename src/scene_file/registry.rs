@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(super) const NODE_HEADER: [&str; 3] = ["name", "type", "parent"];
 pub(super) const EVENT_HEADER: [&str; 3] = ["frame", "node", "call"];
 
-/// Every node takes these too, unless its type has a key of its own by that name.
+/// The keys for when a node is added and removed. A type's own key of the same name takes precedence.
 pub(super) const LIFETIME: [&str; 2] = ["added", "removed"];
 
 /// The node types that scene files may use. Start from [`Registry::builtin`].
@@ -76,7 +76,7 @@ fn check_keys(keys: &[Key], header: [&'static str; 3]) -> Result<()> {
     Ok(())
 }
 
-/// These names go unquoted into TOML and into file names.
+/// Refuses duplicate names, and names that could not go unquoted into TOML or into a file name.
 fn check_names(
     what: &str,
     names: impl Iterator<Item = &'static str>,

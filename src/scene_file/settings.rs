@@ -45,7 +45,7 @@ use std::ops::RangeInclusive;
 /// | `slider` | Optional: the useful part of the range, for the panel |
 /// | `then` | Optional: a method of the node, which is called when the value has changed |
 ///
-/// The struct also gets `checked`, which returns it if every field is in range.
+/// The struct also gets the method `checked`, which returns the struct if every field is in range.
 #[macro_export]
 macro_rules! settings {
     (
@@ -100,7 +100,7 @@ macro_rules! settings {
         )*}
     };
 
-    // The rules from here on are steps of the one above. First, a row's `Limit`.
+    // The remaining rules are helpers for the rule above. This pair builds a row's `Limit`.
     (@limit $name:ident) => { $crate::Limit::finite(stringify!($name)) };
     (@limit $name:ident $range:expr) => {{
         let range: ::std::ops::RangeInclusive<f32> = $range.into();

@@ -8,7 +8,8 @@ use crate::render::{OwnedProgram, Painter};
 use crate::scene::{Node, NodeBase, Scene};
 use std::collections::BTreeMap;
 
-/// Fills in `changes` from the keys as they were `before`.
+/// Adds to `changes` the shader and uniform values that must be applied with them. The unchanged values
+/// come from `before`.
 pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
     for key in keys {
         if let Kind::VertexShader(shader_key) = key.kind {
@@ -73,19 +74,20 @@ fn numbers_and_images(args: &Args, uniforms_key: &str) -> (Uniforms, BTreeMap<St
     }
 }
 
-/// A value outlasts a change of shader if the new one declares its uniform as the old one did.
+/// Whether both programs declare this uniform with the same type. If so, its value survives the change
+/// of shader.
 fn is_in_both(name: &str, old: &OwnedProgram, new: &OwnedProgram) -> bool {
     let variable = name.split(['.', '[']).next().unwrap_or(name);
     new.uniform_type(variable).is_some_and(|kind| old.uniform_type(variable) == Some(kind))
 }
 
 impl SceneFile {
-    /// A scene that fails to draw if any of the file's shaders does not compile, or cannot take its
-    /// uniforms. That includes those of nodes that are hidden or come later.
+    /// Builds a scene for checking the file's shaders. Drawing it fails if a shader does not compile,
+    /// or does not accept its uniforms. This covers nodes that are hidden or are added later, too.
     pub(crate) fn shader_trial(&self) -> Result<Scene> {
         let mut scene = Scene::new(self.stage);
         let compiler = Compiler { base: NodeBase::default(), file: self.clone() };
-        // It has no name, since its errors are about the file's nodes.
+        // The node gets no name, since its errors already name the file's nodes.
         scene.add_boxed(None, Box::new(compiler), None)?;
         Ok(scene)
     }
@@ -101,7 +103,7 @@ impl Node for Compiler {
     crate::inherit!(Node from base);
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        // Each node's keys are followed through its events, since uniforms belong to its latest shader.
+        // Replay each node's `set` events, since uniforms must be checked against the node's latest shader.
         let mut all_settings = Vec::new();
         for entry in self.file.nodes.iter() {
             let mut settings = Args::default();
@@ -136,7 +138,7 @@ impl Compiler {
         for (name, Value(data)) in &args.values {
             let key = entry.description.keys.iter().find(|key| key.name == *name);
             match (data, key.map(|key| key.kind)) {
-                // It is compiled as a part of its fragment shader's program.
+                // A vertex shader is compiled as part of its fragment shader's program.
                 (_, Some(Kind::VertexShader(_))) => {}
                 (Data::Shader(shader), _) => {
                     // Using a program compiles it.

@@ -12,8 +12,8 @@ pub enum TouchKind {
     Drag,
     /// The viewer's rain picked this place.
     Rain,
-    /// The pointer moved with the button up. Only a node with a [`wake`](super::NodeType::wake) gets these,
-    /// and only in a demo.
+    /// The pointer moved with the button up. Only a node with a [`wake`](super::NodeType::wake) gets
+    /// this kind of touch, and only in a built-in demo.
     Hover,
 }
 
@@ -27,6 +27,6 @@ pub struct Touch {
     pub in_scene: Vec2,
     /// What kind it is.
     pub kind: TouchKind,
-    /// How many times the usual size a drop of rain is, from 0.25 to 4. It is 1 for the pointer.
+    /// The size of a raindrop, as a multiple of the usual size, from 0.25 to 4. It is 1 for the pointer.
     pub size: f32,
 }

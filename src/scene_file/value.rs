@@ -24,7 +24,7 @@ pub(crate) enum Data {
     Texture(Texture),
 }
 
-/// A program, and the file that this key gave it.
+/// A shader key's value: the GL program, and the source file that the key names.
 #[derive(Clone, Debug)]
 pub(crate) struct Shader {
     pub(crate) program: OwnedProgram,
@@ -41,7 +41,7 @@ impl Value {
         if let Data::Uniforms(_, images) = &self.0 { images.values().collect() } else { vec![self] }
     }
 
-    /// Whether a scene file would spell the two alike.
+    /// Whether the two values would be written as the same TOML.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.to_toml(true, None) == other.to_toml(true, None)
     }
@@ -54,7 +54,8 @@ impl Value {
     }
 }
 
-/// The shortest decimal that reads back as `number`, so a saved scene says 0.1 and not 0.10000000149.
+/// Converts to `f64` through the shortest decimal that reads back as `number`, so that a saved scene
+/// says 0.1 and not 0.10000000149.
 fn widen(number: f32) -> f64 {
     match number.to_string().parse::<f64>() {
         Ok(short) if short as f32 == number => short,

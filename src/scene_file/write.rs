@@ -1,4 +1,4 @@
-//! A scene as TOML. Every number reads back with the same bits.
+//! Writing a scene as TOML. Every number reads back bit for bit.
 
 use super::file::{NodeEntry, VERSION};
 use super::key::{BLEND_FACTORS, BLEND_PRESETS};
@@ -16,7 +16,7 @@ impl SceneFile {
         fmt::from_fn(|f| self.write(f, Some(prefix))).to_string()
     }
 
-    /// One node's table with these keys. Its files are named as the scene named them.
+    /// The text of one node's table, with `args` as its keys. File paths stay as the scene gave them.
     pub(crate) fn node_to_toml(&self, index: usize, args: &Args) -> String {
         fmt::from_fn(|f| self.write_node(f, &self.nodes[index], args, None)).to_string()
     }
@@ -28,7 +28,7 @@ impl SceneFile {
         all_args.flat_map(|args| &args.values).flat_map(|(_, value)| value.parts())
     }
 
-    /// Every file that the text names, once.
+    /// The image and shader files that the scene uses, without duplicates.
     pub(crate) fn carried_files(&self) -> Vec<&SourceFile> {
         let mut by_name = BTreeMap::new();
         for value in self.values() {
@@ -133,8 +133,9 @@ fn write_args(f: &mut Formatter, args: &Args, keys: &[Key], prefix: Option<&str>
 }
 
 impl Value {
-    /// With `whole`, a number that has no fraction is written without one. With no `prefix`, a file
-    /// keeps the name that it was given.
+    /// The value as TOML. With `whole`, a whole number is written as `1` and not `1.0`. With a
+    /// `prefix`, a file's path is the prefix and its hashed name. With none, the path stays as the
+    /// scene gave it.
     pub(crate) fn to_toml(&self, whole: bool, prefix: Option<&str>) -> String {
         match &self.0 {
             Data::Flag(flag) => flag.to_string(),
@@ -155,7 +156,7 @@ impl Value {
     }
 }
 
-/// A value in which a whole number is written as `1.0`.
+/// The value as TOML, with whole numbers written as `1.0`.
 fn with_fractions(value: impl Into<Value>) -> String {
     value.into().to_toml(false, None)
 }
@@ -190,7 +191,7 @@ fn uniforms_to_toml(
     format!("{{{} }}", entries.join(","))
 }
 
-/// A name such as `lights[0].color` needs quotes.
+/// A uniform's name as a TOML key. A name such as `lights[0].color` needs quotes.
 fn key_to_toml(name: &str) -> String {
     let is_bare = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     if is_bare { name.to_owned() } else { quoted(name) }
@@ -213,7 +214,7 @@ fn write_ignore(f: &mut Formatter<'_>, ignore: &[Rect]) -> fmt::Result {
     writeln!(f, "ignore = {:?}", ignore.iter().map(Rect::to_array).collect::<Vec<_>>())
 }
 
-/// An image's quoted name, in a table if there is more to say.
+/// An image as TOML: its quoted name, or an inline table if any option differs from its default.
 fn with_options(name: String, options: ImageOptions) -> String {
     let mut keys = String::new();
     if options.nearest {

@@ -1,16 +1,17 @@
-//! The most memory that a scene can come to need, worked out from its numbers. No node is made.
+//! Estimating a scene's peak memory from its keys, without creating any node.
 //!
-//! Each node's keys are followed through its events, which also finds a bad `set` before frame 0.
+//! Each node's `set` events are replayed on its keys, which also finds a bad `set` before frame 0.
 
 use crate::base::{BYTES_A_CELL, Result, Stage, Texture};
 use crate::scene_file::file::{Event, NodeEntry, gone_at};
 use crate::scene_file::{Args, SceneFile};
 
-/// Room for 2^26 cells, 2^28 pixels of images, the largest frame and the largest image file at once.
+/// 7 GiB: room for 2^26 cells, 2^28 pixels of images, the largest frame and the largest image file at once.
 const BUDGET: u64 = 7 << 30;
 const MIB: u64 = 1 << 20;
 
-/// A node's keys as they stand, and the most that they and its calls have asked for.
+/// One node's part of the budget: its current keys, and the most bytes that its keys and its calls have
+/// needed so far.
 #[derive(Default)]
 struct Share {
     keys: Args,
@@ -40,7 +41,8 @@ impl Share {
     }
 }
 
-/// `images` is what the scene's image and shader files take, read and decoded.
+/// Refuses a scene that would exceed the budget. `images` is the number of bytes that the scene's
+/// images and shaders take once loaded.
 pub(super) fn check(file: &SceneFile, images: u64) -> Result<()> {
     let shares = shares_of(file)?;
     let nodes = peak(file, &shares);
@@ -60,7 +62,7 @@ pub(super) fn check(file: &SceneFile, images: u64) -> Result<()> {
     Err(refusal.at(file.path.display()))
 }
 
-/// One for each node, after all of its events.
+/// Returns each node's `Share`, after all of its events have been applied.
 fn shares_of(file: &SceneFile) -> Result<Vec<Share>> {
     let stage = &file.stage;
     let mut shares = Vec::new();
@@ -84,7 +86,7 @@ fn shares_of(file: &SceneFile) -> Result<Vec<Share>> {
     Ok(shares)
 }
 
-/// The most that the nodes which are in the scene together take.
+/// The most bytes that the nodes need at any one time.
 fn peak(file: &SceneFile, shares: &[Share]) -> i128 {
     let mut changes = Vec::new();
     for (index, share) in shares.iter().enumerate() {
@@ -99,7 +101,7 @@ fn peak(file: &SceneFile, shares: &[Share]) -> i128 {
         }
     }
 
-    // Within a frame, nodes come before others go.
+    // Within a frame, additions come before removals.
     changes.sort_by_key(|&(frame, bytes)| (frame, bytes < 0));
     let mut total = 0;
     let mut most = 0;

@@ -1,8 +1,8 @@
-//! Reading a scene file while a recorder appends to it. While the recorder is at work, each look
-//! reads only the tables that are new.
+//! Reading a scene file while a recorder appends to it. While the recorder is writing, each poll reads
+//! only the new tables.
 //!
 //! A recorder appends a frame's tables, and then overwrites `frames` at the top of the file. So while
-//! it is at work, the last table and the last frame may be unfinished, and are left for the next look.
+//! it is writing, the last table and the last frame may be unfinished, and are left for the next poll.
 
 use super::header::{self, Frames, Removal};
 use super::pictures::Pictures;
@@ -16,17 +16,17 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-/// What has become of something that is being followed.
+/// How a scene or a capture has changed since the last poll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Growth {
     Unchanged,
-    /// It has all that it had, and more frames.
+    /// Frames were appended, and nothing else changed.
     Longer,
     /// It has changed in another way, so whatever plays it must start again.
     Replaced,
 }
 
-/// What it takes to go on reading a scene where the last look stopped.
+/// The state needed to resume reading a scene file where the last poll stopped.
 pub(crate) struct GrowingScene {
     /// The top of the file, without the keys that a recorder overwrites.
     fixed_top: Vec<u8>,
@@ -37,7 +37,7 @@ pub(crate) struct GrowingScene {
 }
 
 impl GrowingScene {
-    /// Reads the whole file. With `is_busy`, its writer is at work.
+    /// Reads the whole file. `is_busy` means that a recorder may still be writing it.
     pub(crate) fn open(
         path: &Path,
         registry: &Registry,
@@ -62,15 +62,14 @@ impl GrowingScene {
 
     /// Adds what is new in the file to `scene`, which came from [`open`](Self::open).
     ///
-    /// After an error or [`Growth::Replaced`], neither this reader nor its scene is of use,
-    /// and the file must be opened again.
+    /// After an error or [`Growth::Replaced`], discard this reader and its scene, and open the file again.
     pub(crate) fn read_more(
         &mut self,
         scene: &mut SceneFile,
         registry: &Registry,
         is_busy: bool,
     ) -> Result<Growth> {
-        // Once the writer rests there is time to look for an edit in the tables that were read.
+        // Once the writer is idle, read the old tables again too, to detect an edit in them.
         let skipped = if is_busy { self.tables.len() } else { 0 };
         let (top, rest) =
             read_parts(&scene.path, skipped).map_err(Error::io("read", &scene.path))?;
@@ -103,7 +102,8 @@ impl GrowingScene {
         })
     }
 
-    /// Refuses a table about a frame that the scene had already, since that may have been played.
+    /// Adds the new tables to `scene`. Refuses a table about a frame that the scene already had, since
+    /// that frame may have been played.
     fn append(
         &mut self,
         document: &Document<'_>,
@@ -159,12 +159,12 @@ impl GrowingScene {
     }
 }
 
-/// The last frame of a writer that is at work may be unfinished.
+/// The number of complete frames. While the writer is busy, the last frame may be unfinished.
 fn finished_frames(frames: u32, is_busy: bool) -> u32 {
     if is_busy { frames - 1 } else { frames }
 }
 
-/// The top of the file, and what follows the first `skipped` bytes of its tables.
+/// Returns the top of the file, and its tables without their first `skipped` bytes.
 fn read_parts(path: &Path, skipped: usize) -> io::Result<(Vec<u8>, Vec<u8>)> {
     let mut file = BufReader::new(File::open(path)?);
     let mut top = Vec::new();
@@ -206,7 +206,8 @@ fn without_last_table(text: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether new text begins with a table's header. If not, it belongs to a table that was read as whole.
+/// Whether new text is blank or begins with a table's header. Any other text continues a table that has
+/// already been read as if it were complete.
 fn starts_at_a_table(text: &[u8]) -> bool {
     text.trim_ascii_start().first().is_none_or(|&byte| byte == b'[')
 }

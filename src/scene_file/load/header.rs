@@ -12,18 +12,19 @@ use crate::scene_file::{Args, Key, SceneFile};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-/// Below this, cocos2d-x skips a frame that cocos2d-iphone draws.
+/// A frame's length, in seconds. Below `f32::EPSILON`, cocos2d-x would skip a frame that cocos2d-iphone
+/// draws.
 const DT: Limit = Limit::new("dt", f32::EPSILON, f32::MAX);
 
-/// With fewer bits than this, a frame with no effect in it could pass a comparison.
+/// With fewer than 4 bits in a channel, a frame with no effect in it could pass a comparison.
 const COLOR_BITS: Limit = Limit::new("color_bits", 4.0, 8.0);
 const MAX_IGNORED: usize = 1000;
 
-/// The scene, with no nodes or events yet.
+/// Reads the keys at the top of the file, and returns a scene with no nodes or events yet.
 pub(super) fn read(top: &Table<'_>) -> Result<SceneFile> {
-    // First, since a newer file may well have keys that this release does not know.
+    // Check the version first, since a newer file may have keys that this release does not know.
     check_version(top)?;
-    // A misspelt `frames` may be just as close to `frame`, or be it.
+    // Look for `frames` early. Otherwise a misspelling of it could be taken for the valid key `frame`.
     top.required("frames")?;
 
     let keys = [
@@ -118,18 +119,19 @@ fn read_dt(top: &Table<'_>) -> Result<Arc<[f32]>> {
     Ok(numbers.into_iter().map(|dt| dt as f32).collect())
 }
 
-/// The `[[frame]]` tables, through which a recorder that only appends says what it learns late.
+/// The contents of the `[[frame]]` tables. A recorder only appends to the file, so it uses these tables
+/// for facts that it learns later, such as a node's removal.
 #[derive(Default)]
 pub(super) struct Frames {
     pub(super) entries: BTreeMap<u32, FrameEntry>,
-    /// By a node's name: the first table that removes it.
+    /// The earliest removal of each node, by the node's name.
     pub(super) removals: BTreeMap<String, Removal>,
     pub(super) left_out: Vec<(u32, String)>,
     /// The texts in `left_out`.
     seen: HashSet<String>,
 }
 
-/// The frame in which a node goes, and the line of the table that says so.
+/// The frame in which a node is removed, and the line of the table that says so.
 #[derive(Clone, Copy)]
 pub(super) struct Removal {
     pub(super) frame: u32,
@@ -137,7 +139,8 @@ pub(super) struct Removal {
 }
 
 impl Frames {
-    /// A table past the scene's end applies too, since a run may be longer.
+    /// Reads one `[[frame]]` table. A table past the last frame counts too, since a player can run past
+    /// the end.
     pub(super) fn add(&mut self, table: &Table<'_>) -> Result<()> {
         let number = table.frame("number")?;
         let others = ["number", "ignore", "removed", "left_out"];

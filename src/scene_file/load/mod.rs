@@ -27,7 +27,7 @@ use table::{Document, Item, Table, uniform_numbers};
 use toml::de::{DeTable, DeValue};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// A name is part of the file names in a capture.
+/// The limit on a node's name, which becomes part of the file names in a capture.
 const MAX_NAME_BYTES: usize = 200;
 
 impl SceneFile {
@@ -43,7 +43,7 @@ impl SceneFile {
         Self::parse(&text, path, registry)
     }
 
-    /// Reads a scene from `text` as if it stood at `path`, which images are relative to.
+    /// Reads a scene from `text` as if it were the file at `path`. Image paths are relative to that file.
     pub fn parse(text: &str, path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         Self::parse_with(text, path.as_ref(), registry, &[])
     }
@@ -56,7 +56,8 @@ impl SceneFile {
         budget::check(self, 0)
     }
 
-    /// The same as [`parse`](Self::parse), with the bytes of some files `given` by name, so that they need not be on disk.
+    /// Like [`parse`](Self::parse), but `given` supplies some image files by name, so that they need
+    /// not be on disk.
     pub(crate) fn parse_with(
         text: &str,
         path: &Path,
@@ -66,7 +67,7 @@ impl SceneFile {
         let document = &Document::new(path, text)?;
         document.parse_top(|top| {
             let header = header::read(top)?;
-            // The first reading takes only the images' sizes, so a scene that is too large costs nothing.
+            // The first pass reads only the images' sizes, so an oversized scene is refused before decoding.
             let mut pictures = Pictures::new(given, header.stage);
             let mut file = read_body(document, top, header.clone(), registry, &mut pictures)?;
 
@@ -80,7 +81,7 @@ impl SceneFile {
     }
 }
 
-/// Adds the frames' tables, the nodes and the events to the file's header.
+/// Reads the `[[frame]]`, `[[node]]` and `[[event]]` tables into `file`, which has only its header so far.
 fn read_body(
     document: &Document<'_>,
     top: &Table<'_>,
@@ -101,7 +102,7 @@ fn read_body(
     };
     document.each(top, text::NODES, |table| loader.add_node(table))?;
     for (name, removal) in &frames.removals {
-        // Past the end, a table may be of a frame that a recorder never finished.
+        // Skip removals past the last frame: the recorder may have stopped before it wrote the node.
         if removal.frame < file.frames {
             loader
                 .find("node", name)
@@ -152,7 +153,7 @@ struct Loader<'a, 'p> {
     by_name: &'p mut HashMap<String, usize>,
 }
 
-/// The frames in which a node comes and goes.
+/// The frames in which a node is added and removed.
 struct Lifetime {
     added: u32,
     removed: Option<u32>,
@@ -204,7 +205,8 @@ impl Loader<'_, '_> {
         Ok(Some(parent))
     }
 
-    /// `added` and `removed` are read only if they are in the node's `header`.
+    /// Works out when the node is added and removed. The keys `added` and `removed` count only if
+    /// `header` lists them. Otherwise they are the type's own keys.
     fn read_lifetime(
         &self,
         table: &Table<'_>,
@@ -212,7 +214,7 @@ impl Loader<'_, '_> {
         header: &[&str],
         parent: Option<usize>,
     ) -> Result<Lifetime> {
-        // A child that says nothing comes with its parent.
+        // By default, a child is added in the same frame as its parent.
         let mut added = parent.map_or(0, |parent| self.nodes[parent].added);
         if header.contains(&"added") && table.item("added").is_some() {
             added = table.frame("added")?;
@@ -263,7 +265,8 @@ impl Loader<'_, '_> {
         Ok(Event { frame, node, call, args, line: table.source.line(table.offset) })
     }
 
-    /// `within` is the innermost node that the images will be drawn inside.
+    /// Reads the keys of a node or an event, and loads the images and shaders that they name. `within`
+    /// is the innermost node that the images will be drawn inside.
     fn read_args(
         &mut self,
         table: &Table<'_>,

@@ -1,4 +1,4 @@
-//! Finding and decoding a scene's images and shaders. A file is read once, however it is spelt.
+//! Finding and decoding a scene's images and shaders. Different paths to the same file share one copy.
 
 use super::table::{Item, one_or_many, read_as};
 use super::text::Source;
@@ -18,16 +18,17 @@ const MAX_SHADER_BYTES: u64 = 1 << 20;
 const MAX_PIXELS_IN_ALL: u64 = 1 << 28;
 
 pub(super) struct Pictures<'a> {
-    /// Images that need no file, by name.
+    /// The bytes of images that are supplied in memory, by name.
     given: &'a [(&'a str, Vec<u8>)],
     stage: Stage,
-    /// Until this is set, an image is a stand-in of the right size.
+    /// Whether images are decoded. If not, each image is a placeholder of the right size.
     decodes: bool,
-    /// By their real paths, and whether the texels are taken as they are.
+    /// The images, by canonical path and `ImageOptions::is_raw`.
     loaded: BTreeMap<(PathBuf, bool), Picture>,
-    /// The driver has a texture for each size that an image is padded to.
+    /// The textures already counted in `bytes`, by identity and padded size. The driver has a separate
+    /// texture for each size that an image is padded to.
     counted: BTreeSet<(usize, [u32; 2])>,
-    /// By their real paths, and which of the two shaders they are.
+    /// The shaders, by canonical path and kind (vertex or fragment).
     shaders: BTreeMap<(PathBuf, FileKind), Data>,
     pub(super) paths: BTreeSet<PathBuf>,
     pixels: u64,
@@ -38,7 +39,7 @@ pub(super) struct Pictures<'a> {
 struct Found {
     /// As the scene spells it.
     path: PathBuf,
-    /// The same for every spelling.
+    /// The canonical path, which is the same however the scene spells it.
     real: PathBuf,
 }
 
@@ -57,12 +58,12 @@ impl<'a> Pictures<'a> {
         }
     }
 
-    /// For tables that are read only once, as they are appended to a scene.
+    /// A loader that decodes images straight away. It is for appended tables, which get no second pass.
     pub(super) fn decoding(stage: Stage) -> Self {
         Self { decodes: true, ..Self::new(&[], stage) }
     }
 
-    /// The same for a second reading, if there are images to decode.
+    /// Returns the loader for the second pass, which decodes the images, or `None` if there are no images.
     pub(super) fn for_decoding(self) -> Option<Self> {
         if self.loaded.is_empty() {
             return None;
@@ -70,10 +71,10 @@ impl<'a> Pictures<'a> {
         Some(Self { decodes: true, loaded: BTreeMap::new(), ..self })
     }
 
-    /// `value` is a file's name, or a table with one.
+    /// Loads an image. `value` is a file name, or a table with a `file` and its options.
     pub(super) fn load(&mut self, source: &Source<'_>, value: &Item<'_>) -> Result<Picture> {
         let (item, options) = read_options(value, self.stage.content_scale())?;
-        // Both files of a pair are inputs, whichever is used.
+        // Record both `file` and `hd` as inputs of the scene, whichever is used.
         for key in ["file", "hd"] {
             if let Some(item) = value.get_ref().get(key) {
                 self.find(source, item);
@@ -165,7 +166,7 @@ impl<'a> Pictures<'a> {
     }
 }
 
-/// The name of the file for a scene of this content scale, and what a table says beside it.
+/// Returns the item that names the file to use at this content scale, and the image's options.
 fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, ImageOptions)> {
     const KEYS: [&str; 8] =
         ["file", "hd", "content_scale", "filter", "wrap", "premultiplied", "padded", "node"];
@@ -200,7 +201,7 @@ fn read_options<'a>(item: &'a Item<'a>, scale: f32) -> Result<(&'a Item<'a>, Ima
     let file = file.ok_or_else(|| invalid!("`file` is missing"))?;
     let Some(hd) = hd else { return Ok((file, options)) };
 
-    // The `hd` file has twice the pixels to a point, and serves a scene that is finer than `file`.
+    // The `hd` file has twice as many pixels per point. Use it if the scene's scale is above that of `file`.
     let own = options.content_scale.unwrap_or(1.0);
     let (used, own) = if scale > own { (hd, 2.0 * own) } else { (file, own) };
     Ok((used, ImageOptions { content_scale: Some(CONTENT_SCALE.check(own)?), ..options }))
@@ -215,8 +216,9 @@ fn read_wrap(item: &Item<'_>) -> Result<[Wrap; 2]> {
     }
 }
 
-/// A Windows path may have its backslashes escaped, or pasted as they are: TOML then reads the
-/// `\b` of `images\badge.png` as a control character. The first reading that exists is taken.
+/// Finds the file that a path refers to. A Windows path may have its backslashes escaped, or pasted as
+/// they are: TOML then reads the `\b` of `images\badge.png` as a control character. So this returns the
+/// first interpretation that exists, or else the path as typed.
 fn locate(folder: &Path, name: &str, as_typed: &str) -> PathBuf {
     let forward = folder.join(name.replace('\\', "/"));
     if !as_typed.contains('\\') {

@@ -12,17 +12,17 @@ use strsim::osa_distance;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-/// A round number that fits a `u32`.
+/// The highest frame number that a file may give. It is just a round number that fits a `u32`.
 const LATEST_FRAME: f32 = 4e9;
 
-/// Each `[[table]]` is parsed when its turn comes and then dropped, since a long recording parsed
-/// whole would take gigabytes.
+/// A scene's text, cut into pieces. Each `[[table]]` is parsed when it is needed and then dropped,
+/// since parsing a long recording all at once would take gigabytes.
 pub(super) struct Document<'a> {
     path: &'a Path,
     text: &'a str,
     /// What the parser gets; see [`text::mend_paths`].
     mended: Cow<'a, str>,
-    /// The first is the top of the file.
+    /// The first piece is the top of the file.
     pieces: Vec<Piece>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Table<'a> {
         error.at(self.source.place(offset))
     }
 
-    /// The same, for `map_err`.
+    /// [`blame`](Self::blame) as a closure, for `map_err`.
     pub(super) fn at(&self, key: &str) -> impl Fn(Error) -> Error {
         move |error| self.blame(key, error)
     }
@@ -143,7 +143,9 @@ impl<'a> Table<'a> {
         Ok(tables)
     }
 
-    /// Reads every key but those of the `header`. `read_file` reads those that name a file.
+    /// Reads and checks the values of `keys`, and refuses unknown keys. The keys in `header` are
+    /// allowed but not read. `read_file` reads the values that can name files: images, shaders and
+    /// uniforms.
     pub(super) fn args(
         &self,
         header: &[&'static str],
@@ -175,7 +177,7 @@ impl<'a> Table<'a> {
         Ok(args)
     }
 
-    /// The same, where no key names a file.
+    /// Like [`args`](Self::args), for keys that name no files.
     pub(super) fn plain_args(&self, header: &[&'static str], keys: &[Key]) -> Result<Args> {
         self.args(header, keys, |key, _| Err(key.wrong_kind()))
     }
@@ -242,7 +244,7 @@ fn plain(key: &Key, value: &DeValue<'_>) -> Result<Data> {
     data.ok_or_else(|| key.wrong_kind())
 }
 
-/// It may be spelt as in GL, such as `GL_SRC_ALPHA`.
+/// Reads a blend factor's name. GL's spelling, such as `GL_SRC_ALPHA`, is accepted too.
 fn blend_factor(key: &Key, item: &Item<'_>) -> Result<BlendFactor> {
     let name = item.get_ref().as_str().ok_or_else(|| key.wrong_kind())?.to_ascii_lowercase();
     look_up("blend factor", name.trim_start_matches("gl_"), BLEND_FACTORS.into_iter())

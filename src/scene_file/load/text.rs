@@ -1,5 +1,5 @@
-//! A scene file's bytes as text, places in that text, and a pass over its tokens before the parser
-//! spends time and memory on them.
+//! A scene file's text: decoding it, finding line numbers, and cutting it into pieces. A pass over the
+//! tokens refuses an oversized file before the parser uses time and memory on it.
 
 use crate::base::{Error, Result};
 use crate::scene::MAX_NODES;
@@ -11,7 +11,7 @@ use std::path::Path;
 use toml_parser::ParseError;
 use toml_parser::lexer::TokenKind;
 
-/// UTF-8, or UTF-16 that starts with its byte-order mark.
+/// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     // A byte-order mark overrides the encoding that is named here.
     let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
@@ -41,7 +41,7 @@ impl<'a> Source<'a> {
         Self { path, text, lines_before: piece.lines_before, line_ends }
     }
 
-    /// Counted from 1.
+    /// The line of the whole file, counted from 1, that holds this offset into the piece.
     pub(super) fn line(&self, offset: usize) -> usize {
         self.lines_before + self.line_ends.partition_point(|&end| end < offset) + 1
     }
@@ -68,12 +68,13 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Text pasted from a web page can have spaces that TOML does not take for spaces.
+/// Whether this is a control character, or a space that TOML does not accept. Text pasted from a web
+/// page can have such spaces.
 fn is_odd_blank(letter: char) -> bool {
     (letter.is_control() || letter.is_whitespace()) && !matches!(letter, ' ' | '\t')
 }
 
-/// For one piece. Parsing takes about 100 bytes for a token and 1,100 for a table, so a few
+/// The limits for one piece. Parsing takes about 100 bytes for a token and 1,100 for a table, so a few
 /// megabytes of commas or braces could take gigabytes.
 const MAX_TOKENS: usize = 14_000_000;
 const MAX_TABLES: usize = 400_000;
@@ -81,7 +82,7 @@ const MAX_TABLES: usize = 400_000;
 const CUT_IT_UP: &str = "Give each event an `[[event]]` header of its own, and use no header \
     such as `[node.uniforms]`. The tables are then read one at a time";
 
-/// The key of a list of tables, and the most that it may have.
+/// The key of a list of tables, and the most tables that the list may have.
 #[derive(Clone, Copy)]
 pub(super) struct List {
     pub(super) key: &'static str,
@@ -96,7 +97,7 @@ const LISTS: [List; 3] = [NODES, EVENTS, FRAMES];
 /// A part of the text that is a TOML document on its own.
 #[derive(Default)]
 pub(super) struct Piece {
-    /// The name in its `[[header]]`. It is empty for the top of the file.
+    /// The name in the `[[header]]` that starts the piece. It is empty for the top of the file.
     pub(super) key: &'static str,
     pub(super) span: Range<usize>,
     pub(super) lines_before: usize,
@@ -113,7 +114,8 @@ impl Piece {
     }
 }
 
-/// Cuts the text before each `[[header]]` of a list, and refuses what is plainly too much.
+/// Cuts the text before each `[[node]]`, `[[event]]` and `[[frame]]` header. Refuses a piece that is
+/// too large to parse.
 pub(super) fn cut(text: &str) -> Result<Vec<Piece>> {
     let pieces = cut_and_count(text)?;
     for piece in &pieces {
@@ -127,7 +129,7 @@ fn too_much_at_once(error: Error) -> Error {
     invalid!("{error} for what must be read at once. {CUT_IT_UP}")
 }
 
-/// The pieces, each with the number of its tokens and of the tables that they would make.
+/// Cuts the text into pieces, and counts each piece's tokens and the tables that parsing would create.
 fn cut_and_count(text: &str) -> Result<Vec<Piece>> {
     let mut pieces = Vec::new();
     let mut piece = Piece::default();
@@ -187,7 +189,7 @@ fn cut_and_count(text: &str) -> Result<Vec<Piece>> {
     piece.span.end = text.len();
     pieces.push(piece);
 
-    // A header such as `[node.uniforms]` reaches back into an earlier table.
+    // A header such as `[node.uniforms]` extends an earlier table, so the file must be parsed as one piece.
     if has_other_headers {
         let tokens = pieces.iter().map(|piece| piece.tokens).sum();
         let tables = pieces.iter().map(|piece| piece.tables).sum();
@@ -201,15 +203,15 @@ pub(super) fn check_count(key: &str, count: usize, limit: usize) -> Result<()> {
     Ok(())
 }
 
-/// The list whose header the text starts with.
+/// The index in `LISTS` of the list whose `[[header]]` starts the text.
 fn list_at(text: &str) -> Option<usize> {
     let rest = text.strip_prefix("[[")?;
     LISTS.iter().position(|list| rest.strip_prefix(list.key).is_some_and(|it| it.starts_with("]]")))
 }
 
-/// A Windows path with bare backslashes is not TOML, but only one thing can be meant by it. Such a
-/// string gets single quotes, or slashes if it has an apostrophe. The text keeps its length, so
-/// errors still point to the right place.
+/// Repairs Windows paths with unescaped backslashes, which are invalid TOML but unambiguous. Such a
+/// string gets single quotes, or forward slashes if it contains an apostrophe. The text keeps its
+/// length, so errors still point to the right place.
 pub(super) fn mend_paths(text: &str) -> Cow<'_, str> {
     let mut mended = Cow::from(text);
     if !text.contains('\\') {
@@ -217,7 +219,7 @@ pub(super) fn mend_paths(text: &str) -> Cow<'_, str> {
     }
     let source = toml_parser::Source::new(text);
     for token in source.lex().filter(|token| token.kind() == TokenKind::BasicString) {
-        // The string is decoded into nothing, only to learn whether it can be.
+        // Decode the string and discard the result, only to find out whether it is valid.
         let mut error = None::<ParseError>;
         if let Some(raw) = source.get(token) {
             let _kind = raw.decode_scalar(&mut (), &mut error);
