@@ -3,8 +3,9 @@
 //! They use only the crate's public API, as a node of yours would; `.ci/run` compiles this folder as
 //! a crate of its own to keep it so.
 
-/// A program whose fragment shader is the named file in `shaders/extras`. Given one name, it has a
-/// sprite's vertex shader. Given two, the first names the vertex shader.
+/// Makes a `Program` from shader files. The last name is the fragment shader's, in `shaders/extras`.
+/// With two names, the first is the vertex shader's, in `shaders`. With one, a sprite's vertex shader
+/// is used.
 macro_rules! program {
     ($name:literal) => {
         Program::for_sprite($name, program!(@read "extras/", $name, ".frag"))

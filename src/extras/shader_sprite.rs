@@ -10,7 +10,7 @@ use cocos_water::{
 use std::collections::BTreeMap;
 
 const AT: Limit = Limit::new("at", -1e9, 1e9);
-/// What `u_touch` gives as the age before there has been a click.
+/// The age in `u_touch` before the first touch, in seconds.
 const LONG_AGO: f32 = 1e4;
 
 /// A uniform that a program is given only if it declares it, and with this type.
@@ -35,7 +35,7 @@ const OFFERS: [Offer; 7] = [
     Offer { name: "CC_NormalMatrix", kind: "mat3", value: Offered::NormalMatrix },
     Offer { name: "CC_MultiViewPMatrix", kind: "mat4[]", value: Offered::Projection },
     Offer { name: "CC_MultiViewMVPMatrix", kind: "mat4[]", value: Offered::ToClip },
-    // cocos2d 2.0's. The corners are in world space, so these have only the projection to apply.
+    // The names of cocos2d 2.0. The corners are in world space, so these have only the projection to apply.
     Offer { name: "u_PMatrix", kind: "mat4", value: Offered::Projection },
     Offer { name: "u_MVMatrix", kind: "mat4", value: Offered::Identity },
     Offer { name: "u_MVPMatrix", kind: "mat4", value: Offered::Projection },
@@ -69,21 +69,22 @@ pub struct ShaderSprite {
     program: OwnedProgram,
     uniforms: Uniforms,
     images: BTreeMap<String, Texture>,
-    /// Those of `OFFERS` that the program declares.
+    /// The entries of `OFFERS` that the program declares.
     wanted: Vec<Offer>,
-    /// Whether `CC_MVMatrix` is the node's transform, as the engine has it for a vertex shader, although
-    /// the corners are in world space already.
+    /// Whether a custom vertex shader is set. As in the engine, `CC_MVMatrix` is then the node's
+    /// transform, although the corners are in world space already.
     has_vertex_shader: bool,
     /// A double, so that it still counts single frames after days.
     time: f64,
     touch: Option<LastTouch>,
-    /// Its own sequence, so that the scene's splashes stay as they are.
+    /// A generator of its own, so that the shader does not use up the scene's random numbers.
     random: Random,
     random_01: Vec4,
 }
 
 impl ShaderSprite {
-    /// Takes a program from [`Program::owned_for_sprite`](cocos_water::render::Program::owned_for_sprite).
+    /// Makes a sprite that is drawn by `program`, which comes from
+    /// [`Program::owned_for_sprite`](cocos_water::render::Program::owned_for_sprite).
     pub fn create_with_texture(texture: Texture, program: OwnedProgram) -> Self {
         Self {
             sprite: Sprite::create_with_texture(texture),
@@ -106,7 +107,7 @@ impl ShaderSprite {
         &self.program
     }
 
-    /// The seconds that it has been updated by, which is the `t` of `CC_Time`.
+    /// The sum of its updates' `dt`, in seconds. This is the `t` of `CC_Time`.
     pub fn time(&self) -> f64 {
         self.time
     }
@@ -119,7 +120,8 @@ impl ShaderSprite {
         self.images.clear();
     }
 
-    /// The value that a uniform has been given. One that has none keeps its initialiser, or is zero.
+    /// The value that has been set for a uniform, if any. An unset uniform keeps its initialiser, or is
+    /// zero.
     pub fn uniform(&self, name: &str) -> Option<&[f32]> {
         self.uniforms.get(name).map(Vec::as_slice)
     }
@@ -162,7 +164,7 @@ impl ShaderSprite {
         self.touch = None;
     }
 
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let shader = Key::shader("shader").help("a fragment shader for a cocos2d-x sprite");
         let vertex = Key::vertex_shader("vertex_shader", "shader").help("in place of the sprite's");
@@ -207,11 +209,12 @@ impl Node for ShaderSprite {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
+        // As in the engine, only the last component of `CC_SinTime` and `CC_CosTime` is a sine or cosine.
         let t = self.time as f32;
         let model_view = if self.has_vertex_shader { painter.transform() } else { Mat4::IDENTITY };
         let to_clip = painter.projection() * model_view;
 
-        // The numbers behind `OFFERS`.
+        // The values of the uniforms in `OFFERS`.
         let touch = self.touch_uniform();
         let turned = model_view.inverse().transpose();
         let normal = [0, 1, 2].map(|column| turned.col(column).truncate().to_array());

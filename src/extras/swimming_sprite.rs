@@ -40,8 +40,8 @@ pub struct SwimmingSprite {
 impl SwimmingSprite {
     inherit!(Sprite from sprite);
 
-    /// A lap goes `reach` points either way and takes `period` seconds. `start` is the share of a lap
-    /// that is behind it at first.
+    /// Makes a fish whose lap reaches `reach` points either way from the origin, and takes `period`
+    /// seconds. `start` is the fraction of a lap that it has already swum.
     pub fn create_with_texture(
         texture: Texture,
         reach: impl Into<Vec2>,
@@ -54,7 +54,7 @@ impl SwimmingSprite {
         Ok(Self { sprite: Sprite::create_with_texture(texture), reach, period, time })
     }
 
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let summary = "A fish that swims a figure of eight around its parent.";
         NodeType::new("SwimmingSprite", summary, |args, _| {

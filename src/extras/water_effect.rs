@@ -1,4 +1,4 @@
-//! The water that never stops, from part one of the article.
+//! The water that never stops, from part one of the ripple article's series.
 
 use super::DT;
 use cocos_water::render::Program;
@@ -69,11 +69,11 @@ pub struct WaterEffectSprite {
 
 settings! {
     struct Settings in WaterEffectSprite.settings {
-        /// The formula.
+        /// The formula that bends the image.
         method, set_method: WaterMethod = WaterMethod::default();
-        /// What time is scaled by. A negative speed runs it backwards.
+        /// Multiplies the speed of the animation. A negative value runs it backwards.
         speed, set_speed: f32 = 1.0, range -1000.0..=1000.0, slider -4.0..=4.0;
-        /// What the image's movement is scaled by.
+        /// Multiplies how far the image moves.
         amplitude, set_amplitude: f32 = 1.0, range 0.0..=100.0, slider 0.0..=4.0;
     }
 }
@@ -81,7 +81,8 @@ settings! {
 impl WaterEffectSprite {
     inherit!(Sprite from sprite);
 
-    /// Refraction through the built-in normal map, at the formulas' own speed and strength.
+    /// Makes a sprite that is refracted through the built-in normal map, at the formulas' own speed and
+    /// strength.
     pub fn create_with_texture(texture: Texture) -> Result<Self> {
         Ok(Self {
             sprite: Sprite::create_with_texture(texture),
@@ -118,7 +119,7 @@ impl WaterEffectSprite {
         self.normal_map = normal_map.with_sampling(Sampling::Repeating);
     }
 
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let summary = "Water that never stops, from a fragment shader.";
         let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");

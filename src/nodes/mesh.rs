@@ -1,4 +1,4 @@
-//! What the mesh nodes share, and their water as plain triangles for renderers other than ours.
+//! Helpers that the mesh nodes share, and [`TriangleMesh`], which exports their water to other renderers.
 
 use super::tuned::grid_mesh::Grid;
 use crate::base::{Error, Limit, Result, Texture, Vec2};
@@ -8,7 +8,7 @@ const QUAD_COUNT: Limit = Limit::new("quad_count", 1.0, 65_536.0);
 const MAX_CELLS: usize = 4096 * 4096;
 pub(super) const AT: Limit = Limit::finite("at");
 
-/// The listings check neither count, and crash on zero or on an overflow.
+/// Checks both counts and their product. The listings do not, and crash on zero or on an overflow.
 pub(super) fn check_quad_count(across: usize, up: usize) -> Result<()> {
     let cells = QUAD_COUNT.check_count(across)?.saturating_mul(QUAD_COUNT.check_count(up)?);
     if cells > MAX_CELLS {
@@ -33,18 +33,20 @@ pub(super) fn quad_count_key(default: [usize; 2]) -> Key {
     Key::numbers(QUAD_COUNT, 2).whole().default(default).slider(1.0, 256.0).help("across and up")
 }
 
+/// The number of cells that a node's `quad_count` key asks for.
 pub(super) fn cells(args: &Args) -> Result<usize> {
     let [across, up] = args.get("quad_count")?;
     check_quad_count(across, up)?;
     Ok(across * up)
 }
 
-/// One row for each strip.
+/// The texture coordinates as a state array, with one row for each strip.
 pub(super) fn tex_coord_array(tex_coords: &[Vec2], grid: Grid) -> Sheet<f32> {
     Sheet::new(4 * grid.columns, bytemuck::cast_slice(tex_coords).to_vec())
 }
 
-/// For each vertex, `show` gets its place and how far from there it reads the image, in points.
+/// Makes a sheet of `show(place, shift)` for each vertex. `shift` goes from the vertex's place to where
+/// it reads the image. Both are in points.
 pub(super) fn shifts<T>(
     grid: Grid,
     tex_coords: &[Vec2],
@@ -58,7 +60,7 @@ pub(super) fn shifts<T>(
 
     let mut values = Vec::with_capacity(grid.columns * grid.rows);
     for (index, coordinate) in grid.rows_of(tex_coords).enumerate() {
-        // Both are shares of the image, from its bottom left.
+        // `place` and `source` are fractions of the image, from its bottom left.
         let place = Vec2::new((index % grid.columns) as f32, (index / grid.columns) as f32) / quads;
         let Vec2 { x: s, y: t } = coordinate / max;
         let source = Vec2::new(s, if inverse { t } else { 1.0 - t });
@@ -70,7 +72,7 @@ pub(super) fn shifts<T>(
 /// A mesh that a node's `write_mesh` fills. Keep one for each node and fill it every frame: it only
 /// allocates when the node's grid grows.
 ///
-/// Each vertex is there once, row by row from the bottom, under either kernel.
+/// It holds each vertex once, row by row from the bottom, under either kernel.
 #[derive(Clone, Debug, Default)]
 pub struct TriangleMesh {
     columns: usize,
@@ -95,7 +97,7 @@ impl TriangleMesh {
         &self.indices
     }
 
-    /// Both iterators go row by row.
+    /// Replaces the mesh's contents. Both iterators go row by row.
     pub(super) fn fill(
         &mut self,
         grid: Grid,

@@ -1,7 +1,8 @@
 //! The public structs of the four classes, and the cocos2d nodes around them.
 //!
 //! Each struct wraps a translation, and adds what the listing lacks. It checks arguments, chooses the
-//! kernel, has options such as `fix_quirks`, and describes itself for scene files.
+//! kernel (the translation or its tuned version), has options such as `fix_quirks`, and describes
+//! itself for scene files.
 
 mod mesh;
 mod pge_ripple;
@@ -20,12 +21,12 @@ use crate::base::{BYTES_A_CELL, Result, check_memory};
 use crate::scene::{NodeBase, Sprite};
 use crate::scene_file::{Key, NodeType};
 
-/// The key of `fix_quirks`, with what it does to one type.
+/// The scene-file key `fix_quirks`. `help` says what it does to this node type.
 fn fix_quirks_key(help: &'static str) -> Key {
     Key::flag("fix_quirks").default(false).help(help)
 }
 
-/// Fails where building a simulation of this size would abort for lack of memory.
+/// Returns an error if there is not enough memory to build a simulation of this many cells.
 ///
 /// `BYTES_A_CELL` covers a translation and its tuned kernel together. They are built one after the
 /// other, with a check before each, and neither takes more than seven eighths of it.
@@ -43,7 +44,7 @@ impl NodeBase {
 }
 
 impl Sprite {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         NodeType::new("Sprite", "An image.", |args, _| {
             Ok(Sprite::create_with_texture(args.get("image")?))

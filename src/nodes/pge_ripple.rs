@@ -1,4 +1,4 @@
-//! `PgeRippleSprite` as programs and scene files see it.
+//! The public `PgeRippleSprite`, which wraps the translation for programs and scene files.
 
 use super::mesh::{self, AT, TriangleMesh};
 use super::probes::{self, BentMesh};
@@ -54,7 +54,7 @@ impl Node for PgeRippleSprite {
     crate::inherit!(Node from base);
 
     fn on_enter(&mut self, director: &Director) {
-        // The next update reports a lack of memory.
+        // If memory is short, the next update reports the error.
         let _ = self.use_kernel(director.kernel());
     }
 
@@ -86,7 +86,7 @@ impl PgeRippleSprite {
         node
     }
 
-    /// Drops every ripple.
+    /// Removes every ripple.
     #[doc(alias = "clearRipples")]
     pub fn reset(&mut self) {
         self.listing.reset();
@@ -217,7 +217,7 @@ impl PgeRippleSprite {
     }
 }
 
-/// Beyond the listing.
+/// Methods that the listing does not have.
 impl PgeRippleSprite {
     /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
@@ -259,7 +259,8 @@ impl PgeRippleSprite {
         Ok(())
     }
 
-    /// The translation, up to date, for changing its mesh. The next update enters the kernel again.
+    /// Leaves the tuned kernel and returns the translation, so that its mesh can be changed. The next
+    /// update enters the kernel again.
     fn leave_tuned_kernel(&mut self) -> &mut listing::PgeRippleSprite {
         if let Some(tuned) = self.tuned.take() {
             tuned.leave(&mut self.listing);
@@ -267,7 +268,7 @@ impl PgeRippleSprite {
         &mut self.listing
     }
 
-    /// Whether it is the cocos2d-iphone class, and not the port of that to cocos2d-x.
+    /// Whether it is the cocos2d-iphone class, and not the article's version for cocos2d-x.
     fn is_birkemoses(&self) -> bool {
         self.listing.engine == Engine::Cocos2dIphone
     }
@@ -291,7 +292,7 @@ fn warn_of_another_engine(stage: Engine, texture: Engine) {
     }
 }
 
-/// Builds a new mesh that keeps the flip, and shows still water until the next update.
+/// Rebuilds the mesh and keeps `inverse`. The new mesh shows still water until the next update.
 fn tesselate_again(listing: &mut listing::PgeRippleSprite) {
     let inverse = std::mem::take(&mut listing.inverse);
     listing.tesselate();
@@ -333,7 +334,7 @@ impl Textured for PgeRippleSprite {
     }
 }
 
-/// All that `fix_quirks` changes.
+/// Everything that `fix_quirks` changes.
 impl PgeRippleSprite {
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
     pub fn fix_quirks(&self) -> bool {
@@ -341,9 +342,9 @@ impl PgeRippleSprite {
     }
 
     /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
-    /// Reflections come from the image's own sides and cost their parent no extra step. The node
-    /// also sets its own blend function, and runs on the tuned kernel even under [`Kernel::Literal`].
-    /// The default is `false`.
+    /// Reflections come from the image's own sides and never make their parent run twice in an update.
+    /// The node also sets its own blend function, and runs on the tuned kernel even under
+    /// [`Kernel::Literal`]. The default is `false`.
     pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
         self.fix_quirks = fix_quirks;
     }
@@ -359,7 +360,7 @@ impl PgeRippleSprite {
         }
     }
 
-    /// The listing sets none, and inherits a sprite's.
+    /// The blend function to draw with. `None` leaves the last sprite's in force, as the listing does.
     fn own_blend_func(&self) -> Option<BlendFunc> {
         if self.blend_func.is_none() && self.fix_quirks {
             return Some(BlendFunc::for_texture(self.texture()));
@@ -400,7 +401,7 @@ impl RippleShape {
         })
     }
 
-    /// The points that the front travels, from 0.001 to a million.
+    /// How far the front travels, in points, from 0.001 to a million.
     pub fn radius(&self) -> f32 {
         self.radius
     }
@@ -410,13 +411,13 @@ impl RippleShape {
         self.cycle
     }
 
-    /// The seconds until it is gone, from 0.001 to 1000.
+    /// The seconds that the ripple lasts, from 0.001 to 1000.
     pub fn lifespan(&self) -> f32 {
         self.lifespan
     }
 }
 
-/// Ripples of another reach, pace and life than the listing's.
+/// Ripples with a different radius, cycle or lifespan from the listing's.
 impl PgeRippleSprite {
     /// The shape that new ripples get.
     pub fn ripple_shape(&self) -> RippleShape {
@@ -453,7 +454,7 @@ impl Choice for RippleType {
 }
 
 impl PgeRippleSprite {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let quads = [listing::RIPPLE_DEFAULT_QUAD_COUNT_X, listing::RIPPLE_DEFAULT_QUAD_COUNT_Y];
         let quad_count = mesh::quad_count_key(quads).default_on_iphone(listing::IPHONE_QUAD_COUNT);
@@ -493,7 +494,7 @@ impl PgeRippleSprite {
         .command("reset", Self::reset)
         .still_until_called()
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
-        // The vertices never move, so the wireframe shows where the image under each has gone.
+        // The vertices never move, so the wireframe shows where the image under each vertex has moved to.
         .wireframe(|node| Some(shifts(node, |place, shift| (place - shift) / units_a_point(node))))
         .height_field(|node| Some(pushes(node)))
         .probe(|node| Some(probes::sine_mesh(bent(node), pushes(node), units_a_point(node))))
@@ -507,7 +508,7 @@ fn on_touch(node: &PgeRippleSprite, touch: &Touch) -> Option<Call> {
     if at != at.clamp(Vec2::ZERO, node.texture().content_size()) {
         return None;
     }
-    // Strength 2 is that of Birkemose's demo.
+    // Birkemose's demo uses strength 2.
     let strength = if touch.kind == TouchKind::Rain { 0.6 * touch.size } else { 2.0 };
     let call = Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);
     Some(call.with("strength", strength))
@@ -524,18 +525,20 @@ fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Resu
     node.add_ripple_with_shape(at, args.get("ripple_type")?, args.get("strength")?, shape)
 }
 
-/// Birkemose's class measures its mesh in pixels, and the port in points.
+/// The number of mesh units in a point. Birkemose's class measures its mesh in pixels, and the
+/// article's in points.
 fn units_a_point(node: &PgeRippleSprite) -> f32 {
     if node.is_birkemoses() { node.texture().content_scale() } else { 1.0 }
 }
 
-/// The [`push_at`] each vertex.
+/// The result of [`push_at`] for each vertex.
 fn pushes(node: &PgeRippleSprite) -> Sheet<f32> {
     shifts(node, |place, shift| push_at(node, place, shift)).with_unit("points of outward push")
 }
 
-/// How far from itself a vertex reads the image. It is positive away from a ripple's centre, and
-/// where several ripples overlap, the one most in line with the shift decides.
+/// How far from its own place a vertex reads the image, in points. The result is positive for a shift
+/// away from a ripple's centre. Where ripples overlap, the one most in line with the shift decides the
+/// sign.
 fn push_at(node: &PgeRippleSprite, place: Vec2, shift: Vec2) -> f32 {
     let most_in_line = node
         .listing

@@ -1,4 +1,4 @@
-//! `PhysicsRippleSprite` as programs and scene files see it.
+//! The public `PhysicsRippleSprite`, which wraps the translation for programs and scene files.
 
 use super::mesh::{self, AT, TriangleMesh};
 use super::probes::{self, BentMesh};
@@ -46,14 +46,16 @@ const AT_REST: f32 = 0.1;
 pub struct PhysicsRippleSprite {
     base: NodeBase,
     listing: listing::PhysicsRippleSprite,
-    /// While this is there, it holds the mesh, and the listing's `vertices` and `tex_coords` are empty.
+    /// While the tuned kernel is in use, it holds the mesh, and the listing's `vertices` and
+    /// `tex_coords` are empty.
     tuned: Option<Physics>,
     depth: f32,
     blend_func: Option<BlendFunc>,
     fix_quirks: bool,
-    /// From a `reset` until the next step, the heights are flat but the image is not.
+    /// Whether the heights are flat but the image is still bent, as it is from a `reset` until the next
+    /// step.
     left_bent: bool,
-    /// `max_s` and `max_t` of the texture as it was given.
+    /// `max_s` and `max_t` of the texture as it was given, before any padding was removed.
     given_max: Vec2,
 }
 
@@ -61,7 +63,7 @@ impl Node for PhysicsRippleSprite {
     crate::inherit!(Node from base);
 
     fn on_enter(&mut self, director: &Director) {
-        // The next update reports a lack of memory.
+        // If memory is short, the next update reports the error.
         let _ = self.use_kernel(director.kernel());
     }
 
@@ -88,7 +90,7 @@ impl PhysicsRippleSprite {
     pub fn create_with_texture(texture: Texture, config: Config) -> Result<Self> {
         let base = NodeBase::sized(texture.content_size(), Vec2::ZERO);
         let given_max = mesh::max_coordinate(&texture);
-        // `init` tabulates a drop of this radius, which could take gigabytes.
+        // `init` tabulates a drop of this radius, which could take gigabytes, so it gets a clamped radius.
         let touch_radius = check(config)?.touch_radius.clamp(1, LARGEST_TABLE_RADIUS as i32);
         check_room_for(config.quad_count_x * config.quad_count_y)?;
         let mut listing = listing::PhysicsRippleSprite::init(
@@ -169,7 +171,7 @@ impl PhysicsRippleSprite {
     }
 }
 
-/// Beyond the listing.
+/// Methods that the listing does not have.
 impl PhysicsRippleSprite {
     /// [`add_ripple`](Self::add_ripple), with a depth for this drop alone.
     pub fn add_ripple_with_depth(
@@ -190,7 +192,7 @@ impl PhysicsRippleSprite {
         let place = pos / self.texture().content_size();
         let dent = Dent::new([config.quad_count_x, config.quad_count_y], place, radius);
         self.listing.depth_scale = depth / ORIGINAL_DEPTH;
-        // Far from the grid the listing's indices overflow, and a large drop fills its memory.
+        // Far from the grid the listing's indices overflow, and a large drop's table would use up memory.
         if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < FARTHEST_LISTED_DROP {
             self.listing.add_ripple(pos, strength);
         } else {
@@ -203,7 +205,7 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
-    /// The grid and the pace.
+    /// The grid size, the drop radius and the step interval.
     pub fn config(&self) -> Config {
         self.listing.config
     }
@@ -214,12 +216,12 @@ impl PhysicsRippleSprite {
         &self.listing.ripple_source
     }
 
-    /// The share that a step takes off each new height.
+    /// The fraction that a step takes off each new height.
     pub fn loss(&self) -> f32 {
         self.listing.loss
     }
 
-    /// Sets the share that a step takes off each new height, from 0 to 1. The default is the
+    /// Sets the fraction that a step takes off each new height, from 0 to 1. The default is the
     /// original's 1/32. A wave shrinks to about `sqrt(1 - loss)` of its size in each step.
     pub fn set_loss(&mut self, loss: f32) -> Result<()> {
         self.listing.loss = LOSS.check(loss)?;
@@ -243,7 +245,7 @@ impl PhysicsRippleSprite {
         self.blend_func
     }
 
-    /// Changes the grid and the pace. A different grid starts calm.
+    /// Changes the config. A different grid size calms the water.
     pub fn set_config(&mut self, config: Config) -> Result<()> {
         let old = self.config();
         let new = check(config)?;
@@ -293,7 +295,8 @@ impl PhysicsRippleSprite {
         }
     }
 
-    /// The state array. Captures hold each shift from the vertex's place on the padded texture.
+    /// The texture coordinates as a capture stores them: each vertex's shift is added to its place on
+    /// the padded texture.
     fn saved_tex_coords(&self) -> Cow<'_, [Vec2]> {
         let padding = mesh::max_coordinate(self.texture()) - self.given_max;
         if padding == Vec2::ZERO {
@@ -313,13 +316,14 @@ impl PhysicsRippleSprite {
         if kernel == Kernel::Literal && !self.fix_quirks {
             self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
-            // It takes less room than the strips that it frees.
+            // No memory check is needed: the kernel is smaller than the strips that it frees.
             self.tuned = Some(Physics::enter(&mut self.listing));
         }
         Ok(())
     }
 
-    /// The translation, up to date, for changing its mesh. The next update enters the kernel again.
+    /// Leaves the tuned kernel and returns the translation, so that its mesh can be changed. The next
+    /// update enters the kernel again.
     fn leave_tuned_kernel(&mut self) -> &mut listing::PhysicsRippleSprite {
         if let Some(tuned) = self.tuned.take() {
             tuned.leave(&mut self.listing);
@@ -332,13 +336,14 @@ impl PhysicsRippleSprite {
     }
 }
 
-/// The class never ran on cocos2d-iphone. It does not clamp its coordinates, so it would read that
-/// engine's clear padding.
+/// Removes the padding from a cocos2d-iphone texture. The class never ran on that engine. It does not
+/// clamp its coordinates, so it would read the transparent padding.
 fn as_on_cocos2d_x(texture: Texture) -> Texture {
     if texture.engine() == Engine::Cocos2dIphone { texture.unpadded() } else { texture }
 }
 
-/// A negative radius or interval is pointless but harmless in the original, so it passes.
+/// Validates a config. A negative radius or interval is pointless but harmless in the original, so it
+/// is accepted.
 fn check(config: Config) -> Result<Config> {
     mesh::check_quad_count(config.quad_count_x, config.quad_count_y)?;
     check_not_zero(TOUCH_RADIUS, config.touch_radius as f32)?;
@@ -384,7 +389,7 @@ impl Textured for PhysicsRippleSprite {
     }
 }
 
-/// What `fix_quirks` changes, beside the steps of `update`.
+/// What `fix_quirks` changes, apart from the number of steps in `update`.
 impl PhysicsRippleSprite {
     /// Whether [`set_fix_quirks`](Self::set_fix_quirks) is on.
     pub fn fix_quirks(&self) -> bool {
@@ -409,7 +414,7 @@ impl PhysicsRippleSprite {
         self.left_bent = false;
     }
 
-    /// The listing sets none, and inherits a sprite's.
+    /// The blend function to draw with. `None` leaves the last sprite's in force, as the listing does.
     fn own_blend_func(&self) -> Option<BlendFunc> {
         if self.blend_func.is_none() && self.fix_quirks {
             return Some(BlendFunc::for_texture(self.texture()));
@@ -418,9 +423,11 @@ impl PhysicsRippleSprite {
     }
 }
 
-/// The listing keeps a table for good, and a large one would take gigabytes.
+/// The largest drop radius that is passed to the listing, in cells. The listing never frees a drop's
+/// table, and a large table would take gigabytes.
 const LARGEST_TABLE_RADIUS: i64 = 64;
-/// The listing is given no drop that is this many widths or heights of the image away.
+/// A drop this many image widths or heights away is not passed to the listing, whose indices could
+/// overflow.
 const FARTHEST_LISTED_DROP: f32 = 1000.0;
 
 /// The cells that one drop hits.
@@ -431,7 +438,7 @@ struct Dent {
 }
 
 impl Dent {
-    /// `place` is a share of the grid's width and height.
+    /// `place` is the drop's centre, as a fraction of the grid's width and height.
     fn new(cells: [usize; 2], place: Vec2, radius: i64) -> Self {
         let center = [0, 1].map(|axis| i64::from((place[axis] * cells[axis] as f32) as i32));
         Self { cells, center, radius }
@@ -453,7 +460,7 @@ impl Dent {
         start as usize..end as usize
     }
 
-    /// The listing's drop, at a cost that is bounded by the size of the grid.
+    /// Adds the same drop as the listing does, but with no table, so the size of the grid bounds the cost.
     fn add_to(&self, listing: &mut listing::PhysicsRippleSprite) {
         for y in self.rows() {
             for x in self.columns() {
@@ -473,7 +480,7 @@ impl Dent {
 }
 
 impl PhysicsRippleSprite {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let usual = Config::default();
         let quad_count = mesh::quad_count_key([usual.quad_count_x, usual.quad_count_y]);
@@ -558,7 +565,7 @@ fn inner_heights(node: &PhysicsRippleSprite) -> Sheet<f32> {
 }
 
 fn on_touch(node: &PhysicsRippleSprite, touch: &Touch) -> Option<Call> {
-    // The listing's deep dent folds the image over itself. Only a click makes that one.
+    // A drop of full depth folds the image over itself, so only a click makes one.
     let share = match touch.kind {
         TouchKind::Press => 1.0,
         TouchKind::Drag => 0.12,

@@ -1,4 +1,5 @@
-//! What the viewer reads at one place on each of the four classes, under the names of the lessons.
+//! The numbers that the viewer shows for one place on each of the four classes. They have the same
+//! names as in the lessons.
 
 use super::mesh;
 use super::tuned::grid_mesh::Grid;
@@ -21,7 +22,7 @@ impl Splash {
     }
 }
 
-/// The nearest column of the waves.
+/// Probes the column of the waves that is nearest to a point.
 pub(super) fn columns(waves: &Waves1DNode, last_splash: Option<Splash>) -> Prober {
     let bounds = waves.bounds;
     let dx = waves.dx();
@@ -38,7 +39,7 @@ pub(super) fn columns(waves: &Waves1DNode, last_splash: Option<Splash>) -> Probe
         let mut splash = 0.0;
         if let Some(last) = last_splash {
             title += &format!("\nlast splash: {:+.3} on column {}", last.amount, last.column);
-            // It counts for the frame that was drawn next after it.
+            // A splash's amount is reported only in the first frame that is drawn after it.
             if last.column == column && last.frames_drawn <= 1 {
                 splash = last.amount;
             }
@@ -54,7 +55,7 @@ pub(super) fn columns(waves: &Waves1DNode, last_splash: Option<Splash>) -> Probe
     })
 }
 
-/// The ring's shader, worked out again. Lengths are in texture coordinates.
+/// The ring's shader, recomputed on the CPU. Lengths are in texture coordinates.
 pub(super) struct Ring {
     pub(super) sprite: Sprite,
     pub(super) distance: f32,
@@ -92,7 +93,7 @@ impl Ring {
         Sheet::new(COLUMNS, heights).with_unit("texture coordinates")
     }
 
-    /// Where the pixel at a point reads the image from.
+    /// Probes where the pixel at a point reads the image.
     pub(super) fn prober(self) -> Prober {
         let size = self.sprite.base().content_size();
         Box::new(move |at| {
@@ -137,7 +138,7 @@ pub(super) struct BentMesh {
 struct Vertex {
     x: usize,
     y: usize,
-    /// In the strips.
+    /// Its index in the strips.
     index: usize,
     place: Vec2,
     tex_coord: Vec2,
@@ -197,7 +198,7 @@ impl Vertex {
     }
 }
 
-/// The nearest vertex of `pgeRippleSprite`. Its mesh has `units_a_point` of its own units to a point.
+/// Probes the nearest vertex of `pgeRippleSprite`. `units_a_point` is the number of mesh units in a point.
 pub(super) fn sine_mesh(mesh: BentMesh, pushes: Sheet<f32>, units_a_point: f32) -> Prober {
     Box::new(move |at| {
         let vertex = mesh.nearest(at * units_a_point)?;
@@ -212,12 +213,12 @@ pub(super) fn sine_mesh(mesh: BentMesh, pushes: Sheet<f32>, units_a_point: f32) 
     })
 }
 
-/// The nearest vertex of `PhysicsRippleSprite`, and the one cell whose slopes shift it. `heights` have
-/// the listing's border.
+/// Probes the nearest vertex of `PhysicsRippleSprite`, and the one cell whose slopes shift it.
+/// `heights` have the listing's border.
 pub(super) fn wave_grid(mesh: BentMesh, heights: Vec<f32>) -> Prober {
     Box::new(move |at| {
         let vertex = mesh.nearest(at)?;
-        // A cell shifts the vertex at its bottom left. The last cells serve the far sides too.
+        // A cell shifts the vertex at its bottom left. The last cells also shift the right and top edges.
         let x = vertex.x.min(mesh.grid.columns - 2);
         let y = vertex.y.min(mesh.grid.rows - 2);
         let row = mesh.grid.columns + 1;

@@ -7,9 +7,9 @@ use crate::scene_file::{Args, Key, NodeType};
 
 /// Draws its children into a texture each frame, for any [`Textured`](crate::Textured) node to show.
 ///
-/// It puts nothing on the screen itself, and its own transform is ignored: its children are laid
-/// out on its own stage. A node that is drawn before it shows the texture of the frame before.
-/// In a `Window` it is drawn at the window's own pixels, unless it is read with [`Sampling::Nearest`].
+/// It puts nothing on the screen itself, and its own transform is ignored: its children are laid out on
+/// its own stage. A node that comes earlier in the draw order sees the previous frame's texture. In a
+/// `Window` the texture has the window's resolution, unless it is read with [`Sampling::Nearest`].
 ///
 /// ```
 /// use cocos_water::{PgeRippleSprite, Projection, RenderTexture, Renderer, Scene, Sprite, Stage, Texture};
@@ -48,24 +48,25 @@ impl RenderTexture {
         Ok(Self { base, stage, texture, clear_color: [0.0; 4], bottom_up: false })
     }
 
-    /// Makes the engine's own kind of render texture.
+    /// Makes a render texture that behaves like cocos2d's own.
     ///
     /// Its bottom row comes first, so a mesh shows it upside down until it is inverted. It is not
-    /// marked as premultiplied, its z-order starts at 0, and the blend function of the last sprite
-    /// in it passes to the nodes that follow. The engine also reads it with [`Sampling::Nearest`].
+    /// marked as premultiplied, its z-order starts at 0, and the blend function of the last sprite in
+    /// it stays in force for the nodes that follow. The engine also reads it with
+    /// [`Sampling::Nearest`].
     pub fn create_bottom_up(stage: Stage) -> Result<Self> {
         let mut upright = Self::create(stage)?;
         upright.texture.premultiplied = false;
         Ok(Self { base: NodeBase::default(), bottom_up: true, ..upright })
     }
 
-    /// The same node, with its texture read another way.
+    /// Returns the node with a different sampling mode for its texture.
     #[must_use]
     pub fn with_sampling(self, sampling: Sampling) -> Self {
         Self { texture: self.texture.with_sampling(sampling), ..self }
     }
 
-    /// The live texture.
+    /// The texture that the children are drawn into. It changes in each frame.
     pub fn texture(&self) -> &Texture {
         &self.texture
     }
@@ -100,7 +101,7 @@ impl Node for RenderTexture {
 }
 
 impl RenderTexture {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let summary =
             "Draws its children into a texture that later nodes show as { node = \"name\" }.";

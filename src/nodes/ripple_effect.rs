@@ -1,4 +1,4 @@
-//! `RippleEffectSprite` as programs and scene files see it.
+//! The public `RippleEffectSprite`, which wraps the translation for programs and scene files.
 
 use super::fix_quirks_key;
 use super::probes::Ring;
@@ -14,7 +14,7 @@ use std::path::Path;
 const CENTER: Limit = Limit::new("center", -FAR, FAR);
 const SPEED: Limit = Limit::new("speed", 0.0, 1000.0);
 const RANGE: Limit = Limit::new("range", 0.0, 1.0);
-/// A longer frame could make the ring's radius infinite.
+/// The cap on one update's time, in seconds. A longer frame could make the ring's radius infinite.
 const LONGEST_FRAME: f32 = 1e30;
 
 /// A sprite with one ring that runs out from its centre, once, drawn by a fragment shader.
@@ -82,7 +82,7 @@ impl RippleEffectSprite {
     }
 }
 
-/// Beyond the listing.
+/// Methods that the listing does not have.
 impl RippleEffectSprite {
     crate::inherit!(Sprite from listing.sprite);
 
@@ -121,7 +121,7 @@ impl RippleEffectSprite {
         self.fix_quirks
     }
 
-    /// With `true`, the ring is round, keeps to the sprite's rectangle, and ends at its farthest
+    /// With `true`, the ring is round, stays inside the sprite's rectangle, and ends at its farthest
     /// corner. The default is `false`.
     pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
         self.fix_quirks = fix_quirks;
@@ -149,7 +149,8 @@ impl RippleEffectSprite {
         self.listing.first_range
     }
 
-    /// The least and the greatest texture coordinates of a rectangle that the ring keeps to.
+    /// The least and the greatest texture coordinates of the sprite's rectangle, if `fix_quirks`
+    /// confines the ring to one.
     fn bounds(&self) -> Option<[Vec2; 2]> {
         if !self.fix_quirks {
             return None;
@@ -180,7 +181,7 @@ impl RippleEffectSprite {
         }
     }
 
-    /// From texture coordinates to the units that the ring is measured in.
+    /// The scale from texture coordinates to the units that the ring is measured in.
     fn stretch(&self) -> Vec2 {
         if !self.fix_quirks {
             return Vec2::ONE;
@@ -215,7 +216,7 @@ impl Textured for RippleEffectSprite {
 }
 
 impl RippleEffectSprite {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let center = Key::numbers(CENTER, 2).optional().help("in points; the middle if left out");
         let speed = Key::number(SPEED).default(RIPPLE_SPEED).slider(0.0, 2.0);
@@ -244,7 +245,7 @@ impl RippleEffectSprite {
         })
         // The viewer's reset key plays the ring again.
         .command("reset", Self::fire)
-        // A ring of no width leaves the image still, which is what `compare` needs of a frozen one.
+        // `compare` needs the undisturbed image, and a ring of no width gives that.
         .calmed_by(|node| node.listing.u_ripple_range = 0.0)
         .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
         .height_field(|node| Some(Ring::of(node).heights()))
@@ -257,7 +258,7 @@ fn on_touch(node: &RippleEffectSprite, touch: &Touch) -> Option<Call> {
     let [distance, _] = node.uniforms();
     let fires = match touch.kind {
         TouchKind::Press => true,
-        // A heavy drop takes over from a ring that is fading.
+        // Rain restarts a ring that has ended. A large drop also restarts one that is fading.
         TouchKind::Rain => node.is_at_rest() || distance * touch.size > MAX_RIPPLE_DISTANCE,
         TouchKind::Drag | TouchKind::Hover => false,
     };

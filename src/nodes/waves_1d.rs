@@ -1,4 +1,4 @@
-//! `Waves1DNode` as programs and scene files see it.
+//! The public `Waves1DNode`, which wraps the translation for programs and scene files.
 
 use super::mesh::TriangleMesh;
 use super::probes::{self, Splash};
@@ -56,7 +56,7 @@ impl Node for Waves1DNode {
     crate::inherit!(Node from base);
 
     fn on_enter(&mut self, director: &Director) {
-        // The next update reports a lack of memory.
+        // If memory is short, the next update reports the error.
         let _ = self.use_kernel(director.kernel());
     }
 
@@ -74,8 +74,8 @@ impl Node for Waves1DNode {
 impl Waves1DNode {
     /// Makes water that fills `bounds` with `count` columns. The top of the bounds is the rest level.
     ///
-    /// `damping` is the share of each height that survives a step; 0.99 is usual. `diffusion` is
-    /// the share that a column keeps for itself, so lower values spread faster; 0.6 to 0.98 are
+    /// `damping` is the fraction of each height that survives a step; 0.99 is usual. `diffusion` is the
+    /// fraction of its own height that a column keeps, so lower values spread faster; 0.6 to 0.98 are
     /// usual. A pair that would grow without bound is refused.
     #[doc(alias("initWithBounds", "initWithBounds:count:damping:diffusion:"))]
     pub fn init_with_bounds(
@@ -98,12 +98,12 @@ impl Waves1DNode {
         })
     }
 
-    /// The first half of a step: each column moves as far again as it did in the last one.
+    /// The first half of a step: each column moves by the same distance as in the last step.
     pub fn verlet(&mut self) {
         self.disturbed().verlet();
     }
 
-    /// The second half of a step: each column is drawn towards its neighbours, and damped.
+    /// The second half of a step: each column is pulled towards its neighbours, and damped.
     pub fn diffuse(&mut self) {
         self.disturbed().diffuse();
     }
@@ -115,7 +115,7 @@ impl Waves1DNode {
 
     /// Takes one step, unless there is a step rate, and draws the water as one translucent strip.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        // The listing counts on cocos2d-iphone to have left this function in force.
+        // The listing counts on cocos2d-iphone to have left this blend function in force.
         let drawn = painter.with_blend_func(Some(BlendFunc::ALPHA_PREMULTIPLIED), |painter| {
             // The listing cannot draw without a step.
             if self.tuned.is_none() && self.clock.is_none() {
@@ -141,7 +141,8 @@ impl Waves1DNode {
     #[doc(alias("makeSplashAt", "makeSplashAt:"))]
     pub fn make_splash_at(&mut self, x: f32, random: &mut Random) -> Result<()> {
         let x = self.splash_x(X.check(x)?);
-        // A copy of the sequence shows the viewer the number that the listing is about to draw.
+        // A clone of the generator gives the random number that the listing will get, for the viewer to
+        // show.
         let amount = f64::from(random.clone().minus1_1()) * SPLASH;
         self.last_splash = Some(Splash::new(self.column_at(x), amount));
         self.disturbed().make_splash_at(x, random);
@@ -149,7 +150,7 @@ impl Waves1DNode {
     }
 }
 
-/// Beyond the listing.
+/// Methods that the listing does not have.
 impl Waves1DNode {
     /// Takes the steps that are due, if there is a [step rate](Self::set_step_rate).
     pub fn update(&mut self, dt: f32, director: &Director) -> Result<()> {
@@ -175,9 +176,9 @@ impl Waves1DNode {
         self.recover_from_overflow();
     }
 
-    /// Kicks the surface at `x` to a speed of `amount` more points a step, and by less and less over
-    /// `width` points around it. It goes on moving, so it travels several times `amount`. It takes no
-    /// random number.
+    /// Adds `amount` to the surface's upward speed at `x`, in points a step. The kick tapers off over a
+    /// span of `width` points around `x`. The surface goes on moving, so it travels several times
+    /// `amount`. No random number is used.
     ///
     /// As in [`make_splash_at`](Self::make_splash_at), `x` counts from the left of the bounds unless
     /// `fix_quirks` is on, whereas the `x` of [`height_at`](Self::height_at) is always in node space.
@@ -244,7 +245,8 @@ impl Waves1DNode {
         Ok(())
     }
 
-    /// The heights, to change. Those of the step before stay, so a change is also a kick.
+    /// Gives mutable access to the heights. The previous step's heights stay, so changing a height also
+    /// changes that column's speed.
     pub fn heights_mut(&mut self) -> &mut [f32] {
         &mut self.disturbed().h2
     }
@@ -276,7 +278,7 @@ impl Waves1DNode {
         Ok(())
     }
 
-    /// Sets both at once, since what is stable for one depends on the other.
+    /// Sets the damping and the diffusion together, since what is stable for one depends on the other.
     pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
         check_stable(damping, diffusion)?;
         let listing = self.disturbed();
@@ -319,12 +321,12 @@ impl Waves1DNode {
         &self.listing.h2
     }
 
-    /// The share of each height that survives a step.
+    /// The fraction of each height that survives a step.
     pub fn damping(&self) -> f32 {
         self.listing.damping
     }
 
-    /// The share of its height that a column keeps for itself.
+    /// The fraction of its own height that a column keeps in a step.
     pub fn diffusion(&self) -> f32 {
         self.listing.diffusion
     }
@@ -339,7 +341,8 @@ impl Waves1DNode {
         Ok(())
     }
 
-    /// The translation, for a change that sets settled water moving.
+    /// Wakes the tuned kernel and returns the translation. Use it for any change that may move settled
+    /// water.
     fn disturbed(&mut self) -> &mut listing::Waves1DNode {
         if let Some(tuned) = &mut self.tuned {
             tuned.settling.wake();
@@ -352,13 +355,15 @@ impl Waves1DNode {
         ((x / self.dx()) as usize).min(self.heights().len() - 1)
     }
 
-    /// All that `fix_quirks` changes.
+    /// Converts a splash's `x` to a distance from the left of the bounds. `fix_quirks` changes nothing
+    /// else.
     fn splash_x(&self, x: f32) -> f32 {
         if self.fix_quirks { x - self.bounds().origin.x } else { x }
     }
 
-    /// At the very edge of stability, rounding can add up to an overflow. It reaches the first
-    /// column within `count` steps, so watching that one is enough to keep it from lasting.
+    /// Resets the water if its heights have overflowed, which rounding can cause at the limit of
+    /// stability. An overflow spreads to the first column within `count` steps, so only that column is
+    /// checked.
     fn recover_from_overflow(&mut self) {
         if !self.heights()[0].is_finite() {
             self.reset();
@@ -366,7 +371,7 @@ impl Waves1DNode {
     }
 }
 
-/// The same line through `count` columns.
+/// Resamples `heights` to `count` columns, by linear interpolation.
 fn resampled(heights: &[f32], count: usize) -> Vec<f32> {
     let last = heights.len() - 1;
     let mut resampled = Vec::with_capacity(count);
@@ -384,8 +389,9 @@ fn check_bounds(bounds: Rect) -> Result<Rect> {
     Ok(bounds)
 }
 
-/// A step multiplies the longest wave by `damping`, and the shortest by `damping * (2 * diffusion -
-/// 1)`. With Verlet's extrapolation, a gain outside (-1/3, 1] grows until it is NaN.
+/// Refuses a pair of values that would make the water unstable. A step multiplies the longest wave by
+/// `damping`, and the shortest by `damping * (2 * diffusion - 1)`. With Verlet's extrapolation, a gain
+/// outside (-1/3, 1] grows until it is NaN.
 fn check_stable(damping: f32, diffusion: f32) -> Result<()> {
     if !is_stable(damping) {
         return Err(Error::out_of_range("damping", damping, "above -1/3 and at most 1"));
@@ -408,9 +414,10 @@ fn is_stable(gain: f32) -> bool {
 struct Segment {
     /// The height of the first column.
     left: f32,
-    /// The height of the second.
+    /// The height of the second column.
     right: f32,
-    /// How far that x is from the first to the second. Beyond an end, it is outside 0 to 1.
+    /// Where x lies: 0 at the first column and 1 at the second. Beyond an end of the water, it is
+    /// outside 0 to 1.
     along: f32,
 }
 
@@ -469,7 +476,7 @@ impl Waves1DNode {
 }
 
 impl Waves1DNode {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let damping = Key::number(Limit::new("damping", -1.0 / 3.0, 1.0))
             .slider(0.9, 1.0)
@@ -551,7 +558,8 @@ fn on_touch(node: &Waves1DNode, touch: &Touch) -> Option<Call> {
         return None;
     }
 
-    // Half a column more turns the listing's truncation into the nearest column.
+    // The listing truncates x, so adding half a column picks the nearest one. The last term cancels the
+    // offset that `fix_quirks` applies.
     let x = from_left + node.dx() / 2.0 - node.splash_x(0.0);
     let call = Call::new("make_splash_at").with("x", x);
     let amount = match touch.kind {

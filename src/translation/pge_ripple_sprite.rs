@@ -1,7 +1,7 @@
-//! `pgeRippleSprite`, after Lars Birkemose's class as the article brought it to cocos2d-x 3.
-//! Its lesson is `docs/lessons/pge.md`.
+//! `pgeRippleSprite`, translated from the article's cocos2d-x 3 version of Lars Birkemose's class. Its
+//! lesson is `docs/lessons/pge.md`.
 //!
-//! His own class, for cocos2d-iphone, differs in the places that are marked "iPhone".
+//! Birkemose's own class, for cocos2d-iphone, differs in the places that are marked "iPhone".
 //!
 //! The wrapper, [`cocos_water::PgeRippleSprite`], makes this struct a node of a scene. It checks the
 //! arguments, and rebuilds the mesh when a count or the image changes. It adds a shape for each
@@ -16,9 +16,9 @@ use std::f64::consts::PI;
 pub const RIPPLE_DEFAULT_QUAD_COUNT_X: usize = 32;
 /// The number of quads up.
 pub const RIPPLE_DEFAULT_QUAD_COUNT_Y: usize = 16;
-/// The longest push of a ripple of strength 1, in texture coordinates.
+/// The largest shift that a ripple of strength 1 causes, in texture coordinates.
 pub const RIPPLE_BASE_GAIN: f32 = 0.1;
-/// The points that a ripple's front travels.
+/// How far a ripple's front travels, in points.
 pub const RIPPLE_DEFAULT_RADIUS: f32 = 500.0;
 /// The seconds from one crest to the next.
 pub const RIPPLE_DEFAULT_RIPPLE_CYCLE: f32 = 0.25;
@@ -26,19 +26,19 @@ pub const RIPPLE_DEFAULT_RIPPLE_CYCLE: f32 = 0.25;
 pub const RIPPLE_DEFAULT_LIFESPAN: f32 = 3.6;
 /// A reflection is this many times as strong as its parent.
 pub const RIPPLE_CHILD_MODIFIER: f32 = 2.0;
-/// Whether to run the block that the listing comments out.
+/// Whether ripples are reflected from the window's sides. The listing comments that code out.
 pub const RIPPLE_BOUNCE: bool = false;
 
-/// iPhone: the mesh is finer.
+/// iPhone: the number of quads across and up.
 pub const IPHONE_QUAD_COUNT: [usize; 2] = [60, 40];
-/// iPhone: the size of the window is written into the code.
+/// iPhone: the size of the window, which that class hard-codes.
 pub const IPHONE_WIN_SIZE: Vec2 = Vec2::new(480.0, 320.0);
 
 /// How a ripple moves the image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RippleType {
-    /// The whole disc swells and shrinks in step.
+    /// The whole disc swells and shrinks in phase.
     Rubber,
     /// Rings of equal strength travel outwards.
     Gel,
@@ -68,17 +68,17 @@ pub struct RippleData {
     pub child_created: [bool; 4],
     /// Which formula it follows.
     pub ripple_type: RippleType,
-    /// In points.
+    /// The ripple's centre, in points.
     pub center: Vec2,
-    /// The same place on the texture.
+    /// The ripple's centre, in texture coordinates.
     pub center_coordinate: Vec2,
-    /// How far the front gets in a lifespan.
+    /// How far the front travels during the lifespan, in points.
     pub radius: f32,
-    /// Multiplies its push.
+    /// Scales how far the ripple shifts the image.
     pub strength: f32,
-    /// Seconds so far.
+    /// The ripple's age, in seconds.
     pub runtime: f32,
-    /// Where the front is.
+    /// The distance from the centre to the front, in points.
     pub current_radius: f32,
     /// Seconds from one crest to the next.
     pub ripple_cycle: f32,
@@ -103,21 +103,21 @@ pub struct PgeRippleSprite {
     pub buffer_size: usize,
     /// The vertices, one strip after another. They never move.
     pub vertice: Vec<Vec2>,
-    /// The coordinates of still water.
+    /// The texture coordinates with no ripples.
     pub texture_coordinate: Vec<Vec2>,
-    /// The same after this frame's ripples.
+    /// The texture coordinates after this frame's ripples.
     pub ripple_coordinate: Vec<Vec2>,
     /// Whether each vertex is on the border, where no ripple acts.
     pub edge_vertice: Vec<bool>,
-    /// Oldest first.
+    /// The running ripples, oldest first.
     pub ripple_list: Vec<RippleData>,
 
     // The listing has these as constants.
-    /// What new ripples get. It starts as [`RIPPLE_DEFAULT_RADIUS`].
+    /// The `radius` of new ripples. It starts as [`RIPPLE_DEFAULT_RADIUS`].
     pub radius: f32,
-    /// What new ripples get. It starts as [`RIPPLE_DEFAULT_RIPPLE_CYCLE`].
+    /// The `ripple_cycle` of new ripples. It starts as [`RIPPLE_DEFAULT_RIPPLE_CYCLE`].
     pub ripple_cycle: f32,
-    /// What new ripples get. It starts as [`RIPPLE_DEFAULT_LIFESPAN`].
+    /// The `lifespan` of new ripples. It starts as [`RIPPLE_DEFAULT_LIFESPAN`].
     pub lifespan: f32,
     /// Whether ripples are reflected. It starts as [`RIPPLE_BOUNCE`].
     pub bounce: bool,
@@ -140,7 +140,7 @@ impl PgeRippleSprite {
             Engine::Cocos2dIphone => IPHONE_QUAD_COUNT,
         };
         let mut this = Self {
-            // It cannot be null, and holding it retains it.
+            // A `Texture` needs no null check and no `retain`.
             texture,
 
             // There are no old arrays to delete.
@@ -164,8 +164,9 @@ impl PgeRippleSprite {
         };
         this.tesselate();
 
-        // `scheduleUpdate`: a scene updates every node. `setContentSize`: the node that holds this
-        // struct asks `content_size`. `setGLProgram`: `on_draw` names the program.
+        // Three calls need no translation here. `scheduleUpdate`: a scene updates every node.
+        // `setContentSize`: the wrapper calls `content_size`. `setGLProgram`: `on_draw` picks the
+        // program.
         this
     }
 
@@ -182,8 +183,8 @@ impl PgeRippleSprite {
     pub fn mesh_transform(&self, painter: &Painter<'_>) -> Mat4 {
         match self.engine {
             Engine::Cocos2dX => painter.transform(),
-            // iPhone: that engine projects pixels, and the class hands it points without scaling
-            // them. The painter projects points, so the same picture takes a division.
+            // iPhone: that engine draws in pixels, and the class hands it points without scaling them.
+            // The painter draws in points, so dividing by the content scale gives the same picture.
             Engine::Cocos2dIphone => {
                 let pixel = 1.0 / painter.stage().content_scale();
                 painter.transform() * Mat4::from_scale(Vec3::new(pixel, pixel, 1.0))
@@ -191,16 +192,16 @@ impl PgeRippleSprite {
         }
     }
 
-    /// Where the right and the top wall stand, in a window of `win_size` points.
+    /// Returns the x of the right wall and the y of the top wall, in a window of `win_size` points.
     pub fn walls(&self, win_size: Vec2) -> Vec2 {
         match self.engine {
             Engine::Cocos2dX => win_size,
-            // iPhone: the window is not asked.
+            // iPhone: the real size of the window is ignored.
             Engine::Cocos2dIphone => IPHONE_WIN_SIZE,
         }
     }
 
-    /// Draws the strips. No blend function is set here, so they get the last sprite's.
+    /// Draws the strips. No blend function is set here, so the last sprite's stays in force.
     fn on_draw(&self, painter: &mut Painter<'_>, transform: &Mat4) -> Result<()> {
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(transform);
@@ -225,7 +226,7 @@ impl PgeRippleSprite {
         Ok(())
     }
 
-    /// Drops every ripple.
+    /// Removes every ripple.
     fn clear_ripples(&mut self) {
         self.ripple_list.clear();
     }
@@ -258,7 +259,7 @@ impl PgeRippleSprite {
                     self.texture_coordinate[vertex_pos] =
                         Vec2::new(normalized.x * max_s, max_t - (normalized.y * max_t));
 
-                    // The border is pinned, so the image keeps its frame.
+                    // The border is pinned, so the image's edges stay in place.
                     self.edge_vertice[vertex_pos] = (x == 0)
                         || (x == self.quad_count_x)
                         || ((y == 0) && (yy == 0))
@@ -270,7 +271,7 @@ impl PgeRippleSprite {
         }
     }
 
-    /// Starts a ripple at `pos`. No vertex moves until its front has grown.
+    /// Starts a ripple at `pos`. Nothing shifts until its front has grown.
     pub fn add_ripple(&mut self, pos: Vec2, ripple_type: RippleType, strength: f32) {
         let content_size = self.texture.content_size();
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
@@ -295,7 +296,8 @@ impl PgeRippleSprite {
         self.ripple_list.push(new_ripple);
     }
 
-    /// A reflection is its parent's mirror image beyond the wall, at the same age.
+    /// Adds the reflection of the ripple at index `parent`: its mirror image beyond the wall, at the
+    /// same age.
     pub fn add_ripple_child(&mut self, parent: usize, child_type: RippleChildType, win_size: Vec2) {
         let content_size = self.texture.content_size();
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
@@ -343,7 +345,7 @@ impl PgeRippleSprite {
 
         let win_size = self.walls(win_size);
 
-        // The newest ripple comes first, and each works on what the one before has made.
+        // The newest ripple comes first, and each ripple shifts the output of the one before.
         let mut iter_ripple = self.ripple_list.len();
         while iter_ripple > 0 {
             iter_ripple -= 1;
@@ -387,15 +389,15 @@ impl PgeRippleSprite {
                             }
                         }
 
-                        // It is weaker towards the front, and with age.
+                        // The ripple weakens towards its front, and with age.
                         correction *= 1.0 - (distance / current_radius);
                         correction *= 1.0 - (runtime / lifespan);
 
                         correction *= RIPPLE_BASE_GAIN;
                         correction *= ripple.strength;
 
-                        // This makes the push a length along the ray from the centre. At the centre
-                        // itself it is 0/0, and the clamp turns that into the image's far corner.
+                        // The division normalises the vector from the centre. At the centre itself it
+                        // gives 0/0, and the clamp turns that into the image's far corner.
                         correction /= ccp_distance(ripple.center_coordinate, pos);
                         pos += (pos - ripple.center_coordinate) * correction;
 
@@ -406,7 +408,7 @@ impl PgeRippleSprite {
                 }
             }
 
-            // The radius comes from the time before it advances, so it trails by one update.
+            // The radius is computed before `runtime` advances, so it lags by one update.
             ripple.current_radius = ripple.radius * ripple.runtime / ripple.lifespan;
 
             ripple.runtime += dt;
@@ -448,7 +450,8 @@ impl PgeRippleSprite {
         if inverse != self.inverse {
             self.inverse = inverse;
 
-            // The listing has 1.0, which `max_t` always is on cocos2d-x. iPhone: no such method.
+            // The listing subtracts from 1.0, and `max_t` is always 1.0 on cocos2d-x. iPhone: the class
+            // has no such method.
             let max_t = self.texture.max_t();
             for i in 0..self.vertices_pr_strip * self.quad_count_y {
                 self.texture_coordinate[i].y = max_t - self.texture_coordinate[i].y;
@@ -456,7 +459,7 @@ impl PgeRippleSprite {
         }
     }
 
-    /// The listing queues `on_draw` as a command. Here it runs at once.
+    /// Draws the mesh. The listing queues `on_draw` as a render command, but here it runs at once.
     pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.on_draw(painter, &self.mesh_transform(painter))
     }

@@ -1,5 +1,5 @@
-//! `PhysicsRippleSprite`, after the article's class, which follows Apple's GLCameraRipple sample.
-//! Its lesson is `docs/lessons/physics.md`.
+//! `PhysicsRippleSprite`, translated from the article's class, which follows Apple's GLCameraRipple
+//! sample. Its lesson is `docs/lessons/physics.md`.
 //!
 //! The wrapper, [`cocos_water::PhysicsRippleSprite`], makes this struct a node of a scene, and gives it
 //! the image's size. It checks the arguments, and guards against drops of radius 0 and huge ones. It
@@ -10,16 +10,17 @@ use cocos_water::{Mat4, Result, Texture, Vec2};
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-/// A drop is twice this deep in its middle.
+/// Half of a drop's depth at its centre.
 pub const HALF_DEPTH: f32 = 256.0;
-/// The share of each new height that is taken away. The listing divides by 32, to the same bits.
+/// The fraction that is taken off each new height. The listing divides by 32, which gives the same bits.
 pub const LOSS: f32 = 1.0 / 32.0;
-/// A slope of this many units would shift the image by its whole width.
+/// A height difference of this size would shift the image by its whole width.
 pub const OFFSET_FACTOR: f32 = 4096.0;
 /// The furthest that a slope can shift a texture coordinate.
 pub const MAX_OFFSET: f32 = 0.5;
 
-/// The grid and the pace of a [`PhysicsRippleSprite`](cocos_water::PhysicsRippleSprite).
+/// The grid size, drop radius and step interval of a
+/// [`PhysicsRippleSprite`](cocos_water::PhysicsRippleSprite).
 ///
 /// The default is the listing's, and is very coarse. 120 by 80 cells look like water.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,14 +57,14 @@ impl PhysicsRippleSpriteConfig {
 /// An image on a mesh, shifted by the slopes of a grid of heights.
 #[derive(Clone, Debug)]
 pub struct PhysicsRippleSprite {
-    /// The grid and the pace.
+    /// The grid size, the drop radius and the step interval.
     pub config: PhysicsRippleSpriteConfig,
 
     /// The image.
     pub texture: Texture,
     /// The number of vertices in all strips.
     pub buffer_size: usize,
-    /// In points, one strip after another. They never move.
+    /// The vertices in points, one strip after another. They never move.
     pub vertices: Vec<Vec2>,
     /// Where each vertex reads the image.
     pub tex_coords: Vec<Vec2>,
@@ -72,15 +73,15 @@ pub struct PhysicsRippleSprite {
     pub ripple_coeffs: BTreeMap<i32, Vec<f32>>,
     /// The heights now, row by row from the bottom, inside a border of zeros.
     pub ripple_source: Vec<f32>,
-    /// The heights one step ago, which a step overwrites with the next.
+    /// The heights one step ago, which a step overwrites with the next heights.
     pub ripple_dest: Vec<f32>,
 
-    /// The seconds that have not yet been spent on a step.
+    /// The time accumulated towards the next step, in seconds.
     pub elapse_time: f32,
 
-    /// The listing has this as a constant.
+    /// The fraction that is taken off each new height. It starts as [`LOSS`], a constant in the listing.
     pub loss: f32,
-    /// The listing's drops all have their full depth, which is 1 here.
+    /// Scales the depth of new drops. The listing has no such factor, so it starts as 1.
     pub depth_scale: f32,
 }
 
@@ -88,7 +89,7 @@ impl PhysicsRippleSprite {
     /// Makes still water: the two grids, the shape of a drop and the mesh.
     pub fn init(texture: Texture, config: PhysicsRippleSpriteConfig) -> Self {
         let mut this = Self {
-            // It cannot be null, and holding it retains it.
+            // A `Texture` needs no null check and no `retain`.
             texture,
             config,
 
@@ -107,8 +108,8 @@ impl PhysicsRippleSprite {
         this.init_ripple_coeff();
         this.init_ripple_mesh();
 
-        // `setContentSize`: the node that holds this struct has the size. `setGLProgram`: `on_draw`
-        // names the program. `scheduleUpdate`: a scene updates every node.
+        // Three calls need no translation here. `setContentSize`: the wrapper has the size.
+        // `setGLProgram`: `on_draw` picks the program. `scheduleUpdate`: a scene updates every node.
         this
     }
 
@@ -122,7 +123,8 @@ impl PhysicsRippleSprite {
 
     /// Makes the two grids, each with a border of zeros.
     ///
-    /// The border spares the step any test for the edge, and is a wall that inverts a wave.
+    /// With the border, a step needs no test for the edge. It also acts as a wall that reflects a wave
+    /// upside down.
     pub fn init_ripple_buffer(&mut self) {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, .. } = self.config;
 
@@ -165,8 +167,8 @@ impl PhysicsRippleSprite {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, .. } = self.config;
         let (max_s, max_t) = (self.texture.max_s(), self.texture.max_t());
 
-        // The listing keeps Apple's mesh in a comment here. In that one, s follows the rows and t the
-        // columns. This one has the image upright.
+        // The listing keeps Apple's mesh in a comment here. In Apple's mesh, s follows the rows and t
+        // the columns. The mesh below has the image upright.
         let vertices_per_strip = 2 * (quad_count_x + 1);
         self.buffer_size = vertices_per_strip * quad_count_y;
 
@@ -195,7 +197,7 @@ impl PhysicsRippleSprite {
         }
     }
 
-    /// Draws the strips. No blend function is set here, so they get the last sprite's.
+    /// Draws the strips. No blend function is set here, so the last sprite's stays in force.
     fn on_draw(&self, painter: &mut Painter<'_>, transform: &Mat4) -> Result<()> {
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(transform);
@@ -214,7 +216,7 @@ impl PhysicsRippleSprite {
         Ok(())
     }
 
-    /// If a step is due, moves the heights on, and shifts the texture coordinates by their slopes.
+    /// If a step is due, computes the next heights, and shifts the texture coordinates by their slopes.
     pub fn update(&mut self, delta_time: f32) {
         let PhysicsRippleSpriteConfig { quad_count_x, quad_count_y, update_interval, .. } =
             self.config;
@@ -255,8 +257,8 @@ impl PhysicsRippleSprite {
                 let c = self.ripple_dest[(y + 1) * (quad_count_x + 2) + x];
                 let d = self.ripple_dest[(y + 1) * (quad_count_x + 2) + x + 2];
 
-                // The slope along y goes to s, and that along x to t. That suited Apple's texture, which
-                // lay a quarter turn round. The author doubts this step in a note.
+                // The slope along y goes to s, and that along x to t. That suited Apple's texture,
+                // which was rotated by 90 degrees. The author doubts this step in a note.
                 let mut s_offset = (b - a) / OFFSET_FACTOR;
                 let mut t_offset = (c - d) / OFFSET_FACTOR;
 
@@ -276,8 +278,8 @@ impl PhysicsRippleSprite {
                     index += 1;
                 }
 
-                // A row has one more pair of vertices than cells, and its last cell serves that too.
-                // The author was unsure of this as well.
+                // A row has one more pair of vertices than cells, so its last cell also shifts the
+                // extra pair. The author was unsure of this as well.
                 if x == quad_count_x - 1 {
                     for z in 0..2 {
                         let mut s_tc = 1.0;
@@ -293,8 +295,8 @@ impl PhysicsRippleSprite {
             }
         }
 
-        // The top of each strip copies the bottom of the next, or the image would tear there.
-        // The listing also has a mean of the two, which it comments out.
+        // The top of each strip copies the bottom of the next, or the image would tear there. The
+        // listing also has code that averages the two, but comments it out.
         for y in 1..quad_count_y {
             for x in (1..(quad_count_x + 1) * 2).step_by(2) {
                 self.tex_coords[(y - 1) * (quad_count_x + 1) * 2 + x] =
@@ -330,7 +332,7 @@ impl PhysicsRippleSprite {
         }
     }
 
-    /// The listing queues `on_draw` as a command. Here it runs at once.
+    /// Draws the mesh. The listing queues `on_draw` as a render command, but here it runs at once.
     pub fn draw(&self, painter: &mut Painter<'_>) -> Result<()> {
         self.on_draw(painter, &painter.transform())
     }

@@ -1,5 +1,5 @@
-//! `RippleEffectSprite`, after the article's class for cocos2d-x 3. The other half of its listing
-//! is the fragment shader, `shaders/ripple_effect.frag`. Its lesson is `docs/lessons/ring.md`.
+//! `RippleEffectSprite`, translated from the article's class for cocos2d-x 3. The other half of its
+//! listing is the fragment shader, `shaders/ripple_effect.frag`. Its lesson is `docs/lessons/ring.md`.
 //!
 //! The wrapper, [`cocos_water::RippleEffectSprite`], makes this struct a node of a scene, and checks
 //! the arguments. It adds `fire`, which starts the ring again. It also works out the three uniforms
@@ -11,13 +11,13 @@ use cocos_water::{Result, Sprite, Vec2, Vec4};
 
 /// Half of the ring's width as it starts, in texture coordinates.
 pub const RIPPLE_RANGE: f32 = 0.02;
-/// How much the ring's radius grows in a second.
+/// How much the ring's radius grows in a second, in texture coordinates.
 pub const RIPPLE_SPEED: f32 = 0.25;
 /// The radius at which the ring ends.
 pub const MAX_RIPPLE_DISTANCE: f32 = 1.0;
 /// The middle of the image, where the listing's ring starts.
 pub const CENTER: Vec2 = Vec2::new(0.5, 0.5);
-/// Bounds so wide that they hold back no coordinate.
+/// A value of `u_bounds` so wide that it clamps no coordinate.
 pub const NO_BOUNDS: Vec4 = Vec4::new(-1e30, -1e30, 1e30, 1e30);
 
 const PROGRAM: Program = Program::for_sprite("ripple_effect", RIPPLE_EFFECT_SHADER);
@@ -33,7 +33,7 @@ pub struct RippleEffectSprite {
     /// Half of the ring's width.
     pub ripple_range: f32,
 
-    // The engine keeps these for the listing, in the program state and the scheduler.
+    // In the original, the engine holds these three in its program state and its scheduler.
     /// The radius that the shader was last given.
     pub u_ripple_distance: f32,
     /// The half width that the shader was last given.
@@ -42,9 +42,9 @@ pub struct RippleEffectSprite {
     pub update_scheduled: bool,
 
     // The listing and its shader have these as constants.
-    /// It starts as [`RIPPLE_SPEED`].
+    /// How much the radius grows in a second. It starts as [`RIPPLE_SPEED`].
     pub ripple_speed: f32,
-    /// It starts as [`RIPPLE_RANGE`].
+    /// Half of the ring's width at radius 0. It starts as [`RIPPLE_RANGE`].
     pub first_range: f32,
     /// The ring's centre, in texture coordinates.
     pub u_center: Vec2,
@@ -55,7 +55,7 @@ pub struct RippleEffectSprite {
 }
 
 impl RippleEffectSprite {
-    /// `sprite` is what the base class's `initWithTexture` has made of the texture and the rectangle.
+    /// Starts a ring on `sprite`, which stands for the result of the base class's `initWithTexture`.
     pub fn init_with_texture(sprite: Sprite) -> Self {
         let mut this = Self {
             sprite,
@@ -73,14 +73,14 @@ impl RippleEffectSprite {
             u_stretch: Vec2::ONE,
             u_bounds: NO_BOUNDS,
         };
-        // No listener for a lost context is needed, since a node holds no GL name.
+        // No listener for a lost context is needed, since a node holds no GL object.
         this.init_gl_program();
         this
     }
 
     /// Gives the shader its first uniforms, and starts the updates.
     pub fn init_gl_program(&mut self) {
-        // Reading, compiling and setting the program: the renderer does that as `draw` first uses it.
+        // The renderer compiles the program when `draw` first uses it, so that part is left out here.
         self.update_ripple_params();
 
         self.update_scheduled = true;

@@ -1,4 +1,4 @@
-//! `Waves1DNode`, after Scott Lembcke's class for cocos2d-iphone. Its lesson is
+//! `Waves1DNode`, translated from Scott Lembcke's class for cocos2d-iphone. Its lesson is
 //! `docs/lessons/waves.md`.
 //!
 //! The wrapper, [`cocos_water::Waves1DNode`], makes this struct a node of a scene. It checks the
@@ -10,7 +10,7 @@ use cocos_water::{Random, Rect, Result, Vec2};
 
 /// The water's red, green and blue, from 0 to 255.
 pub const COLOR: [f32; 3] = [105.0, 193.0, 212.0];
-/// How much of what lies behind it the water hides.
+/// The water's opacity, from 0 to 1.
 pub const ALPHA: f32 = 0.3;
 /// The most that a splash moves a column, in points.
 pub const SPLASH: f64 = 20.0;
@@ -21,9 +21,9 @@ pub struct Waves1DNode {
     /// The water at rest, in points. Its top is the rest level.
     pub bounds: Rect,
 
-    /// The share of its height that a column keeps. The rest comes from its neighbours.
+    /// The fraction of its own height that a column keeps in a step. The rest comes from its neighbours.
     pub diffusion: f32,
-    /// The share of each height that survives a step.
+    /// The fraction of each height that survives a step.
     pub damping: f32,
 
     /// The number of columns.
@@ -36,9 +36,9 @@ pub struct Waves1DNode {
     // The listing has these three inside `draw`.
     /// The triangle strip of the latest draw.
     pub verts: Vec<Vec2>,
-    /// It starts as [`COLOR`].
+    /// The water's red, green and blue, from 0 to 255. It starts as [`COLOR`].
     pub color: [f32; 3],
-    /// It starts as [`ALPHA`].
+    /// The water's opacity, from 0 to 1. It starts as [`ALPHA`].
     pub alpha: f32,
 }
 
@@ -63,7 +63,7 @@ impl Waves1DNode {
         }
     }
 
-    /// Each column moves as far again as it did in the last step.
+    /// Moves each column by the same distance as in the last step (Verlet integration).
     pub fn verlet(&mut self) {
         for i in 0..self.count {
             self.h1[i] = (2.0 * self.h2[i] as f64 - self.h1[i] as f64) as f32;
@@ -79,7 +79,8 @@ pub fn diffuse(diff: f32, damp: f32, prev: f32, curr: f32, next: f32) -> f32 {
 }
 
 impl Waves1DNode {
-    /// Only `h2` changes, so each column gains speed as well as height. That carries a wave along.
+    /// Pulls each column towards its neighbours, and damps it. Only `h2` changes, so a column's speed
+    /// changes with its height. That carries a wave along.
     pub fn diffuse(&mut self) {
         // An end column stands in for its missing neighbour, so waves bounce back upright.
         let mut prev = self.h2[0];
@@ -101,12 +102,12 @@ impl Waves1DNode {
         self.h2[self.count - 1] = diffuse(self.diffusion, self.damping, prev, curr, next);
     }
 
-    /// The distance between two columns.
+    /// The distance between two columns, in points.
     pub fn dx(&self) -> f32 {
         self.bounds.size.x / (self.count - 1) as f32
     }
 
-    /// The water takes a step each time it is drawn, however much time has passed.
+    /// Takes one step, however much time has passed, and draws the water.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         // Lembcke remarks here that a fixed time step would be the better way.
         self.verlet();
@@ -124,7 +125,7 @@ impl Waves1DNode {
 
         let content_scale_factor = painter.stage().content_scale();
 
-        // No blend function is set here. cocos2d-iphone has left the one for premultiplied colours.
+        // No blend function is set here. cocos2d-iphone has left its premultiplied-alpha one in force.
         let mut gl = painter.fixed_function();
 
         // The engine keeps these on for its sprites.
@@ -142,7 +143,7 @@ impl Waves1DNode {
         gl.vertex_pointer(&self.verts);
 
         gl.push_matrix()?;
-        // cocos2d-iphone projects pixels, and the vertices are in points.
+        // cocos2d-iphone draws in pixels, and the vertices are in points.
         gl.scalef(content_scale_factor, content_scale_factor, 1.0);
         gl.translatef(self.bounds.origin.x, self.bounds.origin.y, 0.0);
         gl.draw_arrays(Primitive::TriangleStrip, 0, self.count * 2)?;
@@ -158,7 +159,7 @@ impl Waves1DNode {
 
     /// Moves the column at `x` up or down at random. `h1` stays, so the column gains that speed too.
     pub fn make_splash_at(&mut self, x: f32, random: &mut Random) {
-        // He kicks a single column, and suggests a smooth kick to several as an improvement.
+        // Lembcke kicks a single column, and suggests a smooth kick to several as an improvement.
         let index = 0.max(((x / self.dx()) as i32).min(self.count as i32 - 1)) as usize;
         self.h2[index] = (self.h2[index] as f64 + random.minus1_1() as f64 * SPLASH) as f32;
     }

@@ -18,7 +18,8 @@ const SMALLEST_DROP_IN_CELLS: f32 = 1.5;
 /// The speed that a drop of strength 1 gives the surface, as a multiple of the waves' speed.
 const KICK: f32 = 4.0;
 
-/// The textures have a border of one cell, and their rows run from the bottom.
+/// The water's state on the GPU. The textures have a border of one cell, and their rows run from the
+/// bottom.
 #[derive(Debug)]
 pub(super) struct Field {
     cells: [u32; 2],
@@ -31,7 +32,7 @@ pub(super) struct Field {
     pub(super) slopes: Texture,
     /// The pace of the latest step.
     pace: Option<Pace>,
-    /// Kept to save allocations.
+    /// Reused between steps, to save allocations.
     drop_vertices: DropVertices,
 }
 
@@ -69,7 +70,7 @@ impl Field {
         Vec4::new(inner.x, -inner.y, texel.x, 1.0 - texel.y)
     }
 
-    /// Fits the water to `pace`, if that has changed.
+    /// Rescales the heights if `pace` has changed, so that the change adds no energy to the waves.
     pub(super) fn carry_over(&mut self, painter: &mut Painter<'_>, pace: &Pace) -> Result<()> {
         match self.pace.replace(*pace) {
             Some(old) if old != *pace => self.rewrite(painter, &CARRY_OVER, |gl| {
@@ -79,7 +80,7 @@ impl Field {
         }
     }
 
-    /// Adds all the drops in one draw. Only the height changes, which makes each a kick.
+    /// Adds all the drops in one draw. Only the current height changes, so each drop also adds speed.
     pub(super) fn add_drops(
         &mut self,
         painter: &mut Painter<'_>,

@@ -29,8 +29,8 @@ const AT_REST: f32 = 0.005;
 /// An image under a height field that lives in float textures. Each pixel is refracted along the
 /// slope and lit, and the water behaves the same at any frame rate.
 ///
-/// `update` only counts the steps that are due; `draw` runs them. The heights are lost with the
-/// context, so the water is calm in a new one.
+/// `update` only counts the steps that are due; `draw` runs them. The heights are lost with the GL
+/// context, so the water is calm in a new context.
 ///
 /// ```
 /// use cocos_water::extras::GpuRippleSprite;
@@ -54,11 +54,13 @@ pub struct GpuRippleSprite {
     /// `mask` or `edges` has changed, so the next draw rebuilds the field's shore.
     has_new_shore: bool,
     clock: StepClock,
-    /// Steps since the start: those that time has asked for, and those that have run.
+    /// The number of steps that have fallen due since the start. `steps_run` of them have been run or
+    /// skipped.
     steps_due: u64,
     steps_run: u64,
     rain: Rain,
-    /// The drops' strengths, decaying as their waves do. It saves reading the heights back.
+    /// An estimate of how disturbed the water is: the sum of the drops' strengths, decaying as their
+    /// waves do. It saves reading the heights back.
     unrest: f32,
     heights: Option<Sheet<f32>>,
 }
@@ -66,7 +68,7 @@ pub struct GpuRippleSprite {
 impl GpuRippleSprite {
     inherit!(Sprite from sprite);
 
-    /// Calm water over the texture, anchored at its centre like any sprite.
+    /// Makes calm water over the texture, anchored at its centre like any sprite.
     pub fn create_with_texture(texture: Texture) -> Result<Self> {
         Ok(Self {
             sprite: Sprite::create_with_texture(texture),
@@ -84,7 +86,7 @@ impl GpuRippleSprite {
         })
     }
 
-    /// A drop at `at` in node space. It knocks the surface down at `4 * strength` times the wave
+    /// Adds a drop at `at` in node space. It knocks the surface down at `4 * strength` times the wave
     /// speed, over `radius` points or the node's own radius.
     pub fn add_ripple(
         &mut self,
@@ -234,19 +236,19 @@ settings! {
         spring, set_spring: f32 = 8.0, range 0.0..=100.0, slider 0.0..=40.0;
         /// The radius of a drop that is given none, in points.
         radius, set_radius: f32 = 12.0, range RADIUS, slider 0.01..=50.0;
-        /// How many times a drop bounces; two make one more ring. The bounces push the water up and
-        /// down by turns, so it takes a pair of them to make a ring.
+        /// How many times a drop bounces; every two bounces add a ring. The bounces push the water up
+        /// and down in turn.
         rebounds, set_rebounds: usize = 6, range 0.0..=16.0, slider 0.0..=16.0;
         /// How many points a slope of 1 shifts the image by.
         refraction, set_refraction: f32 = 36.0, range -1000.0..=1000.0, slider 0.0..=200.0;
         /// The strength of glints and shading. At 0, only the refraction is left.
         highlight, set_highlight: f32 = 1.0, range 0.0..=10.0, slider 0.0..=3.0;
-        /// How many points down the floor is, for the light that waves gather on it. 0 is off.
+        /// The depth of the floor that the waves focus light on, in points. 0 turns these caustics off.
         caustics, set_caustics: f32 = 0.0, range 0.0..=1000.0, slider 0.0..=400.0;
         /// What the image's sides and the mask's outline do to a wave.
         edges, set_edges: Edges = Edges::default(), then renew_shore;
-        /// Keeps the heights for the viewer and for captures, slowly. Each draw then copies them back
-        /// for [`heights`](GpuRippleSprite::heights).
+        /// Copies the heights from the GPU for the viewer and for captures, which is slow. Each draw
+        /// then updates [`heights`](GpuRippleSprite::heights).
         read_back, set_read_back: bool = false;
     }
 }
@@ -284,7 +286,8 @@ impl GpuRippleSprite {
         Ok(())
     }
 
-    /// The heights in points after the last draw, laid out as those of a `PhysicsRippleSprite`.
+    /// The heights in points after the last draw, laid out as those of a `PhysicsRippleSprite`. It is
+    /// `None` unless `read_back` is on.
     pub fn heights(&self) -> Option<&Sheet<f32>> {
         if self.read_back() { self.heights.as_ref() } else { None }
     }
@@ -303,7 +306,7 @@ impl Choice for Edges {
 }
 
 impl GpuRippleSprite {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let summary = "Ripples simulated and refracted on the GPU.";
         let light = Key::numbers(LIGHT, 3).default(DEFAULT_LIGHT.to_array()).slider(-1.0, 1.0);

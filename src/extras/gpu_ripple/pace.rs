@@ -1,10 +1,11 @@
-//! From settings in points and seconds to the coefficients of one step, which are always stable.
+//! Converts settings in points and seconds to the coefficients of one step, which are always stable.
 
 use super::Settings;
 use cocos_water::Vec2;
 use std::f32::consts::FRAC_1_SQRT_2;
 
-/// One step is `next = own * height + neighbours * laplacian - past * previous`.
+/// The step rate and the coefficients. One step is
+/// `next = own * height + neighbours * laplacian - past * previous`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pace {
     /// Steps a second.
@@ -20,7 +21,8 @@ pub(super) struct Pace {
 impl Pace {
     /// Rates are multiples of this, so at 60 Hz every frame has the same number of steps.
     pub(super) const BASE_RATE: f32 = 60.0;
-    /// Beyond this, waves go slower than asked, and a frame's cost stays bounded.
+    /// The cap on the rate, which bounds a frame's cost. Waves that need a higher rate go slower than
+    /// asked.
     const MAX_RATE: f32 = 16.0 * Self::BASE_RATE;
 
     pub(super) fn new(settings: &Settings, cell_size: f32) -> Self {
@@ -47,8 +49,9 @@ impl Pace {
         }
     }
 
-    /// What to multiply the water's level and its motion in a step by, on changing to `next`, so
-    /// that no wave gains energy. Else a setting that swings would pump waves up, like a child on a swing.
+    /// Returns the factors for the water's level and for its motion in a step, such that no wave gains
+    /// energy when the pace changes to `next`. Without them, changing a setting back and forth would
+    /// pump waves up.
     pub(super) fn shares_for(&self, next: &Self) -> Vec2 {
         // Every other wave lies between the longest and the finest.
         let longest = self.shares_for_wave(next, 0.0);
@@ -56,14 +59,15 @@ impl Pace {
         longest.min(finest) * Vec2::new(1.0, self.rate / next.rate)
     }
 
-    /// The same for one wave, whose Laplacian is `-laplacian` times its height.
+    /// The factors for one wave, whose Laplacian is `-laplacian` times its height.
     fn shares_for_wave(&self, next: &Self, laplacian: f32) -> Vec2 {
         let old = self.energy(laplacian);
         let new = next.energy(laplacian);
         Vec2::new(share_without_gain(old.x, new.x), share_without_gain(old.y, new.y))
     }
 
-    /// A wave's energy for each square of its level, and of its velocity. No step adds to their sum.
+    /// The weights of a wave's squared level and squared velocity in its energy. No step adds to that
+    /// energy.
     fn energy(&self, laplacian: f32) -> Vec2 {
         let pull = (1.0 + self.past - self.own).max(0.0) + self.neighbours * laplacian;
         Vec2::new(pull * self.rate.powi(2), ((1.0 + self.past) / 2.0 - pull / 4.0).max(0.0))

@@ -1,10 +1,10 @@
-//! What the shaders do to one pixel, worked out again for the viewer.
+//! What the shaders do to one pixel, recomputed on the CPU for the viewer.
 
 use cocos_water::Vec2;
 use cocos_water::scene_file::{Probe, Prober, Sheet};
 
-/// `heights` have a border of one cell, and the rest of them cover `size`. Near the outline of a mask,
-/// the shader shifts the image less than this says.
+/// Probes the pixel at a point. `heights` have a border of one cell, and the cells inside it cover
+/// `size`. Near the outline of a mask, the shader shifts the image less than this says.
 pub(super) fn pixels(heights: Sheet<f32>, size: Vec2, refraction: f32) -> Prober {
     let cells = Vec2::new(heights.columns() as f32, heights.rows() as f32) - 2.0;
     Box::new(move |at| {

@@ -4,7 +4,7 @@ use cocos_water::{Limit, Result, Vec2};
 use std::collections::BTreeMap;
 
 const WAITING: Limit = Limit::new("drops waiting to be drawn", 0.0, 1_000_000.0);
-/// Each rebound goes the other way, with this share of the strength.
+/// Each rebound goes the other way, with this fraction of the strength.
 const REBOUND: f32 = -0.78;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +22,9 @@ pub(super) struct Rain {
 }
 
 impl Rain {
-    /// A real drop throws up a column of water that falls back several times, and each time makes
-    /// a ring. Here each rebound comes as the last ring has just left the drop's circle.
-    /// `points_per_step` is the speed of a ring.
+    /// Queues a drop for `step`, and its rebounds for later steps. A real drop throws up a column of
+    /// water that falls back several times, and each time makes a ring. Here each rebound comes just as
+    /// the previous ring leaves the drop's circle. `points_per_step` is the speed of a ring.
     pub(super) fn add(
         &mut self,
         mut drop: Raindrop,

@@ -9,10 +9,10 @@ const FADE_IN_CELLS: f32 = 3.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edges {
-    /// It bounces back, as off a wall.
+    /// The wave bounces back, as off a wall.
     #[default]
     Reflect,
-    /// It dies away, as on a beach.
+    /// The wave dies away, as on a beach.
     Absorb,
 }
 
@@ -21,13 +21,13 @@ pub(super) fn beach_width(cells: [u32; 2]) -> f32 {
     (0.08 * cells[0].max(cells[1]) as f32).max(6.0)
 }
 
-/// Red is 1 on water and 0 on land, green is the beach's drag, and blue fades in from the mask's
-/// outline. Rows run from the bottom, inside a border of land.
+/// Builds the shore texture. Red is 1 on water and 0 on land, green is the beach's drag, and blue fades
+/// in from the mask's outline. Rows run from the bottom, inside a border of land.
 pub(super) fn build(cells: [u32; 2], edges: Edges, mask: Option<&Texture>) -> Result<Texture> {
     let [width, height] = cells.map(|side| side as usize + 2);
     cocos_water::check_memory("the shore", width * height * cocos_water::BYTES_A_CELL)?;
 
-    // Land is at no distance from land, and water starts as far from it as can be.
+    // Each cell's distance to land starts at 0 on land, and at the maximum on water.
     let mask_pixels = Mask::new(mask);
     let mut to_land = vec![0.0_f32; width * height];
     for y in 1..height - 1 {
@@ -58,7 +58,7 @@ struct Mask<'a> {
     width: usize,
     height: usize,
     pixels: &'a [[u8; 4]],
-    /// Whether any is transparent, in which case their colours do not count.
+    /// Whether any pixel is transparent. If so, alpha marks the water and the colours are ignored.
     by_alpha: bool,
 }
 
@@ -94,7 +94,7 @@ fn spread_distance(to_land: &mut [f32], width: usize) {
             }
             to_land[cell] = least;
         }
-        // This turns the grid round for the second sweep, and back after it.
+        // This reverses the grid for the second sweep, and restores it afterwards.
         to_land.reverse();
     }
 }

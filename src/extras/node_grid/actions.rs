@@ -1,4 +1,4 @@
-//! cocos2d-x's four water actions. They use only what an action of yours can.
+//! cocos2d-x's four water actions. They use only the public API, as an action of yours would.
 
 use super::{GRID_SIZE, GridAction, GridVertices};
 use cocos_water::{Limit, Result, Vec2, Vec3};
@@ -10,7 +10,7 @@ pub(super) const RADIUS: Limit = Limit::new("radius", -1e9, 1e9);
 pub(super) const WAVES: Limit = Limit::new("waves", 0.0, 1e9);
 pub(super) const AMPLITUDE: Limit = Limit::new("amplitude", -1e9, 1e9);
 
-/// What all four have.
+/// The parameters that all four actions have.
 #[derive(Clone, Debug)]
 struct Swell {
     duration: f32,
@@ -30,7 +30,7 @@ impl Swell {
         Ok(Self { duration, grid_size, waves, amplitude })
     }
 
-    /// The wave's height at `time`, `angle` radians further along it.
+    /// The wave's height at `time`, with a phase offset of `angle` radians.
     fn at(&self, time: f32, angle: f32) -> f32 {
         (time * PI * self.waves as f32 * 2.0 + angle).sin() * self.amplitude
     }
@@ -135,7 +135,8 @@ pub struct Waves {
 }
 
 impl Waves {
-    /// The flags name the way that a wave travels, so `horizontal` moves vertices up and down.
+    /// Makes the action. The flags name the direction in which a wave travels, so `horizontal` moves
+    /// vertices up and down.
     pub fn create(
         duration: f32,
         grid_size: [usize; 2],

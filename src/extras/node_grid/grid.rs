@@ -17,22 +17,23 @@ pub struct GridVertices {
     column_x: Vec<f32>,
     /// The y of each row.
     row_y: Vec<f32>,
-    /// Column by column.
+    /// The current vertices, column by column.
     pub(super) vertices: Vec<Vec3>,
-    /// The scene's sequence, which is lent for the length of each update.
+    /// A copy of the scene's random generator. It is copied in before each update, and back after it.
     pub(super) random: Random,
 }
 
 impl GridVertices {
-    /// The number of cells across and up. It is that of the newest action.
+    /// The number of cells across and up. The newest action sets it.
     pub fn grid_size(&self) -> [usize; 2] {
         [self.column_x.len() - 1, self.row_y.len() - 1]
     }
 
-    /// Where the vertex is when the grid is flat. One that is past the grid's end gives zero.
+    /// Where the vertex is when the grid is flat. For a vertex past the grid's end, it returns zero.
     #[doc(alias = "getOriginalVertex")]
     pub fn original_vertex(&self, i: usize, j: usize) -> Vec3 {
-        // Through the index, a `j` that is too large runs on into the next column, as in `vertex`.
+        // Because this uses the flat index, a `j` that is too large runs on into the next column, as in
+        // `vertex`.
         let index = self.index(i, j);
         let rows = self.row_y.len();
         match self.column_x.get(index / rows) {
@@ -47,7 +48,8 @@ impl GridVertices {
         self.vertices.get(self.index(i, j)).copied().unwrap_or_default()
     }
 
-    /// Moves the vertex. A newer action may have brought a smaller grid, so one past its end is skipped.
+    /// Moves the vertex. A vertex past the grid's end is ignored, since a newer action may have made
+    /// the grid smaller.
     #[doc(alias = "setVertex")]
     pub fn set_vertex(&mut self, i: usize, j: usize, vertex: Vec3) {
         let index = self.index(i, j);
@@ -83,12 +85,12 @@ impl GridVertices {
 /// Where the lines of the grid cut a side of this length.
 fn grid_lines(length: f32, cells: usize) -> Vec<f32> {
     let step = length / cells as f32;
-    // The engine writes each cell's far corner as its near one plus a step; only the last stays.
+    // The engine computes the last line as the previous one plus a step, which rounds differently.
     let last = (cells - 1) as f32 * step + step;
     (0..cells).map(|i| i as f32 * step).chain([last]).collect()
 }
 
-/// Two for each cell, row by row, of vertices that are stored column by column.
+/// The indices of two triangles for each cell, row by row. The vertices are stored column by column.
 fn triangles([across, up]: [usize; 2]) -> Indices {
     let mut indices = Vec::with_capacity(6 * across * up);
     for j in 0..up {
@@ -108,12 +110,12 @@ pub(super) struct Grid3D {
     indices: Indices,
     texture: Texture,
     stage: Stage,
-    /// The texture's pixels to one of the children's points, across and up.
+    /// The texture's pixels per point of the children, across and up.
     density: Vec2,
 }
 
 impl Grid3D {
-    /// The texture is a power of two a side, and the grid spans all of it.
+    /// Makes a flat grid that spans a whole texture whose sides are powers of two.
     pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<Self>) -> Result<Self> {
         let pixels = stage.win_size_in_pixels().map(u32::next_power_of_two);
         // The first pass replaces the old texture if it does not fit.
@@ -140,9 +142,10 @@ impl Grid3D {
         })
     }
 
-    /// The engine draws the children at one pixel a point, whatever the content scale. Above scale 1
-    /// that loses resolution, and below it cuts off what does not fit, unless `keep_all` is set.
-    /// With a `window_scale`, they are drawn at the window's own pixels instead.
+    /// Returns the pass that draws the children into the texture. The engine draws them at one pixel a
+    /// point, whatever the content scale. Above scale 1 that loses resolution, and below it cuts off
+    /// what does not fit, unless `keep_all` is set. With a `window_scale`, they are drawn at the
+    /// window's own pixels instead.
     pub(super) fn pass(&mut self, keep_all: bool, window_scale: Option<Vec2>) -> Result<Pass<'_>> {
         let mut viewport = self.stage.win_size_in_pixels();
         let mut pixels = viewport.map(u32::next_power_of_two);
@@ -151,7 +154,8 @@ impl Grid3D {
         if let Some(scale) = window_scale {
             viewport =
                 (self.stage.size() * scale).round().to_array().map(|side| side.max(1.0) as u32);
-            // The grid reaches past the stage, where it repeats one last row and column that stay clear.
+            // The grid reaches past the stage, where it repeats one last row and column that stay
+            // transparent.
             pixels = viewport.map(|side| side + 1);
             density = scale;
         }

@@ -60,9 +60,9 @@ struct RunningAction {
 }
 
 impl RunningAction {
-    /// The first step ignores `dt`. Returns whether there will be another.
+    /// Advances the action, and returns whether it is still running. The first step ignores `dt`.
     fn step(&mut self, dt: f32, grid: &mut GridVertices) -> bool {
-        // The engine gives an action of no duration the least one, so as not to divide by zero.
+        // The engine replaces a duration of 0 with epsilon, so as not to divide by zero.
         let duration = self.action.duration();
         let duration = if duration > 0.0 { duration } else { f32::EPSILON };
         let elapsed = self.elapsed.map_or(0.0, |elapsed| elapsed + dt);
@@ -97,7 +97,7 @@ impl std::fmt::Debug for RunningAction {
 pub struct NodeGrid {
     base: NodeBase,
     grid: Option<Grid3D>,
-    /// In the order started.
+    /// The running actions, oldest first.
     actions: Vec<RunningAction>,
     settings: Settings,
     blend_func: Option<BlendFunc>,
@@ -145,8 +145,8 @@ impl NodeGrid {
         self.blend_func
     }
 
-    /// Sets the blend function that the grid is drawn with. With the default, `None`, it inherits the
-    /// last sprite's, unless [`fix_quirks`](Self::set_fix_quirks) is on.
+    /// Sets the blend function that the grid is drawn with. With the default, `None`, the last sprite's
+    /// stays in force, unless [`fix_quirks`](Self::set_fix_quirks) is on.
     pub fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
         self.blend_func = blend_func;
     }
@@ -187,19 +187,19 @@ settings! {
         fix_quirks, set_fix_quirks: bool = false;
         /// What a click in the viewer starts.
         action: Action = Action::Ripple3D;
-        /// Seconds that a click's action lasts.
+        /// How long a click's action lasts, in seconds.
         duration: f32 = 3.0, range DURATION, slider 0.1..=10.0;
-        /// Cells across and up, for a click.
+        /// The cells across and up of the grid that a click starts.
         grid_size: [usize; 2] = [128, 64], range GRID_SIZE, slider 1.0..=256.0;
-        /// Crests that pass, for a click.
+        /// The number of crests that pass during a click's action.
         waves: usize = 4, range WAVES, slider 0.0..=20.0;
-        /// Points, for a click.
+        /// The amplitude of a click's action, in points.
         amplitude: f32 = 40.0, range AMPLITUDE, slider 0.0..=160.0;
-        /// Points, for a click.
+        /// The radius of a click's `ripple_3d` action, in points.
         radius: f32 = 240.0, range RADIUS, slider 0.0..=600.0;
-        /// A wave that travels across, for a click.
+        /// Whether a click's `waves` action has a wave that travels across.
         horizontal: bool = true;
-        /// A wave that travels up, for a click.
+        /// Whether a click's `waves` action has a wave that travels up.
         vertical: bool = true;
     }
 }
@@ -222,7 +222,7 @@ impl Choice for Action {
 }
 
 impl NodeGrid {
-    /// Its description for scene files. To give it an action of your own, add a
+    /// Describes this node type for scene files. To give it an action of your own, add a
     /// [`call`](NodeType::call) to this and pass it to
     /// [`Registry::replace`](cocos_water::scene_file::Registry::replace).
     pub fn node_type() -> NodeType<Self> {
@@ -298,7 +298,8 @@ impl NodeGrid {
     }
 }
 
-/// The grid lies in the scene's space. `to_parent` leads there from the node's.
+/// Probes the vertex nearest to a point. The grid lies in the scene's space, and `to_parent` maps the
+/// node's space to that.
 fn nearest_vertex(mesh: GridVertices, to_parent: &Mat4) -> Prober {
     let to_parent = *to_parent;
     Box::new(move |at| {

@@ -7,26 +7,27 @@ use cocos_water::{
 };
 
 const WATER: Program = program!("extras/surface", "surface");
-/// A program of its own, so that water with no such children reads no second texture.
+/// The variant for children that tint what is behind them. It is separate so that `WATER` reads only
+/// one texture.
 const TINTED_WATER: Program = Program::new(
     "surface_tinted",
     program!(@read "extras/surface", ".vert"),
     concat!("#define TINTED\n", program!(@read "extras/surface", ".frag")),
 );
 const TINTED_COPY: Program = program!("position_texture", "surface_tinted_copy");
-/// The blend function of each of that shader's steps.
+/// The blend function for each of `TINTED_COPY`'s steps.
 const TINTED_COPY_STEPS: [BlendFunc; 4] = [
     BlendFunc::new(BlendFactor::OneMinusDstColor, BlendFactor::OneMinusSrcColor),
     BlendFunc::new(BlendFactor::Zero, BlendFactor::SrcColor),
     BlendFunc::new(BlendFactor::DstColor, BlendFactor::One),
     BlendFunc::ALPHA_PREMULTIPLIED,
 ];
-/// The children's texture is at most this many views high.
+/// The children's texture is at most this many times as high as the view.
 pub(super) const MOST_VIEWS: u32 = 3;
-/// It does not grow past this many rows, which every driver allows.
+/// The children's texture does not grow past this many rows, which every driver allows.
 const MOST_ROWS: u32 = 8192;
 
-/// An upright rectangle.
+/// An axis-aligned rectangle.
 #[derive(Clone, Copy)]
 struct Area {
     /// The bottom-left corner.
@@ -44,7 +45,7 @@ impl Area {
         [low, low.with_x(high.x), high, low.with_y(high.y)]
     }
 
-    /// The smallest area that holds this one once it has been moved.
+    /// The bounding box of this area after the transform `by`.
     fn moved(self, by: Mat4) -> Self {
         let corners = self.corners().map(|corner| moved(by, corner));
         Self {
@@ -72,7 +73,8 @@ struct Backdrop {
     pixel: f32,
 }
 
-/// What a matrix does to the plane z = 0. The water is flat, so w is the same all over it.
+/// Reduces a matrix to its 2D transform of the plane z = 0. The water is flat, so w is the same all
+/// over it.
 fn flattened(matrix: Mat4) -> Mat4 {
     let [x, y, w] = [matrix.x_axis, matrix.y_axis, matrix.w_axis]
         .map(|axis| axis.with_z(0.0) / matrix.w_axis.w);
@@ -97,7 +99,8 @@ impl WaterSurface {
             return draw_without_water(painter, children);
         }
 
-        // What that part mirrors lies as far above the surface as it lies below, and may be out of view.
+        // The visible water mirrors an area as far above the surface as it is below. That area may be
+        // out of view.
         let sky_top = high.y + self.sky_height(painter);
         let mirrored = Area {
             low: seen.low.with_y(2.0 * trough - seen.high.y),
@@ -119,7 +122,7 @@ impl WaterSurface {
         self.draw_water(painter, &backdrop, &tops, sky_top)
     }
 
-    /// Draws the body and the band, whose columns reach up to `tops`.
+    /// Draws the water's body, and the band at its surface, whose columns reach up to `tops`.
     fn draw_water(
         &self,
         painter: &mut Painter<'_>,
@@ -136,7 +139,7 @@ impl WaterSurface {
         // The mirror image fades out over this height, below the sky's top.
         let fade = painter.stage().size().y / 8.0;
         let transform = painter.transform();
-        // The body is opaque, so this is only a matter of speed.
+        // The body is opaque, so both blend functions look the same. This picks the faster one.
         let body_blend =
             if painter.is_in_place() { BlendFunc::ALPHA_PREMULTIPLIED } else { BlendFunc::DISABLE };
 
@@ -168,8 +171,8 @@ impl WaterSurface {
         Ok(())
     }
 
-    /// How far above the water the mirror image is taken from: what is on the stage now, or would
-    /// be without a camera. Any higher, a level may have nothing to show.
+    /// The height above the water up to which scenery is mirrored. It covers what is on the stage now,
+    /// or would be without a camera. Above that, a game level may have no scenery.
     fn sky_height(&self, painter: &Painter<'_>) -> f32 {
         // The stage in node space, with the camera and without.
         let stage = Area { low: Vec2::ZERO, high: painter.stage().size() };
@@ -182,8 +185,8 @@ impl WaterSurface {
         usual.max(self.look.sky).min(view_height).max(now.high.y - rest)
     }
 
-    /// Draws them into a texture that holds the view, and the rows of `needed` too. That is in node
-    /// space, from which `to_clip` leads to the view's clip space.
+    /// Draws the children into a texture that covers the view, and the rows of `needed` too. `needed`
+    /// is in node space, and `to_clip` maps node space to the view's clip space.
     fn draw_children(
         &mut self,
         painter: &mut Painter<'_>,
@@ -232,7 +235,7 @@ impl WaterSurface {
 /// The rows that a view of `height` rows must gain to reach `edge`, a y in its clip space. It grows by
 /// quarters of the view, so that a moving camera seldom needs a new texture.
 fn rows_past_view(edge: f32, height: u32) -> u32 {
-    // The view is 2 high and ends at 1. The rest is slack for rounding.
+    // The view is 2 high and ends at 1. The extra 0.01 is slack for rounding.
     let quarters = (2.0 * (edge - 1.01)).ceil() as u32;
     quarters.min(8) * height.div_ceil(4)
 }
@@ -256,7 +259,7 @@ fn frame_between(outer: Area, inner: Area) -> [Vec2; 10] {
     ]
 }
 
-/// Shows the children as they are, all over `view` but for the part that the water will hide.
+/// Copies the children's texture unbent to all of `view`, except the part that the water will hide.
 fn copy_around(
     painter: &mut Painter<'_>,
     backdrop: &Backdrop,

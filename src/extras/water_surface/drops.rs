@@ -6,14 +6,15 @@ use cocos_water::{BlendFunc, Painter, Random, Result, Vec2};
 
 const DROPS: Program = program!("position_texture", "surface_drops");
 const MOST_DROPS: usize = 2000;
-/// A gentler kick than this, such as a wake's, throws nothing.
+/// A kick of at most this many points, such as a wake's, throws no spray.
 const LEAST_KICK: f32 = 0.35;
-/// A drop is drawn as long as it travels in this many seconds.
+/// A drop is stretched by the distance that it travels in this many seconds, as motion blur.
 const EXPOSURE: f32 = 0.016;
-/// Where a raindrop starts, from the place that it will hit, and how fast.
+/// Where a raindrop starts, in points from the place that it will hit.
 const RAIN_START: Vec2 = Vec2::new(50.0, 500.0);
+/// A raindrop's initial velocity, in points a second.
 const RAIN_VELOCITY: Vec2 = Vec2::new(-100.0, -825.0);
-/// What a droplet of spray does when it falls back.
+/// The splash that a droplet of spray makes when it falls back.
 const DROPLET_SPLASH: Splash = Splash { amount: -0.04, width: 18.0 };
 /// Two triangles, from -1 to 1 along a drop's path and across it.
 const QUAD: [Vec2; 6] = [
@@ -36,7 +37,7 @@ pub(super) struct Drop {
     at: Vec2,
     velocity: Vec2,
     radius: f32,
-    /// The one that it will make.
+    /// The splash that the drop will make when it lands.
     splash: Splash,
 }
 
@@ -76,13 +77,13 @@ impl WaterSurface {
         Ok(())
     }
 
-    /// Whatever has moved a column since the last update is a splash, however it was made.
+    /// Throws droplets from each column that has been kicked since the last update, whatever kicked it.
     pub(super) fn throw_spray(&mut self, random: &mut Random) {
         if self.spray() == 0.0 || self.waves.is_at_rest() {
             return;
         }
         let dx = self.waves.dx();
-        // A column may earn only part of a droplet, which then carries over to the next.
+        // The number of droplets that are due. A fraction of one carries over to the next column.
         let mut owed = 0.5;
         for i in 0..self.unsplashed.len() {
             let kick = self.kick(i);
@@ -90,7 +91,7 @@ impl WaterSurface {
                 continue;
             }
             let strength = kick.min(12.0).sqrt();
-            // The crown opens away from the middle of the splash.
+            // Droplets lean away from the middle of the splash.
             let outward = (self.kick(i.saturating_sub(1)) - self.kick(i + 1)) / kick * dx.signum();
 
             owed += 0.42 * self.spray() * (strength - LEAST_KICK.sqrt()) * dx.abs();

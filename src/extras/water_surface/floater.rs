@@ -7,19 +7,19 @@ use cocos_water::{Director, Limit, Mat4, Node, NodeBase, Result, Vec2, inherit};
 const HULL: Limit = Limit::new("hull", 1.0, 1e6);
 const DENSITY: Limit = Limit::new("density", 0.05, 100.0);
 const VELOCITY: Limit = Limit::new("velocity", -1e5, 1e5);
-/// How fast water takes speed away, along x and y, in shares a second.
+/// The rate at which water slows a floater along x and y, per second.
 const DRAG: Vec2 = Vec2::new(4.0, 10.0);
-/// The lightest and thinnest hull is stable with steps of this many seconds.
+/// The longest integration step, in seconds. Even the lightest and thinnest hull is stable with it.
 const STEP: f32 = 1.0 / 120.0;
 /// The farthest that a node may be placed.
 const FAR: Vec2 = Vec2::splat(1e9);
-/// A floater that is faster than this, in points a second, makes no larger a wave.
+/// The cap on the speed that makes waves, in points a second.
 const FASTEST_FELT: Vec2 = Vec2::splat(800.0);
-/// The points that the keel must rise above the water before it can splash again.
+/// How far the hull's bottom must rise above the water before it can splash again, in points.
 const CLEARANCE: f32 = 10.0;
-/// The share of its speed that a floater keeps when it hits the water.
+/// The fraction of its speed that a floater keeps when it hits the water.
 const KEPT_IN_A_SPLASH: f32 = 0.6;
-/// How fast a wet hull turns to lie along the surface, in shares a second.
+/// The rate at which a wet hull turns to lie along the surface, per second.
 const RIGHTING: f32 = 14.0;
 
 /// Carries its children on every [`WaterSurface`] that it is a descendant of. It falls, splashes,
@@ -46,7 +46,7 @@ pub struct Floater {
     hull: Vec2,
     density: f32,
     velocity: Vec2,
-    /// The turn from its parent's space to one in which the water is level.
+    /// The rotation from its parent's space to one in which the water is level, as a unit vector.
     upright: Vec2,
     /// The water that it is in or over in this frame.
     pool: Option<Pool>,
@@ -54,7 +54,7 @@ pub struct Floater {
     will_splash: bool,
 }
 
-/// In the space of the floater's parent, turned upright.
+/// The water around a floater. It is measured in the parent's space, rotated by `upright`.
 #[derive(Clone, Copy, Debug)]
 struct Pool {
     level: f32,
@@ -66,8 +66,9 @@ struct Pool {
 }
 
 impl Floater {
-    /// `hull` is the width and height of what displaces water, centred on the node's origin and scaled with it.
-    /// `density` is the share of it that lies under the surface. Above 1 it sinks to the floor.
+    /// Makes a floater. `hull` is the width and height of what displaces water, centred on the node's
+    /// origin and scaled with it. `density` is the fraction of the hull that lies under the surface.
+    /// Above 1 the floater sinks to the floor.
     pub fn create(hull: impl Into<Vec2>, density: f32) -> Result<Self> {
         Ok(Self {
             base: NodeBase::default(),
@@ -80,19 +81,19 @@ impl Floater {
         })
     }
 
-    /// Its velocity, in its parent's points a second.
+    /// Its velocity in its parent's space, in points a second.
     pub fn velocity(&self) -> Vec2 {
         self.velocity
     }
 
-    /// Throws or steers the floater. The velocity is in its parent's points a second, up to 100,000
-    /// either way along each axis. It starts at zero.
+    /// Throws or steers the floater. The velocity is in its parent's space, in points a second, up to
+    /// 100,000 either way along each axis. It starts at zero.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
         self.velocity = VELOCITY.check_pair(velocity)?;
         Ok(())
     }
 
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let density = Key::number(DENSITY).default(0.5).slider(0.05, 2.0);
         let velocity = Key::numbers(VELOCITY, 2).default([0, 0]).help("points a second");
@@ -108,12 +109,13 @@ impl Floater {
         .not_water()
     }
 
-    /// In its parent's space.
+    /// The hull's size in its parent's space.
     fn scaled_hull(&self) -> Vec2 {
         (self.hull * self.base.scale().abs()).max(Vec2::ONE)
     }
 
-    /// Feels the water, and disturbs it. `to_water` is from its parent's space.
+    /// Records the water under the hull for the next update, and makes splashes and waves in it.
+    /// `to_water` maps the parent's space to the water's.
     pub(super) fn meet(&mut self, water: &mut WaterSurface, to_water: Mat4, dt: f32) -> Result<()> {
         let at = moved(to_water, self.base.position());
         let hull =
@@ -134,7 +136,7 @@ impl Floater {
         let [stern, bow, wall, far_wall] =
             [left, right, low, high].map(|point| self.upright.rotate(moved(to_parent, point)));
 
-        // Of pools that lie one over another, the highest catches it.
+        // Where pools lie one above another, the highest one holds the floater.
         if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
             return Ok(());
         }
@@ -146,7 +148,7 @@ impl Floater {
             right_wall: wall.x.max(far_wall.x),
         });
 
-        // From here on, all is in the water's space.
+        // From here on, everything is in the water's space.
         let level = left.y.midpoint(right.y);
         let keel = at.y - hull.y / 2.0;
         let velocity = to_water.transform_vector3(self.velocity.extend(0.0)).truncate();
@@ -158,7 +160,8 @@ impl Floater {
         }
         if keel < level && self.will_splash {
             self.will_splash = false;
-            // One that is first seen deep under water has not come through the surface.
+            // A floater that first appears deep under water has not crossed the surface, so it makes no
+            // splash.
             if keel + 2.0 * hull.y > level {
                 water.waves.make_splash(
                     at.x,
@@ -192,14 +195,15 @@ impl Floater {
         self.base.set_position((back.rotate(at) + self.velocity * dt).clamp(-FAR, FAR))
     }
 
-    /// Lifts, slows and turns it. Returns its place, which a wall or the floor may have changed.
+    /// Applies buoyancy, drag and tilt. Returns the position, which a wall or the floor may have changed.
     fn float_in(&mut self, pool: Pool, mut at: Vec2, dt: f32) -> Result<Vec2> {
         let half = self.scaled_hull() / 2.0;
-        // The water lifts it by the share of the hull that is under the surface.
+        // Buoyancy is proportional to the fraction of the hull that is under the surface.
         let under = ((pool.level - at.y) / (2.0 * half.y) + 0.5).clamp(0.0, 1.0);
         self.velocity.y += GRAVITY * under / self.density * dt;
 
-        // What floats high is light, so the little of it that is wet slows it as much.
+        // A light hull floats high, so dividing by the density gives it as much drag as a
+        // half-submerged one.
         let wet = (0.5 * under / self.density.min(0.5)).min(1.0);
         self.velocity /= 1.0 + DRAG * wet * dt;
 
@@ -223,8 +227,9 @@ impl Floater {
     }
 }
 
-/// The middle of one half of a hull at `x`, at the mean height of the surface there. So ripples that
-/// are shorter than the hull pass under it. `width` is the hull's, and negative for its left half.
+/// Returns the middle x of one half of a hull at `x`, and the surface's mean height under that half.
+/// Averaging lets ripples that are shorter than the hull pass under it. `width` is the hull's, and
+/// negative for its left half.
 fn surface_under_half(water: &WaterSurface, x: f32, width: f32) -> Vec2 {
     let heights = [0.05, 0.15, 0.25, 0.35, 0.45].map(|share| water.surface_at(x + share * width));
     Vec2::new(x + 0.25 * width, heights.iter().sum::<f32>() / 5.0)
@@ -233,7 +238,8 @@ fn surface_under_half(water: &WaterSurface, x: f32, width: f32) -> Vec2 {
 /// The degrees, clockwise, that lay a hull along `slope` with its deck towards `up`.
 fn tilt_along(slope: Vec2, up: Vec2) -> f32 {
     let angle = (slope.y / slope.x).atan();
-    // A slope fits two turns. Under a parent on its side, `atan` alone changes between them with every wave.
+    // Two rotations, 180 degrees apart, fit a slope. Under a parent that is turned on its side, `atan`
+    // alone would flip between them with every wave.
     let is_capsized = Vec2::from_angle(angle).perp().dot(up) < 0.0;
     let tilt = -angle.to_degrees();
     if is_capsized { tilt + 180.0 } else { tilt }

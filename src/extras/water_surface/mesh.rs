@@ -1,18 +1,19 @@
 //! The water's triangles.
 //!
 //! A software renderer shades blocks of pixels, so a tall triangle that is one column wide costs
-//! several times its area. Only a band at the surface has every column, and the body has a few.
+//! several times its area. So only a thin strip at the surface, the band, has every column. The strip
+//! below it, the body, has only a few.
 
 use cocos_water::{Vec2, Vec3, Vec4};
 use std::ops::RangeInclusive;
 
-/// The points between two of the body's columns.
+/// The distance between two of the body's columns, in points.
 const BODY_SPACING: f32 = 36.0;
-/// The mirror lies at the mean height over this many points either way. One that followed every
-/// wave would bend a hull's image twice as much as the wave.
+/// The line that scenery is mirrored in lies at the mean height over this many points either way. A
+/// line that followed every wave would bend a hull's image twice as much as the wave.
 const MIRROR_REACH: f32 = 150.0;
-/// Foam is as thick as the water is steep, so it would pinch at the flat bottom of a sharp trough.
-/// There it takes the steepness of the flanks, which are looked for this many points either way.
+/// How far to search either way for a trough's flanks, in points. Foam is thicker on steeper water, so
+/// it would pinch at the flat bottom of a sharp trough. There it uses the flanks' steepness instead.
 const FOAM_REACH: f32 = 20.0;
 /// However close the columns are, no more than this many are looked at on each side.
 const MOST_FOAM_COLUMNS: usize = 16;
@@ -47,6 +48,7 @@ pub(super) struct Strips {
 struct Exact {
     top: f32,
     slope: f32,
+    /// The steepness of the trough that the column is in; see `Surface::flanks`.
     flanks: f32,
 }
 
@@ -85,7 +87,7 @@ impl Surface<'_> {
         self.tops.len() - 1
     }
 
-    /// How many columns make this distance. It is at least one.
+    /// The number of columns that span this distance, and at least one.
     fn columns_in(&self, points: f32) -> usize {
         ((points / self.dx.abs()).round() as usize).clamp(1, self.last())
     }

@@ -20,7 +20,8 @@ const AMOUNT: Limit = Limit::new("amount", -1e6, 1e6);
 const WIDTH: Limit = Limit::new("width", 0.0, 1e9);
 
 const DAMPING: f32 = 0.99;
-/// Damping is all that holds the level, so above this a splash would move it far, or for ever.
+/// Above this damping, each update restores the mean level. Otherwise only damping brings the level
+/// back, and a splash would move it far, or for ever.
 const LEVEL_DRIFTS: f32 = 0.999;
 const DIFFUSION: f32 = 0.85;
 const STEP_RATE: f32 = 60.0;
@@ -33,16 +34,16 @@ const SWELL_WAVES: [SwellWave; 3] = [
 ];
 /// In points per second squared.
 const GRAVITY: f32 = 700.0;
-/// Falling things move for at most this many seconds in one update, however long the frame was.
+/// The most time that drops and floaters advance in one update, in seconds, however long the frame was.
 const LONGEST_STEP: f32 = 0.25;
 /// A pointer stirs the water from within this many points of the surface.
 const HOVER_REACH: f32 = 40.0;
 
-/// One of the sines that add up to the swell.
+/// One of the sines that add up to the swell, which is the motion of idle water.
 struct SwellWave {
-    /// Its share of the swell's height.
+    /// Its amplitude, as a fraction of the swell's.
     share: f32,
-    /// The points from crest to crest.
+    /// The distance from crest to crest, in points.
     length: f32,
     /// How often it repeats in a `PERIOD`. A negative one travels to the left.
     cycles: f32,
@@ -59,8 +60,8 @@ impl SwellWave {
 /// Make the scenery its children. They are drawn into a live texture each frame, which is shown as it
 /// is above the surface. Below, it is bent, tinted and overlaid with its own mirror image. Nodes that
 /// come after the water, such as a score, are drawn on top and are not mirrored. A [`Floater`] among
-/// its descendants rides the waves. For a second pool, make one the child of the other, and the
-/// level the children of the inner one.
+/// its descendants rides the waves. For a second pool, make one pool the child of the other, and put
+/// the scenery under the inner pool.
 ///
 /// ```
 /// use cocos_water::extras::WaterSurface;
@@ -99,13 +100,13 @@ settings! {
     pub struct WaterLook in WaterSurface.look {
         /// The water's own colour just under the surface.
         shallow_color: [u8; 3] = [52, 168, 196];
-        /// The colour that it deepens to.
+        /// The colour of deep water.
         deep_color: [u8; 3] = [6, 34, 78];
         /// The depth in points at which half the light is left. The mirror image fades with it.
         visibility: f32 = 130.0, range 1.0..=1e6, slider 10.0..=500.0;
         /// How far the water bends what is behind it and what it mirrors, in points.
         refraction: f32 = 7.0, range 0.0..=1000.0, slider 0.0..=30.0;
-        /// The mirror image's share at the surface.
+        /// The strength of the mirror image at the surface.
         reflection: f32 = 0.62, range 0.0..=1.0, slider 0.0..=1.0;
         /// The width of the foam on calm water, in points.
         foam: f32 = 1.5, range 0.0..=1000.0, slider 0.0..=10.0;
@@ -158,7 +159,7 @@ impl WaterSurface {
         self.look
     }
 
-    /// The simulation, to make a splash or change how it moves.
+    /// Gives mutable access to the simulation, for making a splash or changing how it moves.
     pub fn waves_mut(&mut self) -> &mut Waves1DNode {
         &mut self.waves
     }
@@ -185,6 +186,7 @@ impl WaterSurface {
         Ok(self.waves.slope_at(x)? + (right - left))
     }
 
+    /// Like `height_at`, but returns the rest level if `x` is not finite.
     fn surface_at(&self, x: f32) -> f32 {
         self.height_at(x).unwrap_or(self.corners()[1].y)
     }
@@ -258,7 +260,7 @@ impl Node for WaterSurface {
 }
 
 impl WaterSurface {
-    /// Its description for scene files.
+    /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
         let summary = "Side-view water that refracts and mirrors its children.";
         let bounds = Key::numbers(Limit::new("bounds", -1e9, 1e9), 4)
@@ -341,7 +343,7 @@ fn columns(args: &Args) -> Result<usize> {
     Ok(args.optional("count")?.unwrap_or(columns_for(args.get("bounds")?)))
 }
 
-/// Waves travel by columns, so a wide pool needs more of them for the same splash.
+/// The default number of columns. Waves travel by columns, so a wide pool needs more for the same splash.
 fn columns_for(bounds: Rect) -> usize {
     let by_width = (bounds.size.x.abs() / 6.0) as usize;
     by_width.clamp(120, 1 << 18)

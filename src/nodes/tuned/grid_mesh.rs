@@ -1,11 +1,11 @@
-//! The mesh that the tuned kernels draw: each vertex once, where the listings' strips hold the
-//! inner ones twice. The triangles are the same.
+//! The mesh that the tuned kernels draw. It holds each vertex once, whereas the listings' strips hold
+//! the inner ones twice. The triangles are the same.
 
 use crate::base::{Mat4, Result, Texture, Vec2};
 use crate::render::{Attribute, Indices, Painter, Primitive, Program};
 use std::ops::Range;
 
-/// A fine mesh goes in a few batches, so that llvmpipe can fill one while it sets up the next.
+/// A fine mesh is drawn in a few batches, so that llvmpipe can rasterise one while it sets up the next.
 const QUADS_IN_A_BATCH: usize = 2000;
 const MOST_BATCHES: usize = 12;
 
@@ -23,7 +23,8 @@ impl Grid {
 
     /// Picks each vertex once from an array in strip order.
     pub(crate) fn rows_of(self, strips: &[Vec2]) -> impl Iterator<Item = Vec2> {
-        // A strip zigzags between two rows. Each gives its lower row, and the last its upper one too.
+        // A strip zigzags between two rows. Take the lower row of each strip, then the upper row of the
+        // last.
         let last_strip = &strips[strips.len() - 2 * self.columns..];
         let top_row = last_strip.iter().skip(1).step_by(2);
         strips.iter().step_by(2).chain(top_row).copied()
@@ -38,8 +39,8 @@ impl Grid {
         strips
     }
 
-    /// The strips of these rows as one. Repeating the vertices at each join adds only triangles of
-    /// no area.
+    /// The indices that join these rows' strips into one strip. Repeating the vertices at each join
+    /// adds only triangles of no area.
     fn indices(self, rows: Range<usize>) -> Indices {
         let columns = self.columns as u32;
         let mut indices = Vec::with_capacity((2 * self.columns + 2) * rows.len());
@@ -55,7 +56,7 @@ impl Grid {
         Indices::new(indices)
     }
 
-    /// One draw for each batch of rows.
+    /// Splits the rows into batches, and returns the indices of each batch.
     fn batches(self) -> Vec<Indices> {
         let quad_rows = self.rows - 1;
         let count =

@@ -1,6 +1,7 @@
-//! The fast kernels. Each is entered from a translation, steps its heights or ripples with loops of
-//! its own, and draws a mesh of its own. Meanwhile the meshes' listings have stale or empty vertex
-//! arrays, which leaving the kernel brings up to date. It can be left at any time.
+//! The tuned kernels: faster versions of the translations' update and draw loops. A kernel's `enter`
+//! builds it from a translated struct, which the code calls `listing`. The kernel then draws a mesh of
+//! its own, so the listing's vertex arrays may be stale or empty. The Pge and Physics kernels bring
+//! those up to date in `leave`, which can be called at any time.
 
 pub(crate) mod grid_mesh;
 pub(crate) mod pge;

@@ -1,10 +1,11 @@
-//! Noticing that water has settled.
+//! Detects that water has settled.
 //!
 //! Damping never takes the heights to zero: they stall as denormals, which are slow to compute
 //! with. The tuned kernels round them to zero shortly before that, and stop stepping.
 
-/// Some 20 orders of magnitude below anything visible, and too small to tip the rounding of a
-/// later wave; yet large enough that no intermediate result is denormal.
+/// Heights below this count as zero. It is some 20 orders of magnitude below anything visible, and too
+/// small to change the rounding of a later wave. Yet it is large enough that no intermediate result is
+/// denormal.
 const NEGLIGIBLE: f32 = 1e-25;
 const STEPS_BETWEEN_CHECKS: u32 = 64;
 
@@ -20,7 +21,7 @@ impl Settling {
         *self = Self::default();
     }
 
-    /// Counts a step. On `true` the caller zeroes the heights.
+    /// Counts a step, and returns whether the water has settled. If it has, the caller zeroes the heights.
     pub(super) fn falls_asleep(&mut self, heights: [&[f32]; 2]) -> bool {
         self.steps = (self.steps + 1) % STEPS_BETWEEN_CHECKS;
         self.is_asleep = self.steps == 0

@@ -1,4 +1,4 @@
-//! The fast kernel of `Waves1DNode`. It gives the literal one's bits.
+//! The fast kernel of `Waves1DNode`. It matches the translation bit for bit.
 //!
 //! The listing's loop carries three heights from one column to the next, which keeps it scalar.
 //! Here each pass reads one array and writes another, so it vectorises.
@@ -14,7 +14,7 @@ pub(crate) struct Waves {
     /// The heights after the Verlet half of a step, with each end repeated.
     coasted: Vec<f32>,
     column_x: Vec<f32>,
-    /// The floor, which never changes, and then the surface.
+    /// The floor's vertices, which never change, and then the surface's.
     vertices: Vec<Vec2>,
     indices: Indices,
     pub(crate) settling: Settling,
@@ -68,7 +68,8 @@ impl Waves {
 fn step(previous: &mut [f32], current: &[f32], coasted: &mut [f32], diffusion: f32, damping: f32) {
     let count = current.len();
     for ((coasted, previous), current) in coasted[1..].iter_mut().zip(&*previous).zip(current) {
-        // A double has over twice a float's digits, so the listing's two roundings equal this one.
+        // The listing computes this in `f64`. That has over twice the digits, so it rounds to the same
+        // `f32`.
         *coasted = 2.0 * current - previous;
     }
     coasted[0] = coasted[1];

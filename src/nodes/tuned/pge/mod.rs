@@ -1,4 +1,5 @@
-//! The fast kernel of `PgeRippleSprite`: each vertex once, in tiles that a ripple can skip whole.
+//! The fast kernel of `PgeRippleSprite`. It stores each vertex once, and skips the tiles of vertices
+//! that a ripple does not reach.
 
 mod tile;
 
@@ -10,19 +11,20 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use tile::{Push, TILE_HEIGHT, Tile, push_band};
 
-/// Vertices times ripples. Below this, waking other threads costs more than it saves.
+/// Threads are used from this many vertices times ripples. Below that, waking them costs more than it
+/// saves.
 const THREADS_FROM: usize = 60_000;
 
-/// Where an update may depart from the listing's.
+/// The ways in which an update may differ from the listing's.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
-    /// The right and the top wall.
+    /// The x of the right wall and the y of the top wall.
     pub(crate) walls: Vec2,
-    /// Whether the newest ripple runs again after making a reflection, as under a reverse iterator.
+    /// Whether the newest ripple runs again after making a reflection, as it does in the listing.
     pub(crate) repeats_parent: bool,
     /// Whether a vertex that is exactly at a ripple's centre stays where it is.
     pub(crate) spares_centre: bool,
-    /// Whether the centres are upside down on the texture.
+    /// Whether to flip each ripple's centre on the texture, to match an inverted image.
     pub(crate) flips_centres: bool,
 }
 
@@ -31,7 +33,7 @@ pub(crate) struct Pge {
     mesh: GridMesh,
     still: Vec<Vec2>,
     rippled: Vec<Vec2>,
-    /// The border of `rippled` is only written when this is false.
+    /// Whether the border of `rippled` has been copied from `still`. No ripple moves it, so once is enough.
     border_is_still: bool,
     /// The inner vertices: a row of tiles for each band of `TILE_HEIGHT` rows.
     bands: Vec<Vec<Tile>>,
@@ -62,7 +64,7 @@ impl Pge {
     pub(crate) fn update(&mut self, listing: &mut PgeRippleSprite, dt: f32, rules: Rules) {
         self.pushes.clear();
 
-        // Newest first, as in the listing. The list grows and shrinks on the way.
+        // Newest first, as in the listing. The list grows and shrinks during the loop.
         let mut next = listing.ripple_list.len();
         while next > 0 {
             let index = next - 1;

@@ -1,7 +1,7 @@
-//! The listing's inner loop on a tile of vertices at a time, in vectors.
+//! The listing's inner loop on a tile of vertices at a time, in SIMD vectors.
 //!
-//! Ripples feed each other's output, and near a centre that magnifies an error many times over.
-//! So every `f32` operation is the listing's, in its order, and the sine is still a double: only
+//! Each ripple works on the previous one's output, and near a centre that magnifies an error many times
+//! over. So every `f32` operation is the listing's, in its order, and the sine is still a double: only
 //! libm's call is replaced, by a polynomial that almost always rounds to the same `f32`.
 
 use super::Rules;
@@ -19,11 +19,13 @@ const TILE_WIDTH: usize = 8;
 pub(super) const TILE_HEIGHT: usize = 8;
 const LANES: usize = TILE_WIDTH * TILE_HEIGHT;
 
+/// The number of `f32x16` vectors in a tile.
 const VECTORS: usize = LANES / 16;
 
 type Lanes = [f32; LANES];
 
-/// Inner vertices, row by row. Lanes past the mesh's edge repeat the last one inside it.
+/// A block of the mesh's inner vertices, row by row. Lanes past the mesh's edge repeat the last inner
+/// vertex.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub(super) struct Tile {
@@ -34,7 +36,7 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    /// A band of tiles for every `TILE_HEIGHT` inner rows.
+    /// Covers the inner vertices with tiles: one band of tiles for every `TILE_HEIGHT` rows.
     pub(super) fn cover(grid: Grid, vertices: &[Vec2], still: &[Vec2]) -> Vec<Vec<Self>> {
         let mut bands = Vec::new();
         for row in (1..grid.rows - 1).step_by(TILE_HEIGHT) {
@@ -60,7 +62,8 @@ impl Tile {
         }
     }
 
-    /// Rounding is monotonic, so no vertex's computed distance is less than the box's.
+    /// Whether the ripple reaches the tile's bounding box. Rounding is monotonic, so no vertex's
+    /// computed distance is less than the box's.
     #[inline(always)]
     fn is_within(&self, ripple: &RippleData) -> bool {
         let bottom_left = Vec2::new(self.x[0], self.y[0]);
@@ -77,11 +80,12 @@ pub(super) struct Push {
     rubber_sine: f32,
     half_turns_per_point: f64,
     wavelength: f32,
+    /// The fraction of the lifespan that is left.
     youth: f32,
     max: Vec2,
     /// Whether the angle and the sine are rounded to `f32`, as on cocos2d-iphone.
     true_sinf: bool,
-    /// A vertex at exactly this distance from the centre is left alone. At -1, none is.
+    /// A vertex at exactly this distance from the centre is left alone. -1 turns that off.
     spared: f32,
 }
 
@@ -111,13 +115,14 @@ impl Push {
         }
     }
 
-    /// Each short stage runs on all of the tile's vectors, so that the CPU can overlap them.
+    /// Shifts the tile's texture coordinates, `pos`, by this ripple. Each short stage runs on all of
+    /// the tile's vectors, so that the CPU can overlap them.
     #[inline(always)]
     fn apply<S: Simd>(&self, simd: S, tile: &Tile, pos: &mut [[f32x16<S>; 2]; VECTORS]) {
         let RippleData { center, center_coordinate, current_radius, strength, .. } = self.ripple;
         let one = f32x16::splat(simd, 1.0);
 
-        // From the centre to each vertex, in the mesh's units.
+        // The distance from the centre to each vertex, in the mesh's units.
         let mut distance = [one; VECTORS];
         for (vector, distance) in distance.iter_mut().enumerate() {
             *distance = length(
@@ -128,7 +133,7 @@ impl Push {
 
         let mut correction = self.wave(simd, &distance);
 
-        // The same on the texture, from where earlier ripples have left each coordinate.
+        // The same distance on the texture, measured to where earlier ripples have left each coordinate.
         let mut from_center = [one; VECTORS];
         for (from_center, [s, t]) in from_center.iter_mut().zip(&*pos) {
             *from_center = length(*s - center_coordinate.x, *t - center_coordinate.y);
@@ -143,7 +148,7 @@ impl Push {
                 * strength;
         }
 
-        // Dividing by the way from the centre turns a length into a share of that way.
+        // Dividing by `from_center` normalises the vector from the centre, which the last loop scales.
         for ((correction, &distance), &from_center) in
             correction.iter_mut().zip(&distance).zip(&from_center)
         {
@@ -191,7 +196,7 @@ impl Push {
             }
         }
 
-        // Water calms from one wavelength behind the front. Gel does not.
+        // Water fades from one wavelength behind the front. Gel does not.
         if self.ripple.ripple_type == RippleType::Water {
             for ([low, high], &distance) in sine.iter_mut().zip(distance) {
                 let fade = (f32x16::splat(simd, self.wavelength) / (front - distance)).min(1.0);
@@ -208,8 +213,8 @@ impl Push {
     }
 }
 
-/// Applies every push to one band of tiles, and writes the result into its `rows` of the grid.
-/// Like all that it calls, it is inlined into a `dispatch!`, which compiles it for each CPU.
+/// Applies every push to one band of tiles, and writes the result into its `rows` of the grid. Like all
+/// that it calls, it is inlined into a `dispatch!`, which compiles it for each SIMD level.
 #[inline(always)]
 pub(super) fn push_band<S: Simd>(
     simd: S,
@@ -257,7 +262,7 @@ fn length<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
     (x * x + y * y).sqrt()
 }
 
-/// As in `ccpClamp`, NaN becomes `max`. A still coordinate is inside already, and comes back as it is.
+/// Clamps to `0..=max`. As in `ccpClamp`, NaN becomes `max`. An unshifted coordinate is already in range.
 #[inline(always)]
 fn clamp_to_picture<S: Simd>(coordinate: f32x16<S>, max: f32) -> f32x16<S> {
     coordinate.simd_lt(max).select(coordinate, f32x16::splat(coordinate.simd, max)).max(0.0)
@@ -268,7 +273,7 @@ fn round_to_f32<S: Simd>(low: f64x8<S>, high: f64x8<S>) -> (f64x8<S>, f64x8<S>) 
     low.narrow(high).widen()
 }
 
-/// The number within a half of zero whose `sin(pi * x)` is the same.
+/// Range reduction: returns the `r` from -0.5 to 0.5 for which `sin(pi * r)` equals `sin(pi * x)`.
 #[inline(always)]
 fn fold<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     // Adding this rounds to a whole number, whose parity lands in the lowest bit.
@@ -277,7 +282,7 @@ fn fold<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     f64x8::from_bits((x - (rounded - ROUNDER)).to_bits() ^ (rounded.to_bits() << 63))
 }
 
-/// `sin(pi * r)` to within 1e-13, for `r` within a half of zero.
+/// `sin(pi * r)` to within 1e-13, for `r` from -0.5 to 0.5.
 #[inline(always)]
 fn sin_pi<S: Simd>(r: f64x8<S>) -> f64x8<S> {
     // A Chebyshev fit of sin(pi r) / r in r squared.

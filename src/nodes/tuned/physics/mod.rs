@@ -1,7 +1,7 @@
-//! The fast kernel of `PhysicsRippleSprite`. It gives the literal one's bits while the water moves.
+//! The fast kernel of `PhysicsRippleSprite`. While the water moves, it matches the translation bit for bit.
 //!
-//! It keeps each vertex once, computes a row's coordinates while its heights are still in cache,
-//! skips the cells that no wave has reached, and stops when the water has settled.
+//! It stores each vertex once, computes a row's coordinates while its heights are still in cache, skips
+//! the cells that no wave has reached, and stops when the water has settled.
 
 mod reach;
 mod sweep;
@@ -19,7 +19,7 @@ pub(crate) struct Physics {
     pub(crate) mesh: GridMesh,
     /// Row by row, as the mesh's vertices are.
     pub(crate) tex_coords: Vec<Vec2>,
-    /// The coordinates of still water, by column and by row.
+    /// The texture coordinates of still water: s for each column, and t for each row.
     still_s: Vec<f32>,
     still_t: Vec<f32>,
     reach: Reach,
@@ -37,8 +37,8 @@ impl Physics {
         let tex_coords: Vec<Vec2> =
             grid.rows_of(&std::mem::take(&mut listing.tex_coords)).collect();
 
-        // The system gives memory to zeros only when they are first written, which would slow the
-        // first steps. Copying them writes them now.
+        // The OS maps zeroed pages only when they are first written, which would slow the first steps.
+        // Copying the arrays writes every page now.
         for heights in [&mut listing.ripple_source, &mut listing.ripple_dest] {
             *heights = heights.to_vec();
         }
@@ -61,15 +61,16 @@ impl Physics {
         Self { mesh, tex_coords, still_s, still_t, reach, settling: Settling::default() }
     }
 
+    /// Gives the mesh back to `listing`, as strips.
     pub(crate) fn leave(self, listing: &mut PhysicsRippleSprite) {
         let grid = self.mesh.grid;
         listing.vertices = grid.to_strips(&self.mesh.vertices);
-        // A fine mesh is large, so this array goes before the next is made.
+        // A fine mesh is large, so this array is freed before the next is made.
         drop(self.mesh.vertices);
         listing.tex_coords = grid.to_strips(&self.tex_coords);
     }
 
-    /// With `along_slope`, the two offsets are not crossed as the listing's are.
+    /// Takes one step. With `along_slope`, the s and t offsets are not swapped as they are in the listing.
     pub(crate) fn step(&mut self, listing: &mut PhysicsRippleSprite, along_slope: bool) {
         if self.reach.cells == 0 {
             return;
@@ -88,7 +89,7 @@ impl Physics {
         }
     }
 
-    /// For water whose heights are all zero.
+    /// Resets the texture coordinates to those of still water. The heights must all be zero.
     pub(crate) fn straighten(&mut self) {
         for (bent, still) in self.tex_coords.iter_mut().zip(still(&self.still_s, &self.still_t)) {
             *bent = still;
@@ -96,13 +97,14 @@ impl Physics {
         self.reach.clear();
     }
 
-    /// Call it with the cells that a drop has hit.
+    /// Marks the cells that a drop has hit, so that the next steps cover them.
     pub(crate) fn wake(&mut self, columns: Range<usize>, rows: Range<usize>) {
         self.reach.include(columns, rows);
         self.settling.wake();
     }
 }
 
+/// The texture coordinates of still water, row by row.
 fn still<'a>(s: &'a [f32], t: &'a [f32]) -> impl Iterator<Item = Vec2> + 'a {
     t.iter().flat_map(move |&t| s.iter().map(move |&s| Vec2::new(s, t)))
 }

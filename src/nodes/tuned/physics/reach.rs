@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The cells from `start` up to `end`. An empty span is inside out, so that it joins as nothing.
+/// The cells from `start` up to `end`. An empty span has `start > end`, so joining it changes nothing.
 #[derive(Clone, Copy, Debug)]
 struct Span {
     start: i32,
@@ -25,8 +25,8 @@ impl Span {
     }
 }
 
-/// One span for each row. It runs one cell ahead of the heights, since a cell's texture
-/// coordinate depends on its neighbours.
+/// The reached cells, as one span for each row. They extend one cell past the waves, since a cell's
+/// texture coordinate depends on its neighbours.
 #[derive(Clone, Debug)]
 pub(super) struct Reach {
     spans: Vec<Span>,
@@ -51,6 +51,7 @@ impl Reach {
         self.cells = 0;
     }
 
+    /// Marks a rectangle of cells as reached, with a margin of one cell.
     pub(super) fn include(&mut self, columns: Range<usize>, rows: Range<usize>) {
         if columns.is_empty() || rows.is_empty() {
             return;
@@ -60,12 +61,14 @@ impl Reach {
         for span in self.spans.iter_mut().take(rows.end + 1).skip(rows.start.saturating_sub(1)) {
             *span = span.join(drop);
         }
+        // Any count above 0 will do until `spread` counts again.
         self.cells = self.cells.max(1);
     }
 
-    /// A step carries a wave one cell along each axis.
+    /// Grows the reached area by one cell along each axis, which is how far a step carries a wave.
     pub(super) fn spread(&mut self) {
-        // Once every cell is reached there is nothing to do. A count of 1 may be only `include`'s mark.
+        // Once every cell is reached there is nothing to do. A count of 1 may be only the placeholder
+        // that `include` sets.
         if self.cells == self.columns * self.spans.len() && self.cells > 1 {
             return;
         }

@@ -3,7 +3,7 @@
 //! To step a row is to compute its new heights. To shift it is to move its texture coordinates by
 //! the slopes of those heights.
 //!
-//! Everything under `dispatch!` is inlined into it, which is what compiles it for each CPU.
+//! Everything under `dispatch!` is inlined into it, so that it is compiled for each SIMD level.
 
 use super::reach::Reach;
 use crate::base::Vec2;
@@ -12,10 +12,10 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// Reached cells. Below this, waking other threads costs more than it saves.
+/// Threads are used from this many reached cells. Below that, waking them costs more than it saves.
 const THREADS_FROM: usize = 120_000;
 const ROWS_IN_A_BAND: usize = 64;
-/// Cells in one go: an AVX-512 register, or two or four smaller ones.
+/// The cells in one vector, which is an AVX-512 register, or two or four smaller ones.
 const LANES: usize = 16;
 
 /// What a step reads.
@@ -25,6 +25,7 @@ pub(super) struct Sweep<'a> {
     pub(super) still_s: &'a [f32],
     pub(super) still_t: &'a [f32],
     pub(super) loss: f32,
+    /// Whether s follows the slope along x, and t the slope along y. The listing swaps the two.
     pub(super) along_slope: bool,
 }
 
@@ -64,7 +65,7 @@ impl Sweep<'_> {
         let vertices = self.still_s.len();
         for row in 0..dest.len() / stride {
             self.step_row(simd, first_row + row, &mut dest[row * stride..]);
-            // That completes the heights around the row below.
+            // The row below now has new heights on both sides, so it can be shifted.
             if row >= 2 {
                 let y = first_row + row - 1;
                 self.shift_row(
@@ -78,7 +79,7 @@ impl Sweep<'_> {
         }
     }
 
-    /// Shifts the rows that the bands left, and the top row of vertices, which has no cells.
+    /// Shifts the rows that the bands skipped, and the top row of vertices, which has no cells.
     #[inline(always)]
     fn finish_seams<S: Simd>(
         &self,
@@ -108,7 +109,7 @@ impl Sweep<'_> {
         }
     }
 
-    /// `dest` starts at row `y`, with its border.
+    /// Computes the new heights of row `y`. `dest` starts at that row's left border cell.
     #[inline(always)]
     fn step_row<S: Simd>(&self, simd: S, y: usize, dest: &mut [f32]) {
         let cells = self.cells_of(y);
@@ -147,7 +148,7 @@ impl Sweep<'_> {
         const SCALE: f32 = 1.0 / OFFSET_FACTOR;
         let cells = self.cells_of(y);
         let [below, above, left, right] = self.neighbours(heights, &cells);
-        // s moves by `b - a` and t by `c - d`. The listing crosses them: s takes the upward slope.
+        // s moves by `b - a` and t by `c - d`. The listing swaps the axes: s takes the slope along y.
         let [a, b, c, d] = if self.along_slope {
             [right, left, above, below]
         } else {
@@ -171,7 +172,7 @@ impl Sweep<'_> {
             second.store_array(high);
         }
 
-        // The same for the cells that fill no vector.
+        // The same for the cells after the last whole vector.
         let offset = |x: usize| {
             Vec2::new(b[x] - a[x], c[x] - d[x])
                 .map(|slope| (slope * SCALE).clamp(-MAX_OFFSET, MAX_OFFSET))
