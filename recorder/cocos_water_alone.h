@@ -9,7 +9,7 @@
  *     cw_end_step(pool, dt, &view);
  *
  * A frame of the capture is one step of the node. For a picture, the node is drawn once more, off
- * screen, at its own size and over a backdrop. A node is only known by its address, and is never held.
+ * screen, at its own size and over a backdrop. A node is only known by its address, and is never retained.
  */
 #ifndef COCOS_WATER_ALONE_H
 #define COCOS_WATER_ALONE_H
@@ -19,7 +19,8 @@
 /* What one launch records at most. */
 enum { CW_MOST_NODES_OF_A_TYPE = 8, CW_MOST_BYTES = 1 << 30, CW_MOST_ARRAYS = 8 };
 
-/* Over black, alpha and blending would not show. This is exact in 8 bits, and unlike any water. */
+/* The colour behind the node. Over black, alpha and blending would not show. This colour is exact in 8 bits,
+ * and looks like no water. */
 static const float CW_BACKDROP_[4] = {0.8F, 0.2F, 0.6F, 1};
 
 /* How a node is drawn. Zero what you don't need. */
@@ -32,7 +33,7 @@ typedef struct {
     const cw_look *look; /* if it is a sprite */
     float window[2];     /* in points, if the water depends on the window's size */
     const char *engine;  /* as a scene file names it */
-    const char *home;    /* the folder that relative ones are in, with a slash at its end */
+    const char *home;    /* the base of a relative capture folder, ending in a slash */
 } cw_view;
 
 typedef struct cw_watched_ {
@@ -43,7 +44,7 @@ typedef struct cw_watched_ {
     cw_text_ keys;
     cw_text_ look;         /* the keys that are read with each picture, as last logged */
     cw_box box;            /* what its pictures show, in its own points */
-    int pixels[2];         /* 0 until it is declared */
+    int pixels[2];         /* the size of its pictures, or 0 until it is declared */
     unsigned long next_picture;
     int open_steps;
     int has_look;
@@ -51,7 +52,7 @@ typedef struct cw_watched_ {
     cw_text_ array_names[CW_MOST_ARRAYS];
     cw_text_ arrays[CW_MOST_ARRAYS];
     int array_count;
-    int columns;           /* 0 unless it is waves */
+    int columns;           /* 0 unless it is a Waves1DNode */
     int has_logged_splash; /* since its last step */
     float waves_width;
     cw_text_ heights;
@@ -65,7 +66,7 @@ typedef struct {
     int is_redrawing;
 } cw_launch_;
 
-/* One for the whole app, however many files include this. */
+/* The recorder's global state. The linker keeps one copy, however many files include this header. */
 #ifdef _WIN32
 __declspec(selectany)
 #else
@@ -73,8 +74,8 @@ __attribute__((weak))
 #endif
 cw_launch_ cw_this_launch_ = {NULL, "water", 10, {NULL, 0, 0}, 0};
 
-/* Optional, before the first picture: keeps every nth picture in `folder`, in place of every tenth
- * in "water". The text is not copied. */
+/* Records into `folder`, and keeps one picture in `keep_every`. The defaults are "water" and 10. Call it
+ * before the first picture. `folder` is not copied. */
 static inline void cw_watch_in(const char *folder, unsigned long keep_every) {
     cw_this_launch_.folder_name = folder;
     cw_this_launch_.keep_every = keep_every;
@@ -87,14 +88,14 @@ static inline cw_watched_ *cw_watched_at_(const void *node) {
 }
 
 /* Starts a capture of `node`. `format` is its type, and then its keys as a scene file has them, all
- * parted by semicolons. %d, %f and %s stand for the arguments that follow. */
+ * separated by semicolons. %d, %f and %s stand for the arguments that follow. */
 CW_FORMAT_(2) static inline void cw_watch(const void *node, const char *format, ...) {
     const size_t type_length = strcspn(format, "; ");
 
     /* The first node past the limit is kept as a failed one, so that the limit is reported only once. */
     int others = 0;
     for (cw_watched_ *other = cw_this_launch_.nodes; other; other = other->next) {
-        if (other->node == node) other->node = NULL; /* the one that had this address is gone */
+        if (other->node == node) other->node = NULL; /* the node that had this address is gone */
         if (other->type.length == type_length && strncmp(other->type.bytes, format, type_length) == 0) ++others;
     }
     cw_watched_ *w = others > CW_MOST_NODES_OF_A_TYPE ? NULL : (cw_watched_ *)calloc(1, sizeof *w);
@@ -118,7 +119,8 @@ CW_FORMAT_(2) static inline void cw_watch(const void *node, const char *format, 
     }
 }
 
-/* Optional, after cw_watch: what the pictures show, in the node's own points, in place of its image's rectangle. */
+/* Sets the area that the pictures show, in the node's own points. The default is its image's rectangle. Call
+ * it after cw_watch, and before the first step. */
 static inline void cw_watch_box(const void *node, float x, float y, float width, float height) {
     cw_watched_ *w = cw_watched_at_(node);
     const cw_box box = {x, y, x + width, y + height};
@@ -174,8 +176,8 @@ static inline int cw_next_splash_(cw_recorder *r, cw_text_ *keys, const cw_text_
     return 0;
 }
 
-/* Returns 0 while the node is being drawn for a picture. A node that steps in its draw must then
- * leave out the step, and cw_end_step too. */
+/* Starts a step. Returns 0 while the node is being drawn for a picture. A node that steps in its draw must
+ * then leave out the step, and cw_end_step too. */
 static inline int cw_begin_step(const void *node) {
     cw_watched_ *w = cw_watched_at_(node);
     if (cw_this_launch_.is_redrawing) return 0;
@@ -192,13 +194,13 @@ static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, c
 }
 
 /* A pixel's opacity, from its alpha when drawn over transparent black and over opaque black. Blending with
- * SRC_ALPHA writes the square of the opacity, so it is taken from how much of the backdrop is left. */
+ * SRC_ALPHA squares the alpha, so the opacity is worked out from how much of the backdrop is left. */
 static inline int cw_opacity_(int over_clear, int over_opaque) {
     const int left = over_opaque - over_clear;
     return left > 0 ? 255 - left : over_clear;
 }
 
-/* The keys that give the colour of waves, from a row of pixels across `box`. */
+/* Appends the `color` and `opacity` keys of waves, measured by drawing a row of pixels across `box`. */
 static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixels, cw_drawing drawing, cw_box box) {
     const float black[4] = {0, 0, 0, 1};
     unsigned char *over_clear = cw_redraw_(r, pixels, 1, drawing, box, CW_TRANSPARENT_);
@@ -219,7 +221,7 @@ static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixel
     free(over_opaque);
 }
 
-/* Each launch has a folder, with one inside it for each node. */
+/* Makes the node's capture folder. Each launch has a folder, with one inside it for each node. */
 static inline void cw_claim_node_folder_(cw_watched_ *w, const char *home) {
     cw_recorder *r = &w->recorder;
     cw_text_ *launch = &cw_this_launch_.folder;
@@ -273,6 +275,7 @@ static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     cw_put_(r, &r->tables, w->keys.bytes, w->keys.length);
 }
 
+/* Whether a sprite has the default look: its whole image, unflipped, untinted and opaque. */
 static inline int cw_is_plain_(const cw_look *look, const cw_view *view) {
     const float scale = view->content_scale;
     const float pixels = (float)view->texture.width * (float)view->texture.height;
@@ -293,7 +296,8 @@ static inline int cw_is_blank_(const unsigned char *rgba, int pixels) {
     return 1;
 }
 
-/* Draws the node unless it is hidden, and logs whatever has changed of its image and its look. */
+/* Returns the node's picture as a PPM file, which is empty if the node is hidden. Also logs any change to its
+ * image or its look. */
 static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     cw_recorder *r = &w->recorder;
     const cw_texture *texture = &view->texture;
@@ -321,7 +325,7 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     if (drawing.draw && w->columns && !w->has_stated_color) cw_put_water_color_(r, &look, w->pixels[0], drawing, bed);
     unsigned char *rgba = drawing.draw ? cw_redraw_(r, w->pixels[0], w->pixels[1], drawing, w->box, CW_BACKDROP_) : NULL;
     if (texture->name) (void)cw_swap_filters_(texture->name, old.min_filter, 0);
-    /* Its state alone would pass water that nobody can see. */
+    /* Drop the state of a blank frame, or water that nobody can see would match on its state alone. */
     if (rgba && cw_is_blank_(rgba, w->pixels[0] * w->pixels[1])) {
         cw_left_out(r, "the state of frames whose picture is blank. If the node draws elsewhere, call cw_watch_box.");
         w->array_count = 0;
@@ -348,15 +352,15 @@ static inline void cw_check_bytes_(cw_recorder *r) {
     if (written > (double)CW_MOST_BYTES) cw_stop_(r, "this launch has written 1 GiB. The frames so far are good.");
 }
 
-/* The frames from the picture of `frame` to the next. It is always odd, so that a node which does
- * something on every other frame shows both kinds. */
+/* How many frames after `frame` the next picture is due. The gap is always odd, so that a node which does
+ * something on every other frame is seen on both odd and even frames. */
 static inline unsigned long cw_picture_gap_(unsigned long frame) {
     const unsigned long wanted = cw_this_launch_.keep_every;
     if (wanted % 2 == 1) return wanted;
     return frame % 2 == 1 ? wanted - 1 : wanted + 1;
 }
 
-/* Ends a frame of `dt` seconds, with a picture if one is due. Of nested steps, the outermost counts. */
+/* Ends a frame of `dt` seconds, with a picture if one is due. If steps nest, only the outermost counts. */
 static inline void cw_end_step(const void *node, float dt, const cw_view *view) {
     cw_watched_ *w = cw_watched_at_(node);
     if (!w || cw_this_launch_.is_redrawing) return;
@@ -402,8 +406,8 @@ static inline void cw_watch_waves(const void *node, float x, float y, float widt
     w->waves_width = width;
 }
 
-/* Logs a splash at `x`, and returns `random`, which is the number from -1 to 1 that the splash drew.
- * Without this line, splashes are inferred from the heights, and the method that makes them is not checked. */
+/* Logs a splash at `x`, and returns `random`, the random number from -1 to 1 that the splash used.
+ * Without this call, splashes are inferred from the heights, and the method that makes them is not checked. */
 static inline float cw_splash(const void *node, float x, float random) {
     cw_watched_ *w = cw_watched_at_(node);
     cw_called(node, "make_splash_at; x = %f; random = %f", (double)x, (double)random);
@@ -411,7 +415,8 @@ static inline float cw_splash(const void *node, float x, float random) {
     return random;
 }
 
-/* Call it before and after each step of the waves, between cw_begin_step and cw_end_step. */
+/* Reports the heights of waves. Call it between cw_begin_step and cw_end_step: with `has_stepped` 0 before the
+ * step, to infer splashes, and with 1 after it, to keep the heights. */
 static inline void cw_heights(const void *node, const float *heights, int has_stepped) {
     cw_watched_ *w = cw_watched_at_(node);
     if (!w || !heights || w->columns < 2) return;
@@ -422,7 +427,7 @@ static inline void cw_heights(const void *node, const float *heights, int has_st
         cw_state(node, "heights", heights, (size_t)w->columns);
         return;
     }
-    /* The port makes a logged splash by itself, and must get the same heights from it. */
+    /* The port replays a logged splash and must reach the same heights, so infer none in this step. */
     if (w->has_logged_splash) {
         w->has_logged_splash = 0;
         return;

@@ -16,7 +16,7 @@
 #include "cocos2d.h"
 #endif
 
-// Some releases of 2.2 give the number of 2.1.
+// Some releases of 2.2 report their version as 2.1.
 #if !defined(COCOS2D_VERSION) || COCOS2D_VERSION < 0x00020100 || COCOS2D_VERSION >= 0x00040000 || \
     (COCOS2D_VERSION >= 0x00030000 && COCOS2D_VERSION < 0x00030200) || defined(AX_VERSION)
 #error "this header is checked on cocos2d-x 2.2, 3.2 to 3.4 and 3.17; on this engine, use cocos_water_alone.h"
@@ -68,7 +68,7 @@ inline void popMatrices() {
 #else
 namespace cc = cocos2d;
 
-// The engine has no getters for the members that the `Open` classes reach. None is ever instantiated.
+// The `Open` classes reach protected members that the engine has no getters for. None is ever instantiated.
 struct OpenNode : cc::Node {
     static cc::Mat4 &modelView(cc::Node *node) { return node->*&OpenNode::_modelViewTransform; }
 };
@@ -85,8 +85,8 @@ inline void setBlend(GLenum source, GLenum destination) { cc::GL::blendFunc(sour
 inline bool isRendering() { return OpenRenderer::isBusy(); }
 
 inline void drawUntransformed(cc::Node *node, cw_box) {
-    // The app's own renderer may hold commands that are not due yet. This one is never destroyed, as
-    // the engine may be gone by then.
+    // Use a separate renderer, since the app's may hold commands that are not due yet. It is never
+    // destroyed, as the engine may be gone by the time the program exits.
     static cc::Renderer *renderer = nullptr;
     if (!renderer) {
         renderer = new cc::Renderer;
@@ -99,7 +99,8 @@ inline void drawUntransformed(cc::Node *node, cw_box) {
     renderer->render();
     OpenNode::modelView(node).set(modelView);
 
-    // The app may have queued the node's one command already. A draw that shows nothing sets it up again.
+    // The app may have queued the node's only render command, which the draw above overwrote. Draw again
+    // with the real transform and an empty viewport, to restore the command.
     glViewport(0, 0, 0, 0);
     node->draw(renderer, modelView, cc::Node::FLAGS_TRANSFORM_DIRTY);
     renderer->clean();
@@ -126,11 +127,12 @@ template <typename T, void (*draw)(T *, cw_box)> void drawInBox(void *object, cw
     const GLint destination = cw_get_(GL_BLEND_DST_RGB);
     const bool blends = glIsEnabled(GL_BLEND) != 0;
     pushMatrices(box);
-    // The engine skips a function that it thinks is set, and a class may have gone past it to GL.
+    // The engine skips a blend function that it thinks is set, but a class may have called GL directly.
+    // Setting another function first defeats that cache.
     setBlend(GL_ONE, GL_ZERO);
     setBlend(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     draw(static_cast<T *>(object), box);
-    // The app's meshes inherit the blend function.
+    // Restore the blend function, which the app's meshes inherit.
     setBlend(GL_ONE, GL_ZERO);
     setBlend(static_cast<GLenum>(source), static_cast<GLenum>(destination));
     if (blends) {
@@ -162,7 +164,8 @@ inline cw_look lookOf(cc::Sprite *sprite) {
     return look;
 }
 
-// A sprite's quad may be trimmed or stretched, and the port's has the size of its rectangle.
+// Draws a sprite with `box` mapped onto its quad. That quad may be trimmed or stretched, whereas the port's
+// has the size of its texture rectangle.
 inline void drawSprite(void *node, cw_box box) {
     cc::Sprite *sprite = static_cast<cc::Sprite *>(static_cast<cc::Node *>(node));
     const float x = sprite->getQuad().bl.vertices.x;
@@ -197,7 +200,7 @@ inline void endStep(const void *watched, cc::Node *node, float dt, cc::Texture2D
         view.drawing.draw = drawSprite;
     }
 
-    // The node's command would be replaced while it runs.
+    // Drawing the node now would replace its render command while that command runs.
     if (isRendering()) cw_stop_(&w->recorder, "the water steps in a render command; step in update or draw");
     if (!node->isVisible() || size.width * size.height <= 0) view.drawing.draw = NULL;
     if (texture) view.texture = textureOf(texture);
@@ -210,7 +213,8 @@ inline void endStep(const void *watched, cc::Node *node, float dt, cc::Texture2D
     cw_end_step(watched, dt, &view);
 }
 
-// The texture is asked for at the end of the step, which may have changed it, unless C++98 rules that out.
+// The step may change the texture, so a lambda fetches it at the step's end. cocos2d-x 2.x builds as C++98,
+// which has no lambdas, so there it is fetched at the start.
 #if COCOS2D_VERSION < 0x00030000
 typedef cc::Texture2D *TextureSource;
 #define CW_TEXTURE_SOURCE_(texture) (texture)
@@ -237,7 +241,7 @@ struct Step {
     cw_begin_step(node);             \
     const ::cocos_water::detail::Step cw_step_ = {node, node, static_cast<float>(dt), CW_TEXTURE_SOURCE_(texture)}
 
-// Makes the next statement one step of waves. It is left out while they are drawn for a picture.
+// Makes the next statement one step of waves. The statement is skipped while they are drawn for a picture.
 #define CW_WAVES_STEP(node, heights) \
     CW_AROUND_STEP_(node, heights, ::cocos_water::detail::endStep(node, node, 1 / 60.0F, NULL))
 

@@ -26,10 +26,10 @@
 
 #include "cocos_water_alone.h"
 
-/* Sends `draw`, or `drawInRect:` to a texture, with `box` over the viewport. It is in pixels, as the
- * engine's vertices are. The projection's stack may be full, so the matrices are kept here. */
+/* Draws a node or a texture so that `box` fills the viewport. `box` is in pixels, as the engine's vertices
+ * are. GL's projection stack may be full, so the matrices are saved in local variables. */
 static inline void cw_draw_in_pixels_(void *object, cw_box box) {
-    /* A node's draw counts on these, and outside the engine's own draw they are off. */
+    /* A node's draw expects these to be enabled, and outside the engine's own draw they are not. */
     const GLenum arrays[3] = {GL_VERTEX_ARRAY, GL_COLOR_ARRAY, GL_TEXTURE_COORD_ARRAY};
     const GLboolean had_texture = glIsEnabled(GL_TEXTURE_2D);
     const GLboolean had_blend = glIsEnabled(GL_BLEND);
@@ -58,7 +58,7 @@ static inline void cw_draw_in_pixels_(void *object, cw_box box) {
 
     if ([(id)object isKindOfClass:[CCTexture2D class]]) {
         glColor4f(1, 1, 1, 1);
-        glDisableClientState(GL_COLOR_ARRAY); /* 1.0 leaves that to the caller */
+        glDisableClientState(GL_COLOR_ARRAY); /* cocos2d-iphone 1.0 leaves this to the caller */
         [(CCTexture2D *)object drawInRect:CGRectMake(0, 0, box.right, box.top)];
     } else {
         [(CCNode *)object draw];
@@ -87,7 +87,7 @@ static inline void cw_draw_node_(void *node, cw_box box) {
     cw_draw_in_pixels_(node, pixels);
 }
 
-/* A sprite's quad may be trimmed, and the port's starts at its origin. */
+/* Draws a sprite with `box` shifted by its trim offset, since the port's quad starts at the node's origin. */
 static inline void cw_draw_sprite_(void *object, cw_box box) {
     CCSprite *sprite = (CCSprite *)object;
     const float scale = (float)CC_CONTENT_SCALE_FACTOR();
@@ -163,7 +163,7 @@ static inline void cw_end_update_(const cw_update_ *update) {
     cw_begin_step(node);             \
     __attribute__((cleanup(cw_end_update_), unused)) const cw_update_ cw_this_update_ = {node, (float)(dt), texture}
 
-/* Makes the next statement one step of waves. It is left out while they are drawn for a picture. */
+/* Makes the next statement one step of waves. The statement is skipped while they are drawn for a picture. */
 #define CW_WAVES_STEP(node, heights) CW_AROUND_STEP_(node, heights, cw_end_node_step_(node, 1 / 60.0F, nil))
 
 #endif

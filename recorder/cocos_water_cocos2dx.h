@@ -3,8 +3,8 @@
 //
 //     cocos_water::start();                                   once, before the first scene is made
 //
-// Sprites, pgeRippleSprite and RippleEffectSprite need nothing more. PhysicsRippleSprite hides what
-// it knows, so it needs these:
+// Sprites, pgeRippleSprite and RippleEffectSprite need nothing more. The recorder cannot read the settings
+// or the ripples of a PhysicsRippleSprite, so that class needs these calls:
 //
 //     cocos_water::physicsCreated(pool, "pool.png", config);  straight after create
 //     cocos_water::physicsRippled(pool, at, strength);        beside each addRipple
@@ -50,7 +50,7 @@ inline bool isUpdated(cc::Node *node) {
     return node->isRunning() && !cc::Director::getInstance()->getScheduler()->isTargetPaused(node);
 }
 
-// The window's pixels to each of its units.
+// How many pixels there are in one unit of the window's size.
 inline float zoom() {
 #if COCOS2D_VERSION >= 0x00030300 || CC_TARGET_PLATFORM == CC_PLATFORM_LINUX || \
     CC_TARGET_PLATFORM == CC_PLATFORM_MAC || CC_TARGET_PLATFORM == CC_PLATFORM_WIN32
@@ -63,7 +63,8 @@ inline float zoom() {
 
 inline GLint pixels(float units) { return static_cast<GLint>(units * zoom()); }
 
-// Later versions have put the window's own viewport back by the end of a draw.
+// The viewport in which the scene is drawn. It is computed, because later engine versions have restored the
+// window's own viewport by the end of a draw.
 inline std::array<GLint, 4> sceneViewport() {
     auto view = cc::Director::getInstance()->getOpenGLView();
     const cc::Size size = cc::Director::getInstance()->getWinSize();
@@ -94,7 +95,7 @@ class Adapter {
 public:
     cw_follower follower = {};
 
-    // Never destroyed, as the engine may be gone by then.
+    // Never destroyed, as the engine may be gone by the time the program exits.
     static Adapter &instance() {
         static Adapter *adapter = new Adapter;
         return *adapter;
@@ -115,8 +116,8 @@ public:
 
     bool isOn() const { return _isOn; }
 
-    // Scheduled last among the nodes' updates. A ring that is there now has its update in this
-    // frame. One that a timer or a new scene brings later is drawn without one.
+    // Scheduled after the nodes' updates. A ring (a RippleEffectSprite) that is in the scene now has had its
+    // update for this frame. One that a timer or a new scene adds later is drawn without an update.
     void update(float dt) {
         _dt = dt;
         _hasTicked = true;
@@ -133,8 +134,8 @@ private:
         bool isShown;
     };
 
-    // Scheduled before the nodes' updates. A transition turns the engine's events off, the one after
-    // the draw too, so its frames are ended here, when their pictures are gone.
+    // Ends a frame that afterDraw missed, without its picture. A transition turns off the engine's events,
+    // including EVENT_AFTER_DRAW. This is scheduled before the nodes' updates.
     struct Latecomer {
         void update(float) { instance().endFrame(false); }
     } _latecomer;
@@ -162,7 +163,7 @@ private:
     }
 
     void endFrame(bool hasPicture) {
-        // A draw with no update before it, the first or a paused one, is no frame of the capture.
+        // A draw with no update before it, such as the first or a paused one, is not recorded as a frame.
         if (!_isOn || !_hasTicked) return;
         _hasTicked = false;
         auto director = cc::Director::getInstance();
@@ -176,7 +177,7 @@ private:
         follower.spoils_picture = !isShown;
         for (auto scene : scenes) visit(scene, {nullptr, cc::Vec2(), isShown});
 
-        // These two are drawn under the viewport that is in force now.
+        // The notification node and the statistics labels are drawn under the current viewport.
         std::array<GLint, 4> last = {{}};
         const std::array<GLint, 4> own = sceneViewport();
         glGetIntegerv(GL_VIEWPORT, last.data());
@@ -213,7 +214,7 @@ private:
         cw_followed *entry = cw_entry(&follower, node);
         cw_check_parent(entry, parent.entry);
         if ((_classes.isRing(node) || PhysicsWitness::of(node)) && entry->updates == 0) {
-            // A scene updates a node before it draws it, so a new one is added with its first update.
+            // The port updates a node before drawing it, so a new node is only declared at its first update.
             if (!entry->is_water) {
                 if (isShown) follower.spoils_picture = 1;
                 return;
@@ -314,7 +315,8 @@ inline void PhysicsWitness::update(float) {
 } // namespace detail
 
 // Records from the next frame on, and keeps every nth picture. A relative folder is in the engine's
-// writable path. Calls after the first do nothing. It knows the classes that this file has included.
+// writable path. Calls after the first do nothing. It recognises the classes whose headers the calling
+// source file included before this one.
 static inline void start(const std::string &folder = "capture", unsigned long keepEvery = 1) {
     auto files = cocos2d::FileUtils::getInstance();
     (void)cw_mkdir_(files->getWritablePath().c_str()); // the engine does not always make it

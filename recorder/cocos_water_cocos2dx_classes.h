@@ -14,7 +14,7 @@
 #endif
 #endif
 
-// Each finds the class, or else declares one that is never defined.
+// Each alias names the app's class if it has been declared, or else declares one that is never defined.
 using cw_pge_class_ = class pgeRippleSprite;
 using cw_ring_class_ = class RippleEffectSprite;
 
@@ -29,7 +29,8 @@ struct Classes {
     const char *(*draftPge)(cw_follower &, cw_followed *, cc::Node *, float dt);
 };
 
-// Whether one update of `dt` takes a ripple from the age `old` to `age`. A reflection makes its parent run twice.
+// Whether one update of `dt` takes a ripple from the age `old` to `age`. A ripple can advance twice in an
+// update that adds its reflection.
 inline bool leadsTo(float old, float age, float dt, bool hasReflections) {
     return age == old + dt || (hasReflections && age == old + dt + dt);
 }
@@ -48,7 +49,7 @@ inline bool hasLikelyAge(const cw_followed *entry, float age, float dt) {
     return false;
 }
 
-// Whether each ripple is as old as one update of `dt` would make it.
+// Whether each ripple is as old as one update of `dt` would make it. It saves the ages for the next frame.
 template <typename Pge> bool isInStep(Pge *mesh, cw_follower &follower, cw_followed *entry, float dt) {
     bool areRight = true;
     std::vector<float> ages;
@@ -78,7 +79,7 @@ template <typename Pge> void noteCalls(Pge *mesh, cw_follower &follower, cw_foll
         cw_follow_call(&follower, entry, "set_inverse");
     }
     for (const auto *ripple : mesh->getRippleList()) {
-        // The front lags the time by one update.
+        // The radius lags the age by one update, so a ripple with an age but no radius is new.
         if (!ripple->parent || ripple->runtime == 0 || ripple->currentRadius != 0) continue;
         cw_format_(&follower.draft, &follower.draft.tables,
                    "; at = [%f, %f]; ripple_type = \"%s\"; strength = %f; radius = %f; cycle = %f; lifespan = %f",
@@ -98,7 +99,7 @@ template <typename Pge> const char *draftPge(cw_follower &follower, cw_followed 
 
     if (!isInStep(mesh, follower, entry, dt)) entry->is_lost = 1;
     if (entry->is_lost) entry->is_inverse = 0;
-    // Calm water has no state, so the port can take it up again.
+    // Calm water has no state, so the port is in step with it again.
     if (ripples.empty()) entry->is_lost = 0;
     if (entry->is_lost) return OUT_OF_STEP;
 

@@ -1,5 +1,5 @@
 // For cocos_water_cocos2dx.h: which of the engine's nodes a scene file can describe, and how.
-// A function that returns text gives the reason why it cannot, or null.
+// A function that returns `const char *` gives the reason why a node cannot be described, or null if it can.
 #ifndef COCOS_WATER_COCOS2DX_NODES_H
 #define COCOS_WATER_COCOS2DX_NODES_H
 
@@ -37,7 +37,7 @@ struct OpenProtectedNode : cc::ProtectedNode {
     }
 };
 
-// A widget keeps its pictures and its title out of getChildren.
+// All the node's children, including a widget's pictures and title, which getChildren omits.
 inline std::vector<cc::Node *> allChildren(cc::Node *node) {
     std::vector<cc::Node *> all(node->getChildren().begin(), node->getChildren().end());
     if (auto widget = dynamic_cast<cc::ProtectedNode *>(node)) {
@@ -59,8 +59,8 @@ inline std::string nameOf(cc::Node *node) {
 
 using Method = void (cc::Node::*)(cc::Renderer *, const cc::Mat4 &, uint32_t);
 
-// Whether the node has the very `draw` or `visit` of a `Base`. Only the virtual table can tell, and
-// with Microsoft's compiler every subclass passes.
+// Whether the node uses `Base`'s own `draw` or `visit`, and not an override. Only the virtual table can
+// tell, so with Microsoft's compiler this is always true.
 template <typename Base> bool inherits(cc::Node *node, Method method) {
 #ifdef __GXX_ABI_VERSION
     static cc::Node *const plain = [] {
@@ -90,7 +90,7 @@ inline cc::LayerColor *asColorLayer(cc::Node *node) {
     return layer && inherits<cc::LayerColor>(node, &cc::Node::draw) ? layer : nullptr;
 }
 
-// A batch draws nothing but its children.
+// Whether the node draws anything itself. A batch node only draws its children.
 inline bool draws(cc::Node *node) {
     if (dynamic_cast<cc::LabelProtocol *>(node)) return true;
     if (auto particles = dynamic_cast<cc::ParticleSystem *>(node)) return particles->getParticleCount() > 0;
@@ -105,7 +105,7 @@ struct OpenScene : cc::Scene {
 
 inline bool isCamera(cc::Node *node) { return dynamic_cast<cc::Camera *>(node); }
 
-// Every scene has one, where the director's projection has its eye.
+// Whether the node is the scene's default camera, and still agrees with the director's projection.
 inline bool isUsualCamera(cc::Node *node) {
     if (!isCamera(node) || node != OpenScene::defaultCamera(node->getScene())) return false;
     const cc::Mat4 own = static_cast<cc::Camera *>(node)->getViewProjectionMatrix();
@@ -123,7 +123,7 @@ inline bool isCamera(cc::Node *) { return false; }
 inline bool isUsualCamera(cc::Node *) { return false; }
 #endif
 
-// These can put pixels anywhere.
+// Whether the node can put pixels anywhere: it is a camera, or has an active grid or depth.
 inline bool reachesEverywhere(cc::Node *node) {
     auto warp = dynamic_cast<cc::NodeGrid *>(node);
     const cc::Mat4 own = node->getNodeToParentTransform();

@@ -29,9 +29,9 @@ typedef struct cw_followed {
     int is_water;
     int is_inverse;
     int has_reflections;
-    int is_lost;      /* the port's copy of this water would no longer be in step with it */
+    int is_lost;      /* the port could no longer stay in step with this water node */
     cw_text_ before;  /* floats of its state in the last frame, for the adapter */
-    cw_text_ tint;    /* the keys of its colour, for the adapter */
+    cw_text_ tint;    /* its `color` and `opacity` keys, for the adapter */
     const char *array; /* a state array to keep with this frame's picture, or null */
     const float *values;
     size_t count;
@@ -58,7 +58,7 @@ typedef struct {
     unsigned long declared;
 } cw_follower;
 
-/* There is no way on without these few bytes, for the app either. */
+/* Allocates zeroed memory, or aborts. The sizes are so small that the app could not go on either. */
 static inline void *cw_allocate_(size_t size) {
     void *memory = calloc(1, size);
     if (!memory) abort();
@@ -77,6 +77,7 @@ static inline void cw_follow_open(cw_follower *f, const char *folder, float widt
 
 static inline int cw_is_following(const cw_follower *f) { return f->recorder && !f->recorder->failed; }
 
+/* Returns the entry of `node`. The first call for a node creates the entry and retains the node. */
 static inline cw_followed *cw_entry(cw_follower *f, void *node) {
     cw_followed **link = &f->nodes;
     while (*link && (*link)->node != node) link = &(*link)->next;
@@ -104,7 +105,8 @@ static inline void cw_follow_update(cw_followed *entry) {
     ++entry->updates;
 }
 
-/* A scene cannot give a node another parent, and a new node would start calm. */
+/* Marks the node as lost if its parent has changed. A scene cannot reparent a node, and one that was
+ * declared anew would start calm. */
 static inline void cw_check_parent(cw_followed *entry, const cw_followed *parent) {
     const char *parent_name = parent ? parent->name : "";
     if (entry->name[0] && strcmp(entry->parent, parent_name) != 0) entry->is_lost = 1;
@@ -117,7 +119,7 @@ static inline void cw_follow_array(cw_followed *entry, const char *array, const 
 }
 
 /* Drafts the `image` of a texture that the engine loaded from `path`. It is read from GL only once.
- * Returns 0, and drafts nothing, if it has a filter that a scene cannot give. */
+ * Returns 0, and drafts nothing, if its min and mag filters differ, which a scene cannot express. */
 static inline int cw_draft_image(cw_follower *f, const char *path, const cw_texture *texture) {
     const cw_sampling_ sampling = cw_swap_filters_(texture->name, 0, 0);
     if (sampling.min_filter != sampling.mag_filter) return 0;
@@ -144,7 +146,7 @@ static inline void cw_draft_white_image(cw_follower *f) {
     cw_string(&f->draft, "image", f->white);
 }
 
-/* `x` and `y` are where the node's bottom-left corner is, so no anchor is needed. */
+/* Drafts a node's transform and visibility. `x` and `y` are its bottom-left corner, so the anchor is 0. */
 static inline void cw_draft_placement(cw_follower *f, float x, float y, float scale_x, float scale_y, float rotation,
                                       int is_visible) {
     cw_pair(&f->draft, "anchor_point", 0, 0);
@@ -162,16 +164,16 @@ static inline const char *cw_blend_factor_(GLenum factor) {
     return factor == GL_ZERO ? "zero" : "one";
 }
 
-/* Call it straight after drafting a sprite's image. */
+/* Drafts a sprite's rectangle, flips, colour and blending. Call it straight after drafting its image. */
 static inline void cw_draft_look(cw_follower *f, const cw_look *look, GLenum blend_source, GLenum blend_destination) {
     cw_put_look_(&f->draft, &f->draft.tables, look);
     cw_format_(&f->draft, &f->draft.tables, "; blend_func = [\"%s\", \"%s\"]", cw_blend_factor_(blend_source),
                cw_blend_factor_(blend_destination));
 }
 
-/* The engines order equal siblings by arrival. `reorderChild`, or adding a child again, renews that
- * with no change of z-order, so only the order drawn can be trusted. Each child gets a z-order above
- * the one before, and keeps it for as long as it can. */
+/* Drafts a z-order that reproduces the order of drawing. The engine's own z-order is not enough: equal
+ * siblings are ordered by arrival, which `reorderChild` or adding a child again resets. Each child gets a
+ * z-order above the one before, and keeps it for as long as it can. */
 static inline void cw_draft_z_order_(cw_follower *f, cw_followed *entry, cw_followed *parent, int is_behind_parent) {
     entry->next_child_z_order = CW_LOWEST_Z_ORDER_;
     if (!parent) return;
@@ -204,7 +206,7 @@ static inline void cw_drop_calls_(cw_followed *entry) {
     entry->due = 0;
 }
 
-/* Each queued call is two terminated strings: its name, and its arguments. */
+/* Logs the queued calls that an update has acted on. Each is two NUL-terminated strings: name and arguments. */
 static inline void cw_log_due_calls_(cw_follower *f, cw_followed *entry) {
     if (entry->due == 0) return;
     for (const char *call = entry->calls.bytes; call < entry->calls.bytes + entry->due;) {
@@ -273,7 +275,7 @@ static inline void cw_follow_ignore(cw_follower *f, const float corners[8], floa
                   box.top - box.bottom + 2 * margin);
 }
 
-/* Names what cannot be described. Without a known size, it costs the frame its picture. */
+/* Warns, once, of a node that a scene cannot describe. If its size is unknown, the frame keeps no picture. */
 static inline void cw_follow_leave_out(cw_follower *f, const char *what, const char *why, int has_size) {
     char warning[690];
     const size_t start = (size_t)snprintf(warning, sizeof warning, "%.200s %.200s", what, why);
@@ -285,7 +287,7 @@ static inline void cw_follow_leave_out(cw_follower *f, const char *what, const c
     cw_left_out(f->recorder, warning);
 }
 
-/* Removes the nodes that the walk did not meet, and lets go of those that are of no more interest. */
+/* Removes the nodes that the walk did not meet, and releases those that need no more following. */
 static inline void cw_sweep_(cw_follower *f) {
     for (cw_followed **link = &f->nodes; *link;) {
         cw_followed *entry = *link;
@@ -295,7 +297,7 @@ static inline void cw_sweep_(cw_follower *f) {
             entry->name[0] = '\0';
             if (entry->is_lost) cw_drop_calls_(entry);
         }
-        /* Water may be called before it is in the running scene, and may come back to it. */
+        /* A water node may get calls before it joins the running scene, and may leave it and come back. */
         const int may_come = (entry->is_water || entry->calls.length > 0) && f->is_shared(entry->node);
         if (cw_is_following(f) && (entry->was_met || may_come)) {
             link = &entry->next;
@@ -311,7 +313,7 @@ static inline void cw_sweep_(cw_follower *f) {
     }
 }
 
-/* Call it after the walk, before the swap. */
+/* Ends the frame, and saves its picture and arrays if they are due. Call it after the walk, before the swap. */
 static inline void cw_follow_end_frame(cw_follower *f, float dt) {
     cw_recorder *r = f->recorder;
     const int is_due = cw_wants_picture_(r);

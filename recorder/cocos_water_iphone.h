@@ -24,8 +24,8 @@ static struct {
     BOOL is_on;
     BOOL has_mesh_update;
     float mesh_dt;
-    id unfilled_mesh; /* has a first ripple that no update has acted on */
-    /* The methods as they were. */
+    id unfilled_mesh; /* a mesh whose first ripple has had no update yet */
+    /* The original implementations of the wrapped methods. */
     void (*swap_buffers)(id, SEL);
     void (*draw_waves)(id, SEL);
     void (*update)(id, SEL, float);
@@ -35,7 +35,7 @@ static struct {
 
 static const char CW_OUT_OF_STEP_[] = "has been paused, covered, given a new parent or stepped twice in a frame";
 
-/* An instance variable that has no getter. One that the object lacks reads as zeros. */
+/* Accesses an instance variable by name, for those with no getter. A missing one reads as zeros. */
 #define CW_IVAR_(type, object, name) (*(type *)cw_ivar_address_(object, name))
 
 static inline void *cw_ivar_address_(id object, const char *name) {
@@ -44,7 +44,8 @@ static inline void *cw_ivar_address_(id object, const char *name) {
     return ivar ? (char *)object + ivar_getOffset(ivar) : (char *)zeros;
 }
 
-/* `names` alternates between a name and the start of its type's encoding, and ends with null. */
+/* Whether a class has these instance variables. `names` alternates between a name and the start of its
+ * type's encoding, and ends with null. */
 static inline BOOL cw_has_ivars_(Class kind, const char *const *names) {
     for (; *names; names += 2) {
         Ivar ivar = kind ? class_getInstanceVariable(kind, names[0]) : NULL;
@@ -98,7 +99,7 @@ static inline BOOL cw_has_ripples_(id mesh) { return [CW_IVAR_(NSArray *, mesh, 
 
 static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
     cw_recorder *draft = &cw_app_.follower.draft;
-    /* Calm water has no state, so the port can take it up again. */
+    /* Calm water has no state, so the port is in step with it again. */
     if (!cw_has_ripples_(mesh)) {
         entry->is_lost = 0;
     } else if (entry->updates != 1) {
@@ -117,7 +118,7 @@ static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
     return NULL;
 }
 
-/* The class has its colour inside `draw`. So calm water is drawn into one pixel, and that is read. */
+/* Measures the colour of waves, which is hard-coded in `draw`, by drawing calm water into one pixel. */
 static inline void cw_read_tint_(id waves, CGRect bounds, cw_followed *entry) {
     float **h1 = &CW_IVAR_(float *, waves, "_h1");
     float **h2 = &CW_IVAR_(float *, waves, "_h2");
@@ -130,7 +131,7 @@ static inline void cw_read_tint_(id waves, CGRect bounds, cw_followed *entry) {
     const cw_box box = {x, y, x + (float)bounds.size.width, y + (float)bounds.size.height};
     const cw_drawing drawing = {cw_draw_node_, waves};
 
-    /* A draw also steps the waves, so they are lent calm heights for it. */
+    /* A draw also steps the waves, so swap in calm heights for it. */
     float *calm = (float *)cw_allocate_(2 * count * sizeof *calm);
     *h1 = calm;
     *h2 = calm + count;
@@ -153,7 +154,7 @@ static inline const char *cw_draft_waves_(id waves, cw_followed *entry) {
     cw_number(draft, "diffusion", CW_IVAR_(float, waves, "_diffusion"));
     if (cw_wants_picture_(cw_app_.follower.recorder)) cw_read_tint_(waves, rect, entry);
     cw_put_(draft, &draft->tables, entry->tint.bytes, entry->tint.length);
-    /* Hidden waves take their splashes to the next step, which is when they are logged. */
+    /* Hidden waves do not step, and their splashes are only logged at the next step, so keep no heights. */
     if (entry->updates > 0) cw_follow_array(entry, "heights", CW_IVAR_(float *, waves, "_h2"), (size_t)count);
     return NULL;
 }
@@ -162,12 +163,12 @@ static inline BOOL cw_draws_(CCNode *node) {
     return !cw_draws_like_(node, [CCNode class]) && !cw_draws_like_(node, [CCSpriteBatchNode class]);
 }
 
-/* A subclass with a `draw` of its own is not the class. */
+/* Whether the node is of this class, or of a subclass that does not override `draw`. */
 static inline BOOL cw_is_just_(CCNode *node, NSString *class_name) {
     return cw_is_a_(node, class_name) && cw_draws_like_(node, NSClassFromString(class_name));
 }
 
-/* Also sets the node's `type` in a scene. */
+/* Drafts what the node draws and sets its `type`, or returns why that cannot be done. */
 static inline const char *cw_draft_content_(CCNode *node, cw_followed *entry, const char **type, CGPoint *trim) {
     if (!cw_draws_(node)) return NULL;
     if (cw_app_.add_ripple && cw_is_just_(node, @"pgeRippleSprite")) {
@@ -184,7 +185,7 @@ static inline const char *cw_draft_content_(CCNode *node, cw_followed *entry, co
     return "draws in a way of its own, or lacks the names that the published class has";
 }
 
-/* The director may turn the scene inside an upright buffer, clockwise by this many quarters. */
+/* How many quarter turns clockwise the director rotates the scene inside its upright buffer. */
 static inline int cw_quarter_turns_(void) {
     const ccDeviceOrientation way = [[CCDirector sharedDirector] deviceOrientation];
     if (way == kCCDeviceOrientationLandscapeLeft) return 1;
@@ -217,7 +218,8 @@ static inline BOOL cw_visits_like_(CCNode *node, Class other) {
     return [node methodForSelector:@selector(visit)] == [other instanceMethodForSelector:@selector(visit)];
 }
 
-/* A grid or a camera can put a node's pixels anywhere. Asking for the camera would make one. */
+/* Whether a grid, a camera or depth can put the node's pixels anywhere. The camera's getter would create
+ * one, so its instance variable is read. */
 static inline BOOL cw_reaches_everywhere_(CCNode *node) {
     id grid = CW_IVAR_(id, node, "grid_");
     return CW_IVAR_(BOOL, grid, "active_") || CW_IVAR_(id, node, "camera_") || node.vertexZ != 0;
@@ -247,7 +249,8 @@ static inline void cw_leave_out_tree_(CCNode *node, CCNode *root, const char *wh
     for (NSUInteger i = 0; i < [node.children count]; ++i) cw_leave_out_tree_([node.children objectAtIndex:i], root, why);
 }
 
-/* A trimmed sprite is logged by the corner of its picture, which is `trim` pixels from its own. */
+/* Logs a node and its children. A trimmed sprite is placed by the corner of its picture, which is `trim`
+ * pixels from its own corner. */
 static inline void cw_visit_(CCNode *node, cw_followed *parent, CGPoint parent_trim, BOOL is_shown) {
     cw_follower *f = &cw_app_.follower;
     const char *type = "Node";
@@ -311,13 +314,13 @@ static inline void cw_record_frame_(CCDirector *director, float dt) {
     } else {
         cw_visit_(scene, screen, CGPointZero, YES);
     }
-    if (director.displayFPS) cw_ignore_size_(nil, CGSizeMake(105, 32)); /* fits both of the engine's displays */
+    if (director.displayFPS) cw_ignore_size_(nil, CGSizeMake(105, 32)); /* covers either kind of FPS label */
     cw_follow_end_frame(f, dt);
 }
 
 static inline void cw_on_swap_buffers_(id view, SEL selector) {
     CCDirector *director = [CCDirector sharedDirector];
-    /* The layer hands the mesh its dt. A draw before it does so is no frame of the capture. */
+    /* The app's layer passes the mesh its dt. A draw with no such update before it is not recorded. */
     if (cw_app_.is_on && director.runningScene && (cw_app_.has_mesh_update || !cw_holds_mesh_(director.runningScene))) {
         cw_record_frame_(director, cw_app_.has_mesh_update ? cw_app_.mesh_dt : CW_IVAR_(float, director, "dt"));
     }
@@ -348,7 +351,7 @@ typedef struct {
     float lifespan;
 } cw_ripple_;
 
-/* By the numbers of that class's enum. */
+/* The scene's name for a value of the original class's enum of ripple types. */
 static inline const char *cw_ripple_type_(int type) {
     if (type == 0) return "rubber";
     if (type == 1) return "gel";
@@ -364,7 +367,7 @@ static inline void cw_on_add_ripple_(id mesh, SEL selector, CGPoint at, int type
     cw_pair(&f->draft, "at", (float)at.x, (float)at.y);
     cw_string(&f->draft, "ripple_type", cw_ripple_type_(type));
 
-    /* The new ripple has the rest of its settings, if its layout is the one that we know. */
+    /* Read the other settings from the new ripple, if its fields look like those of cw_ripple_. */
     id newest = [CW_IVAR_(NSArray *, mesh, "m_rippleList") lastObject];
     const cw_ripple_ *ripple = cw_is_a_(newest, @"NSValue") ? (const cw_ripple_ *)[newest pointerValue] : NULL;
     if (ripple && ripple->type == type && ripple->center.x == at.x && ripple->runtime == 0 && ripple->lifespan > 0) {
@@ -405,7 +408,7 @@ static inline void cw_on_draw_waves_(id waves, SEL selector) {
     while (cw_next_splash_(&f->draft, &f->draft.tables, &entry->before, heights, count, width, &column)) {
         cw_follow_call(f, entry, "make_splash_at");
     }
-    /* The engine draws a new scene twice, which only calm water does not notice. */
+    /* The engine draws a new scene twice. That extra step is only harmless to calm water. */
     if (entry->updates > 0 && !cw_was_calm_(entry, count)) entry->is_lost = 1;
 
     /* The draw is the step. Its heights are kept, to find the next frame's splashes. */
@@ -419,14 +422,15 @@ static inline int cw_is_shared_(void *node) { return [(id)node retainCount] > 1;
 static inline void cw_retain_(void *node) { [(id)node retain]; }
 static inline void cw_release_(void *node) { [(id)node release]; }
 
-/* Puts `wrapper` in a method's place, and returns the method, if the app has it. */
+/* Replaces a method with `wrapper`. Returns the old implementation, or null if there is no such method. */
 static inline IMP cw_wrap_method_(NSString *class_name, NSString *name, IMP wrapper) {
     Class wrapped = NSClassFromString(class_name);
     SEL selector = NSSelectorFromString(name);
     Method method = wrapped ? class_getInstanceMethod(wrapped, selector) : NULL;
     if (!method) return NULL;
 #ifdef __GNU_LIBOBJC__
-    /* In GCC's runtime the classes that are not yet in use share one table, and would all get the wrapper. */
+    /* In GCC's runtime, classes not yet in use share one dispatch table, and would all get the wrapper. A
+     * lookup in the class and in each subclass gives them tables of their own. */
     const int count = objc_getClassList(NULL, 0);
     Class *classes = (Class *)cw_allocate_((size_t)count * sizeof(Class));
     for (int i = objc_getClassList(classes, count); i-- > 0;) {
@@ -455,7 +459,7 @@ static inline void cw_start(NSString *folder, unsigned long keep_every) {
     cw_app_.follower.is_shared = cw_is_shared_;
     CW_WRAP_(@"EAGLView", @"swapBuffers", cw_on_swap_buffers_, cw_app_.swap_buffers);
 
-    /* Other classes go by the same names, so each is told by its instance variables. */
+    /* Other classes go by the same names, so each is recognised by its instance variables. */
     const char *const mesh[] = {"m_texture", "@", "m_rippleList", "@", "m_quadCountX", "i", "m_quadCountY", "i", NULL};
     const char *const waves[] = {"_bounds", "{", "_count", "i", "_damping", "f", "_diffusion", "f", "_h2", "^f", NULL};
     if (cw_has_ivars_(NSClassFromString(@"pgeRippleSprite"), mesh)) {

@@ -1,4 +1,4 @@
-/* Drawing where the app cannot see it, and reading textures back from GL. An app does not call it.
+/* Drawing where the app cannot see it, and reading textures back from GL. Apps do not call this file.
  *
  * A texture is taken as GL holds it, so its file, its format and how it was loaded don't matter.
  */
@@ -14,7 +14,7 @@
 #define CW_GL_(name) name
 #endif
 
-/* GL's numbers, which its headers spell in several ways. */
+/* GL constants, given by value because their names differ between GL headers. */
 enum {
     CW_RGBA8_ = 0x8058,
     CW_MIRRORED_REPEAT_ = 0x8370,
@@ -66,8 +66,8 @@ static inline int cw_has_read_binding_(void) {
            strstr(extensions, "GL_APPLE_framebuffer_multisample");
 }
 
-/* The RGBA pixels of `drawing` over the RGBA colour `behind`, or else of `texture`, from GL's first row
- * on. The caller frees them. They are null after a failure. */
+/* Returns the RGBA pixels of `drawing` over the colour `behind`, or of `texture` if there is no drawing. The
+ * rows are in GL's order. The caller frees the pixels. Returns null after a failure. */
 static inline unsigned char *cw_draw_offscreen_(cw_recorder *r, int width, int height, cw_drawing drawing, cw_box box,
                                                 const float behind[4], GLuint texture) {
     const GLint region[4] = {0, 0, width, height};
@@ -136,7 +136,7 @@ typedef struct {
 } cw_sampling_;
 
 /* Returns how a texture is sampled, after giving it these filters unless they are 0. The binding is
- * put back at once, since the engines remember it. */
+ * put back at once, since the engines cache it. */
 static inline cw_sampling_ cw_swap_filters_(GLuint texture, GLint min_filter, GLint mag_filter) {
     const GLint bound = cw_get_(GL_TEXTURE_BINDING_2D);
     cw_sampling_ old = {0, 0, 0, 0};
@@ -151,7 +151,7 @@ static inline cw_sampling_ cw_swap_filters_(GLuint texture, GLint min_filter, GL
     return old;
 }
 
-/* Saves a texture's pixels in the capture. */
+/* Saves a texture's pixels in the capture. `name` receives the file's path. */
 static inline void cw_publish_texture_(cw_recorder *r, const cw_texture *texture, char name[32]) {
     const cw_box box = {0, 0, (float)texture->width, (float)texture->height};
     const cw_sampling_ old = cw_swap_filters_(texture->name, GL_NEAREST, GL_NEAREST);
@@ -181,7 +181,7 @@ static inline const char *cw_wrap_(GLint wrap) {
 
 static inline const char *cw_flag_(int flag) { return flag ? "true" : "false"; }
 
-/* The `image` key for a texture that was saved as `name`. A scene has one filter for both directions. */
+/* Appends the `image` key of a texture saved as `name`. A scene has one filter, so the mag filter is used. */
 static inline void cw_put_image_(cw_recorder *r, cw_text_ *text, const char *name, const cw_texture *texture) {
     const cw_sampling_ sampling = cw_swap_filters_(texture->name, 0, 0);
     cw_format_(r, text,

@@ -16,7 +16,7 @@
  *
  * A key belongs to the latest cw_node or cw_call, or to the scene if there has been none. Every
  * function accepts a null recorder. The first failure is logged, and ends the recording. The
- * capture is whole after each cw_end_frame, so the demo may be killed at any time. Paths are UTF-8.
+ * capture is valid after each cw_end_frame, so the demo may be killed at any time. Paths are UTF-8.
  */
 #ifndef COCOS_WATER_RECORDER_H
 #define COCOS_WATER_RECORDER_H
@@ -59,7 +59,7 @@
 #define CW_FORMAT_(place)
 #endif
 
-/* What cocos-water loads, less room for the top of the file. */
+/* The limits of a scene that cocos-water will load. The byte limit leaves room for the top of the file. */
 enum {
     CW_MOST_FILE_BYTES_ = 255 << 20,
     CW_MOST_TABLES_ = 1000000,
@@ -67,10 +67,10 @@ enum {
     CW_MOST_RECTANGLES_ = 1000
 };
 
-/* Half of what a scene may have, so that it loads in 2 GB. */
+/* The limit on the texels of all images. It is half of what a scene may have, so that it loads in 2 GB. */
 enum { CW_MOST_TEXELS_ = 1 << 27 };
 
-/* So many digits bring a number back exactly. */
+/* The significant digits that a float and a double need to be read back exactly. */
 enum { CW_FLOAT_DIGITS_ = 9, CW_DOUBLE_DIGITS_ = 17 };
 
 /* The system writes a file in pages of this many bytes. */
@@ -90,7 +90,7 @@ typedef struct {
     float top;
 } cw_box;
 
-/* Its text is kept, since a thousand of these may be saved in every frame. */
+/* An ignored rectangle. Its TOML text is cached, since a thousand of these may be saved in every frame. */
 typedef struct {
     cw_box box;
     char text[72];
@@ -103,9 +103,9 @@ typedef struct {
     cw_text_ tables;       /* the nodes and events that are not yet saved */
     cw_text_ frame_tables; /* the frames that are not yet saved */
     cw_text_ ignored;      /* an array of cw_ignored_, for every frame */
-    cw_text_ ignored_now;  /* the same, for the coming frame */
+    cw_text_ ignored_now;  /* the same, for the coming frame only */
     float size[2];
-    GLint window[2];    /* 0 if unknown */
+    GLint window[2];    /* in pixels, or 0 if unknown */
     size_t top;         /* the bytes at the start of scene.toml that are rewritten in each frame */
     size_t file_length; /* of scene.toml */
     unsigned long frames;
@@ -135,7 +135,8 @@ static inline void cw_fail_(cw_recorder *r, const char *action, const char *what
     cw_stop_(r, reason);
 }
 
-/* Null `bytes` are spaces. Keeps the text terminated, so that it can serve as a path. */
+/* Appends `length` bytes to `text`, or that many spaces if `bytes` is null. Keeps the text NUL-terminated,
+ * so that it can serve as a path. */
 static inline void cw_put_(cw_recorder *r, cw_text_ *text, const void *bytes, size_t length) {
     if (!text->bytes || text->length + length >= text->capacity) {
         size_t capacity = 2 * (text->length + length) + 64;
@@ -166,7 +167,7 @@ static inline void cw_put_count_(cw_recorder *r, cw_text_ *text, int digits, uns
     cw_puts_(r, text, buffer);
 }
 
-/* The locale may spell the point otherwise, and in several bytes. */
+/* Appends a number with "." as its decimal point. The locale's own point may differ, and be several bytes. */
 static inline void cw_put_number_(cw_recorder *r, cw_text_ *text, int digits, double number) {
     char buffer[48];
     int in_point = 0;
@@ -215,7 +216,8 @@ static inline size_t cw_utf8_length_(const char *letter) {
     return 1 + more;
 }
 
-/* Writes one character, and returns its last byte. A scene must be UTF-8, so any other byte is taken for Latin-1. */
+/* Appends one character, and returns a pointer to its last byte in the input. A scene must be UTF-8, so a
+ * byte that is not valid UTF-8 is converted from Latin-1. */
 static inline const char *cw_put_letter_(cw_recorder *r, cw_text_ *text, const char *letter) {
     const size_t length = cw_utf8_length_(letter);
     if (length > 0) {
@@ -244,7 +246,8 @@ static inline void cw_put_escaped_(cw_recorder *r, cw_text_ *text, const char *s
     }
 }
 
-/* Like printf, but a semicolon starts a new line, %f keeps every bit, and %s cannot end a string. */
+/* Appends like printf, but a semicolon starts a new line, %f keeps every bit, and %s is escaped so that it
+ * cannot end a TOML string. */
 static inline void cw_put_arguments_(cw_recorder *r, cw_text_ *text, const char *format, va_list arguments) {
     for (; !r->failed && *format; ++format) {
         if (*format == ';') {
@@ -282,7 +285,7 @@ typedef struct {
     wchar_t letters[1024];
 } cw_wide_;
 
-/* A path that is not UTF-8 is in the system's code page, as fopen takes it. */
+/* Converts a path to UTF-16. One that is not UTF-8 is read in the system's code page, as fopen would. */
 static inline cw_wide_ cw_widen_(const char *path) {
     cw_wide_ wide = {{0}};
     if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide.letters, 1023)) {
@@ -331,7 +334,8 @@ static inline int cw_has_file_(cw_recorder *r, const char *name) {
     return 1;
 }
 
-/* Writes under another name and then renames, so no file is ever seen half written. Frees both. */
+/* Writes a file under another name and then renames it, so that it is never seen half written. Frees `path`
+ * and `content`. */
 static inline void cw_publish_(cw_recorder *r, cw_text_ path, cw_text_ content) {
     cw_text_ unfinished = cw_path_(r, ".unfinished");
     FILE *file = r->failed ? NULL : cw_fopen_(unfinished.bytes, "wb");
@@ -351,31 +355,31 @@ static inline int cw_key_(cw_recorder *r, const char *key) {
     return 1;
 }
 
-/* A float or an int, such as `strength` or `count`. */
+/* Adds a key that is a float or an int, such as `strength` or `count`. */
 static inline void cw_number(cw_recorder *r, const char *key, double number) {
-    /* Some doubles, and ints past 2^24, are no float: a splash's `amount`, or a `seed`. */
+    /* Some values need a double's digits: a splash's `amount`, or an int past 2^24 such as a `seed`. */
     int fits_a_float = number > -1e7 && number < 1e7 && (double)(float)number == number;
     int digits = fits_a_float && strcmp(key, "amount") != 0 ? CW_FLOAT_DIGITS_ : CW_DOUBLE_DIGITS_;
     if (cw_key_(r, key)) cw_put_number_(r, &r->tables, digits, number);
 }
 
-/* A list, such as `bounds` or `clear_color`. */
+/* Adds a key that is a list, such as `bounds` or `clear_color`. */
 static inline void cw_numbers(cw_recorder *r, const char *key, const float *numbers, size_t count) {
     if (cw_key_(r, key)) cw_put_list_(r, &r->tables, numbers, count);
 }
 
-/* Two numbers, such as `at`, `position` or `quad_count`. */
+/* Adds a key that is two numbers, such as `at`, `position` or `quad_count`. */
 static inline void cw_pair(cw_recorder *r, const char *key, float x, float y) {
     const float pair[2] = {x, y};
     cw_numbers(r, key, pair, 2);
 }
 
-/* True or false, such as `visible`. */
+/* Adds a key that is true or false, such as `visible`. */
 static inline void cw_flag(cw_recorder *r, const char *key, int flag) {
     if (cw_key_(r, key)) cw_puts_(r, &r->tables, flag ? "true" : "false");
 }
 
-/* UTF-8 text, such as `parent`, `ripple_type` or `projection`. */
+/* Adds a key that is UTF-8 text, such as `parent`, `ripple_type` or `projection`. */
 static inline void cw_string(cw_recorder *r, const char *key, const char *string) {
     if (cw_key_(r, key)) cw_format_(r, &r->tables, "\"%s\"", string);
 }
@@ -393,8 +397,8 @@ static inline cw_text_ cw_read_file_(cw_recorder *r, const char *path) {
     return content;
 }
 
-/* Writes a picture into the capture, unless it is there already, and frees it. It is named after
- * its content, which also decides its format. */
+/* Writes an image into the capture, unless it is there already, and frees `content`. `name` receives its path,
+ * which is a hash of the content. It has no extension, as the format is detected from the content. */
 static inline void cw_publish_image_(cw_recorder *r, cw_text_ content, double texels, char name[32]) {
     /* The hash is FNV-1a, with 64 bits. */
     unsigned long long hash = 14695981039346656037ULL;
@@ -411,7 +415,7 @@ static inline void cw_publish_image_(cw_recorder *r, cw_text_ content, double te
     cw_publish_(r, cw_path_(r, name), content);
 }
 
-/* A picture file, which is copied into the capture. */
+/* Copies an image file into the capture, and adds a key that names the copy. */
 static inline void cw_image(cw_recorder *r, const char *key, const char *file_path) {
     char name[32];
     if (!r || r->failed) return;
@@ -440,7 +444,7 @@ static inline void cw_call(cw_recorder *r, const char *node, const char *call) {
     cw_string(r, "call", call);
 }
 
-/* Starts a table about a frame, and returns the text for its keys. */
+/* Starts a [[frame]] table, and returns the text to append its keys to. */
 static inline cw_text_ *cw_frame_table_(cw_recorder *r, unsigned long frame) {
     ++r->frame_table_count;
     cw_puts_(r, &r->frame_tables, "\n\n[[frame]]\nnumber = ");
@@ -480,7 +484,7 @@ static inline void cw_add_box_(cw_recorder *r, cw_text_ *list, float x, float y,
     cw_box box = {cw_max_(0, x), cw_max_(0, y), cw_min_(r->size[0], x + width), cw_min_(r->size[1], y + height)};
     if (r->failed || !(box.left < box.right && box.bottom < box.top)) return;
 
-    /* A label that moves or grows would otherwise add a rectangle in each frame. */
+    /* Merge the box into a nearby one. A label that moves or grows would otherwise add one in each frame. */
     const cw_ignored_ *old = (const cw_ignored_ *)(void *)list->bytes;
     const size_t count = list->length / sizeof *old;
     size_t i = 0;
@@ -513,12 +517,12 @@ static inline void cw_ignore(cw_recorder *r, float x, float y, float width, floa
     if (r) cw_add_box_(r, &r->ignored, x, y, width, height);
 }
 
-/* The same for the frame that is ended next, and no other. */
+/* Like cw_ignore, but only for the frame that is ended next. */
 static inline void cw_ignore_now(cw_recorder *r, float x, float y, float width, float height) {
     if (r) cw_add_box_(r, &r->ignored_now, x, y, width, height);
 }
 
-/* The window's size in pixels. It matters only if the viewport sticks out of the window. */
+/* Sets the window's size in pixels. It matters only if the viewport sticks out of the window. */
 static inline void cw_window(cw_recorder *r, int width, int height) {
     if (!r) return;
     r->window[0] = width;
@@ -571,7 +575,7 @@ static inline void cw_put_color_bits_(cw_recorder *r, cw_text_ *text) {
     float bits[3] = {0, 0, 0};
     for (GLenum i = 0; i < 3; ++i) glGetFloatv(red_bits + i, &bits[i]);
     if (bits[0] < 1) {
-        (void)glGetError(); /* a core profile refuses the question */
+        (void)glGetError(); /* a core profile rejects this query, so clear the error */
     } else if (bits[0] < 8) {
         cw_puts_(r, text, "\ncolor_bits = ");
         cw_put_list_(r, text, bits, 3);
@@ -612,7 +616,7 @@ static inline void cw_measure_view_(cw_recorder *r, GLint region[4]) {
     free(view.bytes);
 }
 
-/* GL's rows of RGBA pixels as a binary PPM file. */
+/* Converts GL's bottom-up RGBA rows to a binary PPM file. It overwrites `rgba`. */
 static inline cw_text_ cw_ppm_(cw_recorder *r, unsigned char *rgba, int width, int height) {
     cw_text_ ppm = {NULL, 0, 0};
     cw_format_(r, &ppm, "P6; %d %d; 255; ", width, height);
@@ -627,7 +631,7 @@ static inline cw_text_ cw_ppm_(cw_recorder *r, unsigned char *rgba, int width, i
     return ppm;
 }
 
-/* What the window shows of the viewport. */
+/* Reads the part of the viewport that is inside the window, as a PPM file. */
 static inline cw_text_ cw_grab_frame_(cw_recorder *r) {
     cw_text_ ppm = {NULL, 0, 0};
     GLint region[4];
@@ -653,8 +657,8 @@ static inline void cw_put_ignored_(cw_recorder *r, cw_text_ *text, const cw_text
     if (list->length > 0) cw_puts_(r, text, "]");
 }
 
-/* A kill can cut a write short, but only between two pages of the file. No table lies across two, so
- * what is left is still a scene. */
+/* Appends the unsaved tables to `text`, which will be written at `offset`, padded so that no table straddles
+ * two pages. A kill can only cut a write short between pages, so what is left is still a valid scene. */
 static inline void cw_put_in_pages_(cw_recorder *r, cw_text_ *text, size_t offset) {
     for (const char *table = r->tables.bytes; !r->failed && *table;) {
         const char *next = strstr(table + 1, "\n\n");
@@ -677,7 +681,7 @@ static inline void cw_append_(cw_recorder *r, const char *path, cw_text_ top) {
     FILE *file = r->failed ? NULL : cw_fopen_(path, "r+b");
     if (!file || setvbuf(file, NULL, _IONBF, 0) != 0 || cw_write_at_(file, r->file_length, more) < more.length) {
         cw_fail_(r, "write", path);
-        /* A full disk may have taken half a table. */
+        /* On a full disk, half a table may have been written. Overwrite it with spaces. */
         if (more.bytes) memset(more.bytes, ' ', more.length);
         if (file) (void)cw_write_at_(file, r->file_length, more);
     } else if (cw_write_at_(file, 0, top) < top.length) {
@@ -688,7 +692,7 @@ static inline void cw_append_(cw_recorder *r, const char *path, cw_text_ top) {
     free(more.bytes);
 }
 
-/* Writes the file anew, with twice the room that its top needs now. Frees both. */
+/* Writes the file anew, with twice the room that its top needs now. Frees `path` and `top`. */
 static inline void cw_rewrite_(cw_recorder *r, cw_text_ path, cw_text_ top) {
     cw_text_ old = {NULL, 0, 0};
     if (r->top > 0 && !r->failed) old = cw_read_file_(r, path.bytes);
@@ -809,8 +813,8 @@ static inline int cw_close(cw_recorder *r) {
     return failed;
 }
 
-/* Makes the folder `path`, with a number added if the name is taken. Only one launch can make a
- * folder, so none is shared, and none holds a file of someone else's. */
+/* Makes the folder `path`, with a number added if the name is taken. mkdir fails on an existing folder, so
+ * two launches never share one, and no existing file is overwritten. */
 static inline void cw_make_new_folder_(cw_recorder *r, cw_text_ *path) {
     size_t stem = path->length;
     while (stem > 1 && strchr("/\\", path->bytes[stem - 1])) --stem;

@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 const UNCHECKED: &str = "no moving water was checked, though the scene should have some; record for \
     longer, ignore less, lower the limits, or record the water alone";
 
-/// What a comparison has just done, for those who show it.
+/// What a comparison has just done. It is passed to a [`Watch`] callback, which can display progress.
 pub(crate) enum Step<'a> {
     Played,
     Frame { original: &'a RgbImage, port: &'a RgbImage, difference: &'a FrameDifference },
@@ -34,7 +34,7 @@ pub(crate) struct Comparer {
 }
 
 impl Comparer {
-    /// The verdict on a whole capture, without its causes.
+    /// Compares a whole capture. It does not search for the cause of a difference.
     pub(crate) fn judge(&mut self, capture: &Capture, watch: Watch<'_>) -> Result<Report> {
         let mut check = Check::new(capture, self.limits, self.kernel)?;
         while check.step(capture, &mut self.screen, watch)?.is_some() {}
@@ -42,7 +42,7 @@ impl Comparer {
     }
 }
 
-/// What `ignore` takes from one picture. Losses are ordered by their pixels first.
+/// How much of one picture `ignore` covers. Losses are ordered by their pixel counts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Loss {
     pixels: u64,
@@ -64,9 +64,9 @@ pub(crate) struct Check {
     /// The same scene with all its water frozen.
     still: Still,
     waters: Waters,
-    /// So far, and with no verdict.
+    /// The results so far. `conclude` adds the verdict to a copy.
     report: Report,
-    /// The least and the most that `ignore` has taken from a picture.
+    /// The smallest and the largest loss among the pictures so far.
     losses: Option<[Loss; 2]>,
     worst: Option<WorstFrame>,
 }
@@ -104,7 +104,7 @@ impl Check {
         self.player.next_frame() <= frame
     }
 
-    /// Whether the file of one of these arrays is shorter than the port's array is now.
+    /// Whether any array file of `moment` is shorter than the port's current array, as a half-written one is.
     pub(crate) fn expects_more_of(&self, moment: &Moment) -> bool {
         moment.arrays.iter().any(|file| {
             let bytes = file.path.metadata().map_or(0, |found| found.len());
@@ -130,7 +130,7 @@ impl Check {
         };
         let arrays = moment.arrays.iter().map(|file| file.read()).collect::<Result<Vec<_>>>()?;
 
-        // The port and its frozen twin go in step, since their difference is the moving water.
+        // The port and its frozen copy are played together, since their difference is the moving water.
         let scene = &capture.scene;
         let judge = Judge::new(scene, frame, self.limits);
         self.player.catch_up_with(scene);
@@ -167,7 +167,7 @@ impl Check {
         Ok(Some(frame))
     }
 
-    /// The rule for a frame.
+    /// Compares the two pictures of a frame, decides whether they differ, and notes which water moved.
     fn check_picture(
         &mut self,
         original: &RgbImage,
@@ -195,10 +195,10 @@ impl Check {
         found.moving_pixels = moving.count();
         found.moving_pixels_over = wrong.within(&moving).count();
 
-        // A driver's noise is thin, so a solid block is never noise.
+        // Differences between drivers are lone pixels or thin lines, so a solid block is never such noise.
         found.differs |= self.limits.is_too_solid(&found);
         if !found.differs && self.is_too_much(&wrong, &moving, &found) {
-            // The only noise that there can be much of is along an edge that lies on pixel centres.
+            // Noise is only plentiful along an edge that lies on pixel centres, so excuse those pixels.
             if self.limits.allows_noise() {
                 wrong.remove(&self.still.ties(original, judge, screen)?);
                 found.pixels_tied = found.pixels_over - wrong.count();
@@ -249,7 +249,7 @@ impl Check {
             return Ok(report);
         }
 
-        // Only moving water can match.
+        // Nothing differs, but that only counts as a match if some moving water was checked.
         let checked = self.waters.checked();
         let last_frame = self.player.next_frame().saturating_sub(1);
         let flood = checked.iter().find_map(|&node| splashes::flood(scene, node, last_frame));
@@ -273,7 +273,7 @@ impl Check {
         Ok(report)
     }
 
-    /// What the scene itself keeps out of the comparison.
+    /// A report line for each thing that the scene itself excludes from the comparison.
     fn left_out_by_scene(&self, scene: &SceneFile) -> Vec<String> {
         let mut lines = Vec::new();
         if let Some([least, most]) = self.losses
@@ -299,6 +299,6 @@ impl Check {
 
 fn is_of_one_colour(picture: &RgbImage) -> bool {
     let levels: &[u8] = picture;
-    // Each pixel is then the same as the next.
+    // Compare each pixel (3 bytes) with the next.
     levels[3..] == levels[..levels.len() - 3]
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 #[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "camelCase"))]
 pub(crate) struct Detail {
     phrases: Vec<Phrase>,
-    /// Whether it is a hint or a note.
+    /// Whether the line is advice (a hint or a note) and not a measurement.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the page needs it"))]
     is_advice: bool,
 }
@@ -13,7 +13,7 @@ pub(crate) struct Detail {
 #[cfg_attr(feature = "cli", derive(serde::Serialize))]
 struct Phrase {
     text: String,
-    /// The frame that it links to.
+    /// The frame that this text links to on the web page.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the page needs it"))]
     frame: Option<u32>,
 }
@@ -27,7 +27,7 @@ impl Detail {
         Self { is_advice: true, ..Self::plain(text) }
     }
 
-    /// What was `compared`, and the `worst` difference in it, which is in `frame`.
+    /// A line that names what was `compared` and its `worst` difference, with a link to that `frame`.
     pub(super) fn with_worst(compared: &str, frame: u32, worst: &dyn Display) -> Self {
         let phrases = vec![
             Phrase { text: format!("{compared}, "), frame: None },

@@ -4,7 +4,8 @@ use super::limits::peak;
 use super::{Limits, counted};
 use std::fmt::{self, Display, Formatter};
 
-/// Counts for more than all values being off, so that the right size alone is a step forward.
+/// The wrong fraction given to a frame or an array of the wrong size. It is above 1 (all values wrong),
+/// so that the search for hints sees a corrected size as progress.
 const WRONG_SIZE: f64 = 2.0;
 
 /// How one frame of the port differs from the capture's.
@@ -18,7 +19,7 @@ pub struct FrameDifference {
     pub differs: bool,
     /// The original's size and the port's, if they are not the same. Nothing else is then measured.
     pub wrong_size: Option<[[u32; 2]; 2]>,
-    /// The largest difference in any channel, in levels.
+    /// The largest difference in any channel, in levels (0 to 255).
     pub largest_difference: u8,
     /// The column of that difference.
     pub x: u32,
@@ -26,17 +27,17 @@ pub struct FrameDifference {
     pub y: u32,
     /// The number of pixels that are off by more than the limit.
     pub pixels_over: u64,
-    /// The same as a percentage of the pixels that are not ignored.
+    /// `pixels_over` as a percentage of the pixels that are not ignored.
     pub percent_over: f64,
-    /// The number of solid blocks of 2 x 2 among those pixels. The blocks may overlap.
+    /// The number of solid 2 x 2 blocks of pixels that are over the limit. The blocks may overlap.
     pub solid_blocks: u64,
-    /// The number of those pixels that were excused, as an edge lies on their centres.
+    /// The number of pixels over the limit that were excused because an edge lies on their centres.
     pub pixels_tied: u64,
     /// The number of pixels that are ignored.
     pub pixels_ignored: u64,
     /// The number of pixels that are not ignored.
     pub pixels_compared: u64,
-    /// The number of those at which the water moves, in the port or in the original.
+    /// The number of compared pixels at which the water moves, in the port or in the original.
     pub moving_pixels: u64,
     /// The number of moving pixels that are off by more than the limit.
     pub moving_pixels_over: u64,
@@ -49,6 +50,7 @@ pub struct FrameDifference {
 }
 
 impl FrameDifference {
+    /// The fraction of the compared pixels that are over the limit, or `WRONG_SIZE`.
     pub(super) fn share_over(&self) -> f64 {
         if self.wrong_size.is_some() { WRONG_SIZE } else { self.percent_over / 100.0 }
     }
@@ -57,7 +59,7 @@ impl FrameDifference {
         self.wrong_size.is_none() && self.pixels_compared == 0
     }
 
-    /// For picking the one to show: the greater, the worse.
+    /// A sort key for picking the worst frame: the greater, the worse.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
         let share = self.percent_over.to_bits();
         let is_compared = self.pixels_compared > 0;
@@ -84,21 +86,21 @@ pub struct ArrayDifference {
     pub wrong_size: Option<[usize; 2]>,
     /// The largest difference. It is infinite where one side is not a number.
     pub largest_difference: f64,
-    /// Where that difference is.
+    /// The index of the value with the largest difference.
     pub index: usize,
     /// The number of values that are off by more than the limit.
     pub values_over: usize,
-    /// That limit, for these values.
+    /// The largest difference allowed in this array.
     pub limit: f64,
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) share_over: f64,
-    /// The mean squared difference, where the original's peak is at most 1.
+    /// The mean squared difference, divided by the square of the original's peak if that is above 1.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) gap: f64,
 }
 
 impl ArrayDifference {
-    /// `port` is `None` if the port has no such array at this frame.
+    /// Compares two arrays. `port` is `None` if the port has no such array at this frame.
     pub(super) fn between(
         frame: u32,
         [node, array]: [&str; 2],
@@ -111,7 +113,7 @@ impl ArrayDifference {
             Some(port) => Some([original.len(), port.len()]),
             None => Some([original.len(), 0]),
         };
-        // It differs until every value has been looked at.
+        // These initial values are the result if the sizes differ.
         let mut found = Self {
             frame,
             node: node.to_owned(),
@@ -139,7 +141,7 @@ impl ArrayDifference {
                 found.values_over += 1;
             }
             squares += gap * gap;
-            // The first value with other bits is noted even if its gap is zero, as that of 0 and -0 is.
+            // Note the first value whose bits differ even if its gap is zero, as between 0 and -0.
             if gap > found.largest_difference || found.bit_for_bit {
                 found.largest_difference = gap;
                 found.index = index;
@@ -154,7 +156,7 @@ impl ArrayDifference {
         found
     }
 
-    /// For picking the one to show. The bits of floats that are not negative sort as they do.
+    /// A sort key for picking the worst array. Non-negative floats sort in the same order as their bits.
     pub(crate) fn rank(&self) -> impl Ord + use<> {
         let largest = self.largest_difference.to_bits();
         (self.differs, self.wrong_size.is_some(), largest, !self.bit_for_bit)

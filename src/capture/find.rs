@@ -1,4 +1,4 @@
-//! Finding the captures under a path, and whatever else is there.
+//! Finding the captures under a path, and the files there that belong to no capture.
 
 use super::Capture;
 use super::names::{self, SCENE, all_entries, entries, file_name, is_named};
@@ -15,7 +15,7 @@ const FROM_A_CLIP: &str =
 For a screenshot, copy it to clip/frames/0030.png in place of the third command";
 
 impl Capture {
-    /// The folders of the captures that a path stands for: itself, and those under it at any depth.
+    /// Returns the folder of each capture at `path` or under it, at any depth.
     pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let path = path.as_ref();
         if path.ends_with(SCENE) && path.is_file() {
@@ -29,7 +29,7 @@ impl Capture {
         let mut waiting = vec![path.to_owned()];
         let mut seen = HashSet::new();
         while let Some(folder) = waiting.pop() {
-            // A link may lead back up.
+            // A symbolic link may lead back to a folder that has been searched.
             if !seen.insert(folder.canonicalize().map_err(Error::io("read", &folder))?) {
                 continue;
             }
@@ -51,15 +51,15 @@ impl Capture {
     }
 }
 
-/// The files and folders under `root` that are neither a part of a capture nor hold one of `used`,
-/// which are the real paths of the scenes and of the files that they name.
+/// Lists the files and folders under `root` that no capture uses. `used` holds the canonical paths of
+/// the scenes and of the files that they name.
 pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for entry in all_entries(root).unwrap_or_default() {
         if is_part(&entry) || !is_worth_a_word(&entry) {
             continue;
         }
-        // Paths sort by their parts, so anything under `real` comes straight after it.
+        // Paths sort by their components, so anything under `real` comes straight after it.
         let real = entry.canonicalize().unwrap_or_default();
         let is_used = used.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real));
         if !is_used {
@@ -71,7 +71,8 @@ pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf>
     found
 }
 
-/// A hidden folder is not searched, so it is named. An empty one, or one of ours, holds nothing to miss.
+/// Whether an unused entry should be reported. A hidden folder is, because it was not searched. Empty
+/// folders, this program's own folders, and hidden or system files are not.
 fn is_worth_a_word(entry: &Path) -> bool {
     match entry.read_dir() {
         Ok(mut inside) => inside.next().is_some() && !file_name(entry).starts_with(".cocos-water-"),
@@ -79,6 +80,7 @@ fn is_worth_a_word(entry: &Path) -> bool {
     }
 }
 
+/// Whether the entry is one of a capture's three parts.
 fn is_part(entry: &Path) -> bool {
     [SCENE, "frames", "state"].iter().any(|part| is_named(entry, part))
 }

@@ -17,7 +17,7 @@ const REREAD_EVERY: Duration = Duration::from_millis(250);
 /// When a file or a folder was last changed, and its size.
 type Stamp = Option<(SystemTime, u64)>;
 
-/// The stamps of a capture's three parts.
+/// The stamps of `scene.toml`, `frames` and `state`.
 #[derive(Clone, Copy, PartialEq)]
 struct Stamps {
     scene: Stamp,
@@ -25,18 +25,19 @@ struct Stamps {
     state: Stamp,
 }
 
+/// Keeps a [`Capture`] up to date with its folder.
 pub(crate) struct Follower {
     pub(crate) capture: Capture,
     registry: Registry,
     /// It is `None` while the capture needs opening again.
     scene: Option<GrowingScene>,
-    /// The nodes that can have state arrays, among the first `nodes_seen`.
+    /// The indices of the nodes that can have state arrays, among the first `nodes_seen` nodes.
     with_arrays: Vec<usize>,
     nodes_seen: usize,
-    /// As of the last look, with the time at which it last changed.
+    /// The scene file's stamp at the last `look`. `changed` is when that stamp was last seen to change.
     scene_stamp: Stamp,
     changed: Instant,
-    /// As they were when all the parts were last read to their ends.
+    /// The stamps from the last time that the whole capture was read.
     stamps_at_rest: Option<Stamps>,
     reread: Instant,
 }
@@ -66,7 +67,7 @@ impl Follower {
         self.changed.elapsed() < REST
     }
 
-    /// Takes in what is new on the disk. After an error, it tries again a little later.
+    /// Reads whatever is new on the disk. After an error, a later call tries again.
     pub(crate) fn look(&mut self) -> Result<Growth> {
         let stamps = stamps_of(&self.capture.folder);
         let has_changed = stamps.scene != self.scene_stamp;
@@ -75,7 +76,7 @@ impl Follower {
             self.changed = Instant::now();
         }
 
-        // While the recorder writes, only the cheap look for new frames can keep up with it.
+        // While the recorder writes, read only the new frames. A full read could not keep up.
         if self.scene.is_some() && self.is_busy() {
             return Ok(if has_changed { self.read_new_frames() } else { Growth::Unchanged });
         }
@@ -91,12 +92,13 @@ impl Follower {
             return Ok(growth);
         }
 
-        // Something that was known has changed.
+        // Something that had already been read has changed, so start again.
         *self = Self::open(&self.capture.folder, &self.registry)?;
         Ok(Growth::Replaced)
     }
 
-    /// A listing of a folder takes longer with each file in it, so the new files are looked for by name.
+    /// Adds the frames that have been appended to the scene. Their files are looked up by name, because
+    /// listing a folder gets slower as the folder grows.
     fn read_new_frames(&mut self) -> Growth {
         let known_frames = self.capture.scene.frames();
         let Some(growth) = self.read_scene(true) else { return Growth::Unchanged };
@@ -122,7 +124,7 @@ impl Follower {
 
     fn find_picture(&self, frame: u32) -> Option<PathBuf> {
         let path = self.capture.folder.join(names::frame_file(frame));
-        // The recorder writes the first. Any other writer is likely to go on as it began.
+        // The recorder writes PPM. Another writer probably keeps to the format of its first picture.
         let first = self.capture.pictures().next().and_then(|(_, path)| path.extension());
         let extensions = ["ppm".as_ref(), "png".as_ref()].into_iter().chain(first);
         extensions.map(|extension| path.with_extension(extension)).find(|path| is_plain_file(path))
@@ -139,13 +141,13 @@ impl Follower {
                 }
             }
         }
-        // As in a listing.
+        // Use the same order as a full listing, which is later compared with this one.
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files
     }
 
-    /// Reads the rest of the scene and lists every file. It gives `None` unless all that was known
-    /// still holds.
+    /// Reads the rest of the scene and lists every file. Returns `None` if anything that had already been
+    /// read has changed.
     fn read_to_the_end(&mut self) -> Option<Growth> {
         let growth = self.read_scene(false)?;
         let known = &self.capture;
@@ -159,7 +161,8 @@ impl Follower {
         Some(if has_more { Growth::Longer } else { growth })
     }
 
-    /// It gives `None` if the scene must be opened again, which also names any mistake in it.
+    /// Reads what has been appended to the scene. Returns `None` if the scene must be opened again. Any
+    /// mistake in it is then reported by that opening.
     fn read_scene(&mut self, is_busy: bool) -> Option<Growth> {
         let read = self.scene.as_mut()?.read_more(&mut self.capture.scene, &self.registry, is_busy);
         if matches!(read, Ok(Growth::Replaced) | Err(_)) {
@@ -183,7 +186,7 @@ fn stamp_of(path: &Path) -> Stamp {
     Some((found.modified().ok()?, found.len()))
 }
 
-/// A link could lead out of the capture.
+/// Whether `path` is a file and not a symbolic link, which could lead out of the capture.
 fn is_plain_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| found.is_file())
 }

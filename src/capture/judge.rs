@@ -1,4 +1,4 @@
-//! The rule by which a pixel is wrong.
+//! Deciding which pixels of a frame are wrong.
 
 use super::pixels::Pixels;
 use super::{FrameDifference, Limits};
@@ -6,7 +6,7 @@ use crate::base::{MAX_SIDE, Stage, Vec2};
 use crate::scene_file::SceneFile;
 use image::{Rgb, RgbImage};
 
-/// The side of the square that a dither's pattern fills.
+/// The side of a dither pattern's square, in pixels.
 const DITHER: u32 = 4;
 
 /// The colours of the amplified difference.
@@ -39,7 +39,7 @@ impl Judge {
         self.ignored.as_ref().is_some_and(|ignored| ignored.has(x, y))
     }
 
-    /// Those of the pixels that are not ignored.
+    /// Returns `pixels` without the ignored ones.
     pub(super) fn compared(&self, mut pixels: Pixels) -> Pixels {
         if let Some(ignored) = &self.ignored {
             pixels.remove(ignored);
@@ -47,14 +47,14 @@ impl Judge {
         pixels
     }
 
-    /// Where two pictures of one size are too far apart, ignored or not.
+    /// The pixels at which two pictures of the same size differ by more than the limit, ignored ones too.
     pub(super) fn apart(&self, a: &RgbImage, b: &RgbImage) -> Pixels {
         let mut apart = Pixels::none(a.dimensions().into());
         let mut gaps = Vec::new();
         for (y, row_a, row_b) in unequal_rows(a, b) {
             let marks = apart.row_mut(y);
             find_gaps(row_a, row_b, &mut gaps);
-            // With no branch in it, this loop takes many pixels at a time.
+            // This loop has no branch, so the compiler can vectorise it.
             for (mark, &[red, green, blue]) in marks.iter_mut().zip(gaps.as_chunks().0) {
                 *mark = red.max(green).max(blue) > self.limits.levels;
             }
@@ -67,8 +67,10 @@ impl Judge {
         apart
     }
 
-    /// A buffer with fewer bits rounds or dithers each time that something is drawn into it. That can
-    /// move one pixel by two of its steps, but moves the mean of a few pixels by one at most.
+    /// Whether a buffer of fewer than 8 bits a channel explains the difference at this pixel.
+    ///
+    /// Such a buffer rounds or dithers at each draw. That can move one pixel by two of the buffer's steps,
+    /// but moves the mean of a few pixels by one step at most.
     fn is_short_buffers_doing(&self, a: &RgbImage, b: &RgbImage, x: u32, y: u32) -> bool {
         let Some(steps) = self.steps else { return false };
         (0..3).all(|channel| {
@@ -137,8 +139,8 @@ impl Judge {
         }
     }
 
-    /// Black where they are equal, grey within the limit, from red to yellow over it, and striped
-    /// blue where they are not compared. Pictures of two sizes are yellow all over.
+    /// Draws the difference of two pictures: black where they are equal, grey within the limit, red to
+    /// yellow over it, and striped blue where ignored. It is all yellow if their sizes differ.
     pub(crate) fn amplified(&self, original: &RgbImage, port: &RgbImage) -> RgbImage {
         if original.dimensions() != port.dimensions() {
             return RgbImage::from_pixel(port.width(), port.height(), WRONG_SIZE);
@@ -172,7 +174,7 @@ fn ignored_in(scene: &SceneFile, frame: u32) -> Option<Pixels> {
     ignored
 }
 
-/// The first pixel whose centre is past a corner.
+/// The column and row of the first pixel whose centre is right of and below `corner`, a scene point.
 fn pixel_past(corner: Vec2, stage: &Stage) -> [usize; 2] {
     let size = Vec2::from(stage.size_in_pixels().map(|side| side as f32));
     let pixel = (stage.fraction_of(corner) * size - 0.5).ceil();
@@ -184,7 +186,8 @@ pub(super) fn levels_between(a: [u8; 3], b: [u8; 3]) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
-/// Most rows are identical, and comparing them whole is far quicker than pixel by pixel.
+/// Yields the y and both versions of each row that differs. Most rows are identical, and comparing them
+/// whole is far quicker than pixel by pixel.
 fn unequal_rows<'a>(
     a: &'a RgbImage,
     b: &'a RgbImage,
@@ -201,12 +204,12 @@ fn find_gaps(a: &[u8], b: &[u8], gaps: &mut Vec<u8>) {
 }
 
 fn sum_of_squares(gaps: &[u8]) -> u32 {
-    // Even the longest row fits. A check on each addition would make the loop ten times slower.
+    // Even the longest row's sum fits in a `u32`. Overflow checks would make the loop ten times slower.
     const _: () = assert!(3 * MAX_SIDE as u64 * 255 * 255 <= u32::MAX as u64);
     gaps.iter().fold(0, |sum, &gap| sum.wrapping_add(u32::from(gap) * u32::from(gap)))
 }
 
-/// The size of the mean difference in the dither's square around a pixel. Pixels that are more than
+/// The absolute mean difference in the dither's square around a pixel. Pixels that are more than
 /// `most` apart are wrong by themselves, and are left out so as not to spoil their neighbours.
 fn mean_gap(a: &RgbImage, b: &RgbImage, [x, y]: [u32; 2], channel: usize, most: u8) -> f32 {
     let left = x - x % DITHER;

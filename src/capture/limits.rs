@@ -4,13 +4,13 @@ use super::FrameDifference;
 use crate::base::{Limit, Result};
 use std::fmt::{self, Display, Formatter};
 
-/// The moving water may be wrong in this many times the share that a whole frame may.
+/// The percentage of the moving water that may be wrong is this factor times that of a whole frame.
 const WATER_OVER_FRAME: f64 = 40.0;
-/// Drivers break ties on an edge differently, however little water there is.
+/// This many wrong pixels are allowed however little water moves, as drivers rasterise edges differently.
 const STRAY_PIXELS: u64 = 4;
-/// The default share of a frame that may be wrong, in percent. It is room for a driver's noise only.
+/// The default percentage of a frame that may be wrong. It only allows for differences between drivers.
 const NOISE_PERCENT: f64 = 0.05;
-/// The default state limit is for values up to this. Rounding grows with larger ones.
+/// The default state limit suits values up to this size. Above it, the limit grows as rounding errors do.
 const USUAL_PEAK: f64 = 10.0;
 
 /// How far the port may be from a capture. The defaults allow for another driver and another `sin`.
@@ -53,16 +53,16 @@ impl Limits {
         hints: true,
     };
 
-    /// Allows a difference of `state` in an array, whatever its values. In a frame, `percent` of all
-    /// pixels may be off by more than `levels` in a channel, and 40 times that of the moving water.
-    /// They may only form solid blocks if `percent` is above the default of 0.05.
+    /// Allows each value of an array to be off by `state`, however large the values are. `percent` of a
+    /// frame's pixels, and 40 times that percentage of its moving water, may be off by more than `levels`
+    /// in a channel. Those pixels may only form solid blocks if `percent` is above the default of 0.05.
     pub fn new(state: f64, levels: u8, percent: f64) -> Result<Self> {
         Limit::new("state", 0.0, f32::MAX).check(state as f32)?;
         Limit::new("percent", 0.0, 100.0).check(percent as f32)?;
         Ok(Self { exact: false, state, levels, percent, ..Self::EXACT })
     }
 
-    /// Lets a scene pass in which nothing moves, and nothing is called that should move it.
+    /// Lets a scene match even though no water moves, provided that it has no call that should move any.
     #[must_use]
     pub fn allow_still(self) -> Self {
         Self { allow_still: true, ..self }
@@ -74,7 +74,8 @@ impl Limits {
         Self { hints: false, ..self }
     }
 
-    /// The largest difference allowed between two arrays. One that has blown up cannot raise it.
+    /// The largest difference allowed between two arrays. It scales with the smaller of their peaks, so an
+    /// array that has blown up cannot raise it.
     pub(super) fn for_arrays(&self, a: &[f32], b: &[f32]) -> f64 {
         let scale = if self.state_scales { f64::from(peak(a).min(peak(b))) } else { 0.0 };
         self.state * (scale / USUAL_PEAK).max(1.0)
@@ -89,7 +90,7 @@ impl Limits {
             && 100.0 * wrong as f64 > self.water_percent() * moving as f64
     }
 
-    /// Whoever raises the share of a frame means to pass more than noise, and so blocks too.
+    /// Whether solid blocks of wrong pixels may pass. Raising `percent` asks to allow more than noise.
     fn allows_blocks(&self) -> bool {
         self.percent > NOISE_PERCENT
     }

@@ -1,7 +1,7 @@
 //! Checking the port against captures. A capture is a scene, with some of the frames and state arrays
 //! that a run of it produced.
 //!
-//! A regression test for a node of your own takes three lines. Pass a registry that has its type.
+//! A regression test for a node of your own takes three lines. Pass a registry that has the node's type.
 //!
 //! ```
 //! # let (folder, registry) = ("captures/pge-gel", cocos_water::scene_file::Registry::builtin());
@@ -50,13 +50,13 @@ use crate::scene::Kernel;
 impl Capture {
     /// Plays the scene under the literal kernel, and compares every frame and array.
     ///
-    /// A difference is in the report. So is a run that checked no moving water; see
-    /// [`Report::not_compared`]. An error means that the capture could not be played or read.
+    /// A difference is not an error: the report describes it. The report also says when no moving water
+    /// was checked; see [`Report::not_compared`]. An error means that the capture could not be played or read.
     pub fn compare(&self, limits: Limits) -> Result<Report> {
         self.compare_with_kernel(limits, Kernel::Literal)
     }
 
-    /// The same under either kernel.
+    /// Like [`compare`](Self::compare), but plays the scene under `kernel`.
     pub fn compare_with_kernel(&self, limits: Limits, kernel: Kernel) -> Result<Report> {
         let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
         let mut report = comparer.judge(self, &mut |_, _| ())?;
@@ -65,7 +65,7 @@ impl Capture {
     }
 }
 
-/// `1 frame` or `2 frames`.
+/// Formats a count with its noun: `1 frame` or `2 frames`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const SCENE: &str = "scene.toml";
 
-/// A node's name with `%XX` for whatever could leave the folder or upset a file system.
+/// Escapes a node's name for use in a file name. Path separators and other unsafe characters become `%XX`.
 pub(super) fn escape(node: &str) -> String {
     let mut escaped = String::new();
     for letter in node.chars() {
@@ -36,7 +36,7 @@ pub(super) fn split_frame(file_name: &str) -> Option<(u64, &str)> {
     Some((number.parse().ok()?, rest))
 }
 
-/// What a system or its file manager leaves in a folder by itself. It is never anyone's work.
+/// Whether the path is litter: metadata that an operating system or a file manager creates by itself.
 pub(crate) fn is_litter(path: &Path) -> bool {
     const NAMES: [&str; 7] = [
         ".ds_store",
@@ -48,12 +48,12 @@ pub(crate) fn is_litter(path: &Path) -> bool {
         "@eadir",
     ];
     let name = file_name(path).to_lowercase();
-    // A Mac keeps a file's attributes in the first kind on a drive that cannot. WSL does so in the second,
-    // whose colon may come as another letter.
+    // macOS keeps a file's attributes in `._NAME` on a drive that cannot store them. WSL keeps them in
+    // `NAME:Zone.Identifier`, where the colon may have been replaced by another character.
     NAMES.contains(&name.as_str()) || name.starts_with("._") || name.ends_with("zone.identifier")
 }
 
-/// What is no part of a capture: litter, and hidden files such as a killed recorder leaves.
+/// Whether the path is clutter: litter, or a hidden file such as the one that a killed recorder leaves.
 pub(super) fn is_clutter(path: &Path) -> bool {
     is_litter(path) || file_name(path).starts_with('.')
 }
@@ -62,12 +62,12 @@ pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A capture from Windows or macOS may have its folders in any letter case.
+/// Whether the entry has this name, ignoring case, which may vary in a capture from Windows or macOS.
 pub(crate) fn is_named(entry: &Path, name: &str) -> bool {
     entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
-/// In order, without clutter.
+/// The paths in a folder, sorted, without those that [`is_clutter`] rejects.
 pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(all_entries(folder)?.into_iter().filter(|path| !is_clutter(path)).collect())
 }

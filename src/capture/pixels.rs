@@ -21,13 +21,13 @@ impl Pixels {
     }
 
     pub(super) fn count(&self) -> u64 {
-        // A byte cannot overflow on so few marks, and bytes are added many at a time.
+        // Sum in bytes, which vectorises well. A run of 128 marks cannot overflow one.
         let in_run =
             |run: &[bool]| run.iter().fold(0, |sum: u8, &mark| sum.wrapping_add(mark.into()));
         self.marks.chunks(128).map(|run| u64::from(in_run(run))).sum()
     }
 
-    /// The x and y of each.
+    /// The x and y of each pixel in the set.
     pub(super) fn places(&self) -> impl Iterator<Item = [usize; 2]> {
         let marked = self.marks.iter().enumerate().filter(|(_, mark)| **mark);
         marked.map(|(index, _)| [index % self.width, index / self.width])
@@ -45,7 +45,7 @@ impl Pixels {
         }
     }
 
-    /// Those that `other` has too.
+    /// The intersection with `other`.
     pub(super) fn within(&self, other: &Self) -> Self {
         let marks = self.marks.iter().zip(&other.marks).map(|(mark, other)| mark & other);
         Self { width: self.width, marks: marks.collect() }
@@ -64,7 +64,7 @@ impl Pixels {
         blocks
     }
 
-    /// With the eight neighbours of each.
+    /// The set with the eight neighbours of each pixel added.
     pub(super) fn grown(&self) -> Self {
         let height = self.marks.len() / self.width;
         let mut grown = self.clone();

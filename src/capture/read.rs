@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A capture with no more pictures than this is shown as slides, or stills. At its true speed, each
-/// picture would only flash by.
+/// A capture with no more pictures than this is shown as a slide show, each picture being a "still". At
+/// the capture's true speed, they would only flash by.
 pub(crate) const MOST_STILLS: usize = 9;
 pub(crate) const SECONDS_A_STILL: f64 = 1.0;
 
@@ -49,7 +49,7 @@ impl ArrayFile {
         read(node)
     }
 
-    /// The port's array, and how it differs from `original`, which was read from this file.
+    /// Returns the port's array, and how it differs from `original`, which holds this file's values.
     pub(super) fn compare(
         &self,
         original: &[f32],
@@ -80,16 +80,16 @@ impl Moment {
     }
 }
 
-/// A scene, and the frames and state arrays to hold it to. They are read as they are compared.
+/// A scene, with the frames and state arrays to compare it with. Each file is read when it is compared.
 #[derive(Clone, Debug)]
 pub struct Capture {
     pub(crate) folder: PathBuf,
     pub(crate) scene: SceneFile,
-    /// Never empty.
+    /// The files of each frame that has any, by frame number. It is never empty.
     pub(crate) moments: Arc<BTreeMap<u32, Moment>>,
     /// By how many frames the pictures have been moved. Only the search for a hint moves them.
     pub(super) pictures_shift: i32,
-    /// Whether the pictures are flipped as they are read. Only that search sets it too.
+    /// Whether the pictures are flipped as they are read. Only the search for a hint sets this.
     pub(super) is_upside_down: bool,
 }
 
@@ -97,8 +97,8 @@ impl Capture {
     /// Loads the scene in `folder` and lists the files beside it.
     ///
     /// # Errors
-    /// Those of [`SceneFile::load`], an empty capture, or a file that belongs to no frame or array
-    /// of the scene.
+    /// Fails if [`SceneFile::load`] does, if the capture is empty, or if a file belongs to no frame or
+    /// array of the scene.
     pub fn open(folder: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let folder = folder.as_ref();
         // A recorder saves the scene first, and then a frame's files. Reading in the other order
@@ -156,7 +156,7 @@ impl Capture {
         &self.scene
     }
 
-    /// The same frames and arrays, to be held against another scene.
+    /// A capture with the same frames and arrays, but another scene.
     pub(crate) fn with_scene(&self, scene: SceneFile) -> Self {
         Self { scene, ..self.clone() }
     }
@@ -213,8 +213,8 @@ impl Capture {
     }
 }
 
-/// The index of each node. A file may have a node's name as it is, or escaped. Where one node's name
-/// is the escaped name of another, the escaped one wins.
+/// Maps each node's name to its index. A file name may spell the node's name plainly or escaped. Where one
+/// node's name is the escaped name of another, the escaped one wins.
 fn nodes_by_name(scene: &SceneFile) -> HashMap<String, usize> {
     let mut by_name = HashMap::new();
     for (index, node) in scene.nodes.iter().enumerate() {
@@ -249,7 +249,7 @@ fn files_in(capture: &Path, part: &str) -> Result<Vec<PathBuf>> {
         files.extend(entries(&folder)?);
     }
 
-    // A report would take a copy of whatever such a link leads to.
+    // Refuse links that lead out of the capture, since a report would copy the files that they point to.
     for file in &files {
         if file.canonicalize().is_ok_and(|target| !target.starts_with(&real)) {
             let refusal = invalid!("a link leads out of the capture; put a copy in its place");

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
+/// Starts each line of detail under the verdict.
 pub(crate) const INDENT: &str = "           ";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -36,27 +37,27 @@ pub struct Report {
     worst_array: Option<ArrayDifference>,
     pub(super) water: Water,
     pub(super) not_compared: Option<String>,
-    /// The capture's frames that are of one colour.
+    /// The number of the capture's pictures that are all one colour.
     pub(super) blank_frames: usize,
     pub(super) left_out: Vec<String>,
     pub(super) hints: Vec<String>,
-    /// Where to look, if there is no hint.
+    /// Advice on where to look, for when there is no hint.
     pub(crate) notes: Vec<String>,
     #[cfg_attr(feature = "cli", serde(skip))]
     allows_still: bool,
-    /// How much differs in all. Each frame or array that differs adds the share of it that is wrong.
+    /// How much differs in all. Each frame or array that differs adds the fraction of it that is wrong.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) wrong: f64,
     /// Whether any of the capture's pictures differs from the port's with its water standing still.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) has_movement_in_capture: bool,
-    /// The index of the node, and its array that differs first.
+    /// The first array to differ, with the index of its node.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) first_differing_array: Option<(usize, ArrayDifference)>,
     /// The frames whose picture or state differs.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(crate) differing_frames: BTreeSet<u32>,
-    /// The indices of the waters that were seen to move.
+    /// The indices of the water nodes that were seen to move.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub(super) checked: BTreeSet<usize>,
     #[cfg_attr(feature = "cli", serde(skip))]
@@ -90,7 +91,7 @@ impl Report {
         hints: &[String] = hints;
     }
 
-    /// If nothing differs but it is no match: why.
+    /// Why the capture does not match although nothing differs. It is `None` in any other case.
     pub fn not_compared(&self) -> Option<&str> {
         self.not_compared.as_deref().filter(|_| !self.matches())
     }
@@ -126,7 +127,7 @@ impl Report {
         Self { capture, allows_still: limits.allow_still, ..Self::default() }
     }
 
-    /// Returns whether it is the worst so far.
+    /// Records a frame's result. Returns whether that frame is the worst so far.
     pub(super) fn add_frame(&mut self, difference: &FrameDifference) -> bool {
         if difference.differs || difference.pixels_compared > 0 {
             self.frames_compared += 1;

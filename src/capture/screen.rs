@@ -1,4 +1,4 @@
-//! Playing a scene in a headless context, or in none.
+//! Playing a scene in a headless GL context, or without GL if there is no driver.
 
 use crate::base::{Error, Result};
 use crate::platform::{Frame, Headless};
@@ -8,7 +8,7 @@ use crate::scene_file::Player;
 
 pub(crate) enum Screen {
     Gl(Box<Headless>),
-    /// Most state needs no driver. This is why there are no pictures.
+    /// There is no GL context, for the reason given. Most state can still be computed, but no pictures.
     Missing(String),
 }
 

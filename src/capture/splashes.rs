@@ -5,7 +5,8 @@
 
 use crate::scene_file::{Event, SceneFile};
 
-/// Fewer crowded frames than this are a burst of real splashes, however short the recording is.
+/// A frame is crowded if it has several inferred splashes. Fewer crowded frames than this are taken for a
+/// burst of real splashes, however short the recording is.
 const FEWEST_CROWDED_FRAMES: usize = 4;
 
 fn inferred(scene: &SceneFile, node: usize) -> impl Iterator<Item = &Event> {
@@ -17,7 +18,7 @@ fn inferred(scene: &SceneFile, node: usize) -> impl Iterator<Item = &Event> {
     })
 }
 
-/// What a match of this water leaves out, if it has inferred splashes.
+/// Says what a match of this node leaves unchecked. It is `None` if the node has no inferred splashes.
 pub(super) fn unchecked_method(scene: &SceneFile, node: usize) -> Option<String> {
     inferred(scene, node).next()?;
     Some(format!(
@@ -26,8 +27,8 @@ pub(super) fn unchecked_method(scene: &SceneFile, node: usize) -> Option<String>
     ))
 }
 
-/// Why a match of this water would prove nothing, if several splashes were inferred in most frames
-/// from the first one on. Its class then moves the water in a way that the port does not.
+/// Says why a match of this node would prove nothing, if most frames since its first inferred splash are
+/// crowded. The original class then moves the water in a way that the port does not.
 pub(super) fn flood(scene: &SceneFile, node: usize, last_frame: u32) -> Option<String> {
     let frames = inferred(scene, node).map(|event| event.frame);
     let frames: Vec<u32> = frames.filter(|&frame| frame <= last_frame).collect();

@@ -1,5 +1,5 @@
-//! The scene with its water standing still. Whatever differs from it is moving water, so this works
-//! for any node type.
+//! A second run of the scene with its water frozen. Whatever differs from that run is moving water, so
+//! movement can be detected for any node type.
 
 use super::pixels::Pixels;
 use super::{Judge, Screen};
@@ -8,23 +8,23 @@ use crate::scene::{Camera, Handle, Kernel};
 use crate::scene_file::{Frozen, Player, SceneFile};
 use image::RgbImage;
 
-/// In pixels. Drivers place a vertex to 1/256 of a pixel.
+/// How far `draw_nudged` shifts the picture, in pixels. Drivers place a vertex to 1/256 of a pixel.
 const NUDGE: f32 = 1.0 / 128.0;
 
 pub(super) struct Still {
     pub(super) player: Player,
     frozen: Frozen,
-    /// Whether a node that is not frozen may have moved, so that no two frames need be alike.
+    /// Whether a node that is not frozen may have moved. Every frame must then be drawn anew.
     is_lively: bool,
-    /// A frame inherits a blend function from the one before, and may show its live textures. So a
-    /// change takes this many frames to work its way through.
+    /// How many frames a change takes to show fully. A frame inherits its blend function from the frame
+    /// before, and may show textures that were drawn in that frame.
     frames_to_settle: usize,
-    /// How many of those are still to come.
+    /// How many frames remain until the latest change has settled.
     unsettled: usize,
-    /// How many of the file's nodes and events the two fields above allow for.
+    /// How many of the file's nodes and events `is_lively` and `frames_to_settle` account for.
     nodes_seen: usize,
     events_seen: usize,
-    /// These show the latest frame. Each is only drawn when it is asked for.
+    /// Cached pictures of the latest frame. Each is only drawn when it is asked for.
     picture: Option<RgbImage>,
     without_water: Option<RgbImage>,
     nudged: Vec<RgbImage>,
@@ -46,7 +46,7 @@ impl Still {
         })
     }
 
-    /// Plays up to and including `frame`. With `wants_picture`, that frame is then on show.
+    /// Plays up to and including `frame`. With `wants_picture`, `self.picture` then holds that frame.
     pub(super) fn go_to(
         &mut self,
         frame: u32,
@@ -101,7 +101,7 @@ impl Still {
         self.events_seen = file.events.len();
     }
 
-    /// Where the port's picture is not the one on show.
+    /// The pixels at which `port` differs from this run's picture by more than the limit.
     pub(super) fn moved_in(&self, port: &RgbImage, judge: &Judge) -> Pixels {
         judge.apart(port, self.picture.as_ref().unwrap_or(port))
     }
@@ -147,8 +147,8 @@ impl Still {
         }
     }
 
-    /// Where an edge lies on the pixel's centre, and `original` has the colour of one of its sides.
-    /// GL leaves it to the driver which side such a pixel is on.
+    /// Finds the ties: pixels with an edge on their centre, where `original` has the colour of one side of
+    /// that edge. GL leaves it to the driver which side such a pixel is on.
     pub(super) fn ties(
         &mut self,
         original: &RgbImage,
@@ -174,7 +174,7 @@ impl Still {
         Ok(on_an_edge)
     }
 
-    /// Draws the picture moved a hair towards each corner, which tips every tie both ways.
+    /// Draws the picture four times, shifted slightly towards each corner, so every tie falls both ways.
     fn draw_nudged(&mut self, screen: &mut Screen) -> Result<()> {
         let stage = *self.player.file().stage();
         let [_, _, width, height] = stage.viewport();
@@ -189,7 +189,7 @@ impl Still {
         self.draw_as_it_was(screen)
     }
 
-    /// After a draw of something else, this leaves what the next frame inherits as it should be.
+    /// Redraws the unaltered scene after an altered one, so that the next frame inherits the right state.
     fn draw_as_it_was(&mut self, screen: &mut Screen) -> Result<()> {
         screen.skip(self.player.scene_mut())
     }

@@ -1,7 +1,7 @@
 //! Which water a comparison has checked.
 //!
-//! A node is water unless its type says that it is not. A water has been checked once the port, in
-//! something that was compared, is visibly not what it would be with that water frozen.
+//! A node is water unless its type says that it is not. A water node counts as checked once a compared
+//! picture or array of the port differs clearly from what it would be with that node frozen.
 
 use super::pixels::Pixels;
 use super::read::ArrayFile;
@@ -14,9 +14,10 @@ use image::RgbImage;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{self, Display, Formatter};
 
-/// A replay is a run of the scene with one water node frozen. It goes on until that node is seen to move.
+/// The most replays in one comparison. A replay is a run of the scene with one water node frozen. It
+/// goes on until that node is seen to move.
 const MOST_REPLAYS: usize = 16;
-/// More unchecked waters than this are only counted.
+/// A report names at most this many unchecked water nodes, and only counts the rest.
 const MOST_NAMED: usize = 16;
 
 /// How much water was checked. A pixel or an array moves if it differs, by more than the limit,
@@ -27,19 +28,19 @@ const MOST_NAMED: usize = 16;
 pub struct Water {
     /// Whether the scene has a node that is water.
     pub present: bool,
-    /// The frames that have a picture.
+    /// The number of frames that have a picture.
     pub frames: usize,
-    /// Those in which the port's water moved.
+    /// The number of pictures in which the port's water moved.
     pub frames_moved: usize,
-    /// Those with so much movement that the frame would differ if half of it were wrong.
+    /// The number of pictures with so much movement that the frame would differ if half of it were wrong.
     pub frames_checked: usize,
-    /// The moving pixels of all frames.
+    /// The number of moving pixels, summed over all pictures.
     pub moving_pixels: u64,
-    /// Those that were not ignored.
+    /// The number of moving pixels that were not ignored.
     pub moving_pixels_compared: u64,
-    /// The state arrays that were compared.
+    /// The number of state arrays that were compared.
     pub arrays: usize,
-    /// Those in which the water moved.
+    /// The number of arrays in which the water moved.
     pub arrays_moved: usize,
 }
 
@@ -69,17 +70,17 @@ struct ArrayKey {
     length: usize,
 }
 
-/// What is known of each water so far. Nodes go by their indices in the scene.
+/// What is known of each water node so far. Nodes are identified by their indices in the scene.
 #[derive(Default)]
 pub(super) struct Waters {
     pub(super) totals: Water,
-    /// Those that have had a call, or that move by themselves. No other can have moved.
+    /// The water nodes that have had a call, or that move by themselves. No other can have moved.
     disturbed: BTreeSet<usize>,
     checked: BTreeSet<usize>,
-    /// The scene with one of them frozen, for each that is disturbed and not yet checked.
+    /// For each node that is disturbed and not yet checked, a run with only that node frozen.
     replays: BTreeMap<usize, Still>,
     replays_made: usize,
-    /// Those for which no replay was left when one was needed.
+    /// The nodes that needed a replay after `MOST_REPLAYS` had been reached.
     untested: BTreeSet<usize>,
     nodes_seen: usize,
     events_seen: usize,
@@ -89,7 +90,7 @@ pub(super) struct Waters {
 }
 
 impl Waters {
-    /// Notes which waters have been disturbed by the end of `frame`.
+    /// Notes which water nodes have been disturbed by the end of `frame`.
     pub(super) fn go_to(&mut self, frame: u32, scene: &SceneFile) {
         for (index, node) in scene.nodes.iter().enumerate().skip(self.nodes_seen) {
             self.totals.present |= node.description.is_water;
@@ -110,7 +111,8 @@ impl Waters {
         }
     }
 
-    /// `still` has all the water frozen. An array depends on no other node, so that run is enough.
+    /// Counts an array, and marks its node as checked if the array moved. `still` has all the water frozen,
+    /// which is enough here because an array depends on no other node.
     pub(super) fn add_array(
         &mut self,
         file: &ArrayFile,
@@ -137,8 +139,8 @@ impl Waters {
         }
     }
 
-    /// Counts the pixels that `moved` from a run with all the water frozen. Returns whether they are
-    /// enough for a wrong movement to show.
+    /// Counts a picture. `moved` is where it differs from a run with all the water frozen. Returns whether
+    /// enough pixels moved for a wrong movement to be noticed.
     pub(super) fn add_picture(&mut self, moved: &Pixels, judge: &Judge, frame_pixels: u64) -> bool {
         let all = moved.count();
         let compared = judge.compared(moved.clone()).count();
@@ -155,7 +157,7 @@ impl Waters {
         is_enough
     }
 
-    /// Finds out whose movement the port's picture shows, since one water does not vouch for another.
+    /// Marks as checked each water node whose own movement shows in the port's picture.
     pub(super) fn credit_picture(
         &mut self,
         port: &RgbImage,
@@ -185,7 +187,7 @@ impl Waters {
                 continue;
             };
 
-            // The replay lacks this water's movement and no other, so whatever differs is its doing.
+            // Only this node is frozen in the replay, so any difference is this node's movement.
             replay.player.catch_up_with(scene);
             replay.go_to(judge.frame, true, screen)?;
             let moved = judge.compared(replay.moved_in(port, judge));
@@ -205,14 +207,14 @@ impl Waters {
         &self.checked
     }
 
-    /// Whether the scene has water that should move, in a kept frame or after the last one.
+    /// Whether the scene has water that should move, in a compared frame or after the last one.
     pub(super) fn should_move(&self, scene: &SceneFile) -> bool {
         let mut calls = scene.events.iter().filter(|event| !scene.only_arranges(event));
         self.totals.moving_pixels > 0
             || calls.any(|call| scene.nodes[call.node].description.is_water)
     }
 
-    /// A line for each water that was not checked.
+    /// A report line for each water node that was not checked.
     pub(super) fn left_out(&self, scene: &SceneFile) -> Vec<String> {
         let waters = (0..scene.nodes.len()).filter(|&node| scene.nodes[node].description.is_water);
         let unchecked: Vec<usize> = waters.filter(|node| !self.checked.contains(node)).collect();

@@ -5,7 +5,7 @@ use crate::capture::judge::levels_between;
 use crate::capture::{Capture, Report};
 use image::{ImageFormat, RgbImage};
 
-/// The side of the squares that video and JPEG are coded in.
+/// The side, in pixels, of the squares that video and JPEG are coded in.
 const BLOCK: u32 = 8;
 /// Lossy coding keeps the mean brightness of a square to within this many levels.
 const BRIGHTNESS_KEPT: f32 = 3.0;
@@ -15,7 +15,7 @@ const HEADER_BYTES: u64 = 64;
 const ONLY_LOOK: &str =
     "so they cannot match, whatever the constants are; look at them with `--window`";
 
-/// Why the frames themselves keep a capture that differs from matching, if they do.
+/// Says why the capture's pictures can never match, if they are of another size or look lossy.
 pub(crate) fn about_the_pictures(capture: &Capture, report: &Report) -> Option<String> {
     let worst = report.worst_frame().filter(|worst| worst.differs)?;
     if let Some([[width, height], [our_width, our_height]]) = worst.wrong_size {
@@ -35,7 +35,7 @@ pub(crate) fn about_the_pictures(capture: &Capture, report: &Report) -> Option<S
     Some(format!("the frames look lossy, like those of a video, {ONLY_LOOK}"))
 }
 
-/// Whether the capture shows the very scene, but with all its water at rest.
+/// Whether the capture shows the same scene as the port, but with all its water at rest.
 pub(super) fn moves_only_in_the_port(report: &Report) -> bool {
     let has_state_to_go_by =
         report.first_differing_array.is_some() || report.water.arrays_moved > 0;
@@ -51,14 +51,14 @@ pub(super) fn has_lossy_format(capture: &Capture, frame: u32) -> bool {
     };
     match decode::format_of(&start) {
         Ok(ImageFormat::Jpeg) => true,
-        // A lossless one has a chunk named `VP8L` in its place.
+        // A lossless WebP has a chunk named `VP8L` instead.
         Ok(ImageFormat::WebP) => start.windows(4).any(|name| name == b"VP8 "),
         _ => false,
     }
 }
 
-/// A wrong constant shows where the water is, or shifts a colour one way. Lossy coding touches nearly
-/// every square, both ways, and keeps its brightness.
+/// Whether the difference looks like lossy coding, which changes nearly every square but keeps its mean
+/// brightness. A wrong constant only shows where the water is, or shifts a colour one way.
 fn has_noise_all_over(original: &RgbImage, port: &RgbImage) -> bool {
     let mut squares = 0;
     let mut noisy = 0;
@@ -91,7 +91,7 @@ fn brightness([red, green, blue]: [u8; 3]) -> f32 {
     0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)
 }
 
-/// One true line, for a difference whose cause was not found.
+/// Describes in one line what differs first, for when no cause was found.
 pub(super) fn what_differs(capture: &Capture, report: &Report) -> String {
     if let Some((_, array)) = &report.first_differing_array {
         let node = array.node.escape_debug();

@@ -1,42 +1,43 @@
 //! Finding the one or two numbers, or the one colour or point, in which the original differs from
 //! the scene.
 //!
-//! Each number is scanned over a wide range. The best are then refined, and rounded as far as they
-//! stay as good.
+//! Each number is scanned over a wide range. The best values are then refined, and rounded to the fewest
+//! digits that fit as well.
 
 use super::minimise::minimise;
 use super::numbers::{Quantity, parts_of, quantities};
 use super::trial::{Distance, EditedCapture, Miss, Trials};
 use crate::capture::pixels::Pixels;
 
-/// The scan takes this many steps to a quarter of the value, and as many to four times it.
+/// The full scan takes this many steps down to a quarter of the value, and as many up to four times it.
 const SCAN_STEPS: i32 = 16;
-/// The short scan takes those of its values that are within this share of the present one.
+/// The short scan tries only the full scan's values that are within this fraction of the current value.
 const NEAR: f64 = 0.3;
-/// Around the best of them, it takes this many steps each way, each of this share of the value.
+/// The fine scan takes `FINE_STEPS` steps each way from the best value, each `FINE_STEP` times that value.
 const FINE_STEPS: i32 = 6;
 const FINE_STEP: f64 = 0.015;
-/// Only so many of the numbers that help most are refined, and paired with the others.
+/// Of the numbers that help most, `REFINED` are refined, and `PAIRED` constants are paired with others.
 const REFINED: usize = 4;
 const PAIRED: usize = 2;
-/// A fit is worth a check on the whole capture if no more than this share of the error is left.
+/// A fit is worth a check on the whole capture if no more than this fraction of the error is left.
 const PROMISING: f64 = 0.3;
 
-/// A value that leaves more than this share of the squared differences is no lead to follow.
+/// A value only counts as helping if it leaves at most this fraction of the squared differences.
 const HELPS: f64 = 0.97;
 /// See [`Fit::is_pinned_down`].
 const PINNED_WITHIN: f64 = 0.04;
-/// A nudge to a wrong number spoils and mends pixels alike. It may spoil this many more by chance.
+/// Nudging a wrong number both spoils and mends pixels. The nudge counts as only harmful if it spoils more
+/// than `SPOILED_BY_CHANCE` pixels, plus `SPOILED_FOR_EACH_MENDED` for each pixel that it mends.
 const SPOILED_BY_CHANCE: u64 = 10;
 const SPOILED_FOR_EACH_MENDED: u64 = 3;
-/// A match that leaves no more than this share of the squared differences ends the search.
+/// A match that leaves no more than this fraction of the squared differences ends the search.
 const EXACT: f64 = 1e-3;
 
-/// A loose match gives way to one that leaves less than this share of what it left.
+/// A loose (inexact) match is replaced by one whose residue is less than this fraction of its own.
 const CLEARLY_BETTER: f64 = 0.8;
-/// Numbers are settled in at most so many rounds, each on a larger sample.
+/// Numbers are settled in at most this many rounds, each on a larger sample.
 const MOST_ROUNDS: usize = 3;
-/// All that an `f32` holds.
+/// The significant decimal digits of an `f32`.
 const MOST_DIGITS: usize = 7;
 
 /// A value for one part of a quantity.
@@ -48,7 +49,7 @@ struct Number {
 }
 
 impl Number {
-    /// Whether it differs from `other` by less than this share of `other`.
+    /// Whether it differs from `other` by less than the fraction `share` of `other`.
     fn is_within(self, share: f64, other: Self) -> bool {
         (self.value / other.value - 1.0).abs() < share
     }
@@ -65,13 +66,13 @@ struct Lead {
 pub(super) struct Found {
     pub(super) edited: EditedCapture,
     numbers: Vec<Number>,
-    /// The share of the squared differences that is left, all within the limits.
+    /// The fraction of the squared differences that remains, although the capture is within the limits.
     pub(super) residue: f64,
 }
 
 pub(super) struct Fit<'a> {
     base: &'a EditedCapture,
-    /// It is `None` where only state is compared.
+    /// The wrong pixels before any number is changed. It is `None` if only state is compared.
     wrong_in_base: Option<Pixels>,
     quantities: Vec<Quantity>,
     /// What [`is_pinned_down`](Self::is_pinned_down) has found so far.
@@ -111,7 +112,7 @@ impl<'a> Fit<'a> {
             .or_else(|| self.one_of(&others, trials))
     }
 
-    /// Most wrong numbers are not far off, and a short scan finds those.
+    /// Looks for a match with a short scan of each number, since most wrong numbers are not far off.
     fn nearly_right(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
         let at_first = self.distance(&[], trials).gap;
         for &number in numbers {
@@ -127,8 +128,9 @@ impl<'a> Fit<'a> {
         None
     }
 
+    /// Looks for a match by scanning the whole range of each number, and fills in `helpful`.
     fn one_of(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
-        // A coarse scan of each number ranks them, and may hit the very value.
+        // A coarse scan of each number ranks them, and may hit the exact value.
         let mut ranked = Vec::new();
         for &number in numbers {
             let values = self.values_to_try(number, trials);
@@ -163,7 +165,7 @@ impl<'a> Fit<'a> {
         None
     }
 
-    /// As much of a number's scan as could help.
+    /// The values of a number's scan that could help.
     fn values_to_try(&mut self, number: Number, trials: &mut Trials<'_>) -> Vec<Number> {
         let mut values = self.scan(number);
         if self.is_pinned_down(number, trials) {
@@ -213,8 +215,8 @@ impl<'a> Fit<'a> {
         None
     }
 
-    /// If a ripple starts in the wrong place, the wrong pixels are those of two ripples. Their middle
-    /// is then half way to the true place.
+    /// Guesses a quantity on the assumption that it is a ripple's centre. If a ripple starts in the wrong
+    /// place, the wrong pixels cover both ripples, so their middle is half way to the true place.
     fn guess_as_point(&self, quantity: usize, trials: &mut Trials<'_>) -> Option<Vec<Number>> {
         let [x, y] = self.numbers_of(quantity)[..] else { return None };
         let node = self.quantities[quantity].node_that_it_may_lie_on(&self.base.capture.scene)?;
@@ -223,7 +225,7 @@ impl<'a> Fit<'a> {
         Some(vec![self.at(x, 2.0 * middle_x - x.value), self.at(y, 2.0 * middle_y - y.value)])
     }
 
-    /// Both parts of a size may have to change before either helps.
+    /// Guesses a size by scaling both its parts together, since changing either alone may not help.
     fn guess_as_size(&self, quantity: usize, trials: &mut Trials<'_>) -> Option<Vec<Number>> {
         let [x, y] = self.numbers_of(quantity)[..] else { return None };
         let mut measured = Vec::new();
@@ -270,8 +272,8 @@ impl<'a> Fit<'a> {
         None
     }
 
-    /// Other numbers that do the very same, as a frame's length can do what a speed does. Such a number
-    /// is off by about the same factor, or about the same amount.
+    /// Finds other numbers that fix the capture as well as `found` does, as `dt` can stand in for a speed.
+    /// Such a number is off by about the same factor, or about the same amount.
     pub(super) fn equals_of(
         &mut self,
         found: &Found,
@@ -378,13 +380,13 @@ impl<'a> Fit<'a> {
         numbers.iter().zip(steps).map(|(&number, &steps)| self.stepped(number, steps)).collect()
     }
 
-    /// The number, moved by so many of its first steps.
+    /// The number, moved by `steps` times its [`first_step`](Self::first_step).
     fn stepped(&self, number: Number, steps: f64) -> Number {
         self.at(number, number.value + steps * self.first_step(number))
     }
 
-    /// Nudges each number in turn, by smaller and smaller steps. This gets past the end of a range and
-    /// the steps of a whole number, where the simplex can stall. Returns the distance that is left.
+    /// Nudges each number in turn, by smaller and smaller steps, and returns the distance that is left. This
+    /// helps where the simplex of [`minimise`] can stall: at the end of a range, and on whole numbers.
     fn polish(&self, numbers: &mut [Number], trials: &mut Trials<'_>) -> Distance {
         let mut least = self.distance(numbers, trials);
         for share in [1.0, 1.0, 0.4, 0.4, 0.15, 0.05] {
@@ -415,7 +417,8 @@ impl<'a> Fit<'a> {
         }
     }
 
-    /// The values with the fewest digits that are as good as `numbers`, which come to `exact`.
+    /// Rounds `numbers` to the fewest digits that fit about as well. `exact` is their distance before
+    /// rounding, and `before` is the distance with no number changed.
     fn roundest(
         &self,
         numbers: &[Number],
@@ -424,7 +427,7 @@ impl<'a> Fit<'a> {
         trials: &mut Trials<'_>,
     ) -> Vec<Number> {
         let good_enough = 1.05 * exact.gap + 1e-6 * before.gap.min(1.0);
-        // The same digits for all come first, since one number may be making up for another's error.
+        // Round all the numbers together, since one may be making up for another's error.
         for digits in 1..MOST_DIGITS {
             let rounded: Vec<Number> =
                 numbers.iter().map(|&number| self.rounded(number, digits)).collect();
@@ -446,8 +449,8 @@ impl<'a> Fit<'a> {
         others.into_iter().any(|value| self.distance(&[self.at(number, value)], trials) != now)
     }
 
-    /// Whether the number is plainly about right, as a node's place is when only its ripples differ.
-    /// That spares most of the scans.
+    /// Whether the number is already about right, so that most of its scan can be skipped. The test is that
+    /// changing it by `PINNED_WITHIN` either way only spoils pixels, as moving a well-placed node would.
     fn is_pinned_down(&mut self, number: Number, trials: &mut Trials<'_>) -> bool {
         if let Some(&(_, is_pinned)) = self.pinned.iter().find(|(known, _)| *known == number) {
             return is_pinned;
@@ -469,7 +472,8 @@ impl<'a> Fit<'a> {
         spoiled > SPOILED_BY_CHANCE + SPOILED_FOR_EACH_MENDED * mended
     }
 
-    /// The type's default, steps that are finest near the present value, and the slider's range.
+    /// The values to try for a number: its key's default, steps that are finest near the current value, and
+    /// even steps across its slider's range.
     fn scan(&self, number: Number) -> Vec<Number> {
         let key = &self.quantities[number.quantity].key;
         let mut values = Vec::new();
@@ -512,7 +516,7 @@ impl<'a> Fit<'a> {
         scan
     }
 
-    /// The best of `values` to put beside the `fixed` numbers.
+    /// The best of `values` when each is tried together with the `fixed` numbers, and its distance.
     fn best_of(
         &self,
         fixed: &[Number],
@@ -534,6 +538,7 @@ impl<'a> Fit<'a> {
         parts.map(|(part, &value)| Number { quantity, part, value }).collect()
     }
 
+    /// `number` with the nearest value to `value` that its key allows.
     fn at(&self, number: Number, value: f64) -> Number {
         Number { value: self.quantities[number.quantity].allowed(value), ..number }
     }

@@ -8,9 +8,9 @@ use crate::translation::pge_ripple_sprite::{
 };
 
 const MOST_SIZES: usize = 12;
-/// Of the grids that one array of heights could be.
+/// The most grid shapes to try for one array of heights.
 const MOST_GRIDS: usize = 4;
-/// Without arrays, only so many nodes are tried at the default sizes.
+/// Without arrays, only this many nodes are tried at the default sizes.
 const MOST_NODES_AT_DEFAULTS: usize = 2;
 const DEFAULTS: [[usize; 2]; 2] =
     [IPHONE_QUAD_COUNT, [RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y]];
@@ -22,7 +22,7 @@ enum Size {
     Quads([usize; 2]),
 }
 
-/// The sizes that the lengths of the arrays allow. Without arrays, the two engines' defaults.
+/// One edit for each mesh size that the arrays allow. Without arrays, it tries the two engines' defaults.
 pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<EditedCapture> {
     let nodes = &edited.capture.scene.nodes;
     let mut sizes: Vec<(usize, Size)> = Vec::new();
@@ -43,7 +43,7 @@ pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<Edit
         }
     }
 
-    // Each frame of the sample tends to give the same ones.
+    // Each frame of the sample tends to give the same sizes.
     sizes.sort();
     sizes.dedup();
     sizes.truncate(MOST_SIZES);
@@ -73,7 +73,7 @@ fn sizes_of(node_type: &str, array: &str, values: &[f32]) -> Vec<Size> {
     }
 }
 
-/// Of the ways to cut `tex_coords` into strips, the one in which s rises most evenly along each.
+/// Infers the quad count from `tex_coords`, by finding the strip length along which s rises most evenly.
 fn strips_of(values: &[f32]) -> Option<Size> {
     // Each column of a strip has two vertices, each with an s and a t.
     let s: Vec<f32> = values.iter().step_by(4).copied().collect();
@@ -82,7 +82,7 @@ fn strips_of(values: &[f32]) -> Option<Size> {
     Some(Size::Quads([columns - 1, s.len() / columns]))
 }
 
-/// How far `s` is from rising in equal steps along strips of so many columns.
+/// How far `s` is from rising in equal steps along strips that have `columns` columns.
 fn unevenness(s: &[f32], columns: usize) -> f32 {
     let mut sum = 0.0;
     for (index, own) in s.iter().enumerate() {
@@ -92,7 +92,7 @@ fn unevenness(s: &[f32], columns: usize) -> f32 {
     sum
 }
 
-/// The squarest few grids of this many heights whose left and right borders would be all zeros.
+/// The quad counts of the few squarest grids in which `values` has only zeros on the left and right borders.
 fn bordered_grids_of(values: &[f32]) -> Vec<Size> {
     let mut grids = Vec::new();
     for columns in 3..=values.len() / 3 {

@@ -1,10 +1,10 @@
-//! The lowest point of a function near the origin, by Nelder and Mead's method. It needs no slopes,
-//! and follows the narrow valley in which one number makes up for another.
+//! Finding a function's minimum near the origin, by Nelder and Mead's simplex method. It needs no
+//! derivatives, and follows the narrow valley in which one number makes up for another.
 
-/// The search takes this many steps times the square of the dimensions, up to the most.
+/// The search takes at most `STEPS` times the square of the dimensions, capped at `MOST_STEPS`.
 const STEPS: usize = 22;
 const MOST_STEPS: usize = 120;
-/// A simplex is level if its best corner has this share of the worst one's height.
+/// A simplex is level if its best corner has at least this fraction of the worst one's height.
 const LEVEL: f64 = 0.9995;
 
 /// A point, with the function's height there.
@@ -14,7 +14,7 @@ struct Corner {
     point: Vec<f64>,
 }
 
-/// The first steps are 1 along each axis.
+/// Returns the lowest point found. The search starts at the origin, with a step of 1 along each axis.
 pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64) -> Vec<f64> {
     let mut measure = |point: Vec<f64>| Corner { height: height(&point), point };
     let mut simplex = vec![measure(vec![0.0; dimensions])];
@@ -29,12 +29,12 @@ pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64)
         let best = simplex[0].height;
         let second_worst = simplex[dimensions - 1].height;
         let worst = simplex[dimensions].clone();
-        // It has reached the floor, or is too high up a level valley to get there.
+        // Stop at a height of zero, or when the simplex is level and so makes no more progress.
         if best == 0.0 || best >= LEVEL * worst.height {
             break;
         }
 
-        // The worst corner is mirrored in the middle of the others.
+        // Reflect the worst corner through the centroid of the others.
         let middle = middle_of(&simplex[..dimensions]);
         let mirrored = measure(between(&worst.point, &middle, 2.0));
         simplex[dimensions] = if mirrored.height < best {
@@ -43,7 +43,7 @@ pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64)
         } else if mirrored.height < second_worst {
             mirrored
         } else {
-            // The floor lies between them, so the simplex shrinks.
+            // The reflection overshot, so contract towards the centroid.
             let outer = if mirrored.height < worst.height { &mirrored } else { &worst };
             measure(between(&outer.point, &middle, 0.5))
         };

@@ -1,7 +1,8 @@
 //! Why a capture differs. All of this is advice, and none of it changes a verdict.
 //!
-//! A cause is only named if the whole capture has been played with it. No cause leaves anything out
-//! of the comparison that was in it, apart from bits that the original's buffer cannot have had.
+//! The search first tries the suspects, which are the usual causes, and then fits the scene's numbers.
+//! A cause is only named if the whole capture has been played with it. A cause never excludes anything
+//! from the comparison, apart from colour bits that the original's buffer cannot have had.
 
 mod evidence;
 mod fit;
@@ -18,16 +19,18 @@ use super::{Capture, Comparer, Report};
 use fit::Fit;
 use trial::{EditedCapture, MUCH_CLOSER, Miss, Trials};
 
+/// At most this many suspects are combined.
 const MOST_CAUSES: usize = 4;
-/// Suspects are tried on a few moments, from the first difference to this many frames after it.
+/// Suspects are tried on up to `SAMPLES` frames, within `SAMPLED_FRAMES` of the first difference.
 const SAMPLES: usize = 5;
 const SAMPLED_FRAMES: u32 = 120;
-/// Numbers are fitted on the last moment within this many frames, before the waves are out of phase.
+/// Numbers are fitted on the last captured frame within this many frames of the first difference. Later
+/// than that, the waves are out of phase.
 const FITTED_FRAMES: u32 = 12;
 
-/// A suspect only counts if it leaves less than this share of the error.
+/// A suspect only counts if it leaves less than this fraction of the error.
 const SUSPECT_HELPS: f64 = 0.9;
-/// Numbers are also fitted on top of suspects that leave no more than this share.
+/// Numbers are also fitted on top of suspects that leave no more than this fraction of the error.
 const SUSPECT_IS_A_BASE: f64 = 0.5;
 
 const BLANK: &str = "the capture's frames are blank; were they read after the swap, or from \
@@ -37,12 +40,13 @@ const AT_REST: &str = "the port's water moves, but the capture's is at rest in e
     the original get the scene's calls?";
 
 enum Finding {
-    /// Each of these does so by itself.
+    /// Each of these edits makes the capture match by itself.
     Matches(Vec<EditedCapture>),
     MuchCloser(Box<EditedCapture>),
 }
 
-/// Adds a hint or a note to the report on a capture that differs. `progress` counts up to the budget.
+/// Adds a hint or a note to the report on a capture that differs. `progress` is called with the work
+/// done so far, out of [`BUDGET`].
 pub(crate) fn explain(
     comparer: &mut Comparer,
     capture: &Capture,
@@ -65,7 +69,7 @@ pub(crate) fn explain(
     }
 
     let flaw = about_the_pictures(capture, report);
-    // No constant can be told from frames that are known to be lossy, unless their state tells it.
+    // Lossy frames cannot reveal a constant, so the search then needs a state array that differs.
     let is_hopeless =
         evidence::has_lossy_format(capture, first) && report.first_differing_array.is_none();
     if !comparer.limits.hints || is_hopeless {
@@ -87,7 +91,7 @@ pub(crate) fn explain(
                 report.hints.push(format!("it {also}matches {}", edited.words()));
             }
         }
-        // A near miss on such frames would blame a constant for what is their own flaw.
+        // On flawed pictures, a near miss would blame a constant for the pictures' own flaw.
         (_, Some(flaw)) => report.notes.push(flaw),
         (Some(Finding::MuchCloser(edited)), None) => {
             report.hints.push(format!("it is much closer {}", edited.words()));
@@ -102,14 +106,15 @@ pub(crate) fn explain(
     }
 }
 
-/// `near` are the frames that follow the first difference.
+/// Searches for edits that explain the difference. `near` holds the captured frames from the first
+/// difference on, within `SAMPLED_FRAMES`.
 fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Option<Finding> {
     let Miss { left, edited: suspected } = try_suspects(trials, plain);
     if left < MUCH_CLOSER && trials.matches(&suspected.capture) {
         return Some(Finding::Matches(vec![suspected]));
     }
 
-    // A suspect that helps may only be standing in for a wrong number, so both are tried.
+    // A suspect that helps may only be standing in for a wrong number, so fit both with and without it.
     let mut bases = vec![plain];
     if left <= SUSPECT_IS_A_BASE {
         bases.push(&suspected);
@@ -154,7 +159,7 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
     let first = near[0];
     let last = near.iter().copied().rfind(|&frame| frame <= first + FITTED_FRAMES);
     trials.sample = vec![last.unwrap_or(first)];
-    // State alone is quicker, and says more, wherever it differs.
+    // If the state differs, fit on it alone: that is quicker and more informative than pictures.
     trials.with_pictures = trials.before.first_differing_array.is_none();
     if trials.distance(plain).wrong == 0.0 {
         trials.sample = vec![first];
@@ -162,7 +167,8 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
     }
 }
 
-/// Several may be at work at once, so the one that helps most is kept and the rest are tried again.
+/// Applies the suspects that reduce the error. There may be several causes, so each round keeps the
+/// suspect that helps most and tries the rest again.
 fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> Miss {
     let at_first = trials.distance(plain).wrong;
     let mut left = at_first;

@@ -6,7 +6,7 @@ use crate::scene::{Kernel, NodeBase};
 use crate::scene_file::{Args, Data, Event, Key, Kind, Player, SceneFile, Value};
 use std::sync::Arc;
 
-/// A scene with more nodes than this has only its first waters searched, and then its first scenery.
+/// At most this many nodes are searched. Water nodes take priority over scenery.
 const MOST_NODES: usize = 12;
 const DT: Limit = Limit::new("dt", 1e-4, 1.0);
 
@@ -21,7 +21,7 @@ enum Place {
     Calls { node: usize, calls: Vec<usize>, is_in_all: bool },
 }
 
-/// A key with one or more numbers, such as a colour. All its statements of one value change together.
+/// A key with one or more numbers, such as a colour. Every place that gives it the same value changes too.
 #[derive(Clone)]
 pub(super) struct Quantity {
     place: Place,
@@ -43,18 +43,18 @@ impl Quantity {
         }
     }
 
-    /// The water on which it could be a point, such as a ripple's centre.
+    /// The water node on which this quantity could be a point, such as a ripple's centre.
     pub(super) fn node_that_it_may_lie_on(&self, scene: &SceneFile) -> Option<usize> {
         let is_argument = matches!(self.place, Place::Calls { .. });
         let may_be_point = (self.is_constant_of_water || is_argument) && !self.key.is_whole();
         self.node().filter(|&node| may_be_point && scene.nodes[node].description.is_water)
     }
 
-    /// The nearest value that the key takes.
+    /// The nearest value that the key allows.
     pub(super) fn allowed(&self, value: f64) -> f64 {
         let Kind::Number { limit, whole, .. } = self.key.kind else { return value };
         let value = value.clamp(limit.min().into(), limit.max().into());
-        // The sum turns a negative zero into a plain one.
+        // Adding 0.0 turns a negative zero into a positive one.
         if whole { value.round() + 0.0 } else { value + 0.0 }
     }
 
@@ -116,8 +116,8 @@ fn set_in(scene: &mut SceneFile, events: &[usize], name: &'static str, value: &V
     }
 }
 
-/// Those that are in force in `frame`, with the likeliest first. With `only_node`, the others' are
-/// left out.
+/// The quantities that are in force in `frame`, with the likeliest to be wrong first. With `only_node`,
+/// the quantities of other nodes are left out.
 pub(super) fn quantities(scene: &SceneFile, frame: u32, only_node: Option<usize>) -> Vec<Quantity> {
     let mut nodes: Vec<usize> = (0..scene.nodes.len()).collect();
     nodes.retain(|&node| {
@@ -128,7 +128,7 @@ pub(super) fn quantities(scene: &SceneFile, frame: u32, only_node: Option<usize>
     waters.truncate(MOST_NODES);
     scenery.truncate(MOST_NODES - waters.len());
 
-    // A node's place has no default but the one that the node starts with.
+    // Position, scale and rotation have no stated default, so they are read from a live node.
     let player = Player::new(scene, Kernel::Tuned).ok();
     let player = player.as_ref();
 
@@ -191,7 +191,7 @@ fn of_node(
             continue;
         }
 
-        // Every statement of the value that is in force changes with it.
+        // The node's table and its `set` events change together wherever they give the value in force.
         let is_same_in_table =
             at_first == parts && scene.nodes[node].args.value(key.name).is_some();
         let in_table = in_force.is_none() || is_same_in_table;
@@ -216,13 +216,13 @@ fn stated_by(event: &Event, key: &Key) -> Vec<f64> {
     parts_of(event.args.value(key.name))
 }
 
-/// What stands for an optional key that the scene does not give.
+/// The value to assume for an optional key that the scene does not give.
 fn unstated(key: &Key, base: &NodeBase) -> Option<Value> {
     match (key.name, key.kind) {
         ("position", _) => Some(base.position().into()),
         ("scale", _) => Some(base.scale().into()),
         ("rotation", _) => Some(base.rotation().into()),
-        // Another anchor is only another position.
+        // Changing the anchor is equivalent to changing the position.
         ("anchor_point", _) => None,
         // Any other pair is taken for a point on the node, which is usually its middle.
         (_, Kind::Number { length: Some(2), .. }) => Some(Vec2::into(base.content_size() / 2.0)),
@@ -230,7 +230,8 @@ fn unstated(key: &Key, base: &NodeBase) -> Option<Value> {
     }
 }
 
-/// The arguments of the node's last call up to `frame`. Earlier calls that had the same go with it.
+/// The arguments of the node's last call up to `frame`. Each changes together with the same argument in
+/// every other such call that gives it the same value.
 fn of_latest_call(scene: &SceneFile, node: usize, frame: u32) -> Vec<Quantity> {
     let mut calls: Vec<(usize, &Event)> = scene.events.iter().enumerate().collect();
     calls.retain(|(_, event)| event.node == node && !scene.only_arranges(event));
@@ -262,14 +263,14 @@ fn of_latest_call(scene: &SceneFile, node: usize, frame: u32) -> Vec<Quantity> {
     found
 }
 
-/// With the defaults of those that the call leaves out.
+/// The call's arguments, with defaults for those that it leaves out.
 fn arguments_of(event: &Event, keys: &[Key], scene: &SceneFile) -> Args {
     let mut arguments = event.args.clone();
     arguments.fill_defaults(keys, scene.stage().engine());
     arguments
 }
 
-/// It is empty for a value that is no number.
+/// The numbers in a value. The list is empty if the value is missing or not numeric.
 pub(super) fn parts_of(value: Option<&Value>) -> Vec<f64> {
     match value {
         Some(Value(Data::Number(number))) => vec![*number],

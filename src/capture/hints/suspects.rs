@@ -9,11 +9,12 @@ use crate::scene_file::{Choice, SceneFile, check_present};
 use image::RgbImage;
 use std::collections::BTreeMap;
 
-/// The eye of cocos2d-x 3.16 and later is the scene's height over this from it.
+/// In cocos2d-x 3.16 and later, the eye's distance from the scene is the scene's height divided by this.
 const EXACT_FIT: f32 = 1.154_700_5;
+/// The most boolean keys that `switches` tries.
 const MOST_FLAGS: usize = 8;
 const RGB565: [u8; 3] = [5, 6, 5];
-/// A picture with fewer levels than this could have only those of a short buffer by chance.
+/// A picture that uses fewer colour levels than this could fit a low-depth buffer by chance.
 const FEWEST_LEVELS: usize = 12;
 
 /// Another stage for the scene.
@@ -23,7 +24,7 @@ struct Restaging {
     stage: Result<Stage>,
 }
 
-/// Each is the capture with one more change, of a kind that it lacks.
+/// The suspects to try next. Each is `edited` with one more change, of a kind that it does not have yet.
 pub(super) fn suspects<'a>(
     edited: &'a EditedCapture,
     sample: &[u32],
@@ -89,7 +90,7 @@ fn shifts_in_time(edited: &EditedCapture) -> Vec<EditedCapture> {
     shifted
 }
 
-/// Each switch of a water, such as `reflections`, the other way.
+/// One edit for each boolean key of a water node, such as `reflections`, with that key inverted.
 fn switches(edited: &EditedCapture) -> Vec<EditedCapture> {
     let scene = &edited.capture.scene;
     let mut switched = Vec::new();
@@ -150,8 +151,8 @@ fn scales(stage: Stage, size: [u32; 2]) -> Vec<Restaging> {
     found
 }
 
-/// In a window of another shape, the engine centres the stage so that all of it shows, or so that it
-/// fills the window.
+/// The likely viewports in a window of `size` pixels whose shape is not the stage's. The engine centres
+/// the stage so that all of it shows, or so that it fills the window.
 fn viewports(stage: Stage, size: [u32; 2]) -> Vec<Restaging> {
     let window = Vec2::from(size.map(|side| side as f32));
     let ratios = window / stage.size();
@@ -192,11 +193,11 @@ fn is_from_buffer(picture: &RgbImage, bits: [u8; 3]) -> bool {
     levels >= FEWEST_LEVELS
 }
 
-/// Whether a channel of so many bits can be read back as this level.
+/// Whether a channel with `bits` bits can be read back as this level.
 fn can_hold(bits: u8, level: u8) -> bool {
     let most = f32::from((1_u8 << bits) - 1);
     let stored = (f32::from(level) / 255.0 * most).round();
-    // Drivers round that either way.
+    // Drivers may round up or down when they expand the stored value to 8 bits.
     (stored / most * 255.0 - f32::from(level)).abs() < 1.0
 }
 
@@ -212,7 +213,8 @@ fn shift_events(scene: &mut SceneFile, shift: i32) {
     scene.events = events.into();
 }
 
-/// Holds each picture against the port's next frame, or its last. The state stays where it is.
+/// Moves each picture by `shift` frames, to compare it with the port's next or previous frame. The state
+/// arrays stay where they are.
 fn shift_pictures(capture: &mut Capture, shift: i32) {
     let mut moments = BTreeMap::<u32, Moment>::new();
     for (&frame, moment) in capture.moments.iter() {

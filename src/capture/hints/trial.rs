@@ -12,16 +12,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// The work that a search may do, counted in pictures, so that a slow machine finds the same.
+/// The work that a search may do. It is counted in pictures, not time, so that a slow machine gets the
+/// same hints.
 pub(crate) const BUDGET: u32 = 3000;
-/// A frame of moving water that is only simulated counts for this share of a picture.
+/// The cost of simulating a frame without reading its pixels, as a fraction of a picture.
 const UNSEEN_FRAME: f32 = 0.01;
-/// For scenes whose frames are much larger or slower than most.
+/// A time limit on top of the budget, for scenes whose frames are much larger or slower than most.
 const LONGEST_SEARCH: Duration = Duration::from_secs(30);
-/// The share of the difference that may be left for a change to count as "much closer".
+/// The fraction of the difference that may be left for a change to count as "much closer".
 pub(super) const MUCH_CLOSER: f64 = 0.15;
 
-/// What a change is to. A capture has at most one change of each kind.
+/// What a change affects. A capture has at most one change of each kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum ChangeKind {
     Rows,
@@ -30,7 +31,7 @@ pub(super) enum ChangeKind {
     Time,
     Engine,
     Scale,
-    /// A key of a node, or else of the scene.
+    /// A key of a node, or of the scene if `node` is `None`.
     Key {
         name: &'static str,
         node: Option<usize>,
@@ -56,7 +57,7 @@ impl EditedCapture {
         Self { capture: capture.clone(), changes: Vec::new() }
     }
 
-    /// It takes the place of an earlier change of the same kind.
+    /// Returns a copy with `edit` applied. In `changes`, it replaces any earlier change of the same kind.
     pub(super) fn with(
         &self,
         kind: ChangeKind,
@@ -87,7 +88,7 @@ impl EditedCapture {
 
 /// Changes that are not known to match, and how near they came.
 pub(super) struct Miss {
-    /// The share of the error that they leave.
+    /// The fraction of the error that they leave.
     pub(super) left: f64,
     pub(super) edited: EditedCapture,
 }
@@ -95,13 +96,13 @@ pub(super) struct Miss {
 /// How far a trial is from the capture.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Distance {
-    /// The sum of the shares of each frame and array that are over the limit.
+    /// The fraction that is over the limit, summed over the sample's pictures and arrays.
     pub(super) wrong: f64,
     /// The sum of their mean squared differences, which falls smoothly towards the right value.
     pub(super) gap: f64,
 }
 
-/// All that decides a trial's outcome.
+/// Everything that decides a trial's outcome. It is the key of the `outcomes` cache.
 #[derive(PartialEq, Eq, Hash)]
 struct Trial {
     changes: Vec<Change>,
@@ -119,13 +120,14 @@ pub(super) struct Trials<'a> {
     pub(super) with_pictures: bool,
     /// Whether each frame needs GL, as where the GPU simulates.
     draws_every_frame: bool,
-    /// By their paths, and whether they are upside down.
+    /// A cache of the capture's decoded pictures, by path and by whether they are upside down.
     originals: HashMap<(PathBuf, bool), RgbImage>,
-    /// The search comes back to the same changes often.
+    /// A cache, since the search often comes back to the same changes.
     outcomes: HashMap<Trial, Distance>,
+    /// How much of [`BUDGET`] has been used, in pictures.
     spent: f32,
     deadline: Instant,
-    /// Why a trial was refused, if one has been.
+    /// The limit that ended the search, in words, if one has been reached.
     stop: Option<String>,
     progress: &'a mut dyn FnMut(u32),
 }
@@ -151,14 +153,14 @@ impl<'a> Trials<'a> {
             stop: None,
             progress,
         };
-        // The shortcuts are only taken if they lead to the same frames.
+        // Measure with and without the shortcut of `hurry_to`, and only use it if the results agree.
         let drawn = this.measure(capture);
         this.draws_every_frame = false;
         this.draws_every_frame = this.measure(capture) != drawn;
         this
     }
 
-    /// It is `None` if the search ran to its end.
+    /// A note on which limit cut the search short. It is `None` if the search ran to its end.
     pub(super) fn why_it_stopped(self) -> Option<String> {
         self.stop.map(|limit| format!("the search for a cause was cut short after {limit}"))
     }
@@ -188,14 +190,14 @@ impl<'a> Trials<'a> {
         distance
     }
 
-    /// A changed scene may not play at all, which only rules that change out.
+    /// The distance of `capture` on the sample. It is infinite if the changed scene fails to play.
     fn measure(&mut self, capture: &Capture) -> Distance {
         let played = self.play(capture, &mut |_, _| ());
         played.unwrap_or(Distance { wrong: f64::INFINITY, gap: f64::INFINITY })
     }
 
-    /// Those of the sample's first picture. It is `None` if there is no such picture, or if the scene
-    /// does not play.
+    /// The wrong pixels of the sample's first picture. It is `None` if there is no such picture, or if the
+    /// scene does not play.
     pub(super) fn wrong_pixels(&mut self, capture: &Capture) -> Option<Pixels> {
         let mut first = None;
         let mut look = |wrong: &Pixels, _: &Player| {
@@ -205,7 +207,7 @@ impl<'a> Trials<'a> {
         first
     }
 
-    /// In the space of `node`, for the sample's first picture.
+    /// The centroid of the wrong pixels of the sample's first picture, in the coordinates of `node`.
     pub(super) fn middle_of_wrong_pixels(
         &mut self,
         capture: &Capture,
@@ -224,7 +226,7 @@ impl<'a> Trials<'a> {
         middle
     }
 
-    /// Plays the sample, and shows the wrong pixels of each picture to `look`.
+    /// Plays the sample, and passes the wrong pixels of each picture to `look`.
     fn play(
         &mut self,
         capture: &Capture,
@@ -275,8 +277,8 @@ impl<'a> Trials<'a> {
         let first_call = scene.events.iter().find(|event| !scene.only_arranges(event));
         let first_disturbed = first_call.map_or(u32::MAX, |call| call.frame);
         while !self.draws_every_frame && player.next_frame() < frame {
-            // Still water needs only its clocks kept, which costs next to nothing. Moving waves step
-            // as they are drawn.
+            // Still water needs only the update, which costs next to nothing. Moving water needs a draw
+            // too, because the waves step in their draw.
             let is_still = player.next_frame() < first_disturbed;
             player.update()?;
             if !is_still {
@@ -289,7 +291,7 @@ impl<'a> Trials<'a> {
 
     /// Whether the whole capture matches. If not, the first frame that differs joins the sample.
     pub(super) fn matches(&mut self, capture: &Capture) -> bool {
-        // The frames before the first difference seldom tell, and there may be very many of them.
+        // Start at the first difference. Earlier frames seldom fail and may be many, so they are checked last.
         let first = self.before.first_differing_frame().unwrap_or(0);
         let late = capture.moments.range(first.saturating_sub(1)..);
         let moments = Arc::new(late.map(|(frame, moment)| (*frame, moment.clone())).collect());
@@ -326,21 +328,23 @@ impl<'a> Trials<'a> {
     pub(super) fn is_much_closer(&mut self, capture: &Capture) -> bool {
         let Ok(report) = self.comparer.judge(capture, &mut |_, _| ()) else { return false };
 
-        // What is left must also be small beside the water, or the change has only made that smaller.
+        // The remaining error must also be small relative to the moving water. Otherwise the change may
+        // only have made less water move.
         let pixels: u32 = capture.scene.stage().size_in_pixels().iter().product();
         let water = &report.water;
         let moving =
             water.moving_pixels_compared as f64 / f64::from(pixels) + water.arrays_moved as f64;
         let leaves_little = report.wrong < MUCH_CLOSER * self.before.wrong.min(4.0 * moving);
 
-        // Or it may mend most frames wholly, as a constant does that the class has in two places.
+        // Or the change may fix most frames entirely, as when the class has the constant in two places.
         let mends_most = 3 * report.differing_frames.len() <= self.before.differing_frames.len();
         let keeps_its_size =
             10 * water.moving_pixels_compared >= self.before.water.moving_pixels_compared;
         self.keeps_the_water(&report) && keeps_its_size && (leaves_little || mends_most)
     }
 
-    /// A change that does away with a water explains nothing.
+    /// Whether some water is still checked, including all that was before. A change that stops a water node
+    /// from moving explains nothing.
     fn keeps_the_water(&self, report: &Report) -> bool {
         !report.checked.is_empty() && report.checked.is_superset(&self.before.checked)
     }
