@@ -35,7 +35,7 @@ pub(super) enum Command {
         after_help = "Example:\n  cocos-water demo gpu --image photo.jpg --record session.toml"
     )]
     Demo {
-        /// Which one; with none, it rains on `four`
+        /// Which demo [default: `four`, with rain]
         #[arg(ignore_case = true)]
         name: Option<DemoName>,
         #[command(flatten)]
@@ -124,7 +124,7 @@ impl Choice for Kernel {
     const NAMES: &[(&str, Self)] = &[("literal", Self::Literal), ("tuned", Self::Tuned)];
 }
 
-/// Takes the names that scene files use.
+/// A parser for a flag that takes the same names as the scene files do.
 fn one_of<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| name))
         .try_map(|name| look_up("value", &name, T::NAMES.iter().copied()))
@@ -137,7 +137,7 @@ pub(super) struct DemoOptions {
     pub(super) image: Option<PathBuf>,
     #[command(flatten)]
     pub(super) rain: RainOptions,
-    /// Pixels to a point [default: the display's scale]
+    /// Pixels per point [default: the display's scale]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) content_scale: Option<f32>,
     /// Which cocos2d to behave like [default: cocos2d-x]
@@ -152,10 +152,10 @@ pub(super) struct RainOptions {
     /// Let it rain
     #[arg(long)]
     pub(super) rain: bool,
-    /// Rain this many drops a second [default: about 3, and more on several waters]
+    /// Raindrops per second [default: about 3, and more with three or more water nodes]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) rain_rate: Option<f32>,
-    /// Rain drops of this many times the usual size [default: 1, and 3 on the demo `four`]
+    /// The size of a raindrop, as a multiple of the usual size [default: 1, and 3 on the demo `four`]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub(super) drop_size: Option<f32>,
 }
@@ -188,7 +188,7 @@ pub(super) struct RenderOptions {
     pub(super) image: Option<PathBuf>,
     #[command(flatten)]
     pub(super) rain: RainOptions,
-    /// How long to play [default: the scene's own length]
+    /// How many seconds to play [default: the scene's own length]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub(super) seconds: Option<f64>,
     /// Make an animation that ends where it begins
@@ -197,10 +197,10 @@ pub(super) struct RenderOptions {
     /// The animation's width in pixels [default: the scene's]
     #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
     pub(super) width: Option<u32>,
-    /// The animation's frames a second [default: the scene's]
+    /// The animation's frames per second [default: the scene's]
     #[arg(long, value_name = "N", conflicts_with = "frames", allow_negative_numbers = true)]
     pub(super) fps: Option<f64>,
-    /// Pixels to a point [default: the scene's]
+    /// Pixels per point [default: the scene's]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) content_scale: Option<f32>,
     /// Also write the state arrays
@@ -225,29 +225,31 @@ pub(super) struct CompareOptions {
     /// Write index.html and its images into this folder
     #[arg(long, value_name = "DIR")]
     pub(super) report: Option<PathBuf>,
-    /// Play the original beside the port first. It follows a folder that is still being recorded
+    /// Before the check, play the original beside the port in a window. It also shows frames that are
+    /// still being recorded
     #[arg(long)]
     pub(super) window: bool,
     /// Write a film of the original beside the port, for one capture
     #[arg(long, value_name = "FILE.gif|apng|mp4")]
     pub(super) out: Option<PathBuf>,
-    /// The whole film's width in pixels, at least 260 [default: each side keeps its own pixels]
+    /// The whole film's width in pixels, at least 260 [default: neither side is scaled]
     #[arg(long, value_name = "PIXELS", requires = "out", allow_negative_numbers = true)]
     pub(super) width: Option<u32>,
-    /// The largest difference allowed in a state array [default: 1e-4, or 1e-5 of its peak]
+    /// The largest difference allowed in a state array [default: 1e-4, or 1e-5 of the array's peak if
+    /// that is more]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub(super) state_limit: Option<f64>,
-    /// A pixel is wrong when a channel is off by more than this
+    /// A pixel is wrong when a channel is off by more than this many levels out of 255
     #[arg(long, value_name = "N", default_value_t = 4)]
     pub(super) levels: u8,
-    /// The percentage of a frame's pixels that may be wrong. Of its moving water, 40 times that may be.
-    /// Above 0.05, solid blocks of wrong pixels are allowed too
+    /// The percentage of a frame's pixels that may be wrong. The limit for pixels of moving water is 40
+    /// times P. If P is above 0.05, solid blocks of wrong pixels are allowed too
     #[arg(long, value_name = "P", default_value_t = 0.05, allow_negative_numbers = true)]
     pub(super) percent: f64,
     /// Allow no difference at all
     #[arg(long, conflicts_with_all = ["state_limit", "levels", "percent"])]
     pub(super) exact: bool,
-    /// Pass a scene in which no water is meant to move
+    /// Accept a scene in which no water is meant to move
     #[arg(long)]
     pub(super) allow_still: bool,
     /// Do not search for the cause of a difference
@@ -283,7 +285,7 @@ pub(super) struct TraceOptions {
     /// Print every call, and every number of each array
     #[arg(long)]
     pub(super) whole: bool,
-    /// Pixels to a point [default: the scene's]
+    /// Pixels per point [default: the scene's]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) content_scale: Option<f32>,
     /// Which cocos2d to behave like [default: the scene's]

@@ -9,11 +9,11 @@ use crate::scene::{Kernel, Scene};
 use crate::scene_file::{Player, Registry, SceneFile};
 use std::time::{Duration, Instant};
 
-/// Runs go on for about this long, within the fewest and the most.
+/// The scene is replayed for about this long, within the limits below on the number of runs.
 const BUDGET: Duration = Duration::from_secs(2);
 const MOST_RUNS: u32 = 25;
 const FEWEST_UPDATE_RUNS: u32 = 3;
-/// The first run compiles shaders, but is long enough to drown that when it is the only one.
+/// The first run also compiles shaders. A run that uses up `BUDGET` alone is long enough to hide that cost.
 const FEWEST_DRAWN_RUNS: u32 = 1;
 
 struct Timing {
@@ -71,7 +71,7 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     console::print(lines.join("\n"))
 }
 
-/// The most that the process has had resident so far, which only Linux tells this way.
+/// The process's peak resident memory so far. It comes from /proc, so it is `None` except on Linux.
 fn peak_memory_mb() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
@@ -80,7 +80,7 @@ fn peak_memory_mb() -> Option<f64> {
     Some((kibibytes * 1024.0 / 1e5).round() / 10.0)
 }
 
-/// The wall time of playing the scene, without building it.
+/// Plays the scene repeatedly, and returns the best wall time per frame. Building the scene is not timed.
 fn time(
     file: &SceneFile,
     kernel: Kernel,

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
 
-/// A line of output. A reader that has gone away, such as `head`, is no error.
+/// Prints a line on standard output. A reader that has gone away, such as `head`, is not an error.
 pub(super) fn print(text: impl Display) -> Result<()> {
     match writeln!(stdout(), "{}", printable(text)) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -17,13 +17,13 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     }
 }
 
-/// A line on standard error.
+/// Prints a line on standard error.
 pub(super) fn note(text: impl Display) {
     // If this fails, there is nowhere left to say so.
     let _ = writeln!(stderr(), "{}", printable(text));
 }
 
-/// A name from a file must not be able to steer the terminal.
+/// Replaces control characters, so that a name from a file cannot send escape codes to the terminal.
 fn printable(text: impl Display) -> String {
     text.to_string()
         .replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
@@ -47,7 +47,8 @@ pub(super) fn warn_of(file: &SceneFile) {
     }
 }
 
-/// A scene that someone sent can name any file, which an output would then pass on unnoticed.
+/// Prints a note for each file outside `folder` that the scene uses. Someone else's scene can name any
+/// file on the disk, whose content would otherwise get into the output unnoticed.
 pub(super) fn name_files_from_outside(file: &SceneFile, folder: &Path) {
     let Ok(folder) = Path::new(".").join(folder).canonicalize() else { return };
     // The first is the scene's own file.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 const DEFAULT: DemoName = DemoName::Four;
 
-/// With no `name`, it rains on the default demo.
+/// Opens a demo in a window. With no `name`, it opens the default demo with the rain on.
 pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     let mut rain = Rain::of(&options.rain)?;
     if name.is_none() {
@@ -25,7 +25,7 @@ pub(super) fn run(name: Option<DemoName>, options: &DemoOptions) -> Result<()> {
     viewer::show_demo(demo, rain, &options.window)
 }
 
-/// The run with no arguments, which has something to show even without a display.
+/// Runs when there are no arguments: opens the default demo, or with no display writes it as a GIF.
 pub(super) fn run_or_render(options: &DemoOptions) -> Result<()> {
     let outcome = run(None, options);
     let Err(Error::NoDisplay(reason)) = outcome else { return outcome };
@@ -38,7 +38,8 @@ pub(super) fn run_or_render(options: &DemoOptions) -> Result<()> {
 
 pub(super) fn new(name: DemoName, folder: Option<PathBuf>) -> Result<()> {
     let folder = folder.unwrap_or_else(|| name.to_string().into());
-    // The files are the user's from now on, so the folder gets no marker.
+    // The files are the user's from now on. `None` leaves out the marker file that lets a later run
+    // replace the folder.
     let output = PendingFolder::create(&folder, None)?;
     for (file, bytes) in demos::files(name) {
         output.write(file, &bytes)?;

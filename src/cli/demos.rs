@@ -8,7 +8,7 @@ use crate::scene_file::{Registry, SceneFile};
 use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 
-/// The keys whose numbers follow the stage's shape, when a demo shows an image of another shape.
+/// The keys whose numbers are scaled with the stage, when the user's image changes its aspect ratio.
 const STRETCHED: [&str; 8] =
     ["size", "position", "at", "x", "reach", "bounds", "count", "quad_count"];
 /// The size of every demo in points, unless it shows an image of another shape.
@@ -85,7 +85,8 @@ pub(super) fn files(name: DemoName) -> Vec<(&'static str, Vec<u8>)> {
     files
 }
 
-/// The demo that a path stands for, where no file or folder has that name.
+/// Returns the demo that `path` names, or `None` if the path exists or has an extension. Any other name
+/// is an error.
 pub(super) fn demo_called(path: &Path) -> Result<Option<DemoName>> {
     if path.symlink_metadata().is_ok() || path.extension().is_some() {
         return Ok(None);
@@ -104,7 +105,7 @@ pub(super) fn demo_called(path: &Path) -> Result<Option<DemoName>> {
 
 pub(super) struct Demo {
     pub(super) name: DemoName,
-    /// `None` follows the display.
+    /// `None` uses the display's scale.
     pub(super) content_scale: Option<f32>,
     engine: Engine,
     pub(super) own_picture: Option<OwnPicture>,
@@ -138,14 +139,14 @@ impl Demo {
         Ok(())
     }
 
-    /// The stage in points: the image's shape, as large as fits in the usual size.
+    /// The stage's size in points. The user's image keeps its aspect ratio, and is scaled to fit `SIZE`.
     pub(super) fn size(&self) -> Vec2 {
         let Some(own) = &self.own_picture else { return SIZE };
         let shape = own.photo.size();
         (shape * (SIZE / shape).min_element()).round().max(Vec2::ONE)
     }
 
-    /// The demo as its file has it, events included.
+    /// Builds the demo's scene, events included. `display_scale` is used if no content scale was given.
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
         let scale = self.content_scale.unwrap_or(display_scale);
         let text = scene_text(self.name);
@@ -184,8 +185,9 @@ impl Demo {
     }
 }
 
-/// Multiplies the integers of the stretched keys by `factor`. A list is x and y by turns, and a lone
-/// number is an x. None falls below 2, since that is the least that some counts may be.
+/// Multiplies the integers under the `STRETCHED` keys by `factor`. A list alternates x and y, and a lone
+/// number is an x. `axis` is 0 for x, 1 for y, and `None` outside those keys. No number is reduced to
+/// less than 2, since some counts must be at least 2.
 fn stretch(value: &mut toml::Value, factor: Vec2, axis: Option<usize>) {
     use toml::Value::{Array, Integer, Table};
     match (value, axis) {

@@ -1,5 +1,5 @@
-//! Ctrl-C, and the other requests to end. The work itself never looks for them: a thread removes
-//! what is unfinished, and ends the process.
+//! Handles Ctrl-C and the other termination signals. The commands need not poll for them: a background
+//! thread removes unfinished output, and ends the process.
 
 #![expect(unsafe_code, reason = "signals are set through C")]
 
@@ -18,6 +18,7 @@ const HANG_UP: c_int = if cfg!(windows) { 21 } else { 1 };
 static REQUEST: AtomicI32 = AtomicI32::new(0);
 static IS_PATIENT: AtomicBool = AtomicBool::new(false);
 
+/// Installs the signal handlers, and starts the thread that acts on a signal.
 pub(super) fn watch() {
     extern "C" fn request(signal: c_int) {
         REQUEST.store(signal, Relaxed);
@@ -40,7 +41,7 @@ pub(super) fn is_requested() -> bool {
     REQUEST.load(Relaxed) != 0
 }
 
-/// Gives the command a second to end by itself, as the viewer does to save its recording.
+/// Makes a signal wait one second before it ends the process, so that the viewer can save its recording.
 pub(super) fn be_patient() {
     IS_PATIENT.store(true, Relaxed);
 }
@@ -55,14 +56,14 @@ fn end_on_request() {
     end_now();
 }
 
-/// Removes what is unfinished, and ends the process by the signal that came. Only that tells a shell
-/// to leave a loop of such commands.
+/// Removes unfinished output, and ends the process by raising the signal again. A shell only breaks out
+/// of a loop if the command died from the signal.
 pub(super) fn end_now() -> ! {
     let _for_good = output::abandon();
     console::note("error: interrupted");
     // SAFETY: none of these takes a pointer. `exit` would tear down a driver that is still drawing.
     unsafe {
-        // Windows has no such way to end.
+        // On Windows, a process cannot report that a signal ended it.
         if cfg!(unix) {
             libc::signal(REQUEST.load(Relaxed), SIG_DFL);
             libc::raise(REQUEST.load(Relaxed));

@@ -13,7 +13,7 @@ pub(super) fn info() -> Result<()> {
         ("renderer", driver.renderer.as_str()),
         ("vendor", &driver.vendor),
         ("OpenGL version", &driver.version),
-        // `Headless` has refused any other.
+        // `Headless::new` fails on any other profile.
         ("profile", "compatibility"),
         ("GLSL version", &driver.shading_language),
         ("shaders compile as", dialect),
@@ -54,7 +54,7 @@ fn describe(description: &Description) -> Vec<String> {
     for key in description.own_keys() {
         lines.push(key_line(key, 2, description.is_setting(key.name)));
     }
-    // The stars on the keys stand for `set`.
+    // `set` is not listed, since a `*` already marks each key that it takes.
     for call in description.calls.iter().filter(|call| call.name != "set") {
         lines.push(format!("  call {}", call.name));
         lines.extend(call.keys.iter().map(|key| key_line(key, 4, false)));

@@ -27,18 +27,18 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
+/// The exit status after any error.
 const FAILED: u8 = 2;
 
 /// Runs the command in the process's arguments, with the node types of `registry`. From then on,
 /// Ctrl-C removes any unfinished output and ends the process.
 pub fn run(registry: Registry) -> ExitCode {
     interrupt::watch();
-    // Unlike the others, the shells of Windows leave a `*` in a path to the program.
+    // Windows shells do not expand a `*` in a path, so `wild` does it here.
     run_with(wild::args_os(), registry)
 }
 
-/// The same with other arguments, of which the first is the program's name. It leaves Ctrl-C to the
-/// program.
+/// Like [`run`], but takes the arguments, of which the first is the program's name. It does not handle Ctrl-C.
 pub fn run_with(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
     registry: Registry,
@@ -57,7 +57,7 @@ pub fn run_with(
     match dispatch(arguments, is_bare, &registry) {
         Ok(status) => status,
         Err(error) => {
-            // Ctrl-C at a terminal also ends ffmpeg, which may be noticed first.
+            // Ctrl-C at a terminal also ends ffmpeg, whose error may get here before the interrupt is handled.
             if interrupt::is_requested() {
                 interrupt::end_now();
             }
@@ -99,7 +99,7 @@ fn load_scene(path: &Path, registry: &Registry) -> Result<SceneFile> {
     Ok(file)
 }
 
-/// The scene at the content scale and on the engine that the flags ask for. `None` keeps its own.
+/// Returns the scene with the given content scale and engine. `None` keeps the scene's own value.
 fn restaged(
     file: &SceneFile,
     content_scale: Option<f32>,

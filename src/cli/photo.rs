@@ -9,12 +9,12 @@ use image::{DynamicImage, ImageDecoder, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
 use std::path::Path;
 
-/// As long as a JPEG's can be.
+/// In pixels. This is the limit of the JPEG format.
 const LONGEST_SIDE: u32 = 65_535;
 
 pub(super) struct Photo {
     image: DynamicImage,
-    /// It is applied after shrinking, when there are far fewer pixels.
+    /// The ICC colour profile. It is applied after shrinking, when there are far fewer pixels.
     profile: Option<Vec<u8>>,
 }
 
@@ -32,12 +32,12 @@ impl Photo {
         Vec2::new(self.image.width() as f32, self.image.height() as f32)
     }
 
-    /// The image at another size, as a PNG file in sRGB that a recording can take along.
+    /// Returns the image resized to `size` pixels, as a PNG file in sRGB that can be saved with a recording.
     pub(super) fn resized(&self, size: Vec2) -> Result<Vec<u8>> {
         let [width, height] = size.round().to_array().map(|side| (side as u32).max(1));
         let image = &self.image;
         let mut resized: DynamicImage = if image.color().has_alpha() {
-            // Premultiplied, the colour that hides under clear pixels cannot bleed into the others.
+            // Premultiplying keeps the colour of transparent pixels from bleeding into their neighbours.
             let mut weighted = image.to_rgba8();
             alpha::premultiply(Engine::Cocos2dIphone, &mut weighted);
             alpha::unpremultiplied(resize(&weighted.into(), width, height).into_rgba8()).into()
@@ -82,10 +82,10 @@ fn in_srgb(image: &DynamicImage, icc: &[u8], has_color: bool) -> Result<DynamicI
     let profile = ColorProfile::new_from_slice(icc)?;
     let (layout, stored) = match profile.color_space {
         DataColorSpace::Rgb => (Layout::Rgba, image.to_rgba8().into_raw()),
-        // It cannot be this image's, and browsers ignore it.
+        // A grey profile does not fit a colour image. Browsers ignore it too.
         DataColorSpace::Gray if has_color => return Ok(image.clone()),
         DataColorSpace::Gray => (Layout::GrayAlpha, image.to_luma_alpha8().into_raw()),
-        // The decoder has already turned inks into RGB.
+        // A CMYK profile, for example, is of no use: the decoder has already converted the pixels to RGB.
         _ => return Err(CmsError::UnsupportedProfileConnection),
     };
     let mut shown = RgbaImage::new(image.width(), image.height());

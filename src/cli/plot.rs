@@ -18,13 +18,13 @@ const DARK: f32 = 16.0;
 const CURVES_LEFT: f32 = 10.0;
 const CURVES_WIDTH: f32 = 580.0;
 
-/// Orange above zero and blue below, full at `scale`; magenta for NaN. The first row is at the
-/// bottom. Where cells share a pixel the largest wins, so a single wrong one still shows.
-/// With a `limit`, values within it are grey, and the others are never faint.
+/// Draws a grid of values: orange above zero, blue below, brightest at ±`scale`, and magenta for NaN. The
+/// first row is at the bottom. Where cells share a pixel the largest wins, so a single wrong one still
+/// shows. With a `limit`, values within it are grey, and the others have at least half brightness.
 pub(super) fn heat_map(sheet: &Sheet<f32>, scale: f32, limit: Option<f32>) -> RgbImage {
     let columns = sheet.columns();
     let rows = sheet.rows();
-    // The cells that share a pixel.
+    // How many columns and rows of cells share one pixel.
     let across = columns.div_ceil(MOST_CELLS_A_SIDE).max(1);
     let up = rows.div_ceil(MOST_CELLS_A_SIDE).max(1);
     let width = columns.div_ceil(across);
@@ -48,7 +48,7 @@ fn heat_color(value: f32, scale: f32, limit: Option<f32>) -> Rgb<u8> {
     if value.is_nan() {
         return MAGENTA;
     }
-    // The root lets small values show beside large ones.
+    // The square root lets small values show beside large ones.
     let mut strength = (value.abs() / scale.max(f32::MIN_POSITIVE)).min(1.0).sqrt();
     let mut full = if value > 0.0 { ORANGE } else { BLUE };
     match limit {
@@ -59,8 +59,8 @@ fn heat_color(value: f32, scale: f32, limit: Option<f32>) -> Rgb<u8> {
     Rgb(full.map(|level| (DARK + (level - DARK) * strength) as u8))
 }
 
-/// An SVG file with the original as a wide orange line and the port as a thin blue one over it.
-/// Their `gaps` are below, on a scale of their own, and a band marks those that are over `limit`.
+/// Returns an SVG plot with the original as a wide orange line and the port as a thin blue one over it.
+/// Their differences, `gaps`, are plotted below on their own scale. A band marks each one over `limit`.
 pub(super) fn curves(original: &[f32], port: &[f32], gaps: &[f32], limit: f32) -> String {
     let count = original.len().max(port.len()).max(1);
     let x_axis = XAxis::of(count);
@@ -92,7 +92,7 @@ pub(super) fn curves(original: &[f32], port: &[f32], gaps: &[f32], limit: f32) -
 struct XAxis {
     /// How many values share a point.
     run: usize,
-    /// From one point to the next.
+    /// The distance between two points, in SVG units.
     step: f32,
 }
 
@@ -133,7 +133,7 @@ fn line(values: &[f32], x_axis: XAxis, y_axis: YAxis, color: &str, width: u32) -
     format!(r#"<polyline points="{points}" stroke="{color}" stroke-width="{width}"/>"#)
 }
 
-/// An upright band through both plots, wherever a gap is marked.
+/// Draws a vertical band through both plots at each gap for which `is_marked` is true.
 fn bands(gaps: &[f32], x_axis: XAxis, is_marked: impl Fn(&f32) -> bool, color: &str) -> String {
     let mut path = String::new();
     for (point, run) in gaps.chunks(x_axis.run).enumerate() {

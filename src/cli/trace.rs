@@ -9,7 +9,7 @@ use crate::render::TracedCall;
 use crate::scene_file::{Player, Registry, SceneFile};
 use std::collections::HashMap;
 
-/// A longer run of calls to one function is folded, so that only its first few show.
+/// With more consecutive calls to one function than this, only the first few are printed.
 const LONGEST_RUN: usize = 4;
 const SHOWN_OF_A_LONG_RUN: usize = 2;
 
@@ -20,7 +20,7 @@ pub(super) fn run(options: &TraceOptions, registry: &Registry) -> Result<()> {
         return Err(Error::out_of_range("--frame", options.frame, allowed));
     }
 
-    // The frames before it are played with the trace off.
+    // The earlier frames are played with the trace off. `false` asks for no pixels, so no driver is needed.
     let mut player = Player::new(&file, options.kernel)?;
     let mut screen = Screen::Missing(String::new());
     if options.frame > 0 {
@@ -55,7 +55,7 @@ fn scene(options: &TraceOptions, registry: &Registry) -> Result<SceneFile> {
     restaged(&file, options.content_scale, options.engine)
 }
 
-/// The node's name and type, and the key that keeps it off the literal kernel, if one does.
+/// The node's name and type, and any setting that forces it onto the tuned kernel.
 fn heading(player: &Player, node: usize) -> String {
     let node = &player.file().nodes[node];
     let settings = player.settings(&node.name).unwrap_or_default();
@@ -73,15 +73,16 @@ fn print_calls(calls: &[TracedCall]) -> Result<()> {
     Ok(())
 }
 
-/// Calls of one function that follow each other.
+/// Consecutive calls to one function.
 pub(super) struct Run<'a> {
     pub(super) shown: &'a [TracedCall],
     /// The end of a long run, which is folded away.
     pub(super) hidden: &'a [TracedCall],
-    /// What stands in place of those.
+    /// The text that is shown in place of the hidden calls.
     pub(super) summary: String,
 }
 
+/// Groups the calls into runs, and hides the end of each long run.
 pub(super) fn folded(calls: &[TracedCall]) -> impl Iterator<Item = Run<'_>> {
     calls.chunk_by(|a, b| function(a) == function(b)).map(|run| {
         let count = if run.len() > LONGEST_RUN { SHOWN_OF_A_LONG_RUN } else { run.len() };
@@ -97,12 +98,12 @@ fn function(call: &TracedCall) -> &str {
 /// Calls that one node made without a break. A node that draws both before and after its children
 /// has two turns.
 pub(super) struct Turn<'a> {
-    /// Its index in the file.
+    /// The node's index in the scene file.
     pub(super) node: usize,
     pub(super) calls: &'a [TracedCall],
 }
 
-/// The calls of the latest traced frame.
+/// The calls of the latest traced frame, grouped by the node that made them.
 pub(super) fn by_node(player: &Player) -> Vec<Turn<'_>> {
     // A call knows its node by the id of its handle.
     let mut indices = HashMap::new();

@@ -1,4 +1,4 @@
-//! GIF. Each frame holds the least that must be drawn over what the file shows so far.
+//! GIF. Each frame holds only the pixels that must change from what the earlier frames left on the screen.
 
 use super::Shot;
 use super::palette::{Color, Palette, UNCHANGED, distance};
@@ -7,13 +7,14 @@ use rayon::prelude::*;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-/// Delays are whole centiseconds, and browsers play one under 2 as 10.
+/// In centiseconds. Browsers play a delay of under 2 as 10.
 const SHORTEST_DELAY: u64 = 2;
-/// The first palette is chosen from this much of the first frames.
+/// The opening frames are buffered up to this many bytes, to choose the first palette from.
 const OPENING_BYTES: usize = 32 << 20;
 /// The first palette is made from this many of the opening frames.
 const SAMPLES: usize = 6;
-/// A pixel that has not changed may lose this many times the slack before it is drawn again.
+/// A pixel whose source colour has not changed is only redrawn if that cuts its error by more than this
+/// many times `Palette::slack`.
 const PATIENCE: u32 = 4;
 
 pub(super) fn write(
@@ -25,7 +26,7 @@ pub(super) fn write(
     let opening = shots.by_ref().take(count).collect::<io::Result<Vec<_>>>()?;
     let mut canvas = Canvas::new(&opening)?;
 
-    // This is the file's own palette, which a frame need not repeat.
+    // This is the GIF's global palette. A frame that uses it needs no palette of its own.
     let first_colors = canvas.colors();
     let mut encoder =
         gif::Encoder::new(BufWriter::new(file), width as u16, height as u16, &first_colors)
@@ -75,10 +76,11 @@ struct Canvas {
 
 #[derive(Clone, Default)]
 struct Row {
-    /// The last frame's pixels. A row that has not been drawn yet has none.
+    /// This row of the previous source frame. It is empty until the row is first drawn.
     wanted: Vec<Color>,
+    /// The colours that the GIF shows in this row so far.
     shown: Vec<Color>,
-    /// The palette's nearest colour to each pixel of the frame in hand.
+    /// The index of the nearest palette colour to each pixel of the current frame.
     nearest: Vec<u8>,
     /// The sum of `Palette::misfit` over those pixels.
     misfit: u64,
@@ -103,7 +105,7 @@ impl Canvas {
         let pixels = frame.pixels().as_chunks().0;
         let width = frame.size()[0] as usize;
 
-        // One palette serves for as long as it suits, so that still parts do not flicker.
+        // The palette is only replaced when it fits badly, so that still parts do not flicker.
         let misfit = self.find_nearest(pixels, width, false)?;
         let is_new_palette = !self.palette.suits(misfit, pixels.len());
         if is_new_palette {
@@ -121,7 +123,8 @@ impl Canvas {
         Ok(cropped(&indices, width))
     }
 
-    /// Returns the misfit of the whole frame.
+    /// Finds each pixel's nearest palette colour, and returns the misfit of the whole frame. Rows that
+    /// have not changed are skipped, unless `in_all` is true.
     fn find_nearest(&mut self, pixels: &[Color], width: usize, in_all: bool) -> io::Result<u64> {
         let rows = self.rows.par_iter_mut().zip(pixels.par_chunks(width));
         let misfits = rows.map(|(row, pixels)| {
@@ -140,8 +143,8 @@ impl Row {
         self.wanted.as_flattened() == pixels.as_flattened()
     }
 
-    /// A pixel stays as it is, or takes the index of the one before it, if that is nearly as good
-    /// as its nearest colour. Both compress well.
+    /// Writes the row's palette indices. A pixel stays as it is, or takes the index of the one before it,
+    /// if that is nearly as good as its nearest colour. Both compress well.
     fn draw(&mut self, palette: &Palette, pixels: &[Color], indices: &mut [u8]) {
         let is_first = self.wanted.is_empty();
         self.wanted.resize(pixels.len(), [0; 3]);

@@ -20,7 +20,7 @@ const HIGHEST_RATE: f64 = 240.0;
 
 struct Shot {
     frame: Frame,
-    /// The seconds from the start until which it is shown.
+    /// When the frame stops being shown, in seconds from the start of the film.
     end: f64,
 }
 
@@ -32,7 +32,7 @@ pub(super) enum Format {
 }
 
 impl Format {
-    /// `None` for a folder.
+    /// The format that the path's extension names, or `None` if the path is to be a folder.
     pub(super) fn of(path: &Path) -> Result<Option<Self>> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
@@ -60,8 +60,9 @@ pub(super) fn rate(even_seconds: Option<f64>) -> f64 {
     }
 }
 
-/// Writes at least one frame of this `size`, each with the seconds that it is shown.
-/// `rate` is the frames a second, for a format that cannot vary it.
+/// Encodes `frames` into `output`. Each item is a picture of this `size` and the seconds for which it is
+/// shown, and there must be at least one. `rate` is the frames per second, for a format that cannot vary
+/// it.
 pub(super) fn write(
     format: Format,
     output: &PendingFile,
@@ -84,13 +85,13 @@ pub(super) fn write(
         encoder.join().unwrap_or_else(|panic| resume_unwind(panic))
     });
 
-    // The scene's own error is passed on as it was.
+    // An error from drawing a frame is unwrapped again. Any other is reported as a write error.
     written.map_err(|error| error.downcast().unwrap_or_else(Error::io("write", &output.path)))?;
     output.finish(file)?;
     Ok(())
 }
 
-/// It stops at the first error, whether that is a frame's or the encoder's.
+/// Sends each frame to the encoder with its end time. It stops when a frame or the encoder fails.
 fn send_shots(
     frames: &mut dyn Iterator<Item = Result<(Frame, f64)>>,
     encoder: SyncSender<io::Result<Shot>>,

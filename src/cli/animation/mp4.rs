@@ -20,7 +20,7 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let mut ffmpeg = start(path, size, rate)?;
     let input = ffmpeg.stdin.take().ok_or(ErrorKind::BrokenPipe)?;
-    // A thread drains its messages, or a full pipe would stall both sides.
+    // A thread reads ffmpeg's messages, or a full pipe would stall both processes.
     let waiter = std::thread::Builder::new().spawn(|| ffmpeg.wait_with_output())?;
     let fed = feed(input, rate, shots);
     let ended = waiter.join().map_err(|_| ErrorKind::Other)??;
@@ -31,7 +31,7 @@ pub(super) fn write(
         return fed;
     }
     let log = String::from_utf8_lossy(&ended.stderr);
-    // An ffmpeg without libx264 first trips over that encoder's options.
+    // An ffmpeg without libx264 may reject that encoder's options before it reports the missing encoder.
     if log.contains("Unrecognized option") || log.contains("Unknown encoder") {
         return Err(io::Error::other(
             "this ffmpeg has no libx264 encoder. Install one that has, or write a .gif or an .apng",
@@ -82,7 +82,7 @@ fn start(path: &Path, [width, height]: [u32; 2], rate: f64) -> io::Result<Child>
         .args(["-vf", &filters, "-c:v", "libx264", "-colorspace", "bt709"])
         .args(["-color_primaries", "bt709", "-color_trc", "iec61966-2-1"])
         .args(["-pix_fmt", "yuv420p", "-crf", "18", "-preset", "veryfast"])
-        // Few frames in flight keep the encoder's memory small; with none, files are thrice the size.
+        // A short lookahead keeps the encoder's memory small. With none, files are three times the size.
         .args(["-threads", "4", "-tune", "zerolatency"])
         .args(["-bf", "1", "-mbtree", "1", "-rc-lookahead", "2"])
         .args(["-movflags", "+faststart", "-f", "mp4"])

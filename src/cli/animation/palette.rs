@@ -1,4 +1,4 @@
-//! The 255 colours of a GIF, and the nearest of them to any other.
+//! A GIF's palette of 255 colours, and the search for the nearest of them to a pixel.
 
 use quantizr::{Image, Options, QuantizeResult};
 use rayon::prelude::*;
@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// The index that no colour has, for pixels that stay as they were.
 pub(super) const UNCHANGED: u8 = 255;
-/// The share of the palette's mean error that a pixel may lose for the sake of compression.
+/// The extra error allowed in a pixel for better compression, as a fraction of the palette's mean error.
 const SLACK: f32 = 0.9;
-/// So many pixels are one thread's task.
+/// The number of pixels in one parallel task.
 const CHUNK: usize = 4096;
 
 pub(super) type Color = [u8; 3];
@@ -17,10 +17,10 @@ pub(super) type Color = [u8; 3];
 pub(super) struct Palette {
     quantizer: QuantizeResult,
     pub(super) colors: [Color; 256],
-    /// For each of the 2^24 colours, one more than its index, or 0 until it has been searched for.
-    /// Water moves a picture's colours about and makes few new ones, so searches are rare.
+    /// A cache: for each of the 2^24 colours, its nearest palette index plus one, or 0 if that is not
+    /// known yet. Water moves a picture's colours about and makes few new ones, so misses are rare.
     remembered: Box<[AtomicU8]>,
-    /// How much `distance` a pixel may lose.
+    /// The extra error, in units of `distance`, that a pixel may have for the sake of compression.
     pub(super) slack: u32,
     /// A pixel's mean misfit in the worst frame that the palette was made for.
     trained_misfit: f32,
@@ -38,7 +38,7 @@ impl Palette {
         let remembered = bytemuck::zeroed_slice_box(1 << 24);
         let mut palette = Self { quantizer, colors, remembered, slack: 0, trained_misfit: 0.0 };
 
-        // How well it serves its own frames is the measure for later ones.
+        // The palette's error on these frames is the baseline for later frames.
         for pixels in frames {
             let chunks = pixels.par_chunks(CHUNK).map(|chunk| palette.indices_of(chunk));
             let indices = chunks.collect::<io::Result<Vec<_>>>()?.concat();
@@ -59,12 +59,12 @@ impl Palette {
         &self.remembered[u32::from_le_bytes([blue, green, red, 0]) as usize]
     }
 
-    /// The colour's index, or `UNCHANGED` if it has not been searched for: 0 wraps round to that.
+    /// The colour's cached index. If there is none, the stored 0 wraps round to `UNCHANGED`.
     fn recall(&self, color: Color) -> u8 {
         self.memory_of(color).load(Relaxed).wrapping_sub(1)
     }
 
-    /// The nearest colour to each pixel.
+    /// The index of the nearest palette colour to each pixel.
     pub(super) fn indices_of(&self, pixels: &[Color]) -> io::Result<Vec<u8>> {
         let mut indices: Vec<u8> = pixels.iter().map(|&pixel| self.recall(pixel)).collect();
         if !indices.contains(&UNCHANGED) {
@@ -90,7 +90,7 @@ impl Palette {
         self.errors(pixels, indices).map(|error| error * error).sum()
     }
 
-    /// Whether a frame with this misfit is about as well served as those that made the palette.
+    /// Whether the palette fits a frame with this misfit about as well as the frames that it was made from.
     pub(super) fn suits(&self, misfit: u64, pixels: usize) -> bool {
         misfit as f32 / pixels as f32 <= 1.5 * self.trained_misfit + 4.0
     }

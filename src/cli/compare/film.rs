@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf, absolute};
 const GAP: u32 = 4;
 /// A narrower side would have no room for its labels.
 const NARROWEST_SIDE: u32 = 128;
-/// The height of the bar that holds the labels, in all but a large film.
+/// The least height of the label bar, in pixels. A large film gets a taller bar.
 const LOWEST_BAR: u32 = 24;
 
 const GROUND: Rgb<u8> = Rgb([17, 23, 28]);
@@ -37,7 +37,7 @@ pub(super) struct Film {
 }
 
 impl Film {
-    /// `None` if no film is asked for. This refuses all that it can before anything is compared.
+    /// Returns `None` without `--out`. It checks all that it can before anything is compared.
     pub(super) fn prepare(options: &CompareOptions, registry: &Registry) -> Result<Option<Self>> {
         let Some(path) = &options.out else { return Ok(None) };
         let Ok(Some(format)) = Format::of(path) else {
@@ -66,7 +66,7 @@ impl Film {
             Layout::new(capture.scene(), &[], options.width)?;
         }
         spare_inputs(path, capture.scene().files())?;
-        // The report says this itself.
+        // With `--report`, these notes are printed when the capture is compared.
         if options.report.is_none() {
             console::name_files_from_outside(capture.scene(), &folder);
         }
@@ -95,7 +95,7 @@ impl Film {
         animation::write(self.format, &self.output, layout.size(), rate(&seconds), &mut shots)?;
         drop(progress);
 
-        // Standard output may be one JSON document.
+        // This goes to standard error, since standard output may be reserved for `--json`.
         let bytes = path.metadata().map_err(Error::io("read", path))?.len();
         console::note(format_args!("wrote {} ({})", path.display(), DecimalBytes(bytes)));
         Ok(())
@@ -139,7 +139,8 @@ fn only_capture(paths: &[PathBuf]) -> Result<PathBuf> {
     Ok(folders.remove(0))
 }
 
-/// How long each picture is shown: until the time of the next, so that skipped frames keep the speed.
+/// The seconds for which each picture is shown: until the time of the next, so that the film runs at the
+/// scene's speed. A capture with only a few pictures becomes a slide show instead.
 fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
     if frames.len() <= MOST_STILLS {
         return vec![SECONDS_A_STILL; frames.len()];
@@ -148,7 +149,7 @@ fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
     for pair in frames.windows(2) {
         seconds.push(scene.seconds(pair[0].frame..pair[1].frame));
     }
-    // The scene may go on long after its last picture, which so gets the time of the one before.
+    // The last picture lasts as long as the one before it, since the scene may go on long after it.
     seconds.push(seconds[seconds.len() - 1]);
     seconds
 }
@@ -171,13 +172,13 @@ impl Side {
     }
 }
 
-/// Two sides, under a bar of labels. The labels are never scaled with the pictures, so stay sharp.
+/// Two sides, under a bar of labels. The labels are not scaled with the pictures, so they stay sharp.
 struct Layout {
     original: Side,
     port: Side,
     bar_height: u32,
     picture_height: u32,
-    /// Whether a picture is scaled to fit its side, or keeps its own pixels.
+    /// Whether each picture is scaled to fit its side.
     is_scaled: bool,
     font: PxScaleFont<FontVec>,
 }
@@ -260,7 +261,7 @@ impl Layout {
         text.chars().map(|letter| self.advance(letter)).sum()
     }
 
-    /// In whole pixels, so that a letter looks the same wherever it stands.
+    /// A letter's width, rounded to whole pixels so that the letter looks the same at any position.
     fn advance(&self, letter: char) -> u32 {
         self.font.h_advance(self.font.glyph_id(letter)).round() as u32
     }
@@ -298,7 +299,7 @@ fn room_for_originals(frames: &[FrameDifference], port: [u32; 2]) -> [u32; 2] {
     [widest, tallest]
 }
 
-/// The viewer's font of fixed width, in which a frame's number stands still as it counts.
+/// The viewer's monospace font, so that the frame number does not shift as it counts up.
 fn label_font() -> Result<FontVec> {
     let fonts = egui::FontDefinitions::default();
     let name = &fonts.families[&egui::FontFamily::Monospace][0];

@@ -28,7 +28,7 @@ pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitC
     let kernel = options.kernel;
     let film = Film::prepare(options, registry)?;
 
-    // The window comes first. Nobody should wait for it, and a recording may grow while it is open.
+    // The window comes first: the user need not wait for the check, and a recording may grow meanwhile.
     if options.window {
         let comparer = Comparer { limits, kernel, screen: Screen::open() };
         viewer::show_beside(&options.captures, registry, comparer)?;
@@ -118,7 +118,7 @@ fn compare_all(
     Ok(summary)
 }
 
-/// A capture's folder, or a path that was given and the error that searching it met.
+/// A capture's folder, or a path from the command line with the error from searching it.
 struct Found {
     folder: PathBuf,
     error: Option<Error>,
@@ -156,10 +156,9 @@ fn open(
 /// Where the results go: the terminal, and the report if one is asked for.
 struct Reporter {
     page: Option<Page>,
-    /// A failure to write the report fails the run, but is no verdict on a capture, so it waits until
-    /// all of those have been given.
+    /// An error from writing the report. It fails the run, but only after every capture has its verdict.
     failure: Option<Error>,
-    /// Whether standard output is kept for one JSON document.
+    /// Whether standard output is reserved for one JSON document.
     is_json: bool,
 }
 
@@ -182,7 +181,7 @@ impl Reporter {
         }
         let Some(page) = self.page else { return Ok(()) };
 
-        // A run that compared nothing must not cost an earlier report.
+        // A run that compared nothing must not replace an earlier report.
         let has_compared = summary.captures.iter().any(|outcome| {
             outcome.report.worst_frame().is_some() || outcome.report.worst_array().is_some()
         });
@@ -194,7 +193,7 @@ impl Reporter {
     }
 }
 
-/// Says the verdict at once, and then searches for its cause.
+/// Compares one capture and prints the verdict at once. Then it searches for the cause of any difference.
 fn compare(capture: &Capture, comparer: &mut Comparer, reporter: &mut Reporter) -> Result<Report> {
     console::warn_of(capture.scene());
     let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));

@@ -1,4 +1,4 @@
-//! The verdict on all captures, with what is said only once: the limits and the renderer.
+//! The verdict on all captures, with the facts that they share: the limits, the renderer and the kernel.
 
 use crate::base::one_line;
 use crate::capture::{Comparer, Limits, Report, Screen, Verdict};
@@ -63,7 +63,7 @@ impl Summary {
         }
         self.captures.push(outcome);
 
-        // A still capture beside one that matches does no harm. By itself it proves nothing.
+        // A capture with no moving water proves nothing, so it needs another that matches, or `--allow-still`.
         self.verdict = if counts.not_compared > 0 {
             Verdict::Error
         } else if counts.differing > 0 {

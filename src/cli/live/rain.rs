@@ -10,13 +10,14 @@ const USUAL_SECONDS_BETWEEN_DROPS: f32 = 0.35;
 #[derive(Clone, Default)]
 pub(crate) struct Rain {
     pub(crate) is_on: bool,
-    /// The demo that it falls on.
+    /// The demo that the rain falls on, or `None` for a scene file.
     pub(crate) demo: Option<DemoName>,
-    /// The size of a drop and the drops a second, if the user chose.
+    /// The values of `--drop-size` and `--rain-rate`, if they were given.
     drop_size: Option<f32>,
     rate: Option<f32>,
-    /// Not the scene's own sequence, which a replay must find as the scene's events leave it.
+    /// The rain has its own generator. Using the scene's would change the random numbers that a replay gets.
     random: Random,
+    /// In seconds.
     until_next_drop: f32,
 }
 
@@ -31,13 +32,14 @@ impl Rain {
     }
 
     pub(crate) fn drop_size(&self) -> f32 {
-        // The four waters are shown at half their size, where the usual drop would hardly be seen.
+        // The demo `four` shows its panels at half size, where the usual drop would hardly be seen.
         self.drop_size.unwrap_or(if self.falls_on_four() { 3.0 } else { 1.0 })
     }
 
-    /// Where drops land in the next `dt` seconds, as fractions of the stage.
+    /// Advances by `dt` seconds, and returns where drops land, as fractions of the stage's size. `waters`
+    /// is the number of nodes that take touches.
     pub(crate) fn fall(&mut self, dt: f32, waters: usize) -> Vec<Vec2> {
-        // Neither a dry spell nor a very long frame saves up a downpour.
+        // The clamp keeps drops from piling up while the rain is off, or during a very long frame.
         self.until_next_drop = (self.until_next_drop - dt).max(-dt.min(1.0));
         let mut drops = Vec::new();
         while self.is_on && self.until_next_drop <= 0.0 {
@@ -61,7 +63,7 @@ impl Rain {
         self.until_next_drop = match self.rate {
             Some(rate) => self.until_next_drop + spread / rate,
             None if self.falls_on_four() => 1.5 * USUAL_SECONDS_BETWEEN_DROPS * spread,
-            // Several waters side by side share the drops, so more of them fall.
+            // Several water nodes side by side share the drops, so more drops fall.
             None => USUAL_SECONDS_BETWEEN_DROPS / (waters.clamp(2, 6) as f32 / 2.0) * spread,
         };
     }

@@ -12,18 +12,19 @@ pub(crate) struct LiveScene {
     calls: Vec<Event>,
     /// A second run that gets the same touches, and no change of a setting.
     pub(crate) twin: Option<Box<LiveScene>>,
+    /// The run behind `at_rest`, which starts on first use.
     still: Option<StillRun>,
 }
 
 /// The same scene with its water standing still.
 struct StillRun {
     player: Player,
-    /// How many of the live scene's calls it has been through.
+    /// How many of the live scene's calls this run has processed.
     calls_seen: usize,
 }
 
 impl LiveScene {
-    /// Past this many, the run [is full](Self::is_full).
+    /// With more events than this, the run [is full](Self::is_full).
     pub(crate) const MOST_EVENTS: usize = MAX_EVENTS / 10 * 9;
 
     pub(crate) fn start(file: &SceneFile, kernel: Kernel) -> Result<Self> {
@@ -45,7 +46,8 @@ impl LiveScene {
         Self::start(&SceneFile { events: events.into(), ..file.clone() }, self.kernel())
     }
 
-    /// Makes the calls that `leader` had before this run's next frame. Returns whether the two are level.
+    /// Repeats the calls that were made on `leader` before this run's next frame. Returns whether this
+    /// run has caught up with `leader`.
     pub(crate) fn follow(&mut self, leader: &Self) -> Result<bool> {
         let frame = self.player.next_frame();
         let missed = leader.calls.iter().skip(self.calls.len());
@@ -55,7 +57,7 @@ impl LiveScene {
         Ok(frame == leader.player.next_frame())
     }
 
-    /// The latest frame, traced as it would be if the water had never moved.
+    /// Returns a player that has traced the latest frame as it would be if the water had never moved.
     pub(crate) fn at_rest(&mut self) -> Result<&Player> {
         let file = self.player.file();
         let StillRun { player: mut still, calls_seen } = match self.still.take() {
@@ -80,7 +82,7 @@ impl LiveScene {
         Ok(&run.player)
     }
 
-    /// The node of this entry in the file, if it is there and will still be in the next frame.
+    /// The node at `index` in the scene file, if it is in the scene now and will still be in the next frame.
     pub(crate) fn node(&self, index: usize) -> Option<(Handle, &dyn Node)> {
         let player = &self.player;
         let nodes = &player.file().nodes;
@@ -89,6 +91,7 @@ impl LiveScene {
         Some((handle, player.node(index)?))
     }
 
+    /// Makes a call on a node, and logs it for `recording`. Past `MAX_EVENTS`, only `set` calls are logged.
     pub(crate) fn call(&mut self, node: usize, call: Call) -> Result<()> {
         let event = self.player.call_at(node, call)?;
         if event.is_set() || self.calls.len() < MAX_EVENTS {
@@ -125,7 +128,7 @@ impl LiveScene {
     }
 }
 
-/// Updates for each frame before `frame`.
+/// Updates the player, without drawing, until `frame` is its next frame.
 fn update_until(player: &mut Player, frame: u32) -> Result<()> {
     while player.next_frame() < frame {
         player.update()?;

@@ -1,4 +1,4 @@
-//! From the pointer and the rain to calls on nodes.
+//! Turns pointer input and raindrops into calls on nodes.
 
 use super::rain::Rain;
 use super::scene::LiveScene;
@@ -6,7 +6,7 @@ use crate::base::{Result, Vec2};
 use crate::scene_file::{Call, Description, Kind, Touch, TouchKind, lineage};
 use std::collections::HashMap;
 
-/// One move of the pointer makes no more touches than this, however close together they are.
+/// A wake is the trail of evenly spaced touches behind a moving pointer. One move adds at most this many.
 const MOST_TOUCHES_IN_A_WAKE: f32 = 256.0;
 
 #[derive(Default)]
@@ -17,14 +17,14 @@ pub(crate) struct Touches {
     pub(crate) variant: usize,
     /// The scene's time, in seconds.
     now: f64,
-    /// When each node was last touched by the pointer.
+    /// When the pointer last touched each node, by the node's index in the scene file.
     touched: HashMap<usize, f64>,
     /// Where each node's wake ends, in scene points.
     wakes: HashMap<usize, Vec2>,
 }
 
 impl Touches {
-    /// Lets a frame pass, in which drops may fall.
+    /// Advances the clock by `dt` seconds, and touches the scene wherever a raindrop lands.
     pub(crate) fn advance(&mut self, live: &mut LiveScene, dt: f32) -> Result<()> {
         self.now += f64::from(dt);
         let file = live.player.file();
@@ -37,7 +37,7 @@ impl Touches {
         Ok(())
     }
 
-    /// Touches every node that is on show at a scene point. Returns whether any responded.
+    /// Touches every visible node at the point `in_scene`. Returns whether any responded.
     pub(crate) fn touch(
         &mut self,
         live: &mut LiveScene,
@@ -87,12 +87,12 @@ impl Touches {
         Ok(true)
     }
 
-    /// The pointer has left the water, so no wake leads to where it comes back.
+    /// Ends every wake when the pointer leaves the water, so that no trail is drawn to where it comes back.
     pub(crate) fn lift(&mut self) {
         self.wakes.clear();
     }
 
-    /// Where a node is touched when the pointer, or a drop, gets to `to`.
+    /// The points at which to touch a node when the pointer, or a drop, gets to `to`.
     fn places(&mut self, index: usize, of: &Description, to: Vec2, kind: TouchKind) -> Vec<Vec2> {
         // The interval is never zero, so a frame takes one touch of a drag at most.
         let interval = f64::from(of.drag_interval).max(1e-6);
@@ -111,7 +111,7 @@ impl Touches {
         }
     }
 
-    /// The places, `spacing` apart, from the end of a node's wake towards `to`.
+    /// Extends a node's wake towards `to`, and returns the new points, which are `spacing` apart.
     fn extend_wake(&mut self, index: usize, to: Vec2, spacing: f32) -> Vec<Vec2> {
         let end = self.wakes.entry(index).or_insert(to);
         let from = *end;
@@ -121,7 +121,7 @@ impl Touches {
         (1..=steps as u32).map(|count| from + step * count as f32).collect()
     }
 
-    /// The choice that a click on this node would make, if it makes one.
+    /// The choice, such as the type of ripple, that a click on this node would pass, if there is one.
     pub(crate) fn choice_for(&self, live: &LiveScene, node: usize) -> Option<&'static str> {
         let description = &live.player.file().nodes.get(node)?.description;
         let (_, node) = live.node(node)?;
@@ -133,7 +133,7 @@ impl Touches {
         Some(choice)
     }
 
-    /// The call's first argument that is a choice, and what `variant` makes of it.
+    /// The name of the call's first choice argument, and its value after moving on by `variant` places.
     fn choice_in(&self, of: &Description, call: &Call) -> Option<(&'static str, &'static str)> {
         let keys = &of.calls[of.find_call(call.name).ok()?].keys;
         for key in keys.iter().filter(|key| matches!(key.kind, Kind::Choice)) {
@@ -185,7 +185,7 @@ impl Hit {
     }
 }
 
-/// Visible, and not drawn into an ancestor's texture instead.
+/// Whether the node and its ancestors are visible, and no ancestor draws it into a texture instead.
 fn is_on_screen(live: &LiveScene, index: usize) -> bool {
     let nodes = &live.player.file().nodes;
     lineage(nodes, Some(index)).all(|node| {

@@ -1,5 +1,5 @@
-//! A folder of results. Its marker lists each file with a hash of its content, and a later run only
-//! replaces the folder while it holds nothing else.
+//! A folder of results. It holds a marker file, which lists each file with a hash of its content. A later
+//! run only replaces the folder if everything in it matches that list.
 
 use super::paths::MARKER;
 use super::staging::{Staging, hold_off_exit};
@@ -10,15 +10,16 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-/// No file of ours is larger, so one that is need not be read.
+/// In bytes. We never write a larger file, so a larger one counts as changed without being read.
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// Dropped unfinished, it changes nothing.
+/// An output folder that is being written. If it is dropped before `finish`, the destination is unchanged.
 pub(crate) struct PendingFolder {
     staging: Staging,
-    /// As the user gave it.
+    /// The destination, as the user gave it.
     path: PathBuf,
-    /// What it holds, so that a report never replaces a capture. With `None` it replaces nothing.
+    /// "capture" or "report", so that neither replaces the other. With `None`, no marker is written, and
+    /// only an empty folder can be replaced.
     kind: Option<&'static str>,
 }
 
@@ -32,7 +33,7 @@ impl PendingFolder {
         Ok(this)
     }
 
-    /// `name` is relative, with `/` after a folder.
+    /// Creates a file in the folder. `name` is a relative path, with `/` as the separator.
     pub(crate) fn create_file(&self, name: &str) -> Result<File> {
         let _whole = hold_off_exit();
         let path = self.staging.result().join(name);
@@ -51,6 +52,7 @@ impl PendingFolder {
         self.create_file(name)?.write_all(bytes).map_err(Error::io("write", &self.path.join(name)))
     }
 
+    /// Writes the marker if there is a `kind`, and moves the folder to its destination.
     pub(crate) fn finish(self) -> Result<()> {
         if let Some(kind) = self.kind {
             let mut marker = heading(kind) + "\n";
@@ -90,7 +92,7 @@ impl PendingFolder {
         for_each_entry(old, "", &mut |path, name| self.check_entry(path, name, &written))
     }
 
-    /// Refuses anything in the old folder that would be a loss. `written` are the lines of its marker.
+    /// Fails unless this entry of the old folder is safe to delete. `written` holds the old marker's lines.
     fn check_entry(&self, path: &Path, name: &str, written: &HashSet<&str>) -> io::Result<()> {
         let problem = match self.kind {
             None => format!("it is not empty, as it has {name}"),
@@ -119,7 +121,7 @@ fn line_for(name: &str, content: impl IntoIterator<Item = u8>) -> String {
     format!("{:016x} {name}", files::stable_hash(content))
 }
 
-/// A link is never ours, and is not followed.
+/// Whether the entry is as the marker lists it. We never write a symbolic link, so a link gives false.
 fn is_as_written(path: &Path, name: &str, written: &HashSet<&str>) -> io::Result<bool> {
     let found = path.symlink_metadata()?;
     if found.is_dir() {
@@ -141,7 +143,7 @@ fn is_as_written(path: &Path, name: &str, written: &HashSet<&str>) -> io::Result
     Ok(written.contains(&*line_for(name, without_returns)))
 }
 
-/// The user has protected it, and it could not be removed afterwards.
+/// Fails on a read-only path: the user has protected it, and it could not be removed after the swap.
 fn refuse_if_read_only(path: &Path, name: &str) -> io::Result<()> {
     let found = path.metadata()?;
     // On a folder, Windows uses that attribute for something else.
@@ -151,7 +153,8 @@ fn refuse_if_read_only(path: &Path, name: &str) -> io::Result<()> {
     Ok(())
 }
 
-/// Each file and folder at any depth, with a folder after what it holds. It leaves out the marker and litter.
+/// Calls `act` on each file and folder at any depth, a folder after its contents. It skips the marker,
+/// and files that the system adds, such as `.DS_Store`.
 fn for_each_entry(
     folder: &Path,
     prefix: &str,
@@ -171,7 +174,8 @@ fn for_each_entry(
     Ok(())
 }
 
-/// A mount point cannot be renamed, and a shell in the current folder would be left in the old one.
+/// Whether the folder is a mount point, which cannot be renamed, or the current folder, where the user's
+/// shell would be left in the deleted copy.
 fn is_fixed(folder: &Path) -> bool {
     let is_mount_point =
         folder.is_dir() && folder.parent().and_then(device_of) != device_of(folder);
@@ -194,7 +198,7 @@ fn device_of(_: &Path) -> Option<u64> {
 fn two_results_never_share_a_file() {
     let place = tempfile::tempdir().unwrap();
     let folder = PendingFolder::create(&place.path().join("out"), None).unwrap();
-    // Where case is ignored, `Pool` and `pool` come to this.
+    // This imitates writing `Pool` and `pool` on a file system that ignores case.
     folder.write("state/pool", b"1").unwrap();
     let error = folder.write("state/pool", b"1").unwrap_err();
     assert!(error.to_string().contains("only in case"));

@@ -1,5 +1,6 @@
-//! Writing results so that nothing is ever lost. A result is made beside its place and renamed into
-//! it, and only a file that the user names, or what we wrote and nobody changed, is replaced.
+//! Writing results so that nothing is ever lost. A result is written beside its destination, then
+//! renamed. Only two things are replaced: a file that the user names, and a folder that we wrote and
+//! nobody changed.
 
 mod folder;
 mod paths;

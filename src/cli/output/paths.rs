@@ -1,18 +1,19 @@
-//! Where an output really goes, and whether it may.
+//! Resolving an output's path, and checking that writing there damages no input or capture.
 
 use crate::base::{Error, Result};
 use crate::capture::names::{SCENE, is_named};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// The file in an output folder that lists what we wrote there.
 pub(super) const MARKER: &str = ".cocos-water-output";
 
-/// Links may lead round in a circle.
+/// The most symbolic links to follow, since they may form a cycle.
 const MOST_LINKS: u32 = 32;
 /// The folders of a capture.
 const PARTS: [&str; 2] = ["frames", "state"];
 
-/// The path with every link followed, also where its end does not exist yet.
+/// The absolute path with every symbolic link resolved, even if its last parts do not exist yet.
 pub(super) fn real(path: &Path) -> PathBuf {
     follow(&std::path::absolute(path).unwrap_or(path.to_owned()), MOST_LINKS)
 }
@@ -61,7 +62,7 @@ fn damage(output: &Path, what: &Path, why: &str) -> Error {
 
 fn is_capture(folder: &Path) -> bool {
     let parts = PARTS.map(|part| folder.join(part));
-    // An earlier output may have been given such a name.
+    // A `frames` or `state` folder with a marker is an earlier output of that name, not part of a capture.
     let has_part = parts.iter().any(|part| part.exists() && !part.join(MARKER).exists());
     has_part && folder.join(SCENE).exists()
 }
@@ -78,7 +79,7 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     folded(one) == folded(other) && as_listed(one) == as_listed(other)
 }
 
-/// Opening anything else, such as a pipe, could wait for ever.
+/// Whether the path is a regular file or a folder. Opening anything else, such as a pipe, could block.
 fn can_be_opened(path: &Path) -> bool {
     path.is_file() || path.is_dir()
 }
@@ -100,7 +101,8 @@ fn folded(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
-/// `path`, `name-2.ext`, `name-3.ext` and so on: the first that `is_free`.
+/// Returns the first of `path`, `name-2.ext`, `name-3.ext` and so on that does not exist, or that
+/// `is_free` accepts.
 pub(crate) fn first_unused(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
     let mut candidate = path.to_owned();
     let mut number: u64 = 1;

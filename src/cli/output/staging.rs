@@ -1,5 +1,5 @@
-//! The hidden folder in which a result is made, under a lock. Whatever a killed run left in it, the
-//! next run with the same output clears. A result that is finished is never cleared.
+//! Staging: a result is written in a hidden, locked folder, then moved to its destination. If a run is
+//! killed, the next run with the same output clears that folder. A finished result is never cleared.
 
 use super::paths::{first_unused, real};
 use crate::base::{Error, Result};
@@ -12,13 +12,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// A file of this name says that the result beside it is finished, and could not be moved.
 const FINISHED: &str = "finished";
 
-/// The bytes of an output's name that go into its staging folder's. Most file systems allow 255.
+/// The most bytes of an output's name that are used in its staging folder's name. Most file systems allow 255.
 const LONGEST_NAME: usize = 200;
 
 /// Every staging folder that is open.
 static OPEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// While this lives, [`abandon`] waits.
+/// Locks the list of open staging folders. [`abandon`] waits until the guard is dropped.
 pub(super) fn hold_off_exit() -> MutexGuard<'static, Vec<PathBuf>> {
     OPEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -40,9 +40,9 @@ pub(super) struct Staging {
     /// The output's path with its symbolic links resolved, so that we replace a link's target and
     /// not the link.
     pub(super) destination: PathBuf,
-    /// It is only `None` while being dropped.
+    /// The lock file. It is only `None` during `drop`.
     lock: Option<File>,
-    /// Where a finished result goes that cannot be put in its place.
+    /// The fallback path for a finished result that cannot be moved to the destination.
     refuge: OnceCell<PathBuf>,
 }
 
@@ -70,10 +70,10 @@ impl Staging {
             return Err(io::Error::other("another run of cocos-water is writing there"));
         }
         open.push(folder.clone());
-        // Dropping the staging takes this lock too.
+        // Unlock `OPEN` now, since `Staging::drop` locks it too and runs if `clear` fails below.
         drop(open);
 
-        // With the lock in hand, whatever is in the folder was left by a run that has ended.
+        // We hold the lock file, so whatever is in the folder was left by a run that has ended.
         let this = Self { folder, destination, lock: Some(lock), refuge: OnceCell::new() };
         let _ = fs::remove_file(this.folder.join(FINISHED));
         this.clear()?;
@@ -85,7 +85,7 @@ impl Staging {
         self.folder.join("new")
     }
 
-    /// A private result is private while it is made, too.
+    /// Copies the permissions of the old output, if there is one, so that a private output stays private.
     pub(super) fn inherit_permissions(&self) -> io::Result<()> {
         let Ok(old) = fs::metadata(&self.destination) else { return Ok(()) };
         // The result is ours, so only a drive with no permissions refuses this, as FAT and CIFS do.
@@ -111,8 +111,8 @@ impl Staging {
         fs::rename(self.result(), &self.destination)
     }
 
-    /// The result may have taken hours, so it is kept when its rename fails, as it does on a bind mount
-    /// or under a virus scanner. Returns the `failure`, with the place where the result is.
+    /// Saves a result whose rename failed, as happens on a bind mount or under a virus scanner. It may
+    /// have taken hours to make. Returns `failure`, with the result's location added to the message.
     pub(super) fn keep_result(&self, failure: &io::Error) -> io::Error {
         let refuge = self.refuge.get_or_init(|| first_unused(&self.destination, |_| false));
         let place = if fs::rename(self.result(), refuge).is_ok() {
@@ -125,8 +125,9 @@ impl Staging {
         io::Error::other(format!("{failure}. The result has been kept as {}", place.display()))
     }
 
+    /// Deletes what a run left in the staging folder, unless that is a finished result.
     fn clear(&self) -> io::Result<()> {
-        // Where a swap takes two renames, the second may never have come.
+        // A run may have stopped between the two renames of `swap`. If so, put the old output back.
         let old = self.folder.join("old");
         if !self.destination.exists() && old.exists() {
             fs::rename(&old, &self.destination)?;
@@ -168,7 +169,7 @@ impl Drop for Staging {
     }
 }
 
-/// Some drives and shares cannot do all that a disk can.
+/// Ignores an error that only says that a drive or network share does not support the operation.
 fn unless_unsupported(error: io::Error) -> io::Result<()> {
     let is_unsupported =
         matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported)
@@ -179,7 +180,7 @@ fn unless_unsupported(error: io::Error) -> io::Result<()> {
 /// A file that is replaced in a single step, once or many times.
 pub(crate) struct PendingFile {
     staging: Staging,
-    /// As the user gave it.
+    /// The destination, as the user gave it.
     pub(crate) path: PathBuf,
 }
 
@@ -208,6 +209,7 @@ impl PendingFile {
         Ok((file, path))
     }
 
+    /// Syncs the file from `start` to the disk, moves it to its destination, and returns that path.
     pub(crate) fn finish(&self, file: File) -> Result<&Path> {
         file.sync_all().or_else(unless_unsupported).map_err(Error::io("write", &self.path))?;
         drop(file);

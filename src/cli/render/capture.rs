@@ -24,7 +24,7 @@ pub(super) fn write(file: &SceneFile, options: &RenderOptions) -> Result<()> {
     let folder = PendingFolder::create(&options.out, Some("capture"))?;
     let with_state = options.state || options.state_only;
 
-    // The scene takes its images along, so that the folder can be moved.
+    // The scene's images are copied in, so that the folder can be moved.
     folder.write(names::SCENE, file.to_toml("images/").as_bytes())?;
     for carried in file.carried_files() {
         folder.write(&format!("images/{}", carried.name()), &carried.to_share()?)?;

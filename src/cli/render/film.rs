@@ -15,7 +15,7 @@ use crate::scene::Kernel;
 use crate::scene_file::{Event, MAX_FRAMES, Player, SceneFile};
 use indicatif::{DecimalBytes, ProgressBar};
 
-/// A demo's loop starts after this many frames, by when its water has all but forgotten the start.
+/// A demo's loop starts after this many frames. By then the water hardly depends on its initial state.
 const WARM_UP: u32 = 300;
 /// The longest fade from a loop's end into its start, in seconds.
 const FADE: f64 = 0.8;
@@ -29,6 +29,7 @@ pub(crate) struct Film {
     shots: Shots,
 }
 
+/// Which frames of the scene the film shows. A shot is one picture of the film.
 enum Shots {
     /// Each is shown until the next one's time, so a sparse selection keeps the speed.
     Selected(Selection),
@@ -92,8 +93,8 @@ impl Film {
         Ok(film)
     }
 
-    /// With the same drops in every round, the water comes back to where it was, and the fade has
-    /// little left to hide. A scene file's events may not be repeatable, so this is for demos.
+    /// Repeats the events every `period` frames. The water then returns to nearly the same state, and the
+    /// fade has little left to hide. A scene file's events may not be repeatable, so only demos get this.
     fn repeat_events(&mut self, period: u32) {
         let mut events = Vec::new();
         for event in self.file.events.iter() {
@@ -107,7 +108,7 @@ impl Film {
         self.file.events = events.into();
     }
 
-    /// `output` is only made once the scene is known to start.
+    /// Plays the scene and writes the film. `output` is only called once the scene has started.
     pub(crate) fn write(
         &self,
         format: Format,
@@ -157,7 +158,7 @@ impl Film {
         let frames = self.even_frames(first_frame, count + fade);
         shooter.progress.set_length(frames.last().map_or(0, |&last| u64::from(last) + 1));
 
-        // The opening is held back, and only shows through the film's end.
+        // The first `fade` shots are not written. They are only blended into the film's last shots.
         let mut opening = Vec::new();
         for &frame in &frames[..fade as usize] {
             opening.push(shooter.shoot(frame)?);
@@ -175,14 +176,14 @@ impl Film {
         animation::write(format, output, self.size, self.rate, &mut shots)
     }
 
-    /// The frame of the scene that is on show at the start of each of `count` frames of the film.
+    /// For each of `count` shots, the frame of the scene that is current when the shot starts.
     fn even_frames(&self, first: u32, count: u32) -> Vec<u32> {
         let mut frames = Vec::new();
         let mut frame = first;
         let mut start = 0.0;
         for shot in 0..count {
             let time = f64::from(shot) / self.rate;
-            // A `dt` of 1/60 is not exact.
+            // The 0.99 allows for rounding: a `dt` of 1/60 is not exact.
             while start + 0.99 * self.file.seconds(frame..frame + 1) <= time {
                 start += self.file.seconds(frame..frame + 1);
                 frame += 1;
@@ -199,7 +200,7 @@ struct Shooter {
     screen: Screen,
     progress: ProgressBar,
     size: [u32; 2],
-    /// A film with more frames a second than its scene asks for some frames twice.
+    /// The latest picture. A film with a higher frame rate than its scene uses some pictures more than once.
     last: Option<Frame>,
 }
 
@@ -214,6 +215,7 @@ impl Shooter {
     }
 }
 
+/// Blends `other` into `frame`. `share` is the weight of `other`, from 0 to 1.
 fn mix(frame: &mut Frame, other: &Frame, share: f32) {
     for (level, &other) in frame.0.iter_mut().zip(other.pixels()) {
         *level = (f32::from(*level) * (1.0 - share) + f32::from(other) * share + 0.5) as u8;

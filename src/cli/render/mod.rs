@@ -47,7 +47,7 @@ fn check_ranges(options: &RenderOptions) -> Result<()> {
     Ok(())
 }
 
-/// A context in which the scene's shaders are known to compile.
+/// Opens a GL context with no display, and checks that all of the scene's shaders compile in it.
 fn open_for(file: &SceneFile) -> Result<Screen> {
     let mut headless = Headless::new()?;
     headless.skip(&mut file.shader_trial()?)?;

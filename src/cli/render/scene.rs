@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 const TOO_MUCH: &str = "the rain would not fit into a scene; lower `--seconds` or `--rain-rate`";
 
-/// The most pixels to a point that `--width` gives a demo.
+/// The largest content scale (pixels per point) at which a demo is drawn to reach `--width`.
 const LARGEST_SCALE: f32 = 8.0;
 
 pub(super) struct Prepared {
@@ -29,7 +29,7 @@ pub(super) fn prepare(options: &RenderOptions, registry: &Registry) -> Result<Pr
         Some(name) => demo_scene(name, options)?,
         None => file_scene(options, registry)?,
     };
-    // On a demo, the rain takes the place of its own events.
+    // The rain replaces a demo's own events.
     if name.is_some() && rain.is_on {
         file.events = Arc::default();
     }
@@ -51,7 +51,7 @@ fn demo_scene(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
 
     // Enlarging the images takes a while, so a width that is too large is refused first.
     size_at(width, demo.size().to_array().map(f64::from))?;
-    // More pixels to a point keep a wide film sharp, and leave the water as it is.
+    // A higher content scale keeps a wide film sharp, and does not change the water.
     demo.scene((width as f32 / demo.size().x).clamp(1.0, LARGEST_SCALE))
 }
 
@@ -78,7 +78,7 @@ pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
     for frame in 0..MAX_FRAMES {
         let dt = f64::from(file.dt(frame));
         end += dt;
-        // A `dt` of 1/60 is not exact.
+        // The 0.01 allows for rounding: a `dt` of 1/60 is not exact.
         if end + 0.01 * dt >= seconds {
             return Ok(frame + 1);
         }
@@ -90,7 +90,7 @@ pub(super) fn frames_in(file: &SceneFile, seconds: f64) -> Result<u32> {
 fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> {
     let mut live = LiveScene::start(file, kernel)?;
 
-    // Counting the drops takes a moment, and playing them may take hours.
+    // Count the drops first, so that too much rain is refused at once. Playing the scene may take hours.
     let mut counter = rain.clone();
     let mut drops = 0;
     for frame in 0..file.frames() {

@@ -3,7 +3,7 @@
 use crate::base::{Error, Result};
 use std::ops::Range;
 
-/// For each frame up to the last one that is chosen, whether it is. There is at least one.
+/// One flag per frame, true if the frame is selected. It ends at the last selected frame, and is never empty.
 pub(super) struct Selection(Vec<bool>);
 
 impl Selection {
@@ -26,12 +26,13 @@ impl Selection {
         (0..self.end()).filter(|&frame| self.0[frame as usize])
     }
 
+    /// One past the last selected frame.
     pub(super) fn end(&self) -> u32 {
         self.0.len() as u32
     }
 }
 
-/// What `all`, `30` or `50-59` stands for in a scene of so many frames.
+/// Parses `all`, `30` or `50-59`. `frames` is the number of frames in the scene.
 fn range_of(part: &str, frames: u32) -> Option<Range<u32>> {
     if part.eq_ignore_ascii_case("all") {
         return Some(0..frames);

@@ -8,9 +8,9 @@ use crate::scene_file::Sheet;
 
 pub(super) struct Figure {
     pub(super) plot: Option<Plot>,
-    /// How to read the plot, or what there is to say in its place.
+    /// How to read the plot, or the text that replaces it.
     pub(super) legend: String,
-    /// Where a circle marks the largest difference, as shares of the plot's width and height.
+    /// Where a circle marks the largest difference, as fractions of the plot's width and height.
     pub(super) ring: Option<[f32; 2]>,
 }
 
@@ -39,7 +39,7 @@ pub(super) fn figure(
         return Ok(curves(original, port.values(), &[], limit));
     }
 
-    // With no gaps, a map would be all black. With a single value, a curve would lie on its axis.
+    // Use text where a plot would be blank: equal grids give a black map, and equal constants a flat line.
     let gaps = gaps(original, port.values(), limits);
     let is_equal = gaps.iter().all(|&gap| gap == 0.0);
     if is_equal && (is_grid || is_level(original)) {
@@ -51,14 +51,15 @@ pub(super) fn figure(
     Ok(curves(original, port.values(), &gaps, limit))
 }
 
-/// Port minus original. Values with the same bits give zero, even NaNs. Under exact limits, no others do.
+/// Returns port minus original for each value. Values with the same bits give zero, even NaNs. With
+/// `limits.exact`, no other pair gives zero.
 fn gaps(original: &[f32], port: &[f32], limits: Limits) -> Vec<f32> {
     let mut gaps = Vec::with_capacity(port.len());
     for (original, port) in original.iter().zip(port) {
         if port.to_bits() == original.to_bits() {
             gaps.push(0.0);
         } else if port == original && limits.exact {
-            // These are 0 and -0.
+            // 0 and -0 differ only in their bits, so they get a tiny gap.
             gaps.push(f32::MIN_POSITIVE);
         } else {
             gaps.push(port - original);
@@ -98,7 +99,7 @@ fn curves(original: &[f32], port: &[f32], gaps: &[f32], limit: f32) -> Figure {
 }
 
 fn map(gaps: Sheet<f32>, difference: &ArrayDifference) -> Result<Figure> {
-    // The scale is the largest gap, and not the limit. On that scale, rounding errors would look black.
+    // Scale to the largest gap. Scaled to the limit, rounding errors would look black.
     let scale = plot::peak(gaps.values());
     let map = plot::heat_map(&gaps, scale, Some(difference.limit as f32));
     let legend = format!(

@@ -1,4 +1,4 @@
-//! What stands for a capture in the overview: one of its frames, and its scene's first comment.
+//! A capture's entry in the report's overview: a thumbnail of one frame, and its scene's first comment.
 
 use crate::capture::FrameDifference;
 use crate::cli::scale::size_to_fit;
@@ -8,15 +8,16 @@ use std::fs::File;
 use std::io::Read;
 
 const THUMBNAIL_SIDE: u32 = 192;
-/// How far the tint reaches around a wrong pixel, so that a single one shows.
+/// The radius of the tint around a wrong pixel, in thumbnail pixels, so that a single one shows.
 const TINT_REACH: u32 = 2;
 
-/// A recorded scene can be very long, and only its start is wanted.
+/// How much of a scene file is read to find its first comment. A recorded scene can be very long.
 const BYTES_OF_START: u64 = 4096;
+/// In characters.
 const LONGEST_COMMENT: usize = 300;
 
-/// The best frame so far to open a capture on: the first that differs, or else the one in which the
-/// most water moves.
+/// The frame that the report shows first for a capture: the first that differs, or else the one in which
+/// the most water moves.
 pub(super) struct Cover {
     pub(super) difference: FrameDifference,
     pub(super) port: RgbImage,
@@ -25,6 +26,7 @@ pub(super) struct Cover {
 }
 
 impl Cover {
+    /// Whether the `later` frame should replace this one as the cover.
     pub(super) fn gives_way_to(&self, later: &FrameDifference) -> bool {
         if self.difference.differs {
             return false;
@@ -52,7 +54,7 @@ impl Cover {
     }
 }
 
-/// The colours come from `plain`, so that a pixel which is tinted twice gets no darker.
+/// Tints a square around (x, y) red. It reads from `plain`, so a pixel that is tinted twice gets no darker.
 fn tint_around(tinted: &mut RgbImage, plain: &RgbImage, x: u32, y: u32) {
     for y in y.saturating_sub(TINT_REACH)..=y + TINT_REACH {
         for x in x.saturating_sub(TINT_REACH)..=x + TINT_REACH {
@@ -67,7 +69,7 @@ fn tint_around(tinted: &mut RgbImage, plain: &RgbImage, x: u32, y: u32) {
 pub(super) fn first_comment(scene: &SceneFile) -> String {
     let mut start = Vec::new();
     if let Ok(file) = File::open(&scene.path) {
-        // The report is whole without a comment, so a failure is no error.
+        // The comment is optional, so a read error is ignored.
         let _ = file.take(BYTES_OF_START).read_to_end(&mut start);
     }
     let (start, ..) = encoding_rs::UTF_8.decode(&start);

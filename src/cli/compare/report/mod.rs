@@ -27,7 +27,9 @@ pub(super) struct Page {
     index: PathBuf,
     html: BufWriter<File>,
     folder: PendingFolder,
+    /// How many files have been saved in `pictures/`.
     files: usize,
+    /// The names of the captures so far.
     names: HashSet<String>,
     current: Current,
     privacy: Privacy,
@@ -40,11 +42,11 @@ struct Current {
     frame: u32,
     seconds: f64,
     cover: Option<Cover>,
-    /// It is `None` until the scene has been seen.
+    /// The scene file's first comment. It is `None` until the first call of `add`.
     comment: Option<String>,
 }
 
-/// What comes before the data, and what comes after.
+/// Returns the page's HTML in two parts: before the data, and after it.
 fn frame_of_page() -> (String, String) {
     let page = include_str!("page.html")
         .replacen("/* style */", include_str!("page.css"), 1)
@@ -135,10 +137,10 @@ impl Page {
         }}))
     }
 
-    /// Claims the entries since the last capture.
+    /// Writes the capture's own entry. The page assigns to it all entries since the previous capture's.
     pub(super) fn end_capture(&mut self, outcome: &Outcome) -> Result<()> {
         let Current { cover, comment, .. } = std::mem::take(&mut self.current);
-        // The page finds a capture by its name.
+        // The page finds a capture by its name, so a duplicate name gets a number.
         let mut name = self.privacy.public(&outcome.report.capture);
         let is_new = self.names.insert(name.clone());
         if !is_new {
@@ -183,7 +185,8 @@ impl Page {
         Ok(self.index)
     }
 
-    /// With no `<` in it, no name can end the script element. The page only ever sets text.
+    /// Writes an entry as one line of JSON. `<` is escaped, so that no name can close the script element.
+    /// The page inserts these strings as text, never as HTML.
     fn write_line(&mut self, entry: &Value) -> Result<()> {
         self.write(&format!("{}\n", entry.to_string().replace('<', "\\u003c")))
     }
@@ -192,7 +195,8 @@ impl Page {
         self.html.write_all(text.as_bytes()).map_err(Error::io("write", &self.index))
     }
 
-    /// A script that hands the page a frame's pictures. The port's is left out if it is the same.
+    /// Saves a script that gives the page a frame's pictures, and returns its relative path. The port's
+    /// picture is left out if it equals the original's.
     fn save_pictures(
         &mut self,
         original: &RgbImage,
@@ -210,7 +214,8 @@ impl Page {
         self.save_file("js", script.as_bytes())
     }
 
-    /// Files are numbered, so that no name from a scene is part of a path.
+    /// Saves a file and returns its relative path. Files are numbered, so no name from a scene gets into
+    /// a path.
     fn save_file(&mut self, extension: &str, bytes: &[u8]) -> Result<String> {
         self.files += 1;
         let name = format!("pictures/{:05}.{extension}", self.files);

@@ -1,4 +1,4 @@
-//! A report is made to be sent to others, so it must not tell where its maker keeps things.
+//! Removes the user's folder names from a report, which is meant to be sent to others.
 
 use crate::capture::names::SCENE;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
 pub(super) struct Privacy {
-    /// The folders that the captures are in, with forward slashes, and one at the end.
+    /// The parent folders of the captures, with `/` as the separator and at the end.
     folders: Vec<String>,
 }
 
@@ -20,7 +20,7 @@ impl Privacy {
             let capture = path.trim_end_matches(SCENE).trim_end_matches('/');
             if is_far(capture)
                 && let Some((folder, _)) = capture.rsplit_once('/')
-                // The root and `..` tell nothing.
+                // `/` and `..` reveal nothing, so they need no hiding.
                 && !folder.trim_matches(['.', '/']).is_empty()
             {
                 folders.push(format!("{folder}/"));
@@ -31,11 +31,12 @@ impl Privacy {
         Self { folders }
     }
 
-    /// A capture keeps its path from the given folder on. Any other absolute path keeps its last part.
+    /// Returns `text` without private folder names. A capture's path then starts at the folder that the
+    /// user named. Any other path that leads out of the current folder is cut to its last part.
     pub(super) fn public(&self, text: &str) -> String {
         let mut text = text.to_owned();
         for folder in &self.folders {
-            // Both separators are one byte long, so the places are the same in either spelling.
+            // Both separators are one byte long, so the offsets are the same in either spelling.
             while let Some(start) = text.replace('\\', "/").find(folder) {
                 text.replace_range(start..start + folder.len(), "");
             }
@@ -51,7 +52,7 @@ fn is_far(text: &str) -> bool {
     let has_drive =
         matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     let path = text.strip_prefix("..").unwrap_or(text);
-    // A slash that stands alone is a word.
+    // A slash before a space, as in "a / b", does not start a path.
     has_drive || path.strip_prefix(SEPARATORS).is_some_and(|rest| !rest.starts_with(' '))
 }
 
