@@ -20,10 +20,10 @@ use std::path::Path;
 use std::time::Instant;
 use winit::event::{MouseButton, WindowEvent};
 
-/// A box that has been clicked only has the keyboard after this many paints.
+/// How many paints egui takes to give the keyboard focus to a clicked text box.
 const PAINTS_TO_FOCUS: u32 = 3;
 const TICKS_A_SECOND: f32 = 60.0;
-/// The share that each new measurement has in the meter's means.
+/// The weight of each new measurement in the meter's moving averages.
 const METER_WEIGHT: f32 = 0.05;
 
 pub(super) struct Viewer {
@@ -31,7 +31,7 @@ pub(super) struct Viewer {
     session: Session,
     inspector: Inspector,
     lens: Lens,
-    /// The frame on show, where there is an original.
+    /// The original's and the port's pictures of the current frame. `None` if there is no original.
     pair: Option<Pair>,
     panel_shown: bool,
     /// In the window's pixels.
@@ -39,7 +39,7 @@ pub(super) struct Viewer {
     /// The pixels of width that the window lacks, because the screen had no room for them.
     width_owed: f32,
     drag: Option<Drag>,
-    /// The paints to go until a click on the panel has had its effect.
+    /// Counts down after a click on the panel. Shortcuts are off until 0, since a text box may get the focus.
     paints_to_focus: u32,
     has_drawn: bool,
     /// Whether the last frame that was drawn ended in an error.
@@ -55,10 +55,10 @@ enum Drag {
     Picture,
 }
 
-/// Running means of how the window keeps up.
+/// Moving averages of the frame time and the tick length, for the bar.
 #[derive(Default)]
 struct Meter {
-    /// To update and draw.
+    /// The time to update and draw the scene.
     frame_ms: f32,
     /// Sixtieths of a second between two turns of the event loop.
     ticks: f32,
@@ -100,26 +100,26 @@ impl Viewer {
         Ok(viewer)
     }
 
-    /// The width of the panel and the inspector and the height of the bar, as far as they are shown.
+    /// The total width of the visible side panels, and the height of the bar if it is visible.
     fn margin_in_points(&self) -> Vec2 {
         let inspector = if self.inspector.is_open() { INSPECTOR_WIDTH } else { 0.0 };
         let bar = if self.session.original().is_some() { TALL_BAR_HEIGHT } else { BAR_HEIGHT };
         if self.panel_shown { Vec2::new(PANEL_WIDTH + inspector, bar) } else { Vec2::ZERO }
     }
 
-    /// A pin marks the place under the pointer, so the stage holds still as one comes and goes, and
-    /// a click lands there. Beside an original there is nothing to click, and both sides must show.
+    /// Whether the stage must keep its size and position, so that a place just pinned stays under the pointer
+    /// for a click. Beside an original there is nothing to click, and both sides must stay visible.
     fn holds_stage_still(&self) -> bool {
         self.inspector.has_only_a_pin() && self.session.original().is_none()
     }
 
-    /// How many pixels of the stage's width lie under the panels. They cover the edge of a stage
-    /// that holds still, where the window cannot grow.
+    /// How many pixels of the stage's width lie under the panels. The panels cover the stage's edge
+    /// when the stage must hold still and the window cannot grow.
     fn covered_width(&self) -> f32 {
         if self.panel_shown && self.holds_stage_still() { self.width_owed } else { 0.0 }
     }
 
-    /// The pixels to a point of the interface.
+    /// The interface's scale, in pixels per point.
     fn scale(&self, window: &GlWindow) -> f32 {
         let display_scale = window.window().scale_factor() as f32;
         let points = self.margin_in_points().x.max(PANEL_WIDTH);
@@ -141,7 +141,7 @@ impl Viewer {
         )
     }
 
-    /// The width that the stage would like.
+    /// The stage's preferred width, in pixels.
     fn stage_pixels(&self, window: &GlWindow) -> f32 {
         let display_scale = window.window().scale_factor() as f32;
         self.session.source.shape().on_display(display_scale).x * display_scale
@@ -174,7 +174,7 @@ impl Viewer {
         if is_on_handle { None } else { Some(pane) }
     }
 
-    /// Where in the frame the pointer is, if it is on the scene.
+    /// The pointer's position as a fraction of the frame, if it is on the scene.
     fn pointer_in_frame(&self, window: &GlWindow) -> Option<Vec2> {
         let pane = self.pane_under_pointer(window)?;
         let at = self.lens.enlarge(pane.fitted).fraction(self.pointer);
@@ -258,7 +258,7 @@ fn draw(window: &mut GlWindow, scene: &mut Scene, drawn: Drawn) -> Result<()> {
         Drawn::Unseen => window.draw(scene, Audience::Unseen),
         Drawn::Scene => window.draw(scene, Audience::Seen),
         Drawn::Twin => {
-            // The twin's frame is the spare one.
+            // The twin is drawn into the window's spare frame.
             window.swap_frames();
             let outcome = window.draw(scene, Audience::Seen);
             window.swap_frames();
@@ -335,7 +335,7 @@ impl App for Viewer {
             return played.map(|()| false);
         }
         if drew {
-            // An error of the scene's own, such as a node's broken shader, goes when it is mended.
+            // Clear an error from the scene itself, such as a broken shader, once a frame succeeds.
             if self.is_failing && played.is_ok() {
                 self.session.error = None;
             }

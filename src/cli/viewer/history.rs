@@ -10,18 +10,19 @@ use crate::scene_file::{Description, Player, Probe, Prober, Reading, Sheet};
 use std::sync::Arc;
 
 const MOST_FRAMES: usize = 180;
-/// A very fine mesh gets fewer frames, so that all of them have no more values than this.
+/// The limit on heights stored across all frames. A very fine mesh therefore gets a shorter history.
 const MOST_VALUES: usize = 8 << 20;
-/// A peak that is this many times any other height is a spike, and would flatten the rest.
+/// A peak more than this many times the next height is a spike. Scaling a plot to it would flatten the rest.
 const SPIKE: f32 = 3.0;
-/// The vertices of a finer mesh than this take too long to search in each of the frames.
+/// In a mesh with more vertices, finding the nearest one in every frame of the history is too slow.
 const MOST_VERTICES_SEARCHED: usize = 20_000;
 const CORNERS_OF_A_QUAD: usize = 4;
 
+/// One frame of the history.
 pub(super) struct Moment {
     pub(super) frame: u32,
     pub(super) prober: Option<Prober>,
-    /// The original's state arrays, by name, if it kept any of this frame.
+    /// The original's state arrays, by name, if the capture has any for this frame.
     originals: Vec<(&'static str, Vec<f32>)>,
 }
 
@@ -30,7 +31,7 @@ impl Moment {
         self.prober.as_ref()?(at)
     }
 
-    /// The original's number for one of the port's.
+    /// The original's value that corresponds to one of the port's readings.
     pub(super) fn original_of(&self, reading: &Reading) -> Option<f32> {
         let (array, index) = reading.in_state?;
         let (_, values) = self.originals.iter().find(|(name, _)| *name == array)?;
@@ -43,9 +44,9 @@ pub(super) struct History {
     node: usize,
     /// The oldest first.
     pub(super) moments: Vec<Moment>,
-    /// Those of the newest frame. A touch can leave the node's own in a state that was never drawn.
+    /// A copy of the newest frame's heights. A touch can change the node's own heights between draws.
     pub(super) heights: Option<Heights>,
-    /// The largest height but for spikes. It never falls by itself, so dying waves are seen to die.
+    /// The largest height so far, ignoring spikes. It sets the plots' scale, so fading waves visibly shrink.
     pub(super) reach: f32,
 }
 
@@ -68,10 +69,10 @@ impl History {
 
         let values = sheet.map_or(1, |sheet| sheet.values().len().max(1));
         let frames = (MOST_VALUES / values).clamp(1, MOST_FRAMES) as u32;
-        // After a step back, the frames that lie ahead go too.
+        // Drop old frames, and after a step back also those that are now in the future.
         let recent = frame.saturating_sub(frames - 1)..frame;
         self.moments.retain(|old| recent.contains(&old.frame));
-        // A curve across frames that were not seen would show a movement that never was.
+        // Start again after a gap, since a curve across missing frames would be misleading.
         if self.moments.last().is_some_and(|last| last.frame + 1 != frame) {
             self.moments.clear();
         }
@@ -89,7 +90,8 @@ impl History {
     }
 }
 
-/// An index into the port's array means nothing in one of another length, so that is left out.
+/// Reads the capture's state arrays for one node in one frame. An array whose length differs from the port's
+/// is left out, since their indices would not correspond.
 fn arrays_in(
     capture: &Capture,
     frame: u32,
@@ -109,7 +111,7 @@ fn arrays_in(
     arrays
 }
 
-/// For a type that has no probe of its own: the height, and the nearest vertex of its last draw.
+/// The prober for a node type that has none. It reads the height, and the nearest vertex of the last draw.
 fn plain_prober(node: &dyn Node, description: &Description, draw: Option<&Draw>) -> Prober {
     let field = Field::of(node, description);
     let mesh = draw.and_then(Vertices::of);
@@ -137,7 +139,7 @@ fn heights_of(node: &dyn Node, description: &Description) -> Option<Sheet<f32>> 
 /// The values that a plain prober reads.
 struct Field {
     name: &'static str,
-    /// The state array that has the same values, by which the original's are found.
+    /// The name of the state array that holds the same values. It is used to look up the original's values.
     array: Option<&'static str>,
     heights: Heights,
 }
@@ -148,7 +150,7 @@ impl Field {
             description.arrays.iter().filter_map(|(name, read)| Some((*name, read(node)?)));
         let (name, sheet) = match heights_of(node, description) {
             Some(sheet) => ("height", sheet),
-            // Without heights, its first state array is taken to lie over it in the same way.
+            // If the node has no heights, treat its first state array as heights.
             None => arrays.clone().next()?,
         };
         let array =
@@ -202,8 +204,8 @@ pub(super) struct Heights {
 }
 
 impl Heights {
-    /// Heights belong to the vertices of the node's wireframe if they match it, and otherwise to cells
-    /// that cover the node.
+    /// Places the heights at the vertices of the node's wireframe if they match it, and otherwise at the
+    /// centres of cells that cover the node.
     fn new(sheet: Sheet<f32>, node: &dyn Node, description: &Description) -> Option<Self> {
         let size = node.base().content_size();
         let half_a_cell = size / Vec2::new(sheet.columns() as f32, sheet.rows() as f32) / 2.0;
@@ -224,7 +226,7 @@ impl Heights {
         let most = Vec2::new(columns as f32, self.sheet.rows() as f32) - 1.0;
         // A point on the edge between two cells belongs to the later one, whatever the rounding.
         let cell = ((at - first) / (last - first) * most + 0.501).floor();
-        // A lone row or column is the nearest wherever the point is.
+        // With only one row or column, the index on that axis is always 0.
         let cell = Vec2::select(most.cmpeq(Vec2::ZERO), Vec2::ZERO, cell);
         (cell == cell.clamp(Vec2::ZERO, most)).then(|| cell.y as usize * columns + cell.x as usize)
     }
@@ -238,7 +240,8 @@ impl Heights {
     }
 }
 
-/// In a single row, one high column is a splash, and counts.
+/// The largest absolute height, or the next largest if that is a spike. A sheet of one row has no spikes:
+/// there, one high column is a splash.
 pub(super) fn peak_without_spike(sheet: &Sheet<f32>) -> f32 {
     let top = peak(sheet.values());
     let lower = sheet.values().iter().map(|height| height.abs()).filter(|&height| height < top);

@@ -8,7 +8,7 @@ use winit::event::WindowEvent;
 use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 use winit::window::Fullscreen;
 
-/// The key that has just gone down. It answers F11 by itself.
+/// The key that `event` presses, unless a modifier other than Shift is held. F11 also toggles full screen.
 pub(super) fn shortcut(window: &GlWindow, event: &WindowEvent) -> Option<Key> {
     let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
     let is_plain = window.modifiers.difference(ModifiersState::SHIFT).is_empty();
@@ -44,8 +44,8 @@ pub(super) fn demo_of(key: Key) -> Option<DemoName> {
     DemoName::value_variants().iter().copied().find(|&demo| digit_of(demo) == key)
 }
 
-/// A key counts as what it types. The row of digits, and keys that type another script, count as
-/// what a US keyboard has in their place.
+/// Identifies a key by the character that it types. The digit row, and keys that type non-ASCII
+/// characters, are identified by their position on a US keyboard.
 fn key_of(logical: &keyboard::Key, physical: PhysicalKey) -> Option<Key> {
     let is_digit = matches!(KeyCode::of(physical), Some(KeyCode::Digit(_)));
     match logical {
@@ -55,7 +55,7 @@ fn key_of(logical: &keyboard::Key, physical: PhysicalKey) -> Option<Key> {
     }
 }
 
-/// Only those that do something in the viewer.
+/// Converts only the named keys that the viewer uses.
 fn named_key(name: NamedKey) -> Option<Key> {
     Some(match name {
         NamedKey::Space => Key::Space,

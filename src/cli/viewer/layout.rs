@@ -10,13 +10,14 @@ pub(super) const PANEL_HEIGHT: f32 = 480.0;
 pub(super) const BAR_HEIGHT: f32 = 32.0;
 /// Beside an original, the bar also has a scrubber and two lines of verdicts.
 pub(super) const TALL_BAR_HEIGHT: f32 = 94.0;
-/// Each side's name stands above it.
+/// The height of the "original" and "port" labels above the pictures.
 pub(super) const LABEL_HEIGHT: f32 = 24.0;
+/// The space between the original's picture and the port's.
 pub(super) const GAP: f32 = 6.0;
 
-/// Where the stage is short of room, the panels get no more than this share of the width.
+/// When the stage is short of room, the panels get at most this fraction of the width.
 const PANELS_SHARE: f32 = 0.47;
-/// With fewer pixels to a point, the text could not be read.
+/// In pixels per point. Below this, the text is unreadable.
 const SMALLEST_SCALE: f32 = 0.75;
 
 /// How the original and the port share the stage.
@@ -28,8 +29,8 @@ pub(super) enum Mode {
     Difference,
 }
 
-/// The pixels to a point of the interface. It is the display's own scale, unless panels of `points`
-/// would then crowd a stage of `stage` pixels out of a `width`.
+/// The interface's scale, in pixels per point. It is the display's scale, reduced if the panels and the stage
+/// would not fit in `width` pixels. The panels are `points` wide, and the stage is `stage` pixels wide.
 pub(super) fn interface_scale(display_scale: f32, width: f32, stage: f32, points: f32) -> f32 {
     // A pixel or two are lost to rounding.
     let room = (width - stage + 2.0).max(PANELS_SHARE * width);
@@ -37,7 +38,7 @@ pub(super) fn interface_scale(display_scale: f32, width: f32, stage: f32, points
 }
 
 /// The scale at which a screen of this `width` has room for both panels, so that opening the second
-/// changes no text's size. It is never below a pixel a point.
+/// does not resize the text. It is at least one pixel per point, unless the display's scale is lower.
 pub(super) fn steady_scale(display_scale: f32, width: f32, stage: f32) -> f32 {
     interface_scale(display_scale, width, stage, PANEL_WIDTH + INSPECTOR_WIDTH)
         .max(1.0)
@@ -47,9 +48,9 @@ pub(super) fn steady_scale(display_scale: f32, width: f32, stage: f32) -> f32 {
 /// A part of the window that shows one picture.
 #[derive(Clone, Copy)]
 pub(super) struct Pane {
-    /// All of it.
+    /// The whole pane.
     pub(super) area: View,
-    /// Where the whole frame fits into it.
+    /// The frame, scaled to fit the pane with no zoom.
     pub(super) fitted: View,
 }
 
@@ -69,8 +70,8 @@ impl Pane {
     }
 }
 
-/// The panes in a `room` at the window's top left, with the port's last. `mode` is `None` where there
-/// is no original.
+/// Divides `room` pixels at the window's top left into panes. The port's pane is the last. `mode` is `None`
+/// if there is no original.
 pub(super) fn panes(frame: [u32; 2], room: Vec2, mode: Option<Mode>, scale: f32) -> Vec<Pane> {
     let Some(mode) = mode else { return vec![Pane::new(frame, Vec2::ZERO, room)] };
     let top = Vec2::new(0.0, (LABEL_HEIGHT * scale).round());

@@ -5,7 +5,7 @@ use crate::platform::View;
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Sense, Ui, pos2, vec2};
 
 const MOST_ZOOM: f32 = 16.0;
-/// The wipe's handle, in the display's points.
+/// The size of the wipe's handle, in the interface's points.
 const HANDLE: Vec2 = Vec2::new(56.0, 22.0);
 
 pub(super) struct Lens {
@@ -13,7 +13,7 @@ pub(super) struct Lens {
     /// The fitted frame is the picture with no zoom, scaled to fit the window.
     corner: Vec2,
     zoom: f32,
-    /// The share of the width that shows the twin.
+    /// The wipe's position, as a fraction of the width. The twin or the original is to its left.
     wipe: f32,
 }
 

@@ -1,7 +1,11 @@
 //! The window of `demo`, `play` and `compare --window`.
 //!
-//! Whatever the user does to the scene goes through the player as an event. That is what makes a
-//! recording exact, and what gives a node type from outside the crate its clicks and its panel.
+//! Whatever the user does to the scene goes through the player as an event. So a recording replays
+//! exactly, and a node type from outside the crate gets clicks and a settings panel too.
+//!
+//! The stage is the part of the window that shows the scene. The twin is a second copy of the scene, for
+//! comparing settings: the window labels it A, and the scene B. The wipe is the line that the user drags
+//! between two pictures. A tick is one update of the window, normally every sixtieth of a second.
 
 mod app;
 mod beside;
@@ -43,13 +47,13 @@ use source::{Shape, Source, Watched};
 use std::path::{Path, PathBuf};
 
 pub(super) fn show_demo(demo: Demo, rain: Rain, options: &WindowOptions) -> Result<()> {
-    // A demo runs the translation itself, so that an edit to it shows at once.
+    // A demo uses the literal kernel by default, so that an edit to the translation shows in it.
     show(Source::Demo(demo), options.kernel.unwrap_or(Kernel::Literal), rain, options)
 }
 
 pub(super) fn play(path: &Path, options: &WindowOptions, registry: &Registry) -> Result<()> {
     let file = load_scene(path, registry)?;
-    // A bad value is reported before any window opens, and where none can.
+    // Build a player now, so that a bad value is reported before the window opens, or with no display.
     let kernel = options.kernel.unwrap_or_default();
     Player::new(&file, kernel)?;
     let source = Source::File(Box::new(Watched::new(file, registry.clone())));
@@ -91,7 +95,7 @@ fn show(source: Source, kernel: Kernel, rain: Rain, options: &WindowOptions) -> 
     platform::run(&title, &|scale, screen| window_size(shape, has_panel, scale, screen), start)
 }
 
-/// In the display's points, as is `screen`.
+/// The window's initial size. Both it and `screen` are in the display's points.
 fn window_size(shape: Shape, has_panel: bool, display_scale: f32, screen: Vec2) -> Vec2 {
     let stage = shape.on_display(display_scale);
     if !has_panel {
@@ -108,7 +112,7 @@ fn window_size(shape: Shape, has_panel: bool, display_scale: f32, screen: Vec2) 
     (as_tall_as_panel + margin).min(screen)
 }
 
-/// An image for egui to draw. `filter` is for enlarging it.
+/// Makes an egui texture of `picture`, shrunk if it is too large for one. `filter` is for magnification.
 fn upload(context: &egui::Context, picture: &RgbImage, filter: TextureFilter) -> TextureHandle {
     let largest = context.input(|input| input.max_texture_side) as u32;
     let size = [picture.width(), picture.height()];

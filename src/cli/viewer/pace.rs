@@ -2,20 +2,20 @@
 
 use crate::scene_file::SceneFile;
 
-/// A scene with a tiny `dt` runs slowly, and does not freeze the window.
+/// With this limit, a scene with a tiny `dt` runs slowly instead of freezing the window.
 pub(super) const MOST_FRAMES_A_TICK: u32 = 64;
 const SLOW_MOTION: f32 = 0.2;
-/// A frame is due once this share of its time has passed. The slack keeps rounding from making one
+/// A frame is due once this fraction of its `dt` has passed. The slack keeps rounding from making one
 /// tick play no frame and the next two.
 const NEARLY_ALL: f32 = 0.999;
 
 pub(super) struct Pace {
     pub(super) paused: bool,
-    /// The share of the true speed.
+    /// The playback speed, where 1 is real time.
     pub(super) speed: f32,
     /// Scene time that has passed and not been played.
     owed_seconds: f32,
-    /// Frames to play whatever the time.
+    /// Frames to play in the next tick, even if paused.
     pub(super) owed_steps: u32,
 }
 
@@ -30,7 +30,7 @@ impl Pace {
         self.speed = if self.speed == 1.0 { SLOW_MOTION } else { 1.0 };
     }
 
-    /// A new run shows its first frame even in a pause.
+    /// Resets the clock for a new run. Its first frame is played even if paused.
     pub(super) fn start_again(&mut self) {
         self.owed_seconds = 0.0;
         self.owed_steps = 1;

@@ -10,28 +10,29 @@ use crate::cli::scale::scaled;
 use egui::{Align2, Color32, FontId, Rect, TextureFilter, TextureHandle, Ui, pos2, vec2};
 use image::RgbImage;
 
+/// The texture coordinates of a whole picture.
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-/// From this many pixels of the window to one of the frame, each is shown as a square.
+/// At this magnification and above, the frame's pixels are drawn as sharp squares.
 const SQUARE_PIXELS_FROM: f32 = 3.0;
 const DIFFERENCE_LEGEND: &str =
     "difference: grey within the limit, red to yellow over it, blue stripes where left out";
 
-/// One frame. Both sides go to the screen in the same way, so that neither looks the sharper.
+/// Both pictures of one frame. They go to the screen in the same way, so that neither looks sharper.
 pub(super) struct Pair {
     port: RgbImage,
-    /// At the port's size. It is `None` if the frame has no picture, or that cannot be read.
+    /// Scaled to the port's size. It is `None` if the capture has no readable picture of this frame.
     original: Option<RgbImage>,
     label: String,
     judge: Judge,
     uploaded: Option<Textures>,
 }
 
-/// The pictures as egui has them, and what they were made for.
+/// The pictures as egui textures, with the mode and filter that they were made for.
 #[derive(Clone)]
 struct Textures {
     mode: Mode,
     filter: TextureFilter,
-    /// The original, or in its own mode the difference.
+    /// The original, or in `Mode::Difference` the difference.
     first: Option<TextureHandle>,
     port: Option<TextureHandle>,
 }
@@ -58,7 +59,7 @@ impl Pair {
         Self { port, original: picture, label, judge, uploaded: None }
     }
 
-    /// `is_edited` says whether the port has other keys than the capture's.
+    /// Paints the pictures and their labels. `is_edited` says whether the user has changed any setting.
     pub(super) fn paint(
         &mut self,
         ui: &Ui,
@@ -93,7 +94,7 @@ impl Pair {
         }
     }
 
-    /// `width` is that of a whole picture in the window.
+    /// The textures for `mode`, which are cached. `width` is the zoomed picture's width in window pixels.
     fn textures(&mut self, ui: &Ui, mode: Mode, width: f32) -> Textures {
         let enlargement = width / self.port.width() as f32;
         let is_square = enlargement >= SQUARE_PIXELS_FROM || enlargement.fract() == 0.0;
@@ -126,7 +127,7 @@ fn paint_picture(ui: &Ui, pane: &Pane, lens: &Lens, picture: Option<&TextureHand
 }
 
 fn paint_label(ui: &Ui, pane: &Pane, lens: &Lens, align: Align2, text: &str) {
-    // It stands on the picture, unless the zoom has taken that past the top.
+    // The label sits just above the picture, or above the pane if the zoomed picture overflows it.
     let mut area = in_points(pane.area, ui);
     area.min.y = area.min.y.max(in_points(lens.enlarge(pane.fitted), ui).min.y);
     let strip =

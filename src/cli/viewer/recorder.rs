@@ -10,12 +10,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const SAVE_EVERY: Duration = Duration::from_millis(250);
-/// Saving a long take may use one part in this many of the time.
+/// Saves are at least this many times as far apart as one save takes, so a long take cannot slow the window.
 const SHARE_OF_TIME: u32 = 50;
 
-/// A take lasts from one start of a scene to the next. The named file gets the last take, and each
-/// earlier one that the user touched gets a new file beside it. So does anything in the named file
-/// that this recorder did not write, which only a touched take displaces.
+/// Saves takes. A take lasts from one start of a scene to the next, and is "touched" if the user acted in it.
+///
+/// The last take goes to the file that `--record` names. Each earlier touched take goes to a new file beside
+/// it. If the named file holds text that this recorder did not write, only a touched take replaces that
+/// text, after copying it to a new file.
 pub(super) struct Recorder {
     /// Its lock keeps a second window from recording to the same name.
     output: PendingFile,
@@ -32,15 +34,15 @@ struct Carried {
 }
 
 impl Recorder {
-    /// Fails now, and not after the session, if the file cannot be written.
+    /// Fails at once if the file cannot be written, or is one of the `inputs`.
     pub(super) fn new(path: &Path, inputs: Vec<&Path>) -> Result<Self> {
         spare_inputs(path, inputs)?;
         let output = PendingFile::create(path)?;
         Ok(Self { output, written: String::new(), carried: None, next_save: Instant::now() })
     }
 
-    /// Saves the take so far, every little while and after each click. A lost display or a kill
-    /// ends the process with no chance to do so.
+    /// Saves the take so far, periodically and after each click. If the process is killed or loses its
+    /// display, it has no chance to save at the end.
     pub(super) fn keep(
         &mut self,
         clicked: bool,
@@ -57,7 +59,7 @@ impl Recorder {
         saved.map(drop)
     }
 
-    /// Saves the session's last take in the named file, or beside it if it cannot have that.
+    /// Saves the last take in the named file, or in a new file if the take may not replace what is there.
     pub(super) fn save_last(&mut self, take: &SceneFile, is_touched: bool) -> Result<()> {
         if self.write_named(take, is_touched)? {
             announce(take, &self.output.path)
@@ -73,7 +75,8 @@ impl Recorder {
         announce(take, &path)
     }
 
-    /// Returns whether the take could have the named file.
+    /// Writes the take to the named file. Returns `false`, and writes nothing, if the take is untouched and
+    /// the file holds someone else's text.
     fn write_named(&mut self, take: &SceneFile, is_touched: bool) -> Result<bool> {
         let path = &self.output.path;
         let held = if path.exists() {
@@ -110,7 +113,7 @@ impl Recorder {
         Ok(&self.carried.insert(carried).folder)
     }
 
-    /// Returns the name of the folder that they went into.
+    /// Writes the take's images and shaders, and returns the name of their folder.
     fn write_files(&self, take: &SceneFile) -> Result<String> {
         console::name_files_from_outside(take, take.folder());
         let carried = take.carried_files();
@@ -140,7 +143,7 @@ impl Recorder {
     }
 }
 
-/// Whether nothing is at `path`, or else these very bytes.
+/// Whether `path` does not exist, or already holds exactly `bytes`.
 fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
     path.symlink_metadata().is_err() || std::fs::read(path).is_ok_and(|held| held == bytes)
 }

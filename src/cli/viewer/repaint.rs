@@ -1,7 +1,7 @@
 //! When the window is painted. On a software driver a paint costs more than most scenes do, so the
 //! window is seldom painted while nothing in it changes. A tick is a sixtieth of a second.
 
-/// After an input, every tick has a paint for this long, so that the panel's animations are smooth.
+/// For this many ticks after an input, every tick is painted, so that the panel's animations are smooth.
 const LIVELY_TICKS: u32 = 30;
 /// Messages and verdicts change by themselves, so there is a paint at least this often.
 const MOST_TICKS_UNPAINTED: u32 = 10;

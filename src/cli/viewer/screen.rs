@@ -4,7 +4,7 @@ use crate::platform::GlWindow;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::monitor::MonitorHandle;
 
-/// A screen that claims no more pixels of width than this does not know its size.
+/// A reported screen width of this many pixels or fewer is treated as unknown.
 const UNKNOWN_WIDTH_UP_TO: u32 = 64;
 /// In pixels.
 const NARROWEST_WINDOW: f32 = 16.0;
@@ -14,8 +14,8 @@ pub(super) fn screen_of(window: &GlWindow) -> Option<MonitorHandle> {
     window.window().current_monitor().filter(|screen| screen.size().width > UNKNOWN_WIDTH_UP_TO)
 }
 
-/// The window never leaves the screen, and goes left to make room if it `may_move`. Returns the
-/// width that there was room for.
+/// Resizes the window to `wanted` pixels of width, or as near as fits on the screen, and returns that width.
+/// If `may_move`, the window moves left to make room.
 pub(super) fn set_width(window: &GlWindow, wanted: f32, may_move: bool) -> f32 {
     let screen = screen_of(window);
     let mut width = screen

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// A broken scene may name an image that is not there yet, and so is not being watched.
+/// How often a broken scene is retried. It may name an image that does not exist yet and is not watched.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) enum Source {
@@ -24,7 +24,7 @@ impl Source {
     pub(super) fn scene(&self, display_scale: f32) -> Result<SceneFile> {
         match self {
             Self::Demo(demo) => {
-                // The first drop shows what the water does. The others would get in the user's way.
+                // Keep only frame 0's events, which show off the effect. Later ones would be in the way.
                 let mut scene = demo.scene(display_scale)?;
                 Arc::make_mut(&mut scene.events).retain(|event| event.frame == 0);
                 Ok(scene)
@@ -69,7 +69,7 @@ impl Source {
 /// What decides the size of the stage.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
-    /// Of one picture, in points.
+    /// The size of one picture, in points.
     size: Vec2,
     /// `None` follows the display.
     content_scale: Option<f32>,
@@ -86,7 +86,8 @@ impl Shape {
         }
     }
 
-    /// In a display's points: pixel for pixel, or enlarged where the scene's own scale is the lower.
+    /// The stage's size in the display's points. One pixel of the scene is one pixel of the display, unless
+    /// the scene's content scale is below the display's. Then the scene is enlarged.
     pub(super) fn on_display(self, display_scale: f32) -> Vec2 {
         let picture =
             self.size * self.content_scale.map_or(1.0, |scale| (scale / display_scale).max(1.0));
@@ -104,7 +105,7 @@ pub(super) struct Watched {
     /// The last good scene.
     file: SceneFile,
     registry: Registry,
-    /// The scene file's comes first.
+    /// One stamp for each watched file, starting with the scene file.
     stamps: Vec<Option<Stamp>>,
     looked: Instant,
     failed: Option<Instant>,
@@ -115,7 +116,7 @@ impl Watched {
         Self { stamps: stamps(&file), file, registry, looked: Instant::now(), failed: None }
     }
 
-    /// The scene as it now is on disk, if it is time to try it. It must load and pass `check`.
+    /// Loads the scene again if a file has changed or a retry is due. It must load and pass `check`.
     pub(super) fn reload(
         &mut self,
         check: impl FnOnce(&SceneFile) -> Result<()>,
@@ -143,7 +144,7 @@ impl Watched {
     }
 }
 
-/// What tells one version of a file from the next.
+/// Identifies one version of a file.
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
     modified: SystemTime,

@@ -39,7 +39,7 @@ impl Tester {
         }
     }
 
-    /// The first frame has been played.
+    /// A tester that has played its first frame.
     fn of(source: Source, kernel: Kernel, recorder: Option<Recorder>) -> Self {
         let mut tester = Self::before_a_frame(source, kernel, recorder);
         assert_eq!(tester.pass(0.0), [Drawn::Scene]);
@@ -50,14 +50,14 @@ impl Tester {
         Self::of(Source::Demo(Demo::new(name, None, Default::default()).unwrap()), kernel, None)
     }
 
-    /// With its first drop calmed.
+    /// A demo with its opening ripple removed.
     fn demo(name: DemoName, kernel: Kernel) -> Self {
         let mut tester = Self::opening(name, kernel);
         tester.session.reset().unwrap();
         tester
     }
 
-    /// Ten frames of one node.
+    /// A tester on a scene file that has one node and ten frames.
     fn playing(header: &str, node: &str, recorder: Option<Recorder>) -> Self {
         let node = format!("node = [{{ name = 'n', {node} }}]");
         let text = format!("version = 1\nsize = [720, 480]\nframes = 10\n{header}\n{node}");
@@ -134,14 +134,14 @@ impl Tester {
         texts.filter(|(_, place)| place.top() <= 500.0).collect()
     }
 
-    /// The same, once the layout has settled.
+    /// The visible texts and their places, once the layout has settled.
     fn texts(&mut self) -> Vec<(String, Rect)> {
         // A grid needs a first pass to measure its columns.
         self.lay_out(&[]);
         self.lay_out(&[])
     }
 
-    /// All that is in view, with the pointer at a scene point.
+    /// All the visible text, with the pointer at a point of the scene.
     pub(super) fn read(&mut self, x: f32, y: f32) -> String {
         self.inspector.point_at(Vec2::new(x, SIZE.y - y) / SIZE);
         assert_eq!(self.pass(0.0), []);
@@ -484,7 +484,7 @@ fn the_ring_shows_where_a_pixel_reads_from() {
 fn physics_reads_a_vertex_and_the_cell_that_shifts_it() {
     let mut tester = Tester::demo(DemoName::Physics, Kernel::Literal);
     tester.toggle(Tool::Heights).click(360.0, 240.0).step(8);
-    // Each of these is on the other side of a cell's edge from its vertex.
+    // Each of these points is on the other side of a cell's edge from its nearest vertex.
     for (x, y) in [(359.0, 251.0), (371.0, 239.0), (347.0, 229.0)] {
         let text = tester.read(x, y);
         for (slope, offset) in [("above - below", "s offset"), ("left - right", "t offset")] {

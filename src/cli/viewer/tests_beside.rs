@@ -29,7 +29,7 @@ impl Tester {
         self.session.original().unwrap()
     }
 
-    /// As in the window, and until the port is at the frame that is wanted.
+    /// Runs one tick as the window does, and goes on until the port has reached the goal frame.
     fn tick(&mut self, seconds: f32) -> &mut Self {
         let reloaded = self.session.reload_if_changed(|_| Ok(()));
         self.session.report(reloaded);
@@ -68,12 +68,12 @@ impl Tester {
 #[test]
 fn a_film_plays_at_its_true_speed_and_leads_to_the_next() {
     let mut tester = Tester::beside(&[capture("film-iphone-demo"), capture("film-pge")]);
-    // It keeps every second frame of 60 a second.
+    // This capture runs at 60 frames a second, and has a picture of every other frame.
     assert_eq!(tester.tick(0.0).tick(0.51).session.frame(), 30);
     tester.tick(4.0);
     assert_eq!((tester.original().playlist.index, tester.session.frame()), (1, 0));
     assert_eq!(tester.press(&[Key::M]).tick(1.01).session.frame(), 5);
-    // The user has pressed a key, so this one now starts again.
+    // The user has pressed a key, so this film now loops instead of leading to the next.
     tester.tick(40.0);
     assert_eq!((tester.original().playlist.index, tester.session.frame()), (1, 0));
 }
@@ -151,7 +151,7 @@ impl Recording {
     const NODES: &str = "\n[[node]]\nname = 'sea'\ntype = 'Waves1DNode'\nbounds = [0, 0, 64, 24]\n\
         count = 16\ndamping = 0.99\ndiffusion = 0.8\nopacity = 255\n";
 
-    /// The tables of a frame. Each brings a node that stays for a few frames, and a splash.
+    /// The TOML tables of one frame. They add a splash, and a node that is removed three frames later.
     fn tables_of(frame: u32) -> String {
         let gone =
             frame.checked_sub(3).map_or(String::new(), |old| format!("removed = ['mark {old}']"));
@@ -165,7 +165,7 @@ impl Recording {
         )
     }
 
-    /// The whole run is rendered first, to have the files of each frame.
+    /// Starts an empty recording. It first renders the whole run, as the source of each frame's files.
     fn of(frames: u32) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut recording = Self { folder, tables: Self::NODES.to_owned(), frames };
@@ -191,7 +191,7 @@ impl Recording {
         fs::write(self.path("live/scene.toml"), top + &self.tables).unwrap();
     }
 
-    /// Ends a frame. Each of its files gets this `share` of its bytes.
+    /// Appends a frame, but writes only the fraction `share` of each of its files.
     fn add_frame(&mut self, share: f32) {
         self.tables += &Self::tables_of(self.frames);
         self.frames += 1;
@@ -211,7 +211,7 @@ impl Recording {
         }
     }
 
-    /// A window that was opened on its first two frames.
+    /// Writes the first two frames, and opens a viewer on the recording.
     fn watched(&mut self) -> Tester {
         self.add_frame(1.0);
         self.add_frame(1.0);
@@ -236,7 +236,7 @@ fn a_recording_is_followed_without_starting_again_and_its_first_difference_is_fl
     }
     assert_eq!(tester.session.live.player.handle("sea"), sea, "the same run has gone on");
 
-    // The last frame is taken once the recorder rests.
+    // The last frame is only read once the recorder has stopped writing.
     assert!(tester.tick_until(|original| original.goal == 39).verdict() == Verdict::Differs);
     assert_eq!(tester.press(&[Key::D]).session.frame(), 30);
     assert_has(

@@ -1,7 +1,7 @@
 //! `compare --window`: a capture of the original, as the port's twin.
 //!
-//! The original cannot be touched, so the port only shows the frames that the capture kept. This
-//! decides which of them is wanted. The session then plays the port to that frame.
+//! The window only shows the kept frames, which are those that the capture has a picture or an array for.
+//! This module chooses one of them as the goal. The session then plays the port to that frame.
 
 mod playlist;
 mod verdicts;
@@ -15,14 +15,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use verdicts::Verdicts;
 
-/// In each tick, the check may take this long to reach the frame on show.
+/// How long the check may run in each tick to catch up with the displayed frame.
 const TO_KEEP_UP: Duration = Duration::from_millis(30);
-/// While a film plays, the check also works ahead of that frame, but only until the tick is this old.
+/// While a film plays, the check also works ahead of the displayed frame, but only this far into the tick.
 const TO_GET_AHEAD: Duration = Duration::from_millis(3);
-/// A film's last picture stays for this many seconds. So does one before a long gap.
+/// The longest that a film holds one picture, in seconds: at its end, or before a long gap.
 const LONGEST_HOLD: f64 = 1.0;
-/// A picture is due once this share of its gap has passed. The slack keeps rounding from making one
-/// tick show no frame and the next two.
+/// A picture is due once this fraction of the time before it has passed. The slack keeps rounding from
+/// making one tick show no frame and the next two.
 const NEARLY_ALL: f64 = 0.999;
 
 /// A setting that the user has changed.
@@ -46,15 +46,15 @@ pub(crate) struct Original {
     pub(super) comparer: Comparer,
     pub(super) verdicts: Verdicts,
     edits: Vec<Edit>,
-    /// The frame that is wanted. The capture has a picture or an array of it.
+    /// The frame to show. The capture has a picture or an array for it.
     pub(super) goal: u32,
-    /// The seconds of the film that have passed since that frame.
+    /// The seconds of the film that have passed since the goal frame.
     waited: f64,
     /// Whether the capture has been seen to grow.
     is_live: bool,
-    /// Whether the goal keeps to the newest picture.
+    /// Whether the goal tracks the newest picture of a recording in progress.
     pub(super) follows: bool,
-    /// Whether the end of one capture leads to the next. It stops once the user takes an interest.
+    /// Whether the end of one capture leads to the next. A key press, a click or a zoom turns this off.
     pub(super) is_touring: bool,
     /// Whether the first difference has been named on the terminal.
     has_flagged: bool,
@@ -101,17 +101,17 @@ impl Original {
         self.edits.iter().any(|edit| edit.is_of(node, key))
     }
 
-    /// Whether an app is recording into it now.
+    /// Whether an app is recording into the capture now.
     pub(super) fn is_recording(&self) -> bool {
         self.is_live && self.is_busy()
     }
 
-    /// Whether something has just written to it.
+    /// Whether something has just written to the capture's scene file.
     pub(super) fn is_busy(&self) -> bool {
         self.follower.is_busy()
     }
 
-    /// How many pictures it has, if they are too few to be a film.
+    /// The number of pictures, if the capture has too few for a film. They are then called stills.
     pub(super) fn stills(&self) -> Option<usize> {
         let pictures = self.capture().pictures().take(MOST_STILLS + 1).count();
         (pictures <= MOST_STILLS && !self.is_recording()).then_some(pictures)
@@ -128,7 +128,7 @@ impl Original {
         Ok(())
     }
 
-    /// Gives a key another value for the whole run, or with `None` the capture's own again.
+    /// Overrides a node's key for the whole run. `None` restores the capture's value.
     pub(super) fn edit(
         &mut self,
         node: usize,
@@ -153,7 +153,7 @@ impl Original {
         Ok(())
     }
 
-    /// Takes in what is new on the disk. Returns whether the port must start again.
+    /// Reads any changes to the capture's files. Returns whether the port must restart.
     pub(super) fn look_at_disk(&mut self) -> Result<bool> {
         if self.is_live {
             self.playlist.search_now_and_then();
@@ -170,7 +170,7 @@ impl Original {
                 Ok(false)
             }
             Growth::Replaced => {
-                // The nodes may be others now.
+                // The edits refer to nodes by index, and the nodes may have changed.
                 self.edits.clear();
                 self.check_again()?;
                 self.goal = self.kept_near(self.goal);
@@ -201,7 +201,7 @@ impl Original {
         self.waited >= LONGEST_HOLD
     }
 
-    /// A film goes from picture to picture. A capture that has none goes from array to array.
+    /// Whether playback shows this kept frame. It skips those with no picture, unless no frame has one.
     fn is_shown(&self, frame: u32) -> bool {
         self.capture().moments[&frame].picture.is_some()
             || self.capture().pictures().next().is_none()
@@ -259,7 +259,7 @@ impl Original {
 
     /// Checks some more frames. The tick began at `start`.
     pub(super) fn check(&mut self, start: Instant, is_paused: bool) {
-        // A recording goes on while the user looks at an earlier frame, and so does its check.
+        // Work ahead for longer when paused, or to keep up with a recording in progress.
         let ahead = if is_paused || self.is_live { TO_KEEP_UP } else { TO_GET_AHEAD };
         let capture = &self.follower.capture;
         self.verdicts.work(
@@ -274,7 +274,7 @@ impl Original {
             self.verdicts.conclude(capture);
         }
 
-        // The user may well be looking at the app, and not at this window.
+        // Report the first difference on the terminal too, since the user may be watching the recorded app.
         if let Some(&first) = self.verdicts.differing().first()
             && self.is_live
             && !self.is_edited()

@@ -10,21 +10,21 @@ use std::time::{Duration, Instant};
 /// A recorder makes its folder as the app starts, and writes its first frame a little later.
 const WAIT_FOR_A_FIRST_FRAME: Duration = Duration::from_secs(10);
 const RETRY_EVERY: Duration = Duration::from_millis(50);
-/// A recorder that watches single nodes starts a new capture whenever the app makes one.
+/// How often to look for new captures. A recorder that watches single nodes starts one for each new node.
 const SEARCH_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Playlist {
-    /// As the user gave them.
+    /// The paths on the command line.
     given: Vec<PathBuf>,
     registry: Registry,
     pub(crate) folders: Vec<PathBuf>,
-    /// The one on show.
+    /// The index in `folders` of the displayed capture.
     pub(crate) index: usize,
     searched: Instant,
 }
 
 impl Playlist {
-    /// Also opens the first capture that can be opened.
+    /// Finds the captures, and opens the first that can be opened. Waits for a recording that has just begun.
     pub(super) fn open(given: &[PathBuf], registry: &Registry) -> Result<(Self, Follower)> {
         let start = Instant::now();
         let mut has_said_so = false;
@@ -63,7 +63,7 @@ impl Playlist {
         Err(first_error.unwrap_or_else(|| Error::invalid("there is no capture to show")))
     }
 
-    /// The index moves on even if that capture cannot be opened, so that the next can be reached.
+    /// Opens the capture at `index`, which wraps. It is selected even on failure, so the user can skip it.
     pub(super) fn choose(&mut self, index: usize) -> Result<Follower> {
         self.index = index % self.folders.len();
         Follower::open(&self.folders[self.index], &self.registry)
@@ -83,7 +83,7 @@ impl Playlist {
     }
 }
 
-/// Whether it is a folder that was made or changed a moment ago.
+/// Whether `path` is a folder that was made or changed a moment ago.
 fn is_just_begun(path: &Path) -> bool {
     let Ok(metadata) = path.metadata() else { return false };
     let Ok(changed) = metadata.modified() else { return false };

@@ -1,4 +1,4 @@
-//! `compare`'s own check of the capture on show, done a few frames at a time between two paints.
+//! Runs `compare`'s check on the displayed capture, a few frames at a time between paints.
 
 use crate::base::Result;
 use crate::capture::{Capture, Check, Comparer, Report, Step, about_the_pictures};
@@ -52,7 +52,7 @@ impl Verdicts {
             && frame <= last
         {
             // A moment is the picture and the arrays of one frame.
-            // A file that is half written is waited for. It is neither a difference nor an error.
+            // Wait for a half-written file. It is neither a difference nor an error.
             let is_newest = capture.moments.keys().next_back() == Some(&frame);
             let may_be_unfinished = is_live && (is_newest || moment.files().any(is_fresh));
             if may_be_unfinished && self.check.expects_more_of(moment) {

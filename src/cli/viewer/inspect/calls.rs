@@ -1,4 +1,4 @@
-//! The GL calls of the frame on show.
+//! The GL calls of the displayed frame.
 
 use crate::cli::trace::{Run, Turn, by_node, folded};
 use crate::render::TracedCall;

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, Sense, Shape, Ui, vec2};
 
 const MOST_POINTS: usize = 1024;
 
-/// Four digits at most, in a form that fits an axis.
+/// Formats a number for an axis, with at most four significant digits.
 pub(super) fn short(number: f32) -> String {
     let text = format!("{number:.3e}");
     match text.parse::<f32>() {
@@ -15,8 +15,8 @@ pub(super) fn short(number: f32) -> String {
     }
 }
 
-/// `line` fills the width, and stops at the ends of `range`. Its point at `marked` stands out.
-/// `dots` are drawn under it.
+/// Plots `line` across the full width, with y clamped to `range`, and highlights its point at index `marked`.
+/// `dots` are drawn behind the line.
 pub(super) fn curve(
     ui: &mut Ui,
     name: &str,
@@ -39,7 +39,7 @@ pub(super) fn curve(
         area.lerp_inside(vec2(share.x, 0.5 + share.y.clamp(-0.5, 0.5)))
     };
 
-    // The largest of each run is kept, so that a spike survives.
+    // Thin the line to `MOST_POINTS`. Keep the point of each run that is furthest from 0, so spikes survive.
     let runs = line.chunks(line.len().div_ceil(MOST_POINTS));
     let largest = runs.filter_map(|run| run.iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())));
     let points = largest.filter(|point| point.is_finite()).map(place).collect();
@@ -56,7 +56,7 @@ pub(super) fn curve(
     }
 }
 
-/// A line with a text at each end, and one in the middle.
+/// Shows a row of three labels: left, centre and right.
 pub(super) fn axis(ui: &mut Ui, texts: [&str; 3]) {
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 13.0), Sense::hover());
     let aligns = [Align2::LEFT_TOP, Align2::CENTER_TOP, Align2::RIGHT_TOP];

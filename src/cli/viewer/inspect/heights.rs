@@ -8,11 +8,12 @@ use crate::cli::viewer::upload;
 use crate::scene_file::Sheet;
 use egui::{Color32, TextureFilter, Ui, vec2};
 
+/// The colour of the line that marks the cross-section.
 pub(super) const CUT: Color32 = Color32::from_rgba_premultiplied(170, 170, 170, 170);
 const TALLEST_MAP: f32 = 170.0;
 const SMALLEST_MAP: Vec2 = Vec2::splat(20.0);
 
-/// The ends of the cross-section through `at`. One row is all section, so its column is marked.
+/// The ends of the line that marks the row through `at`. If there is only one row, it marks the column.
 pub(super) fn cut(heights: &Heights, at: Vec2) -> [Vec2; 2] {
     if heights.sheet.rows() == 1 {
         heights.span.map(|end| end.with_x(at.x))
@@ -21,7 +22,7 @@ pub(super) fn cut(heights: &Heights, at: Vec2) -> [Vec2; 2] {
     }
 }
 
-/// The axes hold `reach`, which the user can bring down to the present heights.
+/// Shows the cross-section and the map, scaled to fit `reach`. The "fit" button sets that to the current peak.
 pub(super) fn show(ui: &mut Ui, heights: &Heights, at: Option<Vec2>, reach: &mut f32) {
     let sheet = &heights.sheet;
     ui.horizontal(|ui| {
@@ -45,14 +46,14 @@ pub(super) fn show(ui: &mut Ui, heights: &Heights, at: Option<Vec2>, reach: &mut
     }
 }
 
-/// A line marks `row`.
+/// Shows the heat map and its legend, with a line across `row`.
 fn show_map(ui: &mut Ui, heights: &Heights, row: usize, scale: f32) {
     let ramp = Sheet::row((-50..=50).map(|step| step as f32 / 50.0).collect());
     let map =
         upload(ui.ctx(), &plot::heat_map(&heights.sheet, scale, None), TextureFilter::Nearest);
     let legend = upload(ui.ctx(), &plot::heat_map(&ramp, 1.0, None), TextureFilter::Nearest);
 
-    // In the node's own shape, so that what is round looks round.
+    // Keep the node's aspect ratio, so that round ripples look round.
     let width = ui.available_width();
     let shape = (heights.span[1] - heights.span[0]).abs();
     let fit = (Vec2::new(width, TALLEST_MAP) / shape).min_element();
@@ -65,7 +66,7 @@ fn show_map(ui: &mut Ui, heights: &Heights, row: usize, scale: f32) {
     axis(ui, [&format!("trough -{}", short(scale)), "0", &format!("crest +{}", short(scale))]);
 }
 
-/// The next of 1, 2 and 5 times a power of ten.
+/// Rounds up to 1, 2 or 5 times a power of ten.
 fn round_up(peak: f32) -> f32 {
     let power = 10_f32.powf(peak.log10().floor());
     let steps = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power);

@@ -6,7 +6,7 @@ use crate::render::{Draw, Primitive};
 use crate::scene_file::{Player, Sheet};
 use egui::{Color32, Painter, Pos2, Rect, Shape, vec2};
 
-/// More than these in view would be a solid colour, and slow.
+/// With more triangles in view, none is outlined: the lines would merge into a solid colour, and be slow.
 const MOST_OUTLINED: usize = 40_000;
 /// A finer grid is drawn with every second line, or third, as it would otherwise be solid.
 const MOST_LINES: usize = 128;
@@ -25,7 +25,7 @@ pub(super) struct Corner {
 
 #[derive(Default)]
 pub(super) struct Mesh {
-    /// Each with the text of its call.
+    /// Each draw, with the text of its GL call.
     draws: Vec<(String, Draw)>,
     pub(super) triangles: Vec<Triangle>,
     /// The same node on still water.
@@ -42,7 +42,7 @@ pub(super) struct Triangle {
 }
 
 impl Triangle {
-    /// `area` is where the whole frame is.
+    /// The corners in the window, when the whole frame covers `area`.
     fn corners_in(&self, area: Rect) -> [Pos2; 3] {
         self.corners.map(|corner| area.lerp_inside(vec2(corner.x, corner.y)))
     }
@@ -116,8 +116,8 @@ impl Mesh {
         lines
     }
 
-    /// The kernels order their vertices differently, so one is found by its place. Only where the
-    /// vertices themselves move does it go by its index.
+    /// This mesh's texture coordinate for `vertex` of `other`. If both have as many vertices, it matches by
+    /// index, since vertices may move. Otherwise it matches by position, since the kernels' layouts differ.
     fn tex_coord_like(&self, other: &Draw, vertex: usize) -> Option<&Vec4> {
         let (_, draw) = self.draws.last()?;
         if draw.positions.len() == other.positions.len() {
@@ -127,7 +127,7 @@ impl Mesh {
         draw.tex_coords.get(twin)
     }
 
-    /// `area` is where the whole frame is.
+    /// Outlines the triangles, and highlights `corner` with its triangle and strip. The frame covers `area`.
     pub(super) fn paint(&self, painter: &Painter, area: Rect, corner: Option<Corner>) {
         let mut in_view = Vec::new();
         for triangle in &self.triangles {
@@ -204,7 +204,7 @@ fn triples(draw: &Draw) -> impl Iterator<Item = [u32; 3]> {
     })
 }
 
-/// The grid of a node type's `wireframe`, which shows where the image has gone.
+/// Paints a node type's `wireframe` grid, which shows how the image is displaced.
 pub(super) fn paint_warp(painter: &Painter, grid: &Sheet<Vec2>, place: impl Fn(Vec2) -> Pos2) {
     let values = grid.values();
     let columns = grid.columns();
@@ -220,7 +220,7 @@ pub(super) fn paint_warp(painter: &Painter, grid: &Sheet<Vec2>, place: impl Fn(V
     }
 }
 
-/// Which of `count` lines are drawn. The last always is.
+/// The indices of the lines to draw, out of `count`. The last line is always included.
 fn thinned(count: usize) -> impl Iterator<Item = usize> {
     let step = count.div_ceil(MOST_LINES);
     (0..count).filter(move |line| line % step == 0 || line + 1 == count)

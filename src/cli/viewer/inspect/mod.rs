@@ -15,7 +15,7 @@ use crate::scene_file::{Description, Probe, Sheet};
 use egui::{Color32, RichText, Ui, vec2};
 use mesh::{Corner, Mesh};
 
-/// The plots below the readings must not jump as those come and go.
+/// The height reserved for the readings, in points, so that the plots below do not jump as they change.
 const READINGS_HEIGHT: f32 = 132.0;
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
@@ -28,7 +28,7 @@ pub(super) enum Tool {
 }
 
 impl Tool {
-    /// Whether it has something to show even with the panel hidden.
+    /// Whether the tool draws over the stage, and so is useful even with the panel hidden.
     pub(super) fn is_on_stage(self) -> bool {
         matches!(self, Self::Triangles | Self::Warp)
     }
@@ -43,7 +43,7 @@ impl Tool {
     }
 }
 
-/// What the inspector was doing at its last look. It reads the node again when any of this changes.
+/// The inspector's state at the last call of `look`. It reads the node again when any of this changes.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Subject {
     node: usize,
@@ -54,11 +54,11 @@ struct Subject {
 
 #[derive(Default)]
 pub(super) struct Inspector {
-    /// Those that are on. The latest comes first, so that it is in view.
+    /// The tools that are on. The latest comes first, so that it is visible without scrolling.
     tools: Vec<Tool>,
     /// The last place pointed at, as a fraction of the frame. It stays when the pointer leaves.
     pointer: Option<Vec2>,
-    /// What is being read: a place in node space, and a triangle's corner. A pin holds both.
+    /// The place being read, in node space. A pin freezes both this and `corner`.
     in_node: Option<Vec2>,
     corner: Option<Corner>,
     subject: Subject,
@@ -97,7 +97,7 @@ impl Inspector {
         }
     }
 
-    /// Keeps up with the scene and the pointer.
+    /// Updates the inspector from the scene and the pointer. It is called in every tick.
     pub(super) fn look(&mut self, session: &mut Session, is_new_frame: bool) {
         let subject = Subject {
             node: session.selected,
@@ -114,7 +114,7 @@ impl Inspector {
             self.read_node(session);
         }
 
-        // A pin keeps its place, and its corner for as long as the mesh has as many triangles.
+        // A pin keeps its place. It also keeps its corner, until the number of triangles changes.
         let stays_pinned = subject.is_pinned && before.is_pinned && subject.node == before.node;
         if !stays_pinned || self.in_node.is_none() {
             self.in_node = self.pointer_in_node(session);
@@ -154,7 +154,7 @@ impl Inspector {
         history.moments.last()?.probe(self.in_node?)
     }
 
-    /// Paints over one side of the stage. That is `area`, and its whole frame is at `view`.
+    /// Paints the tools' overlays on one pane. `area` is the pane, and `view` is the whole zoomed frame.
     pub(super) fn overlay(&self, ui: &Ui, session: &Session, area: View, view: View) {
         if !self.is_open() {
             return;
@@ -199,7 +199,7 @@ impl Inspector {
             ui.weak("These readings are B's, on both sides of the wipe.");
         }
         ui.scope(|ui| {
-            // The list of calls is about no one place, and needs the room.
+            // Hide the readings above the list of GL calls, which does not use them and needs the room.
             if self.tools.first() == Some(&Tool::Calls) {
                 return;
             }
@@ -267,7 +267,7 @@ impl Inspector {
     }
 }
 
-/// Says that the node has none of `what` the tool shows.
+/// Shows a message that the node has no `what`, such as "heights".
 fn show_lack(ui: &mut Ui, tool: Tool, node: &Description, what: &str) {
     if tool.applies_to(node) {
         ui.weak(format!("This node has no {what} now. A setting or a call may give it some."));

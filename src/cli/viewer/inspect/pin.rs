@@ -6,7 +6,7 @@ use crate::cli::viewer::history::Moment;
 use crate::scene_file::Probe;
 use egui::{RichText, Ui};
 
-/// The column has room for this many curves, and for as many numbers in a row.
+/// How many curves, and how many table columns, fit in the inspector.
 const CURVES: usize = 3;
 const COLUMNS: usize = 4;
 
@@ -41,7 +41,7 @@ fn monospace(text: String) -> RichText {
     RichText::new(text).monospace().size(11.0)
 }
 
-/// Enough digits to tell the port from the original, in ten letters at most.
+/// Formats a number in at most ten characters, with enough digits to tell the port from the original.
 fn figure(number: Option<f32>) -> String {
     match number {
         None => "-".to_owned(),
@@ -51,7 +51,7 @@ fn figure(number: Option<f32>) -> String {
     }
 }
 
-/// A line for each number of the newest frame. With `has_original`, the original's stand beside them.
+/// Shows a line for each reading of the newest frame. `has_original` adds a column for the original.
 pub(super) fn show_now(ui: &mut Ui, moment: &Moment, probe: &Probe, has_original: bool) {
     let mut text = probe.title.clone();
     if has_original {
@@ -66,7 +66,7 @@ pub(super) fn show_now(ui: &mut Ui, moment: &Moment, probe: &Probe, has_original
     ui.label(monospace(text));
 }
 
-/// `at` is in node space.
+/// Shows the history of the readings at `at`, in node space, as curves and a table.
 pub(super) fn show_over_time(ui: &mut Ui, moments: &[Moment], at: Vec2) {
     let probes: Vec<Option<Probe>> = moments.iter().map(|moment| moment.probe(at)).collect();
     let Some(Some(now)) = probes.last() else { return show_too_few(ui) };
@@ -76,7 +76,7 @@ pub(super) fn show_over_time(ui: &mut Ui, moments: &[Moment], at: Vec2) {
     for (index, reading) in now.readings.iter().enumerate() {
         quantities.push(Quantity::follow(reading.name, index, moments, &probes));
     }
-    // What can be held against the original comes first.
+    // Quantities that can be compared with the original come first.
     quantities.sort_by_key(|quantity| quantity.original.is_none());
 
     for quantity in quantities.iter().take(CURVES) {
@@ -123,7 +123,7 @@ fn show_curve(ui: &mut Ui, moments: &[Moment], ours: &Series, original: Option<&
     curve(ui, &name, &line, &dots, [low, high], line.len().checked_sub(1));
 }
 
-/// With the newest frame at the top.
+/// Formats the columns for display, with the newest frame at the top.
 fn as_table(moments: &[Moment], columns: &[&Series]) -> String {
     let mut table = "frame".to_owned();
     for column in columns {
@@ -138,7 +138,7 @@ fn as_table(moments: &[Moment], columns: &[&Series]) -> String {
     table
 }
 
-/// With tabs between the cells, every digit, and the oldest frame at the top.
+/// Formats the columns as tab-separated text at full precision, with the oldest frame at the top.
 fn as_spreadsheet(moments: &[Moment], columns: &[&Series]) -> String {
     let mut text = "frame".to_owned();
     for column in columns {

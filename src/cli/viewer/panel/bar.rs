@@ -93,7 +93,7 @@ fn status(session: &Session) -> String {
 }
 
 /// A strip of the whole capture: green where it is checked, and red where it differs. Returns the
-/// frame that the user points at.
+/// frame that the user clicks or drags to.
 fn scrubber(ui: &mut Ui, original: &Original) -> Option<u32> {
     let (area, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click_and_drag());

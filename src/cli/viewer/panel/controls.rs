@@ -1,4 +1,4 @@
-//! The control for one key.
+//! The widget that edits one key of a node.
 
 use crate::base::{Limit, Vec2};
 use crate::render::{OwnedProgram, holds_whole_numbers};
@@ -10,10 +10,10 @@ const LONGEST_SLIDER: f64 = 10_000.0;
 /// Dragging a box by this many points takes it through its whole range.
 const DRAG_ACROSS: f64 = 300.0;
 
-/// Returns the new value, if the user has changed it. A pair that is not set starts at `middle` once
-/// it is clicked, and a rectangle starts around that.
+/// Shows the control for `key`, and returns the new value if the user has changed it. `middle` is the node's
+/// centre. An unset pair of numbers starts there once it is clicked, and an unset rectangle covers the node.
 pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
-    // Only the node knows what it uses in place of such a pair, so any numbers here could be wrong.
+    // Show no numbers for an unset pair, since only the node knows what it uses instead.
     if current.is_none() && matches!(key.kind, Kind::Number { length: Some(2), .. }) {
         let button = ui.button("not set").on_hover_text("Sets it to the middle of the node");
         return button.clicked().then(|| middle.into());
@@ -89,7 +89,7 @@ pub(super) fn placeholder(key: &Key, middle: Vec2) -> Option<Value> {
     }))
 }
 
-/// Returns whether the user has changed any of the numbers.
+/// Shows a box for each number. Returns whether the user has changed any of them.
 fn number_boxes(ui: &mut Ui, key: &Key, limit: Limit, numbers: &mut [f64]) -> bool {
     let mut changed = false;
     // More than three do not fit side by side.
@@ -106,7 +106,7 @@ fn number_boxes(ui: &mut Ui, key: &Key, limit: Limit, numbers: &mut [f64]) -> bo
     changed
 }
 
-/// A slider where it `has_room`, and else a box. Returns whether the user has changed the number.
+/// Shows a slider if `has_room` and the range is short, or else a box. Returns whether the number changed.
 fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_room: bool) -> bool {
     let [min, max] = key.slider.unwrap_or([limit.min(), limit.max()]).map(f64::from);
     let before = *number;
@@ -133,7 +133,8 @@ fn number_control(ui: &mut Ui, key: &Key, limit: Limit, number: &mut f64, has_ro
     (response.changed() || response.lost_focus()) && *number != before
 }
 
-/// `channels` run from 0 to the limit's maximum. There are three, or four with alpha.
+/// Shows a colour picker, and returns whether the colour changed. `channels` are RGB or RGBA, and run from 0
+/// to the limit's maximum.
 fn pick_color(ui: &mut Ui, limit: Limit, channels: &mut [f64]) -> bool {
     let full = f64::from(limit.max());
     let before: [u8; 4] =

@@ -1,7 +1,7 @@
-//! The panel beside the stage, and the bar under it. Each of their buttons presses a key.
+//! The panel beside the stage, and the bar under it. Most buttons act by pressing a keyboard shortcut.
 //!
 //! Every group has a fixed size and place, so nothing moves under the pointer. Only the list of a
-//! node's keys varies, and it has the room that is left.
+//! node's settings varies, and it has the room that is left.
 
 mod bar;
 mod controls;
@@ -33,7 +33,7 @@ const CLASSES: [(DemoName, &str); 4] = [
     (DemoName::Physics, "PhysicsRipple"),
 ];
 const ROW_HEIGHT: f32 = 20.0;
-/// More captures than these are in a menu.
+/// With more captures than this, a menu replaces the buttons.
 const MOST_CAPTURE_BUTTONS: usize = 6;
 const NOTICE_LASTS: Duration = Duration::from_secs(3);
 
@@ -48,7 +48,7 @@ struct Buttons {
 }
 
 impl Buttons {
-    /// The button starts with its key's name.
+    /// Adds a button that presses `key`. Its text starts with the key's name, and `is_on` highlights it.
     fn add(
         &mut self,
         ui: &mut Ui,
@@ -78,7 +78,8 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(11.0).color(Color32::from_rgb(130, 180, 215)));
 }
 
-/// Returns the key of the button that was clicked. `speed` says how the window keeps up.
+/// Shows the bar and the side panels, and returns the key of any button that was clicked. `speed` is the
+/// frame time and rate, as text for the bar.
 pub(super) fn show(
     ui: &mut Ui,
     session: &mut Session,
@@ -88,7 +89,7 @@ pub(super) fn show(
     let mut buttons = Buttons::default();
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
     ui.spacing_mut().button_padding.x = 2.0;
-    // egui's own bar hides until the pointer is on it.
+    // Use solid scroll bars. egui's default ones hide until the pointer is on them.
     ui.spacing_mut().scroll = ScrollStyle { foreground_color: true, ..ScrollStyle::solid() };
 
     bar::show(ui, session, &mut buttons, speed);
@@ -112,7 +113,7 @@ fn side(name: &'static str, width: f32) -> egui::SidePanel {
     egui::SidePanel::right(name).resizable(false).exact_width(width)
 }
 
-/// An error or a notice. It floats over the stage, so it moves no control and shows with no panel.
+/// Shows any error or notice. It floats over the stage, so it moves no control and needs no panel.
 pub(super) fn show_message(ui: &mut Ui, session: &Session) {
     let notice = session.notice.as_ref().filter(|(_, since)| since.elapsed() < NOTICE_LASTS);
     let text = match (&session.error, notice) {
@@ -185,7 +186,7 @@ fn captures(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-/// Two to a row. Returns the index of the one that was clicked, or else `shown`.
+/// Shows a button for each capture, two to a row. Returns the index of the clicked one, or else `shown`.
 fn capture_buttons(ui: &mut Ui, folders: &[PathBuf], shown: usize) -> usize {
     let mut chosen = shown;
     let width = share_of_row(ui, folders.len().min(2));

@@ -1,4 +1,4 @@
-//! The keys of the selected node, each as the control that it calls for.
+//! The selected node's settings, with a control for each key.
 
 use super::{controls, heading};
 use crate::base::Vec2;
@@ -34,9 +34,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 
     let mut keys: Vec<&Key> = entry.description.own_keys().iter().collect();
     keys.retain(|key| !matches!(key.kind, Kind::Picture | Kind::Shader | Kind::VertexShader(_)));
-    // A replay makes the node anew, so there even a key that it only reads once can change.
+    // Beside an original, a change rebuilds the node, so even keys that are only read at creation can change.
     keys.retain(|key| entry.description.is_setting(key.name) || session.original().is_some());
-    // A switch such as `fix_quirks` changes the most, so it must not be below the fold.
+    // Flags such as `fix_quirks` have the largest effect, so they go first, where no scrolling is needed.
     keys.sort_by_key(|key| !matches!(key.kind, Kind::Flag));
     let (of_sprite, own): (Vec<&Key>, Vec<&Key>) =
         keys.into_iter().partition(|key| key.is_of_sprite);
@@ -80,7 +80,7 @@ fn row(ui: &mut Ui, key: &Key, entry: &NodeEntry, settings: &Args, session: &mut
         false
     };
 
-    // With an id of its own, a box keeps the keyboard whatever comes and goes around it.
+    // A fixed id lets a text box keep the keyboard focus when other widgets appear or disappear.
     let id = egui::Id::new(("key", &entry.name, key.name));
     ui.scope_builder(egui::UiBuilder::new().id(id), |ui| {
         ui.horizontal_top(|ui| {
@@ -112,7 +112,7 @@ fn show_name(ui: &mut Ui, key: &Key, is_changed: bool) {
     label.inner.on_hover_text(format!("{}\n{}", key.help, key.expects()).trim());
 }
 
-/// A key that every scene must give has no default, so the scene's own value stands for one.
+/// The value that the reset button restores. A required key has no default, so the scene's value is used.
 fn default_of(key: &Key, entry: &NodeEntry, middle: Vec2, session: &Session) -> Option<Value> {
     if key.required {
         return entry.args.value(key.name).cloned();

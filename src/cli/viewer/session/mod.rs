@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 /// A long replay is done in pieces of this length, so that it does not freeze the window.
 const REPLAY_PER_TICK: Duration = Duration::from_millis(100);
 
-/// What a frame is drawn for.
+/// Where a frame is shown: nowhere, as the scene, or as the twin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Drawn {
     Unseen,
@@ -46,7 +46,7 @@ pub(super) struct Session {
     pub(super) looping: bool,
     /// The last thing that went wrong. The scene plays on.
     pub(super) error: Option<String>,
-    /// The last thing that was done for the user, and when.
+    /// The latest confirmation, such as "Saved ...", and when it appeared.
     pub(super) notice: Option<(String, Instant)>,
     /// Whether the inspector is open. The frames that are shown then have their GL calls traced.
     pub(super) is_inspected: bool,
@@ -158,8 +158,8 @@ impl Session {
         Ok(())
     }
 
-    /// Plays one frame. For the inspector, a remembered frame joins the history, and has its GL calls
-    /// traced if it is seen.
+    /// Plays one frame. If `is_remembered`, the frame is added to the inspector's history. If `is_seen` as
+    /// well, its GL calls are traced.
     fn play_frame(
         &mut self,
         is_seen: bool,
@@ -185,7 +185,7 @@ impl Session {
         self.history.add(&self.live.player, self.selected, original);
     }
 
-    /// Replays the run in a new twin, until that has reached the present frame or the tick is used up.
+    /// Replays the run in a new twin, until it reaches the scene's frame or `REPLAY_PER_TICK` has passed.
     /// A node cannot be copied, so there is no quicker way.
     fn catch_up(
         &mut self,
@@ -206,7 +206,7 @@ impl Session {
         Ok(())
     }
 
-    /// Answers a key that is about the scene, and not about the window.
+    /// Handles a key that controls the scene. The viewer handles those that control the window.
     pub(super) fn press(&mut self, key: Key) -> Result<()> {
         self.end_tour();
         match key {
@@ -269,7 +269,7 @@ impl Session {
         }
     }
 
-    /// Changes a key of the selected node from now on. Beside an original, it holds from the start.
+    /// Changes a key of the selected node from now on. Beside an original, the change applies from frame 0.
     pub(super) fn set(&mut self, key: &'static str, value: Value) {
         self.error = None;
         let outcome = match self.original() {
@@ -282,7 +282,7 @@ impl Session {
         self.report(outcome);
     }
 
-    /// Beside an original, the key gets the capture's own value, and not the `default`.
+    /// Resets a key of the selected node to `default`, or beside an original to the capture's value.
     pub(super) fn put_back(&mut self, key: &'static str, default: Option<Value>) {
         if self.original().is_some() {
             let outcome = self.replay_with(key, None);
@@ -322,7 +322,7 @@ impl Session {
         }
         self.history.reach = 0.0;
         if self.pace.paused {
-            // Enough for the calm to show.
+            // Play enough frames for the calm water to appear.
             self.pace.owed_steps += 2;
         }
         Ok(())
@@ -336,7 +336,7 @@ impl Session {
         Ok(())
     }
 
-    /// A dropped file becomes a demo's image, or that of a file's selected node.
+    /// Uses a dropped file as the demo's image, or else as the selected node's image.
     pub(super) fn drop_file(&mut self, path: &Path) -> Result<()> {
         if let Source::Demo(demo) = &mut self.source {
             demo.use_picture(Some(path))?;
@@ -359,7 +359,7 @@ impl Session {
         if changed && follows { self.start(&self.source.scene(scale)?) } else { Ok(()) }
     }
 
-    /// Restarts on an edited file. A broken one leaves the last good scene playing.
+    /// Restarts the scene if its files have changed. If they are broken, the last good scene plays on.
     pub(super) fn reload_if_changed(
         &mut self,
         mut try_draw: impl FnMut(&mut Scene) -> Result<()>,
@@ -431,7 +431,7 @@ impl Session {
     }
 }
 
-/// A panic still saves the last moments of the take.
+/// Saves the end of the recording even after a panic.
 impl Drop for Session {
     fn drop(&mut self) {
         let finished = self.finish_recording();
@@ -445,7 +445,7 @@ fn picture_setting(description: &Description) -> Option<&'static str> {
     pictures.map(|key| key.name).find(|name| description.is_setting(name))
 }
 
-/// The node that the panel shows at first: the last that can be touched, or else the first of all.
+/// The node that the panel shows at first: the last that can be touched, or else node 0.
 fn default_selection(player: &Player) -> usize {
     let nodes = &player.file().nodes;
     nodes.iter().rposition(|entry| entry.description.on_touch.is_some()).unwrap_or(0)

@@ -11,11 +11,11 @@ use crate::scene_file::Value;
 use egui::Key;
 use std::time::Instant;
 
-/// When the port is played to a frame, this many frames before it are kept for the pin's plot.
+/// When the port is played to a frame, only this many frames leading up to it are stored for the pin's plot.
 const FRAMES_REMEMBERED: u32 = 60;
 
 impl Session {
-    /// Plays the port to the frame of the original that is wanted.
+    /// Advances the original's film by `seconds`, and plays the port towards the same frame.
     pub(super) fn advance_beside(
         &mut self,
         seconds: f32,
@@ -26,8 +26,8 @@ impl Session {
 
         let Source::Capture(original) = &self.source else { return Ok(()) };
         let goal = original.goal;
-        // A node cannot be wound back, so an earlier frame takes a replay. So does one that was drawn
-        // with no trace, once the inspector wants that.
+        // A node cannot be rewound, so going back means replaying from frame 0. A replay is also needed
+        // when the inspector opens on a paused frame that was drawn with no trace.
         let lacks_trace = self.is_inspected && self.live.player.scene().trace.is_none();
         let next_frame = self.live.player.next_frame();
         let is_past_goal = next_frame > goal + 1;
@@ -46,7 +46,7 @@ impl Session {
         Ok(())
     }
 
-    /// Lets `seconds` of the original's film pass. At its end comes the next capture, or its start.
+    /// Advances the original's film by `seconds`. At the end, moves on to the next capture or rewinds.
     fn play_film(&mut self, seconds: f32) {
         let Source::Capture(original) = &mut self.source else { return };
         // The film waits while the port is on its way to a frame.
@@ -67,7 +67,7 @@ impl Session {
         }
     }
 
-    /// Gives the original's check its share of the tick that began at `start`.
+    /// Checks more frames against the original, for part of the tick that began at `start`.
     pub(crate) fn check_original(&mut self, start: Instant) {
         if let Source::Capture(original) = &mut self.source {
             original.check(start, self.pace.paused);
