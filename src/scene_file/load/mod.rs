@@ -137,7 +137,7 @@ fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
     let last_frame = file.frames - 1;
     let others = match others.len() {
         0 => String::new(),
-        count => format!(" (and so are {count} more)"),
+        count => format!(" (nor are {count} more)"),
     };
     Some(format!(
         "{place}: the event at frame {frame} is after the last frame, {last_frame}, and is not rendered{others}"
