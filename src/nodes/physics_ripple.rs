@@ -296,7 +296,8 @@ impl PhysicsRippleSprite {
     }
 
     /// The texture coordinates as a capture stores them: each vertex's shift is added to its place on
-    /// the padded texture.
+    /// the padded texture. That only matters on cocos2d-iphone. Versions up to 0.4.0 padded the texture
+    /// there, and their captures must still match.
     fn saved_tex_coords(&self) -> Cow<'_, [Vec2]> {
         let padding = mesh::max_coordinate(self.texture()) - self.given_max;
         if padding == Vec2::ZERO {

@@ -49,7 +49,7 @@ impl GridVertices {
     }
 
     /// Moves the vertex. A vertex past the grid's end is ignored, since a newer action may have made
-    /// the grid smaller.
+    /// the grid smaller. A `j` that is too large runs on into the next column.
     #[doc(alias = "setVertex")]
     pub fn set_vertex(&mut self, i: usize, j: usize, vertex: Vec3) {
         let index = self.index(i, j);
