@@ -33,6 +33,11 @@ impl Verdicts {
         self.check.differing_frames()
     }
 
+    /// The first frame from `from` on that has been checked.
+    pub(crate) fn next_checked(&self, from: u32) -> Option<u32> {
+        self.captions.range(from..).next().map(|(&frame, _)| frame)
+    }
+
     pub(crate) fn latest(&self) -> Option<u32> {
         self.captions.keys().next_back().copied()
     }

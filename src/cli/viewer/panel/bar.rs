@@ -5,7 +5,7 @@ use crate::capture::{Verdict, counted};
 use crate::cli::viewer::beside::Original;
 use crate::cli::viewer::layout::{BAR_HEIGHT, Mode, TALL_BAR_HEIGHT};
 use crate::cli::viewer::session::Session;
-use egui::{Align, Color32, Key, Label, Layout, Rect, RichText, Sense, Slider, Ui, vec2};
+use egui::{Align, Color32, Key, Label, Layout, Rangef, Rect, RichText, Sense, Slider, Ui, vec2};
 
 const BUTTON_WIDTH: f32 = 66.0;
 const GOOD: Color32 = Color32::from_rgb(110, 215, 150);
@@ -92,31 +92,60 @@ fn status(session: &Session) -> String {
     format!("{recording}frame {frame}")
 }
 
-/// A strip of the whole capture: green where it is checked, and red where it differs. Returns the
-/// frame that the user clicks or drags to.
+/// A strip of the whole capture: green on frames that were checked, and red on those that differ.
+/// Returns the frame that the user clicks or drags to.
 fn scrubber(ui: &mut Ui, original: &Original) -> Option<u32> {
     let (area, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click_and_drag());
     let track = area.shrink2(vec2(6.0, 5.0));
-    let last = original.last_kept().max(1) as f32;
-    let x_of = |frame: u32| track.left() + track.width() * frame as f32 / last;
-    let frame_at = |x: f32| ((x - track.left()) / track.width() * last).round() as u32;
+    let timeline = Timeline { span: track.x_range(), last: original.last_kept().max(1) };
+    let verdicts = &original.verdicts;
 
     let painter = ui.painter();
     painter.rect_filled(track, 0.0, Color32::from_gray(60));
-    if let Some(latest) = original.verdicts.latest() {
-        painter.rect_filled(track.with_max_x(x_of(latest)), 0.0, GOOD.gamma_multiply(0.45));
+    let checked = timeline.marks(|from| verdicts.next_checked(from));
+    let differing = timeline.marks(|from| verdicts.differing().range(from..).next().copied());
+    for (marks, color) in [(checked, GOOD.gamma_multiply(0.45)), (differing, BAD)] {
+        for mark in marks {
+            painter.rect_filled(Rect::from_x_y_ranges(mark, track.y_range()), 0.0, color);
+        }
     }
-    // Each mark covers at least two points, so their number does not grow with the recording.
-    let mut from = 0;
-    while let Some(&frame) = original.verdicts.differing().range(from..).next() {
-        let left = x_of(frame).min(track.right() - 2.0);
-        let right = x_of(frame + 1).min(track.right()).max(left + 2.0);
-        painter.rect_filled(Rect::from_x_y_ranges(left..=right, track.y_range()), 0.0, BAD);
-        from = frame_at(right).max(frame + 1);
+    painter.vline(timeline.x_of(original.goal), area.y_range(), (3.0, Color32::WHITE));
+    response.interact_pointer_pos().map(|pointer| timeline.frame_at(pointer.x))
+}
+
+/// The frames from 0 to `last`, laid along a stretch of the window.
+struct Timeline {
+    span: Rangef,
+    last: u32,
+}
+
+impl Timeline {
+    fn x_of(&self, frame: u32) -> f32 {
+        self.span.min + self.span.span() * frame as f32 / self.last as f32
     }
-    painter.vline(x_of(original.goal), area.y_range(), (3.0, Color32::WHITE));
-    response.interact_pointer_pos().map(|pointer| frame_at(pointer.x))
+
+    fn frame_at(&self, x: f32) -> u32 {
+        ((x - self.span.min) / self.span.span() * self.last as f32).round() as u32
+    }
+
+    /// Where to mark a set of frames. `next` returns the first of them from a given frame on.
+    fn marks(&self, next: impl Fn(u32) -> Option<u32>) -> Vec<Rangef> {
+        let mut marks: Vec<Rangef> = Vec::new();
+        let mut from = 0;
+        while let Some(frame) = next(from) {
+            // Each mark covers at least two points, so their number does not grow with the recording.
+            let left = self.x_of(frame).min(self.span.max - 2.0);
+            let right = self.x_of(frame + 1).min(self.span.max).max(left + 2.0);
+            match marks.last_mut() {
+                // Marks that touch are joined, or a seam would show between them.
+                Some(before) if before.max >= left => before.max = right,
+                _ => marks.push(Rangef::new(left, right)),
+            }
+            from = self.frame_at(right).max(frame + 1);
+        }
+        marks
+    }
 }
 
 fn line(ui: &mut Ui, text: RichText) {
@@ -175,4 +204,16 @@ fn verdict_in_words(original: &Original) -> (String, Color32) {
     }
     let reason = report.not_compared().unwrap_or("no water moves in it");
     (format!("is no match: {reason}"), UNSURE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_frames_between_two_pictures_are_not_marked() {
+        let timeline = Timeline { span: Rangef::new(0.0, 800.0), last: 80 };
+        let marks = timeline.marks(|from| [20, 21, 60].into_iter().find(|&frame| frame >= from));
+        assert_eq!(marks, [Rangef::new(200.0, 220.0), Rangef::new(600.0, 610.0)]);
+    }
 }
