@@ -38,8 +38,9 @@ pub(super) fn flood(scene: &SceneFile, node: usize, last_frame: u32) -> Option<S
         return None;
     }
     Some(format!(
-        "{} splashes, several in most frames, steer the waves; wrap all that changes the \
-         heights in the recorded step",
+        "the recorder found {} splashes, several in most frames, so the port would only be copying \
+         the heights; put all the code that changes the heights inside the recorded step, such as \
+         `CW_WAVES_STEP`",
         frames.len()
     ))
 }

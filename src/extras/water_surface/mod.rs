@@ -63,6 +63,13 @@ impl SwellWave {
 /// its descendants rides the waves. For a second pool, make one pool the child of the other, and put
 /// the scenery under the inner pool.
 ///
+/// The live texture does not hold the background, which is whatever was drawn before the water. Most
+/// blend functions still give the usual result, but there are exceptions:
+///
+/// - `DstAlpha` and `OneMinusDstAlpha` get the alpha of the texture, and not that of the background.
+/// - As a destination factor, `DstColor` and `OneMinusDstColor` get the colour of the texture.
+/// - A function that multiplies, such as `(DstColor, One)`, at most doubles the background's brightness.
+///
 /// ```
 /// use cocos_water::extras::WaterSurface;
 /// use cocos_water::{Rect, Scene, Sprite, Stage, Texture};
