@@ -38,7 +38,7 @@ pub(super) fn flood(scene: &SceneFile, node: usize, last_frame: u32) -> Option<S
         return None;
     }
     Some(format!(
-        "the recorder found {} splashes, several in most frames, so the port would only be copying \
+        "{} splashes were recorded, several in most frames, so the port would only be copying \
          the heights; put all the code that changes the heights inside the recorded step, such as \
          `CW_WAVES_STEP`",
         frames.len()
