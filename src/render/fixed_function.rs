@@ -13,6 +13,9 @@ use gl::types::GLenum;
 ///
 /// As in cocos2d-iphone 1.x, the modelview matrix is in **pixels**: a node that works in points
 /// scales by the content scale itself. The scope borrows its arrays until it ends.
+///
+/// A helper method can draw a node's arrays in its caller's scope, if the arrays are fields of the node.
+/// Declare it as `fn helper<'a>(&'a self, gl: &mut FixedFunction<'_, '_, 'a>)`.
 pub type FixedFunction<'painter, 'frame, 'arrays> = Scope<'painter, 'frame, 'arrays, Fixed>;
 
 #[derive(Debug)]
