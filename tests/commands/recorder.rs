@@ -261,7 +261,9 @@ fn classes_of_a_cocos2dx_app_are_recorded_alone() {
     assert_eq!(ran.stderr.matches("records no more of them: Sprite").count(), 1);
     let verdict = desk.run("compare water/PgeRippleSprite water/Waves1DNode").exits(0).stdout;
     assert_mentions(&verdict, &["2 of 2 captures", "10 state arrays: bit for bit"]);
-    assert!(!verdict.contains("left out"), "{verdict}");
+    // These waves do not state their colour, and nothing else goes unchecked.
+    assert_mentions(&verdict, &["left out: the colour"]);
+    assert_eq!(verdict.matches("left out").count(), 1, "{verdict}");
     assert_eq!(desk.list("water/PgeRippleSprite/images").len(), 2);
 
     launch(&desk, "water wrong").exits(0);

@@ -53,8 +53,11 @@ fn an_app_keeps_the_framebuffer_that_it_reads_from() {
 #[ignore = "needs gcc and the EGL and GL headers"]
 fn waves_that_blend_with_their_alpha_are_logged_in_the_colour_that_they_show() {
     let desk = build(C, "-DWAVES_ALPHA=0.6F tests/recorder/looks.c -lEGL -lGL");
+    launch(&desk, "stated stated").exits(0);
+    assert!(!desk.run("compare stated").stdout.contains("left out: the colour"));
+
     launch(&desk, "cap straight").exits(0);
-    desk.run("compare cap").exits(0);
+    assert_mentions(desk.run("compare cap").exits(0).stdout, &["left out: the colour"]);
     // The stand-in gives GL (105, 193, 212) times its alpha, which is here a straight colour.
     let waves = &scene(&desk, "cap/Waves1DNode")["node"][0];
     let logged = [&waves["color"][0], &waves["color"][1], &waves["color"][2], &waves["opacity"]];
