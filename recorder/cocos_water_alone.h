@@ -215,8 +215,11 @@ static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixel
         int color[3];
         for (int i = 0; i < 3; ++i) color[i] = (255 * rgba[i] + opacity / 2) / opacity;
         cw_format_(r, keys, "; color = [%d, %d, %d]; opacity = %d", color[0], color[1], color[2], opacity);
-        /* The port will draw whatever was measured, so a match says nothing about the colour. */
-        cw_left_out(r, "the colour and the opacity of the waves, since they were copied from what the class drew");
+        /* The port will draw whatever was measured, so a match says nothing about the colour. Waves that
+         * never splash cannot match, and a warning would turn their verdict from `still` into an error. */
+        if (r->has_splash) {
+            cw_left_out(r, "the colour and the opacity of the waves, since they were copied from what the class drew");
+        }
         break;
     }
     free(over_clear);

@@ -115,6 +115,7 @@ typedef struct {
     unsigned long frame_table_count;
     double bytes_written;
     double texels;
+    int has_splash; /* whether any `make_splash_at` has been logged */
     int failed;
 } cw_recorder;
 
@@ -438,6 +439,7 @@ static inline void cw_node(cw_recorder *r, const char *name, const char *type) {
 static inline void cw_call(cw_recorder *r, const char *node, const char *call) {
     if (!r || r->failed) return;
     ++r->events;
+    if (strcmp(call, "make_splash_at") == 0) r->has_splash = 1;
     cw_puts_(r, &r->tables, "\n\n[[event]]\nframe = ");
     cw_put_count_(r, &r->tables, 1, r->frames);
     cw_string(r, "node", node);

@@ -1,7 +1,7 @@
 /* Waves that are recorded alone through the C header, and whose state is right however they are drawn.
  *
  * usage: looks FOLDER plain | additive | straight | straight-stated | unblended | fainter | flickering |
- *                     hidden | idle | far | far-boxed | far-boxed-additive | percent | reading */
+ *                     hidden | idle | calm | far | far-boxed | far-boxed-additive | percent | reading */
 #include "painter.h"
 #include "waves.h"
 
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source);
     const cw_view view = {.drawing = {mode_has("hidden") ? NULL : draw, now}, .width = 120, .height = 60, .window = {240, 180}};
     for (; frame < 40 && !mode_has("idle"); ++frame) {
-        if (frame == 2) now[8] += 12;
+        if (frame == 2 && !mode_has("calm")) now[8] += 12;
         if (frame == 2 && mode_has("far")) cw_called(now, "make_splash_at; x = 42; amount = 12");
         CW_AROUND_STEP_(now, now, cw_end_step(now, 0.02F, &view)) step_waves(now, before, 0.98F, 0.75F);
     }

@@ -35,6 +35,14 @@ fn water_that_is_never_seen_is_named_and_does_not_pass() {
 
 #[test]
 #[ignore = "needs gcc and the EGL and GL headers"]
+fn waves_that_never_splash_are_still_and_no_error() {
+    let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
+    launch(&desk, "cap calm").exits(0);
+    assert_mentions(desk.run("compare cap --allow-still").exits(0).stdout, &["still    "]);
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
 fn a_format_is_not_read_past_its_end() {
     let desk = build(C, "tests/recorder/looks.c -lEGL -lGL");
     assert_mentions(launch(&desk, "cap percent").exits(0).stderr, &["can stand for a value"]);
