@@ -1,11 +1,10 @@
 //! A capture's entry in the report's overview: a thumbnail of one frame, and its scene's first comment.
 
+use crate::base::files;
 use crate::capture::FrameDifference;
 use crate::cli::scale::size_to_fit;
 use crate::scene_file::SceneFile;
 use image::{Rgb, RgbImage, imageops};
-use std::fs::File;
-use std::io::Read;
 
 const THUMBNAIL_SIDE: u32 = 192;
 /// The radius of the tint around a wrong pixel, in thumbnail pixels, so that a single one shows.
@@ -67,12 +66,9 @@ fn tint_around(tinted: &mut RgbImage, plain: &RgbImage, x: u32, y: u32) {
 
 /// The comment that the scene's file begins with, on one line. It is empty if there is none.
 pub(super) fn first_comment(scene: &SceneFile) -> String {
-    let mut start = Vec::new();
-    if let Ok(file) = File::open(&scene.path) {
-        // The comment is optional, so a read error is ignored.
-        let _ = file.take(BYTES_OF_START).read_to_end(&mut start);
-    }
-    let (start, ..) = encoding_rs::UTF_8.decode(&start);
+    // The comment is optional, so a read error is ignored.
+    let Ok(peeked) = files::peek(&scene.path, BYTES_OF_START) else { return String::new() };
+    let (start, ..) = encoding_rs::UTF_8.decode(&peeked.start);
 
     let mut words = Vec::new();
     for line in start.trim_start().lines() {

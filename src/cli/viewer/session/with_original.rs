@@ -78,6 +78,7 @@ impl Session {
         let Source::Capture(original) = &mut self.source else { return Ok(()) };
         let count = original.playlist.folders.len();
         let index = original.playlist.index;
+        let goal = original.goal;
         match key {
             Key::Num1 => self.mode = Mode::SideBySide,
             Key::Num2 => self.mode = Mode::Wipe,
@@ -92,10 +93,7 @@ impl Session {
             }
             Key::ArrowDown => self.choose_capture(index + 1)?,
             Key::ArrowUp => self.choose_capture(index + count - 1)?,
-            Key::Space | Key::P => {
-                self.pace.paused = true;
-                original.go_near(original.goal);
-            }
+            Key::Space | Key::P => self.go_near(goal),
             Key::Period | Key::ArrowRight => {
                 self.pace.paused = true;
                 original.step_on();
@@ -105,9 +103,8 @@ impl Session {
                 original.step_back();
             }
             Key::D => {
-                self.pace.paused = true;
                 let first_difference = original.verdicts.differing().first().copied();
-                original.go_near(first_difference.unwrap_or(original.goal));
+                self.go_near(first_difference.unwrap_or(goal));
             }
             _ => {}
         }
