@@ -9,8 +9,10 @@ use cocos_water::scene_file::{Player, Registry, SceneFile};
 use cocos_water::{Kernel, Renderer, Vec2};
 use libtest_mimic::{Arguments, Trial};
 use std::fs;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread;
 use support::*;
 
 /// The captures with a frame that is not the original's in every pixel on llvmpipe. The README
@@ -169,7 +171,10 @@ fn check_the_list(folder: &Path) {
 fn trial(group: &str, path: &Path, check: impl FnOnce(&Path) + Send + 'static) -> Trial {
     let path = path.to_owned();
     Trial::test(format!("{group}::{}", name_of(&path)), move || {
-        check(&path);
+        // The harness exits without waiting for its own threads to end. EGL frees a thread's state both
+        // when the thread ends and at exit, and it crashes if the two overlap. A join waits for the end.
+        let ended = thread::spawn(move || check(&path)).join();
+        ended.unwrap_or_else(|panic| resume_unwind(panic));
         Ok(())
     })
 }
