@@ -42,7 +42,7 @@ typedef struct cw_watched_ {
     cw_recorder recorder;
     cw_text_ type;
     cw_text_ keys;
-    cw_text_ look;         /* the keys that are read with each picture, as last logged */
+    cw_text_ look_keys;    /* the keys that are read with each picture, as last logged */
     cw_box box;            /* what its pictures show, in its own points */
     int pixels[2];         /* the size of its pictures, or 0 until it is declared */
     unsigned long next_picture;
@@ -193,11 +193,12 @@ static inline unsigned char *cw_redraw_(cw_recorder *r, int width, int height, c
     return rgba;
 }
 
-/* A pixel's opacity, from its alpha when drawn over transparent black and over opaque black. Blending with
- * SRC_ALPHA squares the alpha, so the opacity is worked out from how much of the backdrop is left. */
+/* A pixel's opacity, from its alpha when drawn over transparent black and over opaque black. The first
+ * alone would be wrong for water that blends with SRC_ALPHA, which squares the alpha. The difference between
+ * the two is what the water lets through of the backdrop, with either way of blending. */
 static inline int cw_opacity_(int over_clear, int over_opaque) {
-    const int left = over_opaque - over_clear;
-    return left > 0 ? 255 - left : over_clear;
+    const int let_through = over_opaque - over_clear;
+    return let_through > 0 ? 255 - let_through : over_clear;
 }
 
 /* Appends the `color` and `opacity` keys of waves, measured by drawing a row of pixels across `box`. */
@@ -208,6 +209,7 @@ static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixel
     for (size_t at = 0; over_opaque && at < 4 * (size_t)pixels; at += 4) {
         const unsigned char *rgba = over_clear + at;
         int opacity = cw_opacity_(rgba[3], over_opaque[at + 3]);
+        /* No channel of a premultiplied colour can be above its opacity. */
         for (int i = 0; i < 3; ++i) opacity = rgba[i] > opacity ? rgba[i] : opacity;
         if (opacity == 0) continue;
 
@@ -215,8 +217,8 @@ static inline void cw_put_water_color_(cw_recorder *r, cw_text_ *keys, int pixel
         int color[3];
         for (int i = 0; i < 3; ++i) color[i] = (255 * rgba[i] + opacity / 2) / opacity;
         cw_format_(r, keys, "; color = [%d, %d, %d]; opacity = %d", color[0], color[1], color[2], opacity);
-        /* The port will draw whatever was measured, so a match says nothing about the colour. Waves that
-         * never splash cannot match, and a warning would turn their verdict from `still` into an error. */
+        /* The port will draw whatever was measured, so a match says nothing about the colour. The note
+         * waits for a splash, because `compare` gives an error for still water with anything left out. */
         if (r->has_splash) {
             cw_left_out(r, "the colour and the opacity of the waves, since they were copied from what the class drew");
         }
@@ -257,6 +259,7 @@ static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     float size[2];
     float stage[2];
     for (int axis = 0; axis < 2; ++axis) {
+        /* Adding 0.99 rounds up, except for a size that is over a whole number only by a rounding error. */
         w->pixels[axis] = (int)cw_max_(1, cw_min_(own[axis] * scale + 0.99F, 1e6F));
         size[axis] = (float)w->pixels[axis] / scale;
         stage[axis] = view->window[axis] > 0 && !w->columns ? view->window[axis] : size[axis];
@@ -271,7 +274,7 @@ static inline void cw_declare_(cw_watched_ *w, const cw_view *view) {
     cw_put_list_(r, &r->view, CW_BACKDROP_, 4);
     if (view->engine) cw_format_(r, &r->view, "; engine = \"%s\"", view->engine);
 
-    /* The node is placed so that its box fills the stage. */
+    /* The node is placed so that its box fills the stage. `0 - x` avoids the -0 that `-x` can give. */
     cw_format_(r, &r->tables, "\n\n[[node]]; name = \"water\"; type = \"%s\"; anchor_point = [0, 0]", w->type.bytes);
     const float across = stage[0] / size[0];
     const float up = stage[1] / size[1];
@@ -295,7 +298,8 @@ static inline int cw_is_plain_(const cw_look *look, const cw_view *view) {
 static inline int cw_is_blank_(const unsigned char *rgba, int pixels) {
     for (int at = 0; at < 4 * pixels; at += 4) {
         for (int channel = 0; channel < 3; ++channel) {
-            if (rgba[at + channel] != (int)(255 * CW_BACKDROP_[channel] + 0.25F)) return 0;
+            const int backdrop = (int)(255 * CW_BACKDROP_[channel] + 0.25F); /* the product may be just too low */
+            if (rgba[at + channel] != backdrop) return 0;
         }
     }
     return 1;
@@ -307,27 +311,30 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     cw_recorder *r = &w->recorder;
     const cw_texture *texture = &view->texture;
     const int is_first = w->pixels[0] == 0;
-    cw_text_ look = {NULL, 0, 0};
+    cw_text_ look_keys = {NULL, 0, 0};
     cw_text_ picture = {NULL, 0, 0};
     cw_sampling_ old = {0, 0, 0, 0};
     if (is_first) cw_declare_(w, view);
 
-    cw_puts_(r, &look, ""); /* so that it is a string even with no keys */
+    cw_puts_(r, &look_keys, ""); /* so that it is a string even with no keys */
     if (texture->name) {
         char name[32];
         cw_publish_texture_(r, texture, name);
-        cw_put_image_(r, &look, name, texture);
-        /* The port has no mipmaps. */
+        cw_put_image_(r, &look_keys, name, texture);
+        /* The port has no mipmaps, so draw with the magnifying filter alone. Passing zeros only reads it. */
         const GLint mag_filter = cw_swap_filters_(texture->name, 0, 0).mag_filter;
         old = cw_swap_filters_(texture->name, mag_filter, 0);
     }
     /* A type may lack a sprite's keys, so they are left out until one is used. */
     if (view->look && !cw_is_plain_(view->look, view)) w->has_look = 1;
-    if (view->look && w->has_look) cw_put_look_(r, &look, view->look);
+    if (view->look && w->has_look) cw_put_look_(r, &look_keys, view->look);
 
     const cw_drawing drawing = view->drawing;
-    const cw_box bed = {w->box.left, w->box.bottom, w->box.right, w->box.bottom + 1};
-    if (drawing.draw && w->columns && !w->has_stated_color) cw_put_water_color_(r, &look, w->pixels[0], drawing, bed);
+    if (drawing.draw && w->columns && !w->has_stated_color) {
+        /* The bottom row is under water however the surface moves. */
+        const cw_box bottom_row = {w->box.left, w->box.bottom, w->box.right, w->box.bottom + 1};
+        cw_put_water_color_(r, &look_keys, w->pixels[0], drawing, bottom_row);
+    }
     unsigned char *rgba = drawing.draw ? cw_redraw_(r, w->pixels[0], w->pixels[1], drawing, w->box, CW_BACKDROP_) : NULL;
     if (texture->name) (void)cw_swap_filters_(texture->name, old.min_filter, 0);
     /* Drop the state of a blank frame, or water that nobody can see would match on its state alone. */
@@ -339,12 +346,12 @@ static inline cw_text_ cw_take_picture_(cw_watched_ *w, const cw_view *view) {
     free(rgba);
 
     /* The first look belongs to the node's declaration, and a later one is a call. */
-    if (!r->failed && (is_first || strcmp(look.bytes, w->look.bytes) != 0)) {
+    if (!r->failed && (is_first || strcmp(look_keys.bytes, w->look_keys.bytes) != 0)) {
         if (!is_first) cw_call(r, "water", "set");
-        cw_put_(r, &r->tables, look.bytes, look.length);
+        cw_put_(r, &r->tables, look_keys.bytes, look_keys.length);
     }
-    free(w->look.bytes);
-    w->look = look;
+    free(w->look_keys.bytes);
+    w->look_keys = look_keys;
     return picture;
 }
 

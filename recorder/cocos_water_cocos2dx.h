@@ -3,11 +3,14 @@
 //
 //     cocos_water::start();                                   once, before the first scene is made
 //
-// Sprites, pgeRippleSprite and RippleEffectSprite need nothing more. The recorder cannot read the settings
-// or the ripples of a PhysicsRippleSprite, so that class needs these calls:
+// The recorder finds sprites and water by itself, but it cannot see these calls, so report them:
 //
-//     cocos_water::physicsCreated(pool, "pool.png", config);  straight after create
-//     cocos_water::physicsRippled(pool, at, strength);        beside each addRipple
+//     cocos_water::physicsCreated(pool, "pool.png", config);  after PhysicsRippleSprite::create
+//     cocos_water::physicsRippled(pool, at, strength);        after PhysicsRippleSprite::addRipple
+//     cocos_water::wasReset(pool);                            after reset, on that class or pgeRippleSprite
+//
+// In each frame it walks the scene, and drafts each node: it writes down the node's present settings. The
+// follower, in cocos_water_follower.h, compares each draft with the last one and logs what has changed.
 #ifndef COCOS_WATER_COCOS2DX_H
 #define COCOS_WATER_COCOS2DX_H
 
@@ -24,6 +27,7 @@
 namespace cocos_water {
 namespace detail {
 
+// The engine's members are protected. A subclass may name them, and `object->*&Subclass::member` then reads one.
 struct OpenDirector : cc::Director {
     static std::vector<cc::Node *> statsLabels() {
         auto director = getInstance();
@@ -215,7 +219,8 @@ private:
         cw_check_parent(entry, parent.entry);
         if ((_classes.isRing(node) || PhysicsWitness::of(node)) && entry->updates == 0) {
             // The port updates a node before drawing it, so a new node is only declared at its first update.
-            if (!entry->is_water) {
+            const bool isDeclared = entry->is_water != 0;
+            if (!isDeclared) {
                 if (isShown) follower.spoils_picture = 1;
                 return;
             }
@@ -230,7 +235,8 @@ private:
         const cc::Vec2 corner = cc::PointApplyTransform(trim, node->getNodeToParentTransform()) - parent.trim;
         cw_draft_placement(&follower, corner.x, corner.y, node->getScaleX(), node->getScaleY(),
                            node->getRotationSkewX(), node->isVisible());
-        cw_follow(&follower, entry, why ? "Node" : type, parent.entry, node->getLocalZOrder() < 0);
+        const bool isBehindParent = node->getLocalZOrder() < 0;
+        cw_follow(&follower, entry, why ? "Node" : type, parent.entry, isBehindParent);
         for (auto child : node->getChildren()) visit(child, {entry, trim, isShown});
     }
 

@@ -1,4 +1,6 @@
 //! The rectangle that a scene is laid out in, and cocos2d's two projections of it.
+//!
+//! In this file, "the frame" is the picture that one frame is drawn into.
 
 use crate::base::error::{Error, Result};
 use crate::base::geometry::multiply;
@@ -81,13 +83,18 @@ impl Stage {
         };
         let [width, height] = stage.size_in_pixels();
         check_pixels("framebuffer (`size` times `content_scale`)", width, height)?;
-        Ok(stage.with_projection(stage.projection))
+        Ok(stage.with_new_matrix())
     }
 
     /// The same stage under another projection.
     #[must_use]
     pub fn with_projection(mut self, projection: Projection) -> Self {
         self.projection = projection;
+        self.with_new_matrix()
+    }
+
+    /// Computes the matrix again, after a change to something that it depends on.
+    fn with_new_matrix(mut self) -> Self {
         self.matrix = self.project(1.0);
         self
     }
@@ -96,13 +103,13 @@ impl Stage {
     /// later use `height / 1.1547005`, at which the frame is not magnified.
     pub fn with_z_eye(mut self, z_eye: f32) -> Result<Self> {
         self.own_z_eye = Some(Z_EYE.check(z_eye)?);
-        Ok(self.with_projection(self.projection))
+        Ok(self.with_new_matrix())
     }
 
     /// The same stage with the ratio of eye distance to height that `other` has.
     pub(crate) fn with_z_eye_like(mut self, other: &Self) -> Self {
         self.own_z_eye = other.own_z_eye.map(|z_eye| z_eye * (self.size.y / other.size.y));
-        self.with_projection(self.projection)
+        self.with_new_matrix()
     }
 
     /// The same stage with another content scale.
@@ -119,7 +126,7 @@ impl Stage {
     }
 
     /// The same stage in a frame of this many pixels, as when a window is not of the design size.
-    /// The content scale then applies to images alone.
+    /// The content scale then no longer decides the frame's size.
     pub fn with_framebuffer(self, [width, height]: [u32; 2]) -> Result<Self> {
         check_pixels("`framebuffer`", width, height)?;
         Ok(Self { framebuffer: Some([width, height]), ..self })
@@ -211,9 +218,10 @@ impl Stage {
         (self.size * self.content_scale).round().to_array().map(|side| side as u32)
     }
 
-    /// The projection matrix as cocos2d-x rebuilds it after drawing into a texture. The engine normalises
-    /// the view direction by multiplying by a reciprocal, which can give a length of just under 1.
+    /// The projection matrix as cocos2d-x rebuilds it after drawing into a texture. It can differ from
+    /// [`matrix`](Self::matrix) in the last bit.
     pub fn rebuilt_matrix(&self) -> Mat4 {
+        // The engine normalises the view direction with a reciprocal, so its length may be just under 1.
         self.project(self.z_eye() * (1.0 / self.z_eye()))
     }
 
@@ -249,7 +257,7 @@ impl Stage {
     /// coordinate t = 0, like the top of a loaded image.
     pub(crate) fn for_texture(mut self) -> Self {
         self.top_row_first = true;
-        self.with_projection(self.projection)
+        self.with_new_matrix()
     }
 
     /// Builds the projection matrix. `view_length` is the length of the view direction, which is 1
@@ -270,7 +278,7 @@ impl Stage {
         let near = if eye > 10.0 { 10.0 } else { eye / 2.0 };
         let far = eye + height / 2.0;
 
-        // The literal is tan(30 degrees) as the engine's libm returns it: one float above the nearest one.
+        // This is tan(30 degrees) with the engine's own rounding error, in the last bit.
         let focal = 1.0 / 0.577_350_3_f32;
         let depth = 1.0 / (far - near);
         let lens = Mat4::from_cols(

@@ -252,7 +252,8 @@ impl Check {
         // Nothing differs, but that only counts as a match if some moving water was checked.
         let checked = self.waters.checked();
         let last_frame = self.player.next_frame().saturating_sub(1);
-        let flood = checked.iter().find_map(|&node| splashes::flood(scene, node, last_frame));
+        let flood =
+            checked.iter().find_map(|&node| splashes::too_many_inferred(scene, node, last_frame));
         if flood.is_some() {
             report.verdict = Verdict::Error;
             report.not_compared = flood;

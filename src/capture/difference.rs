@@ -46,7 +46,7 @@ pub struct FrameDifference {
     pub(super) is_of_short_buffer: bool,
     /// The mean squared difference, where a channel's whole range is 1.
     #[cfg_attr(feature = "cli", serde(skip))]
-    pub(super) gap: f64,
+    pub(super) squared_error: f64,
 }
 
 impl FrameDifference {
@@ -96,7 +96,7 @@ pub struct ArrayDifference {
     pub(super) share_over: f64,
     /// The mean squared difference, divided by the square of the original's peak if that is above 1.
     #[cfg_attr(feature = "cli", serde(skip))]
-    pub(super) gap: f64,
+    pub(super) squared_error: f64,
 }
 
 impl ArrayDifference {
@@ -126,7 +126,7 @@ impl ArrayDifference {
             values_over: 0,
             limit: limits.for_arrays(original, port.unwrap_or_default()),
             share_over: WRONG_SIZE,
-            gap: f64::INFINITY,
+            squared_error: f64::INFINITY,
         };
         let Some(port) = port.filter(|_| wrong_size.is_none()) else { return found };
 
@@ -152,7 +152,7 @@ impl ArrayDifference {
         let count = original.len().max(1) as f64;
         found.differs = found.values_over > 0;
         found.share_over = found.values_over as f64 / count;
-        found.gap = squares / count / f64::from(peak(original).max(1.0)).powi(2);
+        found.squared_error = squares / count / f64::from(peak(original).max(1.0)).powi(2);
         found
     }
 

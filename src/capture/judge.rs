@@ -60,7 +60,7 @@ impl Judge {
             }
             if self.steps.is_some() {
                 for (x, mark) in marks.iter_mut().enumerate() {
-                    *mark = *mark && !self.is_short_buffers_doing(a, b, x as u32, y as u32);
+                    *mark = *mark && !self.is_due_to_few_bits(a, b, x as u32, y as u32);
                 }
             }
         }
@@ -71,16 +71,16 @@ impl Judge {
     ///
     /// Such a buffer rounds or dithers at each draw. That can move one pixel by two of the buffer's steps,
     /// but moves the mean of a few pixels by one step at most.
-    fn is_short_buffers_doing(&self, a: &RgbImage, b: &RgbImage, x: u32, y: u32) -> bool {
+    fn is_due_to_few_bits(&self, a: &RgbImage, b: &RgbImage, x: u32, y: u32) -> bool {
         let Some(steps) = self.steps else { return false };
         (0..3).all(|channel| {
             let step = steps[channel];
-            let ours = a[(x, y)][channel];
-            let theirs = b[(x, y)][channel];
+            let in_a = a[(x, y)][channel];
+            let in_b = b[(x, y)][channel];
             if self.limits.exact {
-                return ours / step == theirs / step;
+                return in_a / step == in_b / step;
             }
-            let gap = ours.abs_diff(theirs);
+            let gap = in_a.abs_diff(in_b);
             gap <= self.limits.levels
                 || gap <= 2 * step && mean_gap(a, b, [x, y], channel, 2 * step) <= f32::from(step)
         })
@@ -98,7 +98,7 @@ impl Judge {
         if original.dimensions() != port.dimensions() {
             found.differs = true;
             found.wrong_size = Some([original.dimensions().into(), size]);
-            found.gap = f64::INFINITY;
+            found.squared_error = f64::INFINITY;
             return (found, Pixels::none(size));
         }
 
@@ -106,14 +106,14 @@ impl Judge {
         let mut gaps = Vec::new();
         for (y, theirs, ours) in unequal_rows(original, port) {
             find_gaps(theirs, ours, &mut gaps);
-            self.close_ignored_gaps(y, &mut gaps);
+            self.zero_ignored_gaps(y, &mut gaps);
             squares += u64::from(sum_of_squares(&gaps));
 
             let largest = gaps.iter().copied().fold(0, u8::max);
             if largest > found.largest_difference {
-                let channel = gaps.iter().position(|&gap| gap == largest).unwrap_or(0);
+                let byte = gaps.iter().position(|&gap| gap == largest).unwrap_or(0);
                 found.largest_difference = largest;
-                found.x = (channel / 3) as u32;
+                found.x = (byte / 3) as u32;
                 found.y = y as u32;
             }
         }
@@ -125,12 +125,12 @@ impl Judge {
         found.is_of_short_buffer = self.steps.is_some();
         let compared = found.pixels_compared.max(1) as f64;
         found.percent_over = 100.0 * found.pixels_over as f64 / compared;
-        found.gap = squares as f64 / (255.0 * 255.0 * compared);
+        found.squared_error = squares as f64 / (255.0 * 255.0 * compared);
         (found, wrong)
     }
 
     /// Makes the ignored pixels of row `y` count as equal.
-    fn close_ignored_gaps(&self, y: usize, gaps: &mut [u8]) {
+    fn zero_ignored_gaps(&self, y: usize, gaps: &mut [u8]) {
         let Some(ignored) = &self.ignored else { return };
         for (x, pixel) in gaps.as_chunks_mut().0.iter_mut().enumerate() {
             if ignored.has(x, y) {

@@ -4,9 +4,10 @@ use super::FrameDifference;
 use crate::base::{Limit, Result};
 use std::fmt::{self, Display, Formatter};
 
-/// The percentage of the moving water that may be wrong is this factor times that of a whole frame.
+/// The limit for moving water is this many times the limit for a whole frame: 2% against 0.05%.
 const WATER_OVER_FRAME: f64 = 40.0;
 /// This many wrong pixels are allowed however little water moves, as drivers rasterise edges differently.
+/// A `percent` of 0 takes this allowance away.
 const STRAY_PIXELS: u64 = 4;
 /// The default percentage of a frame that may be wrong. It only allows for differences between drivers.
 const NOISE_PERCENT: f64 = 0.05;
@@ -18,7 +19,9 @@ const USUAL_PEAK: f64 = 10.0;
 #[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub struct Limits {
     pub(crate) exact: bool,
+    /// How far a value of a state array may be off.
     pub(crate) state: f64,
+    /// Whether `state` grows for an array of large values.
     pub(crate) state_scales: bool,
     pub(crate) levels: u8,
     pub(crate) percent: f64,
@@ -27,8 +30,8 @@ pub struct Limits {
 }
 
 impl Default for Limits {
-    /// State within 1e-4, or 1e-5 of an array's peak. A pixel is wrong if it is off by more than 4
-    /// levels. No block of 2 x 2 may be wrong, nor more than 2% of the moving water or 0.05% of a frame.
+    /// State within 1e-4, or 1e-5 of an array's peak if that is more. A pixel is wrong if it is off by more
+    /// than 4 levels. No block of 2 x 2 may be wrong, nor more than 2% of the moving water or 0.05% of a frame.
     fn default() -> Self {
         Self {
             exact: false,
@@ -104,6 +107,7 @@ impl Limits {
     }
 
     /// Whether a frame of `compared` pixels would differ if half of these `moving` ones were wrong.
+    /// A wrong ripple still gets some pixels right by chance, so not all of them can be counted on.
     pub(super) fn would_notice(&self, moving: u64, compared: u64) -> bool {
         let half = moving.div_ceil(2);
         self.is_too_much_of_water(half, moving) || self.is_too_much_of_frame(half, compared)

@@ -67,7 +67,7 @@ pub(crate) fn is_named(entry: &Path, name: &str) -> bool {
     entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
-/// The paths in a folder, sorted, without those that [`is_clutter`] rejects.
+/// The paths in a folder, sorted, with the [clutter](is_clutter) left out.
 pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(all_entries(folder)?.into_iter().filter(|path| !is_clutter(path)).collect())
 }

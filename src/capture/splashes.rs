@@ -5,10 +5,11 @@
 
 use crate::scene_file::{Event, SceneFile};
 
-/// A frame is crowded if it has several inferred splashes. Fewer crowded frames than this are taken for a
-/// burst of real splashes, however short the recording is.
+/// A frame is crowded if it has several inferred splashes. A few crowded frames may be a real burst of
+/// splashes, so it takes this many to raise a doubt.
 const FEWEST_CROWDED_FRAMES: usize = 4;
 
+/// The recorder writes an inferred splash as a `make_splash_at` with an `amount` and no `width`.
 fn inferred(scene: &SceneFile, node: usize) -> impl Iterator<Item = &Event> {
     scene.events.iter().filter(move |event| {
         event.node == node
@@ -27,14 +28,15 @@ pub(super) fn unchecked_method(scene: &SceneFile, node: usize) -> Option<String>
     ))
 }
 
-/// Says why a match of this node would prove nothing, if most frames since its first inferred splash are
-/// crowded. The original class then moves the water in a way that the port does not.
-pub(super) fn flood(scene: &SceneFile, node: usize, last_frame: u32) -> Option<String> {
+/// Returns an error message if most frames are crowded, counting from the first inferred splash. The
+/// "splashes" are then some other movement of the original, which the port would only be copying.
+pub(super) fn too_many_inferred(scene: &SceneFile, node: usize, last_frame: u32) -> Option<String> {
     let frames = inferred(scene, node).map(|event| event.frame);
     let frames: Vec<u32> = frames.filter(|&frame| frame <= last_frame).collect();
     let crowded = frames.chunk_by(|a, b| a == b).filter(|splashes| splashes.len() > 1).count();
     let span = (last_frame - frames.first()?) as usize;
-    if crowded < FEWEST_CROWDED_FRAMES || 2 * crowded <= span {
+    let is_flooded = crowded >= FEWEST_CROWDED_FRAMES && 2 * crowded > span;
+    if !is_flooded {
         return None;
     }
     Some(format!(

@@ -1,5 +1,7 @@
 //! A second run of the scene with its water frozen. Whatever differs from that run is moving water, so
 //! movement can be detected for any node type.
+//!
+//! The same run also finds the pixels on the edges of shapes, which drivers may draw differently.
 
 use super::pixels::Pixels;
 use super::{Judge, Screen};
@@ -15,13 +17,13 @@ pub(super) struct Still {
     pub(super) player: Player,
     frozen: Frozen,
     /// Whether a node that is not frozen may have moved. Every frame must then be drawn anew.
-    is_lively: bool,
+    may_move: bool,
     /// How many frames a change takes to show fully. A frame inherits its blend function from the frame
     /// before, and may show textures that were drawn in that frame.
     frames_to_settle: usize,
     /// How many frames remain until the latest change has settled.
     unsettled: usize,
-    /// How many of the file's nodes and events `is_lively` and `frames_to_settle` account for.
+    /// How many of the file's nodes and events `may_move` and `frames_to_settle` account for.
     nodes_seen: usize,
     events_seen: usize,
     /// Cached pictures of the latest frame. Each is only drawn when it is asked for.
@@ -35,7 +37,7 @@ impl Still {
         Ok(Self {
             player: Player::with_frozen(scene, kernel, frozen)?,
             frozen,
-            is_lively: false,
+            may_move: false,
             frames_to_settle: 2,
             unsettled: 0,
             nodes_seen: 0,
@@ -53,12 +55,13 @@ impl Still {
         wants_picture: bool,
         screen: &mut Screen,
     ) -> Result<()> {
-        self.look_at_new_tables();
+        self.catch_up_with_file();
         while self.player.next_frame() <= frame {
+            // An arrangement is a node being added, removed or given a new setting.
             let arrangements = self.player.arrangements();
             let is_first = self.player.next_frame() == 0;
             self.player.update()?;
-            if is_first || self.is_lively || self.player.arrangements() != arrangements {
+            if is_first || self.may_move || self.player.arrangements() != arrangements {
                 self.unsettled = self.frames_to_settle;
             }
 
@@ -81,12 +84,13 @@ impl Still {
         Ok(())
     }
 
-    fn look_at_new_tables(&mut self) {
+    /// Updates `may_move` and `frames_to_settle` for the nodes and events that the file has gained.
+    fn catch_up_with_file(&mut self) {
         let file = self.player.file();
 
         for (index, node) in file.nodes.iter().enumerate().skip(self.nodes_seen) {
             if !self.frozen.holds(index, file) && node.description.moves_by_itself {
-                self.is_lively = true;
+                self.may_move = true;
             }
             if node.description.output.is_some() {
                 self.frames_to_settle += 1;
@@ -94,7 +98,7 @@ impl Still {
         }
         for event in &file.events[self.events_seen..] {
             if !self.frozen.holds(event.node, file) && !file.only_arranges(event) {
-                self.is_lively = true;
+                self.may_move = true;
             }
         }
         self.nodes_seen = file.nodes.len();

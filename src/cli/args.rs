@@ -229,10 +229,10 @@ pub(super) struct CompareOptions {
     /// still being recorded
     #[arg(long)]
     pub(super) window: bool,
-    /// Write a film of the original beside the port, for one capture
+    /// Write an animation of the original beside the port, for one capture
     #[arg(long, value_name = "FILE.gif|apng|mp4")]
     pub(super) out: Option<PathBuf>,
-    /// The whole film's width in pixels, at least 260 [default: neither side is scaled]
+    /// The whole animation's width in pixels, at least 260 [default: neither side is scaled]
     #[arg(long, value_name = "PIXELS", requires = "out", allow_negative_numbers = true)]
     pub(super) width: Option<u32>,
     /// The largest difference allowed in a state array [default: 1e-4, or 1e-5 of the array's peak if

@@ -50,6 +50,7 @@ pub(super) fn warn_of(file: &SceneFile) {
 /// Prints a note for each file outside `folder` that the scene uses. Someone else's scene can name any
 /// file on the disk, whose content would otherwise get into the output unnoticed.
 pub(super) fn name_files_from_outside(file: &SceneFile, folder: &Path) {
+    // An empty path, which is the folder of `scene.toml`, cannot be made canonical without the dot.
     let Ok(folder) = Path::new(".").join(folder).canonicalize() else { return };
     // The first is the scene's own file.
     for path in file.files().skip(1) {

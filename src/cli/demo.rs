@@ -5,7 +5,7 @@ use super::args::{DemoName, DemoOptions};
 use super::demos::{self, Demo};
 use super::live::Rain;
 use super::output::{PendingFile, PendingFolder};
-use super::render::Film;
+use super::render::Clip;
 use super::{console, viewer};
 use crate::base::{Engine, Error, Result};
 use crate::scene::Kernel;
@@ -32,7 +32,7 @@ pub(super) fn run_or_render(options: &DemoOptions) -> Result<()> {
     console::note(format_args!("{reason}\nRendering the demo to a GIF instead."));
 
     let file = Demo::new(DEFAULT, None, Engine::default())?.scene(1.0)?;
-    Film::whole(file, Kernel::Literal)?
+    Clip::whole(file, Kernel::Literal)?
         .write(Format::Gif, || PendingFile::create_new(Path::new("cocos-water.gif")))
 }
 

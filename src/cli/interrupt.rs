@@ -29,7 +29,7 @@ pub(super) fn watch() {
     for signal in [SIGINT, SIGTERM, HANG_UP] {
         // SAFETY: the handler only stores to an atomic.
         unsafe {
-            // A signal that is ignored, as under `nohup`, stays so.
+            // The first call returns the old handler. A signal that was ignored, as under `nohup`, stays so.
             if libc::signal(signal, SIG_IGN) != SIG_IGN {
                 libc::signal(signal, request as extern "C" fn(c_int) as sighandler_t);
             }
@@ -59,15 +59,17 @@ fn end_on_request() {
 /// Removes unfinished output, and ends the process by raising the signal again. A shell only breaks out
 /// of a loop if the command died from the signal.
 pub(super) fn end_now() -> ! {
-    let _for_good = output::abandon();
+    // The lock is held until the end, so that no other thread starts or finishes an output.
+    let _lock = output::abandon();
     console::note("error: interrupted");
-    // SAFETY: none of these takes a pointer. `exit` would tear down a driver that is still drawing.
+    // SAFETY: none of these takes a pointer.
     unsafe {
         // On Windows, a process cannot report that a signal ended it.
         if cfg!(unix) {
             libc::signal(REQUEST.load(Relaxed), SIG_DFL);
             libc::raise(REQUEST.load(Relaxed));
         }
+        // Plain `exit` would tear down a driver that is still drawing.
         libc::_exit(STATUS)
     }
 }

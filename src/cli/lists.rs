@@ -37,7 +37,7 @@ pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
     }
 
     let mut lines = vec!["Every node takes name, type, parent, added, removed and:".to_owned()];
-    lines.extend(common_keys().iter().map(|key| key_line(key, 2, true)));
+    lines.extend(common_keys().iter().map(|key| key_line(&format!("  {}*", key.name), key)));
     lines.push(
         "Settings marked * can change later: every node has a call `set` that takes them."
             .to_owned(),
@@ -52,22 +52,22 @@ pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
 fn describe(description: &Description) -> Vec<String> {
     let mut lines = vec![format!("{}: {}", description.name, description.summary)];
     for key in description.own_keys() {
-        lines.push(key_line(key, 2, description.is_setting(key.name)));
+        let star = if description.can_change(key.name) { "*" } else { "" };
+        lines.push(key_line(&format!("  {}{star}", key.name), key));
     }
     // `set` is not listed, since a `*` already marks each key that it takes.
-    for call in description.calls.iter().filter(|call| call.name != "set") {
+    for call in description.calls.iter().filter(|call| !call.is_set()) {
         lines.push(format!("  call {}", call.name));
-        lines.extend(call.keys.iter().map(|key| key_line(key, 4, false)));
+        lines.extend(call.keys.iter().map(|key| key_line(&format!("    {}", key.name), key)));
     }
     lines.extend(description.arrays.iter().map(|(name, _)| format!("  state array {name}")));
     lines
 }
 
-fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
-    let star = if can_change { "*" } else { "" };
-    let name = format!("{:indent$}{}{star}", "", key.name);
+/// One row of the list. `label` is its first column.
+fn key_line(label: &str, key: &Key) -> String {
     let default = match &key.default {
-        Some(default) => format!("= {}", default.to_toml(true, None)),
+        Some(default) => format!("= {}", default.to_short_toml()),
         None if key.required => "required".to_owned(),
         None => "optional".to_owned(),
     };
@@ -76,8 +76,8 @@ fn key_line(key: &Key, indent: usize, can_change: bool) -> String {
         help => format!("{help} ({})", key.expects()),
     };
     let on_iphone = match &key.iphone_default {
-        Some(default) => format!("; {} on cocos2d-iphone", default.to_toml(true, None)),
+        Some(default) => format!("; {} on cocos2d-iphone", default.to_short_toml()),
         None => String::new(),
     };
-    format!("{name:<19} {default:<18} {help}{on_iphone}")
+    format!("{label:<19} {default:<18} {help}{on_iphone}")
 }

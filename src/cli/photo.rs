@@ -1,4 +1,4 @@
-//! A demo's picture. It is resized before it becomes a texture, so it may be larger than any texture.
+//! A demo's picture. It may be larger than any texture, because it is resized before it becomes one.
 //! It is shown in the colours that a photo viewer would show.
 
 use super::console;
@@ -39,6 +39,7 @@ impl Photo {
         let mut resized: DynamicImage = if image.color().has_alpha() {
             // Premultiplying keeps the colour of transparent pixels from bleeding into their neighbours.
             let mut weighted = image.to_rgba8();
+            // Of the two engines, cocos2d-iphone rounds to the nearest level.
             alpha::premultiply(Engine::Cocos2dIphone, &mut weighted);
             alpha::unpremultiplied(resize(&weighted.into(), width, height).into_rgba8()).into()
         } else {

@@ -114,7 +114,8 @@ impl WaterEffectSprite {
         Ok(())
     }
 
-    /// Replaces the normal map: x, y and z as red, green and blue. It should tile.
+    /// Replaces the normal map: x, y and z as red, green and blue. It should tile, since it is always
+    /// read with a linear filter and repeated.
     pub fn set_normal_map(&mut self, normal_map: Texture) {
         self.normal_map = normal_map.with_sampling(Sampling::Repeating);
     }

@@ -192,7 +192,7 @@ impl PgeRippleSprite {
     }
 
     /// The vertices in node space, as one triangle strip after another.
-    #[doc(alias("getVertice", "getEdgeVertice"))]
+    #[doc(alias = "getVertice")]
     pub fn vertices(&self) -> Cow<'_, [Vec2]> {
         Cow::Borrowed(&self.listing.vertice)
     }
@@ -253,6 +253,7 @@ impl PgeRippleSprite {
         if kernel == Kernel::Literal && !self.fix_quirks {
             self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
+            // The strips hold about two vertices for each quad.
             check_room_for(self.listing.buffer_size / 2)?;
             self.tuned = Some(Pge::enter(&self.listing));
         }
@@ -294,7 +295,9 @@ fn warn_of_another_engine(stage: Engine, texture: Engine) {
 
 /// Rebuilds the mesh and keeps `inverse`. The new mesh shows still water until the next update.
 fn tesselate_again(listing: &mut listing::PgeRippleSprite) {
-    let inverse = std::mem::take(&mut listing.inverse);
+    let inverse = listing.inverse;
+    // A new mesh is the right way up.
+    listing.inverse = false;
     listing.tesselate();
     listing.set_inverse(inverse);
     if !listing.ripple_list.is_empty() {
@@ -319,8 +322,8 @@ impl Textured for PgeRippleSprite {
         let max = mesh::max_coordinate(self.texture());
         let listing = self.leave_tuned_kernel();
         for ripple in &mut listing.ripple_list {
-            let share = ripple.center / size * max;
-            ripple.center_coordinate = Vec2::new(share.x, max.y - share.y);
+            let from_bottom = ripple.center / size * max;
+            ripple.center_coordinate = Vec2::new(from_bottom.x, max.y - from_bottom.y);
         }
         tesselate_again(listing);
     }
@@ -495,20 +498,23 @@ impl PgeRippleSprite {
         .still_until_called()
         .array("tex_coords", |node| Some(mesh::tex_coord_array(&node.tex_coords(), node.grid())))
         // The vertices never move, so the wireframe shows where the image under each vertex has moved to.
-        .wireframe(|node| Some(shifts(node, |place, shift| (place - shift) / units_a_point(node))))
+        .wireframe(|node| {
+            Some(shifts(node, |place, shift| (place - shift) / units_per_point(node)))
+        })
         .height_field(|node| Some(pushes(node)))
-        .probe(|node| Some(probes::sine_mesh(bent(node), pushes(node), units_a_point(node))))
+        .probe(|node| Some(probes::sine_mesh(bent(node), pushes(node), units_per_point(node))))
         .cells(mesh::cells)
         .on_touch(on_touch)
     }
 }
 
 fn on_touch(node: &PgeRippleSprite, touch: &Touch) -> Option<Call> {
-    let at = touch.at * units_a_point(node);
-    if at != at.clamp(Vec2::ZERO, node.texture().content_size()) {
+    let at = touch.at * units_per_point(node);
+    let is_on_image = at == at.clamp(Vec2::ZERO, node.texture().content_size());
+    if !is_on_image {
         return None;
     }
-    // Birkemose's demo uses strength 2.
+    // Birkemose's demo uses strength 2 for a touch. Rain is gentler.
     let strength = if touch.kind == TouchKind::Rain { 0.6 * touch.size } else { 2.0 };
     let call = Call::new("add_ripple").with("at", at).with("ripple_type", RippleType::Water);
     Some(call.with("strength", strength))
@@ -527,7 +533,7 @@ fn add_ripple(node: &mut PgeRippleSprite, args: &Args, _: &mut Director) -> Resu
 
 /// The number of mesh units in a point. Birkemose's class measures its mesh in pixels, and the
 /// article's in points.
-fn units_a_point(node: &PgeRippleSprite) -> f32 {
+fn units_per_point(node: &PgeRippleSprite) -> f32 {
     if node.is_birkemoses() { node.texture().content_scale() } else { 1.0 }
 }
 
@@ -548,15 +554,17 @@ fn push_at(node: &PgeRippleSprite, place: Vec2, shift: Vec2) -> f32 {
         .map(|ripple| (place - ripple.center).normalize_or_zero().dot(shift))
         .max_by(|a, b| a.abs().total_cmp(&b.abs()));
     match most_in_line {
-        Some(outwards) => shift.length().copysign(outwards) / units_a_point(node),
+        Some(outwards) => shift.length().copysign(outwards) / units_per_point(node),
         None => 0.0,
     }
 }
 
+/// The mesh with its present texture coordinates, for the inspector.
 fn bent(node: &PgeRippleSprite) -> BentMesh {
     BentMesh::new(node.grid(), node.tex_coords().into_owned(), node.texture(), node.get_inverse())
 }
 
+/// Calls `show` with each vertex's place, and with how far from there it reads the image.
 fn shifts<T>(node: &PgeRippleSprite, show: impl Fn(Vec2, Vec2) -> T) -> Sheet<T> {
     mesh::shifts(node.grid(), &node.tex_coords(), node.texture(), node.get_inverse(), show)
 }

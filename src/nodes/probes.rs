@@ -198,12 +198,12 @@ impl Vertex {
     }
 }
 
-/// Probes the nearest vertex of `pgeRippleSprite`. `units_a_point` is the number of mesh units in a point.
-pub(super) fn sine_mesh(mesh: BentMesh, pushes: Sheet<f32>, units_a_point: f32) -> Prober {
+/// Probes the nearest vertex of `pgeRippleSprite`. `units_per_point` is the number of mesh units in a point.
+pub(super) fn sine_mesh(mesh: BentMesh, pushes: Sheet<f32>, units_per_point: f32) -> Prober {
     Box::new(move |at| {
-        let vertex = mesh.nearest(at * units_a_point)?;
+        let vertex = mesh.nearest(at * units_per_point)?;
         let push = pushes.values()[vertex.y * pushes.columns() + vertex.x];
-        let probe = Probe::new(vertex.title(), vertex.place / units_a_point).number("push", push);
+        let probe = Probe::new(vertex.title(), vertex.place / units_per_point).number("push", push);
         Some(
             vertex
                 .add_s_and_t(probe)

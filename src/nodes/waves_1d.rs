@@ -117,11 +117,12 @@ impl Waves1DNode {
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         // The listing counts on cocos2d-iphone to have left this blend function in force.
         let drawn = painter.with_blend_func(Some(BlendFunc::ALPHA_PREMULTIPLIED), |painter| {
-            // The listing cannot draw without a step.
+            // The translation always steps as it draws, so it cannot serve when `update` takes the steps.
             if self.tuned.is_none() && self.clock.is_none() {
                 return self.listing.draw(painter);
             }
             let tuned = self.tuned.get_or_insert_with(|| Waves::enter(&self.listing));
+            // With a step rate, `update` has taken this frame's steps already.
             if self.clock.is_none() {
                 tuned.step(&mut self.listing);
             }
@@ -495,7 +496,7 @@ impl Waves1DNode {
             Key::number(AMOUNT).optional().help("points up; random, from -20 to 20, if left out"),
             Key::number(RANDOM)
                 .optional()
-                .help("what the original drew in place of the scene's next random number"),
+                .help("the random number to use, in place of the scene's next one"),
             Key::number(WIDTH).default(0).help("points to spread it over"),
         ];
 

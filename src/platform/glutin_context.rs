@@ -47,7 +47,7 @@ impl WindowContext {
         let template =
             ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-        // The picker cannot return an error, so if there is no format, it unwinds without a message.
+        // The closure that picks a format cannot return an error. If there is no format, it unwinds instead.
         let built = catch_unwind(AssertUnwindSafe(|| {
             builder.build(event_loop, template, |configs| {
                 configs.min_by_key(drawbacks).unwrap_or_else(|| resume_unwind(Box::new(())))
@@ -64,16 +64,16 @@ impl WindowContext {
         let height = NonZeroU32::new(size.height).unwrap_or(NonZeroU32::MIN);
         let attributes =
             SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
-        // SAFETY: it refers to `window`, which `Self` keeps for longer.
+        // SAFETY: the context refers to `window`, which `Self` keeps for longer.
         let context =
             unsafe { display.create_context(&config, &compatibility_attributes(Some(handle))) };
-        // SAFETY: the same.
+        // SAFETY: so does the surface.
         let surface =
             unsafe { display.create_window_surface(&config, &attributes) }.map_err(no_driver)?;
         let context =
             context.and_then(|context| context.make_current(&surface)).map_err(no_driver)?;
 
-        // Wayland never tears, and there a wait would block for as long as the window is hidden.
+        // On Wayland, waiting for vsync would block for as long as the window is hidden. It never tears anyway.
         let is_wayland = matches!(handle, RawWindowHandle::Wayland(_));
         let interval =
             if is_wayland { SwapInterval::DontWait } else { SwapInterval::Wait(NonZeroU32::MIN) };

@@ -69,11 +69,16 @@ impl BlendFunc {
     pub(super) fn for_transmission(self) -> Option<(GLenum, [BlendFactor; 2])> {
         use BlendFactor::*;
         match self.factors() {
+            // These are not the background times a factor that the draw alone decides.
             [DstAlpha | OneMinusDstAlpha, _] => None,
             [_, DstColor | OneMinusDstColor | DstAlpha | OneMinusDstAlpha] => None,
+            // The background is multiplied by `source + dst`.
             [DstColor, dst] => Some((gl::FUNC_ADD, [DstColor, dst])),
+            // `source * (1 - background)` takes some away, so the factor is `dst - source`.
             [OneMinusDstColor, dst] => Some((gl::FUNC_REVERSE_SUBTRACT, [DstColor, dst])),
+            // Alpha alone says how much of the background these keep.
             [_, One] | [One | SrcAlpha, OneMinusSrcAlpha] => None,
+            // Any other multiplies the background by `dst`.
             [_, dst] => Some((gl::FUNC_ADD, [Zero, dst])),
         }
     }

@@ -1,4 +1,6 @@
 //! Getting a finished frame out of its texture: into memory, or onto the screen.
+//!
+//! The null renderer has no `objects`, and makes no GL call.
 
 use super::compat;
 use super::renderer::Renderer;
@@ -61,26 +63,28 @@ impl Renderer {
     pub(crate) fn present(
         &mut self,
         canvas: &Texture,
-        [x, y, w, h]: [GLint; 4],
+        [x, y, shown_width, shown_height]: [GLint; 4],
         within: Option<[GLint; 2]>,
     ) -> Result<()> {
         let [width, height] = canvas.size_in_pixels().map(|side| side as GLint);
-        let filter = if [w, h] == [width, height] { gl::NEAREST } else { gl::LINEAR };
+        let filter =
+            if [shown_width, shown_height] == [width, height] { gl::NEAREST } else { gl::LINEAR };
+        // A driver with `flip_y` stores the canvas top row first. Reads and blits hide that, but a quad does not.
         let top_row_first = self.objects.as_ref().is_some_and(|objects| objects.extras.flip_y);
         self.forget_errors();
         // SAFETY: `reading` has the context current and in the baseline state.
         self.reading(canvas, |texture| unsafe {
-            if let Some([width, height]) = within {
+            if let Some([clip_width, clip_height]) = within {
                 gl::Enable(gl::SCISSOR_TEST);
-                gl::Scissor(0, 0, width.max(0), height.max(0));
+                gl::Scissor(0, 0, clip_width.max(0), clip_height.max(0));
             }
             // When the frame is not scaled, llvmpipe blits it many times faster than it draws a quad.
-            let right = x + w;
-            let top = y + h;
+            let right = x + shown_width;
+            let top = y + shown_height;
             gl::BlitFramebuffer(0, 0, width, height, x, y, right, top, COLOR_BUFFER_BIT, filter);
             // A driver's own settings can make a window multisampled, and a blit to such a window may fail.
             if gl::GetError() != gl::NO_ERROR {
-                gl::Viewport(x, y, w, h);
+                gl::Viewport(x, y, shown_width, shown_height);
                 fill_viewport(texture, top_row_first, filter);
             }
             gl::Disable(gl::SCISSOR_TEST);

@@ -1,7 +1,7 @@
 //! Gives a shader the `gl_FragCoord` that it would get on the screen, when it draws into a
 //! texture whose pixels are laid out differently.
 //!
-//! A layer stores its top row first, and `WaterSurface` draws its children with extra rows below the view.
+//! A `RenderTexture` stores its top row first, and `WaterSurface` draws its children with extra rows below the view.
 //! To hide this from a shader, `glsl.rs` rewrites its source to map the coordinate through a uniform.
 
 use crate::base::{Vec2, Vec4};

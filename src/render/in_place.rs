@@ -1,4 +1,4 @@
-//! Drawing into a texture instead of the view, so that the texture can be laid over the view afterwards.
+//! Drawing into a texture in place of the view, so that the texture can be laid over the view afterwards.
 //!
 //! A texel's alpha can only hide the background, but a blend function can also tint, brighten
 //! or invert it. Such a draw is repeated into a second texture, the transmission, which holds
@@ -12,8 +12,9 @@ use gl::types::{GLenum, GLuint};
 use std::ops::Range;
 
 impl Painter<'_> {
-    /// Like [`draw_into`](Self::draw_into), for a [premultiplied](Pass::premultiplied) target whose
-    /// `rows` hold the present view. Shaders get the `gl_FragCoord` that they would get in the view.
+    /// Like [`draw_into`](Self::draw_into), for a [premultiplied](Pass::premultiplied) target that
+    /// stands in for the view. The target may be taller than the view, and `rows` says which of its rows
+    /// line up with it. Shaders get the `gl_FragCoord` that they would get in the view.
     ///
     /// If a draw tints what is behind it, as multiplying does, `transmission` becomes a texture of the
     /// target's size. Otherwise it becomes `None`. Over a colour `behind`, the right picture is then
@@ -81,18 +82,18 @@ impl Painter<'_> {
     /// Returns the transmission's framebuffer, and whether this is its first use in the pass.
     /// Returns `None` outside `draw_in_place`, and under the null renderer.
     fn transmission_framebuffer(&mut self) -> Result<Option<(GLuint, bool)>> {
-        let Some(pass) = &mut self.in_place else { return Ok(None) };
+        let Some(in_place) = &mut self.in_place else { return Ok(None) };
         let Some(objects) = &mut self.objects else { return Ok(None) };
-        let is_new = pass.transmission.is_none();
-        let texture = match pass.transmission.take().or(pass.spare.take()) {
+        let is_new = in_place.transmission.is_none();
+        let texture = match in_place.transmission.take().or(in_place.spare.take()) {
             Some(texture) => texture,
-            None => new_transmission(pass.size, objects.info.float_targets)?,
+            None => new_transmission(in_place.size, objects.info.float_targets)?,
         };
         // SAFETY: with `objects`, the context is current and in the baseline state.
         let names = unsafe {
             // Making a texture binds it, and the draw still needs its own.
             let bound = driver::get(gl::TEXTURE_BINDING_2D);
-            let names = objects.texture(pass.transmission.insert(texture));
+            let names = objects.texture(in_place.transmission.insert(texture));
             gl::BindTexture(gl::TEXTURE_2D, bound);
             names?
         };

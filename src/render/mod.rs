@@ -32,8 +32,8 @@
 //! # }
 //! ```
 //!
-//! Every `unsafe` block rests on one fact: GL is called only with the renderer's context current
-//! and its entry points loaded, which [`Renderer::from_loader`] makes the host promise.
+//! Every GL call also needs the renderer's context to be current, with its entry points loaded. The
+//! caller of [`Renderer::from_loader`] promises that.
 
 #![expect(unsafe_code, reason = "GL is a C API")]
 

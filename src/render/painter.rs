@@ -241,7 +241,9 @@ impl Painter<'_> {
         // SAFETY: with `objects`, the context is current and in the baseline state.
         let [width, height] = unsafe { objects.texture(target) }?.size;
         let count = width as usize * height as usize;
-        check_memory("a copy of a render target", count * 20)?;
+        // There is room for the pixels, and for one channel of them that the caller may copy out.
+        let bytes_a_pixel = size_of::<Vec4>() + size_of::<f32>();
+        check_memory("a copy of a render target", count * bytes_a_pixel)?;
         let mut pixels = vec![Vec4::ZERO; count];
         // SAFETY: the context is current with tight packing, and the buffer holds every pixel.
         unsafe {

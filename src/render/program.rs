@@ -1,4 +1,4 @@
-//! GLSL ES programs as nodes hold them: source text, with no GL name.
+//! GLSL ES programs as nodes hold them: source text only. The renderer owns the compiled GL objects.
 
 use super::glsl::{self, Declarations};
 use crate::base::{Mat4, Vec2, Vec3, Vec4};
@@ -11,8 +11,8 @@ const SPRITE_VERTEX: &str = include_str!("../../shaders/sprite.vert");
 ///
 /// Each renderer compiles it on first use, with `highp` throughout. The attributes are
 /// `a_position`, `a_color` and `a_texCoord`. It gets cocos2d-x's built-in uniforms, such as
-/// `CC_MVPMatrix`, `CC_Time` and `CC_Texture0`, and need not declare them. `CC_Time.y` is the sum of
-/// the seconds that the scene has been updated by. `docs/node-reference.md` lists them all.
+/// `CC_MVPMatrix`, `CC_Time` and `CC_Texture0`, and need not declare them. `CC_Time.y` is the scene's
+/// time in seconds. `docs/node-reference.md` lists them all.
 ///
 /// A plain `Program` is static text, and can be a constant. An [`OwnedProgram`] holds text that
 /// was made or read while running.
@@ -31,7 +31,7 @@ pub type OwnedProgram = Program<Arc<str>>;
 
 mod sealed {
     pub trait Text: AsRef<str> {
-        /// What keeps the text alive, unless it is static.
+        /// Tells the renderer when the text has been freed. It is `None` for static text, which never is.
         fn owner(&self) -> Option<super::Weak<str>> {
             None
         }
@@ -109,8 +109,8 @@ impl OwnedProgram {
 
 impl<Text: Source> Program<Text> {
     /// Returns the type that the shaders declare a uniform with, such as `vec3` or `float[]`. A
-    /// built-in uniform counts if it is used. Macros are not expanded, so the answer is a
-    /// guess. Values are checked against the driver's types instead.
+    /// built-in uniform counts if it is used. Macros are not expanded, so the answer may be wrong
+    /// for a shader that declares its uniforms through them.
     pub fn uniform_type(&self, name: &str) -> Option<String> {
         self.uniforms().remove(name)
     }

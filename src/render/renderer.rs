@@ -144,7 +144,8 @@ impl Renderer {
             let [width, height] = canvas.size_in_pixels().map(|side| side as GLsizei);
             let framebuffer = painter.framebuffer_of(canvas)?;
             let viewport = setup.stage.viewport_in([0, 0, width, height]);
-            painter.bind(Surface { framebuffer, viewport, ..painter.surface }, &"");
+            let name_in_trace = "";
+            painter.bind(Surface { framebuffer, viewport, ..painter.surface }, &name_in_trace);
             rasterise_like_a_window(&painter);
             painter.clear(setup.clear_color.unwrap_or([0.0, 0.0, 0.0, 1.0]));
         } else if let Some(host) = &host {

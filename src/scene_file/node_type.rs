@@ -38,6 +38,12 @@ pub(crate) struct CallType {
     pub(super) is_setter: bool,
 }
 
+impl CallType {
+    pub(crate) fn is_set(&self) -> bool {
+        self.run.is_none()
+    }
+}
+
 /// A [`NodeType`] with the Rust type erased.
 pub(crate) struct Description {
     pub(crate) name: &'static str,
@@ -71,7 +77,8 @@ pub(crate) struct Description {
 }
 
 impl Description {
-    pub(crate) fn is_setting(&self, name: &str) -> bool {
+    /// Whether a `set` can change the key of this name.
+    pub(crate) fn can_change(&self, name: &str) -> bool {
         self.settings.iter().any(|(setting, _)| *setting == name)
     }
 
@@ -246,7 +253,7 @@ impl<T: Node> NodeType<T> {
         description.is_water = true;
         description.moves_by_itself = true;
         for call in &mut description.calls {
-            call.is_inherited = call.run.is_some();
+            call.is_inherited = !call.is_set();
         }
         NodeType { description, node: PhantomData }
     }

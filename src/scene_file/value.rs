@@ -36,14 +36,14 @@ pub(crate) struct Shader {
 pub struct Value(pub(crate) Data);
 
 impl Value {
-    /// The images in a table of uniforms, or else the value itself.
+    /// The values in which to look for images: those of a table of uniforms, or else the value itself.
     pub(crate) fn parts(&self) -> Vec<&Self> {
         if let Data::Uniforms(_, images) = &self.0 { images.values().collect() } else { vec![self] }
     }
 
     /// Whether the two values would be written as the same TOML.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.to_toml(true, None) == other.to_toml(true, None)
+        self.to_short_toml() == other.to_short_toml()
     }
 
     pub(crate) fn parts_mut(&mut self) -> Vec<&mut Self> {

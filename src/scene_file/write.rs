@@ -71,7 +71,7 @@ impl SceneFile {
     fn write_top(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let stage = &self.stage;
         writeln!(f, "version = {VERSION}")?;
-        writeln!(f, "size = {}", Value::from(stage.size()).to_toml(true, None))?;
+        writeln!(f, "size = {}", Value::from(stage.size()).to_short_toml())?;
         writeln!(f, "content_scale = {}", with_fractions(stage.content_scale()))?;
         writeln!(f, "projection = {}", quoted(name_of(stage.projection())))?;
         writeln!(f, "engine = {}", quoted(name_of(stage.engine())))?;
@@ -133,6 +133,11 @@ fn write_args(f: &mut Formatter, args: &Args, keys: &[Key], prefix: Option<&str>
 }
 
 impl Value {
+    /// The value as a person would type it, for messages and labels.
+    pub(crate) fn to_short_toml(&self) -> String {
+        self.to_toml(true, None)
+    }
+
     /// The value as TOML. With `whole`, a whole number is written as `1` and not `1.0`. With a
     /// `prefix`, a file's path is the prefix and its hashed name. With none, the path stays as the
     /// scene gave it.

@@ -17,9 +17,10 @@ pub mod physics_ripple_sprite;
 pub mod ripple_effect_sprite;
 pub mod waves_1d_node;
 
+// The crate is named as it is from outside, so that a copy of these files needs no change.
 use cocos_water::Vec2;
 
-/// The fragment shader from the listing of `RippleEffectSprite`.
+/// The translation of the fragment shader of `RippleEffectSprite`.
 pub const RIPPLE_EFFECT_SHADER: &str = include_str!("../../shaders/ripple_effect.frag");
 
 /// The distance between two points, as cocos2d's `ccpDistance` computes it. `hypot` would round

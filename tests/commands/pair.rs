@@ -120,7 +120,7 @@ fn a_film_that_cannot_be_made_is_refused_before_comparing() {
         ("cap --out pair", "takes a .gif, .apng or .mp4"),
         ("cap --width 400", "--out"),
         ("cap --out pair.gif --width 10", "--width"),
-        ("cap --out pair.gif --width 16384", "the film is 16384 x"),
+        ("cap --out pair.gif --width 16384", "the animation is 16384 x"),
         ("cap bare --out pair.gif", "one capture, but there are 2"),
         (". --out pair.gif", "one capture, but there are 2"),
         ("bare --out pair.gif", "has no pictures"),

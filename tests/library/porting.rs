@@ -44,13 +44,14 @@ impl Node for Tiles {
             .draw_into(Pass::render_texture(&texture, painter.stage())?.clear([0.0; 4]), draw)?;
 
         let vertices = [[0.0, 0.0], [2.0, 0.0], [0.0, 2.0], [2.0, 2.0]].map(Vec2::from);
+        let tex_coords = vertices;
         let mut gl = painter.fixed_function();
         gl.scalef(32.0, 32.0, 1.0);
         gl.bind_texture_2d(&texture)?;
         gl.enable_texture_2d();
         gl.color4f(1.0, 1.0, 1.0, 1.0);
         gl.vertex_pointer(&vertices);
-        gl.tex_coord_pointer(&vertices);
+        gl.tex_coord_pointer(&tex_coords);
         gl.enable_client_state(Attribute::Color);
         assert_refused(gl.draw_arrays(Primitive::Triangles, 0, 3), &["shortest array has 0"]);
         gl.disable_client_state(Attribute::Color);

@@ -67,7 +67,7 @@ pub(crate) fn measure(path: &Path) -> Result<Measures> {
         return Ok(Measures { size, file_bytes });
     }
 
-    // The header is unusually long, or else reading the whole file will say what is wrong.
+    // The header may be longer than usual. If the file is bad instead, reading it whole gives the error.
     let bytes = files::read(path, MAX_FILE_BYTES)?;
     let size = size_of(&bytes).map_err(|error| error.at(path.display()))?;
     Ok(Measures { size, file_bytes })

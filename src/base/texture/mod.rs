@@ -242,7 +242,7 @@ impl Texture {
         }
     }
 
-    /// Sets the engine. cocos2d-iphone pads every texture except a render target.
+    /// Sets the engine. On cocos2d-iphone, an image starts out padded, and a render target does not.
     pub(crate) fn made_for(self, engine: Engine) -> Self {
         Self { engine, padded: engine == Engine::Cocos2dIphone && !self.is_target(), ..self }
     }
@@ -300,7 +300,8 @@ impl Texture {
         self.engine
     }
 
-    /// Whether the image came with an alpha channel, which decides a sprite's blend function.
+    /// Whether the colours are multiplied by alpha, which decides a sprite's blend function. For an ordinary
+    /// image, that is whether it came with an alpha channel.
     pub fn has_premultiplied_alpha(&self) -> bool {
         self.premultiplied
     }
@@ -331,8 +332,8 @@ impl Texture {
         matches!(self.storage.content, Content::Target(_))
     }
 
-    /// The premultiplied RGBA bytes, top row first. It is `None` for a render target, and for a texture
-    /// that has been updated.
+    /// The RGBA bytes as GL gets them, top row first. It is `None` for a render target, and for a
+    /// texture that has been updated.
     pub fn pixels(&self) -> Option<&[u8]> {
         let Content::Pixels(first) = &self.storage.content else { return None };
         (self.storage.latest().version == 0).then_some(first)

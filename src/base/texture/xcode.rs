@@ -7,7 +7,7 @@ use image::DynamicImage;
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// The bytes of a chunk's length, kind and checksum.
 const CHUNK_OVERHEAD: usize = 12;
-/// Two complete `IDAT` chunks. The first holds zlib's header. The second holds zeros in place of zlib's
+/// Two complete `IDAT` chunks, each with its CRC. The first holds zlib's header. The second holds zeros in place of zlib's
 /// checksum, which the decoder does not check.
 const ZLIB_START: &[u8] = b"\0\0\0\x02IDAT\x78\x9c\x62\xa4\x91\x2b";
 const ZLIB_END: &[u8] = b"\0\0\0\x04IDAT\0\0\0\0\xea\x23\xe7\x07";
@@ -24,7 +24,9 @@ pub(super) fn as_plain_png(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut plain = SIGNATURE.to_vec();
     let mut was_data = false;
     // A chunk starts with four bytes of length and four of kind.
-    while let Some(([length, kind], _)) = rest.as_chunks::<4>().0.split_first_chunk() {
+    while let Some((length, after_length)) = rest.split_first_chunk::<4>()
+        && let Some(kind) = after_length.first_chunk::<4>()
+    {
         let chunk_bytes = (u32::from_be_bytes(*length) as usize).saturating_add(CHUNK_OVERHEAD);
         let (chunk, after) = rest.split_at(chunk_bytes.min(rest.len()));
 

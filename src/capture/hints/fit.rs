@@ -1,8 +1,9 @@
 //! Finding the one or two numbers, or the one colour or point, in which the original differs from
 //! the scene.
 //!
-//! Each number is scanned over a wide range. The best values are then refined, and rounded to the fewest
-//! digits that fit as well.
+//! A quantity is one setting or argument, such as a colour, and its parts are its separate numbers.
+//! To scan a number is to try a list of values for it. To settle numbers is to refine them, round them to
+//! the fewest digits that fit as well, and then check the whole capture with them.
 
 use super::minimise::minimise;
 use super::numbers::{Quantity, parts_of, quantities};
@@ -33,7 +34,7 @@ const SPOILED_FOR_EACH_MENDED: u64 = 3;
 /// A match that leaves no more than this fraction of the squared differences ends the search.
 const EXACT: f64 = 1e-3;
 
-/// A loose (inexact) match is replaced by one whose residue is less than this fraction of its own.
+/// A loose (inexact) match is replaced by one whose `error_left` is less than this fraction of its own.
 const CLEARLY_BETTER: f64 = 0.8;
 /// Numbers are settled in at most this many rounds, each on a larger sample.
 const MOST_ROUNDS: usize = 3;
@@ -59,7 +60,7 @@ impl Number {
 #[derive(Clone, Copy)]
 struct Lead {
     number: Number,
-    gap: f64,
+    squared_error: f64,
 }
 
 /// Numbers with which the whole capture matches.
@@ -67,7 +68,7 @@ pub(super) struct Found {
     pub(super) edited: EditedCapture,
     numbers: Vec<Number>,
     /// The fraction of the squared differences that remains, although the capture is within the limits.
-    pub(super) residue: f64,
+    pub(super) error_left: f64,
 }
 
 pub(super) struct Fit<'a> {
@@ -106,20 +107,20 @@ impl<'a> Fit<'a> {
         let all = (0..self.quantities.len()).flat_map(|quantity| self.numbers_of(quantity));
         let (constants, others): (Vec<Number>, Vec<Number>) =
             all.partition(|number| self.quantities[number.quantity].is_constant_of_water);
-        self.nearly_right(&constants, trials)
-            .or_else(|| self.nearly_right(&others, trials))
-            .or_else(|| self.one_of(&constants, trials))
-            .or_else(|| self.one_of(&others, trials))
+        self.scan_nearby(&constants, trials)
+            .or_else(|| self.scan_nearby(&others, trials))
+            .or_else(|| self.scan_widely(&constants, trials))
+            .or_else(|| self.scan_widely(&others, trials))
     }
 
     /// Looks for a match with a short scan of each number, since most wrong numbers are not far off.
-    fn nearly_right(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
-        let at_first = self.distance(&[], trials).gap;
+    fn scan_nearby(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
+        let at_first = self.distance(&[], trials).squared_error;
         for &number in numbers {
             let mut values = self.values_to_try(number, trials);
             values.retain(|other| other.is_within(NEAR, number));
             if let Some((distance, best)) = self.best_of(&[], values, trials)
-                && distance.gap <= PROMISING * at_first
+                && distance.squared_error <= PROMISING * at_first
                 && let Some(found) = self.settle(&mut [best], trials)
             {
                 return Some(found);
@@ -129,7 +130,7 @@ impl<'a> Fit<'a> {
     }
 
     /// Looks for a match by scanning the whole range of each number, and fills in `helpful`.
-    fn one_of(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
+    fn scan_widely(&mut self, numbers: &[Number], trials: &mut Trials<'_>) -> Option<Found> {
         // A coarse scan of each number ranks them, and may hit the exact value.
         let mut ranked = Vec::new();
         for &number in numbers {
@@ -137,19 +138,19 @@ impl<'a> Fit<'a> {
             let Some((distance, best)) = self.best_of(&[], values, trials) else {
                 continue;
             };
-            if distance.wrong == 0.0
+            if distance.share_wrong == 0.0
                 && let Some(found) = self.settle(&mut [best], trials)
             {
                 return Some(found);
             }
-            ranked.push(Lead { number: best, gap: distance.gap });
+            ranked.push(Lead { number: best, squared_error: distance.squared_error });
         }
 
         // Only the best few are worth a finer scan.
-        ranked.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-        let at_first = self.distance(&[], trials).gap;
+        ranked.sort_by(|a, b| a.squared_error.total_cmp(&b.squared_error));
+        let at_first = self.distance(&[], trials).squared_error;
         for lead in ranked.into_iter().take(REFINED) {
-            if lead.gap > HELPS * at_first {
+            if lead.squared_error > HELPS * at_first {
                 self.helpful.push(lead);
                 continue;
             }
@@ -158,10 +159,10 @@ impl<'a> Fit<'a> {
             if let Some(found) = self.settle(&mut refined, trials) {
                 return Some(found);
             }
-            let gap = self.distance(&refined, trials).gap;
-            self.helpful.push(Lead { number: refined[0], gap });
+            let squared_error = self.distance(&refined, trials).squared_error;
+            self.helpful.push(Lead { number: refined[0], squared_error });
         }
-        self.helpful.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        self.helpful.sort_by(|a, b| a.squared_error.total_cmp(&b.squared_error));
         None
     }
 
@@ -177,7 +178,7 @@ impl<'a> Fit<'a> {
     }
 
     /// Fits all the parts of a colour, a point or a size at once.
-    pub(super) fn one_key(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
+    pub(super) fn whole_quantity(&mut self, trials: &mut Trials<'_>) -> Option<Found> {
         for quantity in 0..self.quantities.len() {
             if let Some(mut point) = self.guess_as_point(quantity, trials)
                 && self.helps(&point, trials)
@@ -204,7 +205,7 @@ impl<'a> Fit<'a> {
         starts.retain(|start| self.helps(start, trials));
         let mut ranked = Vec::new();
         for start in starts {
-            ranked.push((self.distance(&start, trials).gap, start));
+            ranked.push((self.distance(&start, trials).squared_error, start));
         }
         ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         for (_, mut start) in ranked.into_iter().take(REFINED) {
@@ -222,7 +223,10 @@ impl<'a> Fit<'a> {
         let node = self.quantities[quantity].node_that_it_may_lie_on(&self.base.capture.scene)?;
         let middle = trials.middle_of_wrong_pixels(&self.base.capture, node)?;
         let [middle_x, middle_y] = middle.to_array().map(f64::from);
-        Some(vec![self.at(x, 2.0 * middle_x - x.value), self.at(y, 2.0 * middle_y - y.value)])
+        Some(vec![
+            self.with_value(x, 2.0 * middle_x - x.value),
+            self.with_value(y, 2.0 * middle_y - y.value),
+        ])
     }
 
     /// Guesses a size by scaling both its parts together, since changing either alone may not help.
@@ -230,8 +234,9 @@ impl<'a> Fit<'a> {
         let [x, y] = self.numbers_of(quantity)[..] else { return None };
         let mut measured = Vec::new();
         for factor in [0.25, 0.5, 2.0, 4.0] {
-            let pair = vec![self.at(x, factor * x.value), self.at(y, factor * y.value)];
-            measured.push((self.distance(&pair, trials).gap, pair));
+            let pair =
+                vec![self.with_value(x, factor * x.value), self.with_value(y, factor * y.value)];
+            measured.push((self.distance(&pair, trials).squared_error, pair));
         }
         let (_, best) = measured.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b))?;
         Some(best)
@@ -274,7 +279,7 @@ impl<'a> Fit<'a> {
 
     /// Finds other numbers that fix the capture as well as `found` does, as `dt` can stand in for a speed.
     /// Such a number is off by about the same factor, or about the same amount.
-    pub(super) fn equals_of(
+    pub(super) fn alternatives_to(
         &mut self,
         found: &Found,
         trials: &mut Trials<'_>,
@@ -284,7 +289,7 @@ impl<'a> Fit<'a> {
         let factor = number.value / stated;
         let amount = number.value - stated;
 
-        let mut equals = Vec::new();
+        let mut alternatives = Vec::new();
         let before = self.distance(&[], trials);
         for quantity in (0..self.quantities.len()).filter(|&other| other != number.quantity) {
             for other in self.numbers_of(quantity) {
@@ -297,16 +302,16 @@ impl<'a> Fit<'a> {
                 }
                 values.retain(|value| value.is_finite());
 
-                let tried = values.into_iter().map(|value| self.at(other, value)).collect();
+                let tried = values.into_iter().map(|value| self.with_value(other, value)).collect();
                 if let Some((distance, best)) = self.best_of(&[], tried, trials)
-                    && distance.gap <= PROMISING * before.gap
-                    && let Some(equal) = self.settle(&mut [best], trials)
+                    && distance.squared_error <= PROMISING * before.squared_error
+                    && let Some(alternative) = self.settle(&mut [best], trials)
                 {
-                    equals.push(equal.edited);
+                    alternatives.push(alternative.edited);
                 }
             }
         }
-        equals
+        alternatives
     }
 
     /// Refines the numbers, and returns their roundest values if those are an exact match.
@@ -315,13 +320,13 @@ impl<'a> Fit<'a> {
         let found = self.settle_on_growing_sample(numbers, trials);
         trials.sample = sample;
         let found = found?;
-        if found.residue <= EXACT {
+        if found.error_left <= EXACT {
             return Some(found);
         }
         if self
             .loose_match
             .as_ref()
-            .is_none_or(|best| found.residue < CLEARLY_BETTER * best.residue)
+            .is_none_or(|best| found.error_left < CLEARLY_BETTER * best.error_left)
         {
             self.loose_match = Some(found);
         }
@@ -338,15 +343,15 @@ impl<'a> Fit<'a> {
             let frames = trials.sample.len();
             let before = self.distance(&[], trials);
             self.refine(numbers, trials);
-            let left = self.distance(numbers, trials).wrong / before.wrong;
-            if left.is_nan() || left > PROMISING {
+            let share_left = self.distance(numbers, trials).share_wrong / before.share_wrong;
+            if share_left.is_nan() || share_left > PROMISING {
                 return None;
             }
 
             let after = self.polish(numbers, trials);
             let rounded = self.roundest(numbers, after, before, trials);
-            if self.closest.as_ref().is_none_or(|closest| left < closest.left) {
-                self.closest = Some(Miss { left, edited: self.edited(&rounded) });
+            if self.closest.as_ref().is_none_or(|closest| share_left < closest.share_left) {
+                self.closest = Some(Miss { share_left, edited: self.edited(&rounded) });
             }
 
             // Round numbers make the better hint, so they are checked first.
@@ -355,7 +360,11 @@ impl<'a> Fit<'a> {
             for numbers in candidates {
                 let edited = self.edited(&numbers);
                 if trials.matches(&edited.capture) {
-                    return Some(Found { edited, numbers, residue: after.gap / before.gap });
+                    return Some(Found {
+                        edited,
+                        numbers,
+                        error_left: after.squared_error / before.squared_error,
+                    });
                 }
             }
 
@@ -369,8 +378,9 @@ impl<'a> Fit<'a> {
 
     fn refine(&self, numbers: &mut [Number], trials: &mut Trials<'_>) {
         let start = numbers.to_vec();
-        let steps =
-            minimise(start.len(), |steps| self.distance(&self.moved(&start, steps), trials).gap);
+        let steps = minimise(start.len(), |steps| {
+            self.distance(&self.moved(&start, steps), trials).squared_error
+        });
         for (number, refined) in numbers.iter_mut().zip(self.moved(&start, &steps)) {
             *number = self.rounded(refined, MOST_DIGITS);
         }
@@ -382,7 +392,7 @@ impl<'a> Fit<'a> {
 
     /// The number, moved by `steps` times its [`first_step`](Self::first_step).
     fn stepped(&self, number: Number, steps: f64) -> Number {
-        self.at(number, number.value + steps * self.first_step(number))
+        self.with_value(number, number.value + steps * self.first_step(number))
     }
 
     /// Nudges each number in turn, by smaller and smaller steps, and returns the distance that is left. This
@@ -392,13 +402,13 @@ impl<'a> Fit<'a> {
         for share in [1.0, 1.0, 0.4, 0.4, 0.15, 0.05] {
             for index in 0..numbers.len() {
                 for steps in [share, -share] {
-                    if least.gap == 0.0 {
+                    if least.squared_error == 0.0 {
                         return least;
                     }
                     let mut nudged = numbers.to_vec();
                     nudged[index] = self.rounded(self.stepped(numbers[index], steps), MOST_DIGITS);
                     let distance = self.distance(&nudged, trials);
-                    if distance.gap < least.gap {
+                    if distance.squared_error < least.squared_error {
                         least = distance;
                         numbers.copy_from_slice(&nudged);
                     }
@@ -426,12 +436,12 @@ impl<'a> Fit<'a> {
         before: Distance,
         trials: &mut Trials<'_>,
     ) -> Vec<Number> {
-        let good_enough = 1.05 * exact.gap + 1e-6 * before.gap.min(1.0);
+        let good_enough = 1.05 * exact.squared_error + 1e-6 * before.squared_error.min(1.0);
         // Round all the numbers together, since one may be making up for another's error.
         for digits in 1..MOST_DIGITS {
             let rounded: Vec<Number> =
                 numbers.iter().map(|&number| self.rounded(number, digits)).collect();
-            if self.distance(&rounded, trials).gap <= good_enough {
+            if self.distance(&rounded, trials).squared_error <= good_enough {
                 return rounded;
             }
         }
@@ -439,14 +449,17 @@ impl<'a> Fit<'a> {
     }
 
     fn helps(&self, numbers: &[Number], trials: &mut Trials<'_>) -> bool {
-        self.distance(numbers, trials).gap <= HELPS * self.distance(&[], trials).gap
+        self.distance(numbers, trials).squared_error
+            <= HELPS * self.distance(&[], trials).squared_error
     }
 
     /// Whether the number changes anything that is being compared.
     fn matters(&self, number: Number, trials: &mut Trials<'_>) -> bool {
         let now = self.distance(&[], trials);
         let others = [0.5 * number.value - 1.0, 2.0 * number.value + 1.0];
-        others.into_iter().any(|value| self.distance(&[self.at(number, value)], trials) != now)
+        others
+            .into_iter()
+            .any(|value| self.distance(&[self.with_value(number, value)], trials) != now)
     }
 
     /// Whether the number is already about right, so that most of its scan can be skipped. The test is that
@@ -456,8 +469,8 @@ impl<'a> Fit<'a> {
             return is_pinned;
         }
         let step = if number.value == 0.0 { 1.0 } else { PINNED_WITHIN * number.value };
-        let is_pinned = self.only_spoils(self.at(number, number.value + step), trials)
-            && self.only_spoils(self.at(number, number.value - step), trials);
+        let is_pinned = self.only_spoils(self.with_value(number, number.value + step), trials)
+            && self.only_spoils(self.with_value(number, number.value - step), trials);
         self.pinned.push((number, is_pinned));
         is_pinned
     }
@@ -499,7 +512,7 @@ impl<'a> Fit<'a> {
         for value in values {
             // People choose round numbers, so a narrow minimum is likeliest to lie on one.
             let is_near = (value / number.value - 1.0).abs() < 0.1;
-            let tried = self.rounded(self.at(number, value), if is_near { 4 } else { 2 });
+            let tried = self.rounded(self.with_value(number, value), if is_near { 4 } else { 2 });
             if tried != number && !scan.contains(&tried) {
                 scan.push(tried);
             }
@@ -511,7 +524,7 @@ impl<'a> Fit<'a> {
         let mut scan = Vec::new();
         for step in -FINE_STEPS..=FINE_STEPS {
             let factor = 1.0 + FINE_STEP * f64::from(step);
-            scan.push(self.at(number, factor * number.value));
+            scan.push(self.with_value(number, factor * number.value));
         }
         scan
     }
@@ -529,7 +542,7 @@ impl<'a> Fit<'a> {
             let numbers = [fixed, &[number]].concat();
             tried.push((self.distance(&numbers, trials), number));
         }
-        tried.into_iter().min_by(|(a, _), (b, _)| a.gap.total_cmp(&b.gap))
+        tried.into_iter().min_by(|(a, _), (b, _)| a.squared_error.total_cmp(&b.squared_error))
     }
 
     /// Each part of the quantity, as the scene has it.
@@ -539,13 +552,13 @@ impl<'a> Fit<'a> {
     }
 
     /// `number` with the nearest value to `value` that its key allows.
-    fn at(&self, number: Number, value: f64) -> Number {
+    fn with_value(&self, number: Number, value: f64) -> Number {
         Number { value: self.quantities[number.quantity].allowed(value), ..number }
     }
 
     fn rounded(&self, number: Number, digits: usize) -> Number {
         let text = format!("{:.*e}", digits - 1, number.value);
-        self.at(number, text.parse().unwrap_or(number.value))
+        self.with_value(number, text.parse().unwrap_or(number.value))
     }
 
     fn distance(&self, numbers: &[Number], trials: &mut Trials<'_>) -> Distance {

@@ -1,5 +1,7 @@
 //! Finding a function's minimum near the origin, by Nelder and Mead's simplex method. It needs no
 //! derivatives, and follows the narrow valley in which one number makes up for another.
+//!
+//! The function must not be negative. The method's last resort, which shrinks the whole simplex, is left out.
 
 /// The search takes at most `STEPS` times the square of the dimensions, capped at `MOST_STEPS`.
 const STEPS: usize = 22;
@@ -14,7 +16,7 @@ struct Corner {
     point: Vec<f64>,
 }
 
-/// Returns the lowest point found. The search starts at the origin, with a step of 1 along each axis.
+/// Returns the lowest point found. The search starts at the origin, with a step of -1 along each axis.
 pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64) -> Vec<f64> {
     let mut measure = |point: Vec<f64>| Corner { height: height(&point), point };
     let mut simplex = vec![measure(vec![0.0; dimensions])];

@@ -109,46 +109,46 @@ pub(crate) fn explain(
 /// Searches for edits that explain the difference. `near` holds the captured frames from the first
 /// difference on, within `SAMPLED_FRAMES`.
 fn search(trials: &mut Trials<'_>, plain: &EditedCapture, near: &[u32]) -> Option<Finding> {
-    let Miss { left, edited: suspected } = try_suspects(trials, plain);
-    if left < MUCH_CLOSER && trials.matches(&suspected.capture) {
+    let Miss { share_left, edited: suspected } = try_suspects(trials, plain);
+    if share_left < MUCH_CLOSER && trials.matches(&suspected.capture) {
         return Some(Finding::Matches(vec![suspected]));
     }
 
     // A suspect that helps may only be standing in for a wrong number, so fit both with and without it.
     let mut bases = vec![plain];
-    if left <= SUSPECT_IS_A_BASE {
+    if share_left <= SUSPECT_IS_A_BASE {
         bases.push(&suspected);
     }
     choose_what_to_fit_on(trials, plain, near);
     let mut fits = Vec::new();
     for base in bases {
         // Nothing can be fitted to frames of another size.
-        if trials.distance(base).gap.is_finite() || !trials.with_pictures {
+        if trials.distance(base).squared_error.is_finite() || !trials.with_pictures {
             fits.push(Fit::new(base, near[0], trials));
         }
     }
 
     // The simplest explanation comes first.
-    for method in [Fit::one_number, Fit::one_key, Fit::two_numbers] {
+    for method in [Fit::one_number, Fit::whole_quantity, Fit::two_numbers] {
         for fit in &mut fits {
             if let Some(found) = method(fit, trials) {
-                let equals = fit.equals_of(&found, trials);
-                return Some(Finding::Matches([vec![found.edited], equals].concat()));
+                let alternatives = fit.alternatives_to(&found, trials);
+                return Some(Finding::Matches([vec![found.edited], alternatives].concat()));
             }
         }
     }
 
     // With no exact match, one that is merely within the limits will do.
     let loose = fits.iter().filter_map(|fit| fit.loose_match.as_ref());
-    if let Some(found) = loose.min_by(|a, b| a.residue.total_cmp(&b.residue)) {
+    if let Some(found) = loose.min_by(|a, b| a.error_left.total_cmp(&b.error_left)) {
         return Some(Finding::Matches(vec![found.edited.clone()]));
     }
 
     let mut misses: Vec<_> = fits.into_iter().filter_map(|fit| fit.closest).collect();
-    if left < 1.0 {
-        misses.push(Miss { left, edited: suspected.clone() });
+    if share_left < 1.0 {
+        misses.push(Miss { share_left, edited: suspected.clone() });
     }
-    let closest = misses.into_iter().min_by(|a, b| a.left.total_cmp(&b.left))?.edited;
+    let closest = misses.into_iter().min_by(|a, b| a.share_left.total_cmp(&b.share_left))?.edited;
     if !trials.is_much_closer(&closest.capture) {
         return None;
     }
@@ -161,7 +161,7 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
     trials.sample = vec![last.unwrap_or(first)];
     // If the state differs, fit on it alone: that is quicker and more informative than pictures.
     trials.with_pictures = trials.before.first_differing_array.is_none();
-    if trials.distance(plain).wrong == 0.0 {
+    if trials.distance(plain).share_wrong == 0.0 {
         trials.sample = vec![first];
         trials.with_pictures = true;
     }
@@ -170,14 +170,14 @@ fn choose_what_to_fit_on(trials: &mut Trials<'_>, plain: &EditedCapture, near: &
 /// Applies the suspects that reduce the error. There may be several causes, so each round keeps the
 /// suspect that helps most and tries the rest again.
 fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> Miss {
-    let at_first = trials.distance(plain).wrong;
-    let mut left = at_first;
+    let at_first = trials.distance(plain).share_wrong;
+    let mut share_left = at_first;
     let mut edited = plain.clone();
-    while left > 0.0 && edited.changes.len() < MOST_CAUSES {
-        let mut least = SUSPECT_HELPS * left;
+    while share_left > 0.0 && edited.changes.len() < MOST_CAUSES {
+        let mut least = SUSPECT_HELPS * share_left;
         let mut best = None;
         for suspect in suspects::suspects(&edited, &trials.sample.clone()) {
-            let wrong = trials.distance(&suspect).wrong;
+            let wrong = trials.distance(&suspect).share_wrong;
             if wrong < least {
                 least = wrong;
                 best = Some(suspect);
@@ -187,8 +187,8 @@ fn try_suspects(trials: &mut Trials<'_>, plain: &EditedCapture) -> Miss {
             }
         }
         let Some(best) = best else { break };
-        left = least;
+        share_left = least;
         edited = best;
     }
-    Miss { left: left / at_first, edited }
+    Miss { share_left: share_left / at_first, edited }
 }

@@ -80,7 +80,7 @@ impl Quantity {
     }
 
     fn words(&self, value: &Value, scene: &SceneFile) -> String {
-        let statement = format!("with `{} = {}`", self.key.name, value.to_toml(true, None));
+        let statement = format!("with `{} = {}`", self.key.name, value.to_short_toml());
         let Some(node) = self.node() else { return statement };
         let name = scene.nodes[node].name.escape_debug();
         match &self.place {

@@ -34,7 +34,7 @@ pub(super) fn suspects<'a>(
     let sample: Vec<_> = sample.iter().filter_map(|frame| capture.moments.get(frame)).collect();
 
     let mut others = mesh_sizes(edited, &sample);
-    others.extend(later_eye(edited));
+    others.extend(eye_of_later_engines(edited));
     others.extend(shifts_in_time(edited));
     others.extend(switches(edited));
     let mut stages = other_engines(stage);
@@ -66,7 +66,7 @@ pub(super) fn suspects<'a>(
     others.into_iter().chain(restaged)
 }
 
-fn later_eye(edited: &EditedCapture) -> Option<EditedCapture> {
+fn eye_of_later_engines(edited: &EditedCapture) -> Option<EditedCapture> {
     let stage = edited.capture.scene.stage;
     if stage.projection() != Projection::Perspective {
         return None;

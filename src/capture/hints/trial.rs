@@ -1,4 +1,6 @@
-//! Trying a change to a capture on a few of its frames, many times over and within a budget.
+//! Trying a change to a capture, many times over and within a budget.
+//!
+//! A trial plays the changed scene, and compares only a few of the capture's frames: the sample.
 
 use crate::base::{Result, Vec2};
 use crate::capture::pixels::Pixels;
@@ -74,7 +76,7 @@ impl EditedCapture {
     pub(super) fn with_key(&self, node: usize, key: &Key, value: &Value) -> Self {
         let name = key.name;
         let node_name = self.capture.scene.nodes[node].name.escape_debug();
-        let words = format!("with `{name} = {}` on `{node_name}`", value.to_toml(true, None));
+        let words = format!("with `{name} = {}` on `{node_name}`", value.to_short_toml());
         self.with(ChangeKind::Key { name, node: Some(node) }, words, |capture| {
             capture.scene = capture.scene.with_key(node, name, value);
         })
@@ -88,18 +90,20 @@ impl EditedCapture {
 
 /// Changes that are not known to match, and how near they came.
 pub(super) struct Miss {
-    /// The fraction of the error that they leave.
-    pub(super) left: f64,
+    /// The wrong pixels and values that remain with these changes, as a fraction of those without them.
+    pub(super) share_left: f64,
     pub(super) edited: EditedCapture,
 }
 
 /// How far a trial is from the capture.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Distance {
-    /// The fraction that is over the limit, summed over the sample's pictures and arrays.
-    pub(super) wrong: f64,
-    /// The sum of their mean squared differences, which falls smoothly towards the right value.
-    pub(super) gap: f64,
+    /// The fraction of the pixels or values that are over the limit, summed over the sample's pictures and
+    /// arrays. It says whether a trial matches.
+    pub(super) share_wrong: f64,
+    /// The sum of their mean squared differences. It falls smoothly towards the right value, so it says
+    /// which way to search.
+    pub(super) squared_error: f64,
 }
 
 /// Everything that decides a trial's outcome. It is the key of the `outcomes` cache.
@@ -193,7 +197,7 @@ impl<'a> Trials<'a> {
     /// The distance of `capture` on the sample. It is infinite if the changed scene fails to play.
     fn measure(&mut self, capture: &Capture) -> Distance {
         let played = self.play(capture, &mut |_, _| ());
-        played.unwrap_or(Distance { wrong: f64::INFINITY, gap: f64::INFINITY })
+        played.unwrap_or(Distance { share_wrong: f64::INFINITY, squared_error: f64::INFINITY })
     }
 
     /// The wrong pixels of the sample's first picture. It is `None` if there is no such picture, or if the
@@ -252,8 +256,8 @@ impl<'a> Trials<'a> {
             let judge = Judge::new(&capture.scene, frame, self.comparer.limits);
             for file in &moment.arrays {
                 let (_, difference) = file.compare(&file.read()?, &player, &judge);
-                distance.wrong += difference.share_over;
-                distance.gap += difference.gap;
+                distance.share_wrong += difference.share_over;
+                distance.squared_error += difference.squared_error;
             }
 
             if let (Some(path), Some(port)) = (picture, port) {
@@ -263,8 +267,8 @@ impl<'a> Trials<'a> {
                 }
                 let (difference, wrong) = judge.measure(&self.originals[&key], &port.0);
                 look(&wrong, &player);
-                distance.wrong += difference.share_over();
-                distance.gap += difference.gap;
+                distance.share_wrong += difference.share_over();
+                distance.squared_error += difference.squared_error;
                 self.spent += 1.0;
             }
         }

@@ -9,7 +9,7 @@ const TICKS_A_SECOND: u16 = 7200;
 /// From this many seconds on, those ticks would not fit into 16 bits, so coarser ones are used.
 const LONG_DELAY: f64 = 9.0;
 const COARSE_TICKS_A_SECOND: u16 = 10;
-/// In ticks, which makes 1/90 s. Browsers show a frame of under 11 ms for 100 ms.
+/// This many ticks are 1/90 s. If a frame's delay is under 11 ms, browsers show the frame for 100 ms.
 const SHORTEST_DELAY: u16 = 80;
 const END_CHUNK_BYTES: usize = 12;
 
@@ -39,11 +39,11 @@ pub(super) fn write(
     writer.finish()?;
 
     // The header holds the number of frames, which is only known now.
-    let mut empty = Vec::new();
+    let mut header = Vec::new();
     // Dropping the writer appends the end chunk, which is cut off below.
-    drop(write_header(&mut empty, size, frames)?);
+    drop(write_header(&mut header, size, frames)?);
     file.rewind()?;
-    file.write_all(&empty[..empty.len() - END_CHUNK_BYTES])
+    file.write_all(&header[..header.len() - END_CHUNK_BYTES])
 }
 
 fn write_header<W: Write>(to: W, size: [u32; 2], frames: u32) -> io::Result<png::Writer<W>> {

@@ -14,13 +14,13 @@ use std::path::Path;
 use std::sync::mpsc::{IntoIter, SyncSender, sync_channel};
 use std::thread::{self, Builder};
 
-/// The frames a second of a film whose frames are of uneven length.
+/// The frame rate to use if the scene's frames differ in length.
 const USUAL_RATE: f64 = 60.0;
 const HIGHEST_RATE: f64 = 240.0;
 
 struct Shot {
     frame: Frame,
-    /// When the frame stops being shown, in seconds from the start of the film.
+    /// When the frame stops being shown, in seconds from the start of the animation.
     end: f64,
 }
 

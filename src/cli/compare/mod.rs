@@ -1,18 +1,18 @@
 //! `cocos-water compare`.
 
-mod film;
+mod pair;
 mod report;
 mod summary;
 
 use super::args::CompareOptions;
-use super::output::spare_inputs;
+use super::output::protect_inputs;
 use super::{console, viewer};
 use crate::base::{Error, Limit, Result};
 use crate::capture::{
     BUDGET, Capture, Comparer, INDENT, Limits, Report, Screen, Step, Verdict, explain, passed_over,
 };
 use crate::scene_file::Registry;
-use film::Film;
+use pair::PairAnimation;
 use report::Page;
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -26,7 +26,7 @@ const DIFFERS: u8 = 1;
 pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitCode> {
     let limits = limits(options)?;
     let kernel = options.kernel;
-    let film = Film::prepare(options, registry)?;
+    let pair = PairAnimation::prepare(options, registry)?;
 
     // The window comes first: the user need not wait for the check, and a recording may grow meanwhile.
     if options.window {
@@ -36,8 +36,8 @@ pub(super) fn run(options: &CompareOptions, registry: &Registry) -> Result<ExitC
 
     let mut comparer = Comparer { limits, kernel, screen: Screen::open() };
     let summary = compare_all(options, registry, &mut comparer)?;
-    if let Some(film) = film {
-        film.write(&summary, &mut comparer)?;
+    if let Some(pair) = pair {
+        pair.write(&summary, &mut comparer)?;
     }
     Ok(ExitCode::from(match summary.verdict {
         Verdict::Match | Verdict::Still => 0,
@@ -70,7 +70,7 @@ fn compare_all(
     let found = find_all(&options.captures);
     let mut page = None;
     if let Some(path) = &options.report {
-        spare_inputs(path, found.iter().map(|found| found.folder.as_path()))?;
+        protect_inputs(path, found.iter().map(|found| found.folder.as_path()))?;
         page = Some(Page::create(path, &options.captures)?);
     }
     let mut reporter = Reporter { page, failure: None, is_json: options.json };

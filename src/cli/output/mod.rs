@@ -7,5 +7,5 @@ mod paths;
 mod staging;
 
 pub(super) use folder::PendingFolder;
-pub(super) use paths::{first_unused, spare_inputs};
+pub(super) use paths::{first_unused, protect_inputs};
 pub(super) use staging::{PendingFile, abandon};

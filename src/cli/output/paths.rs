@@ -31,7 +31,7 @@ fn follow(path: &Path, links_left: u32) -> PathBuf {
 }
 
 /// Refuses an output that is one of the inputs or holds one, or that would pass for part of a capture.
-pub(crate) fn spare_inputs<'a>(
+pub(crate) fn protect_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {

@@ -94,7 +94,7 @@ impl Staging {
 
     /// Puts the folder that has been made in the place of the old one.
     pub(super) fn swap(&self) -> io::Result<()> {
-        let _whole = hold_off_exit();
+        let _no_exit_meanwhile = hold_off_exit();
         if self.destination.exists() {
             // Where the system can exchange the two in one step, the place is never empty.
             #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -114,7 +114,8 @@ impl Staging {
     /// Saves a result whose rename failed, as happens on a bind mount or under a virus scanner. It may
     /// have taken hours to make. Returns `failure`, with the result's location added to the message.
     pub(super) fn keep_result(&self, failure: &io::Error) -> io::Error {
-        let refuge = self.refuge.get_or_init(|| first_unused(&self.destination, |_| false));
+        let may_be_reused = |_: &Path| false;
+        let refuge = self.refuge.get_or_init(|| first_unused(&self.destination, may_be_reused));
         let place = if fs::rename(self.result(), refuge).is_ok() {
             refuge.clone()
         } else {
@@ -202,7 +203,7 @@ impl PendingFile {
 
     /// Starts the file, and returns it with the path that it has until it is finished.
     pub(crate) fn start(&self) -> Result<(File, PathBuf)> {
-        let _whole = hold_off_exit();
+        let _no_exit_meanwhile = hold_off_exit();
         let path = self.staging.result();
         let file = File::create(&path).map_err(Error::io("write", &self.path))?;
         self.staging.inherit_permissions().map_err(Error::io("write", &self.path))?;
@@ -213,7 +214,7 @@ impl PendingFile {
     pub(crate) fn finish(&self, file: File) -> Result<&Path> {
         file.sync_all().or_else(unless_unsupported).map_err(Error::io("write", &self.path))?;
         drop(file);
-        let _whole = hold_off_exit();
+        let _no_exit_meanwhile = hold_off_exit();
         let renamed = fs::rename(self.staging.result(), &self.staging.destination);
         renamed
             .map_err(|error| self.staging.keep_result(&error))

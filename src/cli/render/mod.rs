@@ -1,16 +1,16 @@
 //! `cocos-water render`.
 
 mod capture;
-mod film;
+mod clip;
 mod scene;
 mod selection;
 
-pub(super) use film::Film;
+pub(super) use clip::Clip;
 
 use super::animation::Format;
 use super::args::RenderOptions;
 use super::console;
-use super::output::{PendingFile, spare_inputs};
+use super::output::{PendingFile, protect_inputs};
 use crate::base::{Limit, MAX_SIDE, Result};
 use crate::capture::Screen;
 use crate::platform::Headless;
@@ -20,7 +20,7 @@ use scene::Prepared;
 pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     check_ranges(options)?;
     let Prepared { file, is_demo } = scene::prepare(options, registry)?;
-    spare_inputs(&options.out, file.files().chain(options.image.as_deref()))?;
+    protect_inputs(&options.out, file.files().chain(options.image.as_deref()))?;
     console::name_files_from_outside(&file, file.folder());
 
     let Some(format) = Format::of(&options.out)? else { return capture::write(&file, options) };
@@ -30,8 +30,8 @@ pub(super) fn run(options: &RenderOptions, registry: &Registry) -> Result<()> {
     if file.clear_color[3] < 1.0 {
         console::note("warning: animations are opaque, so the alpha of `clear_color` is left out");
     }
-    let film = Film::of(file, is_demo, options)?;
-    film.write(format, || PendingFile::create(&options.out))
+    let clip = Clip::of(file, is_demo, options)?;
+    clip.write(format, || PendingFile::create(&options.out))
 }
 
 fn check_ranges(options: &RenderOptions) -> Result<()> {

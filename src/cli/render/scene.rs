@@ -51,7 +51,7 @@ fn demo_scene(name: DemoName, options: &RenderOptions) -> Result<SceneFile> {
 
     // Enlarging the images takes a while, so a width that is too large is refused first.
     size_at(width, demo.size().to_array().map(f64::from))?;
-    // A higher content scale keeps a wide film sharp, and does not change the water.
+    // A higher content scale keeps a wide animation sharp, and does not change the water.
     demo.scene((width as f32 / demo.size().x).clamp(1.0, LARGEST_SCALE))
 }
 
@@ -93,8 +93,9 @@ fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> 
     // Count the drops first, so that too much rain is refused at once. Playing the scene may take hours.
     let mut counter = rain.clone();
     let mut drops = 0;
+    let waters = 1;
     for frame in 0..file.frames() {
-        drops += counter.fall(file.dt(frame), 1).len();
+        drops += counter.fall(file.dt(frame), waters).len();
         ensure!(drops <= LiveScene::MOST_EVENTS, "{TOO_MUCH}");
     }
 
@@ -104,6 +105,7 @@ fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> 
         ensure!(!live.is_full(), "{TOO_MUCH}");
         touches.advance(&mut live, file.dt(frame))?;
         live.player.update()?;
+        // The waves take their step in a draw.
         live.player.scene_mut().draw(&mut Renderer::null())?;
     }
     Ok(live.recording().unwrap_or_else(|| file.clone()))

@@ -36,8 +36,8 @@ pub(super) struct Viewer {
     panel_shown: bool,
     /// In the window's pixels.
     pointer: Vec2,
-    /// The pixels of width that the window lacks, because the screen had no room for them.
-    width_owed: f32,
+    /// The window widens when a panel opens. This is how many pixels of that the screen had no room for.
+    missing_width: f32,
     drag: Option<Drag>,
     /// Counts down after a click on the panel. Shortcuts are off until 0, since a text box may get the focus.
     paints_to_focus: u32,
@@ -51,8 +51,10 @@ pub(super) struct Viewer {
 /// What the pointer does while a button that went down on the stage is held.
 #[derive(Clone, Copy, PartialEq)]
 enum Drag {
+    /// It disturbs the water.
     Water,
-    Picture,
+    /// It moves the zoomed picture.
+    Pan,
 }
 
 /// Moving averages of the frame time and the tick length, for the bar.
@@ -88,7 +90,7 @@ impl Viewer {
             pair: None,
             panel_shown,
             pointer: Vec2::NEG_ONE,
-            width_owed: 0.0,
+            missing_width: 0.0,
             drag: None,
             paints_to_focus: 0,
             has_drawn: false,
@@ -116,22 +118,23 @@ impl Viewer {
     /// How many pixels of the stage's width lie under the panels. The panels cover the stage's edge
     /// when the stage must hold still and the window cannot grow.
     fn covered_width(&self) -> f32 {
-        if self.panel_shown && self.holds_stage_still() { self.width_owed } else { 0.0 }
+        if self.panel_shown && self.holds_stage_still() { self.missing_width } else { 0.0 }
     }
 
-    /// The interface's scale, in pixels per point.
+    /// The interface's scale, in pixels per point. It is small enough for both the window and the screen.
     fn scale(&self, window: &GlWindow) -> f32 {
         let display_scale = window.window().scale_factor() as f32;
-        let points = self.margin_in_points().x.max(PANEL_WIDTH);
+        let panel_points = self.margin_in_points().x.max(PANEL_WIDTH);
         let in_window = layout::interface_scale(
             display_scale,
             window.size().x + self.covered_width(),
             self.stage_pixels(window),
-            points,
+            panel_points,
         );
         in_window.min(self.scale_on_screen(window))
     }
 
+    /// The interface's scale if the window were as wide as the screen.
     fn scale_on_screen(&self, window: &GlWindow) -> f32 {
         let width = screen_of(window).map_or(f32::MAX, |screen| screen.size().width as f32);
         layout::steady_scale(
@@ -193,7 +196,7 @@ impl Viewer {
     fn move_pointer(&mut self, window: &GlWindow, to: Vec2) {
         let from = std::mem::replace(&mut self.pointer, to);
         match self.drag {
-            Some(Drag::Picture) => self.lens.pan((to - from) / self.panes(window)[0].fitted.size),
+            Some(Drag::Pan) => self.lens.pan((to - from) / self.panes(window)[0].fitted.size),
             Some(Drag::Water) => self.touch(window, TouchKind::Drag),
             None => self.touch(window, TouchKind::Hover),
         }
@@ -209,27 +212,27 @@ impl Viewer {
             self.drag = Some(Drag::Water);
             self.touch(window, TouchKind::Press);
         } else {
-            self.drag = Some(Drag::Picture);
+            self.drag = Some(Drag::Pan);
         }
     }
 
     fn press_key(&mut self, window: &mut GlWindow, key: Key) {
         let before = self.margin_in_points().x;
         let was_covered = self.covered_width() > 0.0;
-        let outcome = self.answer(window, key);
+        let outcome = self.run_shortcut(window, key);
         self.session.report(outcome);
 
         // The window grows and shrinks, so that the stage stays as it is.
         let change = ((self.margin_in_points().x - before) * self.scale_on_screen(window)).round();
         if change != 0.0 || was_covered {
-            let wanted = window.size().x + self.width_owed + change;
+            let wanted = window.size().x + self.missing_width + change;
             // Moving the window would also take the pinned place from under the pointer.
             let may_move = !self.holds_stage_still();
-            self.width_owed = wanted - set_width(window, wanted, may_move);
+            self.missing_width = wanted - set_width(window, wanted, may_move);
         }
     }
 
-    fn answer(&mut self, window: &mut GlWindow, key: Key) -> Result<()> {
+    fn run_shortcut(&mut self, window: &mut GlWindow, key: Key) -> Result<()> {
         if let Some(tool) = panel::tool_of(key) {
             self.inspector.toggle(tool, &mut self.session);
             if self.inspector.is_on(tool) && !tool.is_on_stage() {
@@ -293,7 +296,7 @@ impl App for Viewer {
             }
             WindowEvent::CursorLeft { .. } => self.session.touches.lift(),
             WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
-                self.session.end_tour();
+                self.session.stay_on_this_capture();
                 self.press_button(window, *button);
             }
             WindowEvent::MouseInput { .. } => {
@@ -303,7 +306,7 @@ impl App for Viewer {
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 if let Some(pane) = self.pane_under_pointer(window) {
-                    self.session.end_tour();
+                    self.session.stay_on_this_capture();
                     self.lens.turn_wheel(notches(*delta).y, pane.fitted.fraction(self.pointer));
                 }
             }
@@ -331,8 +334,10 @@ impl App for Viewer {
             draw(window, scene, drawn)
         });
         // With nothing on the screen yet, there is no last good scene to keep.
-        if played.is_err() && !self.has_drawn {
-            return played.map(|()| false);
+        if !self.has_drawn
+            && let Err(error) = played
+        {
+            return Err(error);
         }
         if drew {
             // Clear an error from the scene itself, such as a broken shader, once a frame succeeds.
@@ -354,7 +359,7 @@ impl App for Viewer {
         self.session.check_original(start);
         self.meter.add_ticks(ticks);
         self.repaint.note_ticks(ticks, drew);
-        self.inspector.look(&mut self.session, drew);
+        self.inspector.refresh(&mut self.session, drew);
         Ok(!interrupt::is_requested())
     }
 
@@ -375,7 +380,7 @@ impl App for Viewer {
 
         self.overlay.set_scale(window, self.scale(window));
         let has_wipe = self.has_wipe();
-        let speed = self.meter.summary();
+        let timings = self.meter.summary();
         let mut pressed = None;
         let Self { overlay, session, inspector, lens, pair, panel_shown, .. } = self;
         overlay.paint(window, |ui| {
@@ -390,7 +395,7 @@ impl App for Viewer {
                 lens.show_wipe(ui, fitted, if pair.is_some() { "<  |  >" } else { "A  |  B" });
             }
             if *panel_shown {
-                pressed = panel::show(ui, session, inspector, &speed).or(pressed);
+                pressed = panel::show(ui, session, inspector, &timings).or(pressed);
             }
             panel::show_message(ui, session);
         })?;

@@ -3,7 +3,7 @@
 use crate::base::Vec2;
 use crate::platform::View;
 
-// These are in the interface's points.
+// These are in the interface's points, which are egui's unit and not the scene's.
 pub(super) const PANEL_WIDTH: f32 = 270.0;
 pub(super) const INSPECTOR_WIDTH: f32 = 330.0;
 pub(super) const PANEL_HEIGHT: f32 = 480.0;
@@ -30,17 +30,22 @@ pub(super) enum Mode {
 }
 
 /// The interface's scale, in pixels per point. It is the display's scale, reduced if the panels and the stage
-/// would not fit in `width` pixels. The panels are `points` wide, and the stage is `stage` pixels wide.
-pub(super) fn interface_scale(display_scale: f32, width: f32, stage: f32, points: f32) -> f32 {
+/// would not fit in `width` pixels.
+pub(super) fn interface_scale(
+    display_scale: f32,
+    width: f32,
+    stage_pixels: f32,
+    panel_points: f32,
+) -> f32 {
     // A pixel or two are lost to rounding.
-    let room = (width - stage + 2.0).max(PANELS_SHARE * width);
-    (room / points).max(SMALLEST_SCALE).min(display_scale)
+    let room = (width - stage_pixels + 2.0).max(PANELS_SHARE * width);
+    (room / panel_points).max(SMALLEST_SCALE).min(display_scale)
 }
 
 /// The scale at which a screen of this `width` has room for both panels, so that opening the second
 /// does not resize the text. It is at least one pixel per point, unless the display's scale is lower.
-pub(super) fn steady_scale(display_scale: f32, width: f32, stage: f32) -> f32 {
-    interface_scale(display_scale, width, stage, PANEL_WIDTH + INSPECTOR_WIDTH)
+pub(super) fn steady_scale(display_scale: f32, width: f32, stage_pixels: f32) -> f32 {
+    interface_scale(display_scale, width, stage_pixels, PANEL_WIDTH + INSPECTOR_WIDTH)
         .max(1.0)
         .min(display_scale)
 }

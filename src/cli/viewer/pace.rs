@@ -5,8 +5,8 @@ use crate::scene_file::SceneFile;
 /// With this limit, a scene with a tiny `dt` runs slowly instead of freezing the window.
 pub(super) const MOST_FRAMES_A_TICK: u32 = 64;
 const SLOW_MOTION: f32 = 0.2;
-/// A frame is due once this fraction of its `dt` has passed. The slack keeps rounding from making one
-/// tick play no frame and the next two.
+/// A frame is due once this fraction of its `dt` has passed. Without the slack, rounding could leave
+/// one tick with no frame, and give two frames to the following tick.
 const NEARLY_ALL: f32 = 0.999;
 
 pub(super) struct Pace {
@@ -16,12 +16,12 @@ pub(super) struct Pace {
     /// Scene time that has passed and not been played.
     owed_seconds: f32,
     /// Frames to play in the next tick, even if paused.
-    pub(super) owed_steps: u32,
+    pub(super) owed_frames: u32,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { paused: false, speed: 1.0, owed_seconds: 0.0, owed_steps: 1 }
+        Self { paused: false, speed: 1.0, owed_seconds: 0.0, owed_frames: 1 }
     }
 }
 
@@ -33,13 +33,13 @@ impl Pace {
     /// Resets the clock for a new run. Its first frame is played even if paused.
     pub(super) fn start_again(&mut self) {
         self.owed_seconds = 0.0;
-        self.owed_steps = 1;
+        self.owed_frames = 1;
     }
 
     /// How many frames, from `first` on, fall into the next `seconds`.
     pub(super) fn frames_due(&mut self, seconds: f32, scene: &SceneFile, first: u32) -> u32 {
         let mut owed = if self.paused { 0.0 } else { self.owed_seconds + seconds * self.speed };
-        let mut frames = std::mem::take(&mut self.owed_steps);
+        let mut frames = std::mem::take(&mut self.owed_frames);
         while frames < MOST_FRAMES_A_TICK {
             let dt = scene.dt(first.wrapping_add(frames));
             if owed < NEARLY_ALL * dt {

@@ -3,7 +3,7 @@
 use crate::base::{Error, Result};
 use crate::capture::counted;
 use crate::cli::console;
-use crate::cli::output::{PendingFile, first_unused, spare_inputs};
+use crate::cli::output::{PendingFile, first_unused, protect_inputs};
 use crate::scene_file::SceneFile;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,7 +36,7 @@ struct Carried {
 impl Recorder {
     /// Fails at once if the file cannot be written, or is one of the `inputs`.
     pub(super) fn new(path: &Path, inputs: Vec<&Path>) -> Result<Self> {
-        spare_inputs(path, inputs)?;
+        protect_inputs(path, inputs)?;
         let output = PendingFile::create(path)?;
         Ok(Self { output, written: String::new(), carried: None, next_save: Instant::now() })
     }

@@ -74,7 +74,7 @@ impl Tester {
             scene.draw(&mut Renderer::null())
         };
         self.session.advance(seconds, draw).unwrap();
-        self.inspector.look(&mut self.session, !frames.is_empty());
+        self.inspector.refresh(&mut self.session, !frames.is_empty());
         frames
     }
 

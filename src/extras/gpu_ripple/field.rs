@@ -63,7 +63,7 @@ impl Field {
         })
     }
 
-    /// The scale and then the offset from an image's texture coordinates to the field's.
+    /// Maps an image's texture coordinates to the field's: multiply by `xy`, and then add `zw`.
     pub(super) fn picture_to_field(&self) -> Vec4 {
         let texel = self.texel();
         let inner = Vec2::ONE - 2.0 * texel;
@@ -74,7 +74,7 @@ impl Field {
     pub(super) fn carry_over(&mut self, painter: &mut Painter<'_>, pace: &Pace) -> Result<()> {
         match self.pace.replace(*pace) {
             Some(old) if old != *pace => self.rewrite(painter, &CARRY_OVER, |gl| {
-                gl.set_uniform("u_shares", old.shares_for(pace));
+                gl.set_uniform("u_shares", old.factors_for(pace));
             }),
             _ => Ok(()),
         }
@@ -111,13 +111,15 @@ impl Field {
             gl.bind_texture_2d(&self.shore)?;
             gl.vertex_attrib_pointer(Attribute::Position, places);
             gl.vertex_attrib_pointer(Attribute::TexCoord, offsets);
+            // There are only three attributes, so the colour carries the kick.
             gl.vertex_attrib_pointer(Attribute::Color, kicks);
             gl.draw_arrays(Primitive::Triangles, 0, places.len())
         })
     }
 
     pub(super) fn step(&mut self, painter: &mut Painter<'_>, pace: &Pace) -> Result<()> {
-        // This much drag takes some 98% off a wave that crosses the beach and comes back.
+        // The beach is the strip along the shore that absorbs waves. With the factor 6, a wave loses about
+        // 98% of its height as it crosses the beach and comes back.
         let drag = 6.0 * pace.cells_a_step / beach_width(self.cells);
         let texel = self.texel();
         self.rewrite(painter, &STEP, |gl| {

@@ -4,14 +4,22 @@ use super::Settings;
 use cocos_water::Vec2;
 use std::f32::consts::FRAC_1_SQRT_2;
 
+/// A wave's Laplacian is its height times minus its curvature. The longest wave is flat, and the finest
+/// is a chessboard.
+const FLAT_CURVATURE: f32 = 0.0;
+const CHESSBOARD_CURVATURE: f32 = 8.0;
+
 /// The step rate and the coefficients. One step is
 /// `next = own * height + neighbours * laplacian - past * previous`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pace {
     /// Steps a second.
     pub(super) rate: f32,
+    /// The weight of a cell's own height.
     pub(super) own: f32,
+    /// The weight of the Laplacian, which measures how far a cell is below its neighbours.
     pub(super) neighbours: f32,
+    /// The weight of the cell's height a step ago. Below 1, it damps the waves.
     pub(super) past: f32,
     /// How far a wave moves in a step, in cells and in points.
     pub(super) cells_a_step: f32,
@@ -35,10 +43,9 @@ impl Pace {
 
         let past = (-2.0 * settings.damping / rate).exp();
         let spring = (settings.spring / rate).powi(2).min(1.0);
-        // The finest wave, a chessboard, has a Laplacian of -8 times its height. It grows unless
-        // `own - 8 * neighbours` stays above `-(1 + past)`.
-        let neighbours =
-            (past * cells_a_step.powi(2)).min((2.0 * (1.0 + past) - spring) / 8.0 - 1e-5);
+        // With a greater weight than this, a chessboard of heights would grow in each step.
+        let most_stable = (2.0 * (1.0 + past) - spring) / CHESSBOARD_CURVATURE - 1e-5;
+        let neighbours = (past * cells_a_step.powi(2)).min(most_stable);
         Self {
             rate,
             own: 1.0 + past - spring,
@@ -49,32 +56,41 @@ impl Pace {
         }
     }
 
-    /// Returns the factors for the water's level and for its motion in a step, such that no wave gains
-    /// energy when the pace changes to `next`. Without them, changing a setting back and forth would
-    /// pump waves up.
-    pub(super) fn shares_for(&self, next: &Self) -> Vec2 {
-        // Every other wave lies between the longest and the finest.
-        let longest = self.shares_for_wave(next, 0.0);
-        let finest = self.shares_for_wave(next, 8.0);
-        longest.min(finest) * Vec2::new(1.0, self.rate / next.rate)
+    /// Returns what to multiply the water's level and its motion in a step by, when the pace changes to
+    /// `next`. No wave then gains energy. Otherwise, changing a setting back and forth would pump waves up.
+    pub(super) fn factors_for(&self, next: &Self) -> Vec2 {
+        let mut level = 1.0_f32;
+        let mut motion = 1.0_f32;
+        // Every other wave lies between these two.
+        for curvature in [FLAT_CURVATURE, CHESSBOARD_CURVATURE] {
+            let old = self.energy(curvature);
+            let new = next.energy(curvature);
+            level = level.min(factor_without_gain(old.of_level, new.of_level));
+            motion = motion.min(factor_without_gain(old.of_velocity, new.of_velocity));
+        }
+        // At a higher rate, the same velocity is less motion in each step.
+        Vec2::new(level, motion * (self.rate / next.rate))
     }
 
-    /// The factors for one wave, whose Laplacian is `-laplacian` times its height.
-    fn shares_for_wave(&self, next: &Self, laplacian: f32) -> Vec2 {
-        let old = self.energy(laplacian);
-        let new = next.energy(laplacian);
-        Vec2::new(share_without_gain(old.x, new.x), share_without_gain(old.y, new.y))
-    }
-
-    /// The weights of a wave's squared level and squared velocity in its energy. No step adds to that
-    /// energy.
-    fn energy(&self, laplacian: f32) -> Vec2 {
-        let pull = (1.0 + self.past - self.own).max(0.0) + self.neighbours * laplacian;
-        Vec2::new(pull * self.rate.powi(2), ((1.0 + self.past) / 2.0 - pull / 4.0).max(0.0))
+    /// The energy of a wave of this curvature, defined so that no step adds to it.
+    fn energy(&self, curvature: f32) -> Energy {
+        // How hard one step pulls the wave back to level: the spring, plus the neighbours.
+        let pull = (1.0 + self.past - self.own).max(0.0) + self.neighbours * curvature;
+        Energy {
+            // The pull is per step squared, and this makes it per second squared.
+            of_level: pull * self.rate.powi(2),
+            of_velocity: ((1.0 + self.past) / 2.0 - pull / 4.0).max(0.0),
+        }
     }
 }
 
+/// A wave's energy is `of_level * level^2 + of_velocity * velocity^2`.
+struct Energy {
+    of_level: f32,
+    of_velocity: f32,
+}
+
 /// What to multiply a value by so that it gains no energy, when its square's weight goes from `old` to `new`.
-fn share_without_gain(old: f32, new: f32) -> f32 {
+fn factor_without_gain(old: f32, new: f32) -> f32 {
     if new > old { (old / new).sqrt() } else { 1.0 }
 }

@@ -21,6 +21,14 @@ const CLEARANCE: f32 = 10.0;
 const KEPT_IN_A_SPLASH: f32 = 0.6;
 /// The rate at which a wet hull turns to lie along the surface, per second.
 const RIGHTING: f32 = 14.0;
+/// A splash's amount for each point a second of falling speed, and how much wider it is than the hull.
+const SPLASH_PER_SPEED: f32 = 0.009;
+const SPLASH_MARGIN: f32 = 24.0;
+/// A bow wave's amount for each point travelled, and its width in points.
+const BOW_WAVE_PER_POINT: f32 = 0.03;
+const BOW_WAVE_WIDTH: f32 = 40.0;
+/// How far the bow and the stern are from the hull's middle, as a fraction of its width.
+const TO_THE_BOW: f32 = 0.4;
 
 /// Carries its children on every [`WaterSurface`] that it is a descendant of. It falls, splashes,
 /// bobs, tilts and is slowed by the water, so it sets its own position and rotation.
@@ -133,19 +141,19 @@ impl Floater {
         let right = surface_under_half(water, at.x, hull.x);
         let slope = moved(to_parent, right) - moved(to_parent, left);
         let tilt = tilt_along(slope, to_parent.y_axis.truncate().truncate());
-        let [stern, bow, wall, far_wall] =
+        let [stern, bow, low_corner, high_corner] =
             [left, right, low, high].map(|point| self.upright.rotate(moved(to_parent, point)));
 
         // Where pools lie one above another, the highest one holds the floater.
-        if self.pool.is_some_and(|other| other.floor > wall.y) || !tilt.is_finite() {
+        if self.pool.is_some_and(|other| other.floor > low_corner.y) || !tilt.is_finite() {
             return Ok(());
         }
         self.pool = Some(Pool {
             level: stern.y.midpoint(bow.y),
             tilt,
-            floor: wall.y,
-            left_wall: wall.x.min(far_wall.x),
-            right_wall: wall.x.max(far_wall.x),
+            floor: low_corner.y,
+            left_wall: low_corner.x.min(high_corner.x),
+            right_wall: low_corner.x.max(high_corner.x),
         });
 
         // From here on, everything is in the water's space.
@@ -163,20 +171,18 @@ impl Floater {
             // A floater that first appears deep under water has not crossed the surface, so it makes no
             // splash.
             if keel + 2.0 * hull.y > level {
-                water.waves.make_splash(
-                    at.x,
-                    (0.009 * velocity.y).into(),
-                    hull.x.min(1e6) + 24.0,
-                )?;
+                let amount = f64::from(SPLASH_PER_SPEED * velocity.y);
+                let width = hull.x.min(HULL.max()) + SPLASH_MARGIN;
+                water.waves.make_splash(at.x, amount, width)?;
                 self.velocity *= KEPT_IN_A_SPLASH;
             }
         }
 
         // Whatever moves along the surface pushes a wave ahead and leaves a trough behind.
         if (keel..keel + hull.y).contains(&level) && velocity.x.abs() > 1.0 {
-            let push = f64::from(0.03 * velocity.x * dt.min(LONGEST_STEP));
-            water.waves.make_splash(at.x + 0.4 * hull.x, push, 40.0)?;
-            water.waves.make_splash(at.x - 0.4 * hull.x, -push, 40.0)?;
+            let push = f64::from(BOW_WAVE_PER_POINT * velocity.x * dt.min(LONGEST_STEP));
+            water.waves.make_splash(at.x + TO_THE_BOW * hull.x, push, BOW_WAVE_WIDTH)?;
+            water.waves.make_splash(at.x - TO_THE_BOW * hull.x, -push, BOW_WAVE_WIDTH)?;
         }
         Ok(())
     }

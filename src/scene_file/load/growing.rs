@@ -71,24 +71,25 @@ impl GrowingScene {
     ) -> Result<Growth> {
         // Once the writer is idle, read the old tables again too, to detect an edit in them.
         let skipped = if is_busy { self.tables.len() } else { 0 };
-        let (top, rest) =
+        let (top_bytes, rest) =
             read_parts(&scene.path, skipped).map_err(Error::io("read", &scene.path))?;
         let Some(new) = rest.strip_prefix(&self.tables[skipped..]) else {
             return Ok(Growth::Replaced);
         };
         let new = if is_busy { without_last_table(new) } else { new };
-        if fixed_part(&top) != self.fixed_top || !starts_at_a_table(new) {
+        if fixed_part(&top_bytes) != self.fixed_top || !starts_at_a_table(new) {
             return Ok(Growth::Replaced);
         }
 
         // The top and the new tables make a small scene file of their own.
-        let bytes = [&top, new].concat();
+        let bytes = [&top_bytes, new].concat();
         let text = text::decode(&bytes)?;
         let path = scene.path.clone();
         let document = Document::new(&path, &text)?;
         document.parse_top(|top| {
             let header = header::read(top)?;
             let frames = finished_frames(header.frames, is_busy);
+            // With no new frame, any other change is an edit. A busy writer may just be in mid-frame.
             if frames <= scene.frames {
                 let is_same = frames == scene.frames && header.ignore == scene.ignore;
                 let is_unchanged = is_busy || (is_same && new.trim_ascii().is_empty());

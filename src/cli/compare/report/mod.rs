@@ -1,6 +1,7 @@
 //! The HTML report: one page, with its images and plots in a folder beside it.
 //!
 //! Each entry is written as it is compared, as one line of JSON, so memory does not grow with them.
+//! A shot is the entry for one compared picture. The cover is the shot that stands for a whole capture.
 
 mod arrays;
 mod cover;
@@ -47,7 +48,7 @@ struct Current {
 }
 
 /// Returns the page's HTML in two parts: before the data, and after it.
-fn frame_of_page() -> (String, String) {
+fn page_around_data() -> (String, String) {
     let page = include_str!("page.html")
         .replacen("/* style */", include_str!("page.css"), 1)
         .replacen("/* zoom */", include_str!("zoom.js"), 1)
@@ -70,7 +71,7 @@ impl Page {
             current: Current::default(),
             privacy: Privacy::new(given),
         };
-        let (head, _) = frame_of_page();
+        let (head, _) = page_around_data();
         page.write(&head)?;
         Ok(page)
     }
@@ -176,7 +177,7 @@ impl Page {
         self.write_line(
             &json!({ "summary": { "tally": summary.tally(), "conditions": conditions } }),
         )?;
-        let (_, tail) = frame_of_page();
+        let (_, tail) = page_around_data();
         self.write(&tail)?;
 
         self.html.flush().map_err(Error::io("write", &self.index))?;
@@ -195,8 +196,9 @@ impl Page {
         self.html.write_all(text.as_bytes()).map_err(Error::io("write", &self.index))
     }
 
-    /// Saves a script that gives the page a frame's pictures, and returns its relative path. The port's
-    /// picture is left out if it equals the original's.
+    /// Saves a script that gives the page a frame's pictures, and returns its relative path. It is a
+    /// script because a page that is opened from the disk may not read the pixels of an image file.
+    /// The port's picture is left out if it equals the original's.
     fn save_pictures(
         &mut self,
         original: &RgbImage,

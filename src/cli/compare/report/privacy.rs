@@ -18,7 +18,7 @@ impl Privacy {
         for path in given {
             let path = path.display().to_string().replace('\\', "/");
             let capture = path.trim_end_matches(SCENE).trim_end_matches('/');
-            if is_far(capture)
+            if leads_outside(capture)
                 && let Some((folder, _)) = capture.rsplit_once('/')
                 // `/` and `..` reveal nothing, so they need no hiding.
                 && !folder.trim_matches(['.', '/']).is_empty()
@@ -48,7 +48,7 @@ impl Privacy {
 }
 
 /// Whether the text starts with a path that leads out of the current folder, on any system.
-fn is_far(text: &str) -> bool {
+fn leads_outside(text: &str) -> bool {
     let has_drive =
         matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     let path = text.strip_prefix("..").unwrap_or(text);
@@ -60,7 +60,7 @@ fn without_folders(clause: &str) -> String {
     // A path can only start where a word does.
     let after_a_gap = clause.match_indices([' ', '`', '"', '(']).map(|(gap, _)| gap + 1);
     let mut starts = std::iter::once(0).chain(after_a_gap);
-    if let Some(start) = starts.find(|&start| is_far(&clause[start..]))
+    if let Some(start) = starts.find(|&start| leads_outside(&clause[start..]))
         && let Some(last_separator) = clause.rfind(SEPARATORS)
     {
         return [&clause[..start], &clause[last_separator + 1..]].concat();

@@ -31,6 +31,7 @@ pub(super) fn curve(
 
     let [low, high] = range;
     let middle = (low + high) / 2.0;
+    // The height is negative, because y runs down the screen.
     let size = Vec2::new(last.x - first.x, low - high);
     let place = |point: &Vec2| {
         let share = (*point - Vec2::new(first.x, middle)) / size;

@@ -43,9 +43,9 @@ impl Tool {
     }
 }
 
-/// The inspector's state at the last call of `look`. It reads the node again when any of this changes.
+/// What the user has asked to see. The inspector reads the node again when any of this changes.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Subject {
+struct Request {
     node: usize,
     is_open: bool,
     is_pinned: bool,
@@ -60,8 +60,10 @@ pub(super) struct Inspector {
     pointer: Option<Vec2>,
     /// The place being read, in node space. A pin freezes both this and `corner`.
     in_node: Option<Vec2>,
+    /// The vertex under the pointer, as a corner of one triangle.
     corner: Option<Corner>,
-    subject: Subject,
+    /// As it was at the last `refresh`.
+    request: Request,
     mesh: Mesh,
     warp: Option<Sheet<Vec2>>,
 }
@@ -98,28 +100,28 @@ impl Inspector {
     }
 
     /// Updates the inspector from the scene and the pointer. It is called in every tick.
-    pub(super) fn look(&mut self, session: &mut Session, is_new_frame: bool) {
-        let subject = Subject {
+    pub(super) fn refresh(&mut self, session: &mut Session, is_new_frame: bool) {
+        let request = Request {
             node: session.selected,
             is_open: self.is_open(),
             is_pinned: self.is_on(Tool::Pin),
             shows_triangles: self.is_on(Tool::Triangles),
         };
-        let before = std::mem::replace(&mut self.subject, subject);
-        if subject.node != before.node {
+        let before = std::mem::replace(&mut self.request, request);
+        if request.node != before.node {
             session.remember_frame();
         }
-        let triangles = self.mesh.triangles.len();
-        if is_new_frame || subject != before {
+        let triangles_before = self.mesh.triangles.len();
+        if is_new_frame || request != before {
             self.read_node(session);
         }
 
         // A pin keeps its place. It also keeps its corner, until the number of triangles changes.
-        let stays_pinned = subject.is_pinned && before.is_pinned && subject.node == before.node;
+        let stays_pinned = request.is_pinned && before.is_pinned && request.node == before.node;
         if !stays_pinned || self.in_node.is_none() {
             self.in_node = self.pointer_in_node(session);
         }
-        if !stays_pinned || triangles != self.mesh.triangles.len() {
+        if !stays_pinned || triangles_before != self.mesh.triangles.len() {
             self.corner = self.pointer.and_then(|pointer| self.mesh.under(pointer));
         }
     }

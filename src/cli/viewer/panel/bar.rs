@@ -12,7 +12,7 @@ const GOOD: Color32 = Color32::from_rgb(110, 215, 150);
 const BAD: Color32 = Color32::from_rgb(255, 120, 105);
 const UNSURE: Color32 = Color32::from_rgb(235, 200, 110);
 
-pub(super) fn show(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons, speed: &str) {
+pub(super) fn show(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons, timings: &str) {
     let height = if session.original().is_some() { TALL_BAR_HEIGHT } else { BAR_HEIGHT };
     egui::TopBottomPanel::bottom("bar").exact_height(height).show_inside(ui, |ui| {
         ui.add_space(3.0);
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, buttons: &mut Buttons, sp
             } else {
                 disturbances(ui, session, buttons);
             }
-            let status = format!("{}, {speed}", status(session));
+            let status = format!("{}, {timings}", status(session));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add(Label::new(status).truncate())
             });
@@ -110,6 +110,7 @@ fn scrubber(ui: &mut Ui, original: &Original) -> Option<u32> {
             painter.rect_filled(Rect::from_x_y_ranges(mark, track.y_range()), 0.0, color);
         }
     }
+    // The white line marks the frame that the window shows, or is on its way to.
     painter.vline(timeline.x_of(original.goal), area.y_range(), (3.0, Color32::WHITE));
     response.interact_pointer_pos().map(|pointer| timeline.frame_at(pointer.x))
 }

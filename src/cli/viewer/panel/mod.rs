@@ -84,7 +84,7 @@ pub(super) fn show(
     ui: &mut Ui,
     session: &mut Session,
     inspector: &Inspector,
-    speed: &str,
+    timings: &str,
 ) -> Option<Key> {
     let mut buttons = Buttons::default();
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
@@ -92,7 +92,7 @@ pub(super) fn show(
     // Use solid scroll bars. egui's default ones hide until the pointer is on them.
     ui.spacing_mut().scroll = ScrollStyle { foreground_color: true, ..ScrollStyle::solid() };
 
-    bar::show(ui, session, &mut buttons, speed);
+    bar::show(ui, session, &mut buttons, timings);
     if inspector.is_open() {
         side("inspector", INSPECTOR_WIDTH).show_inside(ui, |ui| inspector.show(ui, session));
     }

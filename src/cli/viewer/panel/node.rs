@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let mut keys: Vec<&Key> = entry.description.own_keys().iter().collect();
     keys.retain(|key| !matches!(key.kind, Kind::Picture | Kind::Shader | Kind::VertexShader(_)));
     // Beside an original, a change rebuilds the node, so even keys that are only read at creation can change.
-    keys.retain(|key| entry.description.is_setting(key.name) || session.original().is_some());
+    keys.retain(|key| entry.description.can_change(key.name) || session.original().is_some());
     // Flags such as `fix_quirks` have the largest effect, so they go first, where no scrolling is needed.
     keys.sort_by_key(|key| !matches!(key.kind, Kind::Flag));
     let (of_sprite, own): (Vec<&Key>, Vec<&Key>) =
@@ -88,7 +88,7 @@ fn row(ui: &mut Ui, key: &Key, entry: &NodeEntry, settings: &Args, session: &mut
 
             let help = match (&default, session.original()) {
                 (Some(default), None) => {
-                    format!("Back to the default, {}", default.to_toml(true, None))
+                    format!("Back to the default, {}", default.to_short_toml())
                 }
                 _ => "Back to the capture's value".to_owned(),
             };

@@ -208,7 +208,7 @@ impl Session {
 
     /// Handles a key that controls the scene. The viewer handles those that control the window.
     pub(super) fn press(&mut self, key: Key) -> Result<()> {
-        self.end_tour();
+        self.stay_on_this_capture();
         match key {
             Key::Space | Key::P if self.pace.paused => self.pace.paused = false,
             Key::M => self.pace.toggle_slow_motion(),
@@ -230,7 +230,7 @@ impl Session {
     /// Pauses, and plays one frame. Space pauses this way too, so that the frame it stops on has a trace.
     pub(super) fn step(&mut self) {
         self.pace.paused = true;
-        self.pace.owed_steps += 1;
+        self.pace.owed_frames += 1;
     }
 
     /// Ends the twin, or starts one. A twin replays the run's events. If there have been too many to
@@ -302,7 +302,7 @@ impl Session {
             let turned_on = self.live.call(self.selected, Call::new("set").with("read_back", true));
             self.report(turned_on);
             if self.pace.paused {
-                self.pace.owed_steps += 1;
+                self.pace.owed_frames += 1;
             }
         }
     }
@@ -323,7 +323,7 @@ impl Session {
         self.history.reach = 0.0;
         if self.pace.paused {
             // Play enough frames for the calm water to appear.
-            self.pace.owed_steps += 2;
+            self.pace.owed_frames += 2;
         }
         Ok(())
     }
@@ -442,7 +442,7 @@ impl Drop for Session {
 /// The name of the setting that changes a node's image, if it has one.
 fn picture_setting(description: &Description) -> Option<&'static str> {
     let pictures = description.keys.iter().filter(|key| matches!(key.kind, Kind::Picture));
-    pictures.map(|key| key.name).find(|name| description.is_setting(name))
+    pictures.map(|key| key.name).find(|name| description.can_change(name))
 }
 
 /// The node that the panel shows at first: the last that can be touched, or else node 0.

@@ -112,7 +112,7 @@ impl Session {
     }
 
     /// Stops moving on to the next capture at the end of each, since the user is looking at this one.
-    pub(crate) fn end_tour(&mut self) {
+    pub(crate) fn stay_on_this_capture(&mut self) {
         if let Source::Capture(original) = &mut self.source {
             original.is_touring = false;
         }

@@ -20,7 +20,8 @@ const WARM_UP: u32 = 300;
 /// The longest fade from a loop's end into its start, in seconds.
 const FADE: f64 = 0.8;
 
-pub(crate) struct Film {
+/// An animation of a scene, before it is written.
+pub(crate) struct Clip {
     file: SceneFile,
     kernel: Kernel,
     size: [u32; 2],
@@ -29,7 +30,7 @@ pub(crate) struct Film {
     shots: Shots,
 }
 
-/// Which frames of the scene the film shows. A shot is one picture of the film.
+/// Which frames of the scene the animation shows. A shot is one picture of the animation.
 enum Shots {
     /// Each is shown until the next one's time, so a sparse selection keeps the speed.
     Selected(Selection),
@@ -41,13 +42,13 @@ enum Shots {
 struct Even {
     first_frame: u32,
     count: u32,
-    /// The number of shots in a loop's cross-fade. That many extra shots are taken before the film's
-    /// first, and the film's last ones fade into them.
+    /// The number of shots in a loop's cross-fade. That many extra shots are taken before the animation's
+    /// first, and the animation's last ones fade into them.
     fade: u32,
 }
 
-impl Film {
-    /// A film of every frame, at the scene's own size and speed.
+impl Clip {
+    /// An animation of every frame, at the scene's own size and speed.
     pub(crate) fn whole(file: SceneFile, kernel: Kernel) -> Result<Self> {
         let is_even = (0..file.frames()).all(|frame| file.dt(frame) == file.dt(0));
         let even_seconds = is_even.then(|| f64::from(file.dt(0)));
@@ -57,40 +58,40 @@ impl Film {
         Ok(Self { file, kernel, size, rate, shots })
     }
 
-    /// The film that the flags of `render` ask for.
+    /// The animation that the flags of `render` ask for.
     pub(super) fn of(file: SceneFile, is_demo: bool, options: &RenderOptions) -> Result<Self> {
-        let mut film = Self::whole(file, options.kernel)?;
+        let mut clip = Self::whole(file, options.kernel)?;
         if let Some(width) = options.width {
-            film.size = size_at(width, film.size.map(f64::from))?;
+            clip.size = size_at(width, clip.size.map(f64::from))?;
         }
         if options.fps.is_none() && !options.looping {
-            film.shots = Shots::Selected(Selection::parse(&options.frames, film.file.frames())?);
-            return Ok(film);
+            clip.shots = Shots::Selected(Selection::parse(&options.frames, clip.file.frames())?);
+            return Ok(clip);
         }
 
-        film.rate = options.fps.unwrap_or(film.rate);
-        let seconds = options.seconds.unwrap_or_else(|| film.file.seconds(0..film.file.frames()));
-        let count = (seconds * film.rate).round().max(1.0);
+        clip.rate = options.fps.unwrap_or(clip.rate);
+        let seconds = options.seconds.unwrap_or_else(|| clip.file.seconds(0..clip.file.frames()));
+        let count = (seconds * clip.rate).round().max(1.0);
         if count > f64::from(MAX_FRAMES) {
             let allowed = format!("low enough for {MAX_FRAMES} frames");
-            return Err(Error::out_of_range("--fps", film.rate, allowed));
+            return Err(Error::out_of_range("--fps", clip.rate, allowed));
         }
         let count = count as u32;
 
         let mut even = Even { first_frame: 0, count, fade: 0 };
         if options.looping {
             ensure!(count >= 3, "`--loop` needs at least 3 frames; raise `--seconds` or `--fps`");
-            even.fade = ((FADE * film.rate) as u32).clamp(1, count / 2);
-            let frame_bytes = 3 * film.size[0] as usize * film.size[1] as usize;
+            even.fade = ((FADE * clip.rate) as u32).clamp(1, count / 2);
+            let frame_bytes = 3 * clip.size[0] as usize * clip.size[1] as usize;
             check_memory("the loop's fade", even.fade as usize * frame_bytes)?;
 
-            if is_demo && !film.file.events.is_empty() {
-                film.repeat_events(frames_in(&film.file, f64::from(count) / film.rate)?);
+            if is_demo && !clip.file.events.is_empty() {
+                clip.repeat_events(frames_in(&clip.file, f64::from(count) / clip.rate)?);
                 even.first_frame = WARM_UP;
             }
         }
-        film.shots = Shots::Even(even);
-        Ok(film)
+        clip.shots = Shots::Even(even);
+        Ok(clip)
     }
 
     /// Repeats the events every `period` frames. The water then returns to nearly the same state, and the
@@ -99,6 +100,7 @@ impl Film {
         let mut events = Vec::new();
         for event in self.file.events.iter() {
             // The copies are one period apart, and one of them is in frame `WARM_UP + event.frame`.
+            // After the warm-up they go on for two periods, which covers the loop and its fade.
             let first = (event.frame + WARM_UP) % period;
             for frame in (first..WARM_UP + 2 * period).step_by(period as usize) {
                 events.push(Event { frame, ..event.clone() });
@@ -108,7 +110,7 @@ impl Film {
         self.file.events = events.into();
     }
 
-    /// Plays the scene and writes the film. `output` is only called once the scene has started.
+    /// Plays the scene and writes the animation. `output` is only called once the scene has started.
     pub(crate) fn write(
         &self,
         format: Format,
@@ -158,7 +160,7 @@ impl Film {
         let frames = self.even_frames(first_frame, count + fade);
         shooter.progress.set_length(frames.last().map_or(0, |&last| u64::from(last) + 1));
 
-        // The first `fade` shots are not written. They are only blended into the film's last shots.
+        // The first `fade` shots are not written. They are only blended into the animation's last shots.
         let mut opening = Vec::new();
         for &frame in &frames[..fade as usize] {
             opening.push(shooter.shoot(frame)?);
@@ -194,20 +196,22 @@ impl Film {
     }
 }
 
-/// Plays the scene, and takes its pictures at the film's size.
+/// Plays the scene, and takes its pictures at the animation's size.
 struct Shooter {
     player: Player,
     screen: Screen,
     progress: ProgressBar,
     size: [u32; 2],
-    /// The latest picture. A film with a higher frame rate than its scene uses some pictures more than once.
+    /// The latest picture. An animation with a higher frame rate than its scene uses some pictures more than once.
     last: Option<Frame>,
 }
 
 impl Shooter {
     fn shoot(&mut self, frame: u32) -> Result<Frame> {
-        let new =
-            self.screen.play_to(&mut self.player, frame, true, &mut || self.progress.inc(1))?;
+        let wants_picture = true;
+        let new = self
+            .screen
+            .play_to(&mut self.player, frame, wants_picture, &mut || self.progress.inc(1))?;
         if let Some(picture) = new {
             self.last = Some(Frame(scaled(picture.0, self.size)?));
         }

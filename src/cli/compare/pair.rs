@@ -1,4 +1,4 @@
-//! `compare --out`: a film of the original beside the port.
+//! `compare --out`: an animation of the original beside the port.
 //!
 //! The scene is played a second time for it, once the verdict has said which frames differ.
 
@@ -8,7 +8,7 @@ use crate::capture::{Capture, Comparer, FrameDifference, MOST_STILLS, SECONDS_A_
 use crate::cli::animation::{self, Format};
 use crate::cli::args::CompareOptions;
 use crate::cli::console;
-use crate::cli::output::{PendingFile, spare_inputs};
+use crate::cli::output::{PendingFile, protect_inputs};
 use crate::cli::scale::{scaled, size_to_fit};
 use crate::platform::Frame;
 use crate::scene_file::{Player, Registry, SceneFile};
@@ -21,22 +21,22 @@ use std::path::{Path, PathBuf, absolute};
 const GAP: u32 = 4;
 /// A narrower side would have no room for its labels.
 const NARROWEST_SIDE: u32 = 128;
-/// The least height of the label bar, in pixels. A large film gets a taller bar.
+/// The least height of the label bar, in pixels. A large animation gets a taller bar.
 const LOWEST_BAR: u32 = 24;
 
 const GROUND: Rgb<u8> = Rgb([17, 23, 28]);
 const RED: Rgb<u8> = Rgb([200, 30, 30]);
 const INK: Rgb<u8> = Rgb([255, 255, 255]);
 
-/// A film that has been asked for, and has a place to go.
-pub(super) struct Film {
+/// An animation that has been asked for, and has a place to go.
+pub(super) struct PairAnimation {
     capture: Capture,
     format: Format,
     width: Option<u32>,
     output: PendingFile,
 }
 
-impl Film {
+impl PairAnimation {
     /// Returns `None` without `--out`. It checks all that it can before anything is compared.
     pub(super) fn prepare(options: &CompareOptions, registry: &Registry) -> Result<Option<Self>> {
         let Some(path) = &options.out else { return Ok(None) };
@@ -58,14 +58,14 @@ impl Film {
         let capture = Capture::open(&folder, registry)?;
         ensure!(
             capture.pictures().next().is_some(),
-            "{} has no pictures, so `--out` has nothing to film",
+            "{} has no pictures, so `--out` has nothing to show",
             folder.display()
         );
         if options.width.is_some() {
-            // With a width, the film's size does not depend on the original's pictures.
+            // With a width, the animation's size does not depend on the original's pictures.
             Layout::new(capture.scene(), &[], options.width)?;
         }
-        spare_inputs(path, capture.scene().files())?;
+        protect_inputs(path, capture.scene().files())?;
         // With `--report`, these notes are printed when the capture is compared.
         if options.report.is_none() {
             console::name_files_from_outside(capture.scene(), &folder);
@@ -132,14 +132,14 @@ fn only_capture(paths: &[PathBuf]) -> Result<PathBuf> {
     }
     ensure!(
         folders.len() == 1,
-        "`--out` films one capture, but there are {}; name just one, such as {}",
+        "`--out` shows one capture, but there are {}; name just one, such as {}",
         folders.len(),
         folders[0].display()
     );
     Ok(folders.remove(0))
 }
 
-/// The seconds for which each picture is shown: until the time of the next, so that the film runs at the
+/// The seconds for which each picture is shown: until the time of the next, so that the animation runs at the
 /// scene's speed. A capture with only a few pictures becomes a slide show instead.
 fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
     if frames.len() <= MOST_STILLS {
@@ -160,7 +160,7 @@ fn rate(seconds: &[f64]) -> f64 {
     animation::rate(is_even.then_some(seconds[0]))
 }
 
-/// The part of the film that shows the original, or the port.
+/// The part of the animation that shows the original, or the port.
 struct Side {
     left: u32,
     width: u32,
@@ -202,15 +202,15 @@ impl Layout {
             picture_height = tallest.max(port_height);
         }
 
-        // A large film is watched at a smaller scale, so its labels grow with it.
+        // A large animation is watched at a smaller scale, so its labels grow with it.
         let bar_height = LOWEST_BAR.max(original.width.min(port.width) / 20);
         let font = label_font()?.into_scaled(0.7 * bar_height as f32);
         let is_scaled = width.is_some();
         let layout = Self { original, port, bar_height, picture_height, is_scaled, font };
 
         let [width, height] = layout.size();
-        check_pixels("film", width, height)?;
-        check_memory("the film", 3 * width as usize * height as usize)?;
+        check_pixels("animation", width, height)?;
+        check_memory("the animation", 3 * width as usize * height as usize)?;
         Ok(layout)
     }
 
@@ -220,20 +220,20 @@ impl Layout {
 
     fn draw(&self, [original, port]: [RgbImage; 2], difference: &FrameDifference) -> Result<Frame> {
         let [width, height] = self.size();
-        let mut film = RgbImage::from_pixel(width, height, GROUND);
-        self.draw_picture(&mut film, original, &self.original)?;
-        self.draw_picture(&mut film, port, &self.port)?;
+        let mut canvas = RgbImage::from_pixel(width, height, GROUND);
+        self.draw_picture(&mut canvas, original, &self.original)?;
+        self.draw_picture(&mut canvas, port, &self.port)?;
 
         let margin = self.bar_height / 4;
         if difference.differs {
             // The mark is in the bar, where it hides no pixel of either side.
             let mark = RgbImage::from_pixel(self.port.width, self.bar_height, RED);
-            imageops::replace(&mut film, &mark, self.port.left.into(), 0);
+            imageops::replace(&mut canvas, &mark, self.port.left.into(), 0);
             let left = self.port.right() - margin - self.width_of("differs");
-            self.draw_label(&mut film, "differs", left);
+            self.draw_label(&mut canvas, "differs", left);
         }
-        self.draw_label(&mut film, "original", self.original.left + margin);
-        self.draw_label(&mut film, "port", self.port.left + margin);
+        self.draw_label(&mut canvas, "original", self.original.left + margin);
+        self.draw_label(&mut canvas, "port", self.port.left + margin);
 
         // A narrow side has room for the number alone.
         let mut number = format!("frame {}", difference.frame);
@@ -241,19 +241,24 @@ impl Layout {
             number = difference.frame.to_string();
         }
         let left = self.original.right() - margin - self.width_of(&number);
-        self.draw_label(&mut film, &number, left);
-        Ok(Frame(film))
+        self.draw_label(&mut canvas, &number, left);
+        Ok(Frame(canvas))
     }
 
     /// A picture that does not fill its side goes in the middle of it.
-    fn draw_picture(&self, film: &mut RgbImage, mut picture: RgbImage, side: &Side) -> Result<()> {
+    fn draw_picture(
+        &self,
+        canvas: &mut RgbImage,
+        mut picture: RgbImage,
+        side: &Side,
+    ) -> Result<()> {
         if self.is_scaled {
             let size = size_to_fit(&picture, [side.width, self.picture_height]);
             picture = scaled(picture, size)?;
         }
         let left = side.left + side.width.saturating_sub(picture.width()) / 2;
         let top = self.bar_height + self.picture_height.saturating_sub(picture.height()) / 2;
-        imageops::replace(film, &picture, left.into(), top.into());
+        imageops::replace(canvas, &picture, left.into(), top.into());
         Ok(())
     }
 
@@ -266,7 +271,7 @@ impl Layout {
         self.font.h_advance(self.font.glyph_id(letter)).round() as u32
     }
 
-    fn draw_label(&self, film: &mut RgbImage, text: &str, mut left: u32) {
+    fn draw_label(&self, canvas: &mut RgbImage, text: &str, mut left: u32) {
         let baseline = (self.bar_height as f32 - self.font.height()) / 2.0 + self.font.ascent();
         for letter in text.chars() {
             let mut glyph = self.font.scaled_glyph(letter);
@@ -279,7 +284,7 @@ impl Layout {
             outline.draw(|x, y, coverage| {
                 let x = corner.x as u32 + x;
                 let y = corner.y as u32 + y;
-                if let Some(pixel) = film.get_pixel_mut_checked(x, y) {
+                if let Some(pixel) = canvas.get_pixel_mut_checked(x, y) {
                     pixel.apply2(&INK, |ground, ink| mix(ground, ink, coverage));
                 }
             });
