@@ -37,6 +37,7 @@ pub struct RenderTexture {
 
 impl RenderTexture {
     /// Makes a texture of the stage's size and content scale, the right way up and premultiplied.
+    /// If a child blends additively, draw the texture with [`BlendFunc::ALPHA_PREMULTIPLIED`](crate::BlendFunc::ALPHA_PREMULTIPLIED).
     /// Its z-order starts at the lowest possible, so that it is drawn before the siblings that show it.
     pub fn create(stage: Stage) -> Result<Self> {
         let [width, height] = stage.win_size_in_pixels();
