@@ -66,3 +66,16 @@ fn a_report_holds_no_absolute_path() {
     assert_mentions(&page, &[r#""name":"games/water""#, "games/notes.txt", "x.png"]);
     assert!(!page.contains("some-one"));
 }
+
+#[test]
+fn captures_that_differ_only_in_a_hidden_folder_have_different_names() {
+    let desk = Desk::with_capture("pge-gel");
+    let mut compare = desk.command("compare --report report cap");
+    for owner in ["one", "two", "three"] {
+        desk.write(&format!("{owner}/water/scene.toml"), "not a scene");
+        compare.arg(desk.path(owner).join("water"));
+    }
+    Ran::of(&mut compare).exits(2);
+    let names = [r#""name":"water""#, r#""name":"water (2)""#, r#""name":"water (3)""#];
+    assert_mentions(desk.read("report/index.html"), &names);
+}

@@ -19,7 +19,7 @@ use cover::{Cover, first_comment};
 use image::RgbImage;
 use privacy::Privacy;
 use serde_json::{Value, json};
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -30,8 +30,8 @@ pub(super) struct Page {
     folder: PendingFolder,
     /// How many files have been saved in `pictures/`.
     files: usize,
-    /// The names of the captures so far.
-    names: HashSet<String>,
+    /// How many captures have had each name so far.
+    names: HashMap<String, usize>,
     current: Current,
     privacy: Privacy,
 }
@@ -67,7 +67,7 @@ impl Page {
             html,
             folder,
             files: 0,
-            names: HashSet::new(),
+            names: HashMap::new(),
             current: Current::default(),
             privacy: Privacy::new(given),
         };
@@ -143,9 +143,10 @@ impl Page {
         let Current { cover, comment, .. } = std::mem::take(&mut self.current);
         // The page finds a capture by its name, so a duplicate name gets a number.
         let mut name = self.privacy.public(&outcome.report.capture);
-        let is_new = self.names.insert(name.clone());
-        if !is_new {
-            name += &format!(" ({})", self.files);
+        let uses = self.names.entry(name.clone()).or_default();
+        *uses += 1;
+        if *uses > 1 {
+            name += &format!(" ({uses})");
         }
 
         // Where the state differs before any picture does, the page shows its plot as the thumbnail.

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 /// Windows takes either, and one path may have both.
 const SEPARATORS: [char; 2] = ['/', '\\'];
+/// A path can only start a text, or follow one of these. Each is one byte long.
+const BEFORE_A_PATH: [char; 9] = [' ', '\t', '`', '"', '\'', '(', '[', '=', ','];
 
 pub(super) struct Privacy {
     /// The parent folders of the captures, with `/` as the separator and at the end.
@@ -57,8 +59,7 @@ fn leads_outside(text: &str) -> bool {
 }
 
 fn without_folders(clause: &str) -> String {
-    // A path can only start where a word does.
-    let after_a_gap = clause.match_indices([' ', '`', '"', '(']).map(|(gap, _)| gap + 1);
+    let after_a_gap = clause.match_indices(BEFORE_A_PATH).map(|(gap, _)| gap + 1);
     let mut starts = std::iter::once(0).chain(after_a_gap);
     if let Some(start) = starts.find(|&start| leads_outside(&clause[start..]))
         && let Some(last_separator) = clause.rfind(SEPARATORS)
@@ -88,6 +89,9 @@ fn no_part_of_an_absolute_path_is_left_however_it_is_spelt() {
             "caps/a: cannot read /home/John Smith/x.png: gone",
             "caps/a: cannot read x.png: gone",
         ),
+        ("caps", "Made from '/home/John Smith/x.png'", "Made from 'x.png'"),
+        ("caps", "source=/home/John Smith/x.png", "source=x.png"),
+        ("caps", "See\t[C:/Users/John Smith/x.png]", "See\t[x.png]"),
         ("../John Smith/caps/scene.toml", "../John Smith/caps", "caps"),
         ("/caps", "Crests / troughs, in frames/0001.png", "Crests / troughs, in frames/0001.png"),
     ] {
