@@ -59,6 +59,16 @@ fn each_side_keeps_its_pixels_and_a_frame_that_differs_is_marked() {
 }
 
 #[test]
+fn a_frame_whose_state_alone_differs_is_marked() {
+    let desk = Desk::with_capture("pge-gel");
+    desk.run("render cap --out own --frames 30,90 --state --kernel literal").exits(0);
+    desk.write("own/state/0090.pool.tex_coords.f32", [0; 8]);
+    desk.run("compare own --out pair.apng --no-hints").exits(1);
+    let marks = frames(&desk, "pair.apng").into_iter().map(|(picture, _)| is_marked(&picture));
+    assert_eq!(Vec::from_iter(marks), [false, true]);
+}
+
+#[test]
 fn a_film_plays_at_its_true_speed_and_at_the_width_asked_for() {
     let desk = with_film();
     for name in ["pair.gif", "pair.apng"] {

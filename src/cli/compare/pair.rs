@@ -76,11 +76,11 @@ impl PairAnimation {
 
     pub(super) fn write(self, summary: &Summary, comparer: &mut Comparer) -> Result<()> {
         let path = &self.output.path;
-        let frames: &[FrameDifference] = match summary.captures.first() {
-            Some(outcome) => &outcome.report.frames,
-            None => &[],
+        let report = summary.captures.first().map(|outcome| &outcome.report);
+        let Some(report) = report.filter(|report| !report.frames.is_empty()) else {
+            return Err(invalid!("{} was not written: no frame was compared", path.display()));
         };
-        ensure!(!frames.is_empty(), "{} was not written: no frame was compared", path.display());
+        let frames = &report.frames;
 
         let scene = self.capture.scene();
         let layout = Layout::new(scene, frames, self.width)?;
@@ -90,7 +90,9 @@ impl PairAnimation {
         let mut shots = frames.iter().zip(&seconds).map(|(difference, &seconds)| {
             progress.inc(1);
             let pair = self.pair_at(difference.frame, &mut player, &mut comparer.screen)?;
-            Ok((layout.draw(pair, difference)?, seconds))
+            // A frame also differs if only its state does.
+            let differs = report.differing_frames.contains(&difference.frame);
+            Ok((layout.draw(pair, difference.frame, differs)?, seconds))
         });
         animation::write(self.format, &self.output, layout.size(), rate(&seconds), &mut shots)?;
         drop(progress);
@@ -218,14 +220,14 @@ impl Layout {
         [self.port.right(), self.bar_height + self.picture_height]
     }
 
-    fn draw(&self, [original, port]: [RgbImage; 2], difference: &FrameDifference) -> Result<Frame> {
+    fn draw(&self, [original, port]: [RgbImage; 2], frame: u32, differs: bool) -> Result<Frame> {
         let [width, height] = self.size();
         let mut canvas = RgbImage::from_pixel(width, height, GROUND);
         self.draw_picture(&mut canvas, original, &self.original)?;
         self.draw_picture(&mut canvas, port, &self.port)?;
 
         let margin = self.bar_height / 4;
-        if difference.differs {
+        if differs {
             // The mark is in the bar, where it hides no pixel of either side.
             let mark = RgbImage::from_pixel(self.port.width, self.bar_height, RED);
             imageops::replace(&mut canvas, &mark, self.port.left.into(), 0);
@@ -236,9 +238,9 @@ impl Layout {
         self.draw_label(&mut canvas, "port", self.port.left + margin);
 
         // A narrow side has room for the number alone.
-        let mut number = format!("frame {}", difference.frame);
+        let mut number = format!("frame {frame}");
         if self.width_of("original frame 00000") + 2 * margin > self.original.width {
-            number = difference.frame.to_string();
+            number = frame.to_string();
         }
         let left = self.original.right() - margin - self.width_of(&number);
         self.draw_label(&mut canvas, &number, left);
