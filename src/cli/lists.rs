@@ -5,6 +5,9 @@ use crate::base::Result;
 use crate::platform::Headless;
 use crate::scene_file::{Description, Key, Registry, common_keys};
 
+const ABOUT_STARS: &str =
+    "Settings marked * can change later: every node has a call `set` that takes them.";
+
 pub(super) fn info() -> Result<()> {
     let headless = Headless::new()?;
     let driver = headless.driver();
@@ -33,15 +36,13 @@ fn yes_or_no(has: bool) -> &'static str {
 
 pub(super) fn nodes(name: Option<&str>, registry: &Registry) -> Result<()> {
     if let Some(name) = name {
-        return console::print(describe(registry.find(name)?).join("\n"));
+        console::print(describe(registry.find(name)?).join("\n"))?;
+        return console::print(ABOUT_STARS);
     }
 
     let mut lines = vec!["Every node takes name, type, parent, added, removed and:".to_owned()];
     lines.extend(common_keys().iter().map(|key| key_line(&format!("  {}*", key.name), key)));
-    lines.push(
-        "Settings marked * can change later: every node has a call `set` that takes them."
-            .to_owned(),
-    );
+    lines.push(ABOUT_STARS.to_owned());
     for description in &registry.types {
         lines.push(String::new());
         lines.extend(describe(description));

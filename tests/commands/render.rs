@@ -70,6 +70,7 @@ fn nodes_says_what_fix_quirks_does_to_each_type() {
         ("NodeGrid", "shows all of its children"),
     ] {
         let listed = desk.run(&format!("nodes {name}")).exits(0).stdout;
+        assert_mentions(&listed, &["Settings marked * can change later"]);
         let line = listed.lines().find(|line| line.contains("fix_quirks*")).unwrap();
         assert_mentions(line, &[effect]);
     }
