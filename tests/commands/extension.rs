@@ -29,7 +29,9 @@ fn a_subclass_has_the_keys_calls_and_arrays_of_its_superclass() {
     let run = |arguments| Ran::of(&mut desk.program(&program, arguments));
     desk.edit("cap/scene.toml", "\"PgeRippleSprite\"", "\"RainPge\"\nrain = 0");
     assert_mentions(run("compare cap").exits(0).stdout, &["state arrays"]);
-    desk.edit("cap/scene.toml", "rain = 0", "rain = 9");
+    desk.edit("cap/scene.toml", "rain = 0", "rain = 0\nquad_count = [7, 45]");
+    assert_mentions(run("compare cap").exits(1).stdout, &["matches with `quad_count = [32, 16]`"]);
+    desk.edit("cap/scene.toml", "rain = 0\nquad_count = [7, 45]", "rain = 9");
     run("compare cap").exits(1);
     assert_mentions(run("nodes RainPge").stdout, &["quad_count*", "rain*", "call set_inverse"]);
     assert_mentions(run("trace cap").stdout, &["(RainPge)", "GL_TRIANGLE_STRIP, 66, 66"]);

@@ -2,24 +2,37 @@
 
 use super::trial::EditedCapture;
 use crate::capture::read::Moment;
-use crate::scene_file::Value;
-use crate::translation::pge_ripple_sprite::{
-    IPHONE_QUAD_COUNT, RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y,
-};
+use crate::scene_file::{Description, Key, Value};
 
 const MOST_SIZES: usize = 12;
 /// The most grid shapes to try for one array of heights.
 const MOST_GRIDS: usize = 4;
-/// Without arrays, only this many nodes are tried at the default sizes.
-const MOST_NODES_AT_DEFAULTS: usize = 2;
-const DEFAULTS: [[usize; 2]; 2] =
-    [IPHONE_QUAD_COUNT, [RIPPLE_DEFAULT_QUAD_COUNT_X, RIPPLE_DEFAULT_QUAD_COUNT_Y]];
+/// Without arrays, only this many default sizes are tried.
+const MOST_DEFAULTS: usize = 4;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Size {
     Columns(usize),
     /// Across and up.
     Quads([usize; 2]),
+}
+
+impl Size {
+    /// The key that gives a node of this type such a size, if it has one. A subclass inherits the key.
+    fn key_of(self, node: &Description) -> Option<&Key> {
+        let name = match self {
+            Self::Columns(_) => "count",
+            Self::Quads(_) => "quad_count",
+        };
+        node.keys.iter().find(|key| key.name == name)
+    }
+
+    fn value(self) -> Value {
+        match self {
+            Self::Columns(count) => Value::from(count as i32),
+            Self::Quads([across, up]) => Value::from([across as i32, up as i32]),
+        }
+    }
 }
 
 /// One edit for each mesh size that the arrays allow. Without arrays, it tries the two engines' defaults.
@@ -30,17 +43,14 @@ pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<Edit
         let description = &nodes[file.node].description;
         let (array, _) = description.arrays[file.array];
         let values = file.read().unwrap_or_default();
-        for size in sizes_of(description.name, array, &values) {
-            sizes.push((file.node, size));
+        for size in sizes_of(array, &values) {
+            if size.key_of(description).is_some() {
+                sizes.push((file.node, size));
+            }
         }
     }
-
     if sizes.is_empty() {
-        let meshes =
-            (0..nodes.len()).filter(|&node| nodes[node].description.name == "PgeRippleSprite");
-        for node in meshes.take(MOST_NODES_AT_DEFAULTS) {
-            sizes.extend(DEFAULTS.map(|quads| (node, Size::Quads(quads))));
-        }
+        return engines_defaults(edited);
     }
 
     // Each frame of the sample tends to give the same sizes.
@@ -50,25 +60,35 @@ pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<Edit
 
     let mut resized = Vec::new();
     for (node, size) in sizes {
-        let (name, value) = match size {
-            Size::Quads([across, up]) => ("quad_count", Value::from([across as i32, up as i32])),
-            Size::Columns(count) => ("count", Value::from(count as i32)),
-        };
-        if let Some(key) = nodes[node].description.keys.iter().find(|key| key.name == name) {
-            resized.push(edited.with_key(node, key, &value));
+        if let Some(key) = size.key_of(&nodes[node].description) {
+            resized.push(edited.with_key(node, key, &size.value()));
         }
     }
     resized
 }
 
-/// The sizes at which a node of this type could have these values in that array.
-fn sizes_of(node_type: &str, array: &str, values: &[f32]) -> Vec<Size> {
-    match (node_type, array) {
-        ("Waves1DNode", "heights") => vec![Size::Columns(values.len())],
-        ("PgeRippleSprite" | "PhysicsRippleSprite", "tex_coords") => {
-            strips_of(values).into_iter().collect()
+/// One edit for each engine's default, where a key has a different default on each engine.
+fn engines_defaults(edited: &EditedCapture) -> Vec<EditedCapture> {
+    let mut edits = Vec::new();
+    for (index, node) in edited.capture.scene.nodes.iter().enumerate() {
+        for key in &node.description.keys {
+            if let (Some(usual), Some(on_iphone)) = (&key.default, &key.iphone_default)
+                && edits.len() < MOST_DEFAULTS
+            {
+                edits.push(edited.with_key(index, key, usual));
+                edits.push(edited.with_key(index, key, on_iphone));
+            }
         }
-        ("PhysicsRippleSprite", "heights") => bordered_grids_of(values),
+    }
+    edits
+}
+
+/// The sizes at which a node could have these values in the array of this name.
+fn sizes_of(array: &str, values: &[f32]) -> Vec<Size> {
+    match array {
+        "tex_coords" => strips_of(values).into_iter().collect(),
+        // The heights may be one row of columns, or a grid.
+        "heights" => [vec![Size::Columns(values.len())], bordered_grids_of(values)].concat(),
         _ => Vec::new(),
     }
 }
