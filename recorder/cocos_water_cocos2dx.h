@@ -291,7 +291,9 @@ private:
 
     void leaveOut(cc::Node *node, const char *why, bool hasSize) {
         const std::string name = nameOf(node);
-        const bool mayBeOurs = name.find("Ripple") != std::string::npos && strstr(why, "of its own");
+        const bool isRecognised = _classes.isPge(node) || _classes.isRing(node) || PhysicsWitness::of(node);
+        // Only the class's name can suggest that it is water which the recorder was not told about.
+        const bool mayBeOurs = !isRecognised && name.find("Ripple") != std::string::npos;
         const char *remedy = " (if it is the article's class: include its header before ours, and for "
                              "PhysicsRippleSprite call physicsCreated and physicsRippled)";
         cw_follow_leave_out(&follower, name.c_str(), (why + std::string(mayBeOurs ? remedy : "")).c_str(), hasSize);

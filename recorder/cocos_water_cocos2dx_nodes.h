@@ -191,7 +191,8 @@ inline const char *draftSprite(cw_follower &follower, cc::Sprite *sprite, bool i
     if (!isRing && sprite->getGLProgram() != usual) return "has a shader of its own";
     if (const char *why = draftImage(follower, sprite->getTexture(), sprite->isOpacityModifyRGB())) return why;
     const cw_look look = lookOf(sprite);
-    cw_draft_look(&follower, &look, sprite->getBlendFunc().src, sprite->getBlendFunc().dst);
+    const cc::BlendFunc blend = sprite->getBlendFunc();
+    if (const char *why = cw_draft_look(&follower, &look, blend.src, blend.dst)) return why;
     trim = sprite->getOffsetPosition();
     return nullptr;
 }
@@ -202,8 +203,7 @@ inline const char *draftColorLayer(cw_follower &follower, cc::LayerColor *layer)
     const cc::Color3B color = layer->getDisplayedColor();
     const cw_look look = {{0, 0, size.width, size.height}, 0, 0, color.r, color.g, color.b, layer->getDisplayedOpacity()};
     cw_draft_white_image(&follower);
-    cw_draft_look(&follower, &look, layer->getBlendFunc().src, layer->getBlendFunc().dst);
-    return nullptr;
+    return cw_draft_look(&follower, &look, layer->getBlendFunc().src, layer->getBlendFunc().dst);
 }
 
 } // namespace detail

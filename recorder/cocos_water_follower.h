@@ -156,19 +156,29 @@ static inline void cw_draft_placement(cw_follower *f, float x, float y, float sc
     cw_flag(&f->draft, "visible", is_visible);
 }
 
+/* A blend factor's name in a scene file, or NULL if it has none. */
 static inline const char *cw_blend_factor_(GLenum factor) {
     /* In the order of GL's numbers. */
     const char *const names[8] = {"src_color", "one_minus_src_color", "src_alpha", "one_minus_src_alpha",
                                   "dst_alpha", "one_minus_dst_alpha", "dst_color", "one_minus_dst_color"};
     if (factor >= GL_SRC_COLOR && factor <= GL_ONE_MINUS_DST_COLOR) return names[factor - GL_SRC_COLOR];
-    return factor == GL_ZERO ? "zero" : "one";
+    if (factor == GL_ZERO) return "zero";
+    return factor == GL_ONE ? "one" : NULL;
 }
 
-/* Drafts a sprite's rectangle, flips, colour and blending. Call it straight after drafting its image. */
-static inline void cw_draft_look(cw_follower *f, const cw_look *look, GLenum blend_source, GLenum blend_destination) {
+/* Drafts a sprite's rectangle, flips, colour and blending, or returns why that cannot be done. Call it straight
+ * after drafting its image. */
+static inline const char *cw_draft_look(cw_follower *f, const cw_look *look, GLenum blend_source,
+                                        GLenum blend_destination) {
+    const char *source = cw_blend_factor_(blend_source);
+    const char *destination = cw_blend_factor_(blend_destination);
+    if (!source || !destination) {
+        f->draft.tables.length = 0; /* a node that is left out has no image */
+        return "has a blend factor that a scene file cannot name";
+    }
     cw_put_look_(&f->draft, &f->draft.tables, look);
-    cw_format_(&f->draft, &f->draft.tables, "; blend_func = [\"%s\", \"%s\"]", cw_blend_factor_(blend_source),
-               cw_blend_factor_(blend_destination));
+    cw_format_(&f->draft, &f->draft.tables, "; blend_func = [\"%s\", \"%s\"]", source, destination);
+    return NULL;
 }
 
 /* Drafts a z-order that reproduces the order of drawing. The engine's own z-order is not enough: equal

@@ -80,7 +80,8 @@ static inline const char *cw_draft_sprite_(CCSprite *sprite, CGPoint *trim) {
     const char *why = cw_draft_texture_(sprite.texture, [sprite doesOpacityModifyRGB]);
     if (why) return why;
     const cw_look look = cw_look_of_(sprite);
-    cw_draft_look(&cw_app_.follower, &look, sprite.blendFunc.src, sprite.blendFunc.dst);
+    why = cw_draft_look(&cw_app_.follower, &look, sprite.blendFunc.src, sprite.blendFunc.dst);
+    if (why) return why;
     *trim = sprite.offsetPositionInPixels;
     return NULL;
 }
@@ -91,8 +92,7 @@ static inline const char *cw_draft_color_layer_(CCLayerColor *layer) {
     const ccColor3B color = layer.color;
     const cw_look look = {{0, 0, (float)size.width, (float)size.height}, 0, 0, color.r, color.g, color.b, layer.opacity};
     cw_draft_white_image(&cw_app_.follower);
-    cw_draft_look(&cw_app_.follower, &look, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    return NULL;
+    return cw_draft_look(&cw_app_.follower, &look, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 static inline BOOL cw_has_ripples_(id mesh) { return [CW_IVAR_(NSArray *, mesh, "m_rippleList") count] > 0; }

@@ -238,11 +238,11 @@ fn the_cocos2dx_adapter_follows_a_running_app() {
         [3]
     );
     for text in [log, desk.run("compare undescribed").stdout] {
-        assert_eq!(text.matches("record the water alone").count(), 8, "{text}");
+        assert_eq!(text.matches("record the water alone").count(), 9, "{text}");
         let named =
             ["::FoamWaves draws", "physicsCreated", "is a widget", "is stretched", "is skewed"];
         assert_mentions(&text, &named);
-        assert_mentions(&text, &["ParticleSystem", "grid action", "LayerGradient"]);
+        assert_mentions(&text, &["ParticleSystem", "grid action", "LayerGradient", "blend factor"]);
     }
 
     // The water is left out from its return until it is calm, and from its second update on.

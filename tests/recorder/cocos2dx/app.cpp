@@ -148,6 +148,9 @@ void undescribed(Scene *scene) {
     auto stretched = add(scene, new Sprite, {20, 90});
     stretched->stretch = 0.5F;
     stretched->size = {PICTURE_WIDTH / 2.0F, PICTURE_HEIGHT};
+    auto glow = add(scene, new Sprite, {100, 10});
+    glow->size = {PICTURE_WIDTH, PICTURE_HEIGHT};
+    glow->setBlendFunc({GL_SRC_ALPHA_SATURATE, GL_ONE});
     auto foam = add(scene, new FoamWaves);
     auto fire = add(scene, new ParticleSystem);
     auto grid = add(scene, new NodeGrid);
@@ -155,6 +158,7 @@ void undescribed(Scene *scene) {
     pause->size = {180, 120};
     play(scene, [&] {
         pool->visible = slanted->visible = button->visible = stretched->visible = frame == 3;
+        glow->visible = frame == 3;
         foam->visible = frame == 6;
         fire->count = frame == 9;
         grid->active = frame == 12;
