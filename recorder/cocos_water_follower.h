@@ -43,7 +43,7 @@ typedef struct cw_picture_ {
     char name[32];
 } cw_picture_;
 
-/* Starts out zeroed. The adapter sets the first four fields. */
+/* Starts out zeroed. The adapter sets `retain`, `release` and `is_shared`. */
 typedef struct {
     cw_recorder *recorder;
     /* A node is held while it is followed, so that no new one can take its address. */
@@ -187,6 +187,7 @@ static inline const char *cw_draft_look(cw_follower *f, const cw_look *look, GLe
 static inline void cw_draft_z_order_(cw_follower *f, cw_followed *entry, cw_followed *parent, int is_behind_parent) {
     entry->next_child_z_order = CW_LOWEST_Z_ORDER_;
     if (!parent) return;
+    /* In front of its parent, a node keeps its last z-order if that is still above the sibling before it. */
     const int kept = entry->z_order > 0 ? entry->z_order : 0;
     const int lowest = parent->next_child_z_order;
     entry->z_order = is_behind_parent || lowest > kept ? lowest : kept;

@@ -19,7 +19,9 @@ impl Capture {
     pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let path = path.as_ref();
         if path.ends_with(SCENE) && path.is_file() {
-            return Ok(vec![path.with_file_name(".").components().collect()]);
+            // `parent` would give an empty path for a bare `scene.toml`, and this gives `.`.
+            let folder = path.with_file_name(".").components().collect();
+            return Ok(vec![folder]);
         }
         let name = path.display();
         ensure!(!path.is_file(), "{name} is a file, but a capture is a folder. {FROM_A_CLIP}");
@@ -65,22 +67,26 @@ pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf>
         if !is_used {
             found.push(entry);
         } else if entry.is_dir() && !entry.is_symlink() && !is_named(&entry, "images") {
+            // Spare images are harmless, so a folder of images is not searched for them.
             found.extend(passed_over(&entry, used));
         }
     }
     found
 }
 
-/// Whether an unused entry should be reported. A hidden folder is, because it was not searched. Empty
-/// folders, this program's own folders, and hidden or system files are not.
+/// Whether an unused entry should be reported. Hidden files are not reported, but hidden folders are, since
+/// they could hold captures that the search skipped.
 fn is_worth_a_word(entry: &Path) -> bool {
     match entry.read_dir() {
+        // A folder, unless it is empty or one of this program's own.
         Ok(mut inside) => inside.next().is_some() && !file_name(entry).starts_with(".cocos-water-"),
+        // A file.
         Err(_) => !names::is_clutter(entry),
     }
 }
 
-/// Whether the entry is one of a capture's three parts.
+/// Whether the entry marks its folder as a capture. A capture that lacks its scene is found too, so that
+/// it gets an error.
 fn is_part(entry: &Path) -> bool {
     [SCENE, "frames", "state"].iter().any(|part| is_named(entry, part))
 }

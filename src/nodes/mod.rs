@@ -28,8 +28,8 @@ fn fix_quirks_key(help: &'static str) -> Key {
 
 /// Returns an error if there is not enough memory to build a simulation of this many cells.
 ///
-/// `BYTES_A_CELL` covers a translation and its tuned kernel together. They are built one after the
-/// other, with a check before each, and neither takes more than seven eighths of it.
+/// It is called before building either kernel, so it asks only for what the larger of the two needs. That
+/// is seven eighths of `BYTES_A_CELL`, which covers both.
 fn check_room_for(cells: usize) -> Result<()> {
     check_memory("the mesh", cells * (BYTES_A_CELL / 8 * 7))
 }

@@ -9,7 +9,7 @@ use crate::base::{DT, Engine, Limit, Result, Stage, Texture, Vec2, warn};
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Args, Call, Choice, Key, NodeType, Sheet, Touch, TouchKind};
-use crate::translation::pge_ripple_sprite::{self as listing, RippleType};
+use crate::translation::pge_ripple_sprite::{self as translation, RippleType};
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -44,7 +44,7 @@ const LIVE_RIPPLES: Limit = Limit::new("live ripples", 0.0, 131_072.0);
 #[derive(Clone, Debug)]
 pub struct PgeRippleSprite {
     base: NodeBase,
-    listing: listing::PgeRippleSprite,
+    translation: translation::PgeRippleSprite,
     tuned: Option<Pge>,
     blend_func: Option<BlendFunc>,
     fix_quirks: bool,
@@ -80,8 +80,8 @@ impl PgeRippleSprite {
     #[doc(alias("create", "initWithTexture"))]
     pub fn create_with_texture(texture: Texture) -> Self {
         let base = NodeBase::default();
-        let listing = listing::PgeRippleSprite::init_with_texture(texture);
-        let mut node = Self { base, listing, tuned: None, blend_func: None, fix_quirks: false };
+        let translation = translation::PgeRippleSprite::init_with_texture(texture);
+        let mut node = Self { base, translation, tuned: None, blend_func: None, fix_quirks: false };
         node.fit_content_size();
         node
     }
@@ -89,7 +89,7 @@ impl PgeRippleSprite {
     /// Removes every ripple.
     #[doc(alias = "clearRipples")]
     pub fn reset(&mut self) {
-        self.listing.reset();
+        self.translation.reset();
     }
 
     /// Draws the mesh.
@@ -97,8 +97,8 @@ impl PgeRippleSprite {
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
         warn_of_another_engine(painter.stage().engine(), self.texture().engine());
         painter.with_blend_func(self.own_blend_func(), |painter| match &self.tuned {
-            Some(tuned) => tuned.draw(&self.listing, painter),
-            None => self.listing.draw(painter),
+            Some(tuned) => tuned.draw(&self.translation, painter),
+            None => self.translation.draw(painter),
         })
     }
 
@@ -108,8 +108,8 @@ impl PgeRippleSprite {
         self.use_kernel(director.kernel())?;
         let rules = self.rules(director.stage());
         match &mut self.tuned {
-            Some(tuned) => tuned.update(&mut self.listing, dt, rules),
-            None => self.listing.update(dt, rules.walls),
+            Some(tuned) => tuned.update(&mut self.translation, dt, rules),
+            None => self.translation.update(dt, rules.walls),
         }
         Ok(())
     }
@@ -125,38 +125,38 @@ impl PgeRippleSprite {
         let pos = AT.check_pair(pos)?;
         let strength = STRENGTH.check(strength)?;
         LIVE_RIPPLES.check_count(self.ripple_count() + 1)?;
-        self.listing.add_ripple(pos, ripple_type, strength);
+        self.translation.add_ripple(pos, ripple_type, strength);
         Ok(())
     }
 
     /// Whether the image is upside down.
     #[doc(alias = "getInverse")]
     pub fn get_inverse(&self) -> bool {
-        self.listing.inverse
+        self.translation.inverse
     }
 
     /// The number of quads across.
     #[doc(alias = "getQuadCountX")]
     pub fn get_quad_count_x(&self) -> usize {
-        self.listing.quad_count_x
+        self.translation.quad_count_x
     }
 
     /// The number of quads up, which is the number of strips.
     #[doc(alias = "getQuadCountY")]
     pub fn get_quad_count_y(&self) -> usize {
-        self.listing.quad_count_y
+        self.translation.quad_count_y
     }
 
     /// The number of vertices in each strip.
     #[doc(alias = "getVerticesPrStrip")]
     pub fn get_vertices_pr_strip(&self) -> usize {
-        self.listing.vertices_pr_strip
+        self.translation.vertices_pr_strip
     }
 
     /// The number of vertices in all strips.
     #[doc(alias = "getBuffSize")]
     pub fn get_buff_size(&self) -> usize {
-        self.listing.buffer_size
+        self.translation.buffer_size
     }
 
     /// Turns the image upside down, or back. The ripples' centres on the texture stay where they are.
@@ -184,17 +184,17 @@ impl PgeRippleSprite {
     pub fn set_quad_count(&mut self, count_x: usize, count_y: usize) -> Result<()> {
         mesh::check_quad_count(count_x, count_y)?;
         check_room_for(count_x * count_y)?;
-        let listing = self.leave_tuned_kernel();
-        listing.quad_count_x = count_x;
-        listing.quad_count_y = count_y;
-        tesselate_again(listing);
+        let translation = self.leave_tuned_kernel();
+        translation.quad_count_x = count_x;
+        translation.quad_count_y = count_y;
+        tesselate_again(translation);
         Ok(())
     }
 
     /// The vertices in node space, as one triangle strip after another.
     #[doc(alias = "getVertice")]
     pub fn vertices(&self) -> Cow<'_, [Vec2]> {
-        Cow::Borrowed(&self.listing.vertice)
+        Cow::Borrowed(&self.translation.vertice)
     }
 
     /// The texture coordinates that the next draw uses, in the order of [`vertices`](Self::vertices).
@@ -202,18 +202,18 @@ impl PgeRippleSprite {
     #[doc(alias("getTextureCoordinate", "getRippleCoordinate"))]
     pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
         if self.is_at_rest() {
-            return Cow::Borrowed(&self.listing.texture_coordinate);
+            return Cow::Borrowed(&self.translation.texture_coordinate);
         }
         match &self.tuned {
-            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords(&self.listing))),
-            None => Cow::Borrowed(&self.listing.ripple_coordinate),
+            Some(tuned) => Cow::Owned(self.grid().to_strips(tuned.tex_coords(&self.translation))),
+            None => Cow::Borrowed(&self.translation.ripple_coordinate),
         }
     }
 
     /// How many ripples are running, reflections included.
     #[doc(alias = "getRippleList")]
     pub fn ripple_count(&self) -> usize {
-        self.listing.ripple_list.len()
+        self.translation.ripple_list.len()
     }
 }
 
@@ -222,10 +222,10 @@ impl PgeRippleSprite {
     /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
         let grid = self.grid();
-        let vertices = grid.rows_of(&self.listing.vertice);
+        let vertices = grid.rows_of(&self.translation.vertice);
         match &self.tuned {
             Some(tuned) => {
-                mesh.fill(grid, vertices, tuned.tex_coords(&self.listing).iter().copied())
+                mesh.fill(grid, vertices, tuned.tex_coords(&self.translation).iter().copied())
             }
             None => mesh.fill(grid, vertices, grid.rows_of(&self.tex_coords())),
         }
@@ -234,13 +234,13 @@ impl PgeRippleSprite {
     /// Whether ripples are reflected from the window's sides.
     #[doc(alias("addRippleChild", "RIPPLE_BOUNCE"))]
     pub fn reflections(&self) -> bool {
-        self.listing.bounce
+        self.translation.bounce
     }
 
     /// With `true`, a ripple that reaches a side of the window is reflected from it. The default is
     /// `false`, because the listing comments that code out.
     pub fn set_reflections(&mut self, reflections: bool) {
-        self.listing.bounce = reflections;
+        self.translation.bounce = reflections;
     }
 
     /// The blend function that has been set, if any.
@@ -254,28 +254,28 @@ impl PgeRippleSprite {
             self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
             // The strips hold about two vertices for each quad.
-            check_room_for(self.listing.buffer_size / 2)?;
-            self.tuned = Some(Pge::enter(&self.listing));
+            check_room_for(self.translation.buffer_size / 2)?;
+            self.tuned = Some(Pge::enter(&self.translation));
         }
         Ok(())
     }
 
     /// Leaves the tuned kernel and returns the translation, so that its mesh can be changed. The next
     /// update enters the kernel again.
-    fn leave_tuned_kernel(&mut self) -> &mut listing::PgeRippleSprite {
+    fn leave_tuned_kernel(&mut self) -> &mut translation::PgeRippleSprite {
         if let Some(tuned) = self.tuned.take() {
-            tuned.leave(&mut self.listing);
+            tuned.leave(&mut self.translation);
         }
-        &mut self.listing
+        &mut self.translation
     }
 
     /// Whether it is the cocos2d-iphone class, and not the article's version for cocos2d-x.
     fn is_birkemoses(&self) -> bool {
-        self.listing.engine == Engine::Cocos2dIphone
+        self.translation.engine == Engine::Cocos2dIphone
     }
 
     fn fit_content_size(&mut self) {
-        self.base.resize(self.listing.content_size());
+        self.base.resize(self.translation.content_size());
     }
 
     fn grid(&self) -> Grid {
@@ -294,24 +294,24 @@ fn warn_of_another_engine(stage: Engine, texture: Engine) {
 }
 
 /// Rebuilds the mesh and keeps `inverse`. The new mesh shows still water until the next update.
-fn tesselate_again(listing: &mut listing::PgeRippleSprite) {
-    let inverse = listing.inverse;
+fn tesselate_again(translation: &mut translation::PgeRippleSprite) {
+    let inverse = translation.inverse;
     // A new mesh is the right way up.
-    listing.inverse = false;
-    listing.tesselate();
-    listing.set_inverse(inverse);
-    if !listing.ripple_list.is_empty() {
-        listing.ripple_coordinate.copy_from_slice(&listing.texture_coordinate);
+    translation.inverse = false;
+    translation.tesselate();
+    translation.set_inverse(inverse);
+    if !translation.ripple_list.is_empty() {
+        translation.ripple_coordinate.copy_from_slice(&translation.texture_coordinate);
     }
 }
 
 impl Textured for PgeRippleSprite {
     fn texture(&self) -> &Texture {
-        &self.listing.texture
+        &self.translation.texture
     }
 
     fn set_texture(&mut self, texture: Texture) {
-        let old = std::mem::replace(&mut self.listing.texture, texture);
+        let old = std::mem::replace(&mut self.translation.texture, texture);
         if mesh::same_shape(&old, self.texture()) {
             return;
         }
@@ -320,12 +320,12 @@ impl Textured for PgeRippleSprite {
         // The ripples stay where they are on the node, which is elsewhere on the new texture.
         let size = self.texture().content_size();
         let max = mesh::max_coordinate(self.texture());
-        let listing = self.leave_tuned_kernel();
-        for ripple in &mut listing.ripple_list {
+        let translation = self.leave_tuned_kernel();
+        for ripple in &mut translation.ripple_list {
             let from_bottom = ripple.center / size * max;
             ripple.center_coordinate = Vec2::new(from_bottom.x, max.y - from_bottom.y);
         }
-        tesselate_again(listing);
+        tesselate_again(translation);
     }
 
     fn set_blend_func(&mut self, blend_func: Option<BlendFunc>) {
@@ -354,12 +354,12 @@ impl PgeRippleSprite {
 
     fn rules(&self, stage: &Stage) -> Rules {
         let fixed = self.fix_quirks;
-        let window = self.listing.walls(stage.size());
+        let window = self.translation.walls(stage.size());
         Rules {
-            walls: if fixed { self.listing.texture.content_size() } else { window },
+            walls: if fixed { self.translation.texture.content_size() } else { window },
             repeats_parent: !fixed && !self.is_birkemoses(),
             spares_centre: fixed,
-            flips_centres: fixed && self.listing.inverse,
+            flips_centres: fixed && self.translation.inverse,
         }
     }
 
@@ -387,9 +387,9 @@ pub struct RippleShape {
 impl Default for RippleShape {
     fn default() -> Self {
         Self {
-            radius: listing::RIPPLE_DEFAULT_RADIUS,
-            cycle: listing::RIPPLE_DEFAULT_RIPPLE_CYCLE,
-            lifespan: listing::RIPPLE_DEFAULT_LIFESPAN,
+            radius: translation::RIPPLE_DEFAULT_RADIUS,
+            cycle: translation::RIPPLE_DEFAULT_RIPPLE_CYCLE,
+            lifespan: translation::RIPPLE_DEFAULT_LIFESPAN,
         }
     }
 }
@@ -424,15 +424,16 @@ impl RippleShape {
 impl PgeRippleSprite {
     /// The shape that new ripples get.
     pub fn ripple_shape(&self) -> RippleShape {
-        let listing::PgeRippleSprite { radius, ripple_cycle: cycle, lifespan, .. } = self.listing;
+        let translation::PgeRippleSprite { radius, ripple_cycle: cycle, lifespan, .. } =
+            self.translation;
         RippleShape { radius, cycle, lifespan }
     }
 
     /// Sets the shape that new ripples get.
     pub fn set_ripple_shape(&mut self, shape: RippleShape) {
-        self.listing.radius = shape.radius;
-        self.listing.ripple_cycle = shape.cycle;
-        self.listing.lifespan = shape.lifespan;
+        self.translation.radius = shape.radius;
+        self.translation.ripple_cycle = shape.cycle;
+        self.translation.lifespan = shape.lifespan;
     }
 
     /// [`add_ripple`](Self::add_ripple), with a shape for this ripple alone.
@@ -459,9 +460,11 @@ impl Choice for RippleType {
 impl PgeRippleSprite {
     /// Describes this node type for scene files.
     pub fn node_type() -> NodeType<Self> {
-        let quads = [listing::RIPPLE_DEFAULT_QUAD_COUNT_X, listing::RIPPLE_DEFAULT_QUAD_COUNT_Y];
-        let quad_count = mesh::quad_count_key(quads).default_on_iphone(listing::IPHONE_QUAD_COUNT);
-        let reflections = Key::flag("reflections").default(listing::RIPPLE_BOUNCE);
+        let quads =
+            [translation::RIPPLE_DEFAULT_QUAD_COUNT_X, translation::RIPPLE_DEFAULT_QUAD_COUNT_Y];
+        let quad_count =
+            mesh::quad_count_key(quads).default_on_iphone(translation::IPHONE_QUAD_COUNT);
+        let reflections = Key::flag("reflections").default(translation::RIPPLE_BOUNCE);
         let radius = Key::number(RADIUS).slider(20.0, 1000.0).help("points that a ripple travels");
         let cycle = Key::number(CYCLE).slider(0.05, 1.0).help("seconds from crest to crest");
         let lifespan = Key::number(LIFESPAN).slider(0.2, 8.0).help("seconds that a ripple lasts");
@@ -485,9 +488,9 @@ impl PgeRippleSprite {
         .textured()
         .setting(quad_count, |node, [across, up]: [usize; 2]| node.set_quad_count(across, up))
         .setter(reflections.help("from the window's sides"), Self::set_reflections)
-        .setter(radius.default(usual.radius()), |node, radius| node.listing.radius = radius)
-        .setter(cycle.default(usual.cycle()), |node, cycle| node.listing.ripple_cycle = cycle)
-        .setter(lifespan.default(usual.lifespan()), |node, span| node.listing.lifespan = span)
+        .setter(radius.default(usual.radius()), |node, radius| node.translation.radius = radius)
+        .setter(cycle.default(usual.cycle()), |node, cycle| node.translation.ripple_cycle = cycle)
+        .setter(lifespan.default(usual.lifespan()), |node, span| node.translation.lifespan = span)
         .setter(Key { needs_tuned: true, ..fix_quirks }, Self::set_fix_quirks)
         .call("add_ripple", ripple, add_ripple)
         .call("set_inverse", [Key::flag("inverse")], |node, args, _| {
@@ -547,7 +550,7 @@ fn pushes(node: &PgeRippleSprite) -> Sheet<f32> {
 /// sign.
 fn push_at(node: &PgeRippleSprite, place: Vec2, shift: Vec2) -> f32 {
     let most_in_line = node
-        .listing
+        .translation
         .ripple_list
         .iter()
         .filter(|ripple| place.distance(ripple.center) <= ripple.current_radius)

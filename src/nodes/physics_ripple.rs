@@ -10,7 +10,7 @@ use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::physics_ripple_sprite::{
-    self as listing, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
+    self as translation, HALF_DEPTH, PhysicsRippleSpriteConfig as Config,
 };
 use std::borrow::Cow;
 use std::f64::consts::PI;
@@ -45,7 +45,7 @@ const AT_REST: f32 = 0.1;
 #[derive(Clone, Debug)]
 pub struct PhysicsRippleSprite {
     base: NodeBase,
-    listing: listing::PhysicsRippleSprite,
+    translation: translation::PhysicsRippleSprite,
     /// While the tuned kernel is in use, it holds the mesh, and the listing's `vertices` and
     /// `tex_coords` are empty.
     tuned: Option<Physics>,
@@ -93,14 +93,14 @@ impl PhysicsRippleSprite {
         // `init` tabulates a drop of this radius, which could take gigabytes, so it gets a clamped radius.
         let touch_radius = check(config)?.touch_radius.clamp(1, LARGEST_TABLE_RADIUS as i32);
         check_room_for(config.quad_count_x * config.quad_count_y)?;
-        let mut listing = listing::PhysicsRippleSprite::init(
+        let mut translation = translation::PhysicsRippleSprite::init(
             as_on_cocos2d_x(texture),
             Config { touch_radius, ..config },
         );
-        listing.config = config;
+        translation.config = config;
         Ok(Self {
             base,
-            listing,
+            translation,
             tuned: None,
             depth: ORIGINAL_DEPTH,
             blend_func: None,
@@ -113,7 +113,7 @@ impl PhysicsRippleSprite {
     /// Flattens the water. The image stays bent until the next step.
     pub fn reset(&mut self) {
         self.left_bent = !self.is_at_rest();
-        self.listing.reset();
+        self.translation.reset();
         self.straighten_if_fixed();
     }
 
@@ -124,31 +124,31 @@ impl PhysicsRippleSprite {
             Some(tuned) => tuned.mesh.draw(
                 painter,
                 painter.transform(),
-                &self.listing.texture,
+                &self.translation.texture,
                 &tuned.tex_coords,
             ),
-            None => self.listing.draw(painter),
+            None => self.translation.draw(painter),
         })
     }
 
     /// Takes one step if an interval has passed. It never takes two, so a slow frame rate gives
     /// slow water, unless [`set_fix_quirks`](Self::set_fix_quirks) is on.
     pub fn update(&mut self, delta_time: f32, director: &Director) -> Result<()> {
-        let waited = self.listing.elapse_time + DT.check(delta_time)?;
+        let waited = self.translation.elapse_time + DT.check(delta_time)?;
         let interval = self.config().update_interval;
         self.use_kernel(director.kernel())?;
 
         let is_due = waited >= interval;
         let intervals = waited / interval;
         match &mut self.tuned {
-            None => self.listing.update(delta_time),
-            Some(_) if !is_due => self.listing.elapse_time = waited,
+            None => self.translation.update(delta_time),
+            Some(_) if !is_due => self.translation.elapse_time = waited,
             Some(tuned) => {
-                self.listing.elapse_time = waited - intervals as i32 as f32 * interval;
+                self.translation.elapse_time = waited - intervals as i32 as f32 * interval;
                 // The listing takes one step, however many are due.
                 let most = if self.fix_quirks { StepClock::MAX_STEPS } else { 1 };
                 for _ in 0..(intervals as u32).clamp(1, most) {
-                    tuned.step(&mut self.listing, self.fix_quirks);
+                    tuned.step(&mut self.translation, self.fix_quirks);
                 }
             }
         }
@@ -157,7 +157,7 @@ impl PhysicsRippleSprite {
             self.left_bent = false;
             // The listing's `int` overflows after a very long frame.
             if intervals.abs() >= i32::MAX as f32 {
-                self.listing.elapse_time = 0.0;
+                self.translation.elapse_time = 0.0;
             }
         }
         Ok(())
@@ -191,12 +191,12 @@ impl PhysicsRippleSprite {
 
         let place = pos / self.texture().content_size();
         let dent = Dent::new([config.quad_count_x, config.quad_count_y], place, radius);
-        self.listing.depth_scale = depth / ORIGINAL_DEPTH;
+        self.translation.depth_scale = depth / ORIGINAL_DEPTH;
         // Far from the grid the listing's indices overflow, and a large drop's table would use up memory.
         if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < FARTHEST_LISTED_DROP {
-            self.listing.add_ripple(pos, strength);
+            self.translation.add_ripple(pos, strength);
         } else {
-            dent.add_to(&mut self.listing);
+            dent.add_to(&mut self.translation);
         }
 
         if let Some(tuned) = &mut self.tuned {
@@ -207,24 +207,24 @@ impl PhysicsRippleSprite {
 
     /// The grid size, the drop radius and the step interval.
     pub fn config(&self) -> Config {
-        self.listing.config
+        self.translation.config
     }
 
     /// The heights, row by row from the bottom, inside a border of one cell.
     #[doc(alias = "m_rippleSource")]
     pub fn heights(&self) -> &[f32] {
-        &self.listing.ripple_source
+        &self.translation.ripple_source
     }
 
     /// The fraction that a step takes off each new height.
     pub fn loss(&self) -> f32 {
-        self.listing.loss
+        self.translation.loss
     }
 
     /// Sets the fraction that a step takes off each new height, from 0 to 1. The default is the
     /// original's 1/32. A wave shrinks to about `sqrt(1 - loss)` of its size in each step.
     pub fn set_loss(&mut self, loss: f32) -> Result<()> {
-        self.listing.loss = LOSS.check(loss)?;
+        self.translation.loss = LOSS.check(loss)?;
         Ok(())
     }
 
@@ -250,22 +250,22 @@ impl PhysicsRippleSprite {
         let old = self.config();
         let new = check(config)?;
         if old.quad_count_x == new.quad_count_x && old.quad_count_y == new.quad_count_y {
-            self.listing.config = new;
+            self.translation.config = new;
             return Ok(());
         }
         check_room_for(new.quad_count_x * new.quad_count_y)?;
         self.left_bent = false;
         self.tuned = None;
-        self.listing.config = new;
-        self.listing.init_ripple_buffer();
-        self.listing.init_ripple_mesh();
+        self.translation.config = new;
+        self.translation.init_ripple_buffer();
+        self.translation.init_ripple_mesh();
         Ok(())
     }
 
     /// The vertices in node space: one triangle strip of `2 * (quad_count_x + 1)` after another.
     pub fn vertices(&self) -> Cow<'_, [Vec2]> {
         match &self.tuned {
-            None => Cow::Borrowed(&self.listing.vertices),
+            None => Cow::Borrowed(&self.translation.vertices),
             Some(tuned) => Cow::Owned(self.grid().to_strips(&tuned.mesh.vertices)),
         }
     }
@@ -274,7 +274,7 @@ impl PhysicsRippleSprite {
     /// Under the tuned kernel this allocates, and [`write_mesh`](Self::write_mesh) does not.
     pub fn tex_coords(&self) -> Cow<'_, [Vec2]> {
         match &self.tuned {
-            None => Cow::Borrowed(&self.listing.tex_coords),
+            None => Cow::Borrowed(&self.translation.tex_coords),
             Some(tuned) => Cow::Owned(self.grid().to_strips(&tuned.tex_coords)),
         }
     }
@@ -282,11 +282,13 @@ impl PhysicsRippleSprite {
     /// Writes the water into `mesh` as indexed triangles, for drawing it some other way.
     pub fn write_mesh(&self, mesh: &mut TriangleMesh) {
         let grid = self.grid();
-        let listing = &self.listing;
+        let translation = &self.translation;
         match &self.tuned {
-            None => {
-                mesh.fill(grid, grid.rows_of(&listing.vertices), grid.rows_of(&listing.tex_coords))
-            }
+            None => mesh.fill(
+                grid,
+                grid.rows_of(&translation.vertices),
+                grid.rows_of(&translation.tex_coords),
+            ),
             Some(tuned) => mesh.fill(
                 grid,
                 tuned.mesh.vertices.iter().copied(),
@@ -318,18 +320,18 @@ impl PhysicsRippleSprite {
             self.leave_tuned_kernel();
         } else if self.tuned.is_none() {
             // No memory check is needed: the kernel is smaller than the strips that it frees.
-            self.tuned = Some(Physics::enter(&mut self.listing));
+            self.tuned = Some(Physics::enter(&mut self.translation));
         }
         Ok(())
     }
 
     /// Leaves the tuned kernel and returns the translation, so that its mesh can be changed. The next
     /// update enters the kernel again.
-    fn leave_tuned_kernel(&mut self) -> &mut listing::PhysicsRippleSprite {
+    fn leave_tuned_kernel(&mut self) -> &mut translation::PhysicsRippleSprite {
         if let Some(tuned) = self.tuned.take() {
-            tuned.leave(&mut self.listing);
+            tuned.leave(&mut self.translation);
         }
-        &mut self.listing
+        &mut self.translation
     }
 
     fn grid(&self) -> Grid {
@@ -362,21 +364,22 @@ fn check_not_zero(limit: Limit, value: f32) -> Result<()> {
 
 impl Textured for PhysicsRippleSprite {
     fn texture(&self) -> &Texture {
-        &self.listing.texture
+        &self.translation.texture
     }
 
     fn set_texture(&mut self, texture: Texture) {
         self.given_max = mesh::max_coordinate(&texture);
-        let old = std::mem::replace(&mut self.listing.texture, as_on_cocos2d_x(texture));
+        let old = std::mem::replace(&mut self.translation.texture, as_on_cocos2d_x(texture));
         if !mesh::same_shape(&old, self.texture()) {
             self.base.resize(self.texture().content_size());
 
             // The vertices are new, but the image stays bent as it was.
-            let listing = self.leave_tuned_kernel();
-            let padding = mesh::max_coordinate(&listing.texture) / mesh::max_coordinate(&old);
-            let bent = std::mem::take(&mut listing.tex_coords);
-            listing.init_ripple_mesh();
-            listing.tex_coords = bent.into_iter().map(|coordinate| coordinate * padding).collect();
+            let translation = self.leave_tuned_kernel();
+            let padding = mesh::max_coordinate(&translation.texture) / mesh::max_coordinate(&old);
+            let bent = std::mem::take(&mut translation.tex_coords);
+            translation.init_ripple_mesh();
+            translation.tex_coords =
+                bent.into_iter().map(|coordinate| coordinate * padding).collect();
         }
     }
 
@@ -385,7 +388,7 @@ impl Textured for PhysicsRippleSprite {
     }
 
     fn is_at_rest(&self) -> bool {
-        let past = &self.listing.ripple_dest;
+        let past = &self.translation.ripple_dest;
         !self.left_bent && self.heights().iter().chain(past).all(|height| height.abs() < AT_REST)
     }
 }
@@ -410,7 +413,7 @@ impl PhysicsRippleSprite {
         }
         match &mut self.tuned {
             Some(tuned) => tuned.straighten(),
-            None => self.listing.init_ripple_mesh(),
+            None => self.translation.init_ripple_mesh(),
         }
         self.left_bent = false;
     }
@@ -462,7 +465,7 @@ impl Dent {
     }
 
     /// Adds the same drop as the listing does, but with no table, so the size of the grid bounds the cost.
-    fn add_to(&self, listing: &mut listing::PhysicsRippleSprite) {
+    fn add_to(&self, translation: &mut translation::PhysicsRippleSprite) {
         for y in self.rows() {
             for x in self.columns() {
                 let dx = x as i64 - self.center[0];
@@ -473,7 +476,7 @@ impl Dent {
                         (-((f64::from(factor) * PI).cos() + 1.0) * f64::from(HALF_DEPTH)) as f32;
                     // The heights have a border of one cell.
                     let index = (y + 1) * (self.cells[0] + 2) + x + 1;
-                    listing.ripple_source[index] += coeff * listing.depth_scale;
+                    translation.ripple_source[index] += coeff * translation.depth_scale;
                 }
             }
         }
@@ -490,7 +493,7 @@ impl PhysicsRippleSprite {
         let interval =
             Key::number(UPDATE_INTERVAL).default(usual.update_interval).slider(0.004, 0.1);
         let loss = Key::number(LOSS)
-            .default(listing::LOSS)
+            .default(translation::LOSS)
             .slider(0.0, 0.2)
             .help("a step shrinks a wave to about sqrt(1 - loss) of its size");
         let depth = Key::number(DEPTH).slider(0.0, 2048.0).help("how deep a drop dents the water");

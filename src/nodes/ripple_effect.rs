@@ -7,14 +7,14 @@ use crate::render::Painter;
 use crate::scene::{Director, Node, Sprite, Textured};
 use crate::scene_file::{Call, Key, NodeType, Sheet, Touch, TouchKind};
 use crate::translation::ripple_effect_sprite::{
-    self as listing, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
+    self as translation, MAX_RIPPLE_DISTANCE, RIPPLE_RANGE, RIPPLE_SPEED,
 };
 use std::path::Path;
 
 const CENTER: Limit = Limit::new("center", -FAR, FAR);
 const SPEED: Limit = Limit::new("speed", 0.0, 1000.0);
 const RANGE: Limit = Limit::new("range", 0.0, 1.0);
-/// The cap on one update's time, in seconds. A longer frame could make the ring's radius infinite.
+/// The cap on one update's time, in seconds. It only keeps the ring's radius from overflowing.
 const LONGEST_FRAME: f32 = 1e30;
 
 /// A sprite with one ring that runs out from its centre, once, drawn by a fragment shader.
@@ -34,7 +34,7 @@ const LONGEST_FRAME: f32 = 1e30;
 #[derive(Clone, Debug)]
 pub struct RippleEffectSprite {
     /// The shader does all the work, so there is no tuned kernel.
-    listing: listing::RippleEffectSprite,
+    translation: translation::RippleEffectSprite,
     center: Option<Vec2>,
     fix_quirks: bool,
 }
@@ -60,43 +60,43 @@ impl RippleEffectSprite {
     }
 
     fn of(sprite: Sprite) -> Self {
-        let listing = listing::RippleEffectSprite::init_with_texture(sprite);
-        Self { listing, center: None, fix_quirks: false }
+        let translation = translation::RippleEffectSprite::init_with_texture(sprite);
+        Self { translation, center: None, fix_quirks: false }
     }
 
     /// Grows the ring's radius and thins its band, until the band has no width left.
     pub fn update(&mut self, delta: f32) -> Result<()> {
         DT.check(delta)?;
-        if self.listing.update_scheduled {
-            self.listing.update(delta.min(LONGEST_FRAME));
+        if self.translation.update_scheduled {
+            self.translation.update(delta.min(LONGEST_FRAME));
         }
         Ok(())
     }
 
     /// Draws the sprite through the ring's shader.
     pub fn draw(&mut self, painter: &mut Painter<'_>) -> Result<()> {
-        self.listing.u_center = self.center_coordinate();
-        self.listing.u_stretch = self.stretch();
-        self.listing.u_bounds = self.readable_bounds();
-        self.listing.draw(painter)
+        self.translation.u_center = self.center_coordinate();
+        self.translation.u_stretch = self.stretch();
+        self.translation.u_bounds = self.readable_bounds();
+        self.translation.draw(painter)
     }
 }
 
 /// Methods that the listing does not have.
 impl RippleEffectSprite {
-    crate::inherit!(Sprite from listing.sprite);
+    crate::inherit!(Sprite from translation.sprite);
 
     /// `u_rippleDistance` and `u_rippleRange`, as the next draw will set them.
     pub fn uniforms(&self) -> [f32; 2] {
-        [self.listing.u_ripple_distance, self.listing.u_ripple_range]
+        [self.translation.u_ripple_distance, self.translation.u_ripple_range]
     }
 
     /// Starts the ring again from its centre.
     #[doc(alias = "initGLProgram")]
     pub fn fire(&mut self) {
-        self.listing.ripple_distance = 0.0;
-        self.listing.ripple_range = self.range();
-        self.listing.init_gl_program();
+        self.translation.ripple_distance = 0.0;
+        self.translation.ripple_range = self.range();
+        self.translation.init_gl_program();
     }
 
     /// Moves the ring's centre to a point in node space. `None` is the middle of the image.
@@ -108,10 +108,11 @@ impl RippleEffectSprite {
     /// Sets half of the ring's width at its start, which is also its strength, from 0 to 1. The
     /// default is the original's 0.02.
     pub fn set_range(&mut self, range: f32) -> Result<()> {
-        let listing = &mut self.listing;
-        listing.first_range = RANGE.check(range)?;
-        if listing.update_scheduled {
-            listing.ripple_range = (1.0 - listing.ripple_distance / MAX_RIPPLE_DISTANCE) * range;
+        let translation = &mut self.translation;
+        translation.first_range = RANGE.check(range)?;
+        if translation.update_scheduled {
+            translation.ripple_range =
+                (1.0 - translation.ripple_distance / MAX_RIPPLE_DISTANCE) * range;
         }
         Ok(())
     }
@@ -134,19 +135,19 @@ impl RippleEffectSprite {
 
     /// How fast the ring grows: it lasts `1 / speed` seconds.
     pub fn speed(&self) -> f32 {
-        self.listing.ripple_speed
+        self.translation.ripple_speed
     }
 
     /// Sets how fast the ring grows, from 0 to 1000. It lasts `1 / speed` seconds, and stands still
     /// at 0. The default is the original's 0.25.
     pub fn set_speed(&mut self, speed: f32) -> Result<()> {
-        self.listing.ripple_speed = SPEED.check(speed)?;
+        self.translation.ripple_speed = SPEED.check(speed)?;
         Ok(())
     }
 
     /// Half of the ring's width at its start.
     pub fn range(&self) -> f32 {
-        self.listing.first_range
+        self.translation.first_range
     }
 
     /// The least and the greatest texture coordinates of the sprite's rectangle, if `fix_quirks`
@@ -163,7 +164,7 @@ impl RippleEffectSprite {
     /// The least and the greatest texture coordinates that the shader may read.
     fn readable_bounds(&self) -> Vec4 {
         let Some([low, high]) = self.bounds() else {
-            return listing::NO_BOUNDS;
+            return translation::NO_BOUNDS;
         };
         // Stay half a pixel inside, so that filtering takes nothing from a sprite sheet's next frame.
         let pixels = Vec2::from(self.texture().size_in_pixels().map(|side| side as f32));
@@ -177,7 +178,7 @@ impl RippleEffectSprite {
         }
         match self.bounds() {
             Some([low, high]) => low.midpoint(high),
-            None => listing::CENTER,
+            None => translation::CENTER,
         }
     }
 
@@ -196,7 +197,7 @@ impl RippleEffectSprite {
 }
 
 impl Node for RippleEffectSprite {
-    crate::inherit!(Node from listing.sprite);
+    crate::inherit!(Node from translation.sprite);
 
     fn update(&mut self, dt: f32, _: &mut Director) -> Result<()> {
         self.update(dt)
@@ -208,10 +209,10 @@ impl Node for RippleEffectSprite {
 }
 
 impl Textured for RippleEffectSprite {
-    crate::inherit!(Textured from listing.sprite);
+    crate::inherit!(Textured from translation.sprite);
 
     fn is_at_rest(&self) -> bool {
-        !self.listing.update_scheduled
+        !self.translation.update_scheduled
     }
 }
 
@@ -246,7 +247,7 @@ impl RippleEffectSprite {
         // The viewer's reset key plays the ring again.
         .command("reset", Self::fire)
         // `compare` needs the undisturbed image, and a ring of no width gives that.
-        .calmed_by(|node| node.listing.u_ripple_range = 0.0)
+        .calmed_by(|node| node.translation.u_ripple_range = 0.0)
         .array("uniforms", |node| Some(Sheet::row(node.uniforms().into())))
         .height_field(|node| Some(Ring::of(node).heights()))
         .probe(|node| Some(Ring::of(node).prober()))

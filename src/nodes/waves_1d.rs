@@ -9,7 +9,7 @@ use crate::base::{DT, Error, FAR, Limit, Random, Rect, Result, STEP_RATE, StepCl
 use crate::render::{BlendFunc, Painter};
 use crate::scene::{Director, Kernel, Node, NodeBase};
 use crate::scene_file::{Args, Call, Key, NodeType, Sheet, Touch, TouchKind};
-use crate::translation::waves_1d_node::{self as listing, ALPHA, COLOR, SPLASH};
+use crate::translation::waves_1d_node::{self as translation, ALPHA, COLOR, SPLASH};
 use std::f64::consts::PI;
 
 const BOUNDS: Limit = Limit::new("bounds", -FAR, FAR);
@@ -44,7 +44,7 @@ const HOVER_REACH: f32 = 40.0;
 #[derive(Clone, Debug)]
 pub struct Waves1DNode {
     base: NodeBase,
-    listing: listing::Waves1DNode,
+    translation: translation::Waves1DNode,
     tuned: Option<Waves>,
     clock: Option<StepClock>,
     fix_quirks: bool,
@@ -87,10 +87,11 @@ impl Waves1DNode {
         check_bounds(bounds)?;
         check_room_for(COUNT.check_count(count)?)?;
         check_stable(damping, diffusion)?;
-        let listing = listing::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
+        let translation =
+            translation::Waves1DNode::init_with_bounds(bounds, count, damping, diffusion);
         Ok(Self {
             base: NodeBase::default(),
-            listing,
+            translation,
             tuned: None,
             clock: None,
             fix_quirks: false,
@@ -110,7 +111,7 @@ impl Waves1DNode {
 
     /// The distance between two columns, in points.
     pub fn dx(&self) -> f32 {
-        self.listing.dx()
+        self.translation.dx()
     }
 
     /// Takes one step, unless there is a step rate, and draws the water as one translucent strip.
@@ -119,14 +120,14 @@ impl Waves1DNode {
         let drawn = painter.with_blend_func(Some(BlendFunc::ALPHA_PREMULTIPLIED), |painter| {
             // The translation always steps as it draws, so it cannot serve when `update` takes the steps.
             if self.tuned.is_none() && self.clock.is_none() {
-                return self.listing.draw(painter);
+                return self.translation.draw(painter);
             }
-            let tuned = self.tuned.get_or_insert_with(|| Waves::enter(&self.listing));
+            let tuned = self.tuned.get_or_insert_with(|| Waves::enter(&self.translation));
             // With a step rate, `update` has taken this frame's steps already.
             if self.clock.is_none() {
-                tuned.step(&mut self.listing);
+                tuned.step(&mut self.translation);
             }
-            tuned.draw(&self.listing, painter)
+            tuned.draw(&self.translation, painter)
         });
         self.recover_from_overflow();
         if let Some(splash) = &mut self.last_splash {
@@ -169,10 +170,10 @@ impl Waves1DNode {
     /// Takes one step without drawing.
     pub fn step(&mut self) {
         if let Some(tuned) = &mut self.tuned {
-            tuned.step(&mut self.listing);
+            tuned.step(&mut self.translation);
         } else {
-            self.listing.verlet();
-            self.listing.diffuse();
+            self.translation.verlet();
+            self.translation.diffuse();
         }
         self.recover_from_overflow();
     }
@@ -207,15 +208,15 @@ impl Waves1DNode {
 
     /// Calms the water at once.
     pub fn reset(&mut self) {
-        let listing = self.disturbed();
-        listing.h1.fill(0.0);
-        listing.h2.fill(0.0);
+        let translation = self.disturbed();
+        translation.h1.fill(0.0);
+        translation.h2.fill(0.0);
     }
 
     /// Brings the mean height back to the rest level, and stops it there. The waves go on.
     pub fn restore_level(&mut self) {
-        let listing = self.disturbed();
-        for heights in [&mut listing.h1, &mut listing.h2] {
+        let translation = self.disturbed();
+        for heights in [&mut translation.h1, &mut translation.h2] {
             let mean = heights.iter().sum::<f32>() / heights.len() as f32;
             for height in heights {
                 *height -= mean;
@@ -225,22 +226,22 @@ impl Waves1DNode {
 
     /// Moves, floods or drains the water. It keeps its columns and their waves.
     pub fn set_bounds(&mut self, bounds: Rect) -> Result<()> {
-        self.listing.bounds = check_bounds(bounds)?;
+        self.translation.bounds = check_bounds(bounds)?;
         self.tuned = None;
         Ok(())
     }
 
     /// Changes the number of columns. The waves keep their shape and their speed up and down.
     pub fn set_count(&mut self, count: usize) -> Result<()> {
-        if count == self.listing.count {
+        if count == self.translation.count {
             return Ok(());
         }
         check_room_for(COUNT.check_count(count)?)?;
-        let listing = &mut self.listing;
-        listing.count = count;
-        listing.h1 = resampled(&listing.h1, count);
-        listing.h2 = resampled(&listing.h2, count);
-        listing.verts = vec![Vec2::ZERO; count * 2];
+        let translation = &mut self.translation;
+        translation.count = count;
+        translation.h1 = resampled(&translation.h1, count);
+        translation.h2 = resampled(&translation.h2, count);
+        translation.verts = vec![Vec2::ZERO; count * 2];
         self.tuned = None;
         self.last_splash = None;
         Ok(())
@@ -254,37 +255,37 @@ impl Waves1DNode {
 
     /// Whether no wave is left that could be seen.
     pub fn is_at_rest(&self) -> bool {
-        let listing = &self.listing;
-        listing.h1.iter().chain(&listing.h2).all(|height| height.abs() < AT_REST)
+        let translation = &self.translation;
+        translation.h1.iter().chain(&translation.h2).all(|height| height.abs() < AT_REST)
     }
 
     /// The water's red, green and blue.
     pub fn color(&self) -> [u8; 3] {
-        self.listing.color.map(|channel| channel as u8)
+        self.translation.color.map(|channel| channel as u8)
     }
 
     /// Sets the colour, which starts as (105, 193, 212).
     pub fn set_color(&mut self, color: [u8; 3]) {
-        self.listing.color = color.map(f32::from);
+        self.translation.color = color.map(f32::from);
     }
 
     /// The opacity, from 0 to 255.
     pub fn opacity(&self) -> f32 {
-        self.listing.alpha * 255.0
+        self.translation.alpha * 255.0
     }
 
     /// Sets the opacity, from 0 to 255. It starts as 76.5, which is the original's 0.3.
     pub fn set_opacity(&mut self, opacity: f32) -> Result<()> {
-        self.listing.alpha = OPACITY.check(opacity)? / 255.0;
+        self.translation.alpha = OPACITY.check(opacity)? / 255.0;
         Ok(())
     }
 
     /// Sets the damping and the diffusion together, since what is stable for one depends on the other.
     pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
         check_stable(damping, diffusion)?;
-        let listing = self.disturbed();
-        listing.damping = damping;
-        listing.diffusion = diffusion;
+        let translation = self.disturbed();
+        translation.damping = damping;
+        translation.diffusion = diffusion;
         Ok(())
     }
 
@@ -313,42 +314,42 @@ impl Waves1DNode {
 
     /// The rectangle of the water at rest.
     pub fn bounds(&self) -> Rect {
-        self.listing.bounds
+        self.translation.bounds
     }
 
     /// Each column's height over the rest level.
     #[doc(alias = "_h2")]
     pub fn heights(&self) -> &[f32] {
-        &self.listing.h2
+        &self.translation.h2
     }
 
     /// The fraction of each height that survives a step.
     pub fn damping(&self) -> f32 {
-        self.listing.damping
+        self.translation.damping
     }
 
     /// The fraction of its own height that a column keeps in a step.
     pub fn diffusion(&self) -> f32 {
-        self.listing.diffusion
+        self.translation.diffusion
     }
 
     fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
         if kernel == Kernel::Literal && self.clock.is_none() {
             self.tuned = None;
         } else if self.tuned.is_none() {
-            check_room_for(self.listing.count)?;
-            self.tuned = Some(Waves::enter(&self.listing));
+            check_room_for(self.translation.count)?;
+            self.tuned = Some(Waves::enter(&self.translation));
         }
         Ok(())
     }
 
     /// Wakes the tuned kernel and returns the translation. Use it for any change that may move settled
     /// water.
-    fn disturbed(&mut self) -> &mut listing::Waves1DNode {
+    fn disturbed(&mut self) -> &mut translation::Waves1DNode {
         if let Some(tuned) = &mut self.tuned {
             tuned.settling.wake();
         }
-        &mut self.listing
+        &mut self.translation
     }
 
     /// The column that the listing splashes, for an `x` from the left of the bounds.
@@ -522,7 +523,7 @@ impl Waves1DNode {
         .still_until_called()
         .array("heights", height_row)
         .height_field(height_row)
-        .probe(|node| Some(probes::columns(&node.listing, node.last_splash)))
+        .probe(|node| Some(probes::columns(&node.translation, node.last_splash)))
         .wireframe(|node| Some(Sheet::new(2, node.vertices())))
         .cells(|args| args.get("count"))
         .check(|args| check_stable(args.get("damping")?, args.get("diffusion")?))

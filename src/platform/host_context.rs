@@ -1,6 +1,7 @@
 //! Saves and restores the GL context of the host, which is the program that calls a
 //! [`Headless`](super::Headless). Dropping the `HostContext` makes the host's context current again.
-//! If the host had none, on Linux we release ours too, since it would block any GLX context.
+//! On Linux, our own context is released even if the host had none. A thread that has our EGL context current
+//! could not make a GLX context current later.
 
 pub(super) use system::HostContext;
 
@@ -26,6 +27,7 @@ mod system {
     /// `F` is the function's type.
     unsafe fn find<F: Copy>(name: &CStr) -> Option<F> {
         let [egl, glx] = &*LIBRARIES;
+        // Xlib's functions are found through libGL, which links to it.
         let library = if name.to_bytes().starts_with(b"egl") { egl } else { glx }.as_ref()?;
         // SAFETY: the caller's promise, and the libraries are never unloaded.
         unsafe { library.get(name.to_bytes_with_nul()) }.ok().map(|symbol| *symbol)
@@ -40,6 +42,7 @@ mod system {
     }
 
     impl HostContext {
+        /// Never `None` on this system, since dropping it must release our context in any case.
         pub fn set_aside() -> Option<Self> {
             Some(Self(Current::egl().or_else(Current::glx)))
         }

@@ -68,8 +68,8 @@ impl Window {
         let controls = Controls::default();
         let running =
             Running { scene, handler, controls, pointer: Vec2::NEG_ONE, scale: None, size: None };
-        let start: Start<'_> = Box::new(|_| Ok(Box::new(running)));
-        run(&self.title, &|_, _| size, start)
+        let start: Start<'_> = Box::new(|_window| Ok(Box::new(running)));
+        run(&self.title, &|_display_scale, _screen| size, start)
     }
 }
 

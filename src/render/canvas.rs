@@ -1,6 +1,6 @@
 //! Getting a finished frame out of its texture: into memory, or onto the screen.
 //!
-//! The null renderer has no `objects`, and makes no GL call.
+//! That texture is called the canvas. The null renderer has no `objects`, and makes no GL call.
 
 use super::compat;
 use super::renderer::Renderer;
@@ -13,6 +13,7 @@ impl Renderer {
     /// Runs `use_it` with `canvas` as the framebuffer to read from, and passes it the texture's GL
     /// name. GL is then in the baseline state, which is the known state that `enter` sets.
     fn reading<T>(&mut self, canvas: &Texture, use_it: impl FnOnce(GLuint) -> T) -> Result<T> {
+        // Dropping this guard restores the host's GL state.
         let _host = self.enter()?;
         let objects =
             self.objects.as_mut().ok_or_else(|| invalid!("there are no pixels without GL"))?;

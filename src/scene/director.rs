@@ -3,8 +3,8 @@
 use crate::base::{Random, Result, Stage, Texture};
 use std::path::Path;
 
-/// Which code runs the simulations. The two kernels compute the same numbers bit for bit, except for
-/// `PgeRippleSprite`, where they agree within 1e-4.
+/// Which code runs the simulations. The two kernels compute the same numbers bit for bit until the water
+/// has settled. For `PgeRippleSprite`, they only agree within 1e-4.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
@@ -32,7 +32,7 @@ impl Director {
         Self { stage, random: Random::default(), kernel: Kernel::default() }
     }
 
-    /// The window's size, content scale and projection.
+    /// The stage, which has the scene's size, content scale and projection.
     pub fn stage(&self) -> &Stage {
         &self.stage
     }
@@ -48,7 +48,7 @@ impl Director {
         self.kernel = kernel;
     }
 
-    /// Replaces the stage, as when a window is resized. Nodes keep their positions in points.
+    /// Replaces the stage, for example to show more of the world. Nodes keep their positions in points.
     pub fn set_stage(&mut self, stage: Stage) {
         self.stage = stage;
     }

@@ -7,7 +7,7 @@ use crate::base::{Result, same_name};
 use crate::scene::Node;
 use std::sync::Arc;
 
-/// The keys that say which node or event a table is.
+/// The keys that every `[[node]]` table or `[[event]]` table may have, whatever its type or call.
 pub(super) const NODE_HEADER: [&str; 3] = ["name", "type", "parent"];
 pub(super) const EVENT_HEADER: [&str; 3] = ["frame", "node", "call"];
 

@@ -46,7 +46,7 @@ impl Waves1DNode {
     /// Makes still water.
     ///
     /// Lembcke advises a column for every 10 to 20 pixels, a `damping` of 0.99, and a `diffusion` from
-    /// 0.6 to 0.9. With that damping, the steps are in fact stable from about 1/3 to 1.
+    /// 0.6 to 0.9. With that damping, any `diffusion` from about 1/3 to 1 is in fact stable.
     pub fn init_with_bounds(bounds: Rect, count: usize, damping: f32, diffusion: f32) -> Self {
         Self {
             bounds,
@@ -65,6 +65,7 @@ impl Waves1DNode {
 
     /// Moves each column by the same distance as in the last step (Verlet integration).
     pub fn verlet(&mut self) {
+        // The new heights overwrite the oldest ones, and then the two arrays change places.
         for i in 0..self.count {
             self.h1[i] = (2.0 * self.h2[i] as f64 - self.h1[i] as f64) as f32;
         }

@@ -3,7 +3,7 @@
 //!
 //! The function must not be negative. The method's last resort, which shrinks the whole simplex, is left out.
 
-/// The search takes at most `STEPS` times the square of the dimensions, capped at `MOST_STEPS`.
+/// The steps for one dimension. They grow with the square of the dimensions, up to `MOST_STEPS`.
 const STEPS: usize = 22;
 const MOST_STEPS: usize = 120;
 /// A simplex is level if its best corner has at least this fraction of the worst one's height.
@@ -38,16 +38,16 @@ pub(super) fn minimise(dimensions: usize, mut height: impl FnMut(&[f64]) -> f64)
 
         // Reflect the worst corner through the centroid of the others.
         let middle = middle_of(&simplex[..dimensions]);
-        let mirrored = measure(between(&worst.point, &middle, 2.0));
+        let mirrored = measure(along(&worst.point, &middle, 2.0));
         simplex[dimensions] = if mirrored.height < best {
-            let further = measure(between(&worst.point, &middle, 3.0));
+            let further = measure(along(&worst.point, &middle, 3.0));
             if further.height < mirrored.height { further } else { mirrored }
         } else if mirrored.height < second_worst {
             mirrored
         } else {
             // The reflection overshot, so contract towards the centroid.
             let outer = if mirrored.height < worst.height { &mirrored } else { &worst };
-            measure(between(&outer.point, &middle, 0.5))
+            measure(along(&outer.point, &middle, 0.5))
         };
     }
     simplex.sort_by(|a, b| a.height.total_cmp(&b.height));
@@ -63,6 +63,7 @@ fn middle_of(corners: &[Corner]) -> Vec<f64> {
     middle
 }
 
-fn between(from: &[f64], to: &[f64], share: f64) -> Vec<f64> {
+/// The point at `share` of the way from `from` to `to`. A share above 1 goes past `to`.
+fn along(from: &[f64], to: &[f64], share: f64) -> Vec<f64> {
     from.iter().zip(to).map(|(from, to)| from + share * (to - from)).collect()
 }

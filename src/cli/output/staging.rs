@@ -1,5 +1,8 @@
 //! Staging: a result is written in a hidden, locked folder, then moved to its destination. If a run is
-//! killed, the next run with the same output clears that folder. A finished result is never cleared.
+//! killed, the next run with the same output clears that folder.
+//!
+//! The folder holds the result in `new`, and a `lock` file. While an output is being replaced, it may hold the
+//! previous one in `old`. A result that has a `finished` file beside it is never cleared.
 
 use super::paths::{first_unused, real};
 use crate::base::{Error, Result};
@@ -114,8 +117,8 @@ impl Staging {
     /// Saves a result whose rename failed, as happens on a bind mount or under a virus scanner. It may
     /// have taken hours to make. Returns `failure`, with the result's location added to the message.
     pub(super) fn keep_result(&self, failure: &io::Error) -> io::Error {
-        let may_be_reused = |_: &Path| false;
-        let refuge = self.refuge.get_or_init(|| first_unused(&self.destination, may_be_reused));
+        let reuse_nothing = |_: &Path| false;
+        let refuge = self.refuge.get_or_init(|| first_unused(&self.destination, reuse_nothing));
         let place = if fs::rename(self.result(), refuge).is_ok() {
             refuge.clone()
         } else {

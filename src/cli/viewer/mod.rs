@@ -6,6 +6,7 @@
 //! The stage is the part of the window that shows the scene. The twin is a second copy of the scene, for
 //! comparing settings: the window labels it A, and the scene B. The wipe is the line that the user drags
 //! between two pictures. A tick is one update of the window, normally every sixtieth of a second.
+//! A take is what `--record` saves of one run of a scene.
 
 mod app;
 mod beside;

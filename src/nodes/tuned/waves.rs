@@ -21,12 +21,12 @@ pub(crate) struct Waves {
 }
 
 impl Waves {
-    pub(crate) fn enter(listing: &Waves1DNode) -> Self {
-        let count = listing.count as u32;
-        let dx = listing.dx();
+    pub(crate) fn enter(translation: &Waves1DNode) -> Self {
+        let count = translation.count as u32;
+        let dx = translation.dx();
         let column_x: Vec<f32> = (0..count).map(|i| i as f32 * dx).collect();
         Self {
-            coasted: vec![0.0; listing.count + 2],
+            coasted: vec![0.0; translation.count + 2],
             vertices: column_x.iter().chain(&column_x).map(|&x| Vec2::new(x, 0.0)).collect(),
             column_x,
             indices: Indices::new((0..count).flat_map(|i| [i, count + i]).collect()),
@@ -34,11 +34,11 @@ impl Waves {
         }
     }
 
-    pub(crate) fn step(&mut self, listing: &mut Waves1DNode) {
+    pub(crate) fn step(&mut self, translation: &mut Waves1DNode) {
         if self.settling.is_asleep {
             return;
         }
-        let Waves1DNode { h1, h2, diffusion, damping, .. } = listing;
+        let Waves1DNode { h1, h2, diffusion, damping, .. } = translation;
         dispatch!(Level::new(), _ => step(h1, h2, &mut self.coasted, *diffusion, *damping));
         std::mem::swap(h1, h2);
         if self.settling.falls_asleep([h1, h2]) {
@@ -47,8 +47,12 @@ impl Waves {
         }
     }
 
-    pub(crate) fn draw(&mut self, listing: &Waves1DNode, painter: &mut Painter<'_>) -> Result<()> {
-        let Waves1DNode { h2, bounds, count, color, alpha, .. } = listing;
+    pub(crate) fn draw(
+        &mut self,
+        translation: &Waves1DNode,
+        painter: &mut Painter<'_>,
+    ) -> Result<()> {
+        let Waves1DNode { h2, bounds, count, color, alpha, .. } = translation;
         let surface = &mut self.vertices[*count..];
         dispatch!(Level::new(), _ => place_surface(surface, &self.column_x, h2, bounds.size.y));
 

@@ -87,7 +87,7 @@ impl Session {
             user_has_acted: false,
             clicked: false,
         };
-        session.pause_on_stills();
+        session.pause_if_too_short_to_play();
         Ok(session)
     }
 
@@ -210,6 +210,7 @@ impl Session {
     pub(super) fn press(&mut self, key: Key) -> Result<()> {
         self.stay_on_this_capture();
         match key {
+            // If it is playing instead, these keys pause it through `step`, below.
             Key::Space | Key::P if self.pace.paused => self.pace.paused = false,
             Key::M => self.pace.toggle_slow_motion(),
             _ if self.original().is_some() => self.press_beside(key)?,
@@ -298,7 +299,7 @@ impl Session {
         let Some(settings) = self.settings() else { return };
         let is_off = matches!(settings.get::<bool>("read_back"), Ok(false));
         if is_off && self.original().is_none() {
-            // This is not `set`, since looking at the water is no edit that a recording should keep.
+            // `Self::set` would mark the take as touched by the user, and looking at the water is no edit.
             let turned_on = self.live.call(self.selected, Call::new("set").with("read_back", true));
             self.report(turned_on);
             if self.pace.paused {

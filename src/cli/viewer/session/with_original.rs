@@ -134,13 +134,13 @@ impl Session {
         self.selected = default_selection(&self.live.player);
         self.pace.paused = false;
         if !is_touring {
-            self.pause_on_stills();
+            self.pause_if_too_short_to_play();
         }
         Ok(())
     }
 
     /// Pauses a capture that has only a few pictures. Played in turn, they would look like a stutter.
-    pub(super) fn pause_on_stills(&mut self) {
+    pub(super) fn pause_if_too_short_to_play(&mut self) {
         let Some(original) = self.original() else { return };
         if original.stills().is_some() && !original.is_busy() {
             self.pace.paused = true;

@@ -11,8 +11,8 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use tile::{Push, TILE_HEIGHT, Tile, push_band};
 
-/// Threads are used from this many vertices times ripples. Below that, waking them costs more than it
-/// saves.
+/// Threads are used if the number of vertices times the number of ripples reaches this. For less work,
+/// waking them costs more than it saves.
 const THREADS_FROM: usize = 60_000;
 
 /// The ways in which an update may differ from the listing's.
@@ -42,45 +42,49 @@ pub(crate) struct Pge {
 }
 
 impl Pge {
-    pub(crate) fn enter(listing: &PgeRippleSprite) -> Self {
-        let grid = Grid::of_quads(listing.quad_count_x, listing.quad_count_y);
-        let vertices: Vec<Vec2> = grid.rows_of(&listing.vertice).collect();
-        let still: Vec<Vec2> = grid.rows_of(&listing.texture_coordinate).collect();
+    /// Takes over from the literal kernel, with a copy of its mesh.
+    pub(crate) fn enter(translation: &PgeRippleSprite) -> Self {
+        let grid = Grid::of_quads(translation.quad_count_x, translation.quad_count_y);
+        let vertices: Vec<Vec2> = grid.rows_of(&translation.vertice).collect();
+        let still: Vec<Vec2> = grid.rows_of(&translation.texture_coordinate).collect();
         Self {
             bands: Tile::cover(grid, &vertices, &still),
             mesh: GridMesh::new(grid, vertices),
             still,
-            rippled: grid.rows_of(&listing.ripple_coordinate).collect(),
+            rippled: grid.rows_of(&translation.ripple_coordinate).collect(),
             border_is_still: false,
             pushes: Vec::new(),
         }
     }
 
-    pub(crate) fn leave(self, listing: &mut PgeRippleSprite) {
-        listing.ripple_coordinate = self.mesh.grid.to_strips(&self.rippled);
+    /// Hands the texture coordinates back to the literal kernel.
+    pub(crate) fn leave(self, translation: &mut PgeRippleSprite) {
+        translation.ripple_coordinate = self.mesh.grid.to_strips(&self.rippled);
     }
 
     /// Ages the ripples first, and then applies them all to each tile while it is in cache.
-    pub(crate) fn update(&mut self, listing: &mut PgeRippleSprite, dt: f32, rules: Rules) {
+    pub(crate) fn update(&mut self, translation: &mut PgeRippleSprite, dt: f32, rules: Rules) {
         self.pushes.clear();
 
         // Newest first, as in the listing. The list grows and shrinks during the loop.
-        let mut next = listing.ripple_list.len();
+        let mut next = translation.ripple_list.len();
         while next > 0 {
             let index = next - 1;
-            let was_last = next == listing.ripple_list.len();
+            let was_last = next == translation.ripple_list.len();
             next = index;
-            self.pushes.push(Push::new(listing, listing.ripple_list[index], rules));
+            self.pushes.push(Push::new(translation, translation.ripple_list[index], rules));
 
-            let ripple = &mut listing.ripple_list[index];
+            let ripple = &mut translation.ripple_list[index];
             ripple.current_radius = ripple.radius * ripple.runtime / ripple.lifespan;
             ripple.runtime += dt;
             if ripple.runtime >= ripple.lifespan {
-                listing.ripple_list.remove(index);
-            } else if listing.bounce && ripple.parent {
-                reflect(listing, index, rules.walls);
+                translation.ripple_list.remove(index);
+            } else if translation.bounce && ripple.parent {
+                reflect(translation, index, rules.walls);
+                // The listing's loop goes back to the ripple before the list's new end. If one reflection was
+                // added, that is the parent again. If none was, nothing changes.
                 if rules.repeats_parent && was_last {
-                    next = listing.ripple_list.len() - 1;
+                    next = translation.ripple_list.len() - 1;
                 }
             }
         }
@@ -91,13 +95,17 @@ impl Pge {
     }
 
     /// The coordinates that the next draw uses, row by row.
-    pub(crate) fn tex_coords(&self, listing: &PgeRippleSprite) -> &[Vec2] {
-        if listing.ripple_list.is_empty() { &self.still } else { &self.rippled }
+    pub(crate) fn tex_coords(&self, translation: &PgeRippleSprite) -> &[Vec2] {
+        if translation.ripple_list.is_empty() { &self.still } else { &self.rippled }
     }
 
-    pub(crate) fn draw(&self, listing: &PgeRippleSprite, painter: &mut Painter<'_>) -> Result<()> {
-        let transform = listing.mesh_transform(painter);
-        self.mesh.draw(painter, transform, &listing.texture, self.tex_coords(listing))
+    pub(crate) fn draw(
+        &self,
+        translation: &PgeRippleSprite,
+        painter: &mut Painter<'_>,
+    ) -> Result<()> {
+        let transform = translation.mesh_transform(painter);
+        self.mesh.draw(painter, transform, &translation.texture, self.tex_coords(translation))
     }
 
     fn apply_pushes(&mut self) {
@@ -122,13 +130,13 @@ impl Pge {
 }
 
 /// Makes a ripple's reflection from each wall that it has newly reached.
-fn reflect(listing: &mut PgeRippleSprite, index: usize, walls: Vec2) {
+fn reflect(translation: &mut PgeRippleSprite, index: usize, walls: Vec2) {
     use RippleChildType::{Bottom, Left, Right, Top};
-    let RippleData { child_created, current_radius, center, .. } = listing.ripple_list[index];
+    let RippleData { child_created, current_radius, center, .. } = translation.ripple_list[index];
     let far = walls - center;
     for (side, distance) in [(Left, center.x), (Top, far.y), (Right, far.x), (Bottom, center.y)] {
         if !child_created[side as usize] && current_radius > distance {
-            listing.add_ripple_child(index, side, walls);
+            translation.add_ripple_child(index, side, walls);
         }
     }
 }

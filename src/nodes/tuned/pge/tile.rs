@@ -90,11 +90,11 @@ pub(super) struct Push {
 }
 
 impl Push {
-    pub(super) fn new(listing: &PgeRippleSprite, mut ripple: RippleData, rules: Rules) -> Self {
+    pub(super) fn new(translation: &PgeRippleSprite, mut ripple: RippleData, rules: Rules) -> Self {
         if rules.flips_centres {
-            ripple.center_coordinate.y = listing.texture.max_t() - ripple.center_coordinate.y;
+            ripple.center_coordinate.y = translation.texture.max_t() - ripple.center_coordinate.y;
         }
-        let true_sinf = listing.engine == Engine::Cocos2dIphone;
+        let true_sinf = translation.engine == Engine::Cocos2dIphone;
         let radius = f64::from(ripple.radius);
         let cycle = f64::from(ripple.ripple_cycle);
         let lifespan = f64::from(ripple.lifespan);
@@ -106,7 +106,7 @@ impl Push {
                 RippleType::Rubber => angle.sin() as f32,
                 RippleType::Gel | RippleType::Water => 0.0,
             },
-            max: Vec2::new(listing.texture.max_s(), listing.texture.max_t()),
+            max: Vec2::new(translation.texture.max_s(), translation.texture.max_t()),
             true_sinf,
             half_turns_per_point: 2.0 * lifespan / (radius * cycle),
             wavelength: ripple.radius * ripple.ripple_cycle / ripple.lifespan,

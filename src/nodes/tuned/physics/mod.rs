@@ -27,32 +27,36 @@ pub(crate) struct Physics {
 }
 
 impl Physics {
-    /// Takes over from `listing`, the translated struct. Its strips take twice the room of this mesh,
+    /// Takes over from `translation`, the translated struct. Its strips take twice the room of this mesh,
     /// so they are freed here, and [`leave`](Self::leave) builds them again.
-    pub(crate) fn enter(listing: &mut PhysicsRippleSprite) -> Self {
-        let columns = listing.config.quad_count_x;
-        let rows = listing.config.quad_count_y;
+    pub(crate) fn enter(translation: &mut PhysicsRippleSprite) -> Self {
+        let columns = translation.config.quad_count_x;
+        let rows = translation.config.quad_count_y;
         let grid = Grid::of_quads(columns, rows);
-        let vertices: Vec<Vec2> = grid.rows_of(&std::mem::take(&mut listing.vertices)).collect();
+        let vertices: Vec<Vec2> =
+            grid.rows_of(&std::mem::take(&mut translation.vertices)).collect();
         let tex_coords: Vec<Vec2> =
-            grid.rows_of(&std::mem::take(&mut listing.tex_coords)).collect();
+            grid.rows_of(&std::mem::take(&mut translation.tex_coords)).collect();
 
         // The OS maps zeroed pages only when they are first written, which would slow the first steps.
         // Copying the arrays writes every page now.
-        for heights in [&mut listing.ripple_source, &mut listing.ripple_dest] {
+        for heights in [&mut translation.ripple_source, &mut translation.ripple_dest] {
             *heights = heights.to_vec();
         }
 
-        let max_s = listing.texture.max_s();
-        let max_t = listing.texture.max_t();
+        let max_s = translation.texture.max_s();
+        let max_t = translation.texture.max_t();
         let still_s: Vec<f32> = (0..=columns).map(|x| x as f32 / columns as f32 * max_s).collect();
         let still_t: Vec<f32> =
             (0..=rows).map(|y| max_t - y as f32 / rows as f32 * max_t).collect();
 
         // If the water is already disturbed, any cell may be moving.
         let mut reach = Reach::new(columns, rows);
-        let flat =
-            listing.ripple_source.iter().chain(&listing.ripple_dest).all(|&height| height == 0.0);
+        let flat = translation
+            .ripple_source
+            .iter()
+            .chain(&translation.ripple_dest)
+            .all(|&height| height == 0.0);
         if !(flat && tex_coords.iter().copied().eq(still(&still_s, &still_t))) {
             reach.include(0..columns, 0..rows);
         }
@@ -61,22 +65,23 @@ impl Physics {
         Self { mesh, tex_coords, still_s, still_t, reach, settling: Settling::default() }
     }
 
-    /// Gives the mesh back to `listing`, as strips.
-    pub(crate) fn leave(self, listing: &mut PhysicsRippleSprite) {
+    /// Gives the mesh back to `translation`, as strips.
+    pub(crate) fn leave(self, translation: &mut PhysicsRippleSprite) {
         let grid = self.mesh.grid;
-        listing.vertices = grid.to_strips(&self.mesh.vertices);
+        translation.vertices = grid.to_strips(&self.mesh.vertices);
         // A fine mesh is large, so this array is freed before the next is made.
         drop(self.mesh.vertices);
-        listing.tex_coords = grid.to_strips(&self.tex_coords);
+        translation.tex_coords = grid.to_strips(&self.tex_coords);
     }
 
     /// Takes one step. With `along_slope`, the s and t offsets are not swapped as they are in the listing.
-    pub(crate) fn step(&mut self, listing: &mut PhysicsRippleSprite, along_slope: bool) {
+    pub(crate) fn step(&mut self, translation: &mut PhysicsRippleSprite, along_slope: bool) {
         if self.reach.cells == 0 {
             return;
         }
         self.reach.spread();
-        let PhysicsRippleSprite { ripple_source: source, ripple_dest: dest, loss, .. } = listing;
+        let PhysicsRippleSprite { ripple_source: source, ripple_dest: dest, loss, .. } =
+            translation;
         let Self { reach, still_s, still_t, .. } = self;
         let sweep = Sweep { source, reach, still_s, still_t, loss: *loss, along_slope };
         sweep.run(dest, &mut self.tex_coords);
