@@ -61,7 +61,8 @@
 //! # Errors
 //!
 //! A setter that is given a bad value returns an [`Error`] that names the range, and changes
-//! nothing. The only panic is indexing a [`Scene`] with a stale [`Handle`].
+//! nothing. Indexing a [`Scene`] with a stale [`Handle`] panics. So can the code in [`translation`], which
+//! checks no arguments.
 //!
 //! # Scene files and features
 //!
@@ -114,7 +115,7 @@ pub use scene::{
 pub use translation::pge_ripple_sprite::RippleType;
 pub use translation::physics_ripple_sprite::PhysicsRippleSpriteConfig;
 
-/// Compiles the code in the manual.
+/// Compiles the code on these pages of the manual. Other tests cover the other pages.
 #[cfg(all(doctest, feature = "platform"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
