@@ -29,17 +29,17 @@ struct Stamps {
 pub(crate) struct Follower {
     pub(crate) capture: Capture,
     registry: Registry,
-    /// It is `None` while the capture needs opening again.
-    scene: Option<GrowingScene>,
+    /// Reads the scene file as it grows. It is `None` while the capture needs opening again.
+    reader: Option<GrowingScene>,
     /// The indices of the nodes that can have state arrays, among the first `nodes_seen` nodes.
     with_arrays: Vec<usize>,
     nodes_seen: usize,
-    /// The scene file's stamp at the last `look`. `changed` is when that stamp was last seen to change.
+    /// The scene file's stamp at the last `look`. `changed_at` is when that stamp was last seen to change.
     scene_stamp: Stamp,
-    changed: Instant,
+    changed_at: Instant,
     /// The stamps from the last time that the whole capture was read.
     stamps_at_rest: Option<Stamps>,
-    reread: Instant,
+    reread_at: Instant,
 }
 
 impl Follower {
@@ -52,19 +52,20 @@ impl Follower {
         Ok(Self {
             capture: Capture::listed(folder, file, is_busy)?,
             registry: registry.clone(),
-            scene: Some(scene),
+            reader: Some(scene),
             with_arrays: Vec::new(),
             nodes_seen: 0,
             scene_stamp: stamps.scene,
-            changed: if is_busy { now } else { now - REST },
+            // An idle writer counts as having been idle for long enough.
+            changed_at: if is_busy { now } else { now - REST },
             stamps_at_rest: (!is_busy).then_some(stamps),
-            reread: now,
+            reread_at: now,
         })
     }
 
     /// Whether something is writing the scene.
     pub(crate) fn is_busy(&self) -> bool {
-        self.changed.elapsed() < REST
+        self.changed_at.elapsed() < REST
     }
 
     /// Reads whatever is new on the disk. After an error, a later call tries again.
@@ -73,20 +74,20 @@ impl Follower {
         let has_changed = stamps.scene != self.scene_stamp;
         if has_changed {
             self.scene_stamp = stamps.scene;
-            self.changed = Instant::now();
+            self.changed_at = Instant::now();
         }
 
         // While the recorder writes, read only the new frames. A full read could not keep up.
-        if self.scene.is_some() && self.is_busy() {
+        if self.reader.is_some() && self.is_busy() {
             return Ok(if has_changed { self.read_new_frames() } else { Growth::Unchanged });
         }
 
-        let is_up_to_date = self.scene.is_some() && self.stamps_at_rest == Some(stamps);
-        if is_up_to_date || self.reread.elapsed() < REREAD_EVERY {
+        let is_up_to_date = self.reader.is_some() && self.stamps_at_rest == Some(stamps);
+        if is_up_to_date || self.reread_at.elapsed() < REREAD_EVERY {
             return Ok(Growth::Unchanged);
         }
 
-        self.reread = Instant::now();
+        self.reread_at = Instant::now();
         if let Some(growth) = self.read_to_the_end() {
             self.stamps_at_rest = Some(stamps);
             return Ok(growth);
@@ -153,7 +154,7 @@ impl Follower {
         let known = &self.capture;
         let listed = Capture::listed(&known.folder, known.scene.clone(), false).ok();
         let Some(listed) = listed.filter(|listed| listed.starts_with(known)) else {
-            self.scene = None;
+            self.reader = None;
             return None;
         };
         let has_more = listed.moments.len() > known.moments.len();
@@ -164,9 +165,10 @@ impl Follower {
     /// Reads what has been appended to the scene. Returns `None` if the scene must be opened again. Any
     /// mistake in it is then reported by that opening.
     fn read_scene(&mut self, is_busy: bool) -> Option<Growth> {
-        let read = self.scene.as_mut()?.read_more(&mut self.capture.scene, &self.registry, is_busy);
+        let read =
+            self.reader.as_mut()?.read_more(&mut self.capture.scene, &self.registry, is_busy);
         if matches!(read, Ok(Growth::Replaced) | Err(_)) {
-            self.scene = None;
+            self.reader = None;
             return None;
         }
         read.ok()

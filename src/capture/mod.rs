@@ -41,7 +41,7 @@ pub(crate) use find::passed_over;
 pub(crate) use follow::Follower;
 pub(crate) use hints::{BUDGET, about_the_pictures, explain};
 pub(crate) use judge::Judge;
-pub(crate) use read::{MOST_STILLS, SECONDS_A_STILL};
+pub(crate) use read::{MOST_SLIDES, SECONDS_PER_SLIDE};
 pub(crate) use screen::Screen;
 
 use crate::base::Result;
@@ -49,6 +49,9 @@ use crate::scene::Kernel;
 
 impl Capture {
     /// Plays the scene under the literal kernel, and compares every frame and array.
+    ///
+    /// If the capture differs, this also searches for the cause, which can take up to 30 seconds; see
+    /// [`Limits::without_hints`].
     ///
     /// A difference is not an error: the report describes it. The report also says when no moving water
     /// was checked; see [`Report::not_compared`]. An error means that the capture could not be played or read.

@@ -10,10 +10,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A capture with no more pictures than this is shown as a slide show, each picture being a "still". At
+/// A capture with no more pictures than this is shown as a slide show, one picture at a time. At
 /// the capture's true speed, they would only flash by.
-pub(crate) const MOST_STILLS: usize = 9;
-pub(crate) const SECONDS_A_STILL: f64 = 1.0;
+pub(crate) const MOST_SLIDES: usize = 9;
+pub(crate) const SECONDS_PER_SLIDE: f64 = 1.0;
 
 const MAX_ARRAY_BYTES: u64 = 512 << 20;
 

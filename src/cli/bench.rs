@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 const BUDGET: Duration = Duration::from_secs(2);
 const MOST_RUNS: u32 = 25;
 const FEWEST_UPDATE_RUNS: u32 = 3;
-/// The first run also compiles shaders. A run that uses up `BUDGET` alone is long enough to hide that cost.
+/// One run is enough if it takes all of `BUDGET`. Compiling the shaders is then a small part of it.
 const FEWEST_DRAWN_RUNS: u32 = 1;
 
 struct Timing {
@@ -24,6 +24,7 @@ struct Timing {
 
 pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     let file = load_scene(&options.scene, registry)?;
+    // An update is timed with a draw that makes no GL call, since the waves step as they draw.
     let mut null = Renderer::null();
     let Timing { ms_per_frame: update_ms, runs } =
         time(&file, options.kernel, FEWEST_UPDATE_RUNS, |scene| scene.draw(&mut null))?;

@@ -41,7 +41,8 @@ pub(super) fn bar(steps: u32, template: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-pub(super) fn warn_of(file: &SceneFile) {
+/// Prints the warnings that loading the file gave.
+pub(super) fn print_warnings(file: &SceneFile) {
     for warning in file.warnings() {
         note(format_args!("warning: {}", one_line(warning)));
     }
@@ -50,7 +51,7 @@ pub(super) fn warn_of(file: &SceneFile) {
 /// Prints a note for each file outside `folder` that the scene uses. Someone else's scene can name any
 /// file on the disk, whose content would otherwise get into the output unnoticed.
 pub(super) fn name_files_from_outside(file: &SceneFile, folder: &Path) {
-    // An empty path, which is the folder of `scene.toml`, cannot be made canonical without the dot.
+    // The folder of a bare file name is an empty path, which cannot be made canonical without the dot.
     let Ok(folder) = Path::new(".").join(folder).canonicalize() else { return };
     // The first is the scene's own file.
     for path in file.files().skip(1) {

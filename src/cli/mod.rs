@@ -95,7 +95,7 @@ fn print_completions(shell: clap_complete::Shell) -> Result<()> {
 fn load_scene(path: &Path, registry: &Registry) -> Result<SceneFile> {
     let path = if path.is_dir() { path.join(SCENE) } else { path.to_owned() };
     let file = SceneFile::load(path, registry)?;
-    console::warn_of(&file);
+    console::print_warnings(&file);
     Ok(file)
 }
 

@@ -28,8 +28,8 @@ fn fix_quirks_key(help: &'static str) -> Key {
 
 /// Returns an error if there is not enough memory to build a simulation of this many cells.
 ///
-/// It is called before building either kernel, so it asks only for what the larger of the two needs. That
-/// is seven eighths of `BYTES_A_CELL`, which covers both.
+/// `BYTES_A_CELL` is the memory for both kernels together. Each kernel has its own check, so this asks for
+/// less: seven eighths of that figure is enough for either one.
 fn check_room_for(cells: usize) -> Result<()> {
     check_memory("the mesh", cells * (BYTES_A_CELL / 8 * 7))
 }

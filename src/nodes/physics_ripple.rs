@@ -54,7 +54,7 @@ pub struct PhysicsRippleSprite {
     fix_quirks: bool,
     /// Whether the heights are flat but the image is still bent, as it is from a `reset` until the next
     /// step.
-    left_bent: bool,
+    is_bent_after_reset: bool,
     /// `max_s` and `max_t` of the texture as it was given, before any padding was removed.
     given_max: Vec2,
 }
@@ -63,8 +63,7 @@ impl Node for PhysicsRippleSprite {
     crate::inherit!(Node from base);
 
     fn on_enter(&mut self, director: &Director) {
-        // If memory is short, the next update reports the error.
-        let _ = self.use_kernel(director.kernel());
+        self.use_kernel(director.kernel());
     }
 
     // These two call the struct's own methods of the same names, below.
@@ -105,14 +104,14 @@ impl PhysicsRippleSprite {
             depth: ORIGINAL_DEPTH,
             blend_func: None,
             fix_quirks: false,
-            left_bent: false,
+            is_bent_after_reset: false,
             given_max,
         })
     }
 
-    /// Flattens the water. The image stays bent until the next step.
+    /// Flattens the water. The image stays bent until the next step, unless `fix_quirks` is on.
     pub fn reset(&mut self) {
-        self.left_bent = !self.is_at_rest();
+        self.is_bent_after_reset = !self.is_at_rest();
         self.translation.reset();
         self.straighten_if_fixed();
     }
@@ -136,7 +135,7 @@ impl PhysicsRippleSprite {
     pub fn update(&mut self, delta_time: f32, director: &Director) -> Result<()> {
         let waited = self.translation.elapse_time + DT.check(delta_time)?;
         let interval = self.config().update_interval;
-        self.use_kernel(director.kernel())?;
+        self.use_kernel(director.kernel());
 
         let is_due = waited >= interval;
         let intervals = waited / interval;
@@ -144,6 +143,7 @@ impl PhysicsRippleSprite {
             None => self.translation.update(delta_time),
             Some(_) if !is_due => self.translation.elapse_time = waited,
             Some(tuned) => {
+                // The listing counts whole intervals in an `int`.
                 self.translation.elapse_time = waited - intervals as i32 as f32 * interval;
                 // The listing takes one step, however many are due.
                 let most = if self.fix_quirks { StepClock::MAX_STEPS } else { 1 };
@@ -154,7 +154,7 @@ impl PhysicsRippleSprite {
         }
 
         if is_due {
-            self.left_bent = false;
+            self.is_bent_after_reset = false;
             // The listing's `int` overflows after a very long frame.
             if intervals.abs() >= i32::MAX as f32 {
                 self.translation.elapse_time = 0.0;
@@ -193,7 +193,7 @@ impl PhysicsRippleSprite {
         let dent = Dent::new([config.quad_count_x, config.quad_count_y], place, radius);
         self.translation.depth_scale = depth / ORIGINAL_DEPTH;
         // Far from the grid the listing's indices overflow, and a large drop's table would use up memory.
-        if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < FARTHEST_LISTED_DROP {
+        if radius <= LARGEST_TABLE_RADIUS && place.abs().max_element() < FARTHEST_SAFE_DROP {
             self.translation.add_ripple(pos, strength);
         } else {
             dent.add_to(&mut self.translation);
@@ -254,7 +254,7 @@ impl PhysicsRippleSprite {
             return Ok(());
         }
         check_room_for(new.quad_count_x * new.quad_count_y)?;
-        self.left_bent = false;
+        self.is_bent_after_reset = false;
         self.tuned = None;
         self.translation.config = new;
         self.translation.init_ripple_buffer();
@@ -297,9 +297,9 @@ impl PhysicsRippleSprite {
         }
     }
 
-    /// The texture coordinates as a capture stores them: each vertex's shift is added to its place on
-    /// the padded texture. That only matters on cocos2d-iphone. Versions up to 0.4.0 padded the texture
-    /// there, and their captures must still match.
+    /// The texture coordinates as a capture stores them. On cocos2d-x, they are the ones that are drawn.
+    /// On cocos2d-iphone, this node draws an unpadded texture, but the capture format counts on a padded
+    /// one. So each vertex's shift is added to the place that it would have on the padded texture.
     fn saved_tex_coords(&self) -> Cow<'_, [Vec2]> {
         let padding = mesh::max_coordinate(self.texture()) - self.given_max;
         if padding == Vec2::ZERO {
@@ -314,7 +314,7 @@ impl PhysicsRippleSprite {
         Cow::Owned(tex_coords)
     }
 
-    fn use_kernel(&mut self, kernel: Kernel) -> Result<()> {
+    fn use_kernel(&mut self, kernel: Kernel) {
         // The translation has the quirks, so only the tuned kernel can do without them.
         if kernel == Kernel::Literal && !self.fix_quirks {
             self.leave_tuned_kernel();
@@ -322,7 +322,6 @@ impl PhysicsRippleSprite {
             // No memory check is needed: the kernel is smaller than the strips that it frees.
             self.tuned = Some(Physics::enter(&mut self.translation));
         }
-        Ok(())
     }
 
     /// Leaves the tuned kernel and returns the translation, so that its mesh can be changed. The next
@@ -375,11 +374,11 @@ impl Textured for PhysicsRippleSprite {
 
             // The vertices are new, but the image stays bent as it was.
             let translation = self.leave_tuned_kernel();
-            let padding = mesh::max_coordinate(&translation.texture) / mesh::max_coordinate(&old);
+            let stretch = mesh::max_coordinate(&translation.texture) / mesh::max_coordinate(&old);
             let bent = std::mem::take(&mut translation.tex_coords);
             translation.init_ripple_mesh();
             translation.tex_coords =
-                bent.into_iter().map(|coordinate| coordinate * padding).collect();
+                bent.into_iter().map(|coordinate| coordinate * stretch).collect();
         }
     }
 
@@ -389,7 +388,8 @@ impl Textured for PhysicsRippleSprite {
 
     fn is_at_rest(&self) -> bool {
         let past = &self.translation.ripple_dest;
-        !self.left_bent && self.heights().iter().chain(past).all(|height| height.abs() < AT_REST)
+        !self.is_bent_after_reset
+            && self.heights().iter().chain(past).all(|height| height.abs() < AT_REST)
     }
 }
 
@@ -400,7 +400,7 @@ impl PhysicsRippleSprite {
         self.fix_quirks
     }
 
-    /// With `true`, the image shifts along the slope, and a long frame takes every step that is due.
+    /// With `true`, the image shifts along the slope, and a long frame takes several steps.
     /// `reset` straightens the image at once, and the node sets its own blend function. It then runs
     /// on the tuned kernel, even under [`Kernel::Literal`]. The default is `false`.
     pub fn set_fix_quirks(&mut self, fix_quirks: bool) {
@@ -415,7 +415,7 @@ impl PhysicsRippleSprite {
             Some(tuned) => tuned.straighten(),
             None => self.translation.init_ripple_mesh(),
         }
-        self.left_bent = false;
+        self.is_bent_after_reset = false;
     }
 
     /// The blend function to draw with. `None` leaves the last sprite's in force, as the listing does.
@@ -432,7 +432,9 @@ impl PhysicsRippleSprite {
 const LARGEST_TABLE_RADIUS: i64 = 64;
 /// A drop this many image widths or heights away is not passed to the listing, whose indices could
 /// overflow.
-const FARTHEST_LISTED_DROP: f32 = 1000.0;
+const FARTHEST_SAFE_DROP: f32 = 1000.0;
+/// Unlike Pge, this class cannot turn its image upside down.
+const IS_INVERTED: bool = false;
 
 /// The cells that one drop hits.
 struct Dent {
@@ -539,11 +541,17 @@ impl PhysicsRippleSprite {
         .height_field(|node| Some(inner_heights(node)))
         .wireframe(|node| {
             let bent = node.tex_coords();
-            Some(mesh::shifts(node.grid(), &bent, node.texture(), false, |at, shift| at - shift))
+            // A vertex that reads the image further right shows it moved to the left.
+            let moved = |place, shift| place - shift;
+            Some(mesh::shifts(node.grid(), &bent, node.texture(), IS_INVERTED, moved))
         })
         .probe(|node| {
-            let mesh =
-                BentMesh::new(node.grid(), node.tex_coords().into_owned(), node.texture(), false);
+            let mesh = BentMesh::new(
+                node.grid(),
+                node.tex_coords().into_owned(),
+                node.texture(),
+                IS_INVERTED,
+            );
             Some(probes::wave_grid(mesh, node.heights().to_vec()))
         })
         .cells(mesh::cells)

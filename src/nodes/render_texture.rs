@@ -9,7 +9,8 @@ use crate::scene_file::{Args, Key, NodeType};
 ///
 /// It puts nothing on the screen itself, and its own transform is ignored: its children are laid out on
 /// its own stage. A node that comes earlier in the draw order sees the previous frame's texture. In a
-/// `Window` the texture has the window's resolution, unless it is read with [`Sampling::Nearest`].
+/// `Window` the texture has the window's resolution, unless it is read with [`Sampling::Nearest`] or is
+/// [bottom up](Self::create_bottom_up).
 ///
 /// ```
 /// use cocos_water::{PgeRippleSprite, Projection, RenderTexture, Renderer, Scene, Sprite, Stage, Texture};
@@ -37,8 +38,10 @@ pub struct RenderTexture {
 
 impl RenderTexture {
     /// Makes a texture of the stage's size and content scale, the right way up and premultiplied.
-    /// If a child blends additively, draw the texture with [`BlendFunc::ALPHA_PREMULTIPLIED`](crate::BlendFunc::ALPHA_PREMULTIPLIED).
     /// Its z-order starts at the lowest possible, so that it is drawn before the siblings that show it.
+    ///
+    /// A Pge or Physics node sets no blend function by default. If one shows this texture, give it
+    /// [`ALPHA_PREMULTIPLIED`](crate::BlendFunc::ALPHA_PREMULTIPLIED), or an additive child may hide the background.
     pub fn create(stage: Stage) -> Result<Self> {
         let [width, height] = stage.win_size_in_pixels();
         let texture = Texture::target(width, height, TargetFormat::Rgba8)?
@@ -53,7 +56,7 @@ impl RenderTexture {
     ///
     /// Its bottom row comes first, so a mesh shows it upside down until it is inverted. It is not
     /// marked as premultiplied, its z-order starts at 0, and the blend function of the last sprite in
-    /// it stays in force for the nodes that follow. The engine also reads it with
+    /// it stays in force for the nodes that follow. To read it as the engine does, also choose
     /// [`Sampling::Nearest`].
     pub fn create_bottom_up(stage: Stage) -> Result<Self> {
         let mut upright = Self::create(stage)?;

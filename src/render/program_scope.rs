@@ -1,4 +1,7 @@
 //! The OpenGL ES 2 calls that the cocos2d-x nodes make.
+//!
+//! The painter has `objects` only if there is a GL driver. In a frame that nobody sees, most calls are
+//! skipped, except those marked `even_unseen`. Built-in uniforms are owed until a draw sends them.
 
 use super::arrays::{Attribute, Column, VertexData};
 use super::built_ins::Owed;
@@ -33,7 +36,7 @@ pub type ProgramScope<'painter, 'frame, 'arrays> = Scope<'painter, 'frame, 'arra
 
 #[derive(Debug)]
 pub struct WithProgram {
-    /// The program's identity.
+    /// What [`Program::identity`] gives, by which the compiled program is found.
     program: [usize; 4],
     /// The uniforms that the source declares. A trace needs their types, and may have no driver to ask.
     declared: Declarations,

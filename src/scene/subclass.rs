@@ -84,9 +84,10 @@ pub trait Subclass: Any + Send {
 
     /// Takes the place of [`Node::visit`]. Override it to draw the children elsewhere, such as into a texture.
     fn visit(&mut self, painter: &mut Painter<'_>, children: &mut Children<'_>) -> Result<()> {
-        // The superclass's default `visit` would call the superclass's `draw`, not ours. Setting `asked_back`
-        // makes that default clear the flag and return without drawing, and we then do the visit here.
-        // An overridden `visit` ignores the flag and draws, so nothing is left for us to do.
+        // The superclass's default `visit` would call the superclass's `draw`, not ours. So we put the
+        // superclass's type into `asked_back`. `Children::visit_as`, which that default calls, sees its own
+        // type there, empties the field and returns without drawing. We then do the visit ourselves.
+        // A superclass with its own `visit` ignores the field and draws, so nothing is left for us to do.
         let asked_before = children.asked_back.replace(TypeId::of::<Self::Superclass>());
         let visited = self.superclass_mut().visit(painter, children);
         let was_handed_back = children.asked_back.is_none();

@@ -225,7 +225,7 @@ impl SceneFile {
         self.nodes[event.node].description.calls[event.call].name
     }
 
-    /// Whether the event only changes settings: it is a `set`, or a call that was declared as a setter.
+    /// Whether the event only changes settings: it is a `set`, or a call whose name starts with `set_`.
     pub(crate) fn only_arranges(&self, event: &Event) -> bool {
         self.nodes[event.node].description.calls[event.call].is_setter
     }

@@ -41,7 +41,7 @@ pub struct RippleEffectSprite {
     /// Whether `update` is still to be called in each frame.
     pub update_scheduled: bool,
 
-    // The listing and its shader have these as constants.
+    // The port adds these fields. Their initial values give the listing's behaviour.
     /// How much the radius grows in a second. It starts as [`RIPPLE_SPEED`].
     pub ripple_speed: f32,
     /// Half of the ring's width at radius 0. It starts as [`RIPPLE_RANGE`].

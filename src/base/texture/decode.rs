@@ -61,7 +61,7 @@ pub(crate) struct Measures {
 
 pub(crate) fn measure(path: &Path) -> Result<Measures> {
     let files::Peeked { start, file_bytes } = files::peek(path, USUAL_HEADER_BYTES)?;
-    if let Ok(size) = size_of(&start)
+    if let Ok(size) = dimensions(&start)
         && file_bytes <= MAX_FILE_BYTES
     {
         return Ok(Measures { size, file_bytes });
@@ -69,11 +69,11 @@ pub(crate) fn measure(path: &Path) -> Result<Measures> {
 
     // The header may be longer than usual. If the file is bad instead, reading it whole gives the error.
     let bytes = files::read(path, MAX_FILE_BYTES)?;
-    let size = size_of(&bytes).map_err(|error| error.at(path.display()))?;
+    let size = dimensions(&bytes).map_err(|error| error.at(path.display()))?;
     Ok(Measures { size, file_bytes })
 }
 
-pub(crate) fn size_of(bytes: &[u8]) -> Result<[u32; 2]> {
+pub(crate) fn dimensions(bytes: &[u8]) -> Result<[u32; 2]> {
     let plain = xcode::as_plain_png(bytes);
     Ok(header(plain.as_deref().unwrap_or(bytes), fits_a_texture)?.dimensions().into())
 }

@@ -195,7 +195,7 @@ impl Reporter {
 
 /// Compares one capture and prints the verdict at once. Then it searches for the cause of any difference.
 fn compare(capture: &Capture, comparer: &mut Comparer, reporter: &mut Reporter) -> Result<Report> {
-    console::warn_of(capture.scene());
+    console::print_warnings(capture.scene());
     let progress = console::progress(capture.moments.keys().last().map_or(0, |last| last + 1));
     let mut report = comparer.judge(capture, &mut |judge, step| {
         if let Step::Played = step {

@@ -4,7 +4,7 @@
 
 use super::summary::Summary;
 use crate::base::{Error, Limit, MAX_SIDE, Result, check_memory, check_pixels};
-use crate::capture::{Capture, Comparer, FrameDifference, MOST_STILLS, SECONDS_A_STILL, Screen};
+use crate::capture::{Capture, Comparer, FrameDifference, MOST_SLIDES, SECONDS_PER_SLIDE, Screen};
 use crate::cli::animation::{self, Format};
 use crate::cli::args::CompareOptions;
 use crate::cli::console;
@@ -144,8 +144,8 @@ fn only_capture(paths: &[PathBuf]) -> Result<PathBuf> {
 /// The seconds for which each picture is shown: until the time of the next, so that the animation runs at the
 /// scene's speed. A capture with only a few pictures becomes a slide show instead.
 fn seconds_on_show(scene: &SceneFile, frames: &[FrameDifference]) -> Vec<f64> {
-    if frames.len() <= MOST_STILLS {
-        return vec![SECONDS_A_STILL; frames.len()];
+    if frames.len() <= MOST_SLIDES {
+        return vec![SECONDS_PER_SLIDE; frames.len()];
     }
     let mut seconds = Vec::new();
     for pair in frames.windows(2) {

@@ -48,7 +48,7 @@ impl Pace {
             owed -= dt;
             frames += 1;
         }
-        // What a full tick could not play is dropped, or the backlog would only grow.
+        // If the cap on frames was reached, the rest of the time is dropped, or the backlog would only grow.
         self.owed_seconds = if frames < MOST_FRAMES_A_TICK { owed } else { 0.0 };
         frames
     }

@@ -4,8 +4,8 @@ use super::Settings;
 use cocos_water::Vec2;
 use std::f32::consts::FRAC_1_SQRT_2;
 
-/// A wave's Laplacian is its height times minus its curvature. The longest wave is flat, and the finest
-/// is a chessboard.
+/// A wave's curvature is how far a crest stands above its four neighbours in total, for a height of 1.
+/// The longest wave is flat. The finest is a chessboard of 1 and -1, so each neighbour is 2 lower.
 const FLAT_CURVATURE: f32 = 0.0;
 const CHESSBOARD_CURVATURE: f32 = 8.0;
 
@@ -44,8 +44,8 @@ impl Pace {
         let past = (-2.0 * settings.damping / rate).exp();
         let spring = (settings.spring / rate).powi(2).min(1.0);
         // With a greater weight than this, a chessboard of heights would grow in each step.
-        let most_stable = (2.0 * (1.0 + past) - spring) / CHESSBOARD_CURVATURE - 1e-5;
-        let neighbours = (past * cells_a_step.powi(2)).min(most_stable);
+        let stable_limit = (2.0 * (1.0 + past) - spring) / CHESSBOARD_CURVATURE - 1e-5;
+        let neighbours = (past * cells_a_step.powi(2)).min(stable_limit);
         Self {
             rate,
             own: 1.0 + past - spring,
@@ -75,7 +75,8 @@ impl Pace {
     /// The energy of a wave of this curvature, defined so that no step adds to it.
     fn energy(&self, curvature: f32) -> Energy {
         // How hard one step pulls the wave back to level: the spring, plus the neighbours.
-        let pull = (1.0 + self.past - self.own).max(0.0) + self.neighbours * curvature;
+        let spring = (1.0 + self.past - self.own).max(0.0);
+        let pull = spring + self.neighbours * curvature;
         Energy {
             // The pull is per step squared, and this makes it per second squared.
             of_level: pull * self.rate.powi(2),

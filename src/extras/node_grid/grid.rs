@@ -118,7 +118,7 @@ impl Grid3D {
     /// Makes a flat grid that spans a whole texture whose sides are powers of two.
     pub(super) fn new(size: [usize; 2], stage: &Stage, previous: Option<Self>) -> Result<Self> {
         let pixels = stage.win_size_in_pixels().map(u32::next_power_of_two);
-        // The first pass replaces the old texture if it does not fit.
+        // If the old texture has the wrong size, `Self::pass` will replace it.
         let texture = match previous {
             Some(grid) => grid.texture,
             None => Texture::target(pixels[0], pixels[1], TargetFormat::Rgba8)?,
@@ -144,18 +144,22 @@ impl Grid3D {
 
     /// Returns the pass that draws the children into the texture. The engine draws them at one pixel a
     /// point, whatever the content scale. Above scale 1 that loses resolution, and below it cuts off
-    /// what does not fit, unless `keep_all` is set. With a `window_scale`, they are drawn at the
+    /// what does not fit, unless `fix_quirks` is set. With a `window_scale`, they are drawn at the
     /// window's own pixels instead.
-    pub(super) fn pass(&mut self, keep_all: bool, window_scale: Option<Vec2>) -> Result<Pass<'_>> {
+    pub(super) fn pass(
+        &mut self,
+        fix_quirks: bool,
+        window_scale: Option<Vec2>,
+    ) -> Result<Pass<'_>> {
         let mut viewport = self.stage.win_size_in_pixels();
         let mut pixels = viewport.map(u32::next_power_of_two);
         let mut density =
-            Vec2::splat(if keep_all { self.stage.content_scale().min(1.0) } else { 1.0 });
+            Vec2::splat(if fix_quirks { self.stage.content_scale().min(1.0) } else { 1.0 });
         if let Some(scale) = window_scale {
             viewport =
                 (self.stage.size() * scale).round().to_array().map(|side| side.max(1.0) as u32);
-            // The grid reaches past the stage, where it repeats one last row and column that stay
-            // transparent.
+            // The grid reaches past the texture, where GL repeats the texture's edge. One extra row and
+            // column keep that edge transparent.
             pixels = viewport.map(|side| side + 1);
             density = scale;
         }
@@ -184,6 +188,7 @@ impl Grid3D {
         painter: &mut Painter<'_>,
         blend_func: Option<BlendFunc>,
     ) -> Result<()> {
+        // The engine computes its projection again here, which can change the last bit.
         painter.set_projection(painter.stage().rebuilt_matrix());
         let mut gl = painter.use_program(&Program::POSITION_TEXTURE)?;
         gl.set_uniforms_for_builtins(&Mat4::IDENTITY);

@@ -158,6 +158,7 @@ impl Node for NodeGrid {
     fn update(&mut self, dt: f32, director: &mut Director) -> Result<()> {
         super::DT.check(dt)?;
         if let Some(grid) = &mut self.grid {
+            // An action only gets the mesh, so the scene's generator is lent to it through the mesh.
             grid.mesh.random.clone_from(director.random());
             // Nothing is undone when an action ends: the grid keeps its last shape.
             self.actions.retain_mut(|action| action.step(dt, &mut grid.mesh));
@@ -183,7 +184,7 @@ impl Node for NodeGrid {
 settings! {
     struct Settings in NodeGrid.settings {
         /// Sets its own blend function, and shows all of its children at a content scale below 1.
-        /// The grid then blends as the premultiplied image that it is.
+        /// That function is the one for premultiplied alpha.
         fix_quirks, set_fix_quirks: bool = false;
         /// What a click in the viewer starts.
         action: Action = Action::Ripple3D;
@@ -226,7 +227,7 @@ impl NodeGrid {
     /// [`call`](NodeType::call) to this and pass it to
     /// [`Registry::replace`](cocos_water::scene_file::Registry::replace).
     pub fn node_type() -> NodeType<Self> {
-        let swell = [
+        let common = [
             Key::number(DURATION).help("seconds"),
             Key::numbers(GRID_SIZE, 2).whole().help("cells across and up"),
             Key::number(WAVES).whole().help("crests in that time"),
@@ -242,26 +243,26 @@ impl NodeGrid {
         })
         .setter(Key::blend_func(), Self::set_blend_func)
         .settings(Settings::keys)
-        .call("ripple_3d", [&swell[..], &circle].concat(), |node, args, director| {
-            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
+        .call("ripple_3d", [&common[..], &circle].concat(), |node, args, director| {
+            let CommonArgs { duration, size, waves, amplitude } = CommonArgs::read(args)?;
             let at: Vec2 = args.get("at")?;
             let radius = args.get("radius")?;
             let action = Ripple3D::create(duration, size, at, radius, waves, amplitude)?;
             node.run_action(action, director.stage())
         })
-        .call("waves_3d", swell.clone(), |node, args, director| {
-            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
+        .call("waves_3d", common.clone(), |node, args, director| {
+            let CommonArgs { duration, size, waves, amplitude } = CommonArgs::read(args)?;
             node.run_action(Waves3D::create(duration, size, waves, amplitude)?, director.stage())
         })
-        .call("waves", [&swell[..], &[horizontal, vertical]].concat(), |node, args, director| {
-            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
+        .call("waves", [&common[..], &[horizontal, vertical]].concat(), |node, args, director| {
+            let CommonArgs { duration, size, waves, amplitude } = CommonArgs::read(args)?;
             let across = args.get("horizontal")?;
             let up = args.get("vertical")?;
             let action = Waves::create(duration, size, waves, amplitude, across, up)?;
             node.run_action(action, director.stage())
         })
-        .call("liquid", swell, |node, args, director| {
-            let SwellArgs { duration, size, waves, amplitude } = SwellArgs::read(args)?;
+        .call("liquid", common, |node, args, director| {
+            let CommonArgs { duration, size, waves, amplitude } = CommonArgs::read(args)?;
             node.run_action(Liquid::create(duration, size, waves, amplitude)?, director.stage())
         })
         .command("reset", Self::reset)
@@ -321,14 +322,14 @@ fn nearest_vertex(mesh: GridVertices, to_parent: &Mat4) -> Prober {
 }
 
 /// The arguments that all four calls have.
-struct SwellArgs {
+struct CommonArgs {
     duration: f32,
     size: [usize; 2],
     waves: u32,
     amplitude: f32,
 }
 
-impl SwellArgs {
+impl CommonArgs {
     fn read(args: &Args) -> Result<Self> {
         Ok(Self {
             duration: args.get("duration")?,
@@ -350,16 +351,18 @@ fn on_touch(node: &NodeGrid, touch: &Touch) -> Option<Call> {
         return None;
     }
 
-    let click = node.settings;
-    let (name, _) = Action::NAMES.iter().find(|(_, action)| *action == click.action)?;
+    let settings = node.settings;
+    let (name, _) = Action::NAMES.iter().find(|(_, action)| *action == settings.action)?;
     let call = Call::new(name)
-        .with("duration", click.duration)
-        .with("grid_size", click.grid_size)
-        .with("waves", click.waves)
-        .with("amplitude", click.amplitude);
-    Some(match click.action {
-        Action::Ripple3D => call.with("at", touch.in_scene).with("radius", click.radius),
-        Action::Waves => call.with("horizontal", click.horizontal).with("vertical", click.vertical),
+        .with("duration", settings.duration)
+        .with("grid_size", settings.grid_size)
+        .with("waves", settings.waves)
+        .with("amplitude", settings.amplitude);
+    Some(match settings.action {
+        Action::Ripple3D => call.with("at", touch.in_scene).with("radius", settings.radius),
+        Action::Waves => {
+            call.with("horizontal", settings.horizontal).with("vertical", settings.vertical)
+        }
         Action::Waves3D | Action::Liquid => call,
     })
 }

@@ -16,6 +16,19 @@ const RAIN_START: Vec2 = Vec2::new(50.0, 500.0);
 const RAIN_VELOCITY: Vec2 = Vec2::new(-100.0, -825.0);
 /// The splash that a droplet of spray makes when it falls back.
 const DROPLET_SPLASH: Splash = Splash { amount: -0.04, width: 18.0 };
+/// Harder kicks than this, in points, throw no more spray.
+const HARDEST_KICK: f32 = 12.0;
+// The next figures only decide how the spray looks. Strength is the square root of the kick.
+/// Droplets for each point of width and each unit of strength.
+const DROPLETS_PER_POINT: f32 = 0.42;
+/// A droplet's sideways speed, as fractions of its upward speed: away from the splash, and at random.
+const OUTWARD_LEAN: f32 = 0.3;
+const RANDOM_LEAN: f32 = 0.25;
+/// A droplet's upward speed for each unit of strength: the least, and how much chance may add.
+const LEAST_SPEED: f32 = 60.0;
+const EXTRA_SPEED: f32 = 100.0;
+/// The most that chance adds to a droplet's radius, for each unit of strength.
+const EXTRA_RADIUS: f32 = 0.7;
 /// Two triangles, from -1 to 1 along a drop's path and across it.
 const QUAD: [Vec2; 6] = [
     Vec2::new(-1.0, -1.0),
@@ -44,9 +57,9 @@ pub(super) struct Drop {
 impl Drop {
     /// `QUAD` in node space, stretched along the drop's path.
     fn vertices(&self) -> [Vec2; 6] {
-        let radius = self.velocity.normalize_or(Vec2::Y) * self.radius;
-        let along = radius + self.velocity * EXPOSURE / 2.0;
-        QUAD.map(|corner| self.at + along * corner.x + radius.perp() * corner.y)
+        let forward = self.velocity.normalize_or(Vec2::Y) * self.radius;
+        let along = forward + self.velocity * EXPOSURE / 2.0;
+        QUAD.map(|corner| self.at + along * corner.x + forward.perp() * corner.y)
     }
 }
 
@@ -90,20 +103,22 @@ impl WaterSurface {
             if kick.is_nan() || kick <= LEAST_KICK {
                 continue;
             }
-            let strength = kick.min(12.0).sqrt();
+            let strength = kick.min(HARDEST_KICK).sqrt();
             // Droplets lean away from the middle of the splash.
             let outward = (self.kick(i.saturating_sub(1)) - self.kick(i + 1)) / kick * dx.signum();
 
-            owed += 0.42 * self.spray() * (strength - LEAST_KICK.sqrt()) * dx.abs();
+            owed += DROPLETS_PER_POINT * self.spray() * (strength - LEAST_KICK.sqrt()) * dx.abs();
             while owed >= 1.0 && self.drops.len() < MOST_DROPS {
                 owed -= 1.0;
                 let x = self.waves.bounds().origin.x + (i as f32 + 0.5 * random.minus1_1()) * dx;
-                let lean = 0.3 * outward.clamp(-1.0, 1.0) + 0.25 * random.minus1_1();
-                let speed = strength * (60.0 + 100.0 * random.zero_1());
+                let lean =
+                    OUTWARD_LEAN * outward.clamp(-1.0, 1.0) + RANDOM_LEAN * random.minus1_1();
+                let speed = strength * (LEAST_SPEED + EXTRA_SPEED * random.zero_1());
                 self.drops.push(Drop {
+                    // It starts under the surface, so that it is seen to come out of the water.
                     at: Vec2::new(x, self.surface_at(x) - kick),
                     velocity: Vec2::new(lean, 1.0) * speed,
-                    radius: 1.0 + 0.7 * strength * random.zero_1().powi(3),
+                    radius: 1.0 + EXTRA_RADIUS * strength * random.zero_1().powi(3),
                     splash: DROPLET_SPLASH,
                 });
             }

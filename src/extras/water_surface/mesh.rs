@@ -9,11 +9,11 @@ use std::ops::RangeInclusive;
 
 /// The distance between two of the body's columns, in points.
 const BODY_SPACING: f32 = 36.0;
-/// The line that scenery is mirrored in lies at the mean height over this many points either way. A
-/// line that followed every wave would bend a hull's image twice as much as the wave.
+/// Scenery is mirrored in a smoothed surface, which is averaged over this many points either way. In the
+/// true surface, each wave would bend a boat's reflection by twice the wave's height.
 const MIRROR_REACH: f32 = 150.0;
-/// How far to search either way for a trough's flanks, in points. Foam is thicker on steeper water, so
-/// it would pinch at the flat bottom of a sharp trough. There it uses the flanks' steepness instead.
+/// Foam is thicker on steeper water, so it would vanish at the flat bottom of a sharp trough. To avoid
+/// that, it also uses the steepness of the flanks: the water within this many points on either side.
 const FOAM_REACH: f32 = 20.0;
 /// However close the columns are, no more than this many are looked at on each side.
 const MOST_FOAM_COLUMNS: usize = 16;
@@ -129,20 +129,20 @@ fn mean(tops: &[f32]) -> f32 {
 
 /// The body and the band, for columns that are `dx` apart from `origin` and reach up to `tops`.
 ///
-/// The band is `band` points deep at least. It has a `pixel` more at each end, to soften the
-/// surface and to leave no crack over the body.
-pub(super) fn strips(origin: Vec2, dx: f32, tops: &[f32], band: f32, pixel: f32) -> Strips {
+/// The band is at least `band_depth` points deep. It reaches one `pixel` higher, to soften the surface, and
+/// one `pixel` lower, to leave no crack above the body.
+pub(super) fn strips(origin: Vec2, dx: f32, tops: &[f32], band_depth: f32, pixel: f32) -> Strips {
     let surface = Surface { tops, dx };
     let last = surface.last();
     let stride = surface.columns_in(BODY_SPACING);
     let knots: Vec<Knot> =
         (0..last).step_by(stride).chain([last]).map(|column| surface.knot(column)).collect();
     // The y at which the band meets the body.
-    let hem = (tops.iter().copied().fold(f32::MAX, f32::min) - band).max(origin.y);
+    let hem = (tops.iter().copied().fold(f32::MAX, f32::min) - band_depth).max(origin.y);
     let mut strips = Strips::default();
 
     // To the shader, all of the body lies at least a band's depth under a flat surface.
-    let flat = Exact { top: hem + band, slope: 0.0, flanks: 0.0 };
+    let flat = Exact { top: hem + band_depth, slope: 0.0, flanks: 0.0 };
     for knot in &knots {
         let x = origin.x + knot.column as f32 * dx;
         strips.body.add_column(x, [origin.y, hem], flat, knot.smooth);

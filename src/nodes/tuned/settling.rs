@@ -22,6 +22,7 @@ impl Settling {
     }
 
     /// Counts a step, and returns whether the water has settled. If it has, the caller zeroes the heights.
+    /// It only looks at the heights once in `STEPS_BETWEEN_CHECKS` steps.
     pub(super) fn falls_asleep(&mut self, heights: [&[f32]; 2]) -> bool {
         self.steps = (self.steps + 1) % STEPS_BETWEEN_CHECKS;
         self.is_asleep = self.steps == 0

@@ -93,7 +93,7 @@ impl<'a> Pictures<'a> {
                 (Some(bytes), true) => {
                     Picture::decode(name, bytes.clone().into(), &self.stage, options)
                 }
-                (Some(bytes), false) => self.stand_in(decode::size_of(bytes)?, 0),
+                (Some(bytes), false) => self.stand_in(decode::dimensions(bytes)?, 0),
                 (None, true) => Picture::open(&path, name, &self.stage, options),
                 (None, false) => {
                     let measures = decode::measure(&path)?;

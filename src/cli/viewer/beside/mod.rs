@@ -7,7 +7,7 @@ mod playlist;
 mod verdicts;
 
 use crate::base::Result;
-use crate::capture::{Capture, Comparer, Follower, MOST_STILLS, SECONDS_A_STILL};
+use crate::capture::{Capture, Comparer, Follower, MOST_SLIDES, SECONDS_PER_SLIDE};
 use crate::cli::console;
 use crate::scene_file::{Growth, Registry, SceneFile, Value};
 use playlist::Playlist;
@@ -113,8 +113,8 @@ impl Original {
 
     /// The number of pictures, if the capture has too few for a film. They are then called stills.
     pub(super) fn stills(&self) -> Option<usize> {
-        let pictures = self.capture().pictures().take(MOST_STILLS + 1).count();
-        (pictures <= MOST_STILLS && !self.is_recording()).then_some(pictures)
+        let pictures = self.capture().pictures().take(MOST_SLIDES + 1).count();
+        (pictures <= MOST_SLIDES && !self.is_recording()).then_some(pictures)
     }
 
     pub(super) fn choose(&mut self, index: usize) -> Result<()> {
@@ -188,7 +188,7 @@ impl Original {
         self.waited += seconds;
         while let Some(next) = self.next_shown() {
             let gap = match self.stills() {
-                Some(_) => SECONDS_A_STILL,
+                Some(_) => SECONDS_PER_SLIDE,
                 None => self.capture().scene.seconds(self.goal..next).min(LONGEST_HOLD),
             };
             if self.waited < NEARLY_ALL * gap {

@@ -35,7 +35,7 @@ pub(super) fn curve(
     let size = Vec2::new(last.x - first.x, low - high);
     let place = |point: &Vec2| {
         let share = (*point - Vec2::new(first.x, middle)) / size;
-        // A lone point or a flat curve lies in the middle.
+        // A lone point or a flat curve divides 0 by 0. Here x runs from 0 to 1, and y from -0.5 to 0.5.
         let share = Vec2::select(share.is_nan_mask(), Vec2::ZERO, share);
         area.lerp_inside(vec2(share.x, 0.5 + share.y.clamp(-0.5, 0.5)))
     };

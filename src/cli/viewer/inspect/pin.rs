@@ -41,7 +41,7 @@ fn monospace(text: String) -> RichText {
     RichText::new(text).monospace().size(11.0)
 }
 
-/// Formats a number in at most ten characters, with enough digits to tell the port from the original.
+/// Formats a number in at most ten characters. *Copy rows* gives every digit.
 fn figure(number: Option<f32>) -> String {
     match number {
         None => "-".to_owned(),

@@ -11,7 +11,7 @@ const LONGEST_SLIDER: f64 = 10_000.0;
 const DRAG_ACROSS: f64 = 300.0;
 
 /// Shows the control for `key`, and returns the new value if the user has changed it. `middle` is the node's
-/// centre. An unset pair of numbers starts there once it is clicked, and an unset rectangle covers the node.
+/// centre, from which a first value is made for a point or a rectangle that has none.
 pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2) -> Option<Value> {
     // Show no numbers for an unset pair, since only the node knows what it uses instead.
     if current.is_none() && matches!(key.kind, Kind::Number { length: Some(2), .. }) {
@@ -23,7 +23,8 @@ pub(super) fn edit(ui: &mut Ui, key: &Key, current: Option<&Value>, middle: Vec2
     let changed = match (key.kind, &mut data) {
         (Kind::Flag, Data::Flag(flag)) => ui.checkbox(flag, "").changed(),
         (Kind::Number { limit, .. }, Data::Number(number)) => {
-            number_control(ui, key, limit, number, true)
+            let has_room = true;
+            number_control(ui, key, limit, number, has_room)
         }
         (Kind::Number { limit, .. }, Data::Numbers(numbers)) if key.is_color => {
             pick_color(ui, limit, numbers)
@@ -94,11 +95,12 @@ fn number_boxes(ui: &mut Ui, key: &Key, limit: Limit, numbers: &mut [f64]) -> bo
     let mut changed = false;
     // More than three do not fit side by side.
     let per_row = if numbers.len() > 3 { 2 } else { 3 };
+    let has_room = false;
     ui.vertical(|ui| {
         for row in numbers.chunks_mut(per_row) {
             ui.horizontal(|ui| {
                 for number in row {
-                    changed |= number_control(ui, key, limit, number, false);
+                    changed |= number_control(ui, key, limit, number, has_room);
                 }
             });
         }
@@ -147,7 +149,8 @@ fn pick_color(ui: &mut Ui, limit: Limit, channels: &mut [f64]) -> bool {
 
     // Each channel is rounded to three decimals.
     for (channel, level) in channels.iter_mut().zip(picked) {
-        *channel = (f64::from(level) * full / 0.255).round() / 1000.0;
+        let exact = f64::from(level) / 255.0 * full;
+        *channel = (exact * 1000.0).round() / 1000.0;
     }
     picked != before
 }

@@ -375,7 +375,7 @@ impl Session {
             try_draw(Player::new(file, Kernel::default())?.scene_mut())
         };
         let Some(file) = watched.reload(check)? else { return Ok(()) };
-        console::warn_of(&file);
+        console::print_warnings(&file);
         self.start(&file)
     }
 

@@ -84,9 +84,10 @@ pub(super) struct Push {
     youth: f32,
     max: Vec2,
     /// Whether the angle and the sine are rounded to `f32`, as on cocos2d-iphone.
-    true_sinf: bool,
-    /// A vertex at exactly this distance from the centre is left alone. -1 turns that off.
-    spared: f32,
+    is_single_precision: bool,
+    /// A vertex at exactly this distance from the centre, on the mesh or on the texture, is left alone. It is
+    /// 0 to spare the centre, or -1 to spare nothing. A number needs no branch in the loop, as a flag would.
+    spared_distance: f32,
 }
 
 impl Push {
@@ -94,7 +95,7 @@ impl Push {
         if rules.flips_centres {
             ripple.center_coordinate.y = translation.texture.max_t() - ripple.center_coordinate.y;
         }
-        let true_sinf = translation.engine == Engine::Cocos2dIphone;
+        let is_single_precision = translation.engine == Engine::Cocos2dIphone;
         let radius = f64::from(ripple.radius);
         let cycle = f64::from(ripple.ripple_cycle);
         let lifespan = f64::from(ripple.lifespan);
@@ -102,16 +103,16 @@ impl Push {
         Self {
             ripple,
             rubber_sine: match ripple.ripple_type {
-                RippleType::Rubber if true_sinf => (angle as f32).sin(),
+                RippleType::Rubber if is_single_precision => (angle as f32).sin(),
                 RippleType::Rubber => angle.sin() as f32,
                 RippleType::Gel | RippleType::Water => 0.0,
             },
             max: Vec2::new(translation.texture.max_s(), translation.texture.max_t()),
-            true_sinf,
+            is_single_precision,
             half_turns_per_point: 2.0 * lifespan / (radius * cycle),
             wavelength: ripple.radius * ripple.ripple_cycle / ripple.lifespan,
             youth: 1.0 - ripple.runtime / ripple.lifespan,
-            spared: if rules.spares_centre { 0.0 } else { -1.0 },
+            spared_distance: if rules.spares_centre { 0.0 } else { -1.0 },
         }
     }
 
@@ -133,7 +134,7 @@ impl Push {
 
         let mut correction = self.wave(simd, &distance);
 
-        // The same distance on the texture, measured to where earlier ripples have left each coordinate.
+        // The distance from the centre to each texture coordinate, which earlier ripples may have moved.
         let mut from_center = [one; VECTORS];
         for (from_center, [s, t]) in from_center.iter_mut().zip(&*pos) {
             *from_center = length(*s - center_coordinate.x, *t - center_coordinate.y);
@@ -153,9 +154,10 @@ impl Push {
             correction.iter_mut().zip(&distance).zip(&from_center)
         {
             let moves = distance.simd_le(current_radius)
-                & distance.simd_ne(self.spared)
-                & from_center.simd_ne(self.spared);
-            // Selecting the coordinates would compile to masked stores, which are slow on some CPUs.
+                & distance.simd_ne(self.spared_distance)
+                & from_center.simd_ne(self.spared_distance);
+            // The other vertices get a correction of zero. Skipping them would need masked stores, which
+            // are slow on some CPUs.
             *correction = moves.select(*correction / from_center, f32x16::splat(simd, 0.0));
         }
 
@@ -174,13 +176,13 @@ impl Push {
         }
         let front = f32x16::splat(simd, self.ripple.current_radius);
 
-        // The phase behind the front, in half turns. A vector of floats is two of doubles.
+        // The phase behind the front, in half turns. Each vector of 16 floats becomes two of 8 doubles.
         let mut sine = [[f64x8::splat(simd, 0.0); 2]; VECTORS];
         for (sine, &distance) in sine.iter_mut().zip(distance) {
             let (low, high) = (front - distance).widen();
             let mut low = low * self.half_turns_per_point;
             let mut high = high * self.half_turns_per_point;
-            if self.true_sinf {
+            if self.is_single_precision {
                 (low, high) = round_to_f32(low * PI, high * PI);
                 low *= FRAC_1_PI;
                 high *= FRAC_1_PI;
@@ -190,7 +192,7 @@ impl Push {
         for sine in sine.as_flattened_mut() {
             *sine = sin_pi(*sine);
         }
-        if self.true_sinf {
+        if self.is_single_precision {
             for [low, high] in &mut sine {
                 (*low, *high) = round_to_f32(*low, *high);
             }
@@ -234,7 +236,7 @@ pub(super) fn push_band<S: Simd>(
             }
         }
 
-        // Interleaved, a vector of s and one of t are two rows of the tile.
+        // A vector covers two rows of the tile. Interleaving its s and t gives those rows as `Vec2`s.
         let mut tile_rows = [[Vec2::ZERO; TILE_WIDTH]; TILE_HEIGHT];
         for ([lower, upper], &[s, t]) in tile_rows.as_chunks_mut().0.iter_mut().zip(&pos) {
             let (first, second) = s.interleave(t);
@@ -279,13 +281,16 @@ fn fold<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     // Adding this rounds to a whole number, whose parity lands in the lowest bit.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
     let rounded = x + ROUNDER;
-    f64x8::from_bits((x - (rounded - ROUNDER)).to_bits() ^ (rounded.to_bits() << 63))
+    let remainder = x - (rounded - ROUNDER);
+    // After an odd number of half turns the sine is negated, so the parity goes into the sign bit.
+    let sign = rounded.to_bits() << 63;
+    f64x8::from_bits(remainder.to_bits() ^ sign)
 }
 
 /// `sin(pi * r)` to within 1e-13, for `r` from -0.5 to 0.5.
 #[inline(always)]
 fn sin_pi<S: Simd>(r: f64x8<S>) -> f64x8<S> {
-    // A Chebyshev fit of sin(pi r) / r in r squared.
+    // A Chebyshev fit of sin(pi r) / r in r squared. The first term is the fit's, and so not quite pi.
     const C: [f64; 7] = [
         PI - 1.572e-13,
         -5.167_712_779_988_052,

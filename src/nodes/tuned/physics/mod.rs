@@ -27,7 +27,7 @@ pub(crate) struct Physics {
 }
 
 impl Physics {
-    /// Takes over from `translation`, the translated struct. Its strips take twice the room of this mesh,
+    /// Takes over from the literal kernel. That kernel's strips take twice the room of this one's mesh,
     /// so they are freed here, and [`leave`](Self::leave) builds them again.
     pub(crate) fn enter(translation: &mut PhysicsRippleSprite) -> Self {
         let columns = translation.config.quad_count_x;
@@ -96,8 +96,9 @@ impl Physics {
 
     /// Resets the texture coordinates to those of still water. The heights must all be zero.
     pub(crate) fn straighten(&mut self) {
-        for (bent, still) in self.tex_coords.iter_mut().zip(still(&self.still_s, &self.still_t)) {
-            *bent = still;
+        for (bent, straight) in self.tex_coords.iter_mut().zip(still(&self.still_s, &self.still_t))
+        {
+            *bent = straight;
         }
         self.reach.clear();
     }
