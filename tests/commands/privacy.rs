@@ -58,12 +58,15 @@ fn a_report_holds_no_absolute_path() {
     let desk = Desk::new();
     desk.run("render waves --frames 60 --out some-one/games/water").exits(0);
     desk.write("some-one/games/notes.txt", "");
+    let scene = desk.read("some-one/games/water/scene.toml");
+    let note = "\n[[frame]]\nnumber = 0\nleft_out = 'the font /home/some-one/big.ttf'\n";
+    desk.write("some-one/games/water/scene.toml", scene + note);
     let lost =
         format!("name = 'n', type = 'Sprite', image = '{}'", desk.path("some-one/x.png").display());
     desk.write("some-one/games/broken/scene.toml", scene_text(&[&lost], &[]));
     Ran::of(desk.command("compare --report report").arg(desk.path("some-one/games"))).exits(2);
     let page = desk.read("report/index.html").replace("\\\\", "/");
-    assert_mentions(&page, &[r#""name":"games/water""#, "games/notes.txt", "x.png"]);
+    assert_mentions(&page, &[r#""name":"games/water""#, "games/notes.txt", "x.png", "big.ttf"]);
     assert!(!page.contains("some-one"));
 }
 

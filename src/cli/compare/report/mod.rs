@@ -110,7 +110,7 @@ impl Page {
             let cover = Cover { difference: difference.clone(), port: port.clone(), amplified };
             self.current.cover = Some(cover);
         }
-        self.write_line(&json!({ "shot": {
+        self.write_line(json!({ "shot": {
             "frame": difference.frame,
             "seconds": self.current.seconds,
             "differs": difference.differs,
@@ -127,7 +127,7 @@ impl Page {
         if let Some(Plot { extension, bytes }) = figure.plot {
             plot = Some(self.save_file(extension, &bytes)?);
         }
-        self.write_line(&json!({ "array": {
+        self.write_line(json!({ "array": {
             "frame": difference.frame,
             "name": format!("{}.{}", difference.node, difference.array),
             "differs": difference.differs,
@@ -149,7 +149,7 @@ impl Page {
             name += &format!(" ({uses})");
         }
 
-        // Where the state differs before any picture does, the page shows its plot as the thumbnail.
+        // The cover is the thumbnail, unless the state differs in an earlier frame. The page then shows a plot.
         let first_differing_frame = outcome.report.first_differing_frame();
         let mut opening_frame = first_differing_frame;
         let mut thumbnail = None;
@@ -159,13 +159,13 @@ impl Page {
             opening_frame = Some(cover.difference.frame);
             thumbnail = Some(self.save_file("png", &Frame(cover.thumbnail()).to_png()?)?);
         }
-        self.write_line(&json!({ "capture": {
+        self.write_line(json!({ "capture": {
             "name": name,
-            "comment": self.privacy.public(&comment.unwrap_or_default()),
+            "comment": comment.unwrap_or_default(),
             "verdict": outcome.report.verdict,
             "firstDifferingFrame": first_differing_frame,
             "openingFrame": opening_frame,
-            "error": outcome.error.as_ref().map(|error| self.privacy.public(error)),
+            "error": outcome.error,
             "details": outcome.report.details(),
             "thumbnail": thumbnail,
         }}))
@@ -173,11 +173,10 @@ impl Page {
 
     /// Ends the page, and returns its path.
     pub(super) fn finish(mut self, summary: &Summary) -> Result<PathBuf> {
-        let conditions: Vec<_> =
-            summary.conditions().iter().map(|line| self.privacy.public(line)).collect();
-        self.write_line(
-            &json!({ "summary": { "tally": summary.tally(), "conditions": conditions } }),
-        )?;
+        self.write_line(json!({ "summary": {
+            "tally": summary.tally(),
+            "conditions": summary.conditions(),
+        }}))?;
         let (_, tail) = page_around_data();
         self.write(&tail)?;
 
@@ -187,9 +186,10 @@ impl Page {
         Ok(self.index)
     }
 
-    /// Writes an entry as one line of JSON. `<` is escaped, so that no name can close the script element.
-    /// The page inserts these strings as text, never as HTML.
-    fn write_line(&mut self, entry: &Value) -> Result<()> {
+    /// Writes an entry as one line of JSON, without the user's folders. `<` is escaped, so that no name can
+    /// close the script element. The page inserts these strings as text, never as HTML.
+    fn write_line(&mut self, mut entry: Value) -> Result<()> {
+        self.privacy.hide_in(&mut entry);
         self.write(&format!("{}\n", entry.to_string().replace('<', "\\u003c")))
     }
 

@@ -1,6 +1,7 @@
 //! Removes the user's folder names from a report, which is meant to be sent to others.
 
 use crate::capture::names::SCENE;
+use serde_json::Value;
 use std::path::PathBuf;
 
 /// Windows takes either, and one path may have both.
@@ -31,6 +32,16 @@ impl Privacy {
         // The longest first, since one may start with another.
         folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
         Self { folders }
+    }
+
+    /// Makes every text in a JSON value [public](Self::public).
+    pub(super) fn hide_in(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.public(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_in(field)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
     }
 
     /// Returns `text` without private folder names. A capture's path then starts at the folder that the
