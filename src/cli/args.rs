@@ -16,7 +16,7 @@ Examples:
   cocos-water render scene.toml --out water.gif  an animation, with no display
   cocos-water compare captures --report report   check the port against the original
 
-Exit status: 0 on success, 1 when `compare` finds a difference, 2 on any error.";
+Exit status: 0 on success, 1 when `compare` finds a difference, 2 on any error or when no water moved.";
 
 /// The classic cocos2d water effects, translated to Rust.
 #[derive(Parser)]

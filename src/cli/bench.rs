@@ -34,11 +34,13 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
 
     let mut frame_ms = None;
     let mut renderer = None;
+    let mut drawn_runs = None;
     if !options.update_only {
         match Headless::new().and_then(Headless::stay_current) {
             Ok(mut gl) => {
                 let drawn = time(&file, options.kernel, FEWEST_DRAWN_RUNS, |scene| gl.draw(scene))?;
                 frame_ms = Some(drawn.ms_per_frame);
+                drawn_runs = Some(drawn.runs);
                 renderer = Some(gl.driver().renderer.clone());
             }
             Err(error) => console::note(format_args!("note: drawing is not timed: {error}")),
@@ -61,7 +63,11 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
         }));
     }
 
-    let mut lines = vec![format!("{scene}: {frames} frames, {kernel} kernel, best of {runs} runs")];
+    let mut heading = format!("{scene}: {frames} frames, {kernel} kernel, best of {runs} runs");
+    if let Some(drawn_runs) = drawn_runs {
+        heading += &format!(" without drawing and {drawn_runs} with it");
+    }
+    let mut lines = vec![heading];
     lines.push(format!("update_ms_per_frame  {update_ms}"));
     if let Some(peak_mb) = peak_mb {
         lines.push(format!("update_peak_mb       {peak_mb}"));

@@ -1,5 +1,5 @@
 //! The context of a `Headless` on Windows. A context needs a window there, so this makes one that is
-//! never shown. winit does not make that window, since a process may only ever have one event loop.
+//! never shown. It cannot use winit for that, since a process may only ever have one event loop.
 
 use super::no_driver;
 use crate::base::Result;
@@ -31,7 +31,7 @@ impl OffscreenContext {
         let parent = null_mut();
         let menu = null_mut();
         let module = null_mut();
-        // SAFETY: each call refuses the null handle of an earlier one that has failed.
+        // SAFETY: each call accepts a null handle, and then fails. So does `make_current`, below.
         let this = unsafe {
             let window = CreateWindowExW(
                 0,
@@ -47,7 +47,8 @@ impl OffscreenContext {
                 module,
                 null(),
             );
-            let device = GetDC(window);
+            // For a null window, `GetDC` would return the whole screen.
+            let device = if window.is_null() { null_mut() } else { GetDC(window) };
             SetPixelFormat(device, ChoosePixelFormat(device, &format), &format);
             Self { window, device, context: wglCreateContext(device) }
         };
