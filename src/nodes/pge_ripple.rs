@@ -344,7 +344,7 @@ impl PgeRippleSprite {
         self.fix_quirks
     }
 
-    /// With `true`, a touch on a vertex leaves no speck, and ripples stay round on an inverted image.
+    /// With `true`, a touch on a vertex leaves no speck, and ripples spread normally on an inverted image.
     /// Reflections come from the image's own sides and never make their parent run twice in an update.
     /// The node also sets its own blend function, and runs on the tuned kernel even under
     /// [`Kernel::Literal`]. The default is `false`.

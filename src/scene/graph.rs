@@ -34,7 +34,7 @@ pub struct Scene {
     top_level: Vec<Key>,
     update_order: Vec<Key>,
     /// How many nodes have ever been added. It numbers their default names.
-    arrivals: u64,
+    nodes_added: u64,
     clock: Clock,
     /// Set while a `Window` draws the scene; see [`Painter::window_scale`](crate::Painter::window_scale).
     pub(crate) window_scale: Option<Vec2>,
@@ -55,7 +55,7 @@ impl Scene {
             arena: Arena::default(),
             top_level: Vec::new(),
             update_order: Vec::new(),
-            arrivals: 0,
+            nodes_added: 0,
             clock: Clock::default(),
             window_scale: None,
             trace: None,
@@ -130,7 +130,7 @@ impl Scene {
         let whole = std::any::type_name::<T>();
         let path = whole.split('<').next().unwrap_or(whole);
         let short = path.rsplit("::").next().unwrap_or(path);
-        format!("{short} #{}", self.arrivals + 1).into()
+        format!("{short} #{}", self.nodes_added + 1).into()
     }
 
     /// Sets what errors and warnings call a node. Until then, the third node to be added is called
@@ -161,7 +161,7 @@ impl Scene {
         Limit::new("nodes", 1.0, MAX_NODES as f32).check_count(self.arena.len() + 1)?;
 
         node.on_enter(&self.director);
-        self.arrivals += 1;
+        self.nodes_added += 1;
         let parent = parent.map(|parent| parent.key);
         let slot = Slot {
             node: Some(node),
@@ -177,7 +177,7 @@ impl Scene {
         Ok(Handle::new(self.id, key))
     }
 
-    /// Stops updating the node that was added last.
+    /// Stops updating the node that was added last. `compare` freezes a node in this way.
     pub(crate) fn stop_updating_newest(&mut self) {
         self.update_order.pop();
     }
@@ -278,6 +278,7 @@ impl Scene {
 
     fn handles_of(&self, keys: &[Key]) -> Vec<Handle> {
         let mut handles: Vec<Handle> = keys.iter().map(|&key| Handle::new(self.id, key)).collect();
+        // Drawing sorts the lists by z-order, so the order of adding must be restored.
         handles.sort_by_key(|handle| self.arena[handle.key].arrival);
         handles
     }
@@ -368,7 +369,7 @@ impl Scene {
         })
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands trace"))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands use a trace"))]
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
         if !is_on {
             self.trace = None;
@@ -378,7 +379,7 @@ impl Scene {
     }
 
     /// The GL calls of the latest frame. Each has the [`Handle::id`] of the node that made it.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands trace"))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands use a trace"))]
     pub(crate) fn traced_calls(&self) -> &[crate::render::TracedCall] {
         self.trace.as_ref().map_or(&[], |trace| &trace.calls)
     }

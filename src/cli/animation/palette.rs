@@ -38,7 +38,7 @@ impl Palette {
         let remembered = bytemuck::zeroed_slice_box(1 << 24);
         let mut palette = Self { quantizer, colors, remembered, slack: 0, trained_misfit: 0.0 };
 
-        // The palette's error on these frames is the baseline for later frames.
+        // Later frames are judged against the worst misfit of these, and get their slack from the last one.
         for pixels in frames {
             let chunks = pixels.par_chunks(CHUNK).map(|chunk| palette.indices_of(chunk));
             let indices = chunks.collect::<io::Result<Vec<_>>>()?.concat();
@@ -84,13 +84,14 @@ impl Palette {
         Ok(indices)
     }
 
-    /// The sum of the squared errors. Unlike the plain sum, it grows sharply when a small object of
+    /// The sum of the squares of the pixels' `distance`s. Unlike their plain sum, it grows sharply when a small object of
     /// a new colour appears.
     pub(super) fn misfit(&self, pixels: &[Color], indices: &[u8]) -> u64 {
         self.errors(pixels, indices).map(|error| error * error).sum()
     }
 
     /// Whether the palette fits a frame with this misfit about as well as the frames that it was made from.
+    /// It may be half as bad again, plus a little, so that a perfect palette is not replaced for a trifle.
     pub(super) fn suits(&self, misfit: u64, pixels: usize) -> bool {
         misfit as f32 / pixels as f32 <= 1.5 * self.trained_misfit + 4.0
     }

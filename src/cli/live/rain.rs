@@ -48,9 +48,11 @@ impl Rain {
             if self.falls_on_four() {
                 // Each of its panels gets the same drop, so that none of them is ever still.
                 for panel in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+                    // The drop lands in the middle half of its panel.
                     drops.push((panel + 0.5 + 0.25 * off_middle) / 2.0);
                 }
             } else {
+                // The drop keeps 5% away from the stage's edges.
                 drops.push(0.5 + 0.45 * off_middle);
             }
         }
@@ -61,6 +63,7 @@ impl Rain {
         let unevenness = if self.falls_on_four() { 0.3 } else { 0.7 };
         let spread = 1.0 + unevenness * self.random.minus1_1();
         self.until_next_drop = match self.rate {
+            // Adding keeps the time that is overdue, so that the rate comes out as asked.
             Some(rate) => self.until_next_drop + spread / rate,
             None if self.falls_on_four() => 1.5 * USUAL_SECONDS_BETWEEN_DROPS * spread,
             // Several water nodes side by side share the drops, so more drops fall.

@@ -98,7 +98,7 @@ impl WaterSurface {
         let dx = self.waves.dx();
         // The number of droplets that are due. A fraction of one carries over to the next column.
         let mut owed = 0.5;
-        for i in 0..self.unsplashed.len() {
+        for i in 0..self.last_heights.len() {
             let kick = self.kick(i);
             if kick.is_nan() || kick <= LEAST_KICK {
                 continue;
@@ -127,7 +127,7 @@ impl WaterSurface {
 
     /// How far a column has been moved since the last update. Past the last column it is 0.
     fn kick(&self, column: usize) -> f32 {
-        match self.unsplashed.get(column) {
+        match self.last_heights.get(column) {
             Some(was) => (self.waves.heights()[column] - was).abs(),
             None => 0.0,
         }

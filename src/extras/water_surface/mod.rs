@@ -22,7 +22,7 @@ const WIDTH: Limit = Limit::new("width", 0.0, 1e9);
 const DAMPING: f32 = 0.99;
 /// Above this damping, each update restores the mean level. Otherwise only damping brings the level
 /// back, and a splash would move it far, or for ever.
-const LEVEL_DRIFTS: f32 = 0.999;
+const MOST_DAMPING_WITHOUT_DRIFT: f32 = 0.999;
 const DIFFUSION: f32 = 0.85;
 const STEP_RATE: f32 = 60.0;
 /// Every wave in the shader and the swell repeats after this many seconds.
@@ -95,8 +95,8 @@ pub struct WaterSurface {
     transmission: Option<Texture>,
     motion: Motion,
     drops: Vec<drops::Drop>,
-    /// The waves' heights as the last update left them.
-    unsplashed: Vec<f32>,
+    /// The waves' heights as the last update left them. Any change since then is a splash.
+    last_heights: Vec<f32>,
     /// Whether the number of columns follows the width, as it does if a scene file gives no `count`.
     counts_by_width: bool,
 }
@@ -151,7 +151,7 @@ impl WaterSurface {
             transmission: None,
             motion: Motion::default(),
             drops: Vec::new(),
-            unsplashed: vec![0.0; count],
+            last_heights: vec![0.0; count],
             counts_by_width: false,
         })
     }
@@ -228,7 +228,7 @@ impl WaterSurface {
         let count = columns_for(bounds);
         if self.counts_by_width && count != self.waves.heights().len() {
             self.waves.set_count(count)?;
-            self.waves.heights().clone_into(&mut self.unsplashed);
+            self.waves.heights().clone_into(&mut self.last_heights);
         }
         Ok(())
     }
@@ -236,7 +236,7 @@ impl WaterSurface {
     fn reset(&mut self) {
         self.waves.reset();
         self.drops.clear();
-        self.unsplashed.fill(0.0);
+        self.last_heights.fill(0.0);
     }
 }
 
@@ -247,10 +247,10 @@ impl Node for WaterSurface {
         self.move_drops(super::DT.check(dt)?.min(LONGEST_STEP))?;
         self.throw_spray(director.random());
         self.waves.update(dt, director)?;
-        if self.waves.damping() > LEVEL_DRIFTS {
+        if self.waves.damping() > MOST_DAMPING_WITHOUT_DRIFT {
             self.waves.restore_level();
         }
-        self.waves.heights().clone_into(&mut self.unsplashed);
+        self.waves.heights().clone_into(&mut self.last_heights);
         self.time = (self.time + dt) % PERIOD;
         Ok(())
     }
