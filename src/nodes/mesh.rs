@@ -42,6 +42,7 @@ pub(super) fn cells(args: &Args) -> Result<usize> {
 
 /// The texture coordinates as a state array, with one row for each strip.
 pub(super) fn tex_coord_array(tex_coords: &[Vec2], grid: Grid) -> Sheet<f32> {
+    // A strip has two vertices in each column, and a vertex has an s and a t.
     Sheet::new(4 * grid.columns, bytemuck::cast_slice(tex_coords).to_vec())
 }
 

@@ -309,6 +309,7 @@ impl Player {
     fn apply_to(&mut self, handle: Option<Handle>, event: &Event) -> Result<()> {
         let description = &self.file.nodes[event.node].description.clone();
         let call = &description.calls[event.call];
+        // Only `set` has nothing to run.
         let Some(run) = &call.run else {
             return self.set(handle, event);
         };

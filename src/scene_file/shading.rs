@@ -8,35 +8,40 @@ use crate::render::{OwnedProgram, Painter};
 use crate::scene::{Node, NodeBase, Scene};
 use std::collections::BTreeMap;
 
-/// Adds to `changes` the shader and uniform values that must be applied with them. The unchanged values
-/// come from `before`.
+/// A node's two shaders and its uniforms only work together. So if `changes` has one of them, this adds
+/// the others, which it takes from `before`.
 pub(super) fn complete(changes: &mut Args, before: &Args, keys: &[Key]) -> Result<()> {
     for key in keys {
-        if let Kind::VertexShader(shader_key) = key.kind {
-            complete_program(changes, before, key.name, shader_key);
+        if let Kind::VertexShader(fragment_key) = key.kind {
+            complete_program(changes, before, key.name, fragment_key);
         }
     }
     // Which uniforms are kept depends on the whole program, so they come second.
     for key in keys {
-        if let Kind::Uniforms(shader_key) = key.kind {
-            complete_uniforms(changes, before, key.name, shader_key)?;
+        if let Kind::Uniforms(fragment_key) = key.kind {
+            complete_uniforms(changes, before, key.name, fragment_key)?;
         }
     }
     Ok(())
 }
 
 /// If either shader changes, the fragment shader's key gets a program made of the latest of both.
-fn complete_program(changes: &mut Args, before: &Args, vertex_key: &str, shader_key: &'static str) {
-    if changes.value(vertex_key).is_none() && changes.value(shader_key).is_none() {
+fn complete_program(
+    changes: &mut Args,
+    before: &Args,
+    vertex_key: &str,
+    fragment_key: &'static str,
+) {
+    if changes.value(vertex_key).is_none() && changes.value(fragment_key).is_none() {
         return;
     }
     let vertex = changes.value(vertex_key).or(before.value(vertex_key)).cloned();
-    let fragment = changes.value(shader_key).or(before.value(shader_key)).cloned();
+    let fragment = changes.value(fragment_key).or(before.value(fragment_key)).cloned();
     if let Some(Value(Data::Shader(vertex))) = vertex
         && let Some(Value(Data::Shader(mut both))) = fragment
     {
         both.program = both.program.with_vertex_shader_of(vertex.program);
-        changes.set(shader_key, Value(Data::Shader(both)));
+        changes.set(fragment_key, Value(Data::Shader(both)));
     }
 }
 
@@ -45,14 +50,16 @@ fn complete_uniforms(
     changes: &mut Args,
     before: &Args,
     uniforms_key: &'static str,
-    shader_key: &str,
+    fragment_key: &str,
 ) -> Result<()> {
-    if changes.value(uniforms_key).is_none() && changes.value(shader_key).is_none() {
+    if changes.value(uniforms_key).is_none() && changes.value(fragment_key).is_none() {
         return Ok(());
     }
 
     let (mut numbers, mut images) = numbers_and_images(before, uniforms_key);
-    if let (Some(old), Some(new)) = (before.optional(shader_key)?, changes.optional(shader_key)?) {
+    if let (Some(old), Some(new)) =
+        (before.optional(fragment_key)?, changes.optional(fragment_key)?)
+    {
         numbers.retain(|name, _| is_in_both(name, &old, &new));
         images.retain(|name, _| is_in_both(name, &old, &new));
     }

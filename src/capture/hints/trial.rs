@@ -23,12 +23,16 @@ const UNSEEN_FRAME: f32 = 0.01;
 const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 /// The fraction of the difference that may be left for a change to count as "much closer".
 pub(super) const MUCH_CLOSER: f64 = 0.15;
+/// When judging that, the difference counts as at most this many times the moving water.
+const MOST_WRONG_PER_MOVING: f64 = 4.0;
 
 /// What a change affects. A capture has at most one change of each kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum ChangeKind {
+    /// Whether the pictures are upside down.
     Rows,
     ColorBits,
+    /// The setting `z_eye`.
     Eye,
     Time,
     Engine,
@@ -160,7 +164,8 @@ impl<'a> Trials<'a> {
         // Measure with and without the shortcut of `hurry_to`, and only use it if the results agree.
         let drawn = this.measure(capture);
         this.draws_every_frame = false;
-        this.draws_every_frame = this.measure(capture) != drawn;
+        let hurried = this.measure(capture);
+        this.draws_every_frame = hurried != drawn;
         this
     }
 
@@ -237,6 +242,7 @@ impl<'a> Trials<'a> {
         look: &mut dyn FnMut(&Pixels, &Player),
     ) -> Result<Distance> {
         self.check_budget()?;
+        // Trials use the faster kernel. A cause is checked with the user's kernel before it is named.
         let mut player = Player::new(&capture.scene, Kernel::Tuned)?;
         let mut distance = Distance::default();
 
@@ -246,7 +252,7 @@ impl<'a> Trials<'a> {
         for frame in frames {
             let Some(moment) = capture.moments.get(&frame) else { continue };
             let picture = moment.picture.as_ref().filter(|_| self.with_pictures);
-            // A frame may show a texture that was drawn in the one before.
+            // A picture may show a texture that was drawn in the frame before. With no picture, no frame needs GL.
             let first_drawn = if picture.is_some() { frame.saturating_sub(1) } else { frame + 1 };
             self.hurry_to(first_drawn, &mut player)?;
             let spend = &mut || self.spent += UNSEEN_FRAME;
@@ -336,15 +342,17 @@ impl<'a> Trials<'a> {
         // only have made less water move.
         let pixels: u32 = capture.scene.stage().size_in_pixels().iter().product();
         let water = &report.water;
+        // As in `wrong`, a whole picture and a whole array each count as 1.
         let moving =
             water.moving_pixels_compared as f64 / f64::from(pixels) + water.arrays_moved as f64;
-        let leaves_little = report.wrong < MUCH_CLOSER * self.before.wrong.min(4.0 * moving);
+        let leaves_little =
+            report.wrong < MUCH_CLOSER * self.before.wrong.min(MOST_WRONG_PER_MOVING * moving);
 
         // Or the change may fix most frames entirely, as when the class has the constant in two places.
         let mends_most = 3 * report.differing_frames.len() <= self.before.differing_frames.len();
-        let keeps_its_size =
+        let keeps_a_tenth_of_the_water =
             10 * water.moving_pixels_compared >= self.before.water.moving_pixels_compared;
-        self.keeps_the_water(&report) && keeps_its_size && (leaves_little || mends_most)
+        self.keeps_the_water(&report) && keeps_a_tenth_of_the_water && (leaves_little || mends_most)
     }
 
     /// Whether some water is still checked, including all that was before. A change that stops a water node

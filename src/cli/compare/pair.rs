@@ -62,7 +62,7 @@ impl PairAnimation {
             folder.display()
         );
         if options.width.is_some() {
-            // With a width, the animation's size does not depend on the original's pictures.
+            // With a width, the size is known already, so one that is too large can be refused now.
             Layout::new(capture.scene(), &[], options.width)?;
         }
         protect_inputs(path, capture.scene().files())?;

@@ -35,7 +35,7 @@ impl PendingFolder {
 
     /// Creates a file in the folder. `name` is a relative path, with `/` as the separator.
     pub(crate) fn create_file(&self, name: &str) -> Result<File> {
-        let _whole = hold_off_exit();
+        let _no_exit_meanwhile = hold_off_exit();
         let path = self.staging.result().join(name);
         let created = fs::create_dir_all(path.parent().unwrap_or(&path))
             .and_then(|()| File::create_new(&path));

@@ -137,6 +137,7 @@ fn late_events(file: &SceneFile, events: &[Event]) -> Option<String> {
     let last_frame = file.frames - 1;
     let others = match others.len() {
         0 => String::new(),
+        1 => " (nor is one more)".to_owned(),
         count => format!(" (nor are {count} more)"),
     };
     Some(format!(
