@@ -288,13 +288,11 @@ static inline void cw_follow_ignore(cw_follower *f, const float corners[8], floa
 
 /* Warns, once, of a node that a scene cannot describe. If its size is unknown, the frame keeps no picture. */
 static inline void cw_follow_leave_out(cw_follower *f, const char *what, const char *why, int has_size) {
-    char warning[690];
-    const size_t start = (size_t)snprintf(warning, sizeof warning, "%.200s %.200s", what, why);
+    char warning[600]; /* room for the 400 bytes of `what` and `why`, and the rest */
     if (!has_size) f->spoils_picture = 1;
-    if (f->recorder->warnings.bytes && strstr(f->recorder->warnings.bytes, warning)) return;
-    (void)snprintf(warning + start, sizeof warning - start,
-                   ", so %s. Take it out of the scene, or record the water alone (docs/recording.md).",
-                   has_size ? "its place is ignored while it shows" : "frames that show it keep no picture");
+    (void)snprintf(warning, sizeof warning,
+                   "%.200s %.200s, so %s. Take it out of the scene, or record the water alone (docs/recording.md).", what,
+                   why, has_size ? "its place is ignored while it shows" : "frames that show it keep no picture");
     cw_left_out(f->recorder, warning);
 }
 

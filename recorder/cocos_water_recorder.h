@@ -98,7 +98,7 @@ typedef struct {
 
 typedef struct {
     cw_text_ folder;
-    cw_text_ warnings;     /* all that have been logged, so that none is logged twice */
+    cw_text_ warnings;     /* all that have been logged, each with its NUL, so that none is logged twice */
     cw_text_ view;         /* the scene's keys that came with the first picture */
     cw_text_ tables;       /* the nodes and events that are not yet saved */
     cw_text_ frame_tables; /* the frames that are not yet saved */
@@ -466,8 +466,11 @@ static inline void cw_remove(cw_recorder *r, const char *node) {
 /* Logs a warning about something that the scene lacks, and stores it for `compare` to print. The
  * same text a second time does nothing. */
 static inline void cw_left_out(cw_recorder *r, const char *warning) {
-    if (!r || r->failed || (r->warnings.bytes && strstr(r->warnings.bytes, warning))) return;
-    cw_puts_(r, &r->warnings, warning);
+    if (!r || r->failed) return;
+    for (size_t at = 0; at < r->warnings.length; at += strlen(r->warnings.bytes + at) + 1) {
+        if (strcmp(r->warnings.bytes + at, warning) == 0) return;
+    }
+    cw_put_(r, &r->warnings, warning, strlen(warning) + 1);
     cw_say_("left out: ", warning);
     cw_format_(r, cw_frame_table_(r, r->frames), "; left_out = \"%s\"", warning);
 }

@@ -169,6 +169,16 @@ fn text_that_is_not_utf8_is_taken_for_latin1() {
 
 #[test]
 #[ignore = "needs gcc and the EGL and GL headers"]
+fn each_thing_that_is_left_out_is_listed_once() {
+    let desk = build_demo();
+    launch(&desk, "cap warnings").exits(0);
+    let said = desk.run("compare cap").exits(0).stdout;
+    assert_eq!(said.matches("left out: BigFish is skewed").count(), 1, "{said}");
+    assert_eq!(said.matches("left out: Fish is skewed").count(), 1, "{said}");
+}
+
+#[test]
+#[ignore = "needs gcc and the EGL and GL headers"]
 fn the_header_records_the_view_and_the_buffer() {
     let desk = build_demo();
     for (mode, key, expected) in [

@@ -1,6 +1,7 @@
 /* A demo that calls the C header itself: side-view water, recorded frame by frame.
  *
- * usage: demo FOLDER [forever | crash | sparse | rgb565 | cropped | cropped-blind | resized | guest | latin1] */
+ * usage: demo FOLDER [forever | crash | sparse | rgb565 | cropped | cropped-blind | resized | guest | latin1 |
+ *                     warnings] */
 #include <locale.h>
 
 #include "painter.h"
@@ -90,6 +91,11 @@ int main(int argc, char **argv) {
         NAME = "caf\xE9";
         /* UTF-8, and then a stray byte, an overlong form, a surrogate, one past the last and one cut short. */
         cw_left_out(recorder, "\xE6\xB0\xB4\xF0\x9F\x8C\x8A \xB5 \xC0\xAF \xED\xA0\xA1 \xF4\xA0\xA1\xA1 \xE6\xB0");
+    }
+    if (mode_is("warnings")) {
+        cw_left_out(recorder, "BigFish is skewed");
+        cw_left_out(recorder, "Fish is skewed");
+        cw_left_out(recorder, "Fish is skewed");
     }
     declare_nodes(recorder);
     if (mode_is("crash")) _Exit(5);
