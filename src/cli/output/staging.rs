@@ -109,7 +109,12 @@ impl Staging {
                     return Ok(());
                 }
             }
-            fs::rename(&self.destination, self.folder.join("old"))?;
+            let old = self.folder.join("old");
+            fs::rename(&self.destination, &old)?;
+            // Put the old output back before the lock is released, or Ctrl-C could delete it.
+            return fs::rename(self.result(), &self.destination).inspect_err(|_| {
+                let _ = fs::rename(&old, &self.destination);
+            });
         }
         fs::rename(self.result(), &self.destination)
     }
