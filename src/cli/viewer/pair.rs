@@ -52,7 +52,10 @@ impl Pair {
             Some(Ok(picture)) => {
                 let label =
                     format!("original, scaled from {} x {}", picture.width(), picture.height());
-                (scaled(picture, port.dimensions().into()).ok(), label)
+                match scaled(picture, port.dimensions().into()) {
+                    Ok(picture) => (Some(picture), label),
+                    Err(error) => (None, format!("original: {error}")),
+                }
             }
         };
         let judge = Judge::new(&capture.scene, frame, original.comparer.limits);
