@@ -27,7 +27,7 @@
 namespace cocos_water {
 namespace detail {
 
-// The engine's members are protected. A subclass may name them, and `object->*&Subclass::member` then reads one.
+// These read protected members, as the `Open` structs in cocos_water_cocos2dx_nodes.h do.
 struct OpenDirector : cc::Director {
     static std::vector<cc::Node *> statsLabels() {
         auto director = getInstance();

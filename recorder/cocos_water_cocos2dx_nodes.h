@@ -19,6 +19,8 @@
 namespace cocos_water {
 namespace detail {
 
+// Each `Open` struct reads protected members of an engine class. A subclass may name such a member, and
+// `object->*&Subclass::member` then reads it from any object of that class.
 struct OpenTextureCache : cc::TextureCache {
     static cc::Texture2D *at(const std::string &path) {
         return cc::Director::getInstance()->getTextureCache()->getTextureForKey(path);
@@ -68,7 +70,8 @@ template <typename Base> bool inherits(cc::Node *node, Method method) {
         made->retain();
         return made;
     }();
-    // In this ABI, a pointer to a virtual method starts with the method's offset in the table.
+    // In this ABI, a pointer to a virtual method starts with the method's offset in the table. On x86 that
+    // has 1 added, which the division drops.
     size_t offset = 0;
     memcpy(&offset, &method, sizeof offset);
     const auto entry = [offset](cc::Node *of) { return (*reinterpret_cast<void ***>(of))[offset / sizeof(void *)]; };
@@ -148,11 +151,13 @@ inline bool isFlat(cc::Node *node) {
     const float y = node->getScaleY();
     const float amiss = std::abs(own.m[0] - x * std::cos(angle)) + std::abs(own.m[1] - x * std::sin(angle)) +
                         std::abs(own.m[4] + y * std::sin(angle)) + std::abs(own.m[5] - y * std::cos(angle));
-    return amiss <= 1e-3F * (std::abs(x) + std::abs(y)) && std::abs(own.m[12]) + std::abs(own.m[13]) < 1e9F;
+    const bool isWithinAScenesReach = std::abs(own.m[12]) + std::abs(own.m[13]) < 1e9F;
+    return amiss <= 1e-3F * (std::abs(x) + std::abs(y)) && isWithinAScenesReach;
 }
 
 // Why neither the node nor its children can be described.
 inline const char *whyNotItsTree(cc::Node *node) {
+    // The caller has skipped the scene's usual camera.
     if (isCamera(node)) return "has been moved or added";
     if (reachesEverywhere(node)) return "has a grid action or depth";
     if (!isFlat(node)) return "is skewed";

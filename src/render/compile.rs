@@ -10,9 +10,13 @@ use gl::types::{GLchar, GLenum, GLint, GLsizei, GLuint};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
-const ADVICE: &str = "A shader here is one for a cocos2d-x 3 sprite, so port any other, such as Shadertoy's: \
-    `void main()` sets `gl_FragColor` from `varying vec2 v_texCoord` (t = 0 is the top), `varying vec4 v_fragmentColor`, \
-    `texture2D(CC_Texture0, ...)` and the seconds in `CC_Time.y`. Copy a varying to change it; any other needs a `vertex_shader`.";
+/// What follows the driver's log, for someone who has tried a shader from another engine.
+const ADVICE: &str = "Shaders here are written as for a cocos2d-x 3 sprite. One from elsewhere, such as Shadertoy, must be adapted:
+- `void main()` sets `gl_FragColor`.
+- It can read `varying vec2 v_texCoord` (t = 0 is the top) and `varying vec4 v_fragmentColor`.
+- The image is `texture2D(CC_Texture0, ...)`, and the time in seconds is `CC_Time.y`.
+- A varying is read-only. Copy a varying into a variable to change it.
+- Any other varying needs a vertex shader of your own, which a scene file names as `vertex_shader`.";
 
 /// A program that the driver has compiled and linked, and what is known about its uniforms.
 #[derive(Debug)]
