@@ -61,10 +61,7 @@ pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf>
         if is_part(&entry) || !is_worth_a_word(&entry) {
             continue;
         }
-        // Paths sort by their components, so anything under `real` comes straight after it.
-        let real = entry.canonicalize().unwrap_or_default();
-        let is_used = used.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real));
-        if !is_used {
+        if !holds_any(&entry, used) {
             found.push(entry);
         } else if entry.is_dir() && !entry.is_symlink() && !is_named(&entry, "images") {
             // Spare images are harmless, so a folder of images is not searched for them.
@@ -72,6 +69,13 @@ pub(crate) fn passed_over(root: &Path, used: &BTreeSet<PathBuf>) -> Vec<PathBuf>
         }
     }
     found
+}
+
+/// Whether the entry is one of these canonical paths, or a folder above one. A broken link is neither.
+fn holds_any(entry: &Path, paths: &BTreeSet<PathBuf>) -> bool {
+    let Ok(real) = entry.canonicalize() else { return false };
+    // Paths sort by their components, so anything under `real` comes straight after it.
+    paths.range(real.clone()..).next().is_some_and(|path| path.starts_with(&real))
 }
 
 /// Whether an unused entry should be reported. Hidden files are not reported, but hidden folders are, since

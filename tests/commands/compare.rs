@@ -273,3 +273,12 @@ fn a_report_has_the_comment_of_a_scene_that_was_saved_as_utf_16() {
     desk.run("compare cap --report report").exits(0);
     assert!(desk.read("report/index.html").contains("From Notepad"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_broken_link_among_the_captures_is_listed() {
+    let desk = Desk::new();
+    desk.run("render waves --frames 60 --out all/water").exits(0);
+    std::os::unix::fs::symlink("../moved-away", desk.path("all/lake")).unwrap();
+    assert_mentions(desk.run("compare all").exits(0).stdout, &["passed over: all/lake"]);
+}
