@@ -5,6 +5,8 @@
  *     cw_start(@"capture", 1);
  *
  * It wraps a few methods of EAGLView, pgeRippleSprite and Waves1DNode to learn of frames and calls.
+ * In each frame it walks the scene, and drafts each node: it writes down the node's present settings. The
+ * follower, in cocos_water_follower.h, logs what has changed. Names that end in _ are private.
  */
 #ifndef COCOS_WATER_IPHONE_H
 #define COCOS_WATER_IPHONE_H
@@ -112,6 +114,7 @@ static inline const char *cw_draft_mesh_(id mesh, cw_followed *entry) {
             (float)CW_IVAR_(int, mesh, "m_quadCountY"));
     if (entry->has_reflections) cw_flag(draft, "reflections", 1);
     const float *drawn = CW_IVAR_(float *, mesh, cw_has_ripples_(mesh) ? "m_rippleCoordinate" : "m_textureCoordinate");
+    /* In a 64-bit build the class holds doubles, which are no state array, so only pictures are compared. */
     if (drawn && sizeof(CGFloat) == sizeof(float) && cw_app_.unfilled_mesh != mesh) {
         cw_follow_array(entry, "tex_coords", drawn, 2 * (size_t)CW_IVAR_(int, mesh, "m_bufferSize"));
     }
@@ -320,7 +323,8 @@ static inline void cw_record_frame_(CCDirector *director, float dt) {
 
 static inline void cw_on_swap_buffers_(id view, SEL selector) {
     CCDirector *director = [CCDirector sharedDirector];
-    /* The app's layer passes the mesh its dt. A draw with no such update before it is not recorded. */
+    /* The app updates a pgeRippleSprite itself, and that update gives the frame its dt. So in a scene that
+     * has one, a draw with no such update before it is not recorded. */
     if (cw_app_.is_on && director.runningScene && (cw_app_.has_mesh_update || !cw_holds_mesh_(director.runningScene))) {
         cw_record_frame_(director, cw_app_.has_mesh_update ? cw_app_.mesh_dt : CW_IVAR_(float, director, "dt"));
     }

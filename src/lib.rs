@@ -61,8 +61,8 @@
 //! # Errors
 //!
 //! A setter that is given a bad value returns an [`Error`] that names the range, and changes
-//! nothing. Indexing a [`Scene`] with a stale [`Handle`] panics. So can the code in [`translation`], which
-//! checks no arguments.
+//! nothing. Indexing a [`Scene`] with a stale [`Handle`] panics. The code in [`translation`] can panic too,
+//! because it checks no arguments.
 //!
 //! # Scene files and features
 //!

@@ -82,6 +82,7 @@ impl Node for SwimmingSprite {
         let heading = self.reach * Vec2::new(angle.cos(), 2.0 * (2.0 * angle).cos());
         let base = self.sprite.base_mut();
         base.set_position(self.reach * Vec2::new(angle.sin(), (2.0 * angle).sin()))?;
+        // cocos2d's rotation is clockwise.
         base.set_rotation(-heading.to_angle().to_degrees())
     }
 

@@ -23,7 +23,7 @@ impl<T: ?Sized> Handle<T> {
         self.cast()
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands trace"))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands use a trace"))]
     pub(crate) fn id(self) -> u64 {
         slotmap::Key::data(&self.key).as_ffi()
     }

@@ -93,6 +93,7 @@ fn rained_on(file: &SceneFile, rain: Rain, kernel: Kernel) -> Result<SceneFile> 
     // Count the drops first, so that too much rain is refused at once. Playing the scene may take hours.
     let mut counter = rain.clone();
     let mut drops = 0;
+    // One node gets the fewest drops, so this count is never too high.
     let waters = 1;
     for frame in 0..file.frames() {
         drops += counter.fall(file.dt(frame), waters).len();

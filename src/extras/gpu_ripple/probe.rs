@@ -12,13 +12,16 @@ pub(super) fn pixels(heights: Sheet<f32>, size: Vec2, refraction: f32) -> Prober
             return None;
         }
         // The slope of the cell under the pixel, as in `gpu_slopes.frag`.
-        let [x, y] = (at / size * cells).min(cells - 1.0).to_array().map(|cell| cell as usize + 1);
+        let cell = (at / size * cells).min(cells - 1.0);
+        // The 1 steps over the border.
+        let [x, y] = cell.to_array().map(|cell| cell as usize + 1);
         let index = y * heights.columns() + x;
         let behind =
             Vec2::new(heights.values()[index - 1], heights.values()[index - heights.columns()]);
         let ahead =
             Vec2::new(heights.values()[index + 1], heights.values()[index + heights.columns()]);
         let slope = (ahead - behind) / (2.0 * size / cells);
+        // The shader limits steep slopes in the same way.
         let slope = slope / (1.0 + 4.0 * slope.length_squared()).sqrt();
 
         // `gpu_ripple.frag` then reads the image from further up the slope.

@@ -30,7 +30,7 @@ const BOW_WAVE_WIDTH: f32 = 40.0;
 /// How far the bow and the stern are from the hull's middle, as a fraction of its width.
 const TO_THE_BOW: f32 = 0.4;
 
-/// Carries its children on every [`WaterSurface`] that it is a descendant of. It falls, splashes,
+/// Carries its children on a [`WaterSurface`] that it is a descendant of. It falls, splashes,
 /// bobs, tilts and is slowed by the water, so it sets its own position and rotation.
 ///
 /// ```
@@ -130,6 +130,7 @@ impl Floater {
             self.scaled_hull() * Vec2::new(to_water.x_axis.length(), to_water.y_axis.length());
         let to_parent = to_water.inverse();
         let [low, high] = water.corners();
+        // Swapping x and y of the water's up direction gives the rotation that turns that direction to +y.
         self.upright = Vec2::new(to_parent.y_axis.y, to_parent.y_axis.x).normalize_or(Vec2::X);
         let is_over = (low.x..=high.x).contains(&at.x) && at.y > low.y - hull.y;
         if !is_over || !to_parent.is_finite() || !hull.cmplt(FAR).all() {
@@ -196,6 +197,7 @@ impl Floater {
             at = self.float_in(pool, at, dt)?;
         }
 
+        // Negating y gives the opposite rotation.
         let back = self.upright.with_y(-self.upright.y);
         self.velocity = back.rotate(self.velocity);
         self.base.set_position((back.rotate(at) + self.velocity * dt).clamp(-FAR, FAR))

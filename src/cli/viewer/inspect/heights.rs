@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, heights: &Heights, at: Option<Vec2>, reach: &mut
         }
         ui.label(sheet.unit().map_or("Height".to_owned(), |unit| format!("Height in {unit}")));
     });
-    // On flat water there is nothing but the spike to show.
+    // `reach` is the tallest wave so far. It ignores a lone spike, so it is 0 if flat water has only that.
     let scale = round_up(if *reach > 0.0 { *reach } else { plot::peak(sheet.values()) });
 
     let columns = sheet.columns();
