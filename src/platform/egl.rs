@@ -19,8 +19,9 @@ impl OffscreenContext {
             std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some_and(|value| value != "0");
         devices.sort_by_key(|device| {
             let is_software = device.extensions().contains("EGL_MESA_device_software");
+            let is_preferred = is_software == software_first;
             // `false` sorts first.
-            is_software != software_first
+            !is_preferred
         });
 
         let mut last_error = no_driver("EGL lists no device");

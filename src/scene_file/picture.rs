@@ -64,7 +64,7 @@ impl SourceFile {
             .collect()
     }
 
-    /// Hashes the content. For an image that means the pixels, so re-encoding it as a PNG keeps its name.
+    /// Hashes the content. For an image that means the pixels, so the name does not depend on the encoder.
     fn hash(&self) -> u64 {
         if self.kind == FileKind::Image
             && let Ok(image) = decode::decode(&self.bytes)

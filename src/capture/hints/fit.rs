@@ -3,7 +3,10 @@
 //!
 //! A quantity is one setting or argument, such as a colour, and its parts are its separate numbers.
 //! To scan a number is to try a list of values for it. To settle numbers is to refine them, round them to
-//! the fewest digits that fit as well, and then check the whole capture with them.
+//! the fewest digits that fit as well, and then check the whole capture with them. All other trials only
+//! compare the sample, which is a few of the capture's frames.
+//!
+//! Call `one_number` first. It ranks the numbers, and the other two searches start from that ranking.
 
 use super::minimise::minimise;
 use super::numbers::{Quantity, parts_of, quantities};
@@ -314,7 +317,8 @@ impl<'a> Fit<'a> {
         alternatives
     }
 
-    /// Refines the numbers, and returns their roundest values if those are an exact match.
+    /// Refines the numbers, and returns their roundest values if those are an exact match. A match that is
+    /// merely within the limits is kept in `loose_match` instead.
     fn settle(&mut self, numbers: &mut [Number], trials: &mut Trials<'_>) -> Option<Found> {
         let sample = trials.sample.clone();
         let found = self.settle_on_growing_sample(numbers, trials);

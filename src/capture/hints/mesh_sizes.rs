@@ -7,7 +7,7 @@ use crate::scene_file::{Description, Key, Value};
 const MOST_SIZES: usize = 12;
 /// The most grid shapes to try for one array of heights.
 const MOST_GRIDS: usize = 4;
-/// Without arrays, only this many default sizes are tried.
+/// The most default sizes to try.
 const MOST_DEFAULTS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ impl Size {
     }
 }
 
-/// One edit for each mesh size that the arrays allow. Without arrays, it tries the two engines' defaults.
+/// One edit for each mesh size that the arrays allow. If they allow none, it tries the engines' defaults.
 pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<EditedCapture> {
     let nodes = &edited.capture.scene.nodes;
     let mut sizes: Vec<(usize, Size)> = Vec::new();
