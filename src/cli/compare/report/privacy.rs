@@ -64,11 +64,13 @@ impl Privacy {
 fn leads_outside(text: &str) -> bool {
     let has_drive =
         matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
-    let path = text.strip_prefix("..").unwrap_or(text);
+    let path = text.strip_prefix("..").or(text.strip_prefix("file:")).unwrap_or(text);
     // A slash before a space, as in "a / b", does not start a path.
     has_drive || path.strip_prefix(SEPARATORS).is_some_and(|rest| !rest.starts_with(' '))
 }
 
+/// Cuts a clause from the start of its first outside path to its last separator. A path may have spaces in
+/// it, so there is no telling where one ends.
 fn without_folders(clause: &str) -> String {
     let after_a_gap = clause.match_indices(BEFORE_A_PATH).map(|(gap, _)| gap + 1);
     let mut starts = std::iter::once(0).chain(after_a_gap);
@@ -101,6 +103,8 @@ fn no_part_of_an_absolute_path_is_left_however_it_is_spelt() {
             "caps/a: cannot read x.png: gone",
         ),
         ("caps", "Made from '/home/John Smith/x.png'", "Made from 'x.png'"),
+        ("caps", "From file:///home/John Smith/x.png", "From x.png"),
+        ("caps", "From https://example.com/a/b", "From https://example.com/a/b"),
         ("caps", "source=/home/John Smith/x.png", "source=x.png"),
         ("caps", "See\t[C:/Users/John Smith/x.png]", "See\t[x.png]"),
         ("../John Smith/caps/scene.toml", "../John Smith/caps", "caps"),
