@@ -32,15 +32,13 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     // This is read before a driver adds its own memory.
     let peak_mb = peak_memory_mb();
 
-    let mut frame_ms = None;
+    let mut drawn = None;
     let mut renderer = None;
-    let mut drawn_runs = None;
     if !options.update_only {
         match Headless::new().and_then(Headless::stay_current) {
             Ok(mut gl) => {
-                let drawn = time(&file, options.kernel, FEWEST_DRAWN_RUNS, |scene| gl.draw(scene))?;
-                frame_ms = Some(drawn.ms_per_frame);
-                drawn_runs = Some(drawn.runs);
+                let draw = |scene: &mut Scene| gl.draw(scene);
+                drawn = Some(time(&file, options.kernel, FEWEST_DRAWN_RUNS, draw)?);
                 renderer = Some(gl.driver().renderer.clone());
             }
             Err(error) => console::note(format_args!("note: drawing is not timed: {error}")),
@@ -50,6 +48,7 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     let scene = options.scene.file_stem().unwrap_or_default().to_string_lossy();
     let kernel = file.kernel_in_words(options.kernel);
     let frames = file.frames();
+    let frame_ms = drawn.as_ref().map(|drawn| drawn.ms_per_frame);
     if options.json {
         return console::print(serde_json::json!({
             "scene": scene,
@@ -64,8 +63,8 @@ pub(super) fn run(options: &BenchOptions, registry: &Registry) -> Result<()> {
     }
 
     let mut heading = format!("{scene}: {frames} frames, {kernel} kernel, best of {runs} runs");
-    if let Some(drawn_runs) = drawn_runs {
-        heading += &format!(" without drawing and {drawn_runs} with it");
+    if let Some(drawn) = drawn {
+        heading += &format!(" without drawing and {} with it", drawn.runs);
     }
     let mut lines = vec![heading];
     lines.push(format!("update_ms_per_frame  {update_ms}"));

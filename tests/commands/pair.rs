@@ -10,10 +10,6 @@ use std::fs;
 const BAR: u32 = 24;
 const GAP: u32 = 4;
 
-fn open(desk: &Desk, name: &str) -> RgbImage {
-    open_picture(desk.path(name))
-}
-
 fn part(film: &RgbImage, [left, top]: [u32; 2], [width, height]: [u32; 2]) -> RgbImage {
     imageops::crop_imm(film, left, top, width, height).to_image()
 }
@@ -34,8 +30,8 @@ fn with_film() -> Desk {
 fn each_side_keeps_its_pixels_and_a_frame_that_differs_is_marked() {
     let desk = Desk::with_capture("pge-gel");
     desk.run("render cap --out own --frames 30,90 --kernel literal").exits(0);
-    let right = open(&desk, "own/frames/0030.png");
-    let port = open(&desk, "own/frames/0090.png");
+    let right = open_picture(desk.path("own/frames/0030.png"));
+    let port = open_picture(desk.path("own/frames/0090.png"));
     let wrong = imageops::flip_horizontal(&port);
     wrong.save(desk.path("own/frames/0090.png")).unwrap();
 

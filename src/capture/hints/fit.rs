@@ -515,7 +515,7 @@ impl<'a> Fit<'a> {
         let mut scan = Vec::new();
         for value in values {
             // People choose round numbers, so a narrow minimum is likeliest to lie on one.
-            let is_near = (value / number.value - 1.0).abs() < 0.1;
+            let is_near = Number { value, ..number }.is_within(0.1, number);
             let tried = self.rounded(self.with_value(number, value), if is_near { 4 } else { 2 });
             if tried != number && !scan.contains(&tried) {
                 scan.push(tried);

@@ -38,14 +38,14 @@ impl Size {
 /// One edit for each mesh size that the arrays allow. If they allow none, it tries the engines' defaults.
 pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<EditedCapture> {
     let nodes = &edited.capture.scene.nodes;
-    let mut sizes: Vec<(usize, Size)> = Vec::new();
+    let mut sizes: Vec<(usize, Size, &Key)> = Vec::new();
     for file in sample.iter().flat_map(|moment| &moment.arrays) {
         let description = &nodes[file.node].description;
         let (array, _) = description.arrays[file.array];
         let values = file.read().unwrap_or_default();
         for size in sizes_of(array, &values) {
-            if size.key_of(description).is_some() {
-                sizes.push((file.node, size));
+            if let Some(key) = size.key_of(description) {
+                sizes.push((file.node, size, key));
             }
         }
     }
@@ -54,15 +54,13 @@ pub(super) fn mesh_sizes(edited: &EditedCapture, sample: &[&Moment]) -> Vec<Edit
     }
 
     // Each frame of the sample tends to give the same sizes.
-    sizes.sort();
-    sizes.dedup();
+    sizes.sort_by_key(|&(node, size, _)| (node, size));
+    sizes.dedup_by_key(|&mut (node, size, _)| (node, size));
     sizes.truncate(MOST_SIZES);
 
     let mut resized = Vec::new();
-    for (node, size) in sizes {
-        if let Some(key) = size.key_of(&nodes[node].description) {
-            resized.push(edited.with_key(node, key, &size.value()));
-        }
+    for (node, size, key) in sizes {
+        resized.push(edited.with_key(node, key, &size.value()));
     }
     resized
 }
@@ -72,7 +70,8 @@ fn engines_defaults(edited: &EditedCapture) -> Vec<EditedCapture> {
     let mut edits = Vec::new();
     for (index, node) in edited.capture.scene.nodes.iter().enumerate() {
         for key in &node.description.keys {
-            if let (Some(usual), Some(on_iphone)) = (&key.default, &key.iphone_default)
+            if let Some(usual) = &key.default
+                && let Some(on_iphone) = &key.iphone_default
                 && edits.len() < MOST_DEFAULTS
             {
                 edits.push(edited.with_key(index, key, usual));

@@ -88,6 +88,11 @@ impl Staging {
         self.folder.join("new")
     }
 
+    /// Where the previous output waits while it is being replaced.
+    fn old(&self) -> PathBuf {
+        self.folder.join("old")
+    }
+
     /// Copies the permissions of the old output, if there is one, so that a private output stays private.
     pub(super) fn inherit_permissions(&self) -> io::Result<()> {
         let Ok(old) = fs::metadata(&self.destination) else { return Ok(()) };
@@ -109,14 +114,20 @@ impl Staging {
                     return Ok(());
                 }
             }
-            let old = self.folder.join("old");
-            fs::rename(&self.destination, &old)?;
-            // Put the old output back before the lock is released, or Ctrl-C could delete it.
-            return fs::rename(self.result(), &self.destination).inspect_err(|_| {
-                let _ = fs::rename(&old, &self.destination);
-            });
+            fs::rename(&self.destination, self.old())?;
         }
-        fs::rename(self.result(), &self.destination)
+        fs::rename(self.result(), &self.destination).inspect_err(|_| {
+            // Do this before the lock is released, or Ctrl-C could delete the old output.
+            let _ = self.put_old_back();
+        })
+    }
+
+    /// Undoes a `swap` that stopped between its two renames, if there was one.
+    fn put_old_back(&self) -> io::Result<()> {
+        if !self.destination.exists() && self.old().exists() {
+            fs::rename(self.old(), &self.destination)?;
+        }
+        Ok(())
     }
 
     /// Saves a result whose rename failed, as happens on a bind mount or under a virus scanner. It may
@@ -136,16 +147,12 @@ impl Staging {
 
     /// Deletes what a run left in the staging folder, unless that is a finished result.
     fn clear(&self) -> io::Result<()> {
-        // A run may have stopped between the two renames of `swap`. If so, put the old output back.
-        let old = self.folder.join("old");
-        if !self.destination.exists() && old.exists() {
-            fs::rename(&old, &self.destination)?;
-        }
+        self.put_old_back()?;
         if self.folder.join(FINISHED).exists() {
             return Ok(());
         }
 
-        for path in [self.result(), old] {
+        for path in [self.result(), self.old()] {
             if !path.exists() {
                 continue;
             }
