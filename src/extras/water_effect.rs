@@ -109,6 +109,9 @@ impl WaterEffectSprite {
     }
 
     /// Moves the rings' centre and the eye to a point in node space. `None` is the middle.
+    ///
+    /// # Errors
+    /// Each coordinate must be from -1e9 to 1e9.
     pub fn set_center(&mut self, center: Option<Vec2>) -> Result<()> {
         self.center = center.map(|center| CENTER.check_pair(center)).transpose()?;
         Ok(())

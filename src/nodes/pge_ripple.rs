@@ -168,18 +168,27 @@ impl PgeRippleSprite {
     }
 
     /// Sets the number of quads across. Unlike the listing's setter, it rebuilds the mesh to match.
+    ///
+    /// # Errors
+    /// The limits are those of [`set_quad_count`](Self::set_quad_count).
     #[doc(alias = "setQuadCountX")]
     pub fn set_quad_count_x(&mut self, count: usize) -> Result<()> {
         self.set_quad_count(count, self.get_quad_count_y())
     }
 
     /// Sets the number of quads up, and rebuilds the mesh.
+    ///
+    /// # Errors
+    /// The limits are those of [`set_quad_count`](Self::set_quad_count).
     #[doc(alias = "setQuadCountY")]
     pub fn set_quad_count_y(&mut self, count: usize) -> Result<()> {
         self.set_quad_count(self.get_quad_count_x(), count)
     }
 
     /// Sets both counts, and rebuilds the mesh once.
+    ///
+    /// # Errors
+    /// Each count must be from 1 to 65,536. The mesh may have at most 16,777,216 quads, and must fit in memory.
     #[doc(alias = "tesselate")]
     pub fn set_quad_count(&mut self, count_x: usize, count_y: usize) -> Result<()> {
         mesh::check_quad_count(count_x, count_y)?;

@@ -246,6 +246,10 @@ impl PhysicsRippleSprite {
     }
 
     /// Changes the config. A different grid size calms the water.
+    ///
+    /// # Errors
+    /// Each count must be from 1 to 65,536. The grid may have at most 16,777,216 cells, and must fit in memory.
+    /// The radius must be from -16,384 to 16,384, and the interval from -1,000,000 to 1,000,000. Neither may be 0.
     pub fn set_config(&mut self, config: Config) -> Result<()> {
         let old = self.config();
         let new = check(config)?;

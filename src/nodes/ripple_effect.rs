@@ -100,6 +100,9 @@ impl RippleEffectSprite {
     }
 
     /// Moves the ring's centre to a point in node space. `None` is the middle of the image.
+    ///
+    /// # Errors
+    /// Each coordinate must be from -1e9 to 1e9.
     pub fn set_center(&mut self, center: Option<Vec2>) -> Result<()> {
         self.center = center.map(|center| CENTER.check_pair(center)).transpose()?;
         Ok(())

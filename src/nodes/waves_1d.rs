@@ -225,6 +225,9 @@ impl Waves1DNode {
     }
 
     /// Moves, floods or drains the water. It keeps its columns and their waves.
+    ///
+    /// # Errors
+    /// Each of the four numbers must be from -1e9 to 1e9.
     pub fn set_bounds(&mut self, bounds: Rect) -> Result<()> {
         self.translation.bounds = check_bounds(bounds)?;
         self.tuned = None;
@@ -232,6 +235,9 @@ impl Waves1DNode {
     }
 
     /// Changes the number of columns. The waves keep their shape and their speed up and down.
+    ///
+    /// # Errors
+    /// The count must be from 2 to 4,194,304, and the columns must fit in memory.
     pub fn set_count(&mut self, count: usize) -> Result<()> {
         if count == self.translation.count {
             return Ok(());
@@ -281,6 +287,10 @@ impl Waves1DNode {
     }
 
     /// Sets the damping and the diffusion together, since what is stable for one depends on the other.
+    ///
+    /// # Errors
+    /// Both `damping` and `damping * (2 * diffusion - 1)` must be above -1/3 and at most 1, or the waves
+    /// would grow without bound. `diffusion` must also be from -1000 to 1000.
     pub fn set_damping_and_diffusion(&mut self, damping: f32, diffusion: f32) -> Result<()> {
         check_stable(damping, diffusion)?;
         let translation = self.disturbed();
@@ -296,6 +306,9 @@ impl Waves1DNode {
 
     /// With a rate, [`update`](Self::update) takes that many steps a second and `draw` takes none.
     /// 60 gives the original's speed at any frame rate.
+    ///
+    /// # Errors
+    /// The rate must be above 0 and at most 1,000,000.
     pub fn set_step_rate(&mut self, steps_a_second: Option<f32>) -> Result<()> {
         self.clock = steps_a_second.map(StepClock::new).transpose()?;
         Ok(())

@@ -98,6 +98,9 @@ impl Scene {
 
     /// Sets the RGBA colour that a frame starts from. With `None`, the default, the scene draws over
     /// whatever the host has drawn, or over black in a window of ours.
+    ///
+    /// # Errors
+    /// Each channel must be from 0 to 1.
     pub fn set_clear_color(&mut self, color: Option<[f32; 4]>) -> Result<()> {
         self.clear_color = color.map(|color| CLEAR_COLOR.check_all(color)).transpose()?;
         Ok(())

@@ -113,6 +113,9 @@ impl Sprite {
     /// Shows only `rect`, and resizes the sprite to it. Unlike other rectangles, it is measured in points from
     /// the image's **top-left** corner, with y down. Past the image's sides, the edge pixels repeat.
     /// Setting another texture shows the whole of it again.
+    ///
+    /// # Errors
+    /// Each coordinate must be from -1e9 to 1e9, and each side from 0 to 1e9.
     #[doc(alias = "setTextureRect")]
     pub fn set_texture_rect(&mut self, rect: Option<Rect>) -> Result<()> {
         self.rect = rect.map(|rect| rect.checked("rect")).transpose()?;

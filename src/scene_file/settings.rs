@@ -41,7 +41,7 @@ use std::ops::RangeInclusive;
 /// | The comment | Documents the field and both accessors. Its first sentence is the key's help. |
 /// | `level, set_level` | The first name serves for the field, the key and the getter. The second is the setter's. Without it, the node gets no accessors. |
 /// | `f32 = 20.0` | A [`Setting`](crate::scene_file::Setting) type, and the default |
-/// | `range` | Optional: what is allowed, as a range or a [`Limit`]. With one, the setter returns a `Result`. |
+/// | `range` | Optional: what is allowed, as a range or a [`Limit`]. With one, the setter returns a `Result`, and its reference text shows the range. |
 /// | `slider` | Optional: the useful part of the range, for the panel |
 /// | `then` | Optional: a method of the node, which is called when the value has changed |
 ///
@@ -60,6 +60,7 @@ macro_rules! settings {
         #[derive(Clone, Copy, Debug, PartialEq)]
         $visibility struct $table {$(
             $(#[doc = $doc])+
+            $(#[doc = $crate::settings!(@range_in_words $range)])?
             pub $name: $type,
         )*}
 
@@ -107,6 +108,9 @@ macro_rules! settings {
         $crate::Limit::new(stringify!($name), *range.start(), *range.end())
     }};
 
+    // The sentence that ends the reference text of a field, and of its setter.
+    (@range_in_words $range:expr) => { concat!("\n\nIts range is `", stringify!($range), "`.") };
+
     // Stores a value, and calls the row's `then` method if that changed it.
     (@store $node:ident.$field:ident.$name:ident = $value:ident) => { $node.$field.$name = $value };
     (@store $node:ident.$field:ident.$name:ident = $value:ident, $changed:ident) => {
@@ -133,6 +137,7 @@ macro_rules! settings {
         #[doc = concat!("Sets [`", stringify!($name), "`](Self::", stringify!($name), ").")]
         ///
         $(#[$doc])+
+        $(#[doc = $crate::settings!(@range_in_words $range)])?
         pub fn $setter(&mut self, $name: $type) $(-> $crate::settings!(@result $range))? {
             $($crate::scene_file::Setting::within($name, $crate::settings!(@limit $name $range))?;)?
             $crate::settings!(@store self.$field.$name = $name $(, $changed)?);

@@ -234,7 +234,7 @@ settings! {
         damping, set_damping: f32 = 0.6, range 0.0..=100.0, slider 0.0..=5.0;
         /// How fast the surface swings back to level, in radians a second.
         spring, set_spring: f32 = 8.0, range 0.0..=100.0, slider 0.0..=40.0;
-        /// The radius of a drop that is given none, in points.
+        /// The radius of a drop that is given none, in points. The limit `RADIUS` is 0.01 to 10,000.
         radius, set_radius: f32 = 12.0, range RADIUS, slider 0.01..=50.0;
         /// How many times a drop bounces; every two bounces add a ring. The bounces push the water up
         /// and down in turn.

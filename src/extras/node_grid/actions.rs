@@ -68,6 +68,9 @@ impl Ripple3D {
     }
 
     /// Moves the middle of the rings, in scene points. It can be called while the action runs.
+    ///
+    /// # Errors
+    /// Each coordinate must be from -1e9 to 1e9.
     #[doc(alias = "setPosition")]
     pub fn set_position(&mut self, position: impl Into<Vec2>) -> Result<()> {
         self.position = AT.check_pair(position)?;

@@ -172,6 +172,9 @@ impl WaterSurface {
     }
 
     /// Sets its colours and strengths.
+    ///
+    /// # Errors
+    /// Each strength must be within the range that its field in [`WaterLook`] gives.
     pub fn set_look(&mut self, look: WaterLook) -> Result<()> {
         self.look = look.checked()?;
         Ok(())
